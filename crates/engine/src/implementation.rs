@@ -1,0 +1,39 @@
+//! The thing under test, as the engine sees it.
+
+use indexmap::IndexMap;
+use sneakpath_model::{Call, Value};
+
+/// A process, a socket, a browser or another model.
+pub trait Implementation {
+    /// Returns to the initial state. It also recovers from a crash or a hang in the test before.
+    fn reset(&mut self) -> Result<(), Breakdown>;
+
+    fn step(&mut self, call: &Call) -> Result<Reply, Breakdown>;
+}
+
+/// What an implementation shows after one step.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    pub outputs: Vec<String>,
+    /// The active states, where the implementation reports them.
+    pub state: Option<Vec<String>>,
+    /// What the input returned, where it declares a return type.
+    pub value: Option<Value>,
+    /// The exception that the input raised.
+    pub error: Option<String>,
+    pub observed: IndexMap<String, Value>,
+}
+
+/// Why there is no reply.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Breakdown {
+    /// The implementation died in the middle of a test, which fails that test.
+    #[error("{0}")]
+    Crash(String),
+    /// The implementation missed the step's deadline, which fails that test.
+    #[error("{0}")]
+    Hang(String),
+    /// The implementation cannot be run at all, which says nothing about any test.
+    #[error("{0}")]
+    Harness(String),
+}

@@ -1,0 +1,1 @@
+//! One reader per file format. Each turns text into a [`Draft`](crate::draft::Draft).
