@@ -1,0 +1,210 @@
+//! One line to a child and one line back, within a deadline.
+//!
+//! The calling thread polls all three pipes, so none of them can block another.
+
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, ioctl_fionbio};
+
+use crate::group::Group;
+use crate::quote::Tail;
+
+pub(crate) const MAX_LINE_BYTES: usize = 16 << 20;
+const CHUNK_BYTES: usize = 64 << 10;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// How often to ask whether the child lives: a grandchild can hold its pipes open after its death.
+const PULSE: Duration = Duration::from_millis(50);
+/// The time that a child gets to exit after it has closed its output.
+const EXIT_LAG: Duration = Duration::from_secs(1);
+/// The time that a child gets to exit by itself after we have closed its input.
+const FAREWELL: Duration = Duration::from_millis(200);
+
+/// Why no line came back.
+pub(crate) enum Silence {
+    Exited(ExitStatus),
+    ClosedOutput,
+    /// The deadline passed, perhaps in the middle of a line.
+    Late {
+        unfinished: Vec<u8>,
+    },
+    TooLong,
+    /// A line was waiting before the request, so replies no longer belong to their requests.
+    Unasked(Vec<u8>),
+    Io(io::Error),
+}
+
+impl From<io::Error> for Silence {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+/// A pipe is `None` once it is closed.
+pub(crate) struct Channel {
+    group: Group,
+    stdin: Option<PipeWriter>,
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
+    lines: Lines,
+    tail: Tail,
+    chunk: Box<[u8]>,
+}
+
+impl Channel {
+    pub fn open(command: &mut Command) -> io::Result<Self> {
+        let (child_stdin, stdin) = io::pipe()?;
+        let (stdout, child_stdout) = io::pipe()?;
+        let (stderr, child_stderr) = io::pipe()?;
+        ioctl_fionbio(&stdin, true)?;
+        ioctl_fionbio(&stdout, true)?;
+        ioctl_fionbio(&stderr, true)?;
+        let group =
+            Group::spawn(command.stdin(child_stdin).stdout(child_stdout).stderr(child_stderr));
+        // While the command holds the child's ends, the pipes never close.
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(Self {
+            group: group?,
+            stdin: Some(stdin),
+            stdout: Some(stdout),
+            stderr: Some(stderr),
+            lines: Lines::default(),
+            tail: Tail::default(),
+            chunk: vec![0; CHUNK_BYTES].into(),
+        })
+    }
+
+    /// Sends `request`, and returns the next line that is not blank.
+    pub fn exchange(&mut self, request: &[u8], deadline: Duration) -> Result<Vec<u8>, Silence> {
+        if let Some(line) = self.lines.take()? {
+            return Err(Silence::Unasked(line));
+        }
+        let start = Instant::now();
+        let mut unsent = request;
+        loop {
+            unsent = self.write(unsent)?;
+            let timeout = deadline.saturating_sub(start.elapsed()).min(PULSE);
+            self.wait(timeout, !unsent.is_empty())?;
+            // Asked before reading, so that a reply sent just before the exit is not lost.
+            let exit = (start.elapsed() >= PULSE).then(|| self.group.exit_within(Duration::ZERO));
+            let fresh = read(&mut self.stdout, &mut self.chunk)?;
+            self.lines.push(fresh);
+            if let Some(line) = self.lines.take()? {
+                return Ok(line);
+            }
+            if let Some(status) = exit.flatten().filter(|_| fresh.is_empty()) {
+                return Err(Silence::Exited(status));
+            }
+            if self.stdout.is_none() {
+                let exit = self.group.exit_within(EXIT_LAG);
+                return Err(exit.map_or(Silence::ClosedOutput, Silence::Exited));
+            }
+            if start.elapsed() >= deadline {
+                return Err(Silence::Late { unfinished: std::mem::take(&mut self.lines.bytes) });
+            }
+        }
+    }
+
+    /// Forgets standard error so far, which belongs to an earlier test.
+    pub fn forget_stderr(&mut self) {
+        self.tail.clear();
+    }
+
+    /// Ends the child, and returns `message` followed by the last lines of its standard error.
+    pub fn close_with(mut self, message: String) -> String {
+        // One chunk is all that a pipe holds. The message stands without it if the read fails.
+        self.tail.push(read(&mut self.stderr, &mut self.chunk).unwrap_or_default());
+        self.tail.appended_to(message)
+    }
+
+    /// Writes what the pipe takes now, and returns the rest.
+    fn write<'a>(&mut self, bytes: &'a [u8]) -> io::Result<&'a [u8]> {
+        let Some(stdin) = self.stdin.as_mut().filter(|_| !bytes.is_empty()) else { return Ok(&[]) };
+        match stdin.write(bytes) {
+            Ok(count) => Ok(&bytes[count..]),
+            Err(error) if is_transient(&error) => Ok(bytes),
+            // What the child printed, and how it ended, say more than the broken pipe.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(&[]),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Waits for any pipe, and keeps standard error flowing.
+    fn wait(&mut self, timeout: Duration, writing: bool) -> io::Result<()> {
+        let stderr = self.stderr.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN));
+        let stdout = self.stdout.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN));
+        let stdin = self.stdin.iter().map(|pipe| PollFd::new(pipe, PollFlags::OUT));
+        let mut pipes: Vec<_> = stderr.chain(stdout).chain(stdin.filter(|_| writing)).collect();
+        match poll(&mut pipes, Some(&Timespec::try_from(timeout).map_err(io::Error::other)?)) {
+            Ok(_) | Err(Errno::INTR) => {}
+            Err(error) => return Err(error.into()),
+        }
+        if self.stderr.is_some() && !pipes[0].revents().is_empty() {
+            self.tail.push(read(&mut self.stderr, &mut self.chunk)?);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Channel {
+    /// A child that stops at the end of its input gets to clean up before the group is signalled.
+    fn drop(&mut self) {
+        self.stdin = None;
+        self.group.exit_within(FAREWELL);
+    }
+}
+
+/// Reads what the pipe holds now, and closes it at its end.
+fn read<'a>(pipe: &mut Option<PipeReader>, chunk: &'a mut [u8]) -> io::Result<&'a [u8]> {
+    match pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(chunk)) {
+        Ok(0) => *pipe = None,
+        Ok(count) => return Ok(&chunk[..count]),
+        Err(error) if is_transient(&error) => {}
+        Err(error) => return Err(error),
+    }
+    Ok(&[])
+}
+
+fn is_transient(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
+
+/// Output that has not been handed out yet.
+#[derive(Default)]
+struct Lines {
+    bytes: Vec<u8>,
+    /// No line ends before this offset, so a long line is searched only once.
+    searched: usize,
+}
+
+impl Lines {
+    fn push(&mut self, bytes: &[u8]) {
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    /// The first whole line that is not blank.
+    fn take(&mut self) -> Result<Option<Vec<u8>>, Silence> {
+        let (mut start, mut found) = (0, None);
+        while found.is_none() {
+            let newline = self.bytes[self.searched..].iter().position(|&byte| byte == b'\n');
+            self.searched = newline.map_or(self.bytes.len(), |offset| self.searched + offset);
+            let line = &self.bytes[start..self.searched];
+            if line.len() > MAX_LINE_BYTES {
+                return Err(Silence::TooLong);
+            }
+            if newline.is_none() {
+                break;
+            }
+            let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii();
+            found = (!line.is_empty()).then(|| line.to_vec());
+            self.searched += 1;
+            start = self.searched;
+        }
+        self.bytes.drain(..start);
+        self.searched -= start;
+        Ok(found)
+    }
+}

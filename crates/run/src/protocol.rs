@@ -1,0 +1,153 @@
+//! Requests and replies as lines of JSON.
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value as Json, json};
+use sneakpath_engine::Reply;
+use sneakpath_model::{Call, Value};
+
+use crate::quote::excerpt;
+
+const VERSION: u8 = 1;
+
+pub(crate) const RESET: &[u8] = b"{\"op\":\"reset\"}\n";
+
+/// `driver` is what a built-in driver needs to know about its subject.
+pub(crate) fn hello(driver: Option<Json>) -> Vec<u8> {
+    let mut request = json!({"op": "hello", "protocol": VERSION});
+    if let Some(driver) = driver {
+        request["driver"] = driver;
+    }
+    line(&request)
+}
+
+pub(crate) fn step(call: &Call) -> Vec<u8> {
+    line(&match call {
+        Call::Input { name, args } => json!({"op": "step", "input": name, "args": args}),
+        Call::Wait { ms } => json!({"op": "wait", "ms": ms}),
+    })
+}
+
+fn line(request: &Json) -> Vec<u8> {
+    format!("{request}\n").into_bytes()
+}
+
+/// Why a line is not the reply that was asked for.
+pub(crate) enum Rejection {
+    /// The line breaks the protocol. The text continues a sentence about the adapter.
+    Invalid(String),
+    /// The adapter says, in its own words, that it cannot serve the request.
+    Refused(String),
+}
+
+pub(crate) fn read_greeting(line: &[u8]) -> Result<(), Rejection> {
+    let banner = || {
+        Rejection::Invalid(format!(
+            "printed `{}` before its greeting; standard output is for the protocol, \
+             so send other text to standard error",
+            excerpt(line)
+        ))
+    };
+    let mut fields = Fields::parse(line).map_err(|_| banner())?;
+    fields.refusal("harness_error")?;
+    fields.refusal("error")?;
+    let Some(version) = fields.take("protocol").map(plain_text) else {
+        return Err(Rejection::Invalid(format!(
+            "printed `{}` in place of the greeting {{\"protocol\":{VERSION}}}",
+            excerpt(line)
+        )));
+    };
+    if version.parse() == Ok(f64::from(VERSION)) {
+        return Ok(());
+    }
+    Err(Rejection::Invalid(format!(
+        "speaks protocol {}, but Sneakpath speaks protocol {VERSION}",
+        excerpt(version.as_bytes())
+    )))
+}
+
+pub(crate) fn read_reset(line: &[u8]) -> Result<(), Rejection> {
+    let mut fields = Fields::parse(line).map_err(|reason| invalid(line, &reason))?;
+    fields.refusal("harness_error")?;
+    fields.refusal("error")
+}
+
+pub(crate) fn read_step(line: &[u8]) -> Result<Reply, Rejection> {
+    let mut fields = Fields::parse(line).map_err(|reason| invalid(line, &reason))?;
+    fields.refusal("harness_error")?;
+    fields.into_reply().map_err(|reason| invalid(line, &reason))
+}
+
+fn invalid(line: &[u8], reason: &str) -> Rejection {
+    Rejection::Invalid(format!("sent `{}`, which is not a valid reply: {reason}", excerpt(line)))
+}
+
+/// The fields of a reply. A null is the same as a missing field.
+struct Fields(Map<String, Json>);
+
+impl Fields {
+    fn parse(line: &[u8]) -> Result<Self, String> {
+        match serde_json::from_slice(line) {
+            Ok(Json::Object(fields)) => Ok(Self(fields)),
+            Ok(_) => Err("it is not a JSON object".to_owned()),
+            Err(error) => Err(format!("it is not JSON ({error})")),
+        }
+    }
+
+    fn take(&mut self, name: &str) -> Option<Json> {
+        self.0.swap_remove(name).filter(|field| !field.is_null())
+    }
+
+    /// Languages without null say "no error" with `false` or an empty text.
+    fn message(&mut self, name: &str) -> Option<String> {
+        self.take(name).filter(|field| *field != false && field != "").map(plain_text)
+    }
+
+    fn refusal(&mut self, name: &str) -> Result<(), Rejection> {
+        self.message(name).map_or(Ok(()), |message| Err(Rejection::Refused(message)))
+    }
+
+    fn texts(&mut self, name: &str) -> Result<Option<Vec<String>>, String> {
+        let text = |item: Json| match item {
+            Json::String(_) | Json::Number(_) | Json::Bool(_) => Ok(plain_text(item)),
+            _ => Err(format!("`{name}` must be a text or a list of texts")),
+        };
+        let list = |field| match field {
+            Json::Array(items) => items.into_iter().map(text).collect(),
+            single => Ok(vec![text(single)?]),
+        };
+        self.take(name).map(list).transpose()
+    }
+
+    fn observed(&mut self) -> Result<IndexMap<String, Value>, String> {
+        match self.take("observed") {
+            None => Ok(IndexMap::new()),
+            Some(Json::Object(observers)) => observers
+                .into_iter()
+                .filter(|(_, field)| !field.is_null())
+                .map(|(name, field)| value(&name, field).map(|value| (name, value)))
+                .collect(),
+            Some(_) => Err("`observed` must be an object".to_owned()),
+        }
+    }
+
+    fn into_reply(mut self) -> Result<Reply, String> {
+        Ok(Reply {
+            outputs: self.texts("outputs")?.unwrap_or_default(),
+            state: self.texts("state")?,
+            value: self.take("value").map(|field| value("value", field)).transpose()?,
+            error: self.message("error"),
+            observed: self.observed()?,
+        })
+    }
+}
+
+fn value(name: &str, field: Json) -> Result<Value, String> {
+    serde_json::from_value(field).map_err(|expected| format!("`{name}` must be {expected}"))
+}
+
+fn plain_text(field: Json) -> String {
+    match field {
+        Json::String(text) => text,
+        other => other.to_string(),
+    }
+}
