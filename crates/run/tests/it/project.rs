@@ -1,0 +1,99 @@
+//! A user's folder, and short ways to run what is in it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use sneakpath_engine::{Breakdown, Implementation};
+use sneakpath_model::{Call, Value};
+use sneakpath_run::{InputSignature, Settings, Target, launch};
+use tempfile::TempDir;
+
+pub type Launched = Result<Box<dyn Implementation + Send>, Breakdown>;
+
+/// A deadline that a test waits out. It leaves a shell time to answer on a busy machine.
+pub const SHORT: Duration = Duration::from_secs(1);
+
+/// The start of a shell adapter: its greeting and its first reset.
+pub const READY: &str = r#"read -r _; echo '{"protocol":1}'; read -r _; echo '{}'"#;
+
+pub struct Project {
+    folder: TempDir,
+    pub settings: Settings,
+}
+
+impl Project {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let settings = Settings { folder: folder.path().into(), ..Settings::default() };
+        Self { folder, settings }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn command(&self, words: &[&str]) -> Launched {
+        launch(&command(words), &self.settings, &[])
+    }
+
+    pub fn shell(&self, script: &str) -> Launched {
+        self.command(&["sh", "-c", script])
+    }
+
+    /// A shell adapter that has been reset, and goes on with `script`.
+    pub fn ready(&self, script: &str) -> Box<dyn Implementation + Send> {
+        fs::write(self.path("adapter.sh"), format!("{READY}\n{script}")).unwrap();
+        after_reset(self.command(&["sh", "adapter.sh"]))
+    }
+
+    pub fn python(&self, target: &str, inputs: &[(&str, usize)]) -> Launched {
+        launch(&target.parse().unwrap(), &self.settings, &signatures(inputs))
+    }
+}
+
+pub fn command(words: &[&str]) -> Target {
+    Target::Command(words.iter().map(|&word| word.to_owned()).collect())
+}
+
+pub fn signatures(inputs: &[(&str, usize)]) -> Vec<InputSignature> {
+    inputs.iter().map(|&(name, arity)| InputSignature { name: name.into(), arity }).collect()
+}
+
+pub fn after_reset(launched: Launched) -> Box<dyn Implementation + Send> {
+    let mut subject = launched.unwrap();
+    subject.reset().unwrap();
+    subject
+}
+
+pub fn call(name: &str, args: &[(&str, Value)]) -> Call {
+    let args = args.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
+    Call::Input { name: name.to_owned(), args }
+}
+
+#[track_caller]
+pub fn outputs(subject: &mut dyn Implementation, input: &str) -> Vec<String> {
+    let reply = subject.step(&call(input, &[])).unwrap();
+    assert_eq!(reply.error, None);
+    reply.outputs
+}
+
+/// Asserts a breakdown of this kind whose message has all the parts.
+#[track_caller]
+pub fn assert_breaks<T>(
+    result: Result<T, Breakdown>,
+    kind: fn(String) -> Breakdown,
+    parts: &[&str],
+) {
+    let breakdown = result.err().expect("a breakdown");
+    let message = breakdown.to_string();
+    assert_eq!(breakdown, kind(message.clone()));
+    for part in parts {
+        assert!(message.contains(part), "`{part}` is not in:\n{message}");
+    }
+}
