@@ -1,6 +1,9 @@
 //! One reader per file format. Each turns text into a [`Draft`].
 
+mod dot;
 mod sneak;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::path::Path;
@@ -19,8 +22,10 @@ struct Format {
     read: fn(u32, &str) -> Result<Draft, Vec<Diagnostic>>,
 }
 
-const FORMATS: &[Format] =
-    &[Format { extensions: &["sneak"], recognises: sneak::recognises, read: sneak::read }];
+const FORMATS: &[Format] = &[
+    Format { extensions: &["sneak"], recognises: sneak::recognises, read: sneak::read },
+    Format { extensions: &["dot", "gv"], recognises: dot::recognises, read: dot::read },
+];
 
 /// Reads a model in the format that its file's extension, or else its content, shows.
 ///
