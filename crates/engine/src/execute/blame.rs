@@ -1,0 +1,79 @@
+//! Finds the step at which the implementation most likely went astray.
+//!
+//! A wrong target state shows only at a later step, and at a different one in each test. If the
+//! last steps pass after another route to the same configuration, the mistake lies before them.
+
+use super::lab::{Kind, Lab, Outcome, Witness};
+use super::shrink::shrink;
+use super::simulation::Site;
+use crate::StateSpace;
+
+/// A failure is flaky unless it comes back this many times out of as many.
+const REPEATS: usize = 3;
+/// How many steps before the failing one are suspected.
+const MAX_SUSPECTS: usize = 32;
+/// How many single steps are tried as a quicker way to show a wrong state.
+const MAX_REVEALS: usize = 64;
+
+pub(super) struct Diagnosis {
+    pub witness: Witness,
+    pub cause: Site,
+    /// How many steps it takes to pass the cause: all of them, unless the failure shows late.
+    pub cause_after: usize,
+    pub flaky: bool,
+}
+
+impl Diagnosis {
+    /// Failures with the same key are reported as one.
+    pub fn key(&self) -> (Site, Kind) {
+        let shows_late = self.cause_after < self.witness.steps.len();
+        (self.cause, if shows_late { Kind::Wrong } else { self.witness.kind() })
+    }
+}
+
+/// Shrinks a failure and names its cause. Also gives the other failures that turned up.
+pub(super) fn diagnose(
+    lab: &mut Lab<'_>,
+    space: &StateSpace<'_>,
+    original: &Witness,
+) -> (Diagnosis, Vec<Witness>) {
+    let (witness, mut strays) = shrink(lab, space, original.clone());
+    let repeats = match witness.kind() {
+        // A hang that shrank has already come back.
+        Kind::Hang => usize::from(witness.steps == original.steps),
+        _ => REPEATS,
+    };
+    let flaky = (0..repeats).any(|_| match lab.repeat(&witness.steps) {
+        Outcome::Passed => true,
+        Outcome::Failed(again) => again.steps.len() != witness.steps.len(),
+        Outcome::NotRun => false,
+    });
+    let astray = if flaky { None } else { first_wrong_step(lab, space, &witness, &mut strays) };
+    let (cause_after, cause) = astray.unwrap_or((witness.steps.len(), witness.site));
+    (Diagnosis { witness, cause, cause_after, flaky }, strays)
+}
+
+fn first_wrong_step(
+    lab: &mut Lab<'_>,
+    space: &StateSpace<'_>,
+    witness: &Witness,
+    strays: &mut Vec<Witness>,
+) -> Option<(usize, Site)> {
+    let steps = &witness.steps;
+    let stages = lab.start.along(steps)?;
+    let taken = (steps.len().saturating_sub(MAX_SUSPECTS).max(1)..steps.len()).find(|&taken| {
+        let route = space.route_to(stages[taken].config()).filter(|route| *route != steps[..taken]);
+        route.is_some_and(|route| {
+            matches!(lab.probe(&[&route, &steps[taken..]].concat()), Outcome::Passed)
+        })
+    })?;
+    if steps.len() > taken + 1 && witness.kind() != Kind::Hang {
+        let reveals = stages[taken].next_stimuli().into_iter().take(MAX_REVEALS);
+        let mut outcomes = reveals.map(|step| lab.probe(&[&steps[..taken], &[step]].concat()));
+        strays.extend(outcomes.find_map(|outcome| match outcome {
+            Outcome::Failed(sooner) => Some(sooner),
+            Outcome::Passed | Outcome::NotRun => None,
+        }));
+    }
+    Some((taken, stages[taken].site()))
+}

@@ -1,0 +1,259 @@
+//! One run of a suite: its own tests, then what their failures hid, then one report for each cause.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sneakpath_model::{Machine, Stimulus};
+
+use super::blame::{Diagnosis, diagnose};
+use super::explain::merge_explained;
+use super::lab::{Kind, Lab, Likeness, Outcome, Witness};
+use super::oracle::Symptom;
+use super::shrink::complexity;
+use super::simulation::{Simulation, Site};
+use crate::implementation::Implementation;
+use crate::{Progress, StateSpace, Test, count_steps};
+
+/// Going on behind failures, and shrinking them, may each take this many steps,
+const BASE_ALLOWANCE: usize = 20_000;
+/// and this many more for each step of the suite,
+const ALLOWANCE_PER_STEP: usize = 4;
+/// up to this.
+const MAX_ALLOWANCE: usize = 1_000_000;
+/// After this many failures that look alike had the same cause, the next are taken to have it too.
+const ENOUGH_ALIKE: usize = 2;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RunError {
+    #[error("the suite has no steps, so there is nothing to test")]
+    NoSteps,
+    #[error(
+        "there is nothing to compare: the model has no outputs, \
+         and the implementation reports no state"
+    )]
+    NothingToCompare,
+    /// The model does not allow a step of the suite.
+    #[error("{0}")]
+    Refused(String),
+    #[error("{0}")]
+    Harness(String),
+}
+
+#[derive(Debug)]
+pub struct Verdicts {
+    /// For each test of the suite.
+    pub passed: Vec<bool>,
+    /// One for each cause, the shortest first.
+    pub failures: Vec<Failure>,
+    /// Why the failures may be longer or more than they need to be.
+    pub shortfall: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    /// The last of them fails.
+    pub steps: Vec<Stimulus>,
+    /// The model's outputs in the last step, or its state where that is what is observed.
+    pub expected: Vec<String>,
+    pub symptom: Symptom,
+    /// Where the implementation most likely went astray.
+    pub cause: Site,
+    /// How many of the steps it takes to pass the cause: all, unless the failure shows late.
+    pub cause_after: usize,
+    /// The number of steps up to the failure when it was first seen.
+    pub shrunk_from: usize,
+    /// It did not come back every time that its steps were repeated.
+    pub flaky: bool,
+    /// The tests that led to it, by their position in the suite.
+    pub tests: BTreeSet<usize>,
+}
+
+/// A failure as it was first seen.
+struct Sighting {
+    witness: Witness,
+    test: usize,
+    length: usize,
+}
+
+impl Sighting {
+    fn new(witness: Witness, test: usize) -> Self {
+        Self { length: witness.steps.len(), witness, test }
+    }
+}
+
+/// The failures of one cause, and the best of them.
+pub(super) struct Group {
+    pub best: Diagnosis,
+    shrunk_from: usize,
+    pub tests: BTreeSet<usize>,
+}
+
+pub fn run_tests(
+    space: &StateSpace<'_>,
+    tests: &[Test],
+    implementation: &mut dyn Implementation,
+    progress: &dyn Progress,
+) -> Result<Verdicts, RunError> {
+    let total = count_steps(tests);
+    if total == 0 {
+        return Err(RunError::NoSteps);
+    }
+    let machine = Machine::new(space.model());
+    let start = Simulation::start(&machine)
+        .map_err(|_| RunError::Refused("the model meets an error as it starts".to_owned()))?;
+    let mut lab = Lab::new(start, implementation);
+
+    progress.begin("testing", Some(total as u64));
+    let mut sightings = Vec::new();
+    let mut passed_steps = Vec::new();
+    for (index, test) in tests.iter().enumerate() {
+        let failure = lab.run(&test.steps)?;
+        let passed = failure.as_ref().map_or(test.steps.len(), |witness| witness.steps.len() - 1);
+        passed_steps.push(&test.steps[..passed]);
+        sightings.extend(failure.map(|witness| Sighting::new(witness, index)));
+        progress.advance(test.steps.len() as u64);
+    }
+    if lab.telling_replies == 0 && lab.blank_replies > 0 {
+        return Err(RunError::NothingToCompare);
+    }
+    let passed = (tests.iter().zip(&passed_steps)).map(|(test, run)| test.steps.len() == run.len());
+    let passed = passed.collect();
+
+    let allowance = (BASE_ALLOWANCE + ALLOWANCE_PER_STEP * total).min(MAX_ALLOWANCE);
+    lab.allowance = allowance;
+    progress.begin("testing behind failures", Some(sightings.len() as u64));
+    for index in 0..sightings.len() {
+        let Sighting { test, length, .. } = sightings[index];
+        let hidden = run_remainder(&mut lab, space, &tests[test].steps, length);
+        sightings.extend(hidden.into_iter().map(|witness| Sighting::new(witness, test)));
+        progress.advance(1);
+    }
+
+    lab.allowance = allowance;
+    progress.begin("shrinking", None);
+    let mut groups = group_by_cause(&mut lab, space, sightings, progress);
+    passed_steps.extend(lab.passed.iter().map(Vec::as_slice));
+    merge_explained(space, &lab.start, &mut groups, &passed_steps);
+
+    let mut failures: Vec<_> = groups.into_iter().map(|group| report(&lab.start, group)).collect();
+    failures.sort_by_key(|failure| (failure.flaky, failure.steps.len(), failure.cause));
+    let ran_short = lab.ran_short.then(|| "its budget of steps ran out".to_owned());
+    Ok(Verdicts { passed, failures, shortfall: lab.interruption.or(ran_short) })
+}
+
+/// Runs the steps after the first `done`, so that one bug does not mask the next. Each stretch
+/// starts with a shortest route to where the model would be.
+fn run_remainder(
+    lab: &mut Lab<'_>,
+    space: &StateSpace<'_>,
+    steps: &[Stimulus],
+    mut done: usize,
+) -> Vec<Witness> {
+    let mut witnesses = Vec::new();
+    let Some(sites) = lab.start.sites(steps) else { return witnesses };
+    let (mut here, mut simulated) = (lab.start.clone(), 0);
+    while done < steps.len() && lab.can_experiment() {
+        if !steps[simulated..done].iter().all(|step| here.step(step).is_ok()) {
+            break;
+        }
+        simulated = done;
+        let ahead = sites[done..].iter().take(lab.allowance / 2 + 1);
+        let stretch = ahead.take_while(|&&site| !lab.has_hung_at(site)).count();
+        let route = space.route_to(here.config()).filter(|route| {
+            let route_sites = lab.start.sites(route).unwrap_or_default();
+            stretch > 0 && !route_sites.into_iter().any(|site| lab.has_hung_at(site))
+        });
+        let Some(route) = route else {
+            done += 1;
+            continue;
+        };
+        // A route that fails is mostly known to, which spares building the whole stretch.
+        let outcome = match lab.recall(&route) {
+            Some(failed @ Outcome::Failed(_)) => failed,
+            _ => lab.probe(&[&route, &steps[done..done + stretch]].concat()),
+        };
+        match outcome {
+            Outcome::Passed => done += stretch,
+            Outcome::Failed(witness) => {
+                done += witness.steps.len().saturating_sub(route.len()).max(1);
+                if witnesses.last().is_none_or(|last: &Witness| last.steps != witness.steps) {
+                    witnesses.push(witness);
+                }
+            }
+            Outcome::NotRun => break,
+        }
+    }
+    witnesses
+}
+
+fn group_by_cause(
+    lab: &mut Lab<'_>,
+    space: &StateSpace<'_>,
+    mut sightings: Vec<Sighting>,
+    progress: &dyn Progress,
+) -> Vec<Group> {
+    // One of each likeness goes first, in case the allowance does not last.
+    sightings.sort_by_key(|sighting| sighting.length);
+    let mut seen = FxHashMap::<Likeness, usize>::default();
+    let mut ranked: Vec<_> = (sightings.into_iter())
+        .map(|each| {
+            (*seen.entry(each.witness.likeness()).and_modify(|n| *n += 1).or_default(), each)
+        })
+        .collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    let mut queue: VecDeque<_> = ranked.into_iter().map(|(_, sighting)| sighting).collect();
+
+    let model = space.model();
+    let mut groups = IndexMap::<(Site, Kind), Group>::new();
+    let mut causes = FxHashMap::<Likeness, Vec<(Site, Kind)>>::default();
+    let mut queued_strays = FxHashSet::default();
+    while let Some(Sighting { witness, test, length }) = queue.pop_front() {
+        progress.advance(1);
+        let sites = lab.start.sites(&witness.steps).unwrap_or_default();
+        let known = causes.entry(witness.likeness()).or_default();
+        let likely: Vec<_> = known.iter().filter(|(site, _)| sites.contains(site)).collect();
+        let is_costly = witness.kind() == Kind::Hang || lab.ran_short;
+        if let Some(&&key) = likely.get(if is_costly { 0 } else { ENOUGH_ALIKE - 1 })
+            && groups[&key].best.witness.steps.len() <= witness.steps.len()
+        {
+            groups[&key].tests.insert(test);
+            continue;
+        }
+        let (best, strays) = diagnose(lab, space, &witness);
+        known.push(best.key());
+        if !best.flaky {
+            let fresh =
+                strays.into_iter().filter(|stray| queued_strays.insert(stray.steps.clone()));
+            queue.extend(fresh.map(|witness| Sighting {
+                length: length.max(witness.steps.len()),
+                witness,
+                test,
+            }));
+        }
+        let rank = |each: &Diagnosis| (each.flaky, complexity(model, &each.witness.steps));
+        match groups.get_mut(&best.key()) {
+            Some(group) => {
+                group.tests.insert(test);
+                if rank(&best) < rank(&group.best) {
+                    (group.best, group.shrunk_from) = (best, length);
+                }
+            }
+            None => {
+                groups
+                    .insert(best.key(), Group { best, shrunk_from: length, tests: [test].into() });
+            }
+        }
+    }
+    groups.into_values().collect()
+}
+
+fn report(start: &Simulation<'_>, Group { best, shrunk_from, tests }: Group) -> Failure {
+    let Diagnosis { witness: Witness { steps, symptom, .. }, cause, cause_after, flaky } = best;
+    let mut end = start.clone();
+    for step in &steps {
+        end.step(step).expect("the model took these steps when they were run");
+    }
+    let expected = if end.model().observes_state() { end.state() } else { end.outputs() };
+    Failure { steps, expected, symptom, cause, cause_after, shrunk_from, flaky, tests }
+}

@@ -1,0 +1,175 @@
+//! Merges failures that one wrong target state, guard or assignment accounts for.
+//!
+//! Where every route to a configuration passes the mistake, no other route can expose it. But a
+//! mutant that fails just as the implementation did in several ways, and passes all that it passed,
+//! is good evidence of one cause.
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
+use sneakpath_model::{Guard, Machine, Mark, Model, Owner, Patch, Stimulus};
+
+use super::blame::Diagnosis;
+use super::campaign::Group;
+use super::lab::Witness;
+use super::oracle::{Symptom, outputs_agree, states_agree};
+use super::simulation::{Simulation, Site};
+use crate::{Mutant, Operator, Settings, StateSpace, mutation};
+
+/// The steps of mutants that the search for explanations may take.
+const MAX_WORK: usize = 5_000_000;
+
+struct Explanation {
+    cause: Site,
+    cause_after: usize,
+    /// Positions in the list of groups.
+    groups: Vec<usize>,
+}
+
+pub(super) fn merge_explained(
+    space: &StateSpace<'_>,
+    start: &Simulation<'_>,
+    groups: &mut Vec<Group>,
+    passed: &[&[Stimulus]],
+) {
+    if groups.len() < 2 {
+        return;
+    }
+    let operators = vec![Operator::Guard, Operator::Assignment];
+    let (data_mutants, _) =
+        mutation::mutants(space, &Settings { operators, ..Settings::default() });
+    let mut inquiry = Inquiry { start, passed, data_mutants: &data_mutants, work: 0 };
+    groups.sort_by_key(|group| group.best.witness.steps.len());
+    let mut first = 0;
+    while first + 1 < groups.len() && inquiry.work < MAX_WORK {
+        if let Some(explanation) = inquiry.best_explanation(&groups[first..]) {
+            for &other in explanation.groups[1..].iter().rev() {
+                let merged = groups.remove(first + other);
+                groups[first].tests.extend(merged.tests);
+            }
+            let best = &mut groups[first].best;
+            (best.cause, best.cause_after) = (explanation.cause, explanation.cause_after);
+        }
+        first += 1;
+    }
+}
+
+struct Inquiry<'a> {
+    start: &'a Simulation<'a>,
+    passed: &'a [&'a [Stimulus]],
+    data_mutants: &'a [Mutant],
+    work: usize,
+}
+
+impl Inquiry<'_> {
+    /// The mutant that explains the first group and the most others, at least one.
+    fn best_explanation(&mut self, groups: &[Group]) -> Option<Explanation> {
+        let mut best: Option<Explanation> = None;
+        let steps = &groups[0].best.witness.steps;
+        self.work += self.data_mutants.len();
+        for (cause, patch) in suspects(self.start, steps, self.data_mutants) {
+            if self.work >= MAX_WORK {
+                break;
+            }
+            let machine = Machine::patched(self.start.model(), patch);
+            let Ok(mutant) = Simulation::start(&machine) else { continue };
+            if !self.reproduces(&mutant, &groups[0].best) {
+                continue;
+            }
+            let explained =
+                (0..groups.len()).filter(|&at| self.reproduces(&mutant, &groups[at].best));
+            let explained: Vec<_> = explained.collect();
+            if explained.len() > best.as_ref().map_or(1, |best| best.groups.len())
+                && self.passed.iter().all(|steps| self.after_passing(&mutant, steps).is_some())
+            {
+                let cause_after = steps_to_part(self.start, &mutant, steps);
+                best = Some(Explanation { cause, cause_after, groups: explained });
+            }
+        }
+        best
+    }
+
+    /// The mutant after the steps, if it passes them.
+    fn after_passing<'m>(
+        &mut self,
+        mutant: &Simulation<'m>,
+        steps: &[Stimulus],
+    ) -> Option<Simulation<'m>> {
+        let (mut expected, mut mutant) = (self.start.clone(), mutant.clone());
+        let passes = steps.iter().all(|step| {
+            self.work += 1;
+            expected.step(step).is_ok()
+                && mutant.step(step).is_ok()
+                && expected.effects().observation == mutant.effects().observation
+        });
+        passes.then_some(mutant)
+    }
+
+    fn reproduces(&mut self, mutant: &Simulation<'_>, failure: &Diagnosis) -> bool {
+        let Witness { steps, symptom, .. } = &failure.witness;
+        let Some((last, before)) = steps.split_last().filter(|_| !failure.flaky) else {
+            return false;
+        };
+        let Some(mut mutant) = self.after_passing(mutant, before) else { return false };
+        self.work += 1;
+        match (mutant.step(last), symptom) {
+            (Ok(()), Symptom::Outputs(got)) => {
+                outputs_agree(mutant.model(), &mutant.outputs(), got)
+            }
+            (Ok(()), Symptom::State(got)) => states_agree(&mutant.state(), got),
+            (Err(_), Symptom::Error(_)) => true,
+            _ => false,
+        }
+    }
+}
+
+/// The mistakes that the steps could have met. Wrong targets are too many to list beforehand.
+fn suspects<'a>(
+    start: &Simulation<'a>,
+    steps: &[Stimulus],
+    data_mutants: &'a [Mutant],
+) -> impl Iterator<Item = (Site, Patch)> + use<'a> {
+    let model = start.model();
+    let stages = start.along(steps).unwrap_or_default();
+    let sites: IndexSet<_> = stages.iter().rev().skip(1).map(Simulation::site).collect();
+    let wrong_targets = sites.into_iter().flat_map(move |site| {
+        model.state_ids().map(move |target| match site {
+            Site::Start => Patch::Initial(target),
+            Site::Transition(transition) => Patch::Target { transition, target },
+            Site::Unhandled(state, input) => {
+                Patch::Sneak { state, input, guard: Guard::Always, action: None, target }
+            }
+        })
+    });
+    let marks: FxHashSet<_> =
+        stages.iter().flat_map(|stage| stage.effects().marks.clone()).collect();
+    let patches = data_mutants.iter().map(|mutant| &mutant.patch);
+    let met = patches.filter(move |patch| marks.contains(&patch.cue())).cloned();
+    wrong_targets.chain(met).filter_map(move |patch| Some((site_of(model, patch.cue())?, patch)))
+}
+
+fn site_of(model: &Model, cue: Mark) -> Option<Site> {
+    match cue {
+        Mark::Started => Some(Site::Start),
+        Mark::Tried(transition) | Mark::Fired(transition) => Some(Site::Transition(transition)),
+        Mark::Unhandled(state, input) => Some(Site::Unhandled(state, input)),
+        Mark::Ran(action) => match model[action].owner {
+            Owner::Transition(transition) => Some(Site::Transition(transition)),
+            Owner::Otherwise => None,
+        },
+        _ => None,
+    }
+}
+
+/// How many steps it takes until the mutant is no longer where the model is.
+fn steps_to_part(start: &Simulation<'_>, mutant: &Simulation<'_>, steps: &[Stimulus]) -> usize {
+    let (mut model, mut mutant) = (start.clone(), mutant.clone());
+    for (taken, step) in steps.iter().enumerate() {
+        if model.config() != mutant.config() {
+            return taken;
+        }
+        if model.step(step).is_err() || mutant.step(step).is_err() {
+            return taken + 1;
+        }
+    }
+    steps.len()
+}

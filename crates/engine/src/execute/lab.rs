@@ -1,0 +1,221 @@
+//! The one place that talks to the implementation. It remembers experiments, and rations them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sneakpath_model::Stimulus;
+
+use super::campaign::RunError;
+use super::oracle::{Symptom, judge};
+use super::simulation::{Simulation, Site};
+use crate::implementation::{Breakdown, Implementation};
+
+/// Each hang costs a whole deadline, so a run's experiments get only this many.
+const MAX_HANGS: usize = 4;
+
+/// Steps whose last one fails.
+#[derive(Clone, Debug)]
+pub(super) struct Witness {
+    pub steps: Vec<Stimulus>,
+    /// Where the model takes the last step.
+    pub site: Site,
+    pub symptom: Symptom,
+}
+
+/// The kinds of symptom that one mistake is unlikely to share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    Wrong,
+    Error,
+    Crash,
+    Hang,
+}
+
+/// What stays the same as a failure shrinks: its site, and its symptom apart from the values in it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Likeness(Site, Kind, Vec<String>);
+
+impl Witness {
+    pub fn kind(&self) -> Kind {
+        match self.symptom {
+            Symptom::Outputs(_) | Symptom::State(_) => Kind::Wrong,
+            Symptom::Error(_) => Kind::Error,
+            Symptom::Crash(_) => Kind::Crash,
+            Symptom::Hang(_) => Kind::Hang,
+        }
+    }
+
+    pub fn likeness(&self) -> Likeness {
+        let texts = match &self.symptom {
+            Symptom::Outputs(texts) | Symptom::State(texts) => &texts[..],
+            Symptom::Error(text) => std::slice::from_ref(text),
+            Symptom::Crash(_) | Symptom::Hang(_) => &[],
+        };
+        let ends_name = |letter: char| matches!(letter, '(' | ':') || letter.is_ascii_digit();
+        let names = texts.iter().filter_map(|text| text.split(ends_name).next());
+        Likeness(self.site, self.kind(), names.map(str::to_owned).collect())
+    }
+}
+
+pub(super) enum Outcome {
+    Passed,
+    Failed(Witness),
+    /// The model does not allow the steps, or they cost too much.
+    NotRun,
+}
+
+/// The runs so far as a tree, so that a prefix of a run or an extension of a failure costs nothing.
+#[derive(Default)]
+struct Cache {
+    /// The root is node 0.
+    children: FxHashMap<(usize, Stimulus), usize>,
+    failures: FxHashMap<usize, Witness>,
+}
+
+impl Cache {
+    fn recall(&self, steps: &[Stimulus]) -> Option<Outcome> {
+        let mut node = 0;
+        for stimulus in steps {
+            node = *self.children.get(&(node, stimulus.clone()))?;
+            if let Some(witness) = self.failures.get(&node) {
+                return Some(Outcome::Failed(witness.clone()));
+            }
+        }
+        Some(Outcome::Passed)
+    }
+
+    fn record(&mut self, steps: &[Stimulus], failure: Option<&Witness>) {
+        let node = steps.iter().fold(0, |node, stimulus| {
+            let fresh = self.children.len() + 1;
+            *self.children.entry((node, stimulus.clone())).or_insert(fresh)
+        });
+        self.failures.extend(failure.map(|witness| (node, witness.clone())));
+    }
+}
+
+pub(super) struct Lab<'a> {
+    pub start: Simulation<'a>,
+    implementation: &'a mut dyn Implementation,
+    cache: Cache,
+    /// What the implementation got right in experiments.
+    pub passed: Vec<Vec<Stimulus>>,
+    /// The steps and resets that experiments may still take.
+    pub allowance: usize,
+    /// Whether an experiment was left out for want of allowance.
+    pub ran_short: bool,
+    /// Experiments that hung.
+    pub hangs: usize,
+    hung_at: FxHashSet<Site>,
+    /// Why experiments ended early. The suite's own verdicts stand.
+    pub interruption: Option<String>,
+    /// Replies with something to compare.
+    pub telling_replies: usize,
+    pub blank_replies: usize,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(start: Simulation<'a>, implementation: &'a mut dyn Implementation) -> Self {
+        Self {
+            start,
+            implementation,
+            cache: Cache::default(),
+            passed: Vec::new(),
+            allowance: 0,
+            ran_short: false,
+            hangs: 0,
+            hung_at: FxHashSet::default(),
+            interruption: None,
+            telling_replies: 0,
+            blank_replies: 0,
+        }
+    }
+
+    /// Runs steps up to the first that fails, whatever it costs.
+    pub fn run(&mut self, steps: &[Stimulus]) -> Result<Option<Witness>, RunError> {
+        let mut expected = self.start.clone();
+        let model = expected.model();
+        self.implementation.reset().map_err(|error| RunError::Harness(error.to_string()))?;
+        for (index, stimulus) in steps.iter().enumerate() {
+            (expected.step(stimulus))
+                .map_err(|refusal| RunError::Refused(expected.explain(stimulus, &refusal)))?;
+            let symptom = match self.implementation.step(&model.call(stimulus)) {
+                Ok(reply) => {
+                    if !model.observes_state() || reply.state.is_some() {
+                        self.telling_replies += 1;
+                    } else if reply.error.is_none() {
+                        self.blank_replies += 1;
+                    }
+                    judge(&expected, reply)
+                }
+                Err(Breakdown::Crash(how)) => Some(Symptom::Crash(how)),
+                Err(Breakdown::Hang(how)) => {
+                    self.hung_at.insert(expected.site());
+                    Some(Symptom::Hang(how))
+                }
+                Err(Breakdown::Harness(why)) => return Err(RunError::Harness(why)),
+            };
+            if let Some(symptom) = symptom {
+                let steps = steps[..=index].to_vec();
+                return Ok(Some(Witness { steps, site: expected.site(), symptom }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn has_hung_at(&self, site: Site) -> bool {
+        self.hung_at.contains(&site)
+    }
+
+    pub fn can_experiment(&self) -> bool {
+        self.allowance > 0 && self.interruption.is_none()
+    }
+
+    pub fn recall(&self, steps: &[Stimulus]) -> Option<Outcome> {
+        self.cache.recall(steps)
+    }
+
+    /// An experiment, unless its outcome is known.
+    pub fn probe(&mut self, steps: &[Stimulus]) -> Outcome {
+        if let Some(outcome) = self.recall(steps) {
+            return outcome;
+        }
+        let outcome = self.repeat(steps);
+        match &outcome {
+            Outcome::Passed => {
+                self.cache.record(steps, None);
+                self.passed.push(steps.to_vec());
+            }
+            Outcome::Failed(witness) => self.cache.record(&witness.steps, Some(witness)),
+            Outcome::NotRun => {}
+        }
+        outcome
+    }
+
+    /// An experiment, even if it was made before.
+    pub fn repeat(&mut self, steps: &[Stimulus]) -> Outcome {
+        let Some(sites) = self.start.sites(steps) else { return Outcome::NotRun };
+        // Past the limit, steps that never hung may still be tried, until they too prove costly.
+        let may_hang = sites.iter().any(|&site| self.has_hung_at(site));
+        let hang_limit = if may_hang { MAX_HANGS } else { 2 * MAX_HANGS };
+        if self.hangs >= hang_limit || self.interruption.is_some() {
+            return Outcome::NotRun;
+        }
+        if steps.len() >= self.allowance {
+            self.ran_short = true;
+            return Outcome::NotRun;
+        }
+        match self.run(steps) {
+            Ok(None) => {
+                self.allowance -= steps.len() + 1;
+                Outcome::Passed
+            }
+            Ok(Some(witness)) => {
+                self.allowance -= witness.steps.len() + 1;
+                self.hangs += usize::from(witness.kind() == Kind::Hang);
+                Outcome::Failed(witness)
+            }
+            Err(error) => {
+                self.interruption = Some(error.to_string());
+                Outcome::NotRun
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Another model in the role of the implementation.
+
+use sneakpath_model::{Call, Machine, Model, Signature, Stimulus, Value, counted};
+
+use super::simulation::Simulation;
+use crate::implementation::{Breakdown, Implementation, Reply};
+
+pub struct StandIn<'m> {
+    machine: Machine<'m>,
+    config: Vec<i64>,
+}
+
+impl<'m> StandIn<'m> {
+    /// Fails unless the machine has every input of the specification.
+    pub fn new(machine: Machine<'m>, specification: &Model) -> Result<Self, Breakdown> {
+        let model = machine.model();
+        let misfits: Vec<_> =
+            specification.inputs.iter().filter_map(|input| misfit(model, input)).collect();
+        if !misfits.is_empty() {
+            let (file, misfits) = (model.sources[0].name(), misfits.join("\n  "));
+            return Err(Breakdown::Harness(format!("`{file}` cannot be run:\n  {misfits}")));
+        }
+        let mut stand_in = Self { machine, config: Vec::new() };
+        stand_in.reset()?;
+        Ok(stand_in)
+    }
+
+    /// Arguments go by name where all the names fit, and else by position.
+    fn stimulus(&self, call: &Call) -> Result<Stimulus, String> {
+        let model = self.machine.model();
+        let Call::Input { name, args } = call else { return model.stimulus(call) };
+        let input = model.input_named(name)?;
+        let by_name = model[input].parameters.iter().map(|each| args.get(&each.name).cloned());
+        let values: Option<Vec<Value>> = by_name.collect();
+        model.stimulus_with(input, &values.unwrap_or_else(|| args.values().cloned().collect()))
+    }
+}
+
+fn misfit(model: &Model, wanted: &Signature) -> Option<String> {
+    let offered = match model.input_named(&wanted.name) {
+        Ok(input) => model[input].parameters.len(),
+        Err(missing) => return Some(missing),
+    };
+    let (name, arity) = (&wanted.name, wanted.parameters.len());
+    (offered != arity)
+        .then(|| format!("its `{name}` takes {}, not {arity}", counted(offered, "argument")))
+}
+
+impl Implementation for StandIn<'_> {
+    fn reset(&mut self) -> Result<(), Breakdown> {
+        let start = Simulation::start(&self.machine).map_err(|_| {
+            let file = self.machine.model().sources[0].name();
+            Breakdown::Harness(format!("`{file}` meets an error as it starts"))
+        })?;
+        self.config = start.config().to_vec();
+        Ok(())
+    }
+
+    fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+        let mut simulation = Simulation::resume(&self.machine, self.config.clone());
+        let taken = self.stimulus(call).and_then(|stimulus| {
+            simulation.step(&stimulus).map_err(|refusal| simulation.explain(&stimulus, &refusal))
+        });
+        if let Err(error) = taken {
+            return Ok(Reply { error: Some(error), ..Reply::default() });
+        }
+        self.config.copy_from_slice(simulation.config());
+        let state = Some(simulation.state());
+        Ok(Reply { outputs: simulation.outputs(), state, ..Reply::default() })
+    }
+}
