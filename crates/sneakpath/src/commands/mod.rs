@@ -1,0 +1,35 @@
+//! One module for each command.
+
+mod check;
+mod generate;
+mod harden;
+mod score;
+mod simulate;
+mod test;
+
+use crate::error::{Result, Status};
+use crate::terminal::Out;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Check(check::Check),
+    Simulate(simulate::Simulate),
+    Generate(generate::Generate),
+    Test(test::TestCommand),
+    Score(score::Score),
+    Harden(harden::Harden),
+}
+
+impl Command {
+    /// `matches` are those of the subcommand.
+    pub fn run(self, matches: &clap::ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
+        match self {
+            Self::Check(command) => command.run(json, out),
+            Self::Simulate(command) => command.run(json, out),
+            Self::Generate(command) => command.run(json, out),
+            Self::Test(command) => command.run(json, out),
+            Self::Score(command) => command.run(matches, json, out),
+            Self::Harden(command) => command.run(json, out),
+        }
+    }
+}

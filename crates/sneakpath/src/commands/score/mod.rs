@@ -1,0 +1,171 @@
+//! `sneakpath score`
+
+mod report;
+
+use std::path::PathBuf;
+
+use clap::ArgMatches;
+use sneakpath_engine::{
+    Criterion, Fate, Operator, Progress, Scoring, Settings, StateSpace, Test, count_steps,
+    coverage, generate,
+};
+use sneakpath_model::counted;
+
+use crate::config::Config;
+use crate::error::{Error, Result, Status};
+use crate::options::{self, CriteriaArgs, ModelArgs};
+use crate::progress::Bar;
+use crate::suite_file;
+use crate::terminal::{self, Out};
+use crate::wording::Listing;
+use report::Report;
+
+const SUITE_ID: &str = "suite";
+
+/// Measure what suites would miss, by mutating the model
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  sneakpath score atm.sneak --suite mine.json --criterion transitions,random,default")]
+pub struct Score {
+    #[command(flatten)]
+    model: ModelArgs,
+
+    /// A suite to score; it can be repeated. Each criterion makes one more
+    #[arg(id = SUITE_ID, long = "suite", value_name = "SUITE")]
+    suites: Vec<PathBuf>,
+
+    #[command(flatten)]
+    criteria: CriteriaArgs,
+
+    /// End with status 1 if a suite's MS is below this
+    #[arg(long, value_name = "PERCENT", value_parser = options::percent)]
+    min_score: Option<f64>,
+
+    #[command(flatten)]
+    listing: Listing,
+}
+
+enum Origin {
+    File(PathBuf),
+    Criteria(Vec<Criterion>),
+}
+
+/// One of the suites that stand side by side.
+struct Entry {
+    name: String,
+    tests: Vec<Test>,
+    /// The scored operators whose mutants it was made to kill.
+    circular: Vec<Operator>,
+}
+
+impl Score {
+    pub fn run(self, matches: &ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
+        let project = self.model.open()?;
+        let origins = self.origins(matches, &project.config);
+        let criteria = origins.iter().flat_map(|origin| match origin {
+            Origin::File(_) => &[][..],
+            Origin::Criteria(criteria) => criteria,
+        });
+        let settings =
+            self.criteria.settings(&project.config, &criteria.copied().collect::<Vec<_>>())?;
+
+        let bar = Bar::new();
+        let space = project.explore(&bar)?;
+        let entries = origins.iter().map(|origin| origin.entry(&space, &settings, &bar));
+        let entries: Vec<_> = entries.collect::<Result<_>>()?;
+        let suites: Vec<_> = entries.iter().map(|entry| &entry.tests[..]).collect();
+        let scoring = Scoring::new(&space, &suites, &settings, &bar);
+        let coverage = coverage(&space, &[Criterion::Transitions], &settings, &suites, &bar);
+        drop(bar);
+
+        if scoring.count(Fate::Equivalent) == scoring.mutants.len() {
+            return Err(Error::Input(match scoring.mutants.len() {
+                0 => "there is nothing to score: these operators make no mutant of this model"
+                    .to_owned(),
+                all => format!(
+                    "there is nothing to score: of {}, all are equivalent",
+                    counted(all, "mutant")
+                ),
+            }));
+        }
+        let report = Report {
+            space: &space,
+            entries: &entries,
+            scoring: &scoring,
+            coverage: &coverage,
+            listing: self.listing,
+        };
+        if json {
+            out.json(&report.as_json()?)
+        } else {
+            report.show(out)
+        }
+        out.flush();
+
+        let mut status = Status::Fine;
+        for (index, entry) in entries.iter().enumerate() {
+            let share = scoring.score(index, |_| true);
+            if let Some((least, _)) =
+                self.min_score.zip(share.percent()).filter(|(least, is)| is < least)
+            {
+                let score = report::share(share);
+                terminal::warn(&format!(
+                    "{} scores {score}, under --min-score {least}",
+                    entry.name
+                ));
+                status = Status::Finding;
+            }
+        }
+        Ok(status)
+    }
+
+    /// In the order of the command line, which only the parser's own record has kept.
+    fn origins(&self, matches: &ArgMatches, config: &Config) -> Vec<Origin> {
+        let positions = |id| matches.indices_of(id).into_iter().flatten();
+        let files = self.suites.iter().cloned().map(Origin::File);
+        let criteria = self.criteria.criteria.iter().map(|&each| Origin::Criteria(vec![each]));
+        let mut given: Vec<_> = positions(SUITE_ID)
+            .zip(files)
+            .chain(positions(CriteriaArgs::ID).zip(criteria))
+            .collect();
+        if given.is_empty() {
+            let (files, criteria) = config.usual_tests();
+            let generated = (!criteria.is_empty()).then_some(Origin::Criteria(criteria));
+            return files.into_iter().map(Origin::File).chain(generated).collect();
+        }
+        given.sort_by_key(|(position, _)| *position);
+        given.into_iter().map(|(_, origin)| origin).collect()
+    }
+}
+
+impl Origin {
+    fn entry(
+        &self,
+        space: &StateSpace<'_>,
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Result<Entry> {
+        let (name, tests, criteria, made_with) = match self {
+            Self::File(path) => {
+                let suite = suite_file::read(path, space.model())?;
+                let made_with =
+                    Settings { operators: suite.recipe.operators(), ..settings.clone() };
+                (path.display().to_string(), suite.tests, suite.recipe.criteria(), made_with)
+            }
+            Self::Criteria(criteria) => {
+                let name = criteria.iter().map(|each| each.name()).collect::<Vec<_>>().join("+");
+                let tests = generate(space, criteria, settings, &[], progress).tests;
+                (name, tests, criteria.clone(), settings.clone())
+            }
+        };
+        if count_steps(&tests) == 0 {
+            return Err(Error::Input(format!(
+                "the suite `{name}` has no steps, so there is nothing to score"
+            )));
+        }
+        let mut circular = settings.operators.clone();
+        circular.retain(|&operator| criteria.iter().any(|each| each.targets(operator, &made_with)));
+        Ok(Entry { name, tests, circular })
+    }
+}

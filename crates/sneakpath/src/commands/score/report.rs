@@ -1,0 +1,175 @@
+//! Scores as tables, or as JSON.
+
+use serde_json::json;
+use sneakpath_engine::{Coverage, Fate, Operator, Scoring, Share, StateSpace, count_steps};
+use sneakpath_model::{Machine, counted, grouped};
+
+use super::Entry;
+use crate::error::Result;
+use crate::terminal::{DOUBTFUL, HEADING, Out};
+use crate::wording::{Listing, listed};
+use crate::{goals, project, suite_file};
+
+pub struct Report<'a> {
+    pub space: &'a StateSpace<'a>,
+    pub entries: &'a [Entry],
+    pub scoring: &'a Scoring,
+    /// Each suite's coverage of transitions.
+    pub coverage: &'a [Coverage],
+    pub listing: Listing,
+}
+
+/// `43/44 97.7%`. It rounds down, so that 100% means all.
+pub fn share(Share { killed, of }: Share) -> String {
+    match (killed * 1000).checked_div(of) {
+        Some(tenths) => {
+            format!("{}/{} {:>3}.{}%", grouped(killed), grouped(of), tenths / 10, tenths % 10)
+        }
+        None => "-".to_owned(),
+    }
+}
+
+impl Report<'_> {
+    pub fn as_json(&self) -> Result<serde_json::Value> {
+        let (model, scoring) = (self.space.model(), self.scoring);
+        let machine = Machine::new(model);
+        let start = project::start(&machine)?;
+        let survivor = |index: usize| {
+            let mutant = &scoring.mutants[index];
+            let (file, line) = model.locate(mutant.span);
+            let killer = scoring.killing_test(index);
+            json!({
+                "operator": mutant.operator.name(),
+                "change": mutant.describe(model),
+                "file": file,
+                "line": line,
+                "steps": killer.map(|test| suite_file::steps(&start, test).collect::<Vec<_>>()),
+            })
+        };
+        let suites = self.entries.iter().enumerate().map(|(suite, entry)| {
+            let survivors = scoring.survivors(suite).take(self.listing.limit());
+            let score = scoring.score(suite, |_| true);
+            json!({
+                "name": entry.name,
+                "tests": entry.tests.len(),
+                "steps": count_steps(&entry.tests),
+                "model_killed": score.killed,
+                "code_killed": 0,
+                "model_ms": score.percent(),
+                "model_ms_star": scoring.subsuming_score(suite).percent(),
+                "circular": !entry.circular.is_empty(),
+                "survivors": survivors.map(survivor).collect::<Vec<_>>(),
+            })
+        });
+        Ok(json!({
+            "model_mutants": {
+                "total": scoring.mutants.len(),
+                "equivalent": scoring.count(Fate::Equivalent),
+                "unknown": scoring.count(Fate::Unknown),
+                "unsampled": scoring.population - scoring.mutants.len(),
+            },
+            "code_mutants": { "total": 0, "equivalent": 0 },
+            "suites": suites.collect::<Vec<_>>(),
+        }))
+    }
+
+    pub fn show(&self, out: &mut Out) {
+        self.show_mutants(out);
+        out.line("");
+        self.show_suites(out);
+        out.line("");
+        self.show_operators(out);
+        for Entry { name, circular, .. } in
+            self.entries.iter().filter(|entry| !entry.circular.is_empty())
+        {
+            let is_all =
+                self.scoring.mutants.iter().all(|mutant| circular.contains(&mutant.operator));
+            let which =
+                if is_all { "these".to_owned() } else { format!("the {}", listed(circular)) };
+            let note =
+                format!(": {name} was made to kill {which} mutants, so killing them shows little");
+            out.labelled(DOUBTFUL, "circular", note);
+        }
+        for suite in 0..self.entries.len() {
+            self.show_survivors(out, suite);
+        }
+    }
+
+    fn show_mutants(&self, out: &mut Out) {
+        let scoring = self.scoring;
+        let [killable, equivalent, unknown] = [Fate::Killable, Fate::Equivalent, Fate::Unknown]
+            .map(|fate| grouped(scoring.count(fate)));
+        let fates =
+            format!(": {killable} can be killed, {equivalent} equivalent, {unknown} unknown");
+        out.labelled(HEADING, &counted(scoring.mutants.len(), "model mutant"), fates);
+        if scoring.population > scoring.mutants.len() {
+            let all = grouped(scoring.population);
+            out.line(format!("They are a seeded sample of {all} (`--budget` takes more)."));
+        }
+        if scoring.count(Fate::Unknown) > 0 {
+            out.line(format!(
+                "Unknown mutants count as survivors: {}.",
+                goals::why_unknown(self.space)
+            ));
+        }
+    }
+
+    fn show_suites(&self, out: &mut Out) {
+        let heading = ["suite", "tests", "steps", "transitions", "killed, MS", "subsuming, MS*"];
+        let mut rows = vec![heading.map(String::from).to_vec()];
+        for (suite, (entry, coverage)) in self.entries.iter().zip(self.coverage).enumerate() {
+            let tally = coverage.tally();
+            rows.push(vec![
+                entry.name.clone(),
+                grouped(entry.tests.len()),
+                grouped(count_steps(&entry.tests)),
+                format!("{}/{}", grouped(tally.covered), grouped(tally.total() - tally.infeasible)),
+                share(self.scoring.score(suite, |_| true)),
+                share(self.scoring.subsuming_score(suite)),
+            ]);
+        }
+        out.table(&rows);
+    }
+
+    fn show_operators(&self, out: &mut Out) {
+        let heading = ["operator", "mutants", "equivalent"].map(String::from).into_iter();
+        let mut rows =
+            vec![heading.chain(self.entries.iter().map(|entry| entry.name.clone())).collect()];
+        for &operator in Operator::ALL {
+            let total =
+                self.scoring.mutants.iter().filter(|mutant| mutant.operator == operator).count();
+            let score = |suite| self.scoring.score(suite, |mutant| mutant.operator == operator);
+            if total > 0 {
+                let counts = [operator.to_string(), grouped(total), grouped(total - score(0).of)];
+                let scores = (0..self.entries.len()).map(|suite| share(score(suite)));
+                rows.push(counts.into_iter().chain(scores).collect());
+            }
+        }
+        out.table(&rows);
+    }
+
+    fn show_survivors(&self, out: &mut Out, suite: usize) {
+        let (model, scoring) = (self.space.model(), self.scoring);
+        let survivors: Vec<_> = scoring.survivors(suite).collect();
+        if survivors.is_empty() {
+            return;
+        }
+        out.line("");
+        let heading =
+            format!("{} of {}", counted(survivors.len(), "survivor"), self.entries[suite].name);
+        out.labelled(HEADING, &heading, "");
+        self.listing.show(out, &survivors, |out, &index| {
+            let mutant = &scoring.mutants[index];
+            out.line(format!(
+                "  {}  {}: {}",
+                model.place(mutant.span),
+                mutant.operator,
+                mutant.describe(model)
+            ));
+            out.line(match scoring.killing_test(index) {
+                Some(test) => format!("      killed by  {}", model.show_steps(test)),
+                None => "      unknown: neither a killing test nor a proof was found".to_owned(),
+            });
+        });
+    }
+}

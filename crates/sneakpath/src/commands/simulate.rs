@@ -1,0 +1,92 @@
+//! `sneakpath simulate`
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use sneakpath_engine::{Refusal, Simulation};
+use sneakpath_model::read::is_model_file;
+use sneakpath_model::{Machine, Stimulus};
+
+use crate::error::{Error, Result, Status};
+use crate::project::{self, Project};
+use crate::suite_file::Step;
+use crate::terminal::{self, Out};
+use crate::wording::outputs_or_none;
+
+/// Step through a model
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sneakpath simulate atm.sneak card 'pin(1234)' 'withdraw(30)'")]
+pub struct Simulate {
+    /// A model file, or a folder with a sneakpath.toml or one model [default: this folder]
+    model: Option<PathBuf>,
+
+    /// An input as `name` or `name(1,2)`
+    #[arg(value_name = "STEP")]
+    steps: Vec<String>,
+}
+
+impl Simulate {
+    pub fn run(mut self, json: bool, out: &mut Out) -> Result<Status> {
+        if let Some(first) = self.model.take_if(|first| is_step(first)) {
+            self.steps.insert(0, first.to_string_lossy().into_owned());
+        }
+        let Project { model, .. } = &Project::open(self.model.as_deref())?;
+        let in_step = |index: usize, why| Error::Input(format!("step {}: {why}", index + 1));
+        let stimuli = (self.steps.iter().enumerate())
+            .map(|(index, text)| model.parse_step(text).map_err(|why| in_step(index, why)));
+        let stimuli: Vec<_> = stimuli.collect::<Result<_>>()?;
+
+        let machine = Machine::new(model);
+        let mut simulation = project::start(&machine)?;
+        let (initial, mut steps) = (simulation.state(), Vec::new());
+        let calls = stimuli.iter().map(|stimulus| model.call(stimulus).to_string().chars().count());
+        let width = calls.max().unwrap_or(0).max("start".len());
+        if !json {
+            out.line(format!(
+                "{:width$}  {}",
+                "start",
+                model.show_configuration(simulation.config())
+            ));
+        }
+        let mut status = Status::Fine;
+        for (index, stimulus) in stimuli.iter().enumerate() {
+            let before = simulation.config().to_vec();
+            match simulation.step(stimulus) {
+                Ok(()) if json => steps.push(Step::taken(stimulus, &simulation)),
+                Ok(()) => out.line(describe(stimulus, &before, &simulation, width)),
+                Err(Refusal::Fault(fault)) => {
+                    let trace = model.show_steps(&stimuli[..=index]);
+                    let error = fault.diagnostic(model).note(format!("trace: {trace}"));
+                    out.flush();
+                    terminal::tell_diagnostics(&[error], &model.sources);
+                    status = Status::Finding;
+                    break;
+                }
+                Err(refusal) => return Err(in_step(index, simulation.explain(stimulus, &refusal))),
+            }
+        }
+        if json {
+            out.json(&json!({ "initial": initial, "steps": steps }));
+        }
+        Ok(status)
+    }
+}
+
+/// In a project's folder the model may be left out, and then the first word is already a step.
+fn is_step(first: &Path) -> bool {
+    let text = first.to_string_lossy();
+    !first.exists() && !is_model_file(&text) && !text.contains('/') && project::is_here()
+}
+
+/// `pin(0)  AwaitPin, tries = 1  / retry`, with only the variables that changed.
+fn describe(stimulus: &Stimulus, before: &[i64], after: &Simulation<'_>, width: usize) -> String {
+    let model = after.model();
+    let changes = model.variable_ids().filter_map(|variable| {
+        let value = model.value_of(variable, after.config());
+        (value != model.value_of(variable, before))
+            .then(|| format!("{} = {value}", model[variable].name))
+    });
+    let reached: Vec<_> = after.state().into_iter().chain(changes).collect();
+    let (call, outputs) = (model.call(stimulus).to_string(), outputs_or_none(&after.outputs()));
+    format!("{call:width$}  {}  / {outputs}", reached.join(", "))
+}

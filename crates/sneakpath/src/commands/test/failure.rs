@@ -1,0 +1,136 @@
+//! A failure in words.
+
+use std::fmt;
+
+use serde_json::json;
+use sneakpath_engine::{Failure, Simulation, Site, Symptom};
+use sneakpath_model::{Model, Otherwise, counted};
+
+use crate::suite_file;
+use crate::terminal::{BAD, Out};
+use crate::wording::outputs_or_none;
+
+const LABEL: &str = "FAIL";
+/// The remarks on the right start here, unless the text on the left is longer.
+const REMARK_COLUMN: usize = 32;
+/// Past this, lining the remarks up would only push a short line off the screen.
+const WIDEST_ALIGNED: usize = 60;
+const INDENT: &str = "      ";
+
+pub struct Account<'a> {
+    model: &'a Model,
+    failure: &'a Failure,
+    replay: Option<String>,
+}
+
+impl<'a> Account<'a> {
+    pub fn new(model: &'a Model, failure: &'a Failure, replay: Option<String>) -> Self {
+        Self { model, failure, replay }
+    }
+
+    pub fn concerns(&self, test: usize) -> bool {
+        self.failure.tests.contains(&test)
+    }
+
+    /// What the model demands at the cause.
+    pub fn headline(&self) -> String {
+        let model = self.model;
+        match self.failure.cause {
+            Site::Start => format!("the start must be {}", model[model.initial].name),
+            Site::Transition(transition) => model.show_transition(transition),
+            Site::Unhandled(state, input) => {
+                let verb = if model.otherwise == Otherwise::Ignore { "ignore" } else { "refuse" };
+                format!("{} must {verb} {}", model[state].name, model[input].name)
+            }
+        }
+    }
+
+    fn place(&self) -> String {
+        let remark = match (self.failure.cause, self.model.otherwise) {
+            (Site::Unhandled(..), Otherwise::Ignore) => ", ignored input",
+            (Site::Unhandled(..), _) => ", unhandled input",
+            _ => "",
+        };
+        format!("{}{remark}", self.model.place(self.failure.cause.span(self.model)))
+    }
+
+    fn history(&self) -> String {
+        let Failure { steps, shrunk_from, flaky, .. } = self.failure;
+        if *flaky {
+            "flaky: it does not fail every time".to_owned()
+        } else if *shrunk_from > steps.len() {
+            format!("shrunk from {}", counted(*shrunk_from, "step"))
+        } else {
+            String::new()
+        }
+    }
+
+    fn expected(&self) -> String {
+        let expected = &self.failure.expected;
+        if self.model.observes_state() { state(expected) } else { outputs_or_none(expected) }
+    }
+
+    fn got(&self) -> String {
+        match &self.failure.symptom {
+            Symptom::Outputs(outputs) => outputs_or_none(outputs),
+            Symptom::State(names) => state(names),
+            Symptom::Error(error) => format!("an error: {error}"),
+            Symptom::Crash(how) => format!("a crash: {how}"),
+            Symptom::Hang(how) => format!("a hang: {how}"),
+        }
+    }
+
+    /// Where the failure shows only at a later step, the one that is to blame.
+    fn suspect(&self) -> Option<String> {
+        let Failure { steps, cause_after, .. } = self.failure;
+        let step = match cause_after.checked_sub(1) {
+            _ if *cause_after == steps.len() => return None,
+            Some(index) => format!("step {cause_after}, {},", self.model.call(&steps[index])),
+            None => "the reset".to_owned(),
+        };
+        Some(format!("{step} most likely left a wrong state or value"))
+    }
+
+    pub fn show(&self, out: &mut Out) {
+        out.labelled(BAD, LABEL, &self.to_string()[LABEL.len()..]);
+        out.line("");
+    }
+
+    pub fn as_json(&self, start: &Simulation<'_>) -> serde_json::Value {
+        let (file, line) = self.model.locate(self.failure.cause.span(self.model));
+        json!({
+            "steps": suite_file::steps(start, &self.failure.steps).collect::<Vec<_>>(),
+            "cause": self.headline(),
+            "file": file,
+            "line": line,
+            "expected": self.expected(),
+            "got": self.got(),
+            "flaky": self.failure.flaky,
+            "replay": self.replay,
+        })
+    }
+}
+
+fn state(names: &[String]) -> String {
+    if names.is_empty() { "no state".to_owned() } else { format!("state {}", names.join(", ")) }
+}
+
+impl fmt::Display for Account<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (headline, steps) = (self.headline(), self.model.show_steps(&self.failure.steps));
+        let widths = [&headline, &steps].map(|text| text.chars().count()).into_iter();
+        let width = widths.filter(|&width| width <= WIDEST_ALIGNED).fold(REMARK_COLUMN, usize::max);
+        writeln!(f, "{LABEL}  {headline:width$}  {}", self.place())?;
+        writeln!(f, "{INDENT}{}", format!("{steps:width$}  {}", self.history()).trim_end())?;
+        let hanging = format!("\n{INDENT}{:10}", "");
+        let rows = [
+            ("expected", Some(self.expected().replace('\n', &hanging))),
+            ("got", Some(self.got().replace('\n', &hanging))),
+            ("because", self.suspect()),
+            // Indenting a line break in a quoted word would change the command.
+            ("replay", self.replay.clone()),
+        ];
+        let mut given = rows.into_iter().filter_map(|(label, text)| Some((label, text?)));
+        given.try_for_each(|(label, text)| writeln!(f, "{INDENT}{label:10}{text}"))
+    }
+}

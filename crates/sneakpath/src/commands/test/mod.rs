@@ -1,0 +1,183 @@
+//! `sneakpath test`
+
+mod failure;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use sneakpath_engine::{Failure, Test, Verdicts, count_steps, generate, run_tests};
+use sneakpath_model::{Machine, Model, counted};
+
+use crate::error::{Error, Result, Status};
+use crate::goals;
+use crate::implementation::ImplementationArgs;
+use crate::junit::{self, Case, CaseFailure};
+use crate::options::{CriteriaArgs, ModelArgs};
+use crate::progress::Bar;
+use crate::project::{self, Project};
+use crate::suite_file::{self, Recipe};
+use crate::terminal::{self, BAD, GOOD, Out};
+use crate::wording::{Listing, size, test_name};
+use failure::Account;
+
+const FAILURES_FOLDER: &str = ".sneakpath/failures";
+
+/// Run a suite on an implementation, and shrink what fails
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sneakpath test atm.sneak --impl atm.py:Atm
+  sneakpath test atm.sneak --suite suite.json -- ./adapter --fast")]
+pub struct TestCommand {
+    #[command(flatten)]
+    model: ModelArgs,
+
+    #[command(flatten)]
+    implementation: ImplementationArgs,
+
+    /// Run this suite in place of a generated one; it can be repeated
+    #[arg(long = "suite", value_name = "SUITE")]
+    suites: Vec<PathBuf>,
+
+    #[command(flatten)]
+    criteria: CriteriaArgs,
+
+    /// Also write the verdicts as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    #[command(flatten)]
+    listing: Listing,
+}
+
+impl TestCommand {
+    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+        let project = self.model.open()?;
+        let model = &project.model;
+        let (tests, verdicts) = self.execute(&project)?;
+        let failed = verdicts.passed.iter().filter(|&&passed| !passed).count();
+        let passed = tests.len() - failed;
+
+        let saved = save(model, &verdicts.failures);
+        let accounts = verdicts.failures.iter().zip(&saved).map(|(failure, file)| {
+            Account::new(model, failure, file.as_deref().map(|file| self.replay_command(file)))
+        });
+        let accounts: Vec<_> = accounts.collect();
+        if json {
+            let machine = Machine::new(model);
+            let start = project::start(&machine)?;
+            out.json(&json!({
+                "passed": passed,
+                "failed": failed,
+                "steps": count_steps(&tests),
+                "failures": accounts.iter().map(|each| each.as_json(&start)).collect::<Vec<_>>(),
+            }));
+        } else {
+            self.listing.show(out, &accounts, |out, account| account.show(out));
+            let causes = counted(accounts.len(), "cause");
+            match failed {
+                0 => out.labelled(GOOD, "PASS", format!("  {}", size(&tests))),
+                _ => {
+                    let counts = format!("{failed} failed, {passed} passed");
+                    out.labelled(BAD, &counts, format!(" ({}); {causes}", size(&tests)));
+                }
+            }
+        }
+        if let Some(path) = &self.junit {
+            junit::write(path, &model.name, cases(model, &tests, &verdicts, &accounts))?;
+        }
+        Ok(Status::finding_if(failed > 0))
+    }
+
+    fn execute(&self, project: &Project) -> Result<(Vec<Test>, Verdicts)> {
+        let Project { model, config, .. } = project;
+        let subject = self.implementation.subject(project)?;
+        let (suites, criteria) = match (&self.suites[..], &self.criteria.criteria[..]) {
+            ([], []) => config.usual_tests(),
+            (suites, criteria) => (suites.to_vec(), criteria.to_vec()),
+        };
+        let settings = self.criteria.settings(config, &criteria)?;
+        if let Some(junit) = &self.junit {
+            project.guard_output(junit, &[subject.files(), suites.clone()].concat())?;
+        }
+
+        let bar = Bar::new();
+        let space = project.explore(&bar)?;
+        let mut tests = Vec::new();
+        for suite in &suites {
+            tests.extend(suite_file::read(suite, model)?.tests);
+        }
+        let mut unknown = 0;
+        if !criteria.is_empty() {
+            let generated = generate(&space, &criteria, &settings, &tests, &bar);
+            (tests, unknown) = (generated.tests, generated.coverage.tally().unknown);
+        }
+        let verdicts = self.implementation.with_running(project, |implementation| {
+            Ok(run_tests(&space, &tests, implementation, &bar)?)
+        })?;
+        drop(bar);
+
+        if unknown > 0 {
+            let (goals, reason) = (counted(unknown, "goal"), goals::why_unknown(&space));
+            terminal::warn(&format!("no test was found for {goals}: {reason}"));
+        }
+        if let Some(reason) = &verdicts.shortfall {
+            terminal::warn(&format!("the study of the failures ended early: {reason}"));
+        }
+        Ok((tests, verdicts))
+    }
+
+    /// The model is named as it was here, so that the same configuration applies.
+    fn replay_command(&self, saved: &Path) -> String {
+        let mut words = vec!["sneakpath".to_owned(), "test".to_owned()];
+        words.extend(self.model.model.iter().map(|model| model.display().to_string()));
+        words.extend(["--suite".to_owned(), saved.display().to_string()]);
+        words.extend(self.model.budget.iter().flat_map(|n| ["--budget".to_owned(), n.to_string()]));
+        words.extend(self.implementation.words());
+        shlex::try_join(words.iter().map(String::as_str)).expect("no argument can hold a NUL")
+    }
+}
+
+/// Saves each failure as a suite of its own. Without those files, the verdicts still stand.
+fn save(model: &Model, failures: &[Failure]) -> Vec<Option<PathBuf>> {
+    let mut saved = Vec::new();
+    for failure in failures {
+        let test = Test::new(failure.steps.clone());
+        let path = Path::new(FAILURES_FOLDER).join(format!("{}.json", test.id(model)));
+        if let Err(error) = suite_file::write(&path, model, &Recipe::by("test"), &[test]) {
+            if let Error::Input(why) = error {
+                terminal::warn(&format!("the failures are not saved for replay: {why}"));
+            }
+            break;
+        }
+        saved.push(Some(path));
+    }
+    saved.resize(failures.len(), None);
+    saved
+}
+
+fn cases<'a>(
+    model: &'a Model,
+    tests: &'a [Test],
+    verdicts: &'a Verdicts,
+    accounts: &'a [Account<'_>],
+) -> impl Iterator<Item = Case> {
+    tests.iter().enumerate().map(move |(index, test)| {
+        let failure = (!verdicts.passed[index]).then(|| {
+            let own: Vec<_> = accounts.iter().filter(|account| account.concerns(index)).collect();
+            CaseFailure {
+                headline: own
+                    .iter()
+                    .map(|account| account.headline())
+                    .collect::<Vec<_>>()
+                    .join("; "),
+                details: own
+                    .iter()
+                    .map(|account| account.to_string())
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            }
+        });
+        Case { name: test_name(model, test), failure }
+    })
+}

@@ -1,0 +1,199 @@
+//! `sneakpath.toml`: what would otherwise be typed with each command.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use sneakpath_engine::{Criterion, Operator};
+use sneakpath_model::{Diagnostic, Model, Source, Span};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Error, Result};
+use crate::implementation::Subject;
+use crate::{files, options};
+
+pub const FILE_NAME: &str = "sneakpath.toml";
+
+const KEYS: &[&str] = &[
+    "model",
+    "impl",
+    "command",
+    "suite",
+    "criteria",
+    "operators",
+    "seed",
+    "budget",
+    "timeout",
+    "start_timeout",
+    "python",
+    "methods",
+];
+
+/// Paths here already start at the current folder.
+#[derive(Default)]
+pub struct Config {
+    pub path: Option<PathBuf>,
+    pub model: Option<PathBuf>,
+    pub subject: Option<Subject>,
+    pub suite: Option<PathBuf>,
+    pub criteria: Vec<Criterion>,
+    pub operators: Vec<Operator>,
+    pub seed: Option<u64>,
+    pub budget: Option<usize>,
+    pub timeout: Option<Duration>,
+    pub start_timeout: Option<Duration>,
+    pub python: Option<PathBuf>,
+    methods: IndexMap<String, (Span, String)>,
+    source: Option<Source>,
+}
+
+type Item<'a> = Spanned<DeValue<'a>>;
+type Parsed<T> = std::result::Result<T, Box<Diagnostic>>;
+
+impl Config {
+    /// The folder's configuration, which is empty if it has none.
+    pub fn of_folder(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE_NAME);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let source = files::read(&path)?;
+        let config =
+            Self::parse(source.text(), folder).map_err(|error| Error::in_file(&source, *error))?;
+        Ok(Self { path: Some(path), source: Some(source), ..config })
+    }
+
+    fn parse(text: &str, folder: &Path) -> Parsed<Self> {
+        let table = DeTable::parse(text)
+            .map_err(|error| complaint(error.span().unwrap_or_default(), error.message()))?;
+        let mut config = Self::default();
+        // The table is sorted by key, but the first mistake in the file should be the one shown.
+        let mut entries: Vec<_> = table.get_ref().iter().collect();
+        entries.sort_by_key(|(key, _)| key.span().start);
+        for (key, item) in entries {
+            let name: &str = key.get_ref();
+            match name {
+                "model" => config.model = Some(folder.join(string(item)?)),
+                "impl" | "command" if config.subject.is_some() => {
+                    return Err(complaint(key.span(), "give either `impl` or `command`, not both"));
+                }
+                "impl" => {
+                    let subject = Subject::named(string(item)?, folder);
+                    config.subject = Some(subject.map_err(|why| complaint(item.span(), why))?);
+                }
+                "command" => config.subject = Some(Subject::command(words(item)?, folder)),
+                "suite" => config.suite = Some(folder.join(string(item)?)),
+                "criteria" => config.criteria = names(item)?,
+                "operators" => config.operators = names(item)?,
+                "seed" => config.seed = Some(number(item, options::whole)?),
+                "budget" => config.budget = Some(number(item, options::count)?),
+                "timeout" => config.timeout = Some(number(item, options::seconds)?),
+                "start_timeout" => config.start_timeout = Some(number(item, options::seconds)?),
+                "python" => config.python = Some(program(string(item)?, folder)),
+                "methods" => config.methods = methods(item)?,
+                _ => {
+                    let error = complaint(key.span(), format!("there is no key `{name}`"))
+                        .note(format!("the keys are {}", KEYS.join(", ")));
+                    return Err(Box::new(error.suggest(name, KEYS.iter().copied())));
+                }
+            }
+        }
+        Ok(config)
+    }
+
+    /// The suite files and the criteria for a command that names neither.
+    pub fn usual_tests(&self) -> (Vec<PathBuf>, Vec<Criterion>) {
+        match &self.suite {
+            None if self.criteria.is_empty() => (Vec::new(), vec![Criterion::Default]),
+            suite => (suite.iter().cloned().collect(), self.criteria.clone()),
+        }
+    }
+
+    /// The method of each input that the `[methods]` table names.
+    pub fn methods_for(&self, model: &Model) -> Result<IndexMap<String, String>> {
+        let mut methods = IndexMap::new();
+        for (name, (span, method)) in &self.methods {
+            let input = model.input_named(name).map_err(|why| match &self.source {
+                Some(source) => Error::in_file(source, Diagnostic::error(*span, why)),
+                None => Error::Input(why),
+            })?;
+            methods.insert(model[input].name.clone(), method.clone());
+        }
+        Ok(methods)
+    }
+}
+
+fn complaint(place: Range<usize>, message: impl Display) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(Span::new(0, place), message.to_string()))
+}
+
+fn wrong_type(item: &Item<'_>, wanted: &str) -> Box<Diagnostic> {
+    complaint(item.span(), format!("expected {wanted}, not this {}", item.get_ref().type_str()))
+}
+
+fn string<'a>(item: &'a Item<'_>) -> Parsed<&'a str> {
+    match item.get_ref().as_str() {
+        Some(text) if text.trim().is_empty() => Err(complaint(item.span(), "this text is empty")),
+        Some(text) => Ok(text),
+        None => Err(wrong_type(item, "a text in quotes")),
+    }
+}
+
+/// Reads a number as the flag of the same name does.
+fn number<T>(item: &Item<'_>, parse: fn(&str) -> std::result::Result<T, String>) -> Parsed<T> {
+    let text = match item.get_ref() {
+        DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
+            .map_err(|error| complaint(item.span(), error))?
+            .to_string(),
+        DeValue::Float(float) => float.as_str().to_owned(),
+        DeValue::String(text) => text.to_string(),
+        _ => return Err(wrong_type(item, "a number")),
+    };
+    parse(&text).map_err(|why| complaint(item.span(), why))
+}
+
+/// A list of names, or one text with commas.
+fn names<T: FromStr<Err: Display>>(item: &Item<'_>) -> Parsed<Vec<T>> {
+    let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
+    let mut parsed = Vec::new();
+    for item in items {
+        for name in string(item)?.split(',') {
+            parsed.push(name.trim().parse().map_err(|why| complaint(item.span(), why))?);
+        }
+    }
+    Ok(parsed)
+}
+
+/// A list of words, or one text that is split as a shell would.
+fn words(item: &Item<'_>) -> Parsed<Vec<String>> {
+    let word = |item: &Item<'_>| {
+        item.get_ref()
+            .as_str()
+            .map(str::to_owned)
+            .ok_or_else(|| wrong_type(item, "a text in quotes"))
+    };
+    let words = match item.get_ref().as_array() {
+        Some(items) => items.iter().map(word).collect::<Parsed<_>>()?,
+        None => shlex::split(string(item)?)
+            .ok_or_else(|| complaint(item.span(), "a quote in this command is not closed"))?,
+    };
+    if words.is_empty() { Err(complaint(item.span(), "the command is empty")) } else { Ok(words) }
+}
+
+/// A bare name is looked up on `PATH`. A path must hold in whichever folder the child runs.
+fn program(name: &str, folder: &Path) -> PathBuf {
+    let absolute = name.contains('/').then(|| std::path::absolute(folder.join(name)).ok());
+    absolute.flatten().unwrap_or_else(|| name.into())
+}
+
+fn methods(item: &Item<'_>) -> Parsed<IndexMap<String, (Span, String)>> {
+    let table = item.get_ref().as_table().ok_or_else(|| wrong_type(item, "a table"))?;
+    let entries = table.iter().map(|(input, method)| {
+        Ok((input.get_ref().to_string(), (Span::new(0, input.span()), string(method)?.to_owned())))
+    });
+    entries.collect()
+}

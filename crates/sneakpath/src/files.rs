@@ -1,0 +1,90 @@
+//! Reading files within a limit, and writing them whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use sneakpath_model::diagnostic::closest;
+use sneakpath_model::{MAX_FILE_BYTES, Source};
+
+use crate::error::{Error, Result};
+
+pub fn read(path: &Path) -> Result<Source> {
+    let name = path.display().to_string();
+    match read_within_limit(path) {
+        Ok(bytes) => Ok(Source::decode(name, &bytes)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(not_found(path)),
+        Err(error) => Err(Error::Input(format!("cannot read {name}: {error}"))),
+    }
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let limit = MAX_FILE_BYTES as u64;
+    let too_large = || io::Error::other(format!("it is larger than {} MiB", limit >> 20));
+    let file = File::open(path)?;
+    if file.metadata()?.len() > limit {
+        return Err(too_large());
+    }
+    // A pipe has no size to ask for.
+    let mut bytes = Vec::new();
+    if file.take(limit + 1).read_to_end(&mut bytes)? > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+pub fn not_found(path: &Path) -> Error {
+    let siblings = names_in(folder_of(path)).unwrap_or_default();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let hint = closest(&name, siblings.iter().map(String::as_str))
+        .map(|close| format!("; did you mean {}?", path.with_file_name(close).display()));
+    Error::Input(format!("there is no file {}{}", path.display(), hint.unwrap_or_default()))
+}
+
+/// The folder that holds a file. It is empty for the current one, so that joined paths stay short.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+/// The names of the files in a folder, sorted.
+pub fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    let entries = fs::read_dir(Path::new(".").join(folder))?.flatten();
+    let files = entries.filter(|entry| entry.path().is_file());
+    let mut names: Vec<_> = files.filter_map(|file| file.file_name().into_string().ok()).collect();
+    names.sort();
+    Ok(names)
+}
+
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}
+
+pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write_atomically(path, fill)
+        .map_err(|error| Error::Input(format!("cannot write {}: {error}", path.display())))
+}
+
+fn write_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let fill_file = |file: &File| {
+        let mut writer = BufWriter::new(file);
+        fill(&mut writer)?;
+        writer.flush()
+    };
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        // A pipe or a device is written to, never replaced.
+        return fill_file(&File::options().write(true).open(path)?);
+    }
+    // A symbolic link stays, and leads to the new text.
+    let path = path.canonicalize().unwrap_or_else(|_| PathBuf::from(".").join(path));
+    fs::create_dir_all(folder_of(&path))?;
+    let permissions = existing.map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
+    let draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder_of(&path))?;
+    fill_file(draft.as_file())?;
+    draft.persist(&path)?;
+    Ok(())
+}

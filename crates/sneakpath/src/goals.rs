@@ -1,0 +1,79 @@
+//! How a generated suite stands to its goals.
+
+use serde_json::json;
+use sneakpath_engine::{Coverage, Generated, StateSpace, Status, Tally, count_steps};
+use sneakpath_model::{counted, grouped};
+
+use crate::terminal::{DOUBTFUL, HEADING, Out};
+use crate::wording::{Listing, size};
+
+pub fn as_json(Generated { tests, coverage }: &Generated) -> serde_json::Value {
+    let tally = coverage.tally();
+    json!({
+        "tests": tests.len(),
+        "steps": count_steps(tests),
+        "goals": {
+            "total": tally.total(),
+            "covered": tally.covered,
+            "infeasible": tally.infeasible,
+            "unknown": tally.unknown + tally.uncovered,
+        },
+    })
+}
+
+pub fn show(out: &mut Out, space: &StateSpace<'_>, generated: &Generated, listing: Listing) {
+    let Generated { tests, coverage } = generated;
+    if !coverage.by_criterion.is_empty() {
+        show_table(out, coverage);
+        out.line("");
+    }
+    let kinds = [
+        (Status::Infeasible, HEADING, "infeasible", ": no test can cover these".to_owned()),
+        (Status::Unknown, DOUBTFUL, "unknown", format!(": {}", why_unknown(space))),
+    ];
+    for (status, style, label, explanation) in kinds {
+        let goals: Vec<_> = coverage.open.iter().filter(|goal| goal.status == status).collect();
+        let unlisted = if status == Status::Unknown { coverage.unlisted } else { 0 };
+        if goals.len() + unlisted == 0 {
+            continue;
+        }
+        out.labelled(style, label, explanation);
+        listing.show(out, &goals, |out, goal| {
+            out.line(format!("  {}  {}", space.model().place(goal.span), goal.description));
+        });
+        if unlisted > 0 {
+            out.line(format!(
+                "  and {} past the budget, never searched",
+                counted(unlisted, "goal")
+            ));
+        }
+        out.line("");
+    }
+    out.labelled(HEADING, &size(tests), "");
+}
+
+fn show_table(out: &mut Out, coverage: &Coverage) {
+    let row = |name: &str, tally: Tally| {
+        let unknown = tally.unknown + tally.uncovered;
+        let counts = [tally.total(), tally.covered, tally.infeasible, unknown].map(grouped);
+        [name.to_owned()].into_iter().chain(counts).collect()
+    };
+    let heading = ["criterion", "goals", "covered", "infeasible", "unknown"];
+    let mut rows = vec![heading.map(String::from).to_vec()];
+    rows.extend(
+        coverage.by_criterion.iter().map(|&(criterion, tally)| row(criterion.name(), tally)),
+    );
+    if coverage.by_criterion.len() > 1 {
+        rows.push(row("all", coverage.tally()));
+    }
+    out.table(&rows);
+}
+
+/// Why a search ended with neither a test nor a proof. It always names `--budget`.
+pub fn why_unknown(space: &StateSpace<'_>) -> String {
+    match space.shortfall() {
+        Some(reason) if reason.contains("--budget") => reason,
+        Some(reason) => format!("{reason} (`--budget` may find more, but no proof)"),
+        None => "the search reached its limits (`--budget` goes further)".to_owned(),
+    }
+}

@@ -1,0 +1,134 @@
+//! What `--impl` or `-- COMMAND` names, and how it is started.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sneakpath_engine::{Breakdown, Implementation, StandIn};
+use sneakpath_model::Machine;
+use sneakpath_model::read::is_model_file;
+use sneakpath_run::{InputSignature, Settings, Target, TargetError};
+
+use crate::error::{Error, Result};
+use crate::options;
+use crate::project::{Project, load_model};
+
+/// The thing under test.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Model(PathBuf),
+    Program { target: Target, folder: PathBuf },
+}
+
+impl Subject {
+    pub fn named(text: &str, folder: &Path) -> std::result::Result<Self, String> {
+        if is_model_file(text.trim()) {
+            return Ok(Self::Model(folder.join(text.trim())));
+        }
+        let target = text.parse().map_err(|error: TargetError| error.to_string())?;
+        Ok(Self::Program { target, folder: folder.into() })
+    }
+
+    pub fn command(words: Vec<String>, folder: &Path) -> Self {
+        Self::Program { target: Target::Command(words), folder: folder.into() }
+    }
+
+    /// The files that it may consist of.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Model(file) => vec![file.clone()],
+            Self::Program { target: Target::Python { file, .. }, folder } => {
+                vec![folder.join(file)]
+            }
+            Self::Program { target: Target::Command(words), folder } => {
+                words.iter().map(|word| folder.join(word)).collect()
+            }
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ImplementationArgs {
+    /// The implementation: FILE.py:Class, or another model file
+    #[arg(long = "impl", value_name = "TARGET", conflicts_with = "command")]
+    target: Option<String>,
+
+    /// The time for one step [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = options::seconds)]
+    timeout: Option<Duration>,
+
+    /// The time from the implementation's start to its greeting [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = options::seconds)]
+    start_timeout: Option<Duration>,
+
+    /// The implementation: a command that speaks the adapter protocol
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<String>,
+}
+
+impl ImplementationArgs {
+    pub fn subject(&self, project: &Project) -> Result<Subject> {
+        let here = Path::new("");
+        match &self.target {
+            Some(target) => Subject::named(target, here).map_err(Error::Input),
+            None if !self.command.is_empty() => Ok(Subject::command(self.command.clone(), here)),
+            None => project.config.subject.clone().ok_or_else(|| {
+                Error::Input(
+                    "there is no implementation to test: give --impl TARGET or -- COMMAND, \
+                     or set `impl` in sneakpath.toml"
+                        .to_owned(),
+                )
+            }),
+        }
+    }
+
+    /// These arguments as they could be typed again.
+    pub fn words(&self) -> Vec<String> {
+        let seconds = |time: Option<Duration>| time.map(|time| time.as_secs_f64().to_string());
+        let flags = [
+            ("--timeout", seconds(self.timeout)),
+            ("--start-timeout", seconds(self.start_timeout)),
+            ("--impl", self.target.clone()),
+        ];
+        let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        let dashes = (!self.command.is_empty()).then(|| "--".to_owned());
+        flags.flatten().chain(dashes).chain(self.command.iter().cloned()).collect()
+    }
+
+    /// Starts the implementation, and ends it after the work.
+    pub fn with_running<T>(
+        &self,
+        project: &Project,
+        work: impl FnOnce(&mut dyn Implementation) -> Result<T>,
+    ) -> Result<T> {
+        let harness = |breakdown: Breakdown| Error::Harness(breakdown.to_string());
+        let Project { model, config, .. } = project;
+        match self.subject(project)? {
+            Subject::Model(file) => {
+                let other = load_model(&file)?;
+                work(&mut StandIn::new(Machine::new(&other), model).map_err(harness)?)
+            }
+            Subject::Program { target, folder } => {
+                let usual = Settings::default();
+                let settings = Settings {
+                    folder,
+                    greeting_deadline: (self.start_timeout.or(config.start_timeout))
+                        .unwrap_or(usual.greeting_deadline),
+                    step_deadline: self.timeout.or(config.timeout).unwrap_or(usual.step_deadline),
+                    python: config.python.clone().unwrap_or(usual.python),
+                    methods: config.methods_for(model)?,
+                    observe_state: model.observes_state(),
+                };
+                let inputs = model.inputs.iter().map(|input| InputSignature {
+                    name: input.name.clone(),
+                    arity: input.parameters.len(),
+                });
+                sneakpath_run::end_children_on_signal()
+                    .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
+                let mut running =
+                    sneakpath_run::launch(&target, &settings, &inputs.collect::<Vec<_>>())
+                        .map_err(harness)?;
+                work(running.as_mut())
+            }
+        }
+    }
+}

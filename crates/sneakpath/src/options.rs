@@ -1,0 +1,127 @@
+//! Arguments that several commands share. A flag wins over `sneakpath.toml`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use sneakpath_engine::{Criterion, Operator, Settings, Walks};
+
+use crate::config::Config;
+use crate::error::{self, Error};
+use crate::project::Project;
+use crate::terminal;
+use crate::wording::listed;
+
+const MAX_RANDOM_STEPS: usize = 100_000_000;
+const MAX_SECONDS: f64 = 1e9;
+
+#[derive(clap::Args)]
+pub struct ModelArgs {
+    /// A model file, or a folder with a sneakpath.toml or one model [default: this folder]
+    pub model: Option<PathBuf>,
+
+    /// The most configurations to explore; the limits of other searches grow with it
+    #[arg(long, value_name = "N", value_parser = count, display_order = 90)]
+    pub budget: Option<usize>,
+}
+
+impl ModelArgs {
+    pub fn open(&self) -> error::Result<Project> {
+        let mut project = Project::open(self.model.as_deref())?;
+        project.config.budget = self.budget.or(project.config.budget);
+        Ok(project)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct CriteriaArgs {
+    #[arg(id = Self::ID, long = "criterion", value_name = "C", value_delimiter = ',')]
+    #[arg(help = format!("What to cover; repeat it or use commas: {}", listed(Criterion::ALL)))]
+    pub criteria: Vec<Criterion>,
+
+    /// The number of walks of the `random` criterion [default: 10]
+    #[arg(long, value_name = "N", value_parser = count, display_order = 80)]
+    tests: Option<usize>,
+
+    /// The steps in each walk of the `random` criterion [default: 20]
+    #[arg(long, value_name = "N", value_parser = count, display_order = 80)]
+    length: Option<usize>,
+
+    #[command(flatten)]
+    mutation: MutationArgs,
+}
+
+impl CriteriaArgs {
+    pub const ID: &str = "criterion";
+
+    pub fn settings(&self, config: &Config, criteria: &[Criterion]) -> error::Result<Settings> {
+        let usual = self.mutation.settings(config);
+        let walks = Walks {
+            tests: self.tests.unwrap_or(usual.walks.tests),
+            length: self.length.unwrap_or(usual.walks.length),
+        };
+        if walks.tests.saturating_mul(walks.length) > MAX_RANDOM_STEPS {
+            let limit = sneakpath_model::grouped(MAX_RANDOM_STEPS);
+            return Err(Error::Input(format!("--tests times --length is more than {limit} steps")));
+        }
+        if self.tests.or(self.length).is_some() && !criteria.contains(&Criterion::Random) {
+            terminal::warn("--tests and --length have no effect without --criterion random");
+        }
+        Ok(Settings { walks, ..usual })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct MutationArgs {
+    #[arg(long, value_name = "O,...", value_delimiter = ',', display_order = 70)]
+    #[arg(help = format!("The kinds of mutant [default: all of {}]", listed(Operator::ALL)))]
+    operators: Vec<Operator>,
+
+    /// The seed of random walks and samples [default: 0]
+    #[arg(long, value_name = "N", value_parser = whole, display_order = 80)]
+    seed: Option<u64>,
+}
+
+impl MutationArgs {
+    pub fn settings(&self, config: &Config) -> Settings {
+        let usual = Settings::default();
+        let mut operators = first_given([&self.operators, &config.operators, &usual.operators]);
+        operators.sort_unstable();
+        operators.dedup();
+        Settings { seed: self.seed.or(config.seed).unwrap_or(usual.seed), operators, ..usual }
+    }
+}
+
+/// The first list that is not empty.
+pub fn first_given<T: Clone, const N: usize>(lists: [&[T]; N]) -> Vec<T> {
+    lists.into_iter().find(|list| !list.is_empty()).unwrap_or_default().to_vec()
+}
+
+/// Also as `1_000_000`, `1,000,000` or `1e6`.
+pub fn whole(text: &str) -> Result<u64, String> {
+    let text = text.trim();
+    let is_grouped = text.split(',').skip(1).all(|group| group.len() == 3);
+    let digits = text.replace(|letter| letter == '_' || letter == ',' && is_grouped, "");
+    let is_exact = |real: &f64| real.fract() == 0.0 && (0.0..1e15).contains(real);
+    (digits.parse().ok())
+        .or_else(|| digits.parse().ok().filter(is_exact).map(|real| real as u64))
+        .ok_or_else(|| format!("`{text}` is not a whole number of 0 or more"))
+}
+
+pub fn count(text: &str) -> Result<usize, String> {
+    let count = whole(text).ok().and_then(|count| usize::try_from(count).ok());
+    (count.filter(|&count| count > 0))
+        .ok_or_else(|| format!("`{}` is not a whole number of 1 or more", text.trim()))
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').trim_end().parse::<f64>().ok();
+    (seconds.filter(|&seconds| seconds > 0.0))
+        .map(|seconds| Duration::from_secs_f64(seconds.min(MAX_SECONDS)))
+        .ok_or_else(|| format!("`{}` is not a number of seconds above 0", text.trim()))
+}
+
+pub fn percent(text: &str) -> Result<f64, String> {
+    let percent = text.trim().trim_end_matches('%').trim_end().parse().ok();
+    (percent.filter(|percent| (0.0..=100.0).contains(percent)))
+        .ok_or_else(|| format!("`{}` is not a percentage from 0 to 100", text.trim()))
+}

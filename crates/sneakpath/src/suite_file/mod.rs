@@ -1,0 +1,12 @@
+//! Suites as JSON files.
+
+mod read;
+mod recipe;
+mod write;
+
+pub use read::read;
+pub use recipe::Recipe;
+pub use write::{Request, Step, steps, write};
+
+/// The version of the format that is written, and the newest that is read.
+const FORMAT: u32 = 1;
