@@ -1,5 +1,40 @@
 //! Exploration, test generation and model mutation. Internal to Sneakpath: nothing here is stable.
 
+mod budget;
+mod execute;
+mod findings;
+mod generate;
+mod goal;
 mod implementation;
+mod matrix;
+mod monitor;
+mod mutation;
+mod named;
+mod parallel;
+mod plan;
+mod progress;
+mod random;
+mod replay;
+mod score;
+mod settings;
+mod space;
+mod structure;
+mod suite;
+mod witness;
 
+pub use budget::Budget;
+pub use execute::{
+    Failure, Refusal, RunError, Simulation, Site, StandIn, Symptom, Verdicts, outputs_agree,
+    run_tests, states_agree,
+};
+pub use findings::{Finding, findings};
+pub use generate::{Generated, generate};
+pub use goal::{Coverage, Criterion, OpenGoal, Status, Tally, coverage};
 pub use implementation::{Breakdown, Implementation, Reply};
+pub use matrix::{Cell, KillMatrix};
+pub use mutation::{Mutant, Operator};
+pub use progress::{Progress, Silent};
+pub use score::{Fate, Scoring, Share};
+pub use settings::{Settings, Walks};
+pub use space::{FaultTrace, Purpose, StateSpace};
+pub use suite::{Test, count_steps};

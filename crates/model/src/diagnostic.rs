@@ -1,8 +1,11 @@
 //! Errors and warnings that point into a source file.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::source::{Source, Span};
+
+/// In bytes.
+const MAX_UNDERLINED: u32 = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -14,6 +17,7 @@ pub enum Severity {
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
+    /// The default span stands for the whole of the first file.
     pub span: Span,
     /// Other places that take part, each with what to say there.
     pub related: Vec<(Span, String)>,
@@ -67,22 +71,13 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
         };
         let mut group = Group::with_title(level.primary_title(&self.message));
-        let places = std::iter::once((self.span, None))
-            .chain(self.related.iter().map(|(span, label)| (*span, Some(label))));
-        let mut snippets = indexmap::IndexMap::new();
-        for (span, label) in places {
-            let text = sources[span.file as usize].text();
-            let range = text.floor_char_boundary(span.start as usize)
-                ..text.ceil_char_boundary(span.end.max(span.start) as usize);
-            snippets.entry(span.file).or_insert_with(Vec::new).push(match label {
-                None => AnnotationKind::Primary.span(range),
-                Some(label) => AnnotationKind::Context.span(range).label(label),
-            });
-        }
-        for (file, annotations) in snippets {
-            let source = &sources[file as usize];
-            let snippet = Snippet::source(source.text()).path(source.name());
-            group = group.element(snippet.annotations(annotations));
+        if self.span == Span::default() {
+            group = group.element(Origin::path(sources[0].name()));
+        } else {
+            let related = self.related.iter().map(|(span, label)| (*span, Some(label.as_str())));
+            let places: Vec<_> = std::iter::once((self.span, None)).chain(related).collect();
+            let together = places.chunk_by(|(a, _), (b, _)| fit_one_snippet(sources, *a, *b));
+            group = group.elements(together.map(|places| snippet(sources, places)));
         }
         let group = group
             .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
@@ -90,6 +85,30 @@ impl Diagnostic {
         let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[group])
     }
+}
+
+/// A long line is trimmed around its carets, but not between two of them.
+fn fit_one_snippet(sources: &[Source], a: Span, b: Span) -> bool {
+    let line = |span: Span| sources[span.file as usize].line_of(span.start);
+    a.file == b.file && (line(a) != line(b) || a.start.abs_diff(b.start) <= MAX_UNDERLINED)
+}
+
+fn snippet<'a>(
+    sources: &'a [Source],
+    places: &[(Span, Option<&'a str>)],
+) -> Snippet<'a, Annotation<'a>> {
+    let source = &sources[places[0].0.file as usize];
+    let annotations = places.iter().map(|&(span, label)| {
+        let end = span.end.clamp(span.start, span.start.saturating_add(MAX_UNDERLINED));
+        let text = source.text();
+        let range =
+            text.floor_char_boundary(span.start as usize)..text.ceil_char_boundary(end as usize);
+        match label {
+            None => AnnotationKind::Primary.span(range),
+            Some(label) => AnnotationKind::Context.span(range).label(label),
+        }
+    });
+    Snippet::source(source.text()).path(source.name()).annotations(annotations)
 }
 
 /// The known name that `written` is most likely a slip for.

@@ -22,6 +22,8 @@ pub struct Draft {
     pub initial: Option<Name>,
     pub transitions: Vec<Transition>,
     pub otherwise: Otherwise,
+    /// Where the file says so, if it does.
+    pub otherwise_span: Option<Span>,
     pub priority: Priority,
     /// What the reader had to assume or leave out.
     pub warnings: Vec<Diagnostic>,
@@ -128,8 +130,15 @@ pub struct Statement {
 #[derive(Clone, Debug)]
 pub enum StatementKind {
     /// `target = value`, or with an operator `target += value`.
-    Assign { target: Name, operator: Option<BinaryOp>, value: Box<Expr> },
-    Emit { output: Name, args: Vec<Expr> },
+    Assign {
+        target: Name,
+        operator: Option<BinaryOp>,
+        value: Box<Expr>,
+    },
+    Emit {
+        output: Name,
+        args: Vec<Expr>,
+    },
 }
 
 #[derive(Clone, Debug)]

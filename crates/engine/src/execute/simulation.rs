@@ -18,7 +18,7 @@ impl Site {
         match self {
             Self::Start => model[model.initial].span,
             Self::Transition(transition) => model[transition].span,
-            Self::Unhandled(state, _) => model[state].span,
+            Self::Unhandled(state, _) => model.otherwise_span.unwrap_or(model[state].span),
         }
     }
 }

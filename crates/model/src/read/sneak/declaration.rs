@@ -196,6 +196,7 @@ fn initial(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
 }
 
 fn otherwise(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    draft.otherwise_span = Some(parser.previous.span);
     draft.otherwise = if parser.eat("ignore") {
         Otherwise::Ignore
     } else if parser.eat("impossible") {

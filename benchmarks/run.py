@@ -1,0 +1,51 @@
+#!/usr/bin/env python3
+"""Builds the release binary, and prints the named benchmarks (or all) as Markdown tables."""
+
+import argparse
+import subprocess
+from collections.abc import Callable
+
+from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
+
+
+def default_suites() -> None:
+    rows = []
+    for model in sorted(ROOT.glob("examples/*/*.sneak")):
+        run = sneakpath("generate", model)
+        result = run.json()
+        goals = [result["goals"][status] for status in ("covered", "infeasible", "unknown")]
+        counts = [f"{count:,}" for count in (result["tests"], result["steps"], *goals)]
+        rows.append([model.parent.name, *counts, *run.cost()])
+    headings = ["example", "tests", "steps", "covered", "infeasible", "unknown"]
+    print_table([*headings, *COST_HEADINGS], rows)
+
+
+def scoring() -> None:
+    model = corpus_file("dot/tcp/tcp_server_ubuntu_trans.dot")
+    rows = []
+    for criterion in ("transitions", "transfer-faults", "default"):
+        run = sneakpath("score", model, "--criterion", criterion, "--operators", "transfer")
+        result = run.json()
+        suite = result["suites"][0]
+        counts = (suite["steps"], result["model_mutants"]["total"], suite["model_killed"])
+        rows.append([criterion, *(f"{count:,}" for count in counts), *run.cost()])
+    print_table(["suite", "steps", "mutants", "killed", *COST_HEADINGS], rows)
+
+
+BENCHMARKS: dict[str, Callable[[], None]] = {"default-suites": default_suites, "scoring": scoring}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        parser.error(f"there is no benchmark {unknown[0]}")
+    subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
+    for name in names:
+        print(f"## {name}\n", flush=True)
+        BENCHMARKS[name]()
+
+
+if __name__ == "__main__":
+    main()

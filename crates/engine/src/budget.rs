@@ -1,0 +1,56 @@
+//! The limits of every search, in units of work so that results never depend on a clock.
+
+/// The most configurations to explore. Every other limit scales with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Budget(Option<usize>);
+
+const USUAL: usize = 250_000;
+/// `check` goes this far by default, but only while it can still end in a proof.
+const FOR_PROOF: usize = 16_000_000;
+/// Keeps every index within 32 bits.
+const GREATEST: usize = 250_000_000;
+
+impl Budget {
+    pub fn new(configurations: usize) -> Self {
+        Self(Some(configurations.clamp(1, GREATEST)))
+    }
+
+    pub(crate) fn configurations(self) -> usize {
+        self.0.unwrap_or(USUAL)
+    }
+
+    pub(crate) fn for_proof(self) -> Self {
+        Self::new(self.0.unwrap_or(FOR_PROOF))
+    }
+
+    /// A small budget cuts the exploration short, but does not starve the searches after it.
+    fn scale(self) -> usize {
+        self.configurations().max(USUAL)
+    }
+
+    /// Steps of the model while exploring.
+    pub(crate) fn steps(self) -> usize {
+        self.scale() * 16
+    }
+
+    /// Memory for the explored graph.
+    pub(crate) fn bytes(self) -> usize {
+        (self.scale() * 96).max(1 << 30)
+    }
+
+    /// Steps of all searches for single goals together.
+    pub(crate) fn search_steps(self) -> usize {
+        self.scale() * 64
+    }
+
+    /// Steps of the search for one goal. A product far larger than the model's own graph is
+    /// nearly always one that keeps growing.
+    pub(crate) fn product_steps(self, nodes: usize, edges: usize) -> usize {
+        (edges * nodes.min(64)).max(32_000) * (self.scale() / USUAL)
+    }
+
+    /// More model mutants than this are sampled.
+    pub(crate) fn mutants(self) -> usize {
+        self.scale()
+    }
+}

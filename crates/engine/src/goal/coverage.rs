@@ -1,0 +1,126 @@
+//! Measures any suite against goals, with the same monitors that generation uses.
+
+use sneakpath_model::Span;
+
+use super::{Criterion, Goal, Goals};
+use crate::progress::Progress;
+use crate::replay::Recording;
+use crate::settings::Settings;
+use crate::space::{Edge, Node, StateSpace, Walker};
+use crate::suite::Test;
+use crate::witness::{self, Outcome};
+
+/// Why a goal is not covered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// Some test covers it, but none of this suite. A generated suite has no such goals.
+    Uncovered,
+    /// The search ended with neither a test nor a proof.
+    Unknown,
+    /// Proved: no test covers it.
+    Infeasible,
+}
+
+#[derive(Clone, Debug)]
+pub struct OpenGoal {
+    pub criterion: Criterion,
+    pub status: Status,
+    pub description: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub covered: usize,
+    pub uncovered: usize,
+    pub infeasible: usize,
+    pub unknown: usize,
+}
+
+impl Tally {
+    pub fn total(self) -> usize {
+        self.covered + self.uncovered + self.infeasible + self.unknown
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Coverage {
+    /// `default` appears as its parts.
+    pub by_criterion: Vec<(Criterion, Tally)>,
+    /// The goals that are not covered, in the order of their criteria.
+    pub open: Vec<OpenGoal>,
+    /// Goals past the budget, which count as unknown and are not in `open`.
+    pub unlisted: usize,
+}
+
+impl Coverage {
+    pub fn tally(&self) -> Tally {
+        self.by_criterion.iter().fold(Tally::default(), |all, (_, one)| Tally {
+            covered: all.covered + one.covered,
+            uncovered: all.uncovered + one.uncovered,
+            infeasible: all.infeasible + one.infeasible,
+            unknown: all.unknown + one.unknown,
+        })
+    }
+}
+
+/// The coverage of each suite. The model must allow every step of every test.
+pub fn coverage(
+    space: &StateSpace<'_>,
+    criteria: &[Criterion],
+    settings: &Settings,
+    suites: &[&[Test]],
+    progress: &dyn Progress,
+) -> Vec<Coverage> {
+    let goals = Goals::of(space, criteria, settings);
+    let outcomes = witness::search_all(space, &goals.monitors, progress);
+    let of_suite = |tests: &&[Test]| {
+        let mut walker = Walker::new(space);
+        let paths: Vec<_> =
+            tests.iter().map(|test| walker.follow(Node::START, &test.steps)).collect();
+        measure(&walker, &goals, &outcomes, &paths, progress)
+    };
+    suites.iter().map(of_suite).collect()
+}
+
+pub(crate) fn measure(
+    walker: &Walker<'_>,
+    goals: &Goals<'_>,
+    outcomes: &[Outcome],
+    paths: &[Vec<Edge>],
+    progress: &dyn Progress,
+) -> Coverage {
+    progress.begin("measuring", Some(goals.monitors.len() as u64));
+    let met = Recording::new(walker, paths).met(walker, &goals.monitors, progress);
+    let status = |Goal { monitors, .. }: &Goal| {
+        let is_missed = |monitor: usize| !met[monitor] && outcomes[monitor].witness().is_some();
+        match monitors.clone().next() {
+            None if walker.space.is_exhaustive() => Some(Status::Infeasible),
+            _ if monitors.clone().any(is_missed) => Some(Status::Uncovered),
+            Some(first) if met[first] => None,
+            Some(first) if outcomes[first] == Outcome::Impossible => Some(Status::Infeasible),
+            _ => Some(Status::Unknown),
+        }
+    };
+    let mut coverage = Coverage { by_criterion: Vec::new(), open: Vec::new(), unlisted: 0 };
+    for &(criterion, unlisted) in &goals.criteria {
+        let mut tally = Tally { unknown: unlisted, ..Tally::default() };
+        for goal in goals.goals.iter().filter(|goal| goal.criterion == criterion) {
+            let status = status(goal);
+            *match status {
+                None => &mut tally.covered,
+                Some(Status::Uncovered) => &mut tally.uncovered,
+                Some(Status::Unknown) => &mut tally.unknown,
+                Some(Status::Infeasible) => &mut tally.infeasible,
+            } += 1;
+            coverage.open.extend(status.map(|status| {
+                let (description, span) =
+                    (goal.subject.describe(walker.model()), goal.subject.span(walker.model()));
+                OpenGoal { criterion, status, description, span }
+            }));
+        }
+        coverage.by_criterion.push((criterion, tally));
+        coverage.unlisted += unlisted;
+    }
+    coverage
+}

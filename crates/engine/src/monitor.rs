@@ -1,0 +1,169 @@
+//! A monitor watches the steps of a test, and tells when it has seen what it wants.
+//!
+//! It sleeps until a step carries its *cue*, so that a step costs only the monitors it concerns.
+
+use std::sync::OnceLock;
+
+use sneakpath_model::{
+    ClauseOutcome, Effects, Gap, Liveness, Machine, Mark, Model, Patch, TransitionId,
+};
+
+use crate::space::{Edge, Node, Walker};
+
+pub(crate) enum Monitor<'m> {
+    /// Wants a step with this mark.
+    Mark(Mark),
+    /// Wants a comparison in a guard to come out with this gap.
+    Gap { transition: TransitionId, clause: u32, gap: Gap, deciding: bool },
+    /// Wants a step in which this mutant would take its sneak path.
+    Bait(Rival<'m>),
+    /// Wants this mutant to show itself.
+    Kill(Rival<'m>),
+}
+
+/// Where a monitor stands within one test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Phase {
+    /// Asleep. A mutant is in step with the model.
+    Idle,
+    /// A mutant has strayed to this node, unseen so far.
+    Astray(Node),
+    /// A mutant's numbers outgrew 64 bits, so nothing more is known of it in this test.
+    Lost,
+    Met,
+}
+
+/// A mutant that runs beside the model.
+pub(crate) struct Rival<'m> {
+    cue: Mark,
+    machine: Machine<'m>,
+    liveness: OnceLock<Liveness>,
+}
+
+impl<'m> Rival<'m> {
+    pub fn new(model: &'m Model, patch: Patch) -> Self {
+        Self {
+            cue: patch.cue(),
+            machine: Machine::patched(model, patch),
+            liveness: OnceLock::new(),
+        }
+    }
+
+    fn settle(&self, walker: &mut Walker<'_>, model_at: Node) -> Node {
+        walker.settle_rival(model_at, || self.liveness.get_or_init(|| Liveness::of(&self.machine)))
+    }
+
+    /// Away from its patch the mutant is the model, whose explored edges spare the interpreter.
+    #[inline]
+    fn advance(&self, walker: &mut Walker<'_>, at: Node, edge: Edge) -> Phase {
+        let (space, expected) = (walker.space, walker.label(edge.label));
+        let like_model =
+            space.edge(at, &expected.stimulus).map(|own| (own.target, space.label(own.label)));
+        let next = match like_model.filter(|(_, label)| !label.marks.contains(&self.cue)) {
+            Some((_, label)) if !label.observation.iter().eq(&expected.observation) => {
+                return Phase::Met;
+            }
+            Some((target, _)) if target == edge.target || space.model().variables.is_empty() => {
+                target
+            }
+            Some((target, _)) => {
+                walker.place_rival(target);
+                self.settle(walker, edge.target)
+            }
+            None => match walker.step_rival(&self.machine, at, edge.label) {
+                (_, effects, _) if effects.overflowed => return Phase::Lost,
+                (Ok(()), effects, expected)
+                    if effects.observation.iter().eq(&expected.observation) =>
+                {
+                    self.settle(walker, edge.target)
+                }
+                _ => return Phase::Met,
+            },
+        };
+        if next == edge.target { Phase::Idle } else { Phase::Astray(next) }
+    }
+
+    fn start(&self, walker: &mut Walker<'_>) -> Phase {
+        match self.machine.start(&mut Effects::default()).map(|config| walker.node(&config)) {
+            Ok(Node::START) => Phase::Idle,
+            Ok(node) => Phase::Astray(node),
+            Err(_) => Phase::Met,
+        }
+    }
+}
+
+impl Monitor<'_> {
+    pub fn cue(&self) -> Mark {
+        match self {
+            Self::Mark(mark) => *mark,
+            Self::Gap { transition, .. } => Mark::Tried(*transition),
+            Self::Bait(rival) | Self::Kill(rival) => rival.cue,
+        }
+    }
+
+    /// The phase after a reset.
+    pub fn start(&self, walker: &mut Walker<'_>) -> Phase {
+        let marks = walker.space.start_marks();
+        match self {
+            _ if !marks.contains(&self.cue()) => Phase::Idle,
+            Self::Kill(rival) => rival.start(walker),
+            _ => self.judge(marks),
+        }
+    }
+
+    /// The phase after the model has taken `edge` from the node `from`.
+    #[inline]
+    pub fn advance(&self, walker: &mut Walker<'_>, phase: Phase, from: Node, edge: Edge) -> Phase {
+        match (self, phase) {
+            (_, Phase::Lost | Phase::Met) => phase,
+            (Self::Kill(rival), Phase::Astray(at)) => rival.advance(walker, at, edge),
+            _ if !walker.label(edge.label).marks.contains(&self.cue()) => Phase::Idle,
+            (Self::Kill(rival), _) => rival.advance(walker, from, edge),
+            (Self::Bait(rival), _) => {
+                self.judge(&walker.step_rival(&rival.machine, from, edge.label).1.marks)
+            }
+            _ => self.judge(&walker.label(edge.label).marks),
+        }
+    }
+
+    /// The verdict of a monitor that looks at one step only.
+    fn judge(&self, marks: &[Mark]) -> Phase {
+        let is_wanted = |mark: &Mark| match (self, *mark) {
+            (Self::Mark(wanted), mark) => mark == *wanted,
+            (Self::Bait(_), mark) => mark == Mark::Sneaked,
+            (&Self::Gap { transition, clause, gap, deciding }, Mark::Clause(seen)) => {
+                seen == ClauseOutcome {
+                    transition,
+                    clause,
+                    gap,
+                    decides: seen.decides || deciding,
+                    ..seen
+                }
+            }
+            _ => false,
+        };
+        if marks.iter().any(is_wanted) { Phase::Met } else { Phase::Idle }
+    }
+
+    /// The machine whose arguments count beside the model's, and its node.
+    pub fn rival(&self, phase: Phase, model_at: Node) -> Option<(&Machine<'_>, Node)> {
+        match (self, phase) {
+            (Self::Kill(rival), Phase::Astray(at)) => Some((&rival.machine, at)),
+            (Self::Kill(rival) | Self::Bait(rival), _) => Some((&rival.machine, model_at)),
+            _ => None,
+        }
+    }
+
+    /// Follows a path from a reset. Returns how many of its steps it takes to meet the monitor.
+    pub fn met_after(&self, walker: &mut Walker<'_>, path: &[Edge]) -> Option<usize> {
+        let (mut node, mut phase) = (Node::START, self.start(walker));
+        for (taken, &edge) in path.iter().enumerate() {
+            phase = self.advance(walker, phase, node, edge);
+            node = edge.target;
+            if phase == Phase::Met {
+                return Some(taken + 1);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,24 @@
+//! The choices that, with the model and the budget, determine a result.
+
+use crate::mutation::Operator;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub seed: u64,
+    /// For the `mutants` criterion and for scores.
+    pub operators: Vec<Operator>,
+    pub walks: Walks,
+}
+
+/// The size of a `random` suite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Walks {
+    pub tests: usize,
+    pub length: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { seed: 0, operators: Operator::ALL.to_vec(), walks: Walks { tests: 10, length: 20 } }
+    }
+}

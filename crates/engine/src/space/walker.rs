@@ -1,0 +1,217 @@
+//! One thread's view of a state space, which it extends as it goes.
+//!
+//! Mutants reach configurations that the model does not, and tests may send arguments that the
+//! exploration did not. A walker numbers those too, so that searches deal in numbers alone.
+
+use rustc_hash::FxHashMap;
+use sneakpath_model::{
+    ENUMERATED_VALUES, Effects, Halt, InputId, Liveness, Machine, Model, Side, Stimulus,
+    derive_stimuli,
+};
+
+use super::label::Taken;
+use super::{Edge, FastSet, Label, LabelId, Node, StateSpace};
+
+#[derive(Clone)]
+pub(crate) struct Walker<'s> {
+    pub space: &'s StateSpace<'s>,
+    /// Cleared by whatever makes a search less than exhaustive, and set by the search that cares.
+    pub exact: bool,
+    takes_arguments: bool,
+    configs: FastSet<Box<[i64]>>,
+    labels: FastSet<Label>,
+    steps: FxHashMap<(Node, Stimulus), Option<Edge>>,
+    effects: Effects,
+    rival_effects: Effects,
+    config: Vec<i64>,
+    rival_config: Vec<i64>,
+}
+
+/// How much a walker had numbered at some time.
+#[derive(Clone, Copy)]
+pub(crate) struct Checkpoint {
+    configs: usize,
+    labels: usize,
+}
+
+impl<'s> Walker<'s> {
+    pub fn new(space: &'s StateSpace<'s>) -> Self {
+        Self {
+            space,
+            exact: true,
+            takes_arguments: space.model().inputs.iter().any(|input| !input.parameters.is_empty()),
+            configs: FastSet::default(),
+            labels: FastSet::default(),
+            steps: FxHashMap::default(),
+            effects: Effects { detailed: true, ..Effects::default() },
+            rival_effects: Effects::default(),
+            config: Vec::new(),
+            rival_config: Vec::new(),
+        }
+    }
+
+    pub fn model(&self) -> &'s Model {
+        self.space.model()
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { configs: self.configs.len(), labels: self.labels.len() }
+    }
+
+    /// Forgets the nodes and labels numbered since, to keep memory in bounds.
+    pub fn rewind(&mut self, checkpoint: Checkpoint) {
+        self.configs.truncate(checkpoint.configs);
+        self.labels.truncate(checkpoint.labels);
+        self.steps = FxHashMap::default();
+    }
+
+    #[inline]
+    pub fn label(&self, label: LabelId) -> &Label {
+        label_in(self.space, &self.labels, label)
+    }
+
+    pub fn stimuli(&self, path: &[Edge]) -> Vec<Stimulus> {
+        path.iter().map(|edge| self.label(edge.label).stimulus.clone()).collect()
+    }
+
+    pub fn node(&mut self, config: &[i64]) -> Node {
+        number(self.space, &mut self.configs, config)
+    }
+
+    /// The model's step, unless it cannot be taken.
+    pub fn step(&mut self, node: Node, stimulus: &Stimulus) -> Option<Edge> {
+        if let Some(edge) = self.space.edge(node, stimulus) {
+            return Some(edge);
+        }
+        let key = (node, stimulus.clone());
+        self.steps.get(&key).copied().unwrap_or_else(|| {
+            let edge = self.interpret(node, stimulus);
+            self.steps.insert(key, edge);
+            edge
+        })
+    }
+
+    fn interpret(&mut self, node: Node, stimulus: &Stimulus) -> Option<Edge> {
+        load(self.space, &self.configs, node, &mut self.config);
+        let outcome = self.space.machine.step(&mut self.config, stimulus, &mut self.effects);
+        self.exact &= !self.effects.overflowed && !matches!(outcome, Err(Halt::Fault(_)));
+        outcome.ok().filter(|()| !self.effects.overflowed)?;
+        let taken = Taken { stimulus, effects: &self.effects };
+        let label = self.space.labels.get_index_of(&taken).unwrap_or_else(|| {
+            let known = self.labels.get_index_of(&taken);
+            self.space.labels.len()
+                + known.unwrap_or_else(|| self.labels.insert_full(taken.into()).0)
+        });
+        let target = number(self.space, &mut self.configs, &self.config);
+        Some(Edge { target, label: LabelId(label as u32) })
+    }
+
+    /// The edges of these steps, as far as the model can take them.
+    pub fn follow(&mut self, mut node: Node, steps: &[Stimulus]) -> Vec<Edge> {
+        let step = |stimulus| self.step(node, stimulus).inspect(|edge| node = edge.target);
+        steps.iter().map_while(step).collect()
+    }
+
+    /// Replaces `edges` with the steps worth taking from a node, on one input or on all.
+    ///
+    /// A rival in a configuration of its own may need arguments that the model alone does not.
+    pub fn moves(
+        &mut self,
+        node: Node,
+        rival: Option<(&Machine<'_>, Node)>,
+        only: Option<InputId>,
+        edges: &mut Vec<Edge>,
+    ) {
+        edges.clear();
+        let space = self.space;
+        if let Some(explored) =
+            space.edges(node).filter(|_| rival.is_none() || !self.takes_arguments)
+        {
+            self.exact &= !space.is_incomplete(node);
+            let input_of = |edge: &Edge| space.label(edge.label).stimulus.input;
+            let from =
+                only.map_or(0, |input| explored.partition_point(|edge| input_of(edge) < input));
+            let wanted = |edge: &&Edge| only.is_none_or(|input| input_of(edge) == input);
+            edges.extend(explored[from..].iter().take_while(wanted));
+            return;
+        }
+        load(space, &self.configs, node, &mut self.config);
+        if let Some((_, at)) = rival {
+            load(space, &self.configs, at, &mut self.rival_config);
+        }
+        let own = Side { machine: &space.machine, config: &self.config };
+        let rival = rival.map(|(machine, _)| Side { machine, config: &self.rival_config });
+        let sides = &[own, rival.unwrap_or(own)][..1 + usize::from(rival.is_some())];
+        let mut inputs = Vec::from_iter(only);
+        if only.is_none() {
+            space.machine.inputs_at(&self.config, &mut inputs);
+        }
+        let mut stimuli = Vec::new();
+        for input in inputs {
+            self.exact &= derive_stimuli(sides, input, ENUMERATED_VALUES, &mut stimuli);
+        }
+        edges.extend(stimuli.iter().filter_map(|stimulus| self.step(node, stimulus)));
+    }
+
+    /// Gives a rival at `node` the stimulus of a label. It stays there until [`Self::settle_rival`].
+    #[inline]
+    pub fn step_rival(
+        &mut self,
+        rival: &Machine<'_>,
+        node: Node,
+        label: LabelId,
+    ) -> (Result<(), Halt>, &Effects, &Label) {
+        load(self.space, &self.configs, node, &mut self.rival_config);
+        let label = label_in(self.space, &self.labels, label);
+        let outcome = rival.step(&mut self.rival_config, &label.stimulus, &mut self.rival_effects);
+        (outcome, &self.rival_effects, label)
+    }
+
+    /// Puts the rival in a node that is already numbered.
+    pub fn place_rival(&mut self, node: Node) {
+        load(self.space, &self.configs, node, &mut self.rival_config);
+    }
+
+    /// The rival's node, which is the model's own if they differ only in what can no longer show.
+    pub fn settle_rival<'l>(
+        &mut self,
+        model_at: Node,
+        liveness: impl FnOnce() -> &'l Liveness,
+    ) -> Node {
+        if !self.model().variables.is_empty() {
+            load(self.space, &self.configs, model_at, &mut self.config);
+            if self.model().differ_only_in_data(&self.config, &self.rival_config) {
+                liveness().align(&mut self.rival_config, &self.config);
+            }
+            if self.config == self.rival_config {
+                return model_at;
+            }
+        }
+        number(self.space, &mut self.configs, &self.rival_config)
+    }
+}
+
+#[inline]
+fn label_in<'a>(space: &'a StateSpace<'_>, extra: &'a FastSet<Label>, label: LabelId) -> &'a Label {
+    space
+        .labels
+        .get_index(label.index())
+        .unwrap_or_else(|| &extra[label.index() - space.labels.len()])
+}
+
+#[inline]
+fn load(space: &StateSpace<'_>, extra: &FastSet<Box<[i64]>>, node: Node, config: &mut Vec<i64>) {
+    match node.index().checked_sub(space.len()) {
+        None => space.configs.unpack(node.index(), config),
+        Some(index) => extra[index][..].clone_into(config),
+    }
+}
+
+#[inline]
+fn number(space: &StateSpace<'_>, extra: &mut FastSet<Box<[i64]>>, config: &[i64]) -> Node {
+    space.find(config).unwrap_or_else(|| {
+        let index =
+            extra.get_index_of(config).unwrap_or_else(|| extra.insert_full(config.into()).0);
+        Node::new(space.len() + index)
+    })
+}

@@ -1,0 +1,70 @@
+use sneakpath_engine::findings;
+
+use crate::support::{ATM, explore, load};
+
+/// Each finding as `line: message`, with its trace after a bar.
+fn found(text: &str) -> Vec<String> {
+    let model = load(text);
+    let lines = findings(&explore(&model)).into_iter().map(|finding| {
+        let trace = finding
+            .trace
+            .map(|trace| format!(" | {}", model.show_steps(&trace)))
+            .unwrap_or_default();
+        format!(
+            "{}: {}{trace}",
+            model.locate(finding.diagnostic.span).1,
+            finding.diagnostic.message
+        )
+    });
+    lines.collect()
+}
+
+#[test]
+fn the_atm_is_clean() {
+    assert_eq!(found(ATM), [""; 0]);
+}
+
+#[test]
+fn a_value_that_leaves_its_range_is_shown_with_the_shortest_trace() {
+    let text = "var n: 0..5 = 0\ninput add(k: 1..3)\nA -> A : add / n += k";
+    assert_eq!(found(text), ["3: `n` leaves its range 0..5: it becomes 6 | add(3) x2"]);
+}
+
+#[test]
+fn overlapping_guards_are_an_error_unless_the_first_wins() {
+    let text = "input set(v: 0..99999)\nA -> A : set [v >= 500]\nA -> A : set [v <= 500]";
+    assert_eq!(found(text), ["3: two guards on `set` overlap in `A` | set(500)"]);
+    assert_eq!(found(&format!("{text}\npriority first")), [""; 0]);
+}
+
+#[test]
+fn division_by_zero_is_an_error_unless_a_guard_shields_it() {
+    assert_eq!(
+        found("input go(v: -5..5)\nA -> A : go [10 / v > 0]"),
+        ["2: division by zero | go(0)"]
+    );
+    assert_eq!(found("input go(v: -5..5)\nA -> A : go [v != 0 && 10 / v > 0]"), [""; 0]);
+}
+
+#[test]
+fn a_guard_that_never_holds_leaves_its_target_unreachable() {
+    let text = "input a, b(v: 0..9)\nA -> B : a\nB -> A : a\nB -> C : b [v > 9]\nC -> A : a";
+    assert_eq!(
+        found(text),
+        ["4: the state `C` is unreachable", "4: the guard `v > 9` never holds in `B` | a"]
+    );
+}
+
+#[test]
+fn a_dead_end_can_depend_on_data() {
+    let text = "var n: 0..2 = 0\ninput up\notherwise ignore\nA -> A : up [n < 2] / n += 1";
+    assert_eq!(found(text), ["4: the state `A` is a dead end | up x2"]);
+}
+
+#[test]
+fn unused_declarations_are_named() {
+    let text = "const K = 1\nvar n: 0..1 = 0\ninput a(v: bool), b\noutput o\nA -> A : a / n = 1";
+    let names: Vec<_> =
+        found(text).iter().map(|line| line.split('`').nth(1).unwrap().to_owned()).collect();
+    assert_eq!(names, ["K", "n", "v", "b", "o"]);
+}

@@ -1,0 +1,62 @@
+use sneakpath_model::{Effects, Halt, Machine, Model};
+
+use crate::load;
+
+/// The outputs of each step, joined by spaces.
+fn run(model: &Model, steps: &[&str]) -> Result<Vec<String>, Halt> {
+    let (machine, mut effects) = (Machine::new(model), Effects::default());
+    let mut config = machine.start(&mut effects)?;
+    let step = |step: &&str| {
+        machine.step(&mut config, &model.parse_step(step).unwrap(), &mut effects)?;
+        Ok(model.outputs_in(&effects.observation).join(" "))
+    };
+    steps.iter().map(step).collect()
+}
+
+#[test]
+fn expressions_mean_what_they_do_in_c() {
+    for (expr, value) in [
+        ("1 + 2 * 3", 7),
+        ("10 - 4 - 3", 3),
+        ("-7 / 2", -3),
+        ("-7 % 2", -1),
+        ("min(3, 1, 2) + max(1, 5) + abs(-4)", 10),
+        ("1 < 2 == 2 < 3 ? 1 : 0", 1),
+        ("true || 1 / 0 > 0 ? 1 : 0", 1),
+    ] {
+        let model =
+            load(&format!("input a\noutput say(v: int)\nA -> A : a / emit say({expr})")).unwrap();
+        assert_eq!(run(&model, &["a"]).unwrap(), [format!("say({value})")], "{expr}");
+    }
+}
+
+#[test]
+fn actions_run_in_order() {
+    let text = "var n: int = 1\ninput a(k: int)\noutput say(v: int, big: bool)\n\
+                A -> A : a / emit say(n, n > 2); n *= k; emit say(n, n > 2)";
+    assert_eq!(run(&load(text).unwrap(), &["a(5)"]).unwrap(), ["say(1,false) say(5,true)"]);
+}
+
+#[test]
+fn otherwise_decides_what_an_unhandled_input_does() {
+    let with = |otherwise| {
+        let text = format!("input a, b\noutput ok, error\n{otherwise}\nA -> A : a / emit ok");
+        run(&load(&text).unwrap(), &["b", "a"])
+    };
+    assert_eq!(with("otherwise ignore").unwrap(), ["", "ok"]);
+    assert_eq!(with("otherwise emit error").unwrap(), ["error", "ok"]);
+    assert_eq!(with("otherwise impossible"), Err(Halt::Impossible));
+}
+
+#[test]
+fn a_step_is_read_however_its_numbers_are_spelt() {
+    let model = load("input set(v: 0..2000, on: bool), `SYN(V,0)`\nA -> A : set").unwrap();
+    for spelling in
+        [" set( 1000 , TRUE ) ", "set(+1_000,true)", "set(1e3,True)", "set(01000.0,true)"]
+    {
+        assert_eq!(model.parse_step(spelling), model.parse_step("set(1000,true)"), "{spelling}");
+    }
+    assert!(model.parse_step("SYN(V,0)").is_ok());
+    assert!(model.parse_step("set(2001,true)").unwrap_err().contains("0..2000"));
+    assert!(model.parse_step("set").unwrap_err().contains("takes 2 arguments"));
+}

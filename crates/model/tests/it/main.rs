@@ -1,0 +1,8 @@
+mod checker;
+mod machine;
+
+use sneakpath_model::{Model, Rejection, Source};
+
+fn load(text: &str) -> Result<Model, Rejection> {
+    Model::load(vec![Source::new("model.sneak", text)])
+}
