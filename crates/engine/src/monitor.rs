@@ -43,7 +43,7 @@ pub(crate) struct Rival<'m> {
 impl<'m> Rival<'m> {
     pub fn new(model: &'m Model, patch: Patch) -> Self {
         Self {
-            cue: patch.cue(),
+            cue: patch.cue(model),
             machine: Machine::patched(model, patch),
             liveness: OnceLock::new(),
         }
@@ -57,15 +57,16 @@ impl<'m> Rival<'m> {
     #[inline]
     fn advance(&self, walker: &mut Walker<'_>, at: Node, edge: Edge) -> Phase {
         let (space, expected) = (walker.space, walker.label(edge.label));
+        let model = space.model();
         let like_model =
             space.edge(at, &expected.stimulus).map(|own| (own.target, space.label(own.label)));
         let next = match like_model.filter(|(_, label)| !label.marks.contains(&self.cue)) {
-            Some((_, label)) if !label.observation.iter().eq(&expected.observation) => {
+            Some((_, label))
+                if !model.observations_agree(&expected.observation, &label.observation) =>
+            {
                 return Phase::Met;
             }
-            Some((target, _)) if target == edge.target || space.model().variables.is_empty() => {
-                target
-            }
+            Some((target, _)) if target == edge.target || model.variables.is_empty() => target,
             Some((target, _)) => {
                 walker.place_rival(target);
                 self.settle(walker, edge.target)
@@ -73,7 +74,7 @@ impl<'m> Rival<'m> {
             None => match walker.step_rival(&self.machine, at, edge.label) {
                 (_, effects, _) if effects.overflowed => return Phase::Lost,
                 (Ok(()), effects, expected)
-                    if effects.observation.iter().eq(&expected.observation) =>
+                    if model.observations_agree(&expected.observation, &effects.observation) =>
                 {
                     self.settle(walker, edge.target)
                 }
@@ -84,7 +85,9 @@ impl<'m> Rival<'m> {
     }
 
     fn start(&self, walker: &mut Walker<'_>) -> Phase {
-        match self.machine.start(&mut Effects::default()).map(|config| walker.node(&config)) {
+        let mut effects = Effects::default();
+        match self.machine.start(&mut effects).map(|config| walker.node(&config)) {
+            _ if effects.overflowed => Phase::Lost,
             Ok(Node::START) => Phase::Idle,
             Ok(node) => Phase::Astray(node),
             Err(_) => Phase::Met,

@@ -1,9 +1,9 @@
 //! What the arrows alone show, whatever the data.
 
 use fixedbitset::FixedBitSet;
-use sneakpath_model::{Mark, Model, Owner, StateId};
+use sneakpath_model::{Mark, Model, Owner, StateId, StateKind};
 
-/// The states that some chain of arrows leads to. No run reaches the others, which is a proof
+/// The states that some chain of arrows may lead to. No run reaches the others, which is a proof
 /// that needs no exploration.
 pub(crate) struct Reachable<'m> {
     model: &'m Model,
@@ -14,13 +14,21 @@ impl<'m> Reachable<'m> {
     pub fn of(model: &'m Model) -> Self {
         let mut successors = vec![Vec::new(); model.states.len()];
         for transition in &model.transitions {
-            successors[transition.source.index()].push(transition.target);
+            successors[transition.source.index()].extend_from_slice(&transition.targets);
         }
         let mut states = FixedBitSet::with_capacity(model.states.len());
-        let mut pending = vec![model.initial];
-        while let Some(state) = pending.pop() {
-            if !states.put(state.index()) {
-                pending.extend(&successors[state.index()]);
+        let mut pending = model.initial.targets.to_vec();
+        while let Some(id) = pending.pop() {
+            if !states.put(id.index()) {
+                let state = &model[id];
+                let regions = state.children.iter().filter(|_| state.kind == StateKind::Parallel);
+                pending.extend(
+                    successors[id.index()]
+                        .iter()
+                        .chain(&state.parent)
+                        .chain(&state.initial.targets)
+                        .chain(regions),
+                );
             }
         }
         Self { model, states }
@@ -36,12 +44,15 @@ impl<'m> Reachable<'m> {
             Mark::Tried(transition) | Mark::Fired(transition) => {
                 self.contains(self.model[transition].source)
             }
-            Mark::Unhandled(state, _) => self.contains(state),
+            Mark::Unhandled(state, _) | Mark::Entered(state) => self.contains(state),
             Mark::Ran(action) => match self.model[action].owner {
                 Owner::Transition(transition) => self.may_leave(Mark::Fired(transition)),
-                Owner::Otherwise => true,
+                Owner::Entry(state) | Owner::Exit(state) | Owner::Timer(state, _) => {
+                    self.contains(state)
+                }
+                _ => true,
             },
-            Mark::Started | Mark::Sneaked | Mark::Clause(_) => true,
+            _ => true,
         }
     }
 }

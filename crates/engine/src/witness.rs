@@ -112,8 +112,9 @@ fn seeds_by_cue(space: &StateSpace<'_>, monitors: &[Monitor<'_>]) -> FxHashMap<M
 /// while it is awake. That covers every run of the product, so it is a sound proof; but a mutant
 /// may have strayed on the way to the seed, so a test found like this has to be confirmed.
 fn search(walker: &mut Walker<'_>, monitor: &Monitor<'_>, seeds: &[Seed], limit: usize) -> Outcome {
-    walker.exact = walker.space.is_exhaustive();
     let start = monitor.start(walker);
+    // What the reset meets is possible, even if there is no step to make a test of it.
+    walker.exact = walker.space.is_exhaustive() && start != Phase::Met;
     let from_start = (start != Phase::Idle).then_some((Node::START, start));
     let witness = match Search::new(monitor, false, from_start).run(walker, seeds, limit) {
         Ok(found) => found.witness(walker),

@@ -1,7 +1,7 @@
-//! Checked expressions and statements: every name is resolved and every type is known.
+//! Checked expressions: every name is resolved and every type is known.
 
-use crate::id::{ConstantId, InputId, OutputId, VariableId};
-use crate::operator::{BinaryOp, UnaryOp};
+use crate::id::{ConstantId, FunctionId, InputId, LocalId, ObserverId, StateId, VariableId};
+use crate::operator::{BinaryOp, Builtin, UnaryOp};
 use crate::source::Span;
 use crate::types::Type;
 
@@ -16,6 +16,7 @@ pub struct Expr {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
+    /// A scalar's slot.
     Literal(i64),
     Constant(ConstantId),
     Variable(VariableId),
@@ -24,9 +25,21 @@ pub enum Op {
     Unary(UnaryOp),
     Binary(BinaryOp),
     Conditional,
-    Min,
-    Max,
-    Abs,
+    Local(LocalId),
+    Active(StateId),
+    /// A list or a set of the operands.
+    Collect,
+    Index,
+    Builtin(Builtin),
+    Call(FunctionId),
+    /// A value that the model does not predict.
+    Wildcard,
+    /// Only in contracts, like the next two.
+    Observer(ObserverId),
+    /// What the input returned.
+    Result,
+    /// The operand's value before the step.
+    Old,
 }
 
 /// Two expressions are the same wherever they were written.
@@ -42,12 +55,12 @@ impl Expr {
     }
 
     pub fn unary(op: UnaryOp, operand: Expr) -> Self {
-        let ty = if op == UnaryOp::Not { Type::Bool } else { Type::Int };
+        let ty = operand.ty.widened();
         Self { op: Op::Unary(op), ty, span: operand.span, operands: vec![operand] }
     }
 
     pub fn binary(op: BinaryOp, left: Expr, right: Expr) -> Self {
-        let ty = if op.is_comparison() || op.is_connective() { Type::Bool } else { Type::Int };
+        let ty = if op.is_comparison() { Type::Bool } else { left.ty.widened() };
         Self { op: Op::Binary(op), ty, span: left.span.to(right.span), operands: vec![left, right] }
     }
 
@@ -63,6 +76,14 @@ impl Expr {
 
     pub fn mentions(&self, op: Op) -> bool {
         self.op == op || self.operands.iter().any(|operand| operand.mentions(op))
+    }
+
+    pub fn names_a_parameter(&self) -> bool {
+        self.walk().any(|part| matches!(part.op, Op::Parameter(..)))
+    }
+
+    pub fn names_a_local(&self) -> bool {
+        self.walk().any(|part| matches!(part.op, Op::Local(_)))
     }
 
     pub fn variables(&self) -> impl Iterator<Item = VariableId> {
@@ -104,41 +125,6 @@ impl Expr {
             self.operands.iter().flat_map(Expr::clauses).collect()
         } else {
             vec![self]
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Statement {
-    pub kind: StatementKind,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum StatementKind {
-    Assign { variable: VariableId, value: Expr },
-    Emit { output: OutputId, args: Vec<Expr> },
-}
-
-impl PartialEq for Statement {
-    fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind
-    }
-}
-
-impl Statement {
-    /// The expressions that the statement evaluates.
-    pub fn exprs(&self) -> &[Expr] {
-        match &self.kind {
-            StatementKind::Assign { value, .. } => std::slice::from_ref(value),
-            StatementKind::Emit { args, .. } => args,
-        }
-    }
-
-    pub fn assignment(&self) -> Option<(VariableId, &Expr)> {
-        match &self.kind {
-            StatementKind::Assign { variable, value } => Some((*variable, value)),
-            StatementKind::Emit { .. } => None,
         }
     }
 }

@@ -17,4 +17,5 @@ macro_rules! ids {
     )*};
 }
 
-ids!(ActionId, ConstantId, InputId, OutputId, StateId, TransitionId, VariableId);
+ids!(ActionId, ConstantId, ExceptionId, FunctionId, InputId, LocalId, ObserverId, OutputId);
+ids!(StateId, TimerId, TransitionId, VariableId);

@@ -11,25 +11,32 @@ mod operator;
 pub mod read;
 mod show;
 mod source;
+mod statement;
 mod stimulus;
 mod types;
 mod value;
+pub mod write;
 
 pub use diagnostic::{Diagnostic, Severity};
-pub use draft::Priority;
-pub use expr::{Expr, Op, Statement, StatementKind};
-pub use id::{ActionId, ConstantId, InputId, OutputId, StateId, TransitionId, VariableId};
+pub use draft::{Priority, StateKind};
+pub use expr::{Expr, Op};
+pub use id::{
+    ActionId, ConstantId, ExceptionId, FunctionId, InputId, LocalId, ObserverId, OutputId, StateId,
+    TimerId, TransitionId, VariableId,
+};
 pub use machine::{
-    ClauseOutcome, ENUMERATED_VALUES, Effects, Fault, FaultKind, Gap, Halt, Liveness, Machine,
-    Mark, Patch, Place, Side, derive_stimuli,
+    ClauseOutcome, Distance, ENUMERATED_VALUES, Effects, Fault, FaultKind, Gap, Halt, Liveness,
+    Machine, Mark, Patch, Place, Seen, Side, Sight, Sighting, States, derive_stimuli,
 };
 pub use model::{
-    Action, Constant, Guard, Model, Otherwise, Owner, Parameter, Rejection, Signature, State,
+    Action, Constant, Function, Guard, Initial, Local, Model, Observer, Otherwise, Owner, Parameter,
+    Pattern, Postcondition, Rejection, Scenario, Signal, SignalKind, Signature, State, Targets, Timer,
     Transition, Variable,
 };
-pub use operator::{BinaryOp, UnaryOp};
-pub use show::{counted, grouped};
+pub use operator::{BinaryOp, Builtin, UnaryOp};
+pub use show::{counted, grouped, quoted, show_ms};
 pub use source::{MAX_FILE_BYTES, Source, Span};
+pub use statement::{Statement, StatementKind};
 pub use stimulus::{Args, Stimulus};
-pub use types::Type;
-pub use value::{Call, Value, applied};
+pub use types::{Collection, Enumeration, Items, Real, Type, real_of, real_slot};
+pub use value::{Call, Value, applied, split_arguments};

@@ -82,3 +82,51 @@ impl BinaryOp {
         matches!(self, Self::And | Self::Or)
     }
 }
+
+/// A function that needs no declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Builtin {
+    Min,
+    Max,
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Real,
+    Len,
+    Sum,
+    Contains,
+    IndexOf,
+    Slice,
+    Updated,
+    ToSet,
+    ToList,
+}
+
+impl Builtin {
+    pub const ALL: [(Self, &'static str); 15] = [
+        (Self::Min, "min"),
+        (Self::Max, "max"),
+        (Self::Abs, "abs"),
+        (Self::Floor, "floor"),
+        (Self::Ceil, "ceil"),
+        (Self::Round, "round"),
+        (Self::Real, "real"),
+        (Self::Len, "len"),
+        (Self::Sum, "sum"),
+        (Self::Contains, "contains"),
+        (Self::IndexOf, "index_of"),
+        (Self::Slice, "slice"),
+        (Self::Updated, "updated"),
+        (Self::ToSet, "to_set"),
+        (Self::ToList, "to_list"),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|(_, known)| *known == name).map(|(builtin, _)| builtin)
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+}

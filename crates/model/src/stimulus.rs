@@ -5,11 +5,11 @@ use smallvec::SmallVec;
 use crate::diagnostic::closest;
 use crate::id::InputId;
 use crate::model::{Model, Parameter};
-use crate::value::{Call, Value};
+use crate::value::{Call, Value, split_arguments};
 
 pub type Args = SmallVec<[i64; 2]>;
 
-/// An input with concrete arguments.
+/// An input with the slots of its arguments, or a wait with its milliseconds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Stimulus {
     pub input: InputId,
@@ -17,12 +17,15 @@ pub struct Stimulus {
 }
 
 impl Model {
-    pub fn call(&self, stimulus: &Stimulus) -> Call {
-        let input = &self[stimulus.input];
-        let args = input.parameters.iter().zip(&stimulus.args);
-        let args =
-            args.map(|(parameter, &slot)| (parameter.name.clone(), parameter.ty.decode(slot)));
-        Call::Input { name: input.name.clone(), args: args.collect() }
+    pub fn call(&self, Stimulus { input, args }: &Stimulus) -> Call {
+        if Some(*input) == self.wait {
+            return Call::Wait { ms: args[0] as u64 };
+        }
+        let values = self[*input]
+            .parameters
+            .iter()
+            .map(|each| (each.name.clone(), each.ty.decode(each.items(args))));
+        Call::Input { name: self[*input].name.clone(), args: values.collect() }
     }
 
     /// `card, pin(0) x3, pin(1234)`
@@ -35,7 +38,8 @@ impl Model {
     }
 
     pub fn input_named(&self, name: &str) -> Result<InputId, String> {
-        self.inputs_by_name.get(name.trim()).copied().ok_or_else(|| {
+        let event = self.events_by_name.get(name).or_else(|| self.events_by_name.get(name.trim()));
+        event.copied().filter(|&event| self.signal(event).is_none()).ok_or_else(|| {
             match closest(name, self.inputs.iter().map(|input| input.name.as_str())) {
                 Some(close) => format!("there is no input `{name}`; did you mean `{close}`?"),
                 None => format!("there is no input `{name}`"),
@@ -45,8 +49,13 @@ impl Model {
 
     /// The stimulus that a call names, or why this model has none.
     pub fn stimulus(&self, call: &Call) -> Result<Stimulus, String> {
-        let Call::Input { name, args } = call else {
-            return Err("the model has no time, so a test cannot wait".to_owned());
+        let (name, args) = match call {
+            Call::Input { name, args } => (name, args),
+            Call::Wait { ms } => {
+                let wait = self.wait.ok_or("the model has no time, so a test cannot wait")?;
+                return self
+                    .stimulus_with(wait, &[Value::Int(i64::try_from(*ms).unwrap_or(i64::MAX))]);
+            }
         };
         let input = self.input_named(name)?;
         let parameters = &self[input].parameters;
@@ -62,16 +71,29 @@ impl Model {
         self.stimulus_with(input, &values.collect::<Result<Vec<_>, _>>()?)
     }
 
-    /// A step as typed on a command line: `name`, or `name(1,2)`.
+    /// A step as typed on a command line: `name`, `name(1,2)` or `wait(2s)`.
     pub fn parse_step(&self, text: &str) -> Result<Stimulus, String> {
         let text = text.trim();
         // A Mealy machine's symbol may itself hold brackets, so the whole text is tried first.
         let split = text.strip_suffix(')').and_then(|open| open.split_once('('));
         let (name, args) =
-            split.filter(|_| !self.inputs_by_name.contains_key(text)).unwrap_or((text, ""));
-        let args = args.split(',').filter(|_| !args.trim().is_empty());
-        let values: Vec<_> = args.map(|arg| Value::Text(arg.trim().to_owned())).collect();
-        self.stimulus_with(self.input_named(name)?, &values)
+            split.filter(|_| !self.events_by_name.contains_key(text)).unwrap_or((text, ""));
+        let means_time =
+            !self.events_by_name.contains_key("wait") || args.ends_with(char::is_alphabetic);
+        if let Some(ms) = milliseconds(args).filter(|_| name.trim() == "wait" && means_time) {
+            return self.stimulus(&Call::Wait { ms });
+        }
+        let input = match self.catch_all {
+            Some(catch_all) => self.longest_prefix(name.trim()).unwrap_or(catch_all),
+            None => self.input_named(name)?,
+        };
+        self.stimulus_with(input, &split_arguments(args))
+    }
+
+    /// SCXML takes `error.send.failed` as `error.send`, or else as `error`.
+    fn longest_prefix(&self, name: &str) -> Option<InputId> {
+        let mut prefixes = std::iter::successors(Some(name), |name| Some(name.rsplit_once('.')?.0));
+        prefixes.find_map(|prefix| self.events_by_name.get(prefix).copied())
     }
 
     /// The stimulus with these arguments, in the order of the input's parameters.
@@ -85,16 +107,27 @@ impl Model {
                 values.len()
             ));
         }
-        let args = parameters.iter().zip(values).map(|(Parameter { name, ty, .. }, value)| {
-            ty.encode(value).ok_or_else(|| {
+        let mut args = Args::new();
+        for (Parameter { name, ty, .. }, value) in parameters.iter().zip(values) {
+            let misfit = || {
                 format!("`{name}` of `{}` is of type {ty}, which {value} is not", self[input].name)
-            })
-        });
-        Ok(Stimulus { input, args: args.collect::<Result<_, _>>()? })
+            };
+            args.extend(ty.slots(&ty.encode(value).ok_or_else(misfit)?));
+        }
+        Ok(Stimulus { input, args })
     }
 
     fn show_input(&self, input: InputId) -> String {
         let names = self[input].parameters.iter().map(|each| Value::Text(each.name.clone()));
         crate::applied(&self[input].name, &names.collect::<Vec<_>>())
     }
+}
+
+/// `200`, `200ms`, `1.5s`, `2min` or `1h`.
+fn milliseconds(text: &str) -> Option<u64> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let units = [("", 1.0), ("ms", 1.0), ("s", 1e3), ("min", 6e4), ("h", 3.6e6)];
+    let (_, scale) = units.into_iter().find(|(name, _)| unit.trim().eq_ignore_ascii_case(name))?;
+    let ms = number.trim().replace('_', "").parse::<f64>().ok()? * scale;
+    (ms >= 0.0 && (ms - ms.round()).abs() < 1e-6).then(|| ms.round() as u64)
 }

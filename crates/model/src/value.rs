@@ -54,7 +54,28 @@ impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Input { name, args } => f.write_str(&applied(name, args.values())),
-            Self::Wait { ms } => write!(f, "wait({ms}ms)"),
+            Self::Wait { ms } => {
+                write!(f, "wait({})", crate::show::show_ms(i64::try_from(*ms).unwrap_or(i64::MAX)))
+            }
         }
     }
+}
+
+/// The texts between the commas that lie outside brackets and quotes, trimmed and unquoted.
+pub fn split_arguments(text: &str) -> Vec<Value> {
+    let (mut depth, mut in_quotes) = (0, false);
+    let pieces = text.split(|character| {
+        match character {
+            '"' => in_quotes = !in_quotes,
+            '[' | '{' | '(' if !in_quotes => depth += 1,
+            ']' | '}' | ')' if !in_quotes => depth -= 1,
+            _ => {}
+        }
+        character == ',' && depth == 0 && !in_quotes
+    });
+    let unquoted = |piece: &str| {
+        let inside = piece.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        Value::Text(inside.unwrap_or(piece).to_owned())
+    };
+    pieces.filter(|_| !text.trim().is_empty()).map(str::trim).map(unquoted).collect()
 }

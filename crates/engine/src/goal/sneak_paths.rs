@@ -1,38 +1,46 @@
 //! The `sneak-paths` criterion: send each input where it should not be taken, and then show that
 //! nothing changed, by telling the state apart from every other that it could have moved to.
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use sneakpath_model::{Guard, Mark, Op, Patch, StateId};
+use sneakpath_model::{Expr, Guard, InputId, Mark, Model, Patch, StateId, TransitionId};
 
 use super::{Goals, Subject};
 use crate::monitor::{Monitor, Rival};
-use crate::mutation::{Sample, explicit_guard, transitions_by_input, unhandled_inputs};
+use crate::mutation::{
+    Sample, atomic_states, explicit_guard, transitions_by_input, unhandled_inputs,
+};
 use crate::settings::Settings;
 use crate::space::StateSpace;
 
+/// Each path has many monitors, so fewer paths are listed than mutants.
+const MONITORS_PER_PATH: usize = 16;
+
 pub(super) fn list<'m>(space: &StateSpace<'m>, settings: &Settings, goals: &mut Goals<'m>) {
-    let model = space.model();
-    let guards = argument_guards(space);
+    let (model, limit) = (space.model(), space.budget().mutants());
+    let baits = baits_by_input(model);
     let seen: FxHashSet<_> = space.labels().flat_map(|label| &label.marks).collect();
-    let mut paths = Vec::new();
-    for (state, input) in unhandled_inputs(model) {
-        // Guards that between them always hold leave nothing to ignore.
-        let is_guarded = !model.transitions_from(state, input).is_empty();
-        if !is_guarded || seen.contains(&Mark::Unhandled(state, input)) {
-            let elsewhere = guards[input.index()].iter().filter(|(source, _)| *source != state);
-            let mut baits = vec![&Guard::Always];
-            elsewhere.for_each(|(_, guard)| {
-                baits.extend(Some(guard).filter(|guard| !baits.contains(guard)))
-            });
-            paths.extend(baits.into_iter().map(|guard| (state, input, guard)));
+    // Guards that between them always hold, or another region, may leave nothing to ignore.
+    let is_left_open = |&(state, input): &(StateId, InputId)| {
+        let is_plain = model.transitions_over(state, input).next().is_none() && model.is_flat();
+        is_plain || seen.contains(&Mark::Unhandled(state, input))
+    };
+    let (paths, population) = Sample::draw(limit / MONITORS_PER_PATH, settings.seed, |sample| {
+        for (state, input) in unhandled_inputs(model).filter(is_left_open) {
+            sample.offer(1, |_| (state, input, &Guard::Always));
+            for (guard, _) in
+                baits[input.index()].iter().filter(|(_, sources)| sources[..] != [state])
+            {
+                sample.offer(1, |_| (state, input, guard));
+            }
         }
-    }
+    });
+    goals.current().1 = population - paths.len();
 
     // A state that is observed needs no further steps to confirm it.
-    let targets = if model.observes_state() { 0 } else { model.states.len() };
-    let (detours, _) = Sample::draw(space.budget().mutants(), settings.seed, |sample| {
-        (0..paths.len())
-            .for_each(|path| sample.offer(targets, |target| (path, StateId::new(target))));
+    let targets = if model.observes_state() { Vec::new() } else { atomic_states(model) };
+    let (detours, _) = Sample::draw(limit, settings.seed, |sample| {
+        (0..paths.len()).for_each(|path| sample.offer(targets.len(), |at| (path, targets[at])));
     });
     let mut detours = detours.into_iter().peekable();
     for (path, &(state, input, guard)) in paths.iter().enumerate() {
@@ -45,26 +53,27 @@ pub(super) fn list<'m>(space: &StateSpace<'m>, settings: &Settings, goals: &mut 
         let own_detours = std::iter::from_fn(|| detours.next_if(|(of, _)| *of == path));
         let strays = own_detours
             .filter(|(_, target)| *target != state)
-            .map(|(_, target)| Monitor::Kill(to(target)));
-        let monitors = std::iter::once(Monitor::Bait(to(state))).chain(strays);
+            .map(|(_, target)| Monitor::Kill(to(Some(target))));
+        let monitors = std::iter::once(Monitor::Bait(to(None))).chain(strays);
         goals.add(Subject::SneakPath { state, input, guard: guard.clone() }, monitors);
     }
 }
 
-/// For each input, the guards that depend on its arguments, with their states.
-fn argument_guards(space: &StateSpace<'_>) -> Vec<Vec<(StateId, Guard)>> {
-    let model = space.model();
-    let names_a_parameter = |guard: &Guard| {
-        guard.condition().is_some_and(|condition| {
-            condition.walk().any(|part| matches!(part.op, Op::Parameter(..)))
-        })
-    };
-    let of_input = |transitions: Vec<_>| {
-        let guards = transitions.into_iter().map(|each| (each, explicit_guard(model, each)));
-        guards
-            .filter(|(_, guard)| names_a_parameter(guard))
-            .map(|(each, guard)| (model[each].source, guard))
-            .collect()
+/// For each input, the distinct guards that depend on its arguments, each with its states.
+fn baits_by_input(model: &Model) -> Vec<Vec<(Guard, Vec<StateId>)>> {
+    let of_input = |transitions: Vec<TransitionId>| {
+        let mut baits = IndexMap::<_, (Guard, Vec<_>)>::new();
+        for transition in transitions {
+            let guard = explicit_guard(model, transition);
+            if guard.condition().is_some_and(Expr::names_a_parameter) {
+                baits
+                    .entry(model.show_guard(&guard))
+                    .or_insert((guard, Vec::new()))
+                    .1
+                    .push(model[transition].source);
+            }
+        }
+        baits.into_values().collect()
     };
     transitions_by_input(model).into_iter().map(of_input).collect()
 }

@@ -1,125 +1,150 @@
-//! Operators on what actions emit and assign.
+//! Operators on what actions show and assign.
 
 use sneakpath_model::{
-    ActionId, BinaryOp, Expr, InputId, Model, Op, OutputId, Owner, Patch, Statement, StatementKind,
-    UnaryOp, VariableId,
+    BinaryOp, Builtin, ExceptionId, Expr, InputId, Model, Op, OutputId, Owner, Patch, Statement,
+    StatementKind, Type, UnaryOp, VariableId,
 };
 
-use super::terms::{changes, leaves_like, names_like, negated, number};
+use super::site::{Site, sites};
+use super::terms::{changes, negated, number};
 use super::{Offers, other_than, push_new};
 
-/// One statement of one action.
-#[derive(Clone, Copy)]
-struct Site<'m> {
-    action: ActionId,
-    /// The input whose parameters are in scope.
-    input: Option<InputId>,
-    body: &'m [Statement],
-    statement: &'m Statement,
-}
-
-impl Site<'_> {
-    /// The action with this statement replaced, or deleted.
-    fn becomes(&self, replacement: Option<StatementKind>) -> Patch {
-        let statements =
-            self.body.iter().filter_map(|each| match std::ptr::eq(each, self.statement) {
-                true => replacement.clone().map(|kind| Statement { kind, span: each.span }),
-                false => Some(each.clone()),
-            });
-        Patch::Action { action: self.action, statements: statements.collect() }
-    }
-}
-
-fn sites(model: &Model) -> impl Iterator<Item = Site<'_>> {
-    model.action_ids().flat_map(move |action| {
-        let (input, body) = (model.input_of(action), model[action].statements.as_slice());
-        body.iter().map(move |statement| Site { action, input, body, statement })
-    })
-}
-
+/// Exceptions, raised events and cancellations count as outputs.
 pub(super) fn output(model: &Model, out: &mut Offers<'_>) {
-    for site in sites(model) {
-        let Statement { kind: StatementKind::Emit { output, args }, span } = site.statement else {
-            continue;
-        };
-        out.one(*span, || site.becomes(None));
-        out.family(*span, model.outputs.len() - 1, |index| {
-            let output = OutputId::new(other_than(output.index(), index));
-            let args = model[output].parameters.iter().enumerate().map(|(position, parameter)| {
-                let kept = args.get(position).filter(|arg| parameter.ty.accepts(&arg.ty)).cloned();
-                kept.unwrap_or_else(|| {
-                    Expr::leaf(Op::Literal(parameter.ty.plainest()), parameter.ty.clone(), *span)
+    for site in sites(model).filter(|site| !matches!(model[site.action].owner, Owner::Timer(..))) {
+        let Statement { kind, exprs, span, .. } = site.statement;
+        match *kind {
+            StatementKind::Emit(output) => out.family(*span, model.outputs.len() - 1, |index| {
+                let output = OutputId::new(other_than(output.index(), index));
+                let args =
+                    model[output].parameters.iter().enumerate().map(|(position, parameter)| {
+                        let plainest = if parameter.ty.collection().is_some() {
+                            Op::Collect
+                        } else {
+                            Op::Literal(parameter.ty.plainest())
+                        };
+                        let kept = exprs
+                            .get(position)
+                            .filter(|arg| parameter.ty.accepts(&arg.ty))
+                            .cloned();
+                        kept.unwrap_or_else(|| Expr::leaf(plainest, parameter.ty.clone(), *span))
+                    });
+                site.becomes(Statement::new(StatementKind::Emit(output), args.collect(), *span))
+            }),
+            StatementKind::Throw(exception) => {
+                out.family(*span, model.exceptions.len() - 1, |index| {
+                    let other = ExceptionId::new(other_than(exception.index(), index));
+                    site.becomes(Statement::new(StatementKind::Throw(other), Vec::new(), *span))
                 })
-            });
-            site.becomes(Some(StatementKind::Emit { output, args: args.collect() }))
-        });
+            }
+            StatementKind::Raise(_) | StatementKind::Schedule(_) | StatementKind::Cancel(_) => {}
+            _ => continue,
+        }
+        out.one(*span, || site.deleted());
     }
 }
 
+fn is_in_function(site: &Site<'_>) -> bool {
+    matches!(site.model[site.action].owner, Owner::Function(_))
+}
+
+/// What an input returns counts as an output's argument.
 pub(super) fn output_parameter(model: &Model, out: &mut Offers<'_>) {
-    for site in sites(model) {
-        let StatementKind::Emit { output, args } = &site.statement.kind else { continue };
-        for (position, arg) in args.iter().enumerate() {
-            for other in leaves_like(model, site.input, arg).iter().filter(|other| *other != arg) {
-                out.one(arg.span, || {
-                    let mut args = args.clone();
-                    args[position] = other.clone();
-                    site.becomes(Some(StatementKind::Emit { output: *output, args }))
-                });
+    for site in sites(model).filter(|site| !is_in_function(site)) {
+        let shows = matches!(site.statement.kind, StatementKind::Emit(_) | StatementKind::Return);
+        for (position, arg) in site
+            .statement
+            .exprs
+            .iter()
+            .enumerate()
+            .filter(|(_, arg)| shows && arg.op != Op::Wildcard)
+        {
+            for other in site.leaves_like(arg).iter().filter(|other| *other != arg) {
+                out.one(arg.span, || site.with_expr(position, other.clone()));
             }
         }
     }
 }
 
-pub(super) fn assignment(model: &Model, out: &mut Offers<'_>) {
-    // Each distinct assignment, with the input that it needs to be in scope.
-    let mut written: Vec<Vec<(Option<InputId>, &Expr)>> = vec![Vec::new(); model.variables.len()];
-    for site in sites(model) {
-        if let Some((variable, value)) = site.statement.assignment() {
-            let needs = site
-                .input
-                .filter(|_| value.walk().any(|part| matches!(part.op, Op::Parameter(..))));
-            push_new(&mut written[variable.index()], (needs, value));
+/// Each variable's distinct right sides, with the input that each needs to be in scope.
+struct Borrowable<'m>(Vec<Vec<(Option<InputId>, &'m Expr)>>);
+
+impl<'m> Borrowable<'m> {
+    fn of(model: &'m Model) -> Self {
+        let mut written = vec![Vec::new(); model.variables.len()];
+        for site in sites(model) {
+            if let Some((variable, value)) =
+                site.statement.assignment().filter(|(_, value)| !value.names_a_local())
+            {
+                push_new(
+                    &mut written[variable.index()],
+                    (site.input().filter(|_| value.names_a_parameter()), value),
+                );
+            }
         }
+        Self(written)
     }
-    let borrowable = |variable: VariableId, input: Option<InputId>| {
-        let in_scope = written[variable.index()]
+
+    fn values(
+        &self,
+        variable: VariableId,
+        input: Option<InputId>,
+    ) -> impl Iterator<Item = &'m Expr> {
+        let in_scope = self.0[variable.index()]
             .iter()
             .filter(move |(needs, _)| needs.is_none() || *needs == input);
         in_scope.map(|(_, value)| *value)
-    };
-
-    for site in sites(model) {
-        let Some((variable, value)) = site.statement.assignment() else { continue };
-        out.one(site.statement.span, || site.becomes(None));
-        // The first two would be the assignment itself, and its deletion over again.
-        let mut values =
-            vec![value.clone(), Expr::leaf(Op::Variable(variable), value.ty.clone(), value.span)];
-        let others = other_terms(model, site.input, value)
-            .into_iter()
-            .chain(borrowable(variable, site.input).cloned());
-        others.for_each(|other| push_new(&mut values, other));
-        out.family(site.statement.span, values.len() - 2, |index| {
-            site.becomes(Some(StatementKind::Assign { variable, value: values[index + 2].clone() }))
-        });
     }
-    for action in model.action_ids().filter(|_| !model.variables.is_empty()) {
-        let Owner::Transition(transition) = model[action].owner else { continue };
-        let (body, span) = (&model[action].statements, model[transition].span);
+}
+
+/// What a function returns counts as an assignment, as does that of a local.
+pub(super) fn assignment(model: &Model, out: &mut Offers<'_>) {
+    let borrowable = Borrowable::of(model);
+    for site in sites(model) {
+        let Statement { kind, exprs, span, .. } = site.statement;
+        let target = match *kind {
+            StatementKind::Assign(variable) => Some(Op::Variable(variable)),
+            StatementKind::SetLocal(local) => Some(Op::Local(local)),
+            StatementKind::Let(_) => None,
+            StatementKind::Return if is_in_function(&site) => None,
+            _ => continue,
+        };
+        let mut values = Vec::new();
+        let borrowed = site
+            .statement
+            .assignment()
+            .into_iter()
+            .flat_map(|(variable, _)| borrowable.values(variable, site.input()));
+        other_terms(&site, &exprs[0])
+            .into_iter()
+            .chain(borrowed.cloned())
+            .for_each(|other| push_new(&mut values, other));
+        // Assigning a variable to itself would be the deletion over again.
+        values.retain(|value| *value != exprs[0] && Some(value.op) != target);
+        out.family(*span, values.len(), |index| site.with_expr(0, values[index].clone()));
+        out.family(*span, usize::from(target.is_some()), |_| site.deleted());
+    }
+    for transition in model.transitions.iter().filter(|_| !model.variables.is_empty()) {
+        let (action, span) = (transition.action, transition.span);
+        let body = &model[action].statements;
         let assigns = |variable| {
-            body.iter().filter_map(Statement::assignment).any(|(each, _)| each == variable)
+            Statement::walk(body)
+                .filter_map(Statement::assignment)
+                .any(|(each, _)| each == variable)
+        };
+        let ends = |statement: &Statement| {
+            matches!(statement.kind, StatementKind::Return | StatementKind::Throw(_))
         };
         for variable in model.variable_ids().filter(|&variable| !assigns(variable)) {
-            for value in borrowable(variable, model.input_of(action)) {
+            for value in borrowable.values(variable, transition.sole_trigger()) {
                 out.one(span, || {
-                    let borrowed = Statement {
-                        kind: StatementKind::Assign { variable, value: value.clone() },
-                        span,
-                    };
-                    Patch::Action {
-                        action,
-                        statements: body.iter().cloned().chain([borrowed]).collect(),
-                    }
+                    let mut statements = body.clone();
+                    let at = body.iter().position(ends).unwrap_or(body.len());
+                    statements.insert(
+                        at,
+                        Statement::new(StatementKind::Assign(variable), vec![value.clone()], span),
+                    );
+                    Patch::Action { action, statements }
                 });
             }
         }
@@ -127,21 +152,22 @@ pub(super) fn assignment(model: &Model, out: &mut Offers<'_>) {
 }
 
 /// A right side with one term added, dropped or replaced.
-fn other_terms(model: &Model, input: Option<InputId>, value: &Expr) -> Vec<Expr> {
+fn other_terms(site: &Site<'_>, value: &Expr) -> Vec<Expr> {
     let dropped_or_replaced = changes(value, |part| match part.op {
-        _ if part.operands.is_empty() => leaves_like(model, input, part),
-        Op::Binary(BinaryOp::Subtract) => {
+        _ if part.operands.is_empty() => site.leaves_like(part),
+        Op::Binary(BinaryOp::Subtract) if part.ty.is_number() => {
             vec![part.operands[0].clone(), Expr::unary(UnaryOp::Negate, part.operands[1].clone())]
         }
+        Op::Index | Op::Builtin(Builtin::IndexOf) => Vec::new(),
         _ => part.operands.iter().filter(|operand| part.ty.accepts(&operand.ty)).cloned().collect(),
     });
     let mut others: Vec<_> =
         dropped_or_replaced.iter().map(|change| change.applied_to(value)).collect();
-    if !value.ty.is_number() {
+    if value.ty == Type::Bool {
         others.push(negated(value));
-    } else if model.constant_value(value) != Some(0) {
+    } else if value.ty.is_number() && site.model.constant_value(value) != Some(0) {
         // A term added to zero is a term replaced.
-        let terms = names_like(model, input, value).into_iter().chain([number(1, value.span)]);
+        let terms = site.names_like(value).into_iter().chain([number(1, value)]);
         others.extend(terms.map(|term| Expr::binary(BinaryOp::Add, value.clone(), term)));
     }
     others

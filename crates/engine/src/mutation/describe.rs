@@ -1,6 +1,6 @@
 //! A mutant in words.
 
-use sneakpath_model::{ActionId, Guard, Model, Owner, Patch, Statement};
+use sneakpath_model::{ActionId, Guard, Model, Patch, Statement};
 
 use super::Mutant;
 
@@ -27,17 +27,23 @@ impl Mutant {
             Patch::Sneak { state, input, guard, action, target } => {
                 let statements = action.map_or(&[][..], |action| &model[action].statements);
                 let slash = if statements.is_empty() { "" } else { " / " };
-                let (from, to, input) =
-                    (&model[*state].name, &model[*target].name, &model[*input].name);
+                let to =
+                    target.map_or_else(String::new, |target| format!(" -> {}", model[target].name));
+                let (from, input) = (&model[*state].name, &model[*input].name);
                 let (guard, action) = (model.show_guard(guard), model.show_statements(statements));
-                format!("{from} -> {to} : {input}{guard}{slash}{action} is added")
+                format!("{from}{to} : {input}{guard}{slash}{action} is added")
             }
-            Patch::Initial(state) => format!("the start state is {}", model[*state].name),
+            Patch::Initial { of: None, state } => {
+                format!("the start state is {}", model[*state].name)
+            }
+            Patch::Initial { of: Some(of), state } => {
+                format!("{} starts in {}", model[*of].name, model[*state].name)
+            }
             Patch::Start { variable, value } => {
                 format!(
                     "{} starts at {}",
                     model[*variable].name,
-                    model[*variable].ty.decode(*value)
+                    model[*variable].ty.show(&[*value])
                 )
             }
         }
@@ -45,21 +51,36 @@ impl Mutant {
 }
 
 /// Shows only the statements that differ.
-fn changed_action(model: &Model, action: ActionId, mut new: &[Statement]) -> String {
-    let mut old = model[action].statements.as_slice();
+fn changed_action<'a>(model: &'a Model, action: ActionId, new: &'a [Statement]) -> String {
+    let (old, new) = difference(&model[action].statements, new);
+    let owner = model.show_owner(model[action].owner);
+    if let ([old], [new]) = (old, new)
+        && !old.blocks.is_empty()
+        && let Some((old, new)) = old.exprs.iter().zip(&new.exprs).find(|(old, new)| old != new)
+    {
+        return format!("{owner} has `{}` for `{}`", model.show_expr(new), model.show_expr(old));
+    }
+    match (model.show_statements(old), model.show_statements(new)) {
+        (old, new) if new.is_empty() => format!("{owner} omits `{old}`"),
+        (old, new) if old.is_empty() => format!("{owner} also does `{new}`"),
+        (old, new) => format!("{owner} does `{new}` for `{old}`"),
+    }
+}
+
+/// The innermost runs of statements that hold the whole change.
+fn difference<'a>(
+    mut old: &'a [Statement],
+    mut new: &'a [Statement],
+) -> (&'a [Statement], &'a [Statement]) {
     while !old.is_empty() && old.first() == new.first() {
         (old, new) = (&old[1..], &new[1..]);
     }
     while !old.is_empty() && old.last() == new.last() {
         (old, new) = (&old[..old.len() - 1], &new[..new.len() - 1]);
     }
-    let owner = match model[action].owner {
-        Owner::Transition(transition) => model.show_transition(transition),
-        Owner::Otherwise => "otherwise".to_owned(),
+    let inner = match (old, new) {
+        ([old], [new]) => old.blocks.iter().zip(&new.blocks).find(|(old, new)| old != new),
+        _ => None,
     };
-    match (model.show_statements(old), model.show_statements(new)) {
-        (old, new) if new.is_empty() => format!("{owner} omits `{old}`"),
-        (old, new) if old.is_empty() => format!("{owner} also does `{new}`"),
-        (old, new) => format!("{owner} does `{new}` for `{old}`"),
-    }
+    inner.map_or((old, new), |(old, new)| difference(old, new))
 }

@@ -4,11 +4,12 @@ mod actions;
 mod describe;
 mod guards;
 mod sample;
+mod site;
 mod structure;
 mod terms;
 
 pub(crate) use sample::Sample;
-pub(crate) use structure::{explicit_guard, transitions_by_input, unhandled_inputs};
+pub(crate) use structure::{atomic_states, explicit_guard, transitions_by_input, unhandled_inputs};
 
 use sneakpath_model::{Patch, Span};
 

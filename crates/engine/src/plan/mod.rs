@@ -5,6 +5,7 @@
 
 mod extend;
 mod fresh;
+mod polish;
 mod prune;
 mod tracker;
 

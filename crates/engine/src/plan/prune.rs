@@ -2,14 +2,12 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::polish::Polisher;
 use crate::matrix::Cell;
 use crate::monitor::Monitor;
 use crate::progress::Progress;
 use crate::replay::Recording;
-use crate::space::{Edge, Node, Walker};
-
-/// Monitor steps to spend on trying to cut loops out of tests.
-const LOOP_CUTTING_WORK: usize = 30_000_000;
+use crate::space::{Edge, Walker};
 
 /// Each test keeps only what it takes to meet the wanted monitors that no other test meets.
 pub(super) fn prune(
@@ -31,12 +29,14 @@ pub(super) fn prune(
             }
         }
     }
-    let mut work = LOOP_CUTTING_WORK;
+    let mut polisher = Polisher::new();
     for (path, met) in paths.iter_mut().zip(met_by_test) {
         let own: Vec<_> = met.iter().filter(|(monitor, _)| meetings[*monitor] == 1).collect();
         path.truncate(own.iter().map(|(_, step)| step + 1).max().unwrap_or(0));
         let mut own: Vec<_> = own.iter().map(|(monitor, _)| &monitors[*monitor]).collect();
-        let changed = cut_loops(walker, &mut own, path, &mut work);
+        let plain = path.clone();
+        polisher.polish(walker, &mut own, path);
+        let changed = *path != plain;
         for &(monitor, step) in &met {
             let kept = if changed {
                 monitors[monitor].met_after(walker, path).is_some()
@@ -47,35 +47,4 @@ pub(super) fn prune(
         }
     }
     paths.retain(|path| !path.is_empty());
-}
-
-/// Removes stretches that come back to the node they left, where all monitors are still met.
-fn cut_loops(
-    walker: &mut Walker<'_>,
-    monitors: &mut [&Monitor<'_>],
-    path: &mut Vec<Edge>,
-    work: &mut usize,
-) -> bool {
-    let length = path.len();
-    let mut from = 0;
-    while from < path.len() && *work > 0 {
-        let node = from.checked_sub(1).map_or(Node::START, |before| path[before].target);
-        let returns = (from..path.len()).filter(|&last| path[last].target == node).take(3);
-        let shorter =
-            returns.map(|last| [&path[..from], &path[last + 1..]].concat()).find(|shorter| {
-                let missed = monitors
-                    .iter()
-                    .position(|monitor| monitor.met_after(walker, shorter).is_none());
-                *work = work.saturating_sub(
-                    shorter.len() * missed.map_or(monitors.len(), |tried| tried + 1),
-                );
-                // The monitor that one cut loses is the likeliest to be lost by the next.
-                missed.inspect(|&missed| monitors[..=missed].rotate_right(1)).is_none()
-            });
-        match shorter {
-            Some(shorter) => *path = shorter,
-            None => from += 1,
-        }
-    }
-    path.len() < length
 }

@@ -1,4 +1,6 @@
-//! Breadth-first exploration, within a budget.
+//! Exploration within a budget: breadth first, and then guided if that did not come to an end.
+
+use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 use indexmap::Equivalent;
@@ -7,6 +9,7 @@ use sneakpath_model::{
     derive_stimuli,
 };
 
+use super::guide;
 use super::label::Taken;
 use super::{
     Edge, FastSet, FaultTrace, Label, LabelId, Node, PackedSet, Shortfall, StateSpace, UNEXPANDED,
@@ -17,6 +20,8 @@ use crate::progress::Progress;
 
 /// How many nodes are expanded between two reports of progress.
 const REPORT_EVERY: usize = 4096;
+/// A step with loops or chains of transitions counts once more for this many rounds of them.
+const WORK_PER_STEP: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -37,21 +42,51 @@ impl<'m> StateSpace<'m> {
         progress.begin("exploring", None);
         let mut next = 0;
         while next < explorer.space.len() && explorer.has_budget() {
-            explorer.expand(Node::new(next));
+            // Past half the budget, depth is worth more than the breadth that enumerating buys.
+            let allowance =
+                if explorer.steps < explorer.budget().steps() / 2 { ENUMERATED_VALUES } else { 0 };
+            explorer.expand(Node::new(next), allowance);
             next += 1;
             if next % REPORT_EVERY == 0 {
                 progress.advance(REPORT_EVERY as u64);
             }
         }
-        explorer.space.shortfall.out_of_budget = next < explorer.space.len();
+        if next < explorer.space.len() {
+            progress.begin("heading for guards", None);
+            explorer.space.shortfall.out_of_budget = true;
+            guide::pursue_aims(&mut explorer, budget.steps() / 2, budget.configurations() / 4);
+            explorer.space.shorten_routes();
+        }
         explorer.space
+    }
+
+    /// Guided search finds nodes by long ways round, so their routes are worked out afresh.
+    fn shorten_routes(&mut self) {
+        let mut reached = FixedBitSet::with_capacity(self.len());
+        let mut queue = VecDeque::from([Node::START]);
+        reached.insert(Node::START.index());
+        while let Some(parent) = queue.pop_front() {
+            let Visit { depth, ref edges, .. } = self.visits[parent.index()];
+            for Edge { target, .. } in
+                self.edges.get(edges.start as usize..edges.end as usize).unwrap_or_default()
+            {
+                if !reached.put(target.index()) {
+                    let visit = &mut self.visits[target.index()];
+                    (visit.parent, visit.depth) = (parent, depth + 1);
+                    queue.push_back(*target);
+                }
+            }
+        }
     }
 }
 
-struct Explorer<'m> {
-    space: StateSpace<'m>,
+pub(super) struct Explorer<'m> {
+    pub space: StateSpace<'m>,
+    pub steps: usize,
+    /// Where each guided search came closest to its aim, for later ones to start from.
+    pub closest: Vec<Node>,
     may_seek_proof: bool,
-    steps: usize,
+    label_bytes: usize,
     /// For each input, the label of its latest edge, which the next one usually shares.
     latest_labels: Vec<Option<LabelId>>,
     effects: Effects,
@@ -64,9 +99,10 @@ struct Explorer<'m> {
 impl<'m> Explorer<'m> {
     fn new(model: &'m Model, purpose: Purpose, budget: Budget) -> Self {
         let machine = Machine::new(model);
-        let mut effects = Effects { detailed: purpose == Purpose::Tests, ..Effects::default() };
+        let mut effects =
+            if purpose == Purpose::Tests { Effects::detailed() } else { Effects::default() };
         let config = machine.start(&mut effects).expect("the checker has evaluated the start");
-        let mut configs = PackedSet::new(&model.slot_bounds());
+        let mut configs = PackedSet::new(model.slot_bounds());
         configs.insert(&config);
         let space = StateSpace {
             machine,
@@ -84,7 +120,9 @@ impl<'m> Explorer<'m> {
             space,
             may_seek_proof: purpose == Purpose::Check && model.is_finite(),
             steps: 0,
-            latest_labels: vec![None; model.inputs.len()],
+            closest: Vec::new(),
+            label_bytes: 0,
+            latest_labels: vec![None; model.inputs.len() + model.signals.len()],
             effects,
             successor: config.clone(),
             config,
@@ -105,29 +143,27 @@ impl<'m> Explorer<'m> {
         let bytes = space.configs.bytes()
             + size_of_val(space.visits.as_slice())
             + size_of_val(space.edges.as_slice())
-            + space.labels.len() * 2 * size_of::<Label>();
+            + self.label_bytes;
         space.len() <= budget.configurations()
             && self.steps < budget.steps()
             && bytes < budget.bytes()
     }
 
-    fn derive_stimuli(&mut self, node: Node) {
-        // Past half the budget, depth is worth more than the breadth that enumerating buys.
-        let allowance = if self.steps < self.budget().steps() / 2 { ENUMERATED_VALUES } else { 0 };
+    fn derive_stimuli(&mut self, node: Node, allowance: usize) {
         let side = Side { machine: &self.space.machine, config: &self.config };
         side.machine.inputs_at(side.config, &mut self.inputs);
         self.stimuli.clear();
         for &input in &self.inputs {
             if !derive_stimuli(&[side], input, allowance, &mut self.stimuli) {
-                self.space.shortfall.sampled.get_or_insert(input);
+                self.space.shortfall.sampled.insert(input);
                 self.space.incomplete.grow_and_insert(node.index());
             }
         }
     }
 
-    fn expand(&mut self, node: Node) {
+    pub fn expand(&mut self, node: Node, allowance: usize) {
         self.space.configs.unpack(node.index(), &mut self.config);
-        self.derive_stimuli(node);
+        self.derive_stimuli(node, allowance);
         self.steps += self.stimuli.len();
         let first_edge = self.space.edges.len() as u32;
         let stimuli = std::mem::take(&mut self.stimuli);
@@ -142,6 +178,7 @@ impl<'m> Explorer<'m> {
                 Err(Halt::Impossible) => {}
                 Err(Halt::Fault(fault)) => self.add_fault(node, stimulus, *fault),
             }
+            self.steps += self.effects.work / WORK_PER_STEP;
         }
         self.stimuli = stimuli;
         self.space.visits[node.index()].edges = first_edge..self.space.edges.len() as u32;
@@ -163,7 +200,13 @@ impl<'m> Explorer<'m> {
         let label =
             latest.filter(|&label| taken.equivalent(space.label(label))).unwrap_or_else(|| {
                 let known = space.labels.get_index_of(&taken);
-                LabelId(known.unwrap_or_else(|| space.labels.insert_full(taken.into()).0) as u32)
+                let index = known.unwrap_or_else(|| {
+                    self.label_bytes += size_of::<Label>()
+                        + size_of_val(&taken.effects.marks[..])
+                        + size_of_val(&taken.effects.observation[..]);
+                    space.labels.insert_full(taken.into()).0
+                });
+                LabelId(index as u32)
             });
         *latest = Some(label);
         space.edges.push(Edge { target: Node::new(target), label });

@@ -1,6 +1,7 @@
 //! The explored graph of a model's configurations: exhaustive, or cut short with a reason.
 
 mod explore;
+mod guide;
 mod label;
 mod packed;
 mod shortfall;

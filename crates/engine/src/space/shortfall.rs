@@ -1,61 +1,83 @@
 //! Why an exploration is not exhaustive.
 
-use sneakpath_model::{InputId, counted};
+use std::collections::BTreeSet;
+
+use sneakpath_model::{InputId, Type, Value, counted};
 
 use super::{Node, StateSpace};
+
+const MOST_NAMED: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Shortfall {
     pub out_of_budget: bool,
     pub overflowed: bool,
-    /// The first input whose arguments were only sampled.
-    pub sampled: Option<InputId>,
+    /// The inputs whose arguments were only sampled.
+    pub sampled: BTreeSet<InputId>,
+}
+
+fn listed<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
+    let mut names: Vec<_> = names.take(MOST_NAMED + 1).map(|name| format!("`{name}`")).collect();
+    if let Some(excess) = names.get_mut(MOST_NAMED) {
+        *excess = "others".to_owned();
+    }
+    (!names.is_empty()).then(|| names.join(", "))
 }
 
 impl Shortfall {
     pub fn is_none(&self) -> bool {
-        !self.out_of_budget && !self.overflowed && self.sampled.is_none()
+        !self.out_of_budget && !self.overflowed && self.sampled.is_empty()
     }
 
     pub fn explain(&self, space: &StateSpace<'_>) -> Option<String> {
-        let mut reasons = Vec::new();
+        let (model, mut reasons) = (space.model(), Vec::new());
         if self.out_of_budget {
             let found = counted(space.len(), "configuration");
             reasons.push(format!("exploration stopped at {found} (`--budget` goes further)"));
         }
         if self.overflowed {
-            reasons.push("a number outgrew 64 bits".to_owned());
+            reasons.push("a number outgrew 64 bits, or a loop its limit".to_owned());
         }
         if self.out_of_budget || self.overflowed {
-            reasons.extend(growing_variable(space));
+            reasons.extend(
+                growing_variables(space)
+                    .map(|names| format!("unbounded and still growing: {names}")),
+            );
         }
-        if let Some(input) = self.sampled {
-            let name = &space.model()[input].name;
-            reasons.push(format!(
-                "the arguments of `{name}` are too many to enumerate, so they were sampled"
-            ));
+        let inputs = self
+            .sampled
+            .iter()
+            .filter(|&&input| Some(input) != model.wait)
+            .map(|&input| &model[input].name);
+        reasons.extend(listed(inputs).map(|names| {
+            format!("the arguments of {names} are too many to enumerate, so they were sampled")
+        }));
+        if model.wait.is_some_and(|wait| self.sampled.contains(&wait)) {
+            reasons.push(
+                "several timers run at once, so the moments between their ends were sampled"
+                    .to_owned(),
+            );
         }
         (!reasons.is_empty()).then(|| reasons.join("; "))
     }
 }
 
-/// Names an unbounded variable that was still reaching new extremes towards the end.
-fn growing_variable(space: &StateSpace<'_>) -> Option<String> {
+/// The integers with no range that were still reaching new extremes towards the end.
+fn growing_variables(space: &StateSpace<'_>) -> Option<String> {
     let model = space.model();
     let stride = space.len().div_ceil(1024);
     let sample: Vec<_> =
         (0..space.len()).rev().step_by(stride).map(|at| space.config(Node::new(at))).collect();
     let (late, early) = sample.split_at(sample.len() / 2);
-    model.variable_ids().filter(|&id| !model[id].ty.is_finite()).find_map(|id| {
+    let growing = model.variable_ids().filter(|&id| model[id].ty == Type::Int).filter(|&id| {
         let farthest = |configs: &[Vec<i64>]| {
-            let values = configs
-                .iter()
-                .filter_map(|config| model[id].ty.encode(&model.value_of(id, config)));
-            values.max_by_key(|value| value.unsigned_abs())
+            let sizes = configs.iter().map(|config| match model.value_of(id, config) {
+                Value::Int(value) => value.unsigned_abs(),
+                _ => 0,
+            });
+            sizes.max()
         };
-        let (before, after) = (farthest(early)?, farthest(late)?);
-        (after.unsigned_abs() > before.unsigned_abs()).then(|| {
-            format!("`{}` is unbounded and keeps growing, to {after} so far", model[id].name)
-        })
-    })
+        farthest(late) > farthest(early)
+    });
+    listed(growing.map(|id| &model[id].name))
 }

@@ -39,11 +39,14 @@ impl<'s> Walker<'s> {
         Self {
             space,
             exact: true,
-            takes_arguments: space.model().inputs.iter().any(|input| !input.parameters.is_empty()),
+            takes_arguments: space
+                .model()
+                .sendable()
+                .any(|input| !space.model()[input].parameters.is_empty()),
             configs: FastSet::default(),
             labels: FastSet::default(),
             steps: FxHashMap::default(),
-            effects: Effects { detailed: true, ..Effects::default() },
+            effects: Effects::detailed(),
             rival_effects: Effects::default(),
             config: Vec::new(),
             rival_config: Vec::new(),
@@ -181,7 +184,7 @@ impl<'s> Walker<'s> {
         if !self.model().variables.is_empty() {
             load(self.space, &self.configs, model_at, &mut self.config);
             if self.model().differ_only_in_data(&self.config, &self.rival_config) {
-                liveness().align(&mut self.rival_config, &self.config);
+                liveness().align(self.space.model(), &mut self.rival_config, &self.config);
             }
             if self.config == self.rival_config {
                 return model_at;

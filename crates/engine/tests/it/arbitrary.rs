@@ -16,7 +16,13 @@ pub fn mealy_machines() -> impl Strategy<Value = String> {
 }
 
 pub fn models() -> impl Strategy<Value = String> {
-    prop_oneof![3 => models_with_data(), 1 => mealy_machines()]
+    prop_oneof![2 => models_with_data(), 1 => mealy_machines(), 2 => statecharts(false)]
+}
+
+/// Nested and parallel states with histories, entry and exit actions, raised events, a set and a
+/// function; and if asked, timers.
+pub fn statecharts(timed: bool) -> impl Strategy<Value = String> {
+    any::<u64>().prop_map(move |seed| Writer(ChaCha8Rng::seed_from_u64(seed)).statechart(timed))
 }
 
 struct Writer(ChaCha8Rng);
@@ -75,6 +81,52 @@ impl Writer {
             }
         }
         text
+    }
+
+    fn statechart(&mut self, timed: bool) -> String {
+        let mut text =
+            "var x: 0..3 = 0\nvar y: 0..2 = 1\nvar s: set(0..1, 2) = {}\npriority first\n"
+                .to_owned();
+        text += "fn twice(v: int): int { if v > 1 { return 3 }; return 2 * v }\n";
+        text += "input a, b(p: -3..8), ask(): int\nevent e\noutput yes, no, say(value: int)\n";
+        text += self.pick(&["otherwise ignore\n", "otherwise throw No\n", ""]);
+        text += self.pick(&["observer size: int = len(s)\n", "observe state\n", ""]);
+        let (kind, history) =
+            (self.pick(&["state", "parallel"]), self.pick(&["history", "deep history"]));
+        let [entry, exit] = [(); 2].map(|()| self.chart_statement());
+        text += &format!(
+            "initial A\nstate A\n{kind} P {{\n{history} H\nentry / {entry}\n\
+             state L {{\nexit / {exit}\nstate L1\nfinal L2\n}}\nstate R {{ state R1, R2 }}\n}}\n\
+             A -> H : a\nA : ask / return twice(x)\nP : ask / return y\n"
+        );
+        let time =
+            if timed { &["after 2ms", "after 3ms", "every 2ms", "after 3ms"][..] } else { &[] };
+        for _ in 0..self.0.random_range(3..7) {
+            let source = self.pick(&["A", "P", "L", "L1", "L1", "R1", "R2"]);
+            let target =
+                self.pick(&["", "-> A", "-> P", "-> H", "-> L2", "-> L1", "-> R2", "-> R1"]);
+            let trigger = self.pick(&[&["a", "a", "b", "b", "e", "done(L)"], time].concat());
+            let names = if trigger == "b" { &["x", "p", "p"][..] } else { &["x", "y"] };
+            let guard = if self.chance(0.5) { self.guard(names) } else { String::new() };
+            let action = match self.0.random_range(0..4) {
+                0 if trigger != "e" && trigger != "done(L)" => "/ raise e".to_owned(),
+                1 => format!("/ {}", self.chart_statement()),
+                _ => self.action(names, true),
+            };
+            text += &format!("{source} {target} : {trigger} {guard} {action}\n");
+        }
+        text + self.pick(&["R1 -> R2 [x == 2] / x = 0\n", ""])
+    }
+
+    fn chart_statement(&mut self) -> &'static str {
+        self.pick(&[
+            "emit yes",
+            "x = (x + 1) % 4",
+            "s += {x % 2}",
+            "if y in s { s -= {y} } else { emit no }",
+            "for i in s { emit say(i) }",
+            "y = active(R2) ? 2 : 0",
+        ])
     }
 
     fn term(&mut self, names: &[&str]) -> String {

@@ -15,11 +15,20 @@ pub fn all_stimuli(model: &Model) -> Vec<Stimulus> {
         });
         tuples.into_iter().map(move |args| Stimulus { input, args })
     };
-    model.input_ids().flat_map(of_input).collect()
+    let waits = model.wait.into_iter().flat_map(|input| {
+        (1..=4).map(move |ms| Stimulus { input, args: [ms].into_iter().collect() })
+    });
+    model.input_ids().flat_map(of_input).chain(waits).collect()
 }
 
 pub fn start(machine: &Machine<'_>) -> Vec<i64> {
     machine.start(&mut Effects::default()).unwrap()
+}
+
+fn start_marks(model: &Model) -> Vec<Mark> {
+    let mut effects = Effects::detailed();
+    Machine::new(model).start(&mut effects).unwrap();
+    effects.marks
 }
 
 pub fn step(
@@ -27,8 +36,7 @@ pub fn step(
     config: &[i64],
     stimulus: &Stimulus,
 ) -> Option<(Vec<i64>, Effects)> {
-    let (mut next, mut effects) =
-        (config.to_vec(), Effects { detailed: true, ..Effects::default() });
+    let (mut next, mut effects) = (config.to_vec(), Effects::detailed());
     machine.step(&mut next, stimulus, &mut effects).ok().map(|()| (next, effects))
 }
 
@@ -36,7 +44,8 @@ pub fn step(
 pub fn reachable(model: &Model) -> (HashSet<Vec<i64>>, HashSet<Mark>) {
     let (machine, stimuli) = (Machine::new(model), all_stimuli(model));
     let mut pending = vec![start(&machine)];
-    let (mut configs, mut marks) = (HashSet::from_iter(pending.clone()), HashSet::new());
+    let (mut configs, mut marks) =
+        (HashSet::from_iter(pending.clone()), HashSet::from_iter(start_marks(model)));
     while let Some(config) = pending.pop() {
         for (next, effects) in
             stimuli.iter().filter_map(|stimulus| step(&machine, &config, stimulus))
@@ -69,7 +78,9 @@ pub fn product(model: &Model, mutant: &Machine<'_>) -> Product {
                 Some((_, effects)) if effects.overflowed || seen.len() > 400 => {
                     return Product::Endless;
                 }
-                Some((other, effects)) if effects.observation == expected.observation => {
+                Some((other, effects))
+                    if model.observations_agree(&expected.observation, &effects.observation) =>
+                {
                     if seen.insert((own.clone(), other.clone())) {
                         queue.push_back(((own, other), length + 1));
                     }
@@ -89,7 +100,9 @@ pub fn killing_step(model: &Model, mutant: &Machine<'_>, test: &[Stimulus]) -> O
         let (next, expected) = step(&machine, &own, stimulus).expect("every test is feasible");
         match step(mutant, &other, stimulus) {
             Some((_, effects)) if effects.overflowed => return None,
-            Some((config, effects)) if effects.observation == expected.observation => {
+            Some((config, effects))
+                if model.observations_agree(&expected.observation, &effects.observation) =>
+            {
                 (own, other) = (next, config)
             }
             _ => return Some(index),
@@ -107,5 +120,17 @@ pub fn marks_of(model: &Model, test: &[Stimulus]) -> Vec<Mark> {
         config = next;
         effects.marks
     });
-    marks.collect()
+    marks.chain(start_marks(model)).collect()
+}
+
+/// The configuration and the outputs after each step, in words.
+pub fn transcript(model: &Model, test: &[Stimulus]) -> Vec<(String, Vec<String>)> {
+    let machine = Machine::new(model);
+    let mut config = start(&machine);
+    let lines = test.iter().map(|stimulus| {
+        let (next, effects) = step(&machine, &config, stimulus).expect("every test is feasible");
+        config = next;
+        (model.show_configuration(&config), model.outputs_in(&effects.observation))
+    });
+    lines.collect()
 }

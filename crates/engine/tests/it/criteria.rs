@@ -116,3 +116,18 @@ fn existing_tests_are_kept_and_only_what_they_miss_is_added() {
     assert!(strong.starts_with(&weak) && strong.len() > weak.len());
     assert_eq!(harden(&strong), strong);
 }
+
+#[test]
+fn an_argument_that_the_model_ignores_takes_the_ends_of_its_range() {
+    let model = load(
+        "var n: 0..3 = 0\ninput put(v: -5..5, urgent: bool)\noutput full\nA -> A : put [n < 3] / n += 1\nA -> A : put [else] / emit full",
+    );
+    let steps = listing(&model, Criterion::Boundaries).join(", ");
+    assert!(steps.contains("put(5,true)") && steps.contains("put(-5,false)"), "{steps}");
+}
+
+#[test]
+fn waits_are_joined_where_nothing_is_lost() {
+    let model = load("var n: 0..50 = 0\nA : every 200ms [n < 50] / n += 1\nA -> B [n == 50]");
+    assert_eq!(listing(&model, Criterion::Transitions), ["wait(10s)"]);
+}

@@ -68,3 +68,46 @@ fn unused_declarations_are_named() {
         found(text).iter().map(|line| line.split('`').nth(1).unwrap().to_owned()).collect();
     assert_eq!(names, ["K", "n", "v", "b", "o"]);
 }
+
+#[test]
+fn an_endless_eventless_loop_is_an_error_but_stops_no_exploration() {
+    let found = found("input a\nA -> B : a\nB -> C\nC -> B");
+    assert!(
+        found
+            .iter()
+            .any(|line| line.ends_with("an endless loop of transitions that need no input | a")),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_final_state_and_one_that_is_only_passed_through_are_no_findings() {
+    assert_eq!(found("input a\nstate A\nfinal Z\nA -> B : a\nB -> Z"), [""; 0]);
+}
+
+#[test]
+fn broken_contracts_are_errors() {
+    let counter = "var n: 0..9 = 0\ninput add(k: 1..2): int\nA -> A : add [n < 5] / n += k; return n\nA -> A : add [else] / throw Full\n";
+    assert_eq!(
+        found(&format!("{counter}invariant n != 2")),
+        ["5: the invariant does not hold | add(2)"]
+    );
+    assert_eq!(
+        found(&format!("{counter}ensure add: result == old(n) + 1")),
+        ["5: the postcondition does not hold | add(2)"]
+    );
+    assert_eq!(found(&format!("{counter}ensure add: result == old(n) + k")), [""; 0]);
+}
+
+#[test]
+fn a_collection_is_held_to_its_capacity_and_its_length() {
+    let queue = "var q: list(bool, 2) = []\ninput a\noutput say(v: bool)\n";
+    assert_eq!(
+        found(&format!("{queue}A -> A : a / q += [true]; emit say(q[0])")),
+        ["4: `q` leaves its range list(bool, 2): it becomes [true, true, true] | a x3"]
+    );
+    assert_eq!(
+        found(&format!("{queue}A -> A : a / emit say(q[0])")),
+        ["4: there is no element 0 in a collection of 0 | a"]
+    );
+}

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use sneakpath_engine::{Criterion, Fate, Scoring, Settings, Silent};
 use sneakpath_model::{Machine, Mark};
 
-use crate::arbitrary::{models, models_with_data};
+use crate::arbitrary::{models, models_with_data, statecharts};
 use crate::brute_force::{self, Product};
 use crate::support::{explore, generate, load, seeded};
 
@@ -14,7 +14,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn derived_arguments_reach_what_all_arguments_reach(text in models_with_data()) {
+    fn derived_arguments_reach_what_all_arguments_reach(text in models()) {
         let model = load(&text);
         let (space, (configs, _)) = (explore(&model), brute_force::reachable(&model));
         prop_assert!(space.is_exhaustive() && space.faults().is_empty());
@@ -33,6 +33,18 @@ proptest! {
         let (feasible, tally) = (fired(&brute_force::reachable(&model).1), generated.coverage.tally());
         prop_assert_eq!(fired(&by_suite.collect()), feasible);
         prop_assert_eq!((tally.covered, tally.infeasible), (feasible, model.transitions.len() - feasible));
+    }
+
+    #[test]
+    fn the_flat_shortcut_does_what_the_statechart_algorithm_does(text in models_with_data()) {
+        // A nested state that nothing leads to changes only the way that the model is run.
+        let (flat, chart) = (load(&text), load(&format!("{text}state Outer {{ state Inner }}\n")));
+        prop_assert!(flat.is_flat() && !chart.is_flat());
+        let walks = generate(&explore(&flat), Criterion::Random).tests;
+        prop_assert_eq!(&walks, &generate(&explore(&chart), Criterion::Random).tests);
+        for walk in &walks {
+            prop_assert_eq!(brute_force::transcript(&flat, &walk.steps), brute_force::transcript(&chart, &walk.steps));
+        }
     }
 
     #[test]
@@ -63,6 +75,21 @@ proptest! {
             };
             let truth = brute_force::product(&model, &Machine::patched(&model, mutant.patch.clone()));
             prop_assert!(truth == found || truth == Product::Endless, "{}: {truth:?}, not {found:?}", mutant.describe(&model));
+        }
+    }
+
+    #[test]
+    fn two_moments_stand_for_all_where_timers_run_out_together(text in statecharts(true)) {
+        let model = load(&text);
+        let space = explore(&model);
+        let tally = generate(&space, Criterion::Transitions).coverage.tally();
+        let marks = brute_force::reachable(&model).1;
+        let never = model.transition_ids().filter(|&each| !marks.contains(&Mark::Fired(each))).count();
+        prop_assert!(tally.infeasible <= never && (tally.infeasible == never || !space.is_exhaustive()));
+        let scoring = Scoring::new(&space, &[], &Settings::default(), &Silent);
+        for (mutant, _) in scoring.mutants.iter().zip(&scoring.fates).filter(|(_, fate)| **fate == Fate::Equivalent) {
+            let truth = brute_force::product(&model, &Machine::patched(&model, mutant.patch.clone()));
+            prop_assert!(!matches!(truth, Product::KilledIn(_)), "{}", mutant.describe(&model));
         }
     }
 }

@@ -1,61 +1,86 @@
 //! From a draft to a model: resolves names, checks types and evaluates constants.
 
-mod code;
+mod calls;
+mod declarations;
+mod expr;
+mod scenarios;
+mod statements;
+mod states;
+mod transitions;
+mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Diagnostic;
-use crate::draft::{self, Draft, Name};
-use crate::id::{ActionId, ConstantId, InputId, OutputId, StateId, TransitionId, VariableId};
-use crate::machine::Program;
-use crate::model::{
-    Action, Constant, Guard, Model, Otherwise, Owner, Parameter, Rejection, Signature, State,
-    Transition, Variable,
-};
+use crate::draft::{Draft, Name};
+use crate::expr::Expr;
+use crate::id::{ExceptionId, FunctionId, InputId, LocalId, OutputId, StateId, TimerId};
+use crate::machine::{Effects, Halt, Machine, Program};
+use crate::model::{Initial, Model, Otherwise, Rejection};
 use crate::source::{Source, Span};
 use crate::types::Type;
-use code::Scope;
 
 /// More errors than this help nobody, and each costs a search for similar names.
 const MAX_ERRORS: usize = 20;
-const MAX_PARAMETERS: usize = 64;
 
 /// An error has been recorded. What depends on the faulty part is passed over in silence.
 struct Reported;
 
 type Checked<T> = Result<T, Reported>;
 
-/// What a name in an expression stands for.
-#[derive(Clone, Copy)]
-enum Binding {
-    Constant(ConstantId),
-    Variable(VariableId),
-    /// Its declaration was wrong, so its uses are not worth reporting.
-    Faulty,
-}
+/// What a name in an expression stands for. It is faulty if its declaration was.
+type Binding = Option<Expr>;
 
 struct Checker {
     model: Model,
     bindings: FxHashMap<String, (Binding, Span)>,
     /// Every constant and variable of the draft, to tell a use too early from a slip of the pen.
     declared: FxHashSet<String>,
+    /// The locals in scope, innermost last.
+    locals: Vec<LocalId>,
+    enums: FxHashMap<String, (Type, Span)>,
+    /// Each with the depth of the calls that it makes, itself included.
+    functions: FxHashMap<String, (FunctionId, usize)>,
     outputs: FxHashMap<String, OutputId>,
+    exceptions: FxHashMap<String, ExceptionId>,
     states: FxHashMap<String, StateId>,
+    /// Of events that are raised with a delay.
+    timers: FxHashMap<InputId, TimerId>,
+    /// The slots of the variables declared so far.
+    start_values: Vec<i64>,
     errors: Vec<Diagnostic>,
 }
 
 pub(crate) fn check(mut draft: Draft, sources: Vec<Source>) -> Result<Model, Rejection> {
     let mut checker = Checker::new(&mut draft, sources);
     checker.declarations(&draft);
-    if checker.errors.is_empty() {
+    if checker.errors.is_empty() && checker.state_tree(&draft).is_ok() {
         checker.behaviour(draft);
     }
-    let Checker { mut model, errors, .. } = checker;
-    if !errors.is_empty() {
-        return Err(Rejection { sources: model.sources, diagnostics: errors });
+    let Checker { mut model, mut errors, .. } = checker;
+    if errors.is_empty() {
+        Program::install(&mut model);
+        errors.extend(error_at_start(&model));
     }
-    model.program = Program::compile(&model);
-    Ok(model)
+    if errors.is_empty() {
+        Ok(model)
+    } else {
+        Err(Rejection { sources: model.sources, diagnostics: errors })
+    }
+}
+
+/// Everything later relies on a model having a first configuration.
+fn error_at_start(model: &Model) -> Option<Diagnostic> {
+    let mut effects = Effects::default();
+    let error = match Machine::new(model).start(&mut effects) {
+        _ if effects.overflowed => Diagnostic::error(
+            model[model.initial.targets[0]].span,
+            "a number or a loop outgrows its limit",
+        ),
+        Err(Halt::Fault(fault)) => fault.diagnostic(model),
+        _ => return None,
+    };
+    Some(error.note("this happens as the model starts"))
 }
 
 fn file_stem(path: &str) -> &str {
@@ -71,29 +96,72 @@ impl Checker {
         let model = Model {
             name: draft.name.take().unwrap_or_else(|| file_stem(sources[0].name()).to_owned()),
             sources,
+            enums: Vec::new(),
             constants: Vec::new(),
+            functions: Vec::new(),
+            locals: Vec::new(),
             variables: Vec::new(),
             inputs: Vec::new(),
+            signals: Vec::new(),
             outputs: Vec::new(),
+            exceptions: Vec::new(),
+            observers: Vec::new(),
+            invariants: Vec::new(),
+            postconditions: Vec::new(),
             states: Vec::new(),
+            initial: Initial::default(),
             transitions: Vec::new(),
             actions: Vec::new(),
-            initial: StateId::new(0),
+            timers: Vec::new(),
+            scenarios: Vec::new(),
             otherwise: Otherwise::Impossible,
             otherwise_span: draft.otherwise_span,
             priority: draft.priority,
+            catch_all: None,
+            wait: None,
+            eventless: None,
             warnings: std::mem::take(&mut draft.warnings),
-            inputs_by_name: FxHashMap::default(),
+            observes_state: draft.observes_state,
+            events_by_name: FxHashMap::default(),
             program: Program::default(),
         };
         Self {
             model,
             bindings: FxHashMap::default(),
             declared,
+            locals: Vec::new(),
+            enums: FxHashMap::default(),
+            functions: FxHashMap::default(),
             outputs: FxHashMap::default(),
+            exceptions: FxHashMap::default(),
             states: FxHashMap::default(),
+            timers: FxHashMap::default(),
+            start_values: Vec::new(),
             errors: Vec::new(),
         }
+    }
+
+    fn behaviour(&mut self, mut draft: Draft) {
+        for observer in &draft.observers {
+            let _ = self.observer(observer);
+        }
+        for state in &draft.states {
+            let _ = self.state_code(state);
+        }
+        let _ = self.initial(None, &draft.initial);
+        self.default_entries();
+        self.transitions(std::mem::take(&mut draft.transitions));
+        let _ = self.otherwise(&draft.otherwise);
+        self.contracts(&draft);
+        for scenario in &draft.scenarios {
+            let _ = self.scenario(scenario);
+        }
+        self.model.catch_all = draft.catch_all.and_then(|name| self.event(&name).ok());
+        let model = &mut self.model;
+        model.observes_state |= model.outputs.is_empty()
+            && model.exceptions.is_empty()
+            && model.observers.is_empty()
+            && model.inputs.iter().all(|input| input.returns.is_none());
     }
 
     fn fail<T>(&mut self, error: impl FnOnce(&Self) -> Diagnostic) -> Checked<T> {
@@ -104,247 +172,14 @@ impl Checker {
         Err(Reported)
     }
 
+    fn refuse<T>(&mut self, span: Span, message: impl Into<String>) -> Checked<T> {
+        self.fail(|_| Diagnostic::error(span, message))
+    }
+
     fn declared_twice<T>(&mut self, name: &Name, first: Span) -> Checked<T> {
         self.fail(|_| {
             Diagnostic::error(name.span, format!("`{}` is declared twice", name.text))
                 .related(first, "first declared here")
         })
-    }
-
-    fn declarations(&mut self, draft: &Draft) {
-        for constant in &draft.constants {
-            let binding = self.constant(constant).map(Binding::Constant);
-            let _ = self.bind(&constant.name, binding);
-        }
-        for variable in &draft.variables {
-            let binding = self.variable(variable).map(Binding::Variable);
-            let _ = self.bind(&variable.name, binding);
-        }
-        for input in &draft.inputs {
-            let _ = self.input(input);
-        }
-        for output in &draft.outputs {
-            let _ = self.output(output);
-        }
-    }
-
-    fn behaviour(&mut self, draft: Draft) {
-        for state in &draft.states {
-            self.state(&state.name);
-        }
-        let mut else_guards = FxHashMap::default();
-        for transition in draft.transitions {
-            let _ = self.transition(&transition, &mut else_guards);
-        }
-        let _ = self.otherwise(&draft.otherwise);
-        let _ = self.initial(draft.initial.as_ref());
-    }
-
-    fn bind(&mut self, name: &Name, binding: Checked<Binding>) -> Checked<()> {
-        if let Some(&(_, first)) = self.bindings.get(&name.text) {
-            return self.declared_twice(name, first);
-        }
-        self.bindings.insert(name.text.clone(), (binding.unwrap_or(Binding::Faulty), name.span));
-        Ok(())
-    }
-
-    fn constant(&mut self, constant: &draft::Constant) -> Checked<ConstantId> {
-        let expr = self.expr(&constant.value, Scope::Constants)?;
-        let value = self.evaluate(&expr)?;
-        let Name { text: name, span } = constant.name.clone();
-        self.model.constants.push(Constant { name, ty: expr.ty, value, used: false, span });
-        Ok(ConstantId::new(self.model.constants.len() - 1))
-    }
-
-    fn variable(&mut self, variable: &draft::Variable) -> Checked<VariableId> {
-        let ty = self.ty(&variable.ty)?;
-        let expr = self.expr_of(&ty, &variable.start, Scope::Variables)?;
-        let start = self.evaluate(&expr)?;
-        let Name { text: name, span } = variable.name.clone();
-        let (min, max) = ty.bounds();
-        if !(min..=max).contains(&start) {
-            let message = format!("`{name}` starts at {start}, outside its range {ty}");
-            return self.fail(|_| Diagnostic::error(expr.span, message));
-        }
-        self.model.variables.push(Variable { name, ty, start, span });
-        Ok(VariableId::new(self.model.variables.len() - 1))
-    }
-
-    fn ty(&mut self, ty: &draft::Type) -> Checked<Type> {
-        match ty {
-            draft::Type::Named(name) => match name.text.as_str() {
-                "bool" => Ok(Type::Bool),
-                "int" => Ok(Type::Int),
-                unknown => self.fail(|_| {
-                    Diagnostic::error(name.span, format!("there is no type `{unknown}`"))
-                        .help("a type is `bool`, `int` or a range such as `0..9`")
-                        .suggest(unknown, ["bool", "int"])
-                }),
-            },
-            draft::Type::Range(low, high) => {
-                let mut end = |expr| {
-                    let expr = self.expr_of(&Type::Int, expr, Scope::Constants)?;
-                    self.evaluate(&expr)
-                };
-                let (min, max) = (end(low)?, end(high)?);
-                if min > max {
-                    let message = format!("the range {min}..{max} is empty");
-                    return self.fail(|_| Diagnostic::error(low.span.to(high.span), message));
-                }
-                Ok(Type::Range { min, max })
-            }
-        }
-    }
-
-    fn signature(&mut self, signature: &draft::Signature) -> Checked<Signature> {
-        let Name { text: name, span } = signature.name.clone();
-        if signature.parameters.len() > MAX_PARAMETERS {
-            let message = format!("`{name}` has more than {MAX_PARAMETERS} parameters");
-            return self.fail(|_| Diagnostic::error(span, message));
-        }
-        let mut parameters: Vec<Parameter> = Vec::new();
-        for parameter in &signature.parameters {
-            if let Some(first) = parameters.iter().find(|first| first.name == parameter.name.text) {
-                return self.declared_twice(&parameter.name, first.span);
-            }
-            let Name { text: name, span } = parameter.name.clone();
-            parameters.push(Parameter { name, ty: self.ty(&parameter.ty)?, span });
-        }
-        Ok(Signature { name, parameters, span })
-    }
-
-    fn input(&mut self, input: &draft::Signature) -> Checked<()> {
-        if let Some(&first) = self.model.inputs_by_name.get(&input.name.text) {
-            return self.declared_twice(&input.name, self.model[first].span);
-        }
-        for Name { text, span } in input.parameters.iter().map(|parameter| &parameter.name) {
-            if let Some(&(_, first)) = self.bindings.get(text) {
-                return self.fail(|_| {
-                    Diagnostic::error(
-                        *span,
-                        format!("the parameter `{text}` would hide another `{text}`"),
-                    )
-                    .related(first, "declared here")
-                    .help("rename one of them")
-                });
-            }
-        }
-        let signature = self.signature(input)?;
-        let id = InputId::new(self.model.inputs.len());
-        self.model.inputs_by_name.insert(signature.name.clone(), id);
-        self.model.inputs.push(signature);
-        Ok(())
-    }
-
-    fn output(&mut self, output: &draft::Signature) -> Checked<()> {
-        if let Some(&first) = self.outputs.get(&output.name.text) {
-            return self.declared_twice(&output.name, self.model[first].span);
-        }
-        let signature = self.signature(output)?;
-        self.outputs.insert(signature.name.clone(), OutputId::new(self.model.outputs.len()));
-        self.model.outputs.push(signature);
-        Ok(())
-    }
-
-    /// Naming a state is enough to declare it.
-    fn state(&mut self, name: &Name) -> StateId {
-        if let Some(&state) = self.states.get(&name.text) {
-            return state;
-        }
-        let state = StateId::new(self.model.states.len());
-        self.states.insert(name.text.clone(), state);
-        self.model.states.push(State { name: name.text.clone(), span: name.span });
-        state
-    }
-
-    fn transition(
-        &mut self,
-        transition: &draft::Transition,
-        else_guards: &mut FxHashMap<(StateId, InputId), Span>,
-    ) -> Checked<()> {
-        let (source, target) = (self.state(&transition.source), self.state(&transition.target));
-        let Name { text, span } = &transition.input;
-        let Some(&input) = self.model.inputs_by_name.get(text) else {
-            return self.fail(|checker| {
-                Diagnostic::error(*span, format!("there is no input `{text}`"))
-                    .help(format!("declare it: `input {text}`"))
-                    .suggest(text, checker.model.inputs.iter().map(|input| input.name.as_str()))
-            });
-        };
-        let scope = Scope::Parameters(input);
-        let guard = match &transition.guard {
-            draft::Guard::Always => Ok(Guard::Always),
-            draft::Guard::When(condition) => {
-                self.expr_of(&Type::Bool, condition, scope).map(|expr| Guard::When(Box::new(expr)))
-            }
-            draft::Guard::Else(span) => match else_guards.insert((source, input), *span) {
-                None => Ok(Guard::Else),
-                Some(first) => self.fail(|_| {
-                    Diagnostic::error(
-                        *span,
-                        format!("`{text}` has two `[else]` guards in one state"),
-                    )
-                    .related(first, "the first is here")
-                }),
-            },
-        };
-        let owner = Owner::Transition(TransitionId::new(self.model.transitions.len()));
-        let action = self.action(&transition.action, scope, owner)?;
-        let span = transition.span;
-        self.model.transitions.push(Transition {
-            source,
-            target,
-            input,
-            guard: guard?,
-            action,
-            span,
-        });
-        Ok(())
-    }
-
-    fn action(
-        &mut self,
-        body: &[draft::Statement],
-        scope: Scope,
-        owner: Owner,
-    ) -> Checked<ActionId> {
-        let statements = self.statements(body, scope)?;
-        self.model.actions.push(Action { statements, owner });
-        Ok(ActionId::new(self.model.actions.len() - 1))
-    }
-
-    fn otherwise(&mut self, otherwise: &draft::Otherwise) -> Checked<()> {
-        self.model.otherwise = match otherwise {
-            draft::Otherwise::Ignore => Otherwise::Ignore,
-            draft::Otherwise::Impossible => Otherwise::Impossible,
-            draft::Otherwise::Answer(statement) => {
-                let body = std::slice::from_ref(statement);
-                Otherwise::Answer(self.action(body, Scope::Variables, Owner::Otherwise)?)
-            }
-        };
-        Ok(())
-    }
-
-    fn initial(&mut self, initial: Option<&Name>) -> Checked<()> {
-        let Some(first) = self.model.states.first() else {
-            let span = initial.map_or_else(Span::default, |name| name.span);
-            return self.fail(|_| {
-                Diagnostic::error(span, "the model has no transitions")
-                    .help("a transition is written `From -> To : input`")
-            });
-        };
-        let Some(Name { text, span }) = initial else {
-            let message = format!("no state is marked initial, so the first is: `{}`", first.name);
-            self.model.warnings.push(Diagnostic::warning(first.span, message));
-            return Ok(());
-        };
-        let Some(&state) = self.states.get(text) else {
-            return self.fail(|checker| {
-                Diagnostic::error(*span, format!("there is no state `{text}`"))
-                    .suggest(text, checker.model.states.iter().map(|state| state.name.as_str()))
-            });
-        };
-        self.model.initial = state;
-        Ok(())
     }
 }

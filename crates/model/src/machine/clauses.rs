@@ -2,18 +2,20 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::compile::{self, Code, Frame};
+use super::compile::{self, Code};
 use super::effects::{ClauseOutcome, Gap, Mark};
+use super::frame::Frame;
 use crate::expr::{Expr, Op};
 use crate::id::TransitionId;
 use crate::model::Model;
 use crate::operator::BinaryOp;
+use crate::types::real_of;
 
 /// A guard's logic with operands before their operators, so that one pass evaluates it.
 pub(super) struct Clauses(Vec<Node>);
 
 enum Node {
-    Clause { holds: Code, sides: Option<[Code; 2]> },
+    Clause { holds: Code, sides: Option<[Code; 2]>, is_real: bool },
     Logic { op: Op, operands: SmallVec<[usize; 3]> },
 }
 
@@ -42,7 +44,8 @@ impl Clauses {
             Node::Logic { op: expr.op, operands }
         } else {
             let sides = expr.comparison().map(|(left, right)| [code(left), code(right)]);
-            Node::Clause { holds: code(expr), sides }
+            let is_real = expr.comparison().is_some_and(|(left, _)| left.ty.is_real());
+            Node::Clause { holds: code(expr), sides, is_real }
         };
         self.0.push(node);
         self.0.len() - 1
@@ -61,13 +64,17 @@ impl Clauses {
         }
         let decides = self.deciding(&values);
         let clauses = self.0.iter().enumerate().filter_map(|(at, node)| match node {
-            Node::Clause { sides, .. } => Some((at, sides)),
+            Node::Clause { sides, is_real, .. } => Some((at, sides, *is_real)),
             Node::Logic { .. } => None,
         });
-        for (clause, (at, sides)) in (0..).zip(clauses) {
+        for (clause, (at, sides, is_real)) in (0..).zip(clauses) {
             let Some(holds) = values[at] else { continue };
-            let gap = sides.as_ref().map_or_else(Gap::default, |[left, right]| {
-                Gap::new((i128::from(left(frame)) - i128::from(right(frame))) as f32)
+            let gap = sides
+                .as_ref()
+                .and_then(|[left, right]| Some((frame.peek(left)?, frame.peek(right)?)));
+            let gap = gap.map_or_else(Gap::default, |(left, right)| match is_real {
+                true => Gap::new((real_of(left) - real_of(right)) as f32),
+                false => Gap::new((i128::from(left) - i128::from(right)) as f32),
             });
             let outcome = ClauseOutcome { transition, clause, holds, decides: decides[at], gap };
             frame.effects.marks.push(Mark::Clause(outcome));

@@ -6,62 +6,113 @@
 use fixedbitset::FixedBitSet;
 
 use super::Machine;
-use super::layout::{slot_of, state_in};
 use super::patch::Patch;
 use super::program::Outline;
-use crate::expr::{Expr, Op, Statement};
-use crate::id::VariableId;
-use crate::model::Otherwise;
-use crate::operator::BinaryOp;
+use crate::expr::{Expr, Op};
+use crate::id::{ActionId, VariableId};
+use crate::model::{Model, Otherwise};
+use crate::operator::{BinaryOp, Builtin};
+use crate::statement::{Statement, StatementKind};
 
-/// For each state of one machine, the variables that may affect what it does from there on.
+/// The variables that may affect what one machine does from a state on. A flat model has a set for
+/// each state, and a statechart one for all.
 pub struct Liveness(Vec<FixedBitSet>);
 
 fn can_fault(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.op, Op::Binary(BinaryOp::Divide | BinaryOp::Remainder)))
+    expr.walk().any(|part| match part.op {
+        Op::Binary(BinaryOp::Divide | BinaryOp::Remainder) | Op::Index | Op::Call(_) => true,
+        Op::Builtin(Builtin::Slice | Builtin::Updated) => true,
+        Op::Builtin(Builtin::Min | Builtin::Max) => part.operands.len() == 1,
+        _ => false,
+    })
 }
 
-/// Turns the variables live after the statements into those live before them.
-fn pass_backwards(statements: &[Statement], live: &mut FixedBitSet) {
-    for statement in statements.iter().rev() {
-        if let Some((variable, value)) = statement.assignment() {
-            if !live.contains(variable.index()) && !can_fault(value) {
-                continue;
+fn add_reads<'e>(live: &mut FixedBitSet, exprs: impl IntoIterator<Item = &'e Expr>) {
+    live.extend(exprs.into_iter().flat_map(Expr::variables).map(VariableId::index));
+}
+
+/// Adds what statements need that may run any number of times, in any order.
+fn add_needs<'s>(live: &mut FixedBitSet, statements: impl Iterator<Item = &'s Statement>) {
+    let statements: Vec<_> = statements.collect();
+    let mut known = None;
+    while known.replace(live.count_ones(..)) != known {
+        for statement in &statements {
+            if statement
+                .assignment()
+                .is_none_or(|(variable, value)| live.contains(variable.index()) || can_fault(value))
+            {
+                add_reads(live, &statement.exprs);
             }
-            live.remove(variable.index());
         }
-        live.extend(statement.exprs().iter().flat_map(Expr::variables).map(VariableId::index));
     }
+}
+
+/// The variables live before an action, given those live after it.
+fn before(action: &[Statement], after: &FixedBitSet) -> FixedBitSet {
+    let mut live = after.clone();
+    for statement in action.iter().rev() {
+        let whole = || Statement::walk(std::slice::from_ref(statement));
+        if whole().any(|each| matches!(each.kind, StatementKind::Return | StatementKind::Throw(_)))
+        {
+            live.union_with(after);
+        }
+        match statement.assignment() {
+            Some((variable, value)) if live.contains(variable.index()) => {
+                live.remove(variable.index());
+                add_reads(&mut live, [value]);
+            }
+            _ => add_needs(&mut live, whole()),
+        }
+    }
+    live
 }
 
 impl Liveness {
     pub fn of(machine: &Machine<'_>) -> Self {
         let model = machine.model;
-        let mut everywhere = FixedBitSet::with_capacity(model.variables.len());
-        if let Otherwise::Answer(answer) = model.otherwise {
-            let statements = match machine.patch() {
-                Some(Patch::Action { action, statements }) if *action == answer => statements,
-                _ => &model[answer].statements,
-            };
-            pass_backwards(statements, &mut everywhere);
-        }
+        let statements = |action: ActionId| match machine.patch() {
+            Some(Patch::Action { action: patched, statements }) if *patched == action => {
+                statements.as_slice()
+            }
+            _ => &model[action].statements,
+        };
         let replaced = machine.patch().and_then(|patch| patch.transition(model));
         let kept = model.transition_ids().filter(|&transition| Some(transition) != replaced);
         let patched = machine.patch().and_then(|patch| patch.outline(model));
-        let mut incoming = vec![Vec::new(); model.states.len()];
-        for outline in kept.map(|transition| Outline::of(model, transition)).chain(patched) {
-            incoming[outline.target.index()].push(outline);
-        }
+        let outlines = kept.map(|transition| Outline::of(model, transition)).chain(patched);
 
+        let mut everywhere = FixedBitSet::with_capacity(model.variables.len());
+        add_reads(&mut everywhere, model.observers.iter().map(|observer| &observer.value));
+        if !model.is_flat() {
+            add_reads(&mut everywhere, outlines.filter_map(|outline| outline.guard.condition()));
+            add_needs(
+                &mut everywhere,
+                model.action_ids().flat_map(|action| Statement::walk(statements(action))),
+            );
+            return Self(vec![everywhere]);
+        }
+        if let Otherwise::Answer(answer) = model.otherwise {
+            add_needs(&mut everywhere, Statement::walk(statements(answer)));
+        }
+        Self::by_state(model, outlines, everywhere)
+    }
+
+    fn by_state<'a>(
+        model: &Model,
+        outlines: impl Iterator<Item = Outline<'a>>,
+        everywhere: FixedBitSet,
+    ) -> Self {
+        let mut incoming = vec![Vec::new(); model.states.len()];
+        for outline in outlines {
+            incoming[outline.targets.first().unwrap_or(&outline.source).index()].push(outline);
+        }
         let mut live = vec![everywhere; model.states.len()];
         let mut pending: Vec<_> = (0..live.len()).collect();
         while let Some(target) = pending.pop() {
             for outline in &incoming[target] {
-                let mut needed = live[target].clone();
-                pass_backwards(outline.statements, &mut needed);
-                let guard = outline.guard.condition();
-                needed.extend(guard.into_iter().flat_map(Expr::variables).map(VariableId::index));
-                let source = outline.source.index();
+                let (mut needed, source) =
+                    (before(outline.statements, &live[target]), outline.source.index());
+                add_reads(&mut needed, outline.guard.condition());
                 if !needed.is_subset(&live[source]) {
                     live[source].union_with(&needed);
                     pending.push(source);
@@ -72,10 +123,13 @@ impl Liveness {
     }
 
     /// Gives the dead variables of `config` the values that they have in `like`.
-    pub fn align(&self, config: &mut [i64], like: &[i64]) {
-        for dead in self.0[state_in(config).index()].zeroes() {
-            let slot = slot_of(VariableId::new(dead));
-            config[slot] = like[slot];
+    pub fn align(&self, model: &Model, config: &mut [i64], like: &[i64]) {
+        let state =
+            if model.is_flat() { model.program.layout.top_state(config).index() } else { 0 };
+        for dead in self.0[state].zeroes() {
+            let variable = &model.variables[dead];
+            let slots = variable.slot..variable.slot + variable.ty.width();
+            config[slots.clone()].copy_from_slice(&like[slots]);
         }
     }
 }

@@ -1,19 +1,29 @@
 //! The one interpreter. A model *is* this step function; a graph is only a bounded view of it.
 
 mod arguments;
+mod chart;
 mod clauses;
 mod compile;
+mod conclusion;
+mod distance;
 mod effects;
+mod entry;
+mod fault;
+mod frame;
 mod layout;
 mod liveness;
-mod parameter_use;
+mod observation;
 mod patch;
 mod program;
 
 pub use arguments::{ENUMERATED_VALUES, Side, derive_stimuli};
 pub(crate) use compile::evaluate_at_start;
-pub use effects::{ClauseOutcome, Effects, Fault, FaultKind, Gap, Halt, Mark, Place};
+pub use distance::Distance;
+pub use effects::{ClauseOutcome, Effects, Gap, Mark};
+pub use fault::{Fault, FaultKind, Halt, Place};
+pub use layout::States;
 pub use liveness::Liveness;
+pub use observation::{Seen, Sight, Sighting};
 pub use patch::Patch;
 pub(crate) use program::Program;
 
@@ -21,9 +31,8 @@ use crate::draft::Priority;
 use crate::id::{ActionId, InputId, StateId, TransitionId};
 use crate::model::{Model, Otherwise};
 use crate::stimulus::Stimulus;
-use compile::Frame;
-use effects::STATE_FOLLOWS;
-use layout::{STATE_SLOT, slot_of, state_in};
+use chart::Enabled;
+use frame::Frame;
 use patch::Mutation;
 use program::{Arrow, Test};
 
@@ -53,15 +62,17 @@ impl<'m> Machine<'m> {
 
     /// The configuration after a reset. Nothing is observed until the first step.
     pub fn start(&self, effects: &mut Effects) -> Result<Vec<i64>, Halt> {
-        effects.clear();
-        effects.marks.push(Mark::Started);
-        let mut config = self.model.start_slots();
-        match self.patch() {
-            Some(Patch::Initial(state)) => config[STATE_SLOT] = state.index() as i64,
-            Some(Patch::Start { variable, value }) => config[slot_of(*variable)] = *value,
-            _ => {}
+        let mut config = self.model.program.layout.start.clone();
+        if let Some(Patch::Start { variable, value }) = self.patch() {
+            config[self.model[*variable].slot] = *value;
         }
-        Ok(config)
+        let mut frame = Frame::new(self, &mut config, &[], effects);
+        frame.effects.marks.push(Mark::Started);
+        self.enter_initial_states(&mut frame);
+        self.check_invariants(&mut frame);
+        frame.effects.observation.clear();
+        frame.effects.scratch.thrown = None;
+        frame.fault.map_or(Ok(config), |fault| Err(Halt::Fault(fault)))
     }
 
     /// Takes one step in place. After a halt, the configuration means nothing.
@@ -69,37 +80,74 @@ impl<'m> Machine<'m> {
     pub fn step(
         &self,
         config: &mut [i64],
-        stimulus: &Stimulus,
+        Stimulus { input, args }: &Stimulus,
         effects: &mut Effects,
     ) -> Result<(), Halt> {
-        effects.clear();
-        let state = state_in(config);
-        let mut frame = Frame::new(config, &stimulus.args, effects);
-        frame.checks_ranges = self.mutation.is_none();
-        match self.select(state, stimulus.input, &mut frame) {
-            Some(transition) => {
-                frame.effects.marks.push(Mark::Fired(transition));
-                self.take(self.arrow(transition), &mut frame);
-            }
-            None if frame.fault.is_some() => {}
-            None => self.leave_unhandled(state, stimulus.input, &mut frame)?,
+        let program = &self.model.program;
+        let mut frame = Frame::new(self, config, args, effects);
+        self.remember_old_values(&mut frame);
+        let handled = match program.is_flat {
+            true => self.react_flat(*input, &mut frame),
+            false => self.react(*input, &mut frame),
+        };
+        if !handled && frame.fault.is_none() {
+            self.leave_unhandled(*input, &mut frame)?;
         }
-        if let Some(fault) = frame.fault {
-            return Err(Halt::Fault(fault));
+        if program.conclusion.is_needed {
+            self.conclude(*input, handled, &mut frame);
         }
-        if self.model.observes_state() {
-            effects.observation.extend([STATE_FOLLOWS, config[STATE_SLOT]]);
+        if self.model.observes_state {
+            self.show_state(&mut frame);
         }
-        Ok(())
+        frame.fault.map_or(Ok(()), |fault| Err(Halt::Fault(fault)))
     }
 
-    /// Replaces `inputs` with those that the model may allow here; guards can still rule some out.
+    /// Replaces `inputs` with those that the model may allow here, in ascending order.
+    /// Guards can still rule some out.
     pub fn inputs_at(&self, config: &[i64], inputs: &mut Vec<InputId>) {
+        let model = self.model;
         inputs.clear();
-        match self.model.otherwise {
-            Otherwise::Impossible => inputs.extend(self.model.program.inputs_of(state_in(config))),
-            Otherwise::Ignore | Otherwise::Answer(_) => inputs.extend(self.model.input_ids()),
+        if model.otherwise != Otherwise::Impossible {
+            return inputs.extend(model.sendable());
         }
+        let events = model
+            .active_states(config)
+            .into_iter()
+            .flat_map(|state| model.program.events_of(state));
+        inputs.extend(events.filter(|&event| model.signal(event).is_none()).chain(model.wait));
+        inputs.sort_unstable();
+        inputs.dedup();
+    }
+
+    /// Returns whether the input was handled.
+    fn react(&self, input: InputId, frame: &mut Frame<'_>) -> bool {
+        if Some(input) == self.model.wait {
+            self.let_time_pass(frame.args[0], frame);
+            return true;
+        }
+        let handled = self.dispatch(input, frame).is_some();
+        if handled {
+            self.settle(frame);
+        }
+        handled
+    }
+
+    /// What [`Self::react`] comes to where there is one active state and nothing to enter or leave.
+    #[inline]
+    fn react_flat(&self, input: InputId, frame: &mut Frame<'_>) -> bool {
+        let layout = &self.model.program.layout;
+        let Some(transition) = self.select(layout.top_state(frame.config), input, frame) else {
+            return false;
+        };
+        let arrow = self.arrow(transition);
+        frame.effects.marks.push(Mark::Fired(transition));
+        if let Some(action) = arrow.action {
+            self.run(action, frame);
+        }
+        if let Some(target) = arrow.targets.first() {
+            frame.config[layout.root] = target.index() as i64;
+        }
+        true
     }
 
     #[inline]
@@ -121,6 +169,7 @@ impl<'m> Machine<'m> {
         mutation.arrow.as_ref().filter(|_| is_here)
     }
 
+    /// The transition that one state itself takes on an event.
     #[inline]
     fn select(
         &self,
@@ -173,21 +222,20 @@ impl<'m> Machine<'m> {
         first
     }
 
-    fn leave_unhandled(
-        &self,
-        state: StateId,
-        input: InputId,
-        frame: &mut Frame<'_>,
-    ) -> Result<(), Halt> {
-        frame.effects.marks.push(Mark::Unhandled(state, input));
-        let sneak = self.sneak_arrow(state, input).filter(|arrow| match &arrow.test {
-            Test::When(condition, _) => condition(frame) != 0,
-            _ => true,
-        });
+    fn leave_unhandled(&self, input: InputId, frame: &mut Frame<'_>) -> Result<(), Halt> {
+        let states = self.model.atomic_states(frame.config);
+        frame.effects.marks.extend(states.iter().map(|&state| Mark::Unhandled(state, input)));
+        let sneak =
+            states.iter().find_map(|&state| self.sneak_arrow(state, input)).filter(|arrow| {
+                match &arrow.test {
+                    Test::When(condition, _) => condition(frame) != 0,
+                    _ => true,
+                }
+            });
         match (sneak, self.model.otherwise) {
             (Some(arrow), _) => {
-                frame.effects.marks.push(Mark::Sneaked);
-                self.take(arrow, frame);
+                self.microstep(&[Enabled { id: None, arrow }], frame);
+                self.settle(frame);
             }
             (None, Otherwise::Ignore) => {}
             (None, Otherwise::Answer(action)) => self.run(action, frame),
@@ -197,25 +245,29 @@ impl<'m> Machine<'m> {
     }
 
     #[inline]
-    fn take(&self, arrow: &Arrow, frame: &mut Frame<'_>) {
-        if let Some(action) = arrow.action {
-            self.run(action, frame);
+    fn run(&self, action: ActionId, frame: &mut Frame<'_>) {
+        frame.effects.marks.push(Mark::Ran(action));
+        self.run_unmarked(action, frame);
+    }
+
+    /// A function may run very often in one step, and one mark is enough.
+    fn run_function(&self, body: ActionId, frame: &mut Frame<'_>) {
+        if !frame.effects.marks.contains(&Mark::Ran(body)) {
+            frame.effects.marks.push(Mark::Ran(body));
         }
-        frame.config[STATE_SLOT] = arrow.target.index() as i64;
+        self.run_unmarked(body, frame);
     }
 
     #[inline]
-    fn run(&self, action: ActionId, frame: &mut Frame<'_>) {
-        frame.effects.marks.push(Mark::Ran(action));
-        let commands =
-            match self.mutation.as_deref() {
-                Some(Mutation {
-                    patch: Patch::Action { action: patched, .. }, commands, ..
-                }) if *patched == action => commands,
-                _ => &self.model.program.actions[action.index()],
-            };
-        for command in commands {
-            command(frame);
-        }
+    fn run_unmarked(&self, action: ActionId, frame: &mut Frame<'_>) {
+        let block = match self.mutation.as_deref() {
+            Some(Mutation { patch: Patch::Action { action: patched, .. }, block, .. })
+                if *patched == action =>
+            {
+                block
+            }
+            _ => &self.model.program.actions[action.index()],
+        };
+        let _ = compile::run_block(block, frame);
     }
 }

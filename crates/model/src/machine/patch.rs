@@ -1,11 +1,11 @@
 //! A small change to a model, which turns its machine into a mutant without copying it.
 
-use super::compile::{self, Command};
+use super::compile::{self, Block};
 use super::effects::Mark;
 use super::program::{Arrow, Outline, Test};
-use crate::expr::Statement;
 use crate::id::{ActionId, InputId, StateId, TransitionId, VariableId};
 use crate::model::{Guard, Model, Owner};
+use crate::statement::Statement;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Patch {
@@ -23,15 +23,21 @@ pub enum Patch {
         statements: Vec<Statement>,
     },
     Remove(TransitionId),
-    /// Where the model takes no transition, the input is taken after all.
+    /// Where the model takes no transition in an atomic state, the input is taken after all.
+    /// With no target, no state is left.
     Sneak {
         state: StateId,
         input: InputId,
         guard: Guard,
         action: Option<ActionId>,
-        target: StateId,
+        target: Option<StateId>,
     },
-    Initial(StateId),
+    /// A compound state, or the whole model, starts elsewhere.
+    Initial {
+        of: Option<StateId>,
+        state: StateId,
+    },
+    /// Of a variable that is no collection.
     Start {
         variable: VariableId,
         value: i64,
@@ -40,13 +46,19 @@ pub enum Patch {
 
 impl Patch {
     /// In any step of the model without this mark, the mutant does exactly the same.
-    pub fn cue(&self) -> Mark {
+    pub fn cue(&self, model: &Model) -> Mark {
         match *self {
-            Self::Target { transition, .. } | Self::Remove(transition) => Mark::Fired(transition),
-            Self::Guard { transition, .. } => Mark::Tried(transition),
+            Self::Target { transition, .. } | Self::Remove(transition) if model.is_flat() => {
+                Mark::Fired(transition)
+            }
+            // In a statechart, a transition that is preempted still takes part in the choice.
+            Self::Target { transition, .. }
+            | Self::Remove(transition)
+            | Self::Guard { transition, .. } => Mark::Tried(transition),
             Self::Action { action, .. } => Mark::Ran(action),
             Self::Sneak { state, input, .. } => Mark::Unhandled(state, input),
-            Self::Initial(_) | Self::Start { .. } => Mark::Started,
+            Self::Initial { of: Some(state), .. } => Mark::Entered(state),
+            Self::Initial { of: None, .. } | Self::Start { .. } => Mark::Started,
         }
     }
 
@@ -58,21 +70,32 @@ impl Patch {
             | Self::Remove(transition) => Some(transition),
             Self::Action { action, .. } => match model[action].owner {
                 Owner::Transition(transition) => Some(transition),
-                Owner::Otherwise => None,
+                _ => None,
             },
-            Self::Sneak { .. } | Self::Initial(_) | Self::Start { .. } => None,
+            Self::Sneak { .. } | Self::Initial { .. } | Self::Start { .. } => None,
         }
     }
 
     /// The transition that this changes or adds, as it leaves it.
     pub(super) fn outline<'a>(&'a self, model: &'a Model) -> Option<Outline<'a>> {
-        if let Self::Sneak { state, input, ref guard, action, target } = *self {
-            let statements = action.map_or(&[][..], |action| &model[action].statements);
-            return Some(Outline { source: state, input, guard, action, statements, target });
+        if let Self::Sneak { state: source, input, ref guard, action, ref target } = *self {
+            let (statements, targets) =
+                (action.map_or(&[][..], |action| &model[action].statements), target.as_slice());
+            return Some(Outline {
+                source,
+                input: Some(input),
+                guard,
+                action,
+                statements,
+                targets,
+                local: false,
+            });
         }
         let written = Outline::of(model, self.transition(model)?);
         Some(match self {
-            Self::Target { target, .. } => Outline { target: *target, ..written },
+            Self::Target { target, .. } => {
+                Outline { targets: std::slice::from_ref(target), ..written }
+            }
             Self::Guard { guard, .. } => Outline { guard, ..written },
             Self::Action { statements, .. } => Outline { statements, ..written },
             _ => written,
@@ -86,20 +109,19 @@ pub(super) struct Mutation {
     /// The written transition that `arrow` stands in for.
     pub replaces: Option<TransitionId>,
     pub arrow: Option<Arrow>,
-    pub commands: Box<[Command]>,
+    pub block: Block,
 }
 
 impl Mutation {
     pub fn compile(model: &Model, patch: Patch) -> Self {
-        let later_guards = &model.program.later_guards;
-        let mut arrow = patch.outline(model).map(|outline| outline.compile(model, later_guards));
+        let mut arrow = patch.outline(model).map(|outline| outline.compile(model));
         if let (Patch::Remove(_), Some(arrow)) = (&patch, &mut arrow) {
             arrow.test = Test::Never;
         }
-        let commands = match &patch {
-            Patch::Action { statements, .. } => compile::statements(model, statements),
-            _ => Box::default(),
+        let block = match &patch {
+            Patch::Action { statements, .. } => compile::block(model, statements),
+            _ => Block::default(),
         };
-        Self { replaces: patch.transition(model), patch, arrow, commands }
+        Self { replaces: patch.transition(model), patch, arrow, block }
     }
 }

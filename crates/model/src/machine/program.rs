@@ -1,31 +1,41 @@
-//! A model's compiled code, and the table that finds the transitions for an input.
+//! A model's compiled code, and the table that finds the transitions for an event.
 
 use std::ops::Range;
 
+use super::arguments::{LaterGuards, ParameterUse};
 use super::clauses::Clauses;
-use super::compile::{self, Code, Command};
-use super::parameter_use::{LaterGuards, ParameterUse};
-use crate::expr::Statement;
+use super::compile::{self, Block, Code};
+use super::conclusion::Conclusion;
+use super::layout::Layout;
+use crate::expr::Op;
 use crate::id::{ActionId, InputId, StateId, TransitionId};
-use crate::model::{Guard, Model};
+use crate::model::{Guard, Model, Targets};
+use crate::statement::{Statement, StatementKind};
 
 #[derive(Default)]
 pub(crate) struct Program {
+    pub(crate) is_flat: bool,
+    /// Whether observations can agree without being equal, through a tolerance or a wildcard.
+    pub(super) has_leeway: bool,
+    pub(super) layout: Layout,
     pub(super) arrows: Vec<Arrow>,
-    pub(super) actions: Vec<Box<[Command]>>,
+    pub(super) actions: Vec<Block>,
+    pub(super) conclusion: Conclusion,
     pub(super) later_guards: LaterGuards,
-    /// All transitions, by source, then by input, then as written.
+    /// All transitions, by source, then by event, then as written.
     sorted: Vec<TransitionId>,
-    /// For each state, the inputs that it has transitions on, and where those lie in `sorted`.
+    /// For each state, the events that it has transitions on, and where those lie in `sorted`.
     rows: Vec<Vec<(InputId, Range<u32>)>>,
 }
 
 /// A transition, ready to run.
 pub(super) struct Arrow {
+    pub source: StateId,
     pub test: Test,
     pub action: Option<ActionId>,
-    pub target: StateId,
-    /// One for each of the input's parameters.
+    pub targets: Targets,
+    pub local: bool,
+    /// One for each parameter in scope.
     pub uses: Box<[ParameterUse]>,
 }
 
@@ -37,28 +47,17 @@ pub(super) enum Test {
     Else,
 }
 
-impl Test {
-    pub fn compile(model: &Model, guard: &Guard) -> Self {
-        match guard {
-            Guard::Always => Self::Always,
-            Guard::Else => Self::Else,
-            Guard::When(condition) => Self::When(
-                compile::expression(model, condition),
-                Box::new(Clauses::compile(model, condition)),
-            ),
-        }
-    }
-}
-
 /// What an [`Arrow`] is compiled from: a transition as written, or as a patch leaves it.
 #[derive(Clone, Copy)]
 pub(super) struct Outline<'a> {
     pub source: StateId,
-    pub input: InputId,
+    /// The input whose parameters are in scope.
+    pub input: Option<InputId>,
     pub guard: &'a Guard,
     pub action: Option<ActionId>,
     pub statements: &'a [Statement],
-    pub target: StateId,
+    pub targets: &'a [StateId],
+    pub local: bool,
 }
 
 impl<'a> Outline<'a> {
@@ -66,62 +65,111 @@ impl<'a> Outline<'a> {
         let written = &model[transition];
         Self {
             source: written.source,
-            input: written.input,
+            input: written.sole_trigger(),
             guard: &written.guard,
             action: Some(written.action),
             statements: &model[written.action].statements,
-            target: written.target,
+            targets: &written.targets,
+            local: written.local,
         }
     }
 
-    pub fn compile(self, model: &Model, later_guards: &LaterGuards) -> Arrow {
+    pub fn compile(self, model: &Model) -> Arrow {
+        let test = match self.guard {
+            Guard::Always => Test::Always,
+            Guard::Else => Test::Else,
+            Guard::When(condition) => Test::When(
+                compile::expression(model, condition),
+                Box::new(Clauses::compile(model, condition)),
+            ),
+        };
+        let Self { source, action, local, .. } = self;
         Arrow {
-            test: Test::compile(model, self.guard),
-            action: self.action,
-            target: self.target,
-            uses: ParameterUse::of(model, self, later_guards),
+            source,
+            test,
+            action,
+            targets: self.targets.into(),
+            local,
+            uses: ParameterUse::of(model, self),
         }
     }
 }
 
-impl Program {
-    pub(crate) fn compile(model: &Model) -> Self {
-        let later_guards = LaterGuards::of(model);
-        let arrow = |transition| Outline::of(model, transition).compile(model, &later_guards);
-        let arrows = model.transition_ids().map(arrow).collect();
-        let actions = model.actions.iter().map(|each| compile::statements(model, &each.statements));
+fn is_flat(model: &Model) -> bool {
+    let raises = model.statements().any(|each| matches!(each.kind, StatementKind::Raise(_)));
+    let asks_for_states =
+        model.exprs().any(|expr| expr.walk().any(|part| matches!(part.op, Op::Active(_))));
+    model
+        .states
+        .iter()
+        .all(|state| state.parent.is_none() && state.entry.is_none() && state.exit.is_none())
+        && model.timers.is_empty()
+        && model.eventless.is_none()
+        && !raises
+        && !asks_for_states
+}
 
-        let key = |&transition: &TransitionId| (model[transition].source, model[transition].input);
-        let mut sorted: Vec<_> = model.transition_ids().collect();
-        sorted.sort_by_key(key);
-        let mut rows = vec![Vec::new(); model.states.len()];
-        let mut start = 0;
-        for group in sorted.chunk_by(|a, b| key(a) == key(b)) {
-            let ((state, input), end) = (key(&group[0]), start + group.len() as u32);
-            rows[state.index()].push((input, start..end));
+fn has_leeway(model: &Model) -> bool {
+    let arguments =
+        model.outputs.iter().flat_map(|output| &output.parameters).map(|parameter| &parameter.ty);
+    arguments.chain(model.observers.iter().map(|observer| &observer.ty)).any(|ty| ty.is_real())
+        || model.inputs.iter().any(|input| input.returns.is_some())
+        || model.exprs().any(|expr| expr.op == Op::Wildcard)
+}
+
+impl Program {
+    /// Compiles a model in stages, each of which may consult those before it.
+    pub(crate) fn install(model: &mut Model) {
+        model.program = Self {
+            is_flat: is_flat(model),
+            has_leeway: has_leeway(model),
+            layout: Layout::of(model),
+            actions: model
+                .actions
+                .iter()
+                .map(|each| compile::block(model, &each.statements))
+                .collect(),
+            conclusion: Conclusion::compile(model),
+            later_guards: LaterGuards::of(model),
+            ..Self::table(model)
+        };
+        model.program.arrows =
+            model.transition_ids().map(|each| Outline::of(model, each).compile(model)).collect();
+    }
+
+    fn table(model: &Model) -> Self {
+        let entries = model.transition_ids().flat_map(|id| {
+            model[id].triggers.iter().map(move |&event| (model[id].source, event, id))
+        });
+        let mut entries: Vec<_> = entries.collect();
+        entries.sort_unstable();
+        let (mut rows, mut start) = (vec![Vec::new(); model.states.len()], 0);
+        for group in entries.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let ((state, event, _), end) = (group[0], start + group.len() as u32);
+            rows[state.index()].push((event, start..end));
             start = end;
         }
-        Self { arrows, actions: actions.collect(), later_guards, sorted, rows }
+        Self { sorted: entries.into_iter().map(|(_, _, id)| id).collect(), rows, ..Self::default() }
     }
 
     #[inline]
-    pub(super) fn candidates(&self, state: StateId, input: InputId) -> &[TransitionId] {
+    pub(super) fn candidates(&self, state: StateId, event: InputId) -> &[TransitionId] {
         let row = &self.rows[state.index()];
         // In a state that takes every input, the input is its own index.
-        let found = row.get(input.index()).filter(|(at, _)| *at == input).or_else(|| {
-            row.binary_search_by_key(&input, |(at, _)| *at).ok().map(|index| &row[index])
+        let found = row.get(event.index()).filter(|(at, _)| *at == event).or_else(|| {
+            row.binary_search_by_key(&event, |(at, _)| *at).ok().map(|index| &row[index])
         });
         found.map_or(&[], |(_, range)| &self.sorted[range.start as usize..range.end as usize])
     }
 
-    pub(super) fn inputs_of(&self, state: StateId) -> impl Iterator<Item = InputId> {
-        self.rows[state.index()].iter().map(|(input, _)| *input)
+    pub(super) fn events_of(&self, state: StateId) -> impl Iterator<Item = InputId> {
+        self.rows[state.index()].iter().map(|(event, _)| *event)
     }
 }
 
 impl Model {
-    /// The transitions from a state on an input, as written.
-    pub fn transitions_from(&self, state: StateId, input: InputId) -> &[TransitionId] {
-        self.program.candidates(state, input)
+    /// A state's own transitions on an event, as written.
+    pub fn transitions_from(&self, state: StateId, event: InputId) -> &[TransitionId] {
+        self.program.candidates(state, event)
     }
 }

@@ -3,7 +3,7 @@ use sneakpath_model::{Effects, Halt, Machine, Model};
 use crate::load;
 
 /// The outputs of each step, joined by spaces.
-fn run(model: &Model, steps: &[&str]) -> Result<Vec<String>, Halt> {
+pub fn run(model: &Model, steps: &[&str]) -> Result<Vec<String>, Halt> {
     let (machine, mut effects) = (Machine::new(model), Effects::default());
     let mut config = machine.start(&mut effects)?;
     let step = |step: &&str| {
@@ -59,4 +59,42 @@ fn a_step_is_read_however_its_numbers_are_spelt() {
     assert!(model.parse_step("SYN(V,0)").is_ok());
     assert!(model.parse_step("set(2001,true)").unwrap_err().contains("0..2000"));
     assert!(model.parse_step("set").unwrap_err().contains("takes 2 arguments"));
+}
+
+#[test]
+fn every_type_computes_and_is_shown() {
+    let declarations = "enum Mode { Off, On }\nconst XS = [3, 1, 3]\ninput a\n\
+                        fn total(xs: list(int, 4)): int { let n = 0; for x in xs { n += x }; return n }\n";
+    for (ty, expr, shown) in [
+        ("real", "1 / 4.0 + abs(-1.5)", "1.75"),
+        ("int", "floor(-1.5) + ceil(1.2) + round(2.5)", "3"),
+        ("Mode", "1 < 2 ? On : Off", "On"),
+        ("{\"a b\", \"c\"}", "\"a b\"", "a b"),
+        ("list(int, 4)", "XS - [3] + [7]", "[1,3,7]"),
+        ("set(int, 4)", "to_set(XS) + {2, 1}", "[1,2,3]"),
+        ("list(int, 4)", "updated(slice(XS, 1, 3), 0, 9)", "[9,3]"),
+        ("int", "total(XS) + sum(XS) + len(XS) + index_of(XS, 1) + max(XS) + XS[1]", "22"),
+        ("bool", "1 in XS && XS != [] && {1, 2} == {2, 1}", "true"),
+        ("int", "_", "_"),
+    ] {
+        let model =
+            load(&format!("{declarations}output say(v: {ty})\nA -> A : a / emit say({expr})"))
+                .unwrap();
+        assert_eq!(run(&model, &["a"]).unwrap(), [format!("say({shown})")], "{expr}");
+    }
+}
+
+#[test]
+fn observations_agree_within_the_tolerance_and_on_wildcards() {
+    let text = "input a(v: real), b\noutput say(v: real within 0.1)\nA -> A : a / emit say(v)\nA -> A : b / emit say(_)";
+    let model = load(text).unwrap();
+    let observe = |step| {
+        let (machine, mut effects) = (Machine::new(&model), Effects::default());
+        let mut config = machine.start(&mut effects).unwrap();
+        machine.step(&mut config, &model.parse_step(step).unwrap(), &mut effects).unwrap();
+        effects.observation
+    };
+    let agree = |expected, actual| model.observations_agree(&observe(expected), &observe(actual));
+    assert!(agree("a(1)", "a(1.05)") && agree("b", "a(7)"));
+    assert!(!agree("a(1)", "a(1.2)") && !agree("a(7)", "b"));
 }

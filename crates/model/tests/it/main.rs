@@ -1,5 +1,6 @@
 mod checker;
 mod machine;
+mod statecharts;
 
 use sneakpath_model::{Model, Rejection, Source};
 

@@ -1,10 +1,11 @@
 //! What `check` reports of a model.
 
-use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashSet;
+mod unused;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sneakpath_model::diagnostic::closest;
 use sneakpath_model::{
-    Diagnostic, Expr, Guard, Mark, Model, Op, Priority, Span, StateId, Statement, StatementKind,
-    Stimulus, TransitionId, diagnostic::closest,
+    Diagnostic, Guard, Mark, Model, Priority, Span, StateId, StateKind, Stimulus, TransitionId,
 };
 
 use crate::space::{FaultTrace, Node, StateSpace};
@@ -57,9 +58,46 @@ pub fn findings(space: &StateSpace<'_>) -> Vec<Finding> {
             .filter_map(|state| survey.unreached(state).or_else(|| survey.dead_end(state))),
     );
     findings.extend(model.transition_ids().filter_map(|transition| survey.never_taken(transition)));
-    findings.extend(unused(model).into_iter().map(Finding::from));
+    findings.extend(unused::unused(model).into_iter().map(Finding::from));
+    findings.extend(endless_loops(space));
     findings.sort_by_key(|Finding { diagnostic, .. }| (diagnostic.severity, diagnostic.span));
     findings
+}
+
+/// One for each transition at which a chain was cut off.
+fn endless_loops(space: &StateSpace<'_>) -> Vec<Finding> {
+    let cut_off = |marks: &[Mark]| {
+        marks.iter().find_map(|mark| match *mark {
+            Mark::CutOff(transition) => Some(transition),
+            _ => None,
+        })
+    };
+    let mut traces: FxHashMap<_, _> = cut_off(space.start_marks())
+        .map(|transition| (transition, Vec::new()))
+        .into_iter()
+        .collect();
+    if space.labels().any(|label| cut_off(&label.marks).is_some()) {
+        for (node, edge) in space
+            .nodes()
+            .flat_map(|node| space.edges(node).into_iter().flatten().map(move |edge| (node, edge)))
+        {
+            let label = space.label(edge.label);
+            if let Some(transition) = cut_off(&label.marks) {
+                traces.entry(transition).or_insert_with(|| {
+                    [space.stimuli_to(node), vec![label.stimulus.clone()]].concat()
+                });
+            }
+        }
+    }
+    let finding = |(transition, trace): (TransitionId, _)| {
+        let error = Diagnostic::error(
+            space.model()[transition].span,
+            "an endless loop of transitions that need no input",
+        )
+        .note("other commands cut it off, and go on from where it then is");
+        Finding::traced(space.model(), error, "", trace)
+    };
+    traces.into_iter().map(finding).collect()
 }
 
 struct Survey<'s> {
@@ -71,8 +109,8 @@ struct Survey<'s> {
     stuck: Vec<Option<Node>>,
     /// The transitions that fired, or that took part in an error.
     enabled: FxHashSet<TransitionId>,
-    /// The states that only a faulty step is known to lead to.
-    behind_faults: FxHashSet<StateId>,
+    /// The states that a step passes through, or that only a faulty one is known to lead to.
+    passed: FxHashSet<StateId>,
 }
 
 impl<'s> Survey<'s> {
@@ -87,12 +125,15 @@ impl<'s> Survey<'s> {
             .iter()
             .flat_map(|each| each.marks.iter().filter_map(fired).chain(each.fault.transitions()));
         let in_faults: Vec<_> = in_faults.collect();
-        let behind_faults = in_faults.iter().map(|&transition| model[transition].target).collect();
-        let enabled = space
-            .labels()
-            .flat_map(|label| label.marks.iter().filter_map(fired))
-            .chain(in_faults)
-            .collect();
+        let marks = || space.labels().flat_map(|label| &label.marks).chain(space.start_marks());
+        let entered = marks().filter_map(|mark| match *mark {
+            Mark::Entered(state) => Some(state),
+            _ => None,
+        });
+        let behind_faults =
+            in_faults.iter().flat_map(|&transition| model[transition].targets.iter().copied());
+        let passed = entered.chain(behind_faults).collect();
+        let enabled = marks().filter_map(fired).chain(in_faults).collect();
 
         let moves: Vec<_> = space
             .labels()
@@ -109,22 +150,21 @@ impl<'s> Survey<'s> {
                 .edges(node)
                 .is_some_and(|edges| !edges.iter().any(|edge| moves[edge.label.index()]));
             space.load(node, &mut config);
-            for state in model.active_states(&config) {
+            let states = model.active_states(&config);
+            let has_ended = states.iter().any(|&state| model[state].kind == StateKind::Final);
+            let resting = states
+                .iter()
+                .copied()
+                .find(|&state| model[state].is_atomic())
+                .filter(|_| is_stuck && !has_ended);
+            for state in states {
                 keep_nearer(&mut nearest[state.index()], node);
-                if is_stuck && !space.is_incomplete(node) {
+                if resting == Some(state) && !space.is_incomplete(node) {
                     keep_nearer(&mut stuck[state.index()], node);
                 }
             }
         }
-        Self {
-            space,
-            model,
-            by_arrows: Reachable::of(model),
-            nearest,
-            stuck,
-            enabled,
-            behind_faults,
-        }
+        Self { space, model, by_arrows: Reachable::of(model), nearest, stuck, enabled, passed }
     }
 
     /// Says `never` only where the exploration proves it.
@@ -140,7 +180,10 @@ impl<'s> Survey<'s> {
     }
 
     fn unreached(&self, state: StateId) -> Option<Finding> {
-        if self.nearest[state.index()].is_some() || self.behind_faults.contains(&state) {
+        if self.nearest[state.index()].is_some()
+            || self.passed.contains(&state)
+            || self.model[state].is_history()
+        {
             return None;
         }
         let (name, span) = (&self.model[state].name, self.model[state].span);
@@ -182,8 +225,12 @@ impl<'s> Survey<'s> {
 
     fn never_taken(&self, transition: TransitionId) -> Option<Finding> {
         let written = &self.model[transition];
-        let node =
-            self.nearest[written.source.index()].filter(|_| !self.enabled.contains(&transition))?;
+        let node = self.nearest[written.source.index()];
+        if self.enabled.contains(&transition)
+            || node.is_none() && !self.passed.contains(&written.source)
+        {
+            return None;
+        }
         let state = &self.model[written.source].name;
         let (span, what) = match &written.guard {
             Guard::When(condition) => {
@@ -192,58 +239,31 @@ impl<'s> Survey<'s> {
             Guard::Else => (written.span, "the guard `else`".to_owned()),
             Guard::Always => (written.span, "the transition".to_owned()),
         };
-        let rivals = self.model.transitions_from(written.source, written.input);
-        let never = match self.model.priority == Priority::FirstWins && rivals[0] != transition {
-            true => format!("{what} never holds in `{state}` unless an earlier transition wins"),
-            false => format!("{what} never holds in `{state}`"),
-        };
-        let diagnostic =
-            self.absence(span, never, format!("{what} was not seen to hold in `{state}`"));
-        Some(Finding::traced(
-            self.model,
-            diagnostic,
-            &format!(" to `{state}`"),
-            self.space.stimuli_to(node),
-        ))
-    }
-}
-
-fn unused(model: &Model) -> Vec<Diagnostic> {
-    let statements = || model.actions.iter().flat_map(|action| &action.statements);
-    let guards = model.transitions.iter().filter_map(|transition| transition.guard.condition());
-    let exprs = guards.chain(statements().flat_map(Statement::exprs));
-    let named: FxHashSet<_> = exprs.flat_map(Expr::walk).map(|expr| expr.op).collect();
-    let taken: FixedBitSet =
-        model.transitions.iter().map(|transition| transition.input.index()).collect();
-    let emitted = statements().filter_map(|statement| match statement.kind {
-        StatementKind::Emit { output, .. } => Some(output.index()),
-        StatementKind::Assign { .. } => None,
-    });
-    let emitted: FixedBitSet = emitted.collect();
-
-    let mut warnings = Vec::new();
-    let mut warn = |span, kind: &str, name: &str, why: &str| {
-        warnings.push(Diagnostic::warning(span, format!("unused {kind} `{name}`: {why}")));
-    };
-    for constant in model.constants.iter().filter(|constant| !constant.used) {
-        warn(constant.span, "constant", &constant.name, "nothing names it");
-    }
-    for variable in model.variable_ids().filter(|&id| !named.contains(&Op::Variable(id))) {
-        warn(model[variable].span, "variable", &model[variable].name, "it is never read");
-    }
-    for input in model.input_ids() {
-        if !taken.contains(input.index()) {
-            warn(model[input].span, "input", &model[input].name, "no transition takes it");
-            continue;
-        }
-        for (position, parameter) in model[input].parameters.iter().enumerate() {
-            if !named.contains(&Op::Parameter(input, position)) {
-                warn(parameter.span, "parameter", &parameter.name, "it is never read");
+        let is_first =
+            self.model.transitions_from(written.source, written.triggers[0])[0] == transition;
+        let may_lose =
+            !self.model.is_flat() || self.model.priority == Priority::FirstWins && !is_first;
+        let (never, unseen) = match (&written.guard, may_lose) {
+            (Guard::Always, _) => {
+                (format!("{what} is never taken"), format!("{what} was not seen to be taken"))
             }
-        }
+            (_, may_lose) => {
+                let unless = if may_lose { " where this transition could be taken" } else { "" };
+                (
+                    format!("{what} never holds in `{state}`{unless}"),
+                    format!("{what} was not seen to hold in `{state}`"),
+                )
+            }
+        };
+        let diagnostic = self.absence(span, never, unseen);
+        Some(match node {
+            Some(node) => Finding::traced(
+                self.model,
+                diagnostic,
+                &format!(" to `{state}`"),
+                self.space.stimuli_to(node),
+            ),
+            None => diagnostic.into(),
+        })
     }
-    for output in model.output_ids().filter(|id| !emitted.contains(id.index())) {
-        warn(model[output].span, "output", &model[output].name, "it is never emitted");
-    }
-    warnings
 }

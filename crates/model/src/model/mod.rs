@@ -1,127 +1,65 @@
 //! The checked model, which every reader leads to.
 
+mod element;
+mod hierarchy;
+
+pub use element::*;
+
 use std::ops::Index;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::draft::Priority;
-use crate::expr::{Expr, Op, Statement};
-use crate::id::{ActionId, ConstantId, InputId, OutputId, StateId, TransitionId, VariableId};
+use crate::expr::{Expr, Op};
+use crate::id::{
+    ActionId, ConstantId, ExceptionId, FunctionId, InputId, LocalId, ObserverId, OutputId, StateId,
+    TimerId, TransitionId, VariableId,
+};
 use crate::machine::Program;
 use crate::source::{Source, Span};
-use crate::types::Type;
+use crate::statement::Statement;
+use crate::types::Enumeration;
 
 /// Immutable once checked. Where formats differ in meaning, the difference is a field here.
 pub struct Model {
     pub name: String,
     pub sources: Vec<Source>,
+    pub enums: Vec<Arc<Enumeration>>,
     pub constants: Vec<Constant>,
+    pub functions: Vec<Function>,
+    pub locals: Vec<Local>,
     pub variables: Vec<Variable>,
     pub inputs: Vec<Signature>,
+    pub signals: Vec<Signal>,
     pub outputs: Vec<Signature>,
+    pub exceptions: Vec<String>,
+    pub observers: Vec<Observer>,
+    pub invariants: Vec<Expr>,
+    pub postconditions: Vec<Postcondition>,
     pub states: Vec<State>,
+    pub initial: Initial,
     pub transitions: Vec<Transition>,
     pub actions: Vec<Action>,
-    pub initial: StateId,
+    pub timers: Vec<Timer>,
+    pub scenarios: Vec<Scenario>,
     pub otherwise: Otherwise,
     /// Where the file says so, if it does.
     pub otherwise_span: Option<Span>,
     pub priority: Priority,
+    /// What `simulate` takes an unknown name for.
+    pub catch_all: Option<InputId>,
+    /// The signal of a wait step, in a model with time.
+    pub wait: Option<InputId>,
+    /// The signal of eventless transitions, if there are any.
+    pub eventless: Option<InputId>,
     /// What the reader and the checker had to assume.
     pub warnings: Vec<Diagnostic>,
-    pub(crate) inputs_by_name: FxHashMap<String, InputId>,
+    pub(crate) observes_state: bool,
+    /// The inputs and the declared events.
+    pub(crate) events_by_name: FxHashMap<String, InputId>,
     pub(crate) program: Program,
-}
-
-#[derive(Clone, Debug)]
-pub struct Constant {
-    pub name: String,
-    pub ty: Type,
-    pub value: i64,
-    /// Whether any expression names it, those in types and other constants included.
-    pub used: bool,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub struct Variable {
-    pub name: String,
-    pub ty: Type,
-    pub start: i64,
-    pub span: Span,
-}
-
-/// An input or an output.
-#[derive(Clone, Debug)]
-pub struct Signature {
-    pub name: String,
-    pub parameters: Vec<Parameter>,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub struct Parameter {
-    pub name: String,
-    pub ty: Type,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub struct State {
-    pub name: String,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub struct Transition {
-    pub source: StateId,
-    pub target: StateId,
-    pub input: InputId,
-    pub guard: Guard,
-    pub action: ActionId,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Guard {
-    Always,
-    When(Box<Expr>),
-    /// Holds where no other guard on the same input holds in the same state.
-    Else,
-}
-
-impl Guard {
-    pub fn condition(&self) -> Option<&Expr> {
-        match self {
-            Self::When(condition) => Some(condition),
-            Self::Always | Self::Else => None,
-        }
-    }
-}
-
-/// Statements that run in order.
-#[derive(Clone, Debug)]
-pub struct Action {
-    pub statements: Vec<Statement>,
-    pub owner: Owner,
-}
-
-/// What an action belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner {
-    Transition(TransitionId),
-    Otherwise,
-}
-
-/// What an input does where no transition takes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Otherwise {
-    Ignore,
-    /// An output, and no change.
-    Answer(ActionId),
-    /// It cannot be sent there.
-    Impossible,
 }
 
 macro_rules! elements {
@@ -146,11 +84,27 @@ macro_rules! elements {
 elements! {
     action_ids, ActionId => actions: Action;
     constant_ids, ConstantId => constants: Constant;
-    input_ids, InputId => inputs: Signature;
+    exception_ids, ExceptionId => exceptions: String;
+    function_ids, FunctionId => functions: Function;
+    local_ids, LocalId => locals: Local;
+    observer_ids, ObserverId => observers: Observer;
     output_ids, OutputId => outputs: Signature;
     state_ids, StateId => states: State;
+    timer_ids, TimerId => timers: Timer;
     transition_ids, TransitionId => transitions: Transition;
     variable_ids, VariableId => variables: Variable;
+}
+
+/// An input's signature, or a signal's.
+impl Index<InputId> for Model {
+    type Output = Signature;
+
+    #[inline]
+    fn index(&self, id: InputId) -> &Signature {
+        self.inputs
+            .get(id.index())
+            .unwrap_or_else(|| &self.signals[id.index() - self.inputs.len()].signature)
+    }
 }
 
 impl Model {
@@ -162,9 +116,29 @@ impl Model {
         }
     }
 
-    /// Where a model has outputs only they are visible. Without any, the state is what is observed.
+    /// The declared inputs.
+    pub fn input_ids(&self) -> impl ExactSizeIterator<Item = InputId> + Clone + use<> {
+        (0..self.inputs.len()).map(InputId::new)
+    }
+
+    /// The inputs and then the signals.
+    pub fn event_ids(&self) -> impl Iterator<Item = InputId> + use<> {
+        (0..self.inputs.len() + self.signals.len()).map(InputId::new)
+    }
+
+    /// What a test can send: the inputs, and a wait if the model has time.
+    pub fn sendable(&self) -> impl Iterator<Item = InputId> + Clone + use<> {
+        self.input_ids().chain(self.wait)
+    }
+
+    /// Nothing for a declared input.
+    pub fn signal(&self, id: InputId) -> Option<SignalKind> {
+        Some(self.signals[id.index().checked_sub(self.inputs.len())?].kind)
+    }
+
+    /// Whether the active states are visible: if the model says so, or shows nothing else.
     pub fn observes_state(&self) -> bool {
-        self.outputs.is_empty()
+        self.observes_state
     }
 
     /// Whether the types alone bound the number of configurations.
@@ -175,16 +149,30 @@ impl Model {
     /// The input whose parameters an action can name.
     pub fn input_of(&self, action: ActionId) -> Option<InputId> {
         match self[action].owner {
-            Owner::Transition(transition) => Some(self[transition].input),
-            Owner::Otherwise => None,
+            Owner::Transition(transition) => self[transition].sole_trigger(),
+            _ => None,
         }
     }
 
-    /// The value of a literal or of a named constant.
+    /// The statements of every action and function, nested ones included.
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.actions.iter().flat_map(|action| Statement::walk(&action.statements))
+    }
+
+    /// The guards, the observers and what the statements evaluate. Contracts are not behaviour.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let guards = self.transitions.iter().filter_map(|transition| transition.guard.condition());
+        let observers = self.observers.iter().map(|observer| &observer.value);
+        guards.chain(observers).chain(self.statements().flat_map(|statement| &statement.exprs))
+    }
+
+    /// The slot of a literal or of a named constant that is no collection.
     pub fn constant_value(&self, expr: &Expr) -> Option<i64> {
         match expr.op {
             Op::Literal(value) => Some(value),
-            Op::Constant(constant) => Some(self[constant].value),
+            Op::Constant(constant) if expr.ty.collection().is_none() => {
+                Some(self[constant].value[0])
+            }
             _ => None,
         }
     }

@@ -1,11 +1,12 @@
 //! How a transition uses each parameter of its input, which tells what values are worth sending.
 
-use super::compile::{self, Code};
-use super::program::Outline;
-use crate::expr::{Expr, Op, Statement};
+use super::super::compile::{self, Code};
+use super::super::program::Outline;
+use crate::expr::{Expr, Op};
 use crate::id::{InputId, VariableId};
 use crate::model::Model;
 use crate::operator::{BinaryOp, UnaryOp};
+use crate::statement::Statement;
 use crate::types::Type;
 
 /// Bounds the work on a value that spreads through many assignments and guards.
@@ -13,7 +14,7 @@ const MAX_LATER_PROBES: usize = 64;
 const MAX_ASSIGNMENT_CHAIN: usize = 3;
 
 #[derive(Default)]
-pub(super) struct ParameterUse {
+pub(in crate::machine) struct ParameterUse {
     pub probes: Vec<Probe>,
     /// The guard depends on the parameter in a way that its probes do not wholly capture.
     pub tangled: bool,
@@ -24,15 +25,16 @@ pub(super) struct ParameterUse {
 }
 
 /// A comparison's left side less its right. Behaviour can change where this crosses zero.
-pub(super) struct Probe {
+pub(in crate::machine) struct Probe {
     pub difference: Code,
     /// Whether the difference is a straight line in the parameter, so that its zero is found exactly.
     pub affine: bool,
+    pub is_real: bool,
 }
 
 /// For each variable, the comparisons that its value meets, and the assignments that it feeds.
 #[derive(Default)]
-pub(super) struct LaterGuards {
+pub(in crate::machine) struct LaterGuards {
     differences: Vec<Vec<Expr>>,
     assignments: Vec<Vec<(VariableId, Expr)>>,
 }
@@ -42,28 +44,26 @@ fn difference(expr: &Expr) -> Option<Expr> {
     Some(Expr::binary(BinaryOp::Subtract, left.clone(), right.clone()))
 }
 
-fn names_a_parameter(expr: &Expr) -> bool {
-    expr.walk().any(|part| matches!(part.op, Op::Parameter(..)))
+/// Whether an expression means something only in the place where it was written.
+fn is_out_of_scope(expr: &Expr) -> bool {
+    expr.names_a_parameter() || expr.names_a_local()
 }
 
 impl LaterGuards {
     pub fn of(model: &Model) -> Self {
         let mut differences = vec![Vec::new(); model.variables.len()];
         let mut assignments = vec![Vec::new(); model.variables.len()];
-        let statements = || model.actions.iter().flat_map(|action| &action.statements);
-        let guards = model.transitions.iter().filter_map(|each| each.guard.condition());
-        let exprs = guards.chain(statements().flat_map(Statement::exprs));
-        for found in exprs.flat_map(Expr::walk).filter_map(difference) {
-            for variable in found.variables().filter(|_| !names_a_parameter(&found)) {
+        for found in model.exprs().flat_map(Expr::walk).filter_map(difference) {
+            for variable in found.variables().filter(|_| !is_out_of_scope(&found)) {
                 let known: &mut Vec<Expr> = &mut differences[variable.index()];
                 if known.len() < MAX_LATER_PROBES && !known.contains(&found) {
                     known.push(found.clone());
                 }
             }
         }
-        for (target, value) in statements().filter_map(Statement::assignment) {
+        for (target, value) in model.statements().filter_map(Statement::assignment) {
             for variable in
-                value.variables().filter(|&read| read != target && !names_a_parameter(value))
+                value.variables().filter(|&read| read != target && !is_out_of_scope(value))
             {
                 assignments[variable.index()].push((target, value.clone()));
             }
@@ -125,58 +125,80 @@ impl Scan<'_> {
         expr.walk().any(|part| matches!(part.op, Op::Parameter(_, other) if other > self.position))
     }
 
-    /// Returns whether the probe is affine.
+    /// Returns whether the probe is affine. What names a local cannot be evaluated beforehand.
     fn probe(&mut self, difference: &Expr) -> bool {
-        let affine = degree(difference, self.leaf()) == Some(1);
-        self.probes.push(Probe { difference: compile::expression(self.model, difference), affine });
+        let ty = &self.model[self.input].parameters[self.position].ty;
+        if !ty.is_number()
+            || difference.walk().any(|part| matches!(part.op, Op::Local(_) | Op::Old | Op::Result))
+        {
+            return false;
+        }
+        let is_real = difference.ty.is_real();
+        let affine = !is_real && degree(difference, self.leaf()) == Some(1);
+        self.probes.push(Probe {
+            difference: compile::expression(self.model, difference),
+            affine,
+            is_real,
+        });
         affine
     }
 
     /// Returns whether the parameter matters only through comparisons whose boundaries are exact.
-    /// They are not where they read a variable that changes first, or a parameter not yet chosen.
-    fn is_only_compared(&mut self, expr: &Expr, changing: &[VariableId]) -> bool {
+    /// They are not where they read what `changes` first, or a parameter not yet chosen.
+    fn is_only_compared(&mut self, expr: &Expr, changes: &impl Fn(Op) -> bool) -> bool {
         if !expr.mentions(self.leaf()) {
             return true;
         }
         if let Some(difference) = difference(expr) {
-            let settled =
-                !self.looks_ahead(expr) && !expr.variables().any(|read| changing.contains(&read));
+            let settled = !self.looks_ahead(expr) && !expr.walk().any(|part| changes(part.op));
             if self.probe(&difference) && settled {
                 return true;
             }
         }
-        let loose =
-            expr.operands.iter().filter(|operand| !self.is_only_compared(operand, changing));
+        let loose = expr.operands.iter().filter(|operand| !self.is_only_compared(operand, changes));
         loose.count() == 0 && expr.op != self.leaf()
     }
 }
 
 impl ParameterUse {
-    pub fn of(model: &Model, outline: Outline<'_>, later_guards: &LaterGuards) -> Box<[Self]> {
-        let positions = 0..model[outline.input].parameters.len();
-        positions.map(|position| Self::of_one(model, outline, position, later_guards)).collect()
+    pub fn of(model: &Model, outline: Outline<'_>) -> Box<[Self]> {
+        let scans = outline.input.into_iter().flat_map(|input| {
+            (0..model[input].parameters.len()).map(move |position| Scan {
+                model,
+                input,
+                position,
+                probes: Vec::new(),
+            })
+        });
+        scans.map(|scan| Self::of_one(scan, outline)).collect()
     }
 
-    fn of_one(
-        model: &Model,
-        outline: Outline<'_>,
-        position: usize,
-        later_guards: &LaterGuards,
-    ) -> Self {
-        let mut scan = Scan { model, input: outline.input, position, probes: Vec::new() };
-        let guard = outline.guard.condition();
-        let tangled = guard.is_some_and(|guard| !scan.is_only_compared(guard, &[]));
-        let (mut flows, mut changing, mut later) = (false, Vec::new(), Vec::new());
-        for statement in outline.statements {
-            for expr in statement.exprs() {
-                flows |= !scan.is_only_compared(expr, &changing);
+    fn of_one(mut scan: Scan<'_>, outline: Outline<'_>) -> Self {
+        let (model, input, guard) = (scan.model, scan.input, outline.guard.condition());
+        let tangled = guard.is_some_and(|guard| !scan.is_only_compared(guard, &|_| false));
+        let assignments: Vec<_> =
+            Statement::walk(outline.statements).filter_map(Statement::assignment).collect();
+        // In a statechart, exit actions and other regions run first, and may assign anything.
+        let changes = |op| match op {
+            Op::Variable(read) => {
+                !model.is_flat() || assignments.iter().any(|(variable, _)| *variable == read)
             }
-            if let Some((variable, value)) = statement.assignment() {
-                if value.ty.is_number() && value.mentions(scan.leaf()) {
-                    later_guards.follow(model, variable, value, 1, &mut later);
-                }
-                changing.push(variable);
-            }
+            op => matches!(op, Op::Active(_)),
+        };
+        let mut flows = false;
+        for expr in Statement::walk(outline.statements).flat_map(|statement| &statement.exprs) {
+            flows |= !scan.is_only_compared(expr, &changes);
+        }
+        for postcondition in model.postconditions.iter().filter(|each| each.input == input) {
+            let changes = |op| matches!(op, Op::Variable(_) | Op::Active(_) | Op::Observer(_));
+            flows |= !scan.is_only_compared(&postcondition.condition, &changes);
+        }
+        let mut later = Vec::new();
+        for (variable, value) in assignments
+            .iter()
+            .filter(|(_, value)| value.ty.is_number() && value.mentions(scan.leaf()))
+        {
+            model.program.later_guards.follow(model, *variable, value, 1, &mut later);
         }
         for difference in &later {
             scan.probe(difference);

@@ -1,0 +1,317 @@
+//! Resolves and types expressions.
+
+use super::types::MAX_CAPACITY;
+use super::{Checked, Checker, Reported};
+use crate::diagnostic::Diagnostic;
+use crate::draft::{self, ExprKind};
+use crate::expr::{Expr, Op};
+use crate::id::InputId;
+use crate::machine;
+use crate::operator::{BinaryOp, Builtin, UnaryOp};
+use crate::source::Span;
+use crate::types::{Items, Type, real_slot, text_slot};
+
+/// Where code stands, which decides what it may name and do.
+#[derive(Clone, Copy)]
+pub(super) enum Scope<'a> {
+    Constants,
+    /// Also the variables before it.
+    StartValue,
+    /// With its return type. It sees no variables.
+    Function(&'a Type),
+    /// A guard or an action, with the input whose parameters it sees.
+    Action(Option<InputId>),
+    /// The answer to any input that no transition takes.
+    Otherwise,
+    /// An invariant, or with its input a postcondition.
+    Contract(Option<InputId>),
+}
+
+impl Scope<'_> {
+    pub fn input(self) -> Option<InputId> {
+        match self {
+            Self::Action(input) | Self::Contract(input) => input,
+            _ => None,
+        }
+    }
+
+    /// Whether the model has started when this is evaluated.
+    pub fn is_running(self) -> bool {
+        !matches!(self, Self::Constants | Self::StartValue)
+    }
+}
+
+/// An integer as a real.
+fn promoted(expr: Expr) -> Expr {
+    match expr.op {
+        Op::Literal(value) => {
+            Expr::leaf(Op::Literal(real_slot(value as f64)), Type::real(), expr.span)
+        }
+        _ => Expr {
+            op: Op::Builtin(Builtin::Real),
+            ty: Type::real(),
+            span: expr.span,
+            operands: vec![expr],
+        },
+    }
+}
+
+/// The type that can hold a value of either.
+fn common_type(one: &Type, other: &Type) -> Type {
+    match (one, other) {
+        (Type::Text(one), Type::Text(other)) => Type::Text(
+            one.iter().chain(other.iter().filter(|text| !one.contains(text))).cloned().collect(),
+        ),
+        (Type::Collection(own), _) if own.capacity == 0 && other.accepts(one) => other.clone(),
+        _ if one.is_integer() && other.is_real() => Type::real(),
+        _ => one.widened(),
+    }
+}
+
+impl Checker {
+    /// The value of an expression before the model starts.
+    pub(super) fn evaluate(&mut self, expr: &Expr) -> Checked<Items> {
+        machine::evaluate_at_start(&self.model, expr, &mut self.start_values)
+            .or_else(|problem| self.refuse(expr.span, problem))
+    }
+
+    pub(super) fn expr_of(
+        &mut self,
+        ty: &Type,
+        expr: &draft::Expr,
+        scope: Scope<'_>,
+    ) -> Checked<Expr> {
+        let expr = self.expr(expr, scope)?;
+        self.expect(ty, expr)
+    }
+
+    pub(super) fn expect(&mut self, ty: &Type, expr: Expr) -> Checked<Expr> {
+        if ty.accepts(&expr.ty) {
+            return Ok(expr);
+        }
+        if ty.is_real() && expr.ty.is_integer() {
+            return Ok(promoted(expr));
+        }
+        self.fail(|checker| {
+            let message = format!("expected {}, found {}", ty.described(), expr.ty.described());
+            let (error, shown) =
+                (Diagnostic::error(expr.span, message), checker.model.show_expr(&expr));
+            match ty {
+                Type::Bool if expr.ty.is_number() => {
+                    error.help(format!("compare it: `{shown} != 0`"))
+                }
+                _ if ty.is_integer() && expr.ty.is_real() => {
+                    error.help("use `floor`, `ceil` or `round`")
+                }
+                Type::Collection(own) if own.element.accepts(&expr.ty) => {
+                    error.help(if own.is_set {
+                        format!("write `{{{shown}}}`")
+                    } else {
+                        format!("write `[{shown}]`")
+                    })
+                }
+                _ => error,
+            }
+        })
+    }
+
+    pub(super) fn expect_number(&mut self, expr: Expr) -> Checked<Expr> {
+        if expr.ty.is_real() { Ok(expr) } else { self.expect(&Type::Int, expr) }
+    }
+
+    /// Brings expressions to one type. There is at least one.
+    pub(super) fn unify(&mut self, exprs: Vec<Expr>) -> Checked<(Type, Vec<Expr>)> {
+        let ty = exprs.iter().fold(exprs[0].ty.clone(), |ty, expr| common_type(&ty, &expr.ty));
+        let exprs = exprs.into_iter().map(|expr| self.expect(&ty, expr)).collect::<Checked<_>>()?;
+        Ok((ty, exprs))
+    }
+
+    pub(super) fn exprs(&mut self, exprs: &[draft::Expr], scope: Scope<'_>) -> Checked<Vec<Expr>> {
+        exprs.iter().map(|expr| self.expr(expr, scope)).collect()
+    }
+
+    pub(super) fn expr(&mut self, expr: &draft::Expr, scope: Scope<'_>) -> Checked<Expr> {
+        let span = expr.span;
+        let literal = |slot, ty| Expr::leaf(Op::Literal(slot), ty, span);
+        let checked = match &expr.kind {
+            ExprKind::Bool(value) => literal((*value).into(), Type::Bool),
+            ExprKind::Int(value) => literal(*value, Type::Int),
+            ExprKind::Real(value) if value.is_finite() => literal(real_slot(*value), Type::real()),
+            ExprKind::Real(_) => return self.refuse(span, "the number is too large"),
+            ExprKind::Text(text) => literal(text_slot(text), Type::Text([text.clone()].into())),
+            ExprKind::Wildcard => {
+                return self.refuse(span, "`_` can only be an output's argument or a return value");
+            }
+            ExprKind::Name(name) => self.name(name, span, scope)?,
+            ExprKind::Active(_) if !scope.is_running() || matches!(scope, Scope::Function(_)) => {
+                return self.refuse(span, "`active` has no value here");
+            }
+            ExprKind::Active(state) => Expr::leaf(Op::Active(self.state(state)?), Type::Bool, span),
+            ExprKind::List(elements) => self.collection(false, elements, span, scope)?,
+            ExprKind::Set(elements) => self.collection(true, elements, span, scope)?,
+            ExprKind::Index(parts) => {
+                let (collection, index) =
+                    (self.expr(&parts[0], scope)?, self.expr_of(&Type::Int, &parts[1], scope)?);
+                self.element_of(collection, index)?
+            }
+            ExprKind::Unary(UnaryOp::Not, operand) => {
+                Expr::unary(UnaryOp::Not, self.expr_of(&Type::Bool, operand, scope)?)
+            }
+            ExprKind::Unary(op, operand) => {
+                let operand = self.expr(operand, scope)?;
+                Expr::unary(*op, self.expect_number(operand)?)
+            }
+            ExprKind::Binary(op, left, right) => {
+                let (left, right) = (self.expr(left, scope), self.expr(right, scope));
+                self.binary(*op, left?, right?)?
+            }
+            ExprKind::Conditional(parts) => {
+                let condition = self.expr_of(&Type::Bool, &parts[0], scope)?;
+                let branches = self.exprs(&parts[1..], scope)?;
+                let (ty, mut operands) = self.unify(branches)?;
+                operands.insert(0, condition);
+                Expr { op: Op::Conditional, operands, ty, span }
+            }
+            ExprKind::Call(function, args) => self.call(function, args, scope)?,
+        };
+        Ok(Expr { span, ..checked })
+    }
+
+    fn collection(
+        &mut self,
+        is_set: bool,
+        elements: &[draft::Expr],
+        span: Span,
+        scope: Scope<'_>,
+    ) -> Checked<Expr> {
+        if elements.len() > MAX_CAPACITY as usize {
+            return self.refuse(span, format!("a collection has at most {MAX_CAPACITY} elements"));
+        }
+        let elements = self.exprs(elements, scope)?;
+        let (element, operands) =
+            if elements.is_empty() { (Type::Int, elements) } else { self.unify(elements)? };
+        self.expect_element(&element, span)?;
+        Ok(Expr {
+            op: Op::Collect,
+            ty: Type::collection_of(is_set, element, operands.len()),
+            operands,
+            span,
+        })
+    }
+
+    pub(super) fn element_type(&mut self, collection: &Expr) -> Checked<Type> {
+        match collection.ty.collection() {
+            Some(own) => Ok(own.element.clone()),
+            None => self.refuse(
+                collection.span,
+                format!("expected a list or a set, found {}", collection.ty.described()),
+            ),
+        }
+    }
+
+    pub(super) fn element_of(&mut self, collection: Expr, index: Expr) -> Checked<Expr> {
+        let (ty, span) = (self.element_type(&collection)?, collection.span.to(index.span));
+        Ok(Expr { op: Op::Index, operands: vec![collection, index], ty, span })
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Checked<Expr> {
+        let span = left.span.to(right.span);
+        let operands = match op {
+            BinaryOp::And | BinaryOp::Or => {
+                vec![self.expect(&Type::Bool, left)?, self.expect(&Type::Bool, right)?]
+            }
+            BinaryOp::Equal | BinaryOp::NotEqual => vec![left, right],
+            BinaryOp::Add | BinaryOp::Subtract if left.ty.collection().is_some() => {
+                vec![left, right]
+            }
+            _ if op.is_comparison() && left.comparison().is_some() => {
+                return self.fail(|_| {
+                    Diagnostic::error(span, "comparisons cannot be chained")
+                        .help("join them with `&&`: `a < b && b < c`")
+                });
+            }
+            _ => vec![self.expect_number(left)?, self.expect_number(right)?],
+        };
+        let (ty, operands) = self.unify(operands)?;
+        Ok(Expr {
+            op: Op::Binary(op),
+            ty: if op.is_comparison() { Type::Bool } else { ty },
+            operands,
+            span,
+        })
+    }
+
+    pub(super) fn name(&mut self, name: &str, span: Span, scope: Scope<'_>) -> Checked<Expr> {
+        if let Some(&local) = self.locals.iter().rfind(|&&local| self.model[local].name == name) {
+            return Ok(Expr::leaf(Op::Local(local), self.model[local].ty.clone(), span));
+        }
+        if let Some(input) = scope.input() {
+            let signature = &self.model[input];
+            if let Some(position) =
+                signature.parameters.iter().position(|parameter| parameter.name == name)
+            {
+                return Ok(Expr::leaf(
+                    Op::Parameter(input, position),
+                    signature.parameters[position].ty.clone(),
+                    span,
+                ));
+            }
+            if let (Scope::Contract(_), "result", Some(ty)) = (scope, name, &signature.returns) {
+                return Ok(Expr::leaf(Op::Result, ty.clone(), span));
+            }
+        }
+        let Some((binding, _)) = self.bindings.get(name) else {
+            return self.fail(|checker| checker.unknown_name(name, span, scope));
+        };
+        let leaf = Expr { span, ..binding.clone().ok_or(Reported)? };
+        match (leaf.op, scope) {
+            (Op::Constant(constant), _) => self.model.constants[constant.index()].used = true,
+            (Op::Variable(_), Scope::Constants) => {
+                return self
+                    .refuse(span, format!("`{name}` is a variable, but a constant is needed"));
+            }
+            (Op::Variable(_), Scope::Function(_)) => {
+                return self.refuse(
+                    span,
+                    format!("a function cannot read the variable `{name}`; pass it as an argument"),
+                );
+            }
+            (Op::Observer(_), Scope::Action(_) | Scope::Otherwise) => {
+                return self.refuse(
+                    span,
+                    format!("only invariants and postconditions can name the observer `{name}`"),
+                );
+            }
+            _ => {}
+        }
+        Ok(leaf)
+    }
+
+    fn unknown_name(&self, name: &str, span: Span, scope: Scope<'_>) -> Diagnostic {
+        if self.declared.contains(name) {
+            return Diagnostic::error(span, format!("`{name}` has no value yet"))
+                .help("constants are evaluated in the order written, and then start values");
+        }
+        let mut error = Diagnostic::error(span, format!("there is no `{name}` here"));
+        if let Some(input) = self
+            .model
+            .inputs
+            .iter()
+            .find(|input| input.parameters.iter().any(|each| each.name == name))
+        {
+            error = error.note(format!("`{name}` is a parameter of `{}`", input.name));
+        }
+        if self.states.contains_key(name) {
+            return error.help(format!("to ask for the state, write `active({name})`"));
+        }
+        let parameters = scope
+            .input()
+            .into_iter()
+            .flat_map(|input| &self.model[input].parameters)
+            .map(|each| &each.name);
+        let locals = self.locals.iter().map(|&local| &self.model[local].name);
+        let known =
+            self.declared.iter().chain(self.bindings.keys()).chain(parameters).chain(locals);
+        error.suggest(name, known.map(String::as_str).chain(["true", "false", "else"]))
+    }
+}

@@ -1,0 +1,116 @@
+//! Types, statements and expressions as written.
+
+use super::Name;
+use crate::operator::{BinaryOp, UnaryOp};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub enum Type {
+    /// `bool`, `int`, `real`, or an enumeration.
+    Named(Name),
+    /// Both ends belong to the range, and are constant.
+    Range(Box<Expr>, Box<Expr>),
+    /// Two reals that an observer cannot tell apart differ by at most the tolerance.
+    Real { range: Option<Box<[Expr; 2]>>, tolerance: Option<Box<Expr>> },
+    /// One of these texts, at least one.
+    Text(Vec<Name>),
+    /// Its elements are no collections.
+    List { element: Box<Type>, capacity: Box<Expr> },
+    /// Like a list that is kept sorted and has no element twice.
+    Set { element: Box<Type>, capacity: Box<Expr> },
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    /// `target = value`, or with an operator `target += value`. The target may be a local.
+    Assign {
+        target: Name,
+        operator: Option<BinaryOp>,
+        value: Box<Expr>,
+    },
+    /// `target[index] = value`
+    AssignElement {
+        target: Name,
+        index: Box<Expr>,
+        operator: Option<BinaryOp>,
+        value: Box<Expr>,
+    },
+    /// A local, which lasts to the end of its block.
+    Let {
+        name: Name,
+        value: Box<Expr>,
+    },
+    Emit {
+        output: Name,
+        args: Vec<Expr>,
+    },
+    If {
+        condition: Box<Expr>,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
+    For {
+        name: Name,
+        over: Sequence,
+        body: Vec<Statement>,
+    },
+    /// Without a delay, the event joins the internal queue. With one, in milliseconds, it arrives
+    /// like an input once that has passed: with 0, when this step has settled. An event has one
+    /// timer, so raising it with a delay again starts that over.
+    Raise {
+        event: Name,
+        delay: Option<Box<Expr>>,
+    },
+    /// Stops the timer of an event that was raised with a delay.
+    Cancel {
+        event: Name,
+    },
+    /// Ends the action or function with the input's or the function's value.
+    Return(Box<Expr>),
+    /// Ends the action with an exception, which needs no declaration. The transition still completes.
+    Throw(Name),
+}
+
+/// What a loop runs over.
+#[derive(Clone, Debug)]
+pub enum Sequence {
+    /// Both ends included.
+    Range(Box<[Expr; 2]>),
+    Elements(Box<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Bool(bool),
+    Int(i64),
+    Real(f64),
+    Text(String),
+    /// A value that the model does not predict: only as an output's argument or a return value.
+    Wildcard,
+    Name(String),
+    /// Whether this state is active.
+    Active(Name),
+    List(Vec<Expr>),
+    Set(Vec<Expr>),
+    /// A collection's element, counted from 0.
+    Index(Box<[Expr; 2]>),
+    Unary(UnaryOp, Box<Expr>),
+    /// An integer beside a real becomes one. On collections, `+` joins and `-` removes.
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// `condition ? then : otherwise`
+    Conditional(Box<[Expr; 3]>),
+    /// A declared function, `old`, or a [`Builtin`](crate::Builtin).
+    Call(Name, Vec<Expr>),
+}

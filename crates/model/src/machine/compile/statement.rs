@@ -1,0 +1,143 @@
+//! Code for statements.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use smallvec::smallvec;
+
+use super::super::fault::Place;
+use super::super::frame::Frame;
+use super::super::layout::{DUE, STOPPED};
+use super::super::observation::Sight;
+use super::{Block, Command, expression, items, run_block};
+use crate::expr::{Expr, Op};
+use crate::id::{LocalId, OutputId, VariableId};
+use crate::model::Model;
+use crate::source::Span;
+use crate::statement::{Statement, StatementKind};
+use crate::types::{Type, UNPREDICTED};
+
+pub fn block(model: &Model, statements: &[Statement]) -> Block {
+    statements.iter().map(|each| statement(model, each)).collect()
+}
+
+/// A statement after which the next one runs.
+fn simple(run: impl Fn(&mut Frame<'_>) + Send + Sync + 'static) -> Command {
+    Box::new(move |frame| {
+        run(frame);
+        Continue(())
+    })
+}
+
+fn statement(model: &Model, Statement { kind, exprs, blocks, span }: &Statement) -> Command {
+    let span = *span;
+    match *kind {
+        StatementKind::Assign(variable) => assignment(model, variable, &exprs[0], span),
+        StatementKind::Let(local) | StatementKind::SetLocal(local) => {
+            let value = items(model, &exprs[0]);
+            simple(move |frame| *frame.local(local) = value(frame))
+        }
+        StatementKind::Emit(output) => emission(model, output, exprs),
+        StatementKind::If => {
+            let (condition, branches) =
+                (expression(model, &exprs[0]), [0, 1].map(|at| block(model, &blocks[at])));
+            Box::new(move |frame| run_block(&branches[usize::from(condition(frame) == 0)], frame))
+        }
+        StatementKind::For(local) => repetition(model, local, exprs, block(model, &blocks[0])),
+        StatementKind::Raise(event) => {
+            simple(move |frame| frame.effects.scratch.queue.push_back(event))
+        }
+        StatementKind::Schedule(timer) => {
+            let delay = expression(model, &exprs[0]);
+            simple(move |frame| {
+                let slot = frame.machine.model.program.layout.timer(timer);
+                frame.config[slot] = delay(frame).max(0).saturating_add(DUE);
+            })
+        }
+        StatementKind::Cancel(timer) => simple(move |frame| {
+            frame.config[frame.machine.model.program.layout.timer(timer)] = STOPPED
+        }),
+        StatementKind::Return => {
+            let value = (exprs[0].op != Op::Wildcard).then(|| items(model, &exprs[0]));
+            Box::new(move |frame| {
+                frame.effects.scratch.returned = value.as_ref().map(|value| (value(frame), span));
+                Break(())
+            })
+        }
+        StatementKind::Throw(exception) => Box::new(move |frame| {
+            frame.effects.scratch.thrown.get_or_insert(exception);
+            Break(())
+        }),
+    }
+}
+
+fn assignment(model: &Model, variable: VariableId, value: &Expr, span: Span) -> Command {
+    let (slot, ty, place) =
+        (model[variable].slot, model[variable].ty.clone(), Place::Variable(variable));
+    if matches!(ty, Type::Bool | Type::Range { .. } | Type::Int | Type::Enum(_)) {
+        let (code, (min, max)) = (expression(model, value), ty.bounds());
+        return simple(move |frame| {
+            let value = code(frame);
+            if !(min..=max).contains(&value) {
+                frame.admit(&[value], &ty, place, span);
+            }
+            frame.config[slot] = value;
+        });
+    }
+    let code = items(model, value);
+    simple(move |frame| {
+        let value = code(frame);
+        frame.admit(&value, &ty, place, span);
+        frame.effects.overflowed |=
+            frame.is_mutant() && ty.collection().is_some() && value.len() >= ty.width();
+        frame.config[slot..]
+            .iter_mut()
+            .zip(ty.slots(&value))
+            .for_each(|(slot, value)| *slot = value);
+    })
+}
+
+/// Code that appends a value to the observation.
+pub fn shown(model: &Model, value: &Expr, ty: &Type, place: Place) -> Command {
+    let (ty, span) = (ty.clone(), value.span);
+    if value.op == Op::Wildcard {
+        return simple(move |frame| {
+            frame.effects.observation.extend(std::iter::repeat_n(UNPREDICTED, ty.width()))
+        });
+    }
+    let code = items(model, value);
+    simple(move |frame| {
+        let value = code(frame);
+        frame.admit(&value, &ty, place, span);
+        frame.effects.observation.extend(ty.slots(&value));
+    })
+}
+
+fn emission(model: &Model, output: OutputId, args: &[Expr]) -> Command {
+    let typed = args.iter().zip(&model[output].parameters).enumerate();
+    let args: Block = typed
+        .map(|(at, (arg, parameter))| shown(model, arg, &parameter.ty, Place::Argument(output, at)))
+        .collect();
+    let header = Sight::Output(output).header();
+    Box::new(move |frame| {
+        frame.effects.observation.push(header);
+        run_block(&args, frame)
+    })
+}
+
+fn repetition(model: &Model, local: LocalId, over: &[Expr], body: Block) -> Command {
+    let (over, is_range): (Vec<_>, _) =
+        (over.iter().map(|each| items(model, each)).collect(), over.len() == 2);
+    Box::new(move |frame| {
+        let first = over[0](frame);
+        let (from, to) =
+            if is_range { (first[0], over[1](frame)[0]) } else { (0, first.len() as i64 - 1) };
+        for at in from..=to {
+            if !frame.spend() {
+                break;
+            }
+            *frame.local(local) = smallvec![if is_range { at } else { first[at as usize] }];
+            run_block(&body, frame)?;
+        }
+        Continue(())
+    })
+}
