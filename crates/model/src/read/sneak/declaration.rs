@@ -1,221 +1,163 @@
-//! The items of a file: declarations, each of which starts with a keyword, and transitions.
+//! What follows the keyword in each declaration that belongs to the model as a whole.
 
-use rustc_hash::FxHashMap;
-
-use super::lexer::Kind;
-use super::parser::{BACKTICKS_HELP, Parsed, Parser};
-use super::transition::SHAPE_HELP;
-use crate::diagnostic::{Diagnostic, closest};
+use super::parser::{Parsed, Parser};
+use crate::diagnostic::Diagnostic;
 use crate::draft::{
-    Constant, Draft, Name, Otherwise, Parameter, Priority, Signature, State, Variable,
+    Constant, Draft, Enumeration, Expr, Function, Name, Observer, Otherwise, Parameter,
+    Postcondition, Priority, Scenario, Signature, Statement, StatementKind, Type, Variable,
 };
 use crate::read::text::excerpt;
-use crate::source::Span;
 
-struct Declaration {
-    keyword: &'static str,
-    /// Whether a file may hold only one.
-    single: bool,
-    /// Reads what follows the keyword.
-    read: fn(&mut Parser, &mut Draft) -> Parsed<()>,
-}
-
-const DECLARATIONS: &[Declaration] = &[
-    Declaration { keyword: "machine", single: true, read: machine },
-    Declaration { keyword: "const", single: false, read: constant },
-    Declaration { keyword: "var", single: false, read: variable },
-    Declaration { keyword: "input", single: false, read: inputs },
-    Declaration { keyword: "output", single: false, read: outputs },
-    Declaration { keyword: "state", single: false, read: states },
-    Declaration { keyword: "initial", single: true, read: initial },
-    Declaration { keyword: "otherwise", single: true, read: otherwise },
-    Declaration { keyword: "priority", single: true, read: priority },
-];
-
-pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
-    DECLARATIONS.iter().map(|declaration| declaration.keyword)
-}
-
-/// What has been read of a file so far.
-#[derive(Default)]
-pub(super) struct Items {
-    pub draft: Draft,
-    singles: FxHashMap<&'static str, Span>,
-}
-
-impl Items {
-    /// Reads one item, to the end of its last line.
-    pub fn read(&mut self, parser: &mut Parser) -> Parsed<()> {
-        let first = parser.token;
-        if parser.peek().is_arrow() {
-            self.draft.transitions.push(parser.transition()?);
-        } else if let Some(declaration) = DECLARATIONS.iter().find(|d| first.is(d.keyword)) {
-            parser.advance();
-            (declaration.read)(parser, &mut self.draft)?;
-            if declaration.single {
-                self.claim(declaration.keyword, parser.since(first.span))?;
-            }
-        } else {
-            return Err(not_an_item(parser));
-        }
-        while parser.eat(";") {}
-        if parser.token.starts_line {
-            return Ok(());
-        }
-        let error = parser.unexpected("the end of the line");
-        Err(match error.help {
-            None if parser.at_item() => error.help("write one declaration or transition a line"),
-            _ => error,
-        })
-    }
-
-    fn claim(&mut self, keyword: &'static str, span: Span) -> Parsed<()> {
-        let first = *self.singles.entry(keyword).or_insert(span);
-        if first == span {
-            return Ok(());
-        }
-        Err(Diagnostic::error(span, format!("`{keyword}` is declared twice"))
-            .related(first, "first declared here")
-            .help("keep one of the two"))
-    }
-}
-
-/// Guesses what was meant by a line that starts with neither a keyword nor `From ->`.
-fn not_an_item(parser: &Parser) -> Diagnostic {
-    let (first, next) = (parser.token, parser.peek());
-    let error = parser.unexpected("a declaration or a transition");
-    if error.help.is_some() {
-        return error;
-    }
-    if parser.at_statement() {
-        return error.help(
-            "to go on with an action, end the line before with `;`; \
-             to declare a name, start with `const` or `var`",
-        );
-    }
-    if first.kind == Kind::Word && closest(first.text, keywords()).is_some() {
-        return error.suggest(first.text, keywords());
-    }
-    if first.is_name() && matches!(next.text, "-" | ".") && first.span.end == next.span.start {
-        return error.help(BACKTICKS_HELP);
-    }
-    let keywords = keywords().map(|keyword| format!("`{keyword}`")).collect::<Vec<_>>();
-    error.note(format!("a declaration starts with one of {}", keywords.join(", "))).help(SHAPE_HELP)
-}
-
-fn machine(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
-    draft.name = Some(parser.name("the machine's name")?.text);
+pub(super) fn machine(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    draft.name = Some(parser.title("the machine's name")?.text);
     Ok(())
 }
 
-fn constant(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
-    let name = value_name(parser, "the constant's name")?;
-    if !parser.eat("=") {
-        let help = format!("write it like `const {} = 3`", excerpt(parser.previous.text));
-        return Err(parser.expected("`=` and a value").help(help));
+pub(super) fn enumeration(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    const HELP: &str = "write it like `enum Mode { Off, On }`";
+    let name = parser.value_name("the enumeration's name")?;
+    if !parser.token.is("{") {
+        return Err(parser.expected("`{` and the members").help(HELP));
     }
+    let members = parser.enclosed("}", |parser| parser.value_name("a member"))?;
+    if members.is_empty() {
+        return Err(Diagnostic::error(name.span, "this enumeration has no members").help(HELP));
+    }
+    draft.enums.push(Enumeration { name, members });
+    Ok(())
+}
+
+pub(super) fn constant(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    let name = parser.value_name("the constant's name")?;
+    parser.require("=", "a value", &format!("const {} = 3", excerpt(parser.previous.text)))?;
     draft.constants.push(Constant { name, value: parser.expression()? });
     Ok(())
 }
 
-fn variable(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
-    let name = value_name(parser, "the variable's name")?;
-    let written = parser.previous.text;
-    let help = || {
-        format!(
-            "a variable has a type and a start value, like `var {}: 0..9 = 0`",
-            excerpt(written)
-        )
+pub(super) fn function(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    const EXAMPLE: &str = "fn double(n: int): int = 2 * n";
+    let name = parser.value_name("the function's name")?;
+    let parameters = parser.parenthesised(parameter)?;
+    parser.require(":", "the type of its value", EXAMPLE)?;
+    let returns = parser.ty()?;
+    let body = if parser.token.is("{") {
+        parser.body()?
+    } else {
+        parser.require("=", "a value, or a block", EXAMPLE)?;
+        let value = Box::new(parser.expression()?);
+        vec![Statement { span: value.span, kind: StatementKind::Return(value) }]
     };
-    if !parser.eat(":") {
-        return Err(parser.expected("`:` and a type").help(help()));
-    }
-    let ty = parser.ty()?;
-    if !parser.eat("=") {
-        return Err(parser.expected("`=` and a start value").help(help()));
-    }
-    draft.variables.push(Variable { name, ty, start: parser.expression()? });
+    draft.functions.push(Function { name, parameters, returns, body });
     Ok(())
 }
 
-/// A name that expressions will use, where three words already have a meaning.
-fn value_name(parser: &mut Parser, what: &str) -> Parsed<Name> {
-    let name = parser.name(what)?;
-    if let word @ ("true" | "false" | "else") = parser.previous.text {
-        return Err(Diagnostic::error(name.span, format!("`{word}` already has a meaning"))
-            .help("choose another name, or write it between backticks everywhere"));
-    }
-    Ok(name)
+pub(super) fn variable(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    let name = parser.value_name("the variable's name")?;
+    let example = format!("var {}: 0..9 = 0", excerpt(parser.previous.text));
+    let (ty, start) = typed_value(parser, "a start value", &example)?;
+    draft.variables.push(Variable { name, ty, start });
+    Ok(())
 }
 
-fn inputs(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
-    list(parser, &mut draft.inputs, |parser| signature(parser, "an input's name"))
+pub(super) fn observer(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    let name = parser.name("the observer's name")?;
+    let (ty, value) = typed_value(parser, "a value", "observer size: int = len(items)")?;
+    draft.observers.push(Observer { name, ty, value });
+    Ok(())
 }
 
-fn outputs(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
-    list(parser, &mut draft.outputs, |parser| signature(parser, "an output's name"))
+/// `: type = value`
+fn typed_value(parser: &mut Parser, what: &str, example: &str) -> Parsed<(Type, Expr)> {
+    parser.require(":", "a type", example)?;
+    let ty = parser.ty()?;
+    parser.require("=", what, example)?;
+    Ok((ty, parser.expression()?))
 }
 
-fn states(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
-    list(parser, &mut draft.states, |parser| Ok(State { name: parser.name("a state's name")? }))
+pub(super) fn inputs(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    draft.inputs.extend(parser.list(|parser| {
+        let input = signature(parser, "an input's name")?;
+        Ok(Signature { returns: parser.eat(":").then(|| parser.ty()).transpose()?, ..input })
+    })?);
+    Ok(())
 }
 
-/// One or more elements with commas between them, and perhaps one after.
-fn list<T>(
-    parser: &mut Parser,
-    elements: &mut Vec<T>,
-    element: impl Fn(&mut Parser) -> Parsed<T>,
-) -> Parsed<()> {
-    loop {
-        elements.push(element(parser)?);
-        if parser.token.is_name() && !parser.token.starts_line {
-            return Err(parser.unexpected("`,` or the end of the line"));
-        }
-        if !parser.eat(",") || parser.at_boundary() {
-            return Ok(());
-        }
+pub(super) fn outputs(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    draft.outputs.extend(parser.list(|parser| signature(parser, "an output's name"))?);
+    Ok(())
+}
+
+pub(super) fn events(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    draft.events.extend(parser.list(event)?);
+    Ok(())
+}
+
+fn event(parser: &mut Parser) -> Parsed<Name> {
+    let Signature { name, parameters, .. } = signature(parser, "an event's name")?;
+    match parameters.first() {
+        None => Ok(name),
+        Some(first) => Err(Diagnostic::error(first.name.span, "an event has no parameters")
+            .help("keep the value in a variable; what a test sends is an `input`")),
     }
 }
 
 fn signature(parser: &mut Parser, what: &str) -> Parsed<Signature> {
-    Ok(Signature { name: parser.name(what)?, parameters: parser.parenthesised(parameter)? })
+    let name = parser.name(what)?;
+    Ok(Signature { name, parameters: parser.parenthesised(parameter)?, returns: None })
 }
 
 fn parameter(parser: &mut Parser) -> Parsed<Parameter> {
-    let name = value_name(parser, "a parameter's name")?;
-    if !parser.eat(":") {
-        let help = "a parameter reads `name: type`, like `amount: 0..500`";
-        return Err(parser.expected("`:` and a type").help(help));
-    }
+    let name = parser.value_name("a parameter's name")?;
+    parser.require(":", "a type", "amount: 0..500")?;
     Ok(Parameter { name, ty: parser.ty()? })
 }
 
-fn initial(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
-    draft.initial = Some(parser.name("the initial state")?);
+pub(super) fn postcondition(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    let input = parser.name("an input")?;
+    parser.require(":", "a condition", "ensure add: x in items")?;
+    draft.postconditions.push(Postcondition { input, condition: parser.condition()? });
     Ok(())
 }
 
-fn otherwise(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+pub(super) fn scenario(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    let name = parser.title("the scenario's name")?;
+    parser.require("=", "its steps", "scenario \"one try\" = card, pin(0)")?;
+    draft.scenarios.push(Scenario { name, pattern: parser.pattern()? });
+    Ok(())
+}
+
+pub(super) fn otherwise(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    const CHOICES: [&str; 5] = ["ignore", "impossible", "emit", "throw", "return"];
     draft.otherwise_span = Some(parser.previous.span);
-    draft.otherwise = if parser.eat("ignore") {
-        Otherwise::Ignore
-    } else if parser.eat("impossible") {
-        Otherwise::Impossible
-    } else if parser.token.is("emit") {
-        Otherwise::Answer(parser.emit()?)
-    } else {
-        return Err(parser
-            .expected("`ignore`, `impossible` or `emit`")
-            .help("to answer with an output, write `otherwise emit` and its name")
-            .suggest(parser.token.text, ["ignore", "impossible", "emit"]));
+    draft.otherwise = match parser.token.text {
+        _ if parser.eat("ignore") => Otherwise::Ignore,
+        _ if parser.eat("impossible") => Otherwise::Impossible,
+        word if CHOICES.contains(&word) && !parser.at_assignment() => {
+            Otherwise::Answer(parser.answer()?)
+        }
+        word => {
+            return Err(parser
+                .expected("`ignore`, `impossible`, `emit`, `throw` or `return`")
+                .help("to answer with an output, write `otherwise emit` and its name")
+                .suggest(word, CHOICES));
+        }
     };
     Ok(())
 }
 
-fn priority(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
-    if !parser.eat("first") {
-        return Err(parser.expected("`first`").suggest(parser.token.text, ["first"]));
-    }
+pub(super) fn priority(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    parser.word("first")?;
     draft.priority = Priority::FirstWins;
+    Ok(())
+}
+
+pub(super) fn observe(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    parser.word("state")?;
+    draft.observes_state = true;
+    Ok(())
+}
+
+pub(super) fn catch_all(parser: &mut Parser, draft: &mut Draft) -> Parsed<()> {
+    draft.catch_all = Some(parser.name("an input or an event")?);
     Ok(())
 }

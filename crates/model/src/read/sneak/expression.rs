@@ -1,10 +1,10 @@
-//! Expressions, by precedence climbing, and types, whose bounds are expressions.
+//! Expressions, by precedence climbing.
 
 use super::lexer::{Kind, Token};
-use super::literal::integer;
-use super::parser::{Parsed, Parser};
+use super::literal::number;
+use super::parser::{self, Parsed, Parser};
 use crate::diagnostic::Diagnostic;
-use crate::draft::{Expr, ExprKind, MAX_DEPTH, Name, Type};
+use crate::draft::{Expr, ExprKind, MAX_DEPTH, Name};
 use crate::operator::{BinaryOp, UnaryOp};
 use crate::source::Span;
 
@@ -32,6 +32,28 @@ impl Tree {
         Self::new(kind, span, left.height.max(right.height))
     }
 
+    /// A node with any number of children.
+    fn over(
+        children: Vec<Self>,
+        span: Span,
+        kind: impl FnOnce(Vec<Expr>) -> ExprKind,
+    ) -> Parsed<Self> {
+        let height = children.iter().map(|child| child.height).max().unwrap_or(0);
+        Self::new(kind(children.into_iter().map(|child| child.expr).collect()), span, height)
+    }
+
+    fn index(collection: Self, index: Self, span: Span) -> Parsed<Self> {
+        let height = collection.height.max(index.height);
+        Self::new(ExprKind::Index(Box::new([collection.expr, index.expr])), span, height)
+    }
+
+    /// `element in collection`
+    fn membership(element: Self, word: Span, collection: Self) -> Parsed<Self> {
+        let span = element.expr.span.to(collection.expr.span);
+        let contains = |args| ExprKind::Call(Name::new("contains", word), args);
+        Self::over(vec![collection, element], span, contains)
+    }
+
     /// Joins one or more operands.
     fn chain(operator: BinaryOp, mut operands: Vec<Self>) -> Parsed<Self> {
         let split = match operands.len() {
@@ -45,8 +67,7 @@ impl Tree {
 }
 
 fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("this expression is nested more than {MAX_DEPTH} levels deep"))
-        .help("split it into parts, with constants or variables")
+    parser::too_deep(span, "expression").help("split it into parts, with constants or variables")
 }
 
 fn binary_operator(token: Token) -> Option<BinaryOp> {
@@ -63,21 +84,19 @@ impl Parser<'_> {
         Ok(self.conditional(0)?.expr)
     }
 
-    pub fn ty(&mut self) -> Parsed<Type> {
-        const WHAT: &str = "a type, such as `bool`, `int` or `0..9`";
-        let bound = self.token.kind != Kind::Symbol || matches!(self.token.text, "-" | "+" | "(");
-        if self.at_boundary() || !bound {
-            return Err(self.expected(WHAT));
-        }
-        let low = self.expression()?;
-        if self.eat("..") {
-            return Ok(Type::Range(Box::new(low), Box::new(self.expression()?)));
-        }
-        match low.kind {
-            _ if matches!(self.token.text, "..=" | "...") => Err(self.expected("`..`")),
-            ExprKind::Name(name) => Ok(Type::Named(Name::new(name, low.span))),
-            _ => Err(Diagnostic::error(low.span, format!("expected {WHAT}"))),
-        }
+    /// An expression that no `=` can follow.
+    pub fn condition(&mut self) -> Parsed<Expr> {
+        let condition = self.expression()?;
+        self.refuse_assignment()?;
+        Ok(condition)
+    }
+
+    /// The expression after a transition's `after` or `every`.
+    pub fn delay(&mut self) -> Parsed<Expr> {
+        self.in_delay = true;
+        let delay = self.expression();
+        self.in_delay = false;
+        delay
     }
 
     fn conditional(&mut self, depth: usize) -> Parsed<Tree> {
@@ -98,8 +117,18 @@ impl Parser<'_> {
 
     /// Takes the operators that bind tighter than `floor`.
     fn binary(&mut self, floor: u8, depth: usize) -> Parsed<Tree> {
+        let membership = BinaryOp::Less.precedence();
         let mut left = self.unary(depth)?;
-        while let Some(operator) = binary_operator(self.token).filter(|o| o.precedence() > floor) {
+        loop {
+            if membership > floor && self.eat_on_this_line("in") {
+                let word = self.previous.span;
+                left = Tree::membership(left, word, self.binary(membership, depth + 1)?)?;
+                continue;
+            }
+            let operator = binary_operator(self.token).filter(|o| o.precedence() > floor);
+            let Some(operator) = operator.filter(|_| !(self.in_delay && self.at_action())) else {
+                return Ok(left);
+            };
             left = if operator.is_connective() {
                 let mut operands = vec![left];
                 while self.eat(operator.symbol()) {
@@ -111,7 +140,6 @@ impl Parser<'_> {
                 Tree::binary(operator, left, self.binary(operator.precedence(), depth + 1)?)?
             };
         }
-        Ok(left)
     }
 
     fn unary(&mut self, depth: usize) -> Parsed<Tree> {
@@ -127,53 +155,95 @@ impl Parser<'_> {
         } else if self.eat("-") {
             UnaryOp::Negate
         } else {
-            return self.primary(depth);
+            return self.indexed(depth);
         };
         if operator == UnaryOp::Negate && self.token.kind == Kind::Number {
-            let value = integer(self.advance(), Some(start))?;
-            return Tree::new(ExprKind::Int(value), self.since(start), 0);
+            return Tree::new(number(self.advance(), Some(start))?, self.since(start), 0);
         }
         let Tree { expr, height } = self.unary(depth + 1)?;
         Tree::new(ExprKind::Unary(operator, Box::new(expr)), self.since(start), height)
     }
 
+    fn indexed(&mut self, depth: usize) -> Parsed<Tree> {
+        let mut tree = self.primary(depth)?;
+        while self.at_index() {
+            let open = self.advance();
+            let index = self.conditional(depth + 1)?;
+            self.close(open, "]", "an operator or `]`")?;
+            let span = self.since(tree.expr.span);
+            tree = Tree::index(tree, index, span)?;
+        }
+        Ok(tree)
+    }
+
+    fn at_index(&self) -> bool {
+        let guard = self.in_delay && (!self.is_joined() || self.previous.kind == Kind::Number);
+        self.token.is("[") && !guard
+    }
+
     fn primary(&mut self, depth: usize) -> Parsed<Tree> {
         let first = self.token;
-        if self.eat("(") {
-            let mut inner = self.conditional(depth + 1)?;
-            self.refuse_assignment()?;
-            self.close(first, ")", "an operator or `)`")?;
-            inner.expr.span = self.since(first.span);
-            return Ok(inner);
-        }
-        if first.kind == Kind::Number {
-            return Tree::new(ExprKind::Int(integer(self.advance(), None)?), first.span, 0);
-        }
-        let name = self.name("an expression")?;
-        let operand_follows =
-            !self.token.starts_line && (self.token.kind != Kind::Symbol || self.token.is("("));
+        let element = |parser: &mut Self| parser.conditional(depth + 1);
         match first.text {
-            "true" | "false" => Tree::new(ExprKind::Bool(first.is("true")), first.span, 0),
-            "not" | "NOT" if operand_follows => {
-                let message = format!("`{}` is not an operator", first.text);
-                Err(Diagnostic::error(first.span, message).help("write `!` for \"not\""))
+            "(" => {
+                self.advance();
+                let in_delay = std::mem::take(&mut self.in_delay);
+                let mut inner = element(self)?;
+                self.in_delay = in_delay;
+                self.refuse_assignment()?;
+                self.close(first, ")", "an operator or `)`")?;
+                inner.expr.span = self.since(first.span);
+                Ok(inner)
             }
-            _ if self.token.is("(") => {
-                let args = self.parenthesised(|parser| parser.conditional(depth + 1))?;
-                let height = args.iter().map(|arg| arg.height).max().unwrap_or(0);
-                let args = args.into_iter().map(|arg| arg.expr).collect();
-                Tree::new(ExprKind::Call(name, args), self.since(first.span), height)
+            "[" => Tree::over(self.enclosed("]", element)?, self.since(first.span), ExprKind::List),
+            "{" => Tree::over(self.enclosed("}", element)?, self.since(first.span), ExprKind::Set),
+            _ if self.at_call() => {
+                let name = self.name("an expression")?;
+                let args = self.parenthesised(element)?;
+                Tree::over(args, self.since(first.span), |args| ExprKind::Call(name, args))
             }
-            _ => Tree::new(ExprKind::Name(name.text), first.span, 0),
+            _ => Tree::new(self.leaf()?, self.since(first.span), 0),
         }
     }
 
+    fn at_call(&self) -> bool {
+        let special = matches!(self.token.text, "active" | "not" | "NOT" | "true" | "false" | "_");
+        self.token.is_name() && !special && self.peek().is("(")
+    }
+
+    fn leaf(&mut self) -> Parsed<ExprKind> {
+        let first = self.token;
+        match first.kind {
+            Kind::Number => return number(self.advance(), None),
+            Kind::Text => return Ok(ExprKind::Text(self.text()?.text)),
+            _ => {}
+        }
+        let name = self.name("an expression")?;
+        let next = self.token;
+        let operand_follows = !next.starts_line
+            && (next.is_name() && !next.is("in") || next.kind == Kind::Number || next.is("("));
+        Ok(match first.text {
+            "true" | "false" => ExprKind::Bool(first.is("true")),
+            "_" => ExprKind::Wildcard,
+            "active" if self.eat("(") => {
+                let state = self.name("a state")?;
+                self.close(next, ")", "`)`")?;
+                ExprKind::Active(state)
+            }
+            "not" | "NOT" if operand_follows => {
+                let message = format!("`{}` is not an operator", first.text);
+                return Err(Diagnostic::error(first.span, message).help("write `!` for \"not\""));
+            }
+            _ => ExprKind::Name(name.text),
+        })
+    }
+
     /// Explains a misspelt comparison after what could have been a whole condition.
-    pub fn refuse_assignment(&self) -> Parsed<()> {
+    fn refuse_assignment(&self) -> Parsed<()> {
         let help = match (self.token.text, self.peek().text) {
             ("=", "<") => "write `<=`",
             ("=>", _) => "write `>=`",
-            ("=", _) => "write `==` to compare; `=` assigns, and belongs in the action after `/`",
+            ("=", _) => "write `==` to compare; `=` assigns, and belongs in an action",
             _ => return Ok(()),
         };
         Err(self.unexpected("a comparison").help(help))

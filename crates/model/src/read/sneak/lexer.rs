@@ -3,6 +3,7 @@
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::read::text::{is_blank, prefix_len};
+use crate::show::is_tag_char;
 use crate::source::Span;
 
 /// Longest first. Some are not in the language, and are here so that an error can name them whole.
@@ -18,7 +19,11 @@ pub(super) enum Kind {
     Word,
     /// A name in backticks, which is never a keyword. The closing one may be missing.
     Quoted,
-    /// Anything that starts with a digit. It may be malformed.
+    /// A text in double quotes. The closing one may be missing.
+    Text,
+    /// `@` and what is joined to it, which may be nothing.
+    Tag,
+    /// Anything that starts with a digit, or with a point and a digit. It may be malformed.
     Number,
     /// An operator, punctuation, or one character that has no meaning.
     Symbol,
@@ -59,7 +64,11 @@ pub(super) fn scan(file: u32, source: &str, from: usize) -> Token<'_> {
     let start = source.len() - rest.len();
     let (kind, len) = match rest.chars().next() {
         None => (Kind::End, 0),
-        Some('`') => (Kind::Quoted, quoted_len(rest)),
+        Some('`') => (Kind::Quoted, quoted_len(rest, '`')),
+        Some('"') => (Kind::Text, quoted_len(rest, '"')),
+        Some('@') if rest[1..].starts_with('`') => (Kind::Tag, 1 + quoted_len(&rest[1..], '`')),
+        Some('@') => (Kind::Tag, 1 + prefix_len(&rest[1..], is_tag_char)),
+        Some('.') if starts_with_digit(&rest[1..]) => (Kind::Number, number_len(rest)),
         Some('0'..='9') => (Kind::Number, number_len(rest)),
         Some(c) if c == '_' || is_xid_start(c) => (Kind::Word, prefix_len(rest, is_xid_continue)),
         Some(c) => {
@@ -75,25 +84,34 @@ pub(super) fn scan(file: u32, source: &str, from: usize) -> Token<'_> {
     }
 }
 
-fn quoted_len(text: &str) -> usize {
+fn quoted_len(text: &str, quote: char) -> usize {
     let mut escaped = false;
     for (at, c) in text.char_indices().skip(1) {
         match c {
             '\n' => return at,
-            '`' if !escaped => return at + 1,
+            _ if c == quote && !escaped => return at + 1,
             _ => escaped = c == '\\' && !escaped,
         }
     }
     text.len()
 }
 
-/// Takes in a fraction, but not the `..` of a range.
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Takes in a fraction and the sign of an exponent, but not the `..` of a range.
 fn number_len(text: &str) -> usize {
-    let whole = prefix_len(text, is_xid_continue);
-    match text[whole..].strip_prefix('.') {
-        Some(fraction) if fraction.starts_with(|c: char| c.is_ascii_digit()) => {
-            whole + 1 + prefix_len(fraction, is_xid_continue)
+    let mut len = prefix_len(text, is_xid_continue);
+    if text[len..].starts_with('.') && !text[len..].starts_with("..") {
+        len += 1 + prefix_len(&text[len + 1..], is_xid_continue);
+    }
+    let (number, rest) = text.split_at(len);
+    let awaits_exponent = number.ends_with(['e', 'E']) && !number.contains(['x', 'X']);
+    match rest.strip_prefix(['+', '-']) {
+        Some(exponent) if awaits_exponent && starts_with_digit(exponent) => {
+            len + 1 + prefix_len(exponent, is_xid_continue)
         }
-        _ => whole,
+        _ => len,
     }
 }

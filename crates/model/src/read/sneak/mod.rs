@@ -1,16 +1,20 @@
 //! The `.sneak` language, by recursive descent.
 
+mod chart;
 mod declaration;
 mod expression;
+mod item;
 mod lexer;
 mod literal;
 mod parser;
+mod pattern;
 mod statement;
 #[cfg(test)]
 mod tests;
 mod transition;
+mod types;
 
-use self::declaration::{Items, keywords};
+use self::item::{Items, keywords};
 use self::lexer::Kind;
 use self::parser::Parser;
 use super::MAX_ERRORS;
@@ -26,13 +30,9 @@ pub(super) fn read(file: u32, text: &str) -> Result<Draft, Vec<Diagnostic>> {
     let mut items = Items::default();
     let mut errors = Vec::new();
     while parser.token.kind != Kind::End && errors.len() < MAX_ERRORS {
-        let start = parser.token.span;
-        if let Err(error) = items.read(&mut parser) {
-            errors.push(error);
-            parser.recover(start);
-        }
+        errors.extend(items.read(&mut parser).err());
     }
-    if errors.is_empty() { Ok(items.draft) } else { Err(errors) }
+    if errors.is_empty() { items.finish().map_err(|error| vec![error]) } else { Err(errors) }
 }
 
 /// Whether the text starts with a declaration or a transition.

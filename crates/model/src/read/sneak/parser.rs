@@ -3,10 +3,12 @@
 //! Line breaks are not tokens. An unfinished item runs on to the next line unless that line looks
 //! like a new item, and so does a finished one if the next line starts with a symbol it can use.
 
+use super::item::is_keyword;
 use super::lexer::{Kind, Token, scan};
-use super::literal::unquote;
+use super::literal::{UNITS, tag, unquote};
+use super::statement::is_statement_keyword;
 use crate::diagnostic::Diagnostic;
-use crate::draft::Name;
+use crate::draft::{MAX_DEPTH, Name};
 use crate::read::text::excerpt;
 use crate::source::Span;
 
@@ -15,18 +17,28 @@ pub(super) type Parsed<T> = Result<T, Diagnostic>;
 pub(super) const BACKTICKS_HELP: &str =
     "a name that is not a plain word goes between backticks, like `wait-ack` or `0`";
 
+pub(super) fn too_deep(span: Span, what: &str) -> Diagnostic {
+    Diagnostic::error(span, format!("this {what} is nested more than {MAX_DEPTH} levels deep"))
+}
+
+/// A copy is a way to look further ahead.
+#[derive(Clone)]
 pub(super) struct Parser<'a> {
     source: &'a str,
     /// The next token to be consumed.
     pub token: Token<'a>,
     /// The last token that was consumed.
     pub previous: Token<'a>,
+    /// How many of the `{` consumed are not yet closed.
+    pub open_braces: usize,
+    /// A transition's delay is being read, which a guard's `[` or an action's `/` may end.
+    pub in_delay: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(file: u32, source: &'a str) -> Self {
         let token = scan(file, source, 0);
-        Self { source, token, previous: token }
+        Self { source, token, previous: token, open_braces: 0, in_delay: false }
     }
 
     /// The token after the next.
@@ -35,6 +47,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn advance(&mut self) -> Token<'a> {
+        match self.token.text {
+            "{" => self.open_braces += 1,
+            "}" => self.open_braces = self.open_braces.saturating_sub(1),
+            _ => {}
+        }
         self.previous = self.token;
         self.token = self.peek();
         self.previous
@@ -48,32 +65,60 @@ impl<'a> Parser<'a> {
         found
     }
 
+    /// Consumes a word that goes on with something finished. On a new line it would be a name.
+    pub fn eat_on_this_line(&mut self, word: &str) -> bool {
+        !self.token.starts_line && self.eat(word)
+    }
+
+    /// Whether no space stands before the next token.
+    pub fn is_joined(&self) -> bool {
+        self.previous.span.end == self.token.span.start
+    }
+
     /// From `start` to the end of the last token consumed.
     pub fn since(&self, start: Span) -> Span {
         start.to(self.previous.span)
     }
 
-    /// Whether the next tokens read `From ->` or `keyword name`, which occur inside no item.
+    /// Whether the next tokens read `From ->`, `keyword name` or the like, which occur inside no item.
     pub fn at_item(&self) -> bool {
         if !self.token.is_name() {
             return false;
         }
-        let next = self.peek();
-        let inside = matches!(self.token.text, "emit" | "not") || matches!(next.text, "and" | "or");
-        next.is_arrow() || (next.is_name() && !next.starts_line && !inside)
+        let (word, next) = (self.token.text, self.peek());
+        if next.is_arrow() || next.starts_line {
+            return next.is_arrow();
+        }
+        match word {
+            "entry" | "exit" if next.is("/") => true,
+            "invariant" if next.is("!") || next.kind == Kind::Number => true,
+            "scenario" if next.kind == Kind::Text => true,
+            "not" | "after" | "every" => false,
+            _ if !next.is_name() || is_statement_keyword(word) => false,
+            _ => is_keyword(word) || !matches!(next.text, "and" | "or" | "in" | "as" | "within"),
+        }
     }
 
     /// Whether the current item cannot go on, even if it is unfinished.
     pub fn at_boundary(&self) -> bool {
-        self.token.kind == Kind::End || (self.token.starts_line && self.at_item())
+        self.token.kind == Kind::End
+            || (self.token.starts_line && (self.token.is("}") || self.at_item()))
     }
 
-    /// Skips what is left of a broken item that began at `start`, with its continuation lines.
-    pub fn recover(&mut self, start: Span) {
+    /// Skips what is left of a broken item that began at `start` inside `depth` states, with its
+    /// continuation lines and its blocks.
+    pub fn recover(&mut self, start: Span, depth: usize) {
         if self.token.span == start {
             self.advance();
         }
-        while !self.at_boundary() && !self.at_unindented_name() {
+        while self.token.kind != Kind::End {
+            let ends = match self.token.text {
+                "}" => depth > 0,
+                _ => self.at_boundary() || self.at_unindented_name(),
+            };
+            if ends && self.open_braces <= depth {
+                return;
+            }
             self.advance();
         }
     }
@@ -94,10 +139,64 @@ impl<'a> Parser<'a> {
         let text = match self.token.kind {
             Kind::Word => self.token.text.to_owned(),
             Kind::Quoted => unquote(self.token)?,
-            Kind::Number => return Err(self.expected(what).help(BACKTICKS_HELP)),
-            Kind::Symbol | Kind::End => return Err(self.expected(what)),
+            Kind::Number | Kind::Text => return Err(self.expected(what).help(BACKTICKS_HELP)),
+            Kind::Symbol | Kind::Tag | Kind::End => return Err(self.expected(what)),
         };
         Ok(Name::new(text, self.advance().span))
+    }
+
+    /// A name that expressions will use, where some words already have a meaning.
+    pub fn value_name(&mut self, what: &str) -> Parsed<Name> {
+        let name = self.name(what)?;
+        if let word @ ("true" | "false" | "else" | "_") = self.previous.text {
+            return Err(Diagnostic::error(name.span, format!("`{word}` already has a meaning"))
+                .help("choose another name, or write it between backticks everywhere"));
+        }
+        Ok(name)
+    }
+
+    /// A name, or a text that serves as one.
+    pub fn title(&mut self, what: &str) -> Parsed<Name> {
+        if self.token.kind != Kind::Text {
+            return self.name(what);
+        }
+        let title = self.text()?;
+        if title.text.is_empty() {
+            return Err(Diagnostic::error(title.span, "a name cannot be empty"));
+        }
+        Ok(title)
+    }
+
+    /// The next token, which is a text.
+    pub fn text(&mut self) -> Parsed<Name> {
+        Ok(Name::new(unquote(self.token)?, self.advance().span))
+    }
+
+    /// The tags that come next, if any.
+    pub fn tags(&mut self) -> Parsed<Vec<String>> {
+        let mut tags = Vec::new();
+        while self.token.kind == Kind::Tag {
+            tags.push(tag(self.advance())?);
+        }
+        Ok(tags)
+    }
+
+    /// Consumes the second word of a keyword.
+    pub fn word(&mut self, word: &str) -> Parsed<()> {
+        if self.eat_on_this_line(word) {
+            return Ok(());
+        }
+        Err(self.expected(&format!("`{word}`")).suggest(self.token.text, [word]))
+    }
+
+    /// Consumes `symbol`, or says what should stand here and shows an example.
+    pub fn require(&mut self, symbol: &str, what: &str, example: &str) -> Parsed<()> {
+        if self.eat(symbol) {
+            return Ok(());
+        }
+        let mut error = self.expected(&format!("`{symbol}` and {what}"));
+        error.help.get_or_insert_with(|| format!("write it like `{example}`"));
+        Err(error)
     }
 
     /// Consumes the bracket that closes `open`.
@@ -113,20 +212,41 @@ impl<'a> Parser<'a> {
     /// `(a, b)`. No parentheses are the same as empty ones.
     pub fn parenthesised<T>(
         &mut self,
+        element: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        if self.token.is("(") { self.enclosed(")", element) } else { Ok(Vec::new()) }
+    }
+
+    /// From the opening bracket, which is next, to `bracket`: elements with commas between them.
+    pub fn enclosed<T>(
+        &mut self,
+        bracket: &str,
         mut element: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Vec<T>> {
         let mut elements = Vec::new();
-        let open = self.token;
-        if self.eat("(") {
-            while !self.token.is(")") {
-                elements.push(element(self)?);
-                if !self.eat(",") {
-                    break;
-                }
+        let open = self.advance();
+        while !self.token.is(bracket) {
+            elements.push(element(self)?);
+            if !self.eat(",") {
+                break;
             }
-            self.close(open, ")", "`,` or `)`")?;
         }
+        self.close(open, bracket, &format!("`,` or `{bracket}`"))?;
         Ok(elements)
+    }
+
+    /// One or more elements with commas between them, and perhaps one after.
+    pub fn list<T>(&mut self, mut element: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut elements = Vec::new();
+        loop {
+            elements.push(element(self)?);
+            if self.token.is_name() && !self.token.starts_line {
+                return Err(self.unexpected("`,` or the end of the line"));
+            }
+            if !self.eat(",") || self.at_boundary() || self.token.is("}") {
+                return Ok(elements);
+            }
+        }
     }
 
     /// The error for an unfinished item that the next token does not continue.
@@ -151,8 +271,8 @@ impl<'a> Parser<'a> {
 
     /// Help for a token that comes from another language.
     fn habit(&self) -> Option<&'static str> {
-        let joined =
-            self.previous.kind == Kind::Word && self.previous.span.end == self.token.span.start;
+        let joined = self.previous.kind == Kind::Word && self.is_joined();
+        let after_number = self.previous.kind == Kind::Number && !self.token.starts_line;
         Some(match self.token.text {
             "and" | "AND" | "&" | "∧" => "write `&&` for \"and\"",
             "or" | "OR" | "|" | "∨" => "write `||` for \"or\"",
@@ -165,8 +285,15 @@ impl<'a> Parser<'a> {
             "++" | "--" => "`++` and `--` are statements, and cannot be part of an expression",
             "/*" => "a comment starts with `#` or `//`, and runs to the end of the line",
             "\u{fffd}" => "the file is not valid UTF-8 here; save it as UTF-8",
-            "\"" | "'" | "“" | "‘" => BACKTICKS_HELP,
-            "-" | "." if joined => BACKTICKS_HELP,
+            "'" | "“" | "‘" => {
+                "a text goes between plain double quotes, and a name between backticks"
+            }
+            text if joined && (text == "-" || text.starts_with('.') && text != "..") => {
+                BACKTICKS_HELP
+            }
+            text if after_number && UNITS.iter().any(|(unit, _)| *unit == text) => {
+                "write the unit right after its number, like `2s`"
+            }
             _ => return None,
         })
     }
