@@ -9,6 +9,19 @@ pub trait Implementation {
     fn reset(&mut self) -> Result<(), Breakdown>;
 
     fn step(&mut self, call: &Call) -> Result<Reply, Breakdown>;
+
+    /// Where it reports no state: runs its own check of a state that the model has arrived in.
+    fn check(&mut self, _state: &str) -> Result<Check, Breakdown> {
+        Ok(Check::Absent)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Check {
+    /// The implementation has no check of that state.
+    Absent,
+    Passed,
+    Failed(String),
 }
 
 /// What an implementation shows after one step.
@@ -21,6 +34,8 @@ pub struct Reply {
     pub value: Option<Value>,
     /// The exception that the input raised.
     pub error: Option<String>,
+    /// The classes that the exception's own derives from.
+    pub error_bases: Vec<String>,
     pub observed: IndexMap<String, Value>,
 }
 

@@ -24,13 +24,12 @@ mod witness;
 
 pub use budget::Budget;
 pub use execute::{
-    Failure, Refusal, RunError, Simulation, Site, StandIn, Symptom, Verdicts, outputs_agree,
-    run_tests, states_agree,
+    Failure, Refusal, RunError, Simulation, Site, StandIn, Symptom, Unseen, Verdicts, run_tests,
 };
 pub use findings::{Finding, findings};
 pub use generate::{Generated, generate};
 pub use goal::{Coverage, Criterion, OpenGoal, Status, Tally, coverage};
-pub use implementation::{Breakdown, Implementation, Reply};
+pub use implementation::{Breakdown, Check, Implementation, Reply};
 pub use matrix::{Cell, KillMatrix};
 pub use mutation::{Mutant, Operator};
 pub use progress::{Progress, Silent};

@@ -9,10 +9,13 @@ import importlib.machinery
 import importlib.util
 import inspect
 import json
+import math
+import numbers
 import os
 import re
 import sys
 import traceback
+import typing
 from collections.abc import Awaitable, Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -22,6 +25,9 @@ if TYPE_CHECKING:
     import asyncio
 
 Message = dict[str, Any]
+
+TIME_METHODS = ("wait", "advance", "tick")
+ABSENT = object()
 
 
 class HarnessError(Exception):
@@ -158,73 +164,153 @@ def only_class(module: ModuleType) -> str:
 
 def find_class(module: ModuleType, name: str) -> Any:
     try:
-        return functools.reduce(getattr, name.split("."), module)
+        return follow(module, name)
     except AttributeError:
         classes = [other for other, value in vars(module).items() if isinstance(value, type)]
         raise HarnessError(f"the file has no class `{name}`{suggestion(name, classes)}") from None
 
 
-def public_methods(instance: object) -> list[str]:
-    """Looks without running properties."""
-    found = {name: inspect.getattr_static(instance, name, None) for name in dir(instance)}
-    return [
-        name
-        for name, value in found.items()
-        if not name.startswith("_") and (callable(value) or inspect.isroutine(value))
-    ]
+def steps_of(instance: object, path: str) -> list[str]:
+    """An input's own name may hold dots, and `setattr` can give a method that name."""
+    return [path] if "." not in path or hasattr(instance, path) else path.split(".")
 
 
-def choose_methods(
-    instance: object, arities: dict[str, int], mapped: dict[str, str]
-) -> dict[str, str]:
-    """The method of each input. It reports all problems at once."""
-    methods = public_methods(instance)
-    spellings: dict[str, list[str]] = {}
-    for method in methods:
-        spellings.setdefault(letters(method), []).append(method)
-    chosen = {name: mapped.get(name, name) for name in arities}
-    taken = set(chosen.values())
-    problems = [
-        f"`{name}` is mapped to a method, but is no input of the model{suggestion(name, arities)}"
-        for name in mapped
-        if name not in arities
-    ]
-    for name, arity in arities.items():
-        if name not in mapped and not callable(getattr(instance, name, None)):
-            alike = [other for other in spellings.get(letters(name), []) if other not in taken]
-            if len(alike) > 1:
-                problems.append(f"the input `{name}` could mean `{'` or `'.join(alike)}`")
-                continue
-            if alike:
-                chosen[name] = alike[0]
-                taken.add(alike[0])
-        if problem := misfit(instance, chosen[name], arity, methods):
-            problems.append(f"the input `{name}` {problem}")
-    if problems:
-        heading = f"the class {type(instance).__name__} does not fit the model:"
-        raise HarnessError("\n  ".join([heading, *problems]))
-    return chosen
+def follow(instance: object, path: str) -> Any:
+    """The member at a path such as `clock.advance`."""
+    return functools.reduce(getattr, steps_of(instance, path), instance)
 
 
-def misfit(instance: object, name: str, arity: int, methods: list[str]) -> str | None:
-    if not hasattr(instance, name):
-        return f"has no method `{name}`{suggestion(name, methods)}"
-    method = getattr(instance, name)
+def peek(instance: object, path: str) -> object:
+    """Like `follow`, but it may give ABSENT, and does not run a property at the path's end."""
+    *owners, name = steps_of(instance, path)
+    for owner in owners:
+        instance = getattr(instance, owner, ABSENT)
+    if isinstance(inspect.getattr_static(instance, name, None), property):
+        return inspect.getattr_static(instance, name)
+    return getattr(instance, name, ABSENT)
+
+
+def is_method(member: object) -> bool:
+    return callable(member) or inspect.isroutine(member)
+
+
+def misfit(instance: object, path: str, arity: int) -> str | None:
+    """Why the member cannot be called with so many arguments."""
+    method = peek(instance, path)
+    if method is ABSENT:
+        known = [name for name in dir(instance) if not name.startswith("_")]
+        return f"has no method `{path}`{suggestion(path, known)}"
+    if isinstance(method, property):
+        method = follow(instance, path)
     if not callable(method):
-        return f"has no method: `{name}` is an attribute of type {type(method).__name__}"
+        return f"has no method: `{path}` is an attribute of type {type(method).__name__}"
     arguments = f"{arity} argument{'' if arity == 1 else 's'}"
     try:
         signature = inspect.signature(method)
     except (TypeError, ValueError):
         # Methods written in C may not tell. One in Python that does not tell lacks `self`.
         if inspect.isfunction(getattr(method, "__func__", None)):
-            return f"cannot call `{name}`, which has no parameter for `self`"
+            return f"cannot call `{path}`, which has no parameter for `self`"
         return None
     try:
         signature.bind(*[None] * arity)
     except TypeError as error:
-        return f"has {arguments}, which `{name}{signature}` cannot take: {error}"
+        return f"has {arguments}, which `{path}{signature}` cannot take: {error}"
     return None
+
+
+class Binding:
+    """The member of the object that stands for each name in the model."""
+
+    def __init__(self, instance: object, interface: Message, mapped: dict[str, str]) -> None:
+        """Reports all problems at once."""
+        self.instance = instance
+        self.mapped = mapped
+        self.problems: list[str] = []
+        self.spellings: dict[str, list[str]] = {}
+        for name in dir(instance):
+            if not name.startswith("_"):
+                self.spellings.setdefault(letters(name), []).append(name)
+        arities = {each["name"]: len(each["parameters"]) for each in interface["inputs"]}
+        # What an input calls changes the object, so it can serve nothing else.
+        self.taken = {mapped.get(name, name) for name in arities}
+        self.inputs = {name: self.input(name, arity) for name, arity in arities.items()}
+        self.mapped = {name: path for name, path in mapped.items() if name not in arities}
+        self.wait = self.clock() if interface["has_time"] else None
+        self.observers = {
+            name: path for name, _ in interface["observers"] if (path := self.observer(name))
+        }
+        states = interface["states"]
+        self.state = None if states is None else self.observer("state")
+        self.checks = {
+            name: path for name in states or [] if not self.state and (path := self.check(name))
+        }
+        if states is not None and "state" not in self.taken:
+            self.state = self.state or "state"  # A step may yet set it.
+        del self.instance  # A reset must be able to free the object.
+        if self.problems:
+            heading = f"the class {type(instance).__name__} does not fit the model:"
+            raise HarnessError("\n  ".join([heading, *self.problems]))
+
+    def alike(self, name: str) -> list[str]:
+        """The free members that differ from the name only in spelling, the name itself first."""
+        found = [
+            other for other in self.spellings.get(letters(name), []) if other not in self.taken
+        ]
+        return sorted(found, key=lambda other: other != name)
+
+    def methods_like(self, name: str) -> list[str]:
+        members = {
+            other: inspect.getattr_static(self.instance, other, None) for other in self.alike(name)
+        }
+        return [other for other, member in members.items() if is_method(member)]
+
+    def require(self, what: str, path: str, arity: int) -> str:
+        if problem := misfit(self.instance, path, arity):
+            self.problems.append(f"{what} {problem}")
+        self.taken.add(path)
+        return path
+
+    def input(self, name: str, arity: int) -> str:
+        path = self.mapped.get(name, name)
+        if name not in self.mapped and not callable(peek(self.instance, name)):
+            alike = self.methods_like(name)
+            if len(alike) > 1:
+                self.problems.append(f"the input `{name}` could mean `{'` or `'.join(alike)}`")
+                return path
+            path = alike[0] if alike else path
+        return self.require(f"the input `{name}`", path, arity)
+
+    def clock(self) -> str | None:
+        if "wait" in self.mapped:
+            return self.require("a wait", self.mapped["wait"], 1)
+        for path in (path for name in TIME_METHODS for path in self.methods_like(name)):
+            if not misfit(self.instance, path, 1):
+                self.taken.add(path)
+                return path
+        self.problems.append(
+            "the model has time, but no method `wait(ms)`, `advance(ms)` or `tick(ms)` lets it "
+            'pass; add one, or name another under [methods], as in wait = "clock.advance"'
+        )
+        return None
+
+    def observer(self, name: str) -> str | None:
+        if name in self.mapped:
+            path = self.mapped[name]
+            member = peek(self.instance, path)
+            if member is ABSENT or inspect.isroutine(member) and callable(member):
+                self.require(f"the observer `{name}`", path, 0)
+            return path
+        for path in (path for prefix in ("", "get", "is") for path in self.alike(prefix + name)):
+            if not callable(peek(self.instance, path)) or not misfit(self.instance, path, 0):
+                return path
+        return None
+
+    def check(self, state: str) -> str | None:
+        if state in self.mapped:
+            return self.require(f"the state `{state}`", self.mapped[state], 0)
+        fitting = (path for path in self.methods_like(state) if not misfit(self.instance, path, 0))
+        return next(fitting, None)
 
 
 def texts(result: object) -> list[str]:
@@ -247,6 +333,65 @@ def texts(result: object) -> list[str]:
     return [f"<{type(result).__name__} object>" if text == object.__repr__(result) else text]
 
 
+def plain(result: object, shape: Message) -> object:
+    """A result or an observed value, as JSON can carry it."""
+    if isinstance(result, enum.Enum):
+        _, members = shape["enumeration"] or ("", [])
+        is_named = letters(result.name or "") in map(letters, members)
+        return result.name if is_named else plain(result.value, shape)
+    if isinstance(result, (bool, str)):
+        return result
+    if isinstance(result, numbers.Integral):
+        return int(result)
+    if isinstance(result, typing.SupportsFloat) and not isinstance(result, Iterable):
+        return float(result) if math.isfinite(result) else str(result)
+    if isinstance(result, Iterable) and not isinstance(result, (Mapping, bytes, bytearray)):
+        items = [plain(item, shape) for item in result]
+        return sorted(items, key=str) if isinstance(result, Set) else items
+    # A null would read as a value that is not reported, and so pass.
+    return "None" if result is None else "".join(texts(result))
+
+
+def enums_in(hint: object) -> list[type[enum.Enum]]:
+    """`Colour`, `list[Colour]` and `Colour | None` all hold one."""
+    if isinstance(hint, enum.EnumMeta):
+        return [typing.cast("type[enum.Enum]", hint)]
+    return [found for inner in typing.get_args(hint) for found in enums_in(inner)]
+
+
+def enum_class(method: Any, position: int, name: str) -> Iterable[enum.Enum]:
+    """The parameter's annotation, or else the enum of the model's name beside the method."""
+    function = inspect.unwrap(getattr(method, "__func__", method))
+    owner = type(getattr(method, "__self__", None))
+    scope = {**getattr(function, "__globals__", {}), **vars(owner)}
+    try:
+        hint = list(inspect.signature(method).parameters.values())[position].annotation
+        annotated = enums_in(eval(hint, scope) if isinstance(hint, str) else hint)
+    except Exception:  # Annotations need not be valid as the program runs.
+        hint, annotated = None, []
+    if annotated or hint in (str, "str"):
+        return annotated[0] if annotated else []
+    named = (enums_in(value) for key, value in scope.items() if letters(key) == letters(name))
+    return next((found[0] for found in named if found), [])
+
+
+def argument(value: Any, shape: Message, method: object, position: int) -> object:
+    """What the method expects in place of a value in JSON."""
+    if shape["enumeration"]:
+        members = list(enum_class(method, position, shape["enumeration"][0]))
+        known = {letters(each.value): each for each in members if isinstance(each.value, str)}
+        known.update({letters(each.name): each for each in members})
+        if isinstance(value, list):
+            value = [known.get(letters(item), item) for item in value]
+        else:
+            value = known.get(letters(value), value)
+    return set(value) if shape["is_set"] else value
+
+
+def awaited(result: object) -> object:
+    return event_loop().run_until_complete(result) if isinstance(result, Awaitable) else result
+
+
 @functools.cache
 def event_loop() -> asyncio.AbstractEventLoop:
     import asyncio  # Slow to import, and few classes need it.
@@ -262,14 +407,15 @@ class Subject:
         self.class_name: str | None = settings["class"]
         self.instance = self.construct()
         self.is_used = False
-        arities = {each["name"]: each["arity"] for each in settings["inputs"]}
+        interface = settings["interface"]
+        self.signatures = {each["name"]: each for each in interface["inputs"]}
+        self.observers = dict(interface["observers"])
         try:
-            self.methods = choose_methods(self.instance, arities, settings["methods"])
+            self.binding = Binding(self.instance, interface, settings["methods"])
         except HarnessError:
             raise
         except Exception as error:
             raise self.program.refusal("looking for its methods", error) from None
-        self.observe_state = settings["observe_state"] and "state" not in self.methods.values()
 
     def construct(self) -> Any:
         try:
@@ -289,31 +435,62 @@ class Subject:
             self.instance = self.construct()
             self.is_used = False
 
-    def step(self, name: str, arguments: Iterable[object]) -> Message:
-        if name not in self.methods:
+    def step(self, name: str, values: Iterable[object]) -> Message:
+        if name not in self.signatures:
             raise HarnessError(f"`{name}` is no input of the model")
+        signature = self.signatures[name]
+        typed = list(zip(values, signature["parameters"]))
+        return self.perform(self.binding.inputs[name], typed, signature["returns"])
+
+    def wait(self, ms: int) -> Message:
+        if self.binding.wait is None:
+            raise HarnessError("the model has no time")
+        return self.perform(self.binding.wait, [(ms, {"enumeration": None, "is_set": False})], None)
+
+    def perform(
+        self, path: str, typed: list[tuple[Any, Message]], returns: Message | None
+    ) -> Message:
         self.is_used = True
         reply: Message = {}
         try:
-            result = getattr(self.instance, self.methods[name])(*arguments)
-            if isinstance(result, Awaitable):
-                result = event_loop().run_until_complete(result)
-            reply["outputs"] = texts(result)
+            method = follow(self.instance, path)
+            arguments = [argument(*each, method, position) for position, each in enumerate(typed)]
+            result = awaited(method(*arguments))
+            if returns is None:
+                reply["outputs"] = texts(result)
+            elif result is not None:
+                reply["value"] = plain(result, returns)
         except BaseException as error:
             reply["error"] = self.program.describe(error)
-        if self.observe_state:
+            reply["error_bases"] = [base.__name__ for base in type(error).__mro__[1:-1]]
+        if self.binding.observers:
+            reply["observed"] = {name: self.observe(name) for name in self.binding.observers}
+        if self.binding.state:
             try:
-                reply["state"] = self.state()
+                if peek(self.instance, self.binding.state) is not ABSENT:
+                    reply["state"] = texts(self.read(self.binding.state))
             except BaseException as error:
-                reply.setdefault("error", self.program.describe(error))
+                reply["state"] = f"unknown, for {self.program.describe(error)}"
         return reply
 
-    def state(self) -> list[str] | None:
-        # A property that raises AttributeError is a fault, not an absent state.
-        if not hasattr(type(self.instance), "state") and not hasattr(self.instance, "state"):
-            return None
-        state = self.instance.state
-        return texts(state() if inspect.isroutine(state) else state)
+    def read(self, path: str) -> object:
+        member = follow(self.instance, path)
+        return awaited(member() if inspect.isroutine(member) else member)
+
+    def observe(self, name: str) -> object:
+        """An exception is a wrong value, which matters only where the model predicts one."""
+        try:
+            return plain(self.read(self.binding.observers[name]), self.observers[name])
+        except BaseException as error:
+            return self.program.describe(error)
+
+    def check(self, state: str) -> Message:
+        path = self.binding.checks[state]
+        try:
+            result = awaited(follow(self.instance, path)())
+        except BaseException as error:
+            return {"error": f"`{path}` raised {self.program.describe(error)}"}
+        return {"error": f"`{path}` returned False"} if result is False else {}
 
 
 def take_channel() -> tuple[BinaryIO, BinaryIO]:
@@ -337,11 +514,15 @@ def serve() -> None:
         try:
             if request["op"] == "hello":
                 subject = Subject(file, request["driver"])
-                reply = {"protocol": 1}
+                reply = {"protocol": 1, "checks": list(subject.binding.checks)}
             elif request["op"] == "reset":
                 subject.reset()
             elif request["op"] == "step":
                 reply = subject.step(request["input"], request["args"].values())
+            elif request["op"] == "wait":
+                reply = subject.wait(request["ms"])
+            elif request["op"] == "check":
+                reply = subject.check(request["state"])
             else:
                 raise HarnessError(f"the Python driver does not support `{request['op']}`")
         except HarnessError as error:

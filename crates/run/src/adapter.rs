@@ -1,31 +1,33 @@
 //! An implementation behind the protocol, and who is to blame when it gives no reply.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use sneakpath_engine::{Breakdown, Implementation, Reply};
+use sneakpath_engine::{Breakdown, Check, Implementation, Reply};
 use sneakpath_model::Call;
 
 use crate::channel::{Channel, MAX_LINE_BYTES, Silence};
 use crate::protocol::{self, Rejection};
 use crate::quote::excerpt;
 use crate::recipe::Recipe;
-use crate::{InputSignature, Settings, Target};
+use crate::{Interface, Settings, Target};
 
 /// Starts the target and waits for its greeting. Every error is a [`Breakdown::Harness`].
 pub fn launch(
     target: &Target,
     settings: &Settings,
-    inputs: &[InputSignature],
+    interface: &Interface,
 ) -> Result<Box<dyn Implementation + Send>, Breakdown> {
     let mut adapter = Adapter {
-        recipe: Recipe::new(target, settings, inputs).map_err(Breakdown::Harness)?,
+        recipe: Recipe::new(target, settings, interface).map_err(Breakdown::Harness)?,
         greeting_deadline: settings.greeting_deadline,
         step_deadline: settings.step_deadline,
         channel: None,
         has_reset: false,
+        checks: HashSet::new(),
     };
     adapter.start()?;
     Ok(Box::new(adapter))
@@ -39,6 +41,8 @@ struct Adapter {
     channel: Option<Channel>,
     /// Whether the present child has answered a reset.
     has_reset: bool,
+    /// The states that it offered to check.
+    checks: HashSet<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +50,7 @@ enum Request<'a> {
     Hello,
     Reset,
     Step(&'a Call),
+    Check(&'a str),
 }
 
 /// The moment of a failure, as part of a sentence.
@@ -55,6 +60,7 @@ impl fmt::Display for Request<'_> {
             Self::Hello => f.write_str("before its greeting"),
             Self::Reset => f.write_str("in a reset"),
             Self::Step(call) => write!(f, "in the step {}", excerpt(call.to_string().as_bytes())),
+            Self::Check(state) => write!(f, "in the check of {}", excerpt(state.as_bytes())),
         }
     }
 }
@@ -82,14 +88,16 @@ impl Adapter {
         let channel = Channel::open(&mut self.recipe.command);
         self.channel =
             Some(channel.map_err(|error| Breakdown::Harness(self.recipe.explain(&error)))?);
-        self.ask(Request::Hello, protocol::read_greeting)
-            .map_err(|failure| self.give_up(Request::Hello, failure))
+        let greeting = self.ask(Request::Hello, protocol::read_greeting);
+        let checks = greeting.map_err(|failure| self.give_up(Request::Hello, failure))?;
+        self.checks = checks.into_iter().collect();
+        Ok(())
     }
 
     fn deadline(&self, request: Request) -> Duration {
         match request {
             Request::Hello => self.greeting_deadline,
-            Request::Reset | Request::Step(_) => self.step_deadline,
+            Request::Reset | Request::Step(_) | Request::Check(_) => self.step_deadline,
         }
     }
 
@@ -107,17 +115,17 @@ impl Adapter {
             Request::Hello => channel.exchange(&self.recipe.hello, deadline),
             Request::Reset => channel.exchange(protocol::RESET, deadline),
             Request::Step(call) => channel.exchange(&protocol::step(call), deadline),
+            Request::Check(state) => channel.exchange(&protocol::check(state), deadline),
         };
         read(&line.map_err(Failure::Silence)?).map_err(Failure::Rejection)
     }
 
-    /// Ends the child, and says what went wrong. Only a step can fail a test.
+    /// Ends the child, and says what went wrong. Only a step or its check can fail a test.
     fn give_up(&mut self, request: Request, failure: Failure) -> Breakdown {
         let kind = match (request, &failure) {
-            (Request::Step(_), Failure::Silence(Silence::Exited(_) | Silence::ClosedOutput)) => {
-                Breakdown::Crash
-            }
-            (Request::Step(_), Failure::Silence(Silence::Late { .. })) => Breakdown::Hang,
+            (Request::Hello | Request::Reset, _) => Breakdown::Harness,
+            (_, Failure::Silence(Silence::Exited(_) | Silence::ClosedOutput)) => Breakdown::Crash,
+            (_, Failure::Silence(Silence::Late { .. })) => Breakdown::Hang,
             _ => Breakdown::Harness,
         };
         let what = match failure {
@@ -156,6 +164,16 @@ impl Implementation for Adapter {
     fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
         let request = Request::Step(call);
         self.ask(request, protocol::read_step).map_err(|failure| self.give_up(request, failure))
+    }
+
+    fn check(&mut self, state: &str) -> Result<Check, Breakdown> {
+        if !self.checks.contains(state) {
+            return Ok(Check::Absent);
+        }
+        let request = Request::Check(state);
+        let reply = self.ask(request, protocol::read_step);
+        let reply = reply.map_err(|failure| self.give_up(request, failure))?;
+        Ok(reply.error.map_or(Check::Passed, Check::Failed))
     }
 }
 

@@ -3,6 +3,7 @@
 mod adapter;
 mod channel;
 mod group;
+mod interface;
 mod protocol;
 mod quote;
 mod recipe;
@@ -11,5 +12,6 @@ mod target;
 
 pub use adapter::launch;
 pub use group::end_children_on_signal;
-pub use settings::{InputSignature, Settings};
+pub use interface::{InputSignature, Interface, Shape};
+pub use settings::Settings;
 pub use target::{Target, TargetError};

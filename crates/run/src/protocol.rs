@@ -27,6 +27,10 @@ pub(crate) fn step(call: &Call) -> Vec<u8> {
     })
 }
 
+pub(crate) fn check(state: &str) -> Vec<u8> {
+    line(&json!({"op": "check", "state": state}))
+}
+
 fn line(request: &Json) -> Vec<u8> {
     format!("{request}\n").into_bytes()
 }
@@ -39,7 +43,8 @@ pub(crate) enum Rejection {
     Refused(String),
 }
 
-pub(crate) fn read_greeting(line: &[u8]) -> Result<(), Rejection> {
+/// Gives the states that the adapter offers to check.
+pub(crate) fn read_greeting(line: &[u8]) -> Result<Vec<String>, Rejection> {
     let banner = || {
         Rejection::Invalid(format!(
             "printed `{}` before its greeting; standard output is for the protocol, \
@@ -57,7 +62,8 @@ pub(crate) fn read_greeting(line: &[u8]) -> Result<(), Rejection> {
         )));
     };
     if version.parse() == Ok(f64::from(VERSION)) {
-        return Ok(());
+        let checks = fields.texts("checks").map_err(|reason| invalid(line, &reason))?;
+        return Ok(checks.unwrap_or_default());
     }
     Err(Rejection::Invalid(format!(
         "speaks protocol {}, but Sneakpath speaks protocol {VERSION}",
@@ -136,6 +142,7 @@ impl Fields {
             state: self.texts("state")?,
             value: self.take("value").map(|field| value("value", field)).transpose()?,
             error: self.message("error"),
+            error_bases: self.texts("error_bases")?.unwrap_or_default(),
             observed: self.observed()?,
         })
     }

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::{InputSignature, Settings, Target, protocol};
+use crate::{Interface, Settings, Target, protocol};
 
 const PYTHON_DRIVER: &str = include_str!("../drivers/python_driver.py");
 
@@ -28,7 +28,7 @@ impl Recipe {
     pub fn new(
         target: &Target,
         settings: &Settings,
-        inputs: &[InputSignature],
+        interface: &Interface,
     ) -> Result<Self, String> {
         let folder = working_folder(&settings.folder)?;
         match target {
@@ -49,9 +49,8 @@ impl Recipe {
                     .env("PYTHONHASHSEED", inherited_or("PYTHONHASHSEED", "0"));
                 let hello = protocol::hello(Some(json!({
                     "class": class,
-                    "inputs": inputs,
+                    "interface": interface,
                     "methods": settings.methods,
-                    "observe_state": settings.observe_state,
                 })));
                 let name = match class {
                     Some(class) => format!("{}:{class}", file.display()),

@@ -1,4 +1,4 @@
-//! How to run a target, and what the model asks of it.
+//! How to run a target.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -15,10 +15,8 @@ pub struct Settings {
     pub step_deadline: Duration,
     /// The Python interpreter: a name on `PATH`, or a path.
     pub python: PathBuf,
-    /// For a built-in driver, the method of each input whose name differs.
+    /// For a built-in driver, the member that stands for an input, an observer, a state or `wait`.
     pub methods: IndexMap<String, String>,
-    /// Whether a built-in driver reports the object's `state`.
-    pub observe_state: bool,
 }
 
 impl Default for Settings {
@@ -29,14 +27,6 @@ impl Default for Settings {
             step_deadline: Duration::from_secs(10),
             python: "python3".into(),
             methods: IndexMap::new(),
-            observe_state: false,
         }
     }
-}
-
-/// An input of the model. A built-in driver checks that a method takes it.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct InputSignature {
-    pub name: String,
-    pub arity: usize,
 }

@@ -113,15 +113,25 @@ impl Config {
         }
     }
 
-    /// The method of each input that the `[methods]` table names.
+    /// The `[methods]` table: members for inputs, observers, `wait`, `state` and states.
     pub fn methods_for(&self, model: &Model) -> Result<IndexMap<String, String>> {
+        let is_no_input = |name: &str| {
+            let mut states = model.states.iter().map(|state| state.shown_name()).chain(["state"]);
+            model.observers.iter().any(|observer| observer.name == name)
+                || model.wait.is_some() && name == "wait"
+                || model.observes_state() && states.any(|state| state == name)
+        };
         let mut methods = IndexMap::new();
         for (name, (span, method)) in &self.methods {
-            let input = model.input_named(name).map_err(|why| match &self.source {
-                Some(source) => Error::in_file(source, Diagnostic::error(*span, why)),
-                None => Error::Input(why),
-            })?;
-            methods.insert(model[input].name.clone(), method.clone());
+            let name = match (model.input_named(name), &self.source) {
+                (Ok(input), _) => &model[input].name,
+                _ if is_no_input(name) => name,
+                (Err(why), Some(source)) => {
+                    return Err(Error::in_file(source, Diagnostic::error(*span, why)));
+                }
+                (Err(why), None) => return Err(Error::Input(why)),
+            };
+            methods.insert(name.clone(), method.clone());
         }
         Ok(methods)
     }

@@ -8,16 +8,15 @@ use crate::terminal::{DOUBTFUL, HEADING, Out};
 use crate::wording::{Listing, size};
 
 pub fn as_json(Generated { tests, coverage }: &Generated) -> serde_json::Value {
-    let tally = coverage.tally();
+    json!({"tests": tests.len(), "steps": count_steps(tests), "goals": tally_as_json(coverage.tally())})
+}
+
+pub fn tally_as_json(tally: Tally) -> serde_json::Value {
     json!({
-        "tests": tests.len(),
-        "steps": count_steps(tests),
-        "goals": {
-            "total": tally.total(),
-            "covered": tally.covered,
-            "infeasible": tally.infeasible,
-            "unknown": tally.unknown + tally.uncovered,
-        },
+        "total": tally.total(),
+        "covered": tally.covered,
+        "infeasible": tally.infeasible,
+        "unknown": tally.unknown + tally.uncovered,
     })
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use sneakpath_engine::{Breakdown, Implementation, StandIn};
 use sneakpath_model::Machine;
 use sneakpath_model::read::is_model_file;
-use sneakpath_run::{InputSignature, Settings, Target, TargetError};
+use sneakpath_run::{Interface, Settings, Target, TargetError};
 
 use crate::error::{Error, Result};
 use crate::options;
@@ -116,17 +116,11 @@ impl ImplementationArgs {
                     step_deadline: self.timeout.or(config.timeout).unwrap_or(usual.step_deadline),
                     python: config.python.clone().unwrap_or(usual.python),
                     methods: config.methods_for(model)?,
-                    observe_state: model.observes_state(),
                 };
-                let inputs = model.inputs.iter().map(|input| InputSignature {
-                    name: input.name.clone(),
-                    arity: input.parameters.len(),
-                });
                 sneakpath_run::end_children_on_signal()
                     .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
-                let mut running =
-                    sneakpath_run::launch(&target, &settings, &inputs.collect::<Vec<_>>())
-                        .map_err(harness)?;
+                let mut running = sneakpath_run::launch(&target, &settings, &Interface::of(model))
+                    .map_err(harness)?;
                 work(running.as_mut())
             }
         }

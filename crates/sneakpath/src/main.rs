@@ -2,6 +2,7 @@
 
 mod commands;
 mod config;
+mod drawing;
 mod error;
 mod files;
 mod goals;

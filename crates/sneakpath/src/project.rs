@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use sneakpath_engine::{Budget, Progress, Purpose, Simulation, StateSpace};
-use sneakpath_model::read::is_model_file;
-use sneakpath_model::{Machine, Model, Rejection};
+use sneakpath_model::read::{can_join, holds_model, is_document, is_model_file};
+use sneakpath_model::{Machine, Model, Rejection, Source};
 
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
@@ -14,14 +14,12 @@ use crate::{files, terminal};
 pub struct Project {
     pub model: Model,
     pub config: Config,
-    model_path: PathBuf,
 }
 
 impl Project {
     pub fn open(place: Option<&Path>) -> Result<Self> {
-        let (model_path, config) = locate(place)?;
-        let model = load_model(&model_path)?;
-        Ok(Self { model, config, model_path })
+        let (sources, config) = locate(place)?;
+        Ok(Self { model: load(sources)?, config })
     }
 
     pub fn budget(&self) -> Budget {
@@ -43,10 +41,14 @@ impl Project {
     pub fn guard_output(&self, output: &Path, also_read: &[PathBuf]) -> Result<()> {
         let implementation = self.config.subject.iter().flat_map(Subject::files);
         let mut read = (implementation.chain(self.config.path.clone()))
-            .chain([self.model_path.clone()])
+            .chain(self.model.sources.iter().map(|source| source.name().into()))
             .chain(also_read.iter().cloned());
         let name = output.to_string_lossy();
-        let is_source = output.is_file() && Subject::named(&name, Path::new("")).is_ok();
+        let is_source = output.is_file()
+            && match Subject::named(&name, Path::new("")) {
+                Ok(Subject::Model(_)) => holds_model(&files::read(output)?),
+                other => other.is_ok(),
+            };
         if output.is_dir() {
             Err(Error::Input(format!("cannot write {name}: it is a folder")))
         } else if is_source || read.any(|file| file.is_file() && files::is_same(&file, output)) {
@@ -58,7 +60,11 @@ impl Project {
 }
 
 pub fn load_model(path: &Path) -> Result<Model> {
-    let model = Model::load(vec![files::read(path)?]).map_err(Error::Rejected)?;
+    load(sources_at(path)?)
+}
+
+fn load(sources: Vec<Source>) -> Result<Model> {
+    let model = Model::load(sources).map_err(Error::Rejected)?;
     terminal::tell_diagnostics(&model.warnings, &model.sources);
     Ok(model)
 }
@@ -70,10 +76,12 @@ pub fn start<'a>(machine: &'a Machine<'a>) -> Result<Simulation<'a>> {
 
 /// Whether the current folder names a model.
 pub fn is_here() -> bool {
-    locate(None).is_ok()
+    let here = Path::new("");
+    Config::of_folder(here)
+        .is_ok_and(|config| config.model.is_some() || only_model_in(here).is_ok())
 }
 
-fn locate(place: Option<&Path>) -> Result<(PathBuf, Config)> {
+fn locate(place: Option<&Path>) -> Result<(Vec<Source>, Config)> {
     let folder = match place {
         None => Path::new(""),
         Some(folder) if folder.is_dir() => folder,
@@ -82,26 +90,47 @@ fn locate(place: Option<&Path>) -> Result<(PathBuf, Config)> {
         Some(file) => {
             let config = Config::of_folder(files::folder_of(file))?;
             let applies = config.model.as_ref().is_none_or(|model| files::is_same(model, file));
-            return Ok((file.into(), if applies { config } else { Config::default() }));
+            return Ok((sources_at(file)?, if applies { config } else { Config::default() }));
         }
     };
     let config = Config::of_folder(folder)?;
-    let model = config.model.clone().map_or_else(|| only_model_in(folder), Ok)?;
-    Ok((model, config))
+    let sources = config.model.as_deref().map_or_else(|| only_model_in(folder), sources_at)?;
+    Ok((sources, config))
 }
 
-fn only_model_in(folder: &Path) -> Result<PathBuf> {
+fn sources_at(path: &Path) -> Result<Vec<Source>> {
+    if path.is_dir() { only_model_in(path) } else { Ok(vec![files::read(path)?]) }
+}
+
+/// One file, or several of GraphWalker's. A document counts only where there is nothing else.
+fn only_model_in(folder: &Path) -> Result<Vec<Source>> {
     let is_current = folder.as_os_str().is_empty();
     let shown = if is_current { "this folder".to_owned() } else { folder.display().to_string() };
     let mut names = files::names_in(folder)
         .map_err(|error| Error::Input(format!("cannot read {shown}: {error}")))?;
     names.retain(|name| is_model_file(name) && !name.starts_with('.'));
-    let problem = match &names[..] {
-        [only] => return Ok(folder.join(only)),
+    let mut models = Vec::new();
+    for path in names.iter().map(|name| folder.join(name)) {
+        match files::read(&path) {
+            Ok(source) => models.extend(Some(source).filter(holds_model)),
+            // Without its text, only the name can mark a file as a model.
+            Err(error) if holds_model(&Source::new(path.to_string_lossy(), "")) => {
+                return Err(error);
+            }
+            Err(_) => {}
+        }
+    }
+    if !models.iter().all(is_document) {
+        models.retain(|model| !is_document(model));
+    }
+    let problem = match &models[..] {
         [] => format!("there is no model in {shown}"),
-        [first, second, ..] => {
+        [first, second, ..] if !models.iter().all(can_join) => {
+            let [first, second] = [first, second]
+                .map(|model| Path::new(model.name()).file_name().unwrap_or_default().display());
             format!("there are several models in {shown}, such as {first} and {second}")
         }
+        _ => return Ok(models),
     };
     Err(Error::Input(format!("{problem}: name a file, or set `model` in {}", config::FILE_NAME)))
 }

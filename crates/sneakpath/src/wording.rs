@@ -1,6 +1,6 @@
 //! Phrases that several commands share.
 
-use sneakpath_engine::{Test, count_steps};
+use sneakpath_engine::{Reply, Test, count_steps};
 use sneakpath_model::{Model, counted, grouped};
 
 use crate::terminal::Out;
@@ -14,6 +14,20 @@ pub fn listed(names: &[impl ToString]) -> String {
 
 pub fn outputs_or_none(outputs: &[String]) -> String {
     if outputs.is_empty() { "no output".to_owned() } else { outputs.join(", ") }
+}
+
+/// `beep; returns true; size = 1, full = false`, with the parts that there are.
+pub fn response(Reply { outputs, value, error, observed, .. }: &Reply) -> String {
+    let observed: Vec<_> =
+        observed.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    let parts = [
+        (!outputs.is_empty()).then(|| listed(outputs)),
+        value.as_ref().map(|value| format!("returns {value}")),
+        error.as_ref().map(|error| format!("throws {error}")),
+        (!observed.is_empty()).then(|| listed(&observed)),
+    ];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    if parts.is_empty() { outputs_or_none(outputs) } else { parts.join("; ") }
 }
 
 pub fn test_name(model: &Model, test: &Test) -> String {

@@ -5,7 +5,7 @@
 
 use super::lab::{Kind, Lab, Outcome, Witness};
 use super::shrink::shrink;
-use super::simulation::Site;
+use super::site::Site;
 use crate::StateSpace;
 
 /// A failure is flaky unless it comes back this many times out of as many.

@@ -6,13 +6,15 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_model::{Machine, Stimulus};
 
+use super::arguments::complexity;
 use super::blame::{Diagnosis, diagnose};
 use super::explain::merge_explained;
 use super::lab::{Kind, Lab, Likeness, Outcome, Witness};
 use super::oracle::Symptom;
-use super::shrink::complexity;
-use super::simulation::{Simulation, Site};
-use crate::implementation::Implementation;
+use super::simulation::Simulation;
+use super::site::Site;
+use super::visibility::Unseen;
+use crate::implementation::{Implementation, Reply};
 use crate::{Progress, StateSpace, Test, count_steps};
 
 /// Going on behind failures, and shrinking them, may each take this many steps,
@@ -29,8 +31,9 @@ pub enum RunError {
     #[error("the suite has no steps, so there is nothing to test")]
     NoSteps,
     #[error(
-        "there is nothing to compare: the model has no outputs, \
-         and the implementation reports no state"
+        "there is nothing to compare: these tests expect no output, result or exception, and the \
+         implementation reports no state or observer. Give a class a `state` attribute, or a check \
+         method named after each state; have an adapter add `state` to its replies"
     )]
     NothingToCompare,
     /// The model does not allow a step of the suite.
@@ -48,14 +51,15 @@ pub struct Verdicts {
     pub failures: Vec<Failure>,
     /// Why the failures may be longer or more than they need to be.
     pub shortfall: Option<String>,
+    pub unseen: Unseen,
 }
 
 #[derive(Debug)]
 pub struct Failure {
     /// The last of them fails.
     pub steps: Vec<Stimulus>,
-    /// The model's outputs in the last step, or its state where that is what is observed.
-    pub expected: Vec<String>,
+    /// What the model shows in the last step.
+    pub expected: Reply,
     pub symptom: Symptom,
     /// Where the implementation most likely went astray.
     pub cause: Site,
@@ -114,11 +118,11 @@ pub fn run_tests(
         sightings.extend(failure.map(|witness| Sighting::new(witness, index)));
         progress.advance(test.steps.len() as u64);
     }
-    if lab.telling_replies == 0 && lab.blank_replies > 0 {
+    if lab.visibility.is_blind() {
         return Err(RunError::NothingToCompare);
     }
     let passed = (tests.iter().zip(&passed_steps)).map(|(test, run)| test.steps.len() == run.len());
-    let passed = passed.collect();
+    let (passed, unseen) = (passed.collect(), lab.visibility.unseen(space.model()));
 
     let allowance = (BASE_ALLOWANCE + ALLOWANCE_PER_STEP * total).min(MAX_ALLOWANCE);
     lab.allowance = allowance;
@@ -139,7 +143,7 @@ pub fn run_tests(
     let mut failures: Vec<_> = groups.into_iter().map(|group| report(&lab.start, group)).collect();
     failures.sort_by_key(|failure| (failure.flaky, failure.steps.len(), failure.cause));
     let ran_short = lab.ran_short.then(|| "its budget of steps ran out".to_owned());
-    Ok(Verdicts { passed, failures, shortfall: lab.interruption.or(ran_short) })
+    Ok(Verdicts { passed, failures, shortfall: lab.interruption.or(ran_short), unseen })
 }
 
 /// Runs the steps after the first `done`, so that one bug does not mask the next. Each stretch
@@ -210,7 +214,8 @@ fn group_by_cause(
     let mut queued_strays = FxHashSet::default();
     while let Some(Sighting { witness, test, length }) = queue.pop_front() {
         progress.advance(1);
-        let sites = lab.start.sites(&witness.steps).unwrap_or_default();
+        let mut sites = lab.start.sites(&witness.steps).unwrap_or_default();
+        sites.push(witness.site);
         let known = causes.entry(witness.likeness()).or_default();
         let likely: Vec<_> = known.iter().filter(|(site, _)| sites.contains(site)).collect();
         let is_costly = witness.kind() == Kind::Hang || lab.ran_short;
@@ -254,6 +259,6 @@ fn report(start: &Simulation<'_>, Group { best, shrunk_from, tests }: Group) -> 
     for step in &steps {
         end.step(step).expect("the model took these steps when they were run");
     }
-    let expected = if end.model().observes_state() { end.state() } else { end.outputs() };
+    let expected = end.reply();
     Failure { steps, expected, symptom, cause, cause_after, shrunk_from, flaky, tests }
 }

@@ -1,4 +1,4 @@
-//! Merges failures that one wrong target state, guard or assignment accounts for.
+//! Merges failures that one wrong target state, guard, assignment or output accounts for.
 //!
 //! Where every route to a configuration passes the mistake, no other route can expose it. But a
 //! mutant that fails just as the implementation did in several ways, and passes all that it passed,
@@ -6,13 +6,14 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
-use sneakpath_model::{Guard, Machine, Mark, Model, Owner, Patch, Stimulus};
+use sneakpath_model::{Guard, Machine, Patch, Stimulus};
 
 use super::blame::Diagnosis;
 use super::campaign::Group;
 use super::lab::Witness;
-use super::oracle::{Symptom, outputs_agree, states_agree};
-use super::simulation::{Simulation, Site};
+use super::oracle::Symptom;
+use super::simulation::Simulation;
+use super::site::Site;
 use crate::{Mutant, Operator, Settings, StateSpace, mutation};
 
 /// The steps of mutants that the search for explanations may take.
@@ -34,7 +35,7 @@ pub(super) fn merge_explained(
     if groups.len() < 2 {
         return;
     }
-    let operators = vec![Operator::Guard, Operator::Assignment];
+    let operators = vec![Operator::Guard, Operator::Assignment, Operator::Output];
     let (data_mutants, _) =
         mutation::mutants(space, &Settings { operators, ..Settings::default() });
     let mut inquiry = Inquiry { start, passed, data_mutants: &data_mutants, work: 0 };
@@ -99,7 +100,10 @@ impl Inquiry<'_> {
             self.work += 1;
             expected.step(step).is_ok()
                 && mutant.step(step).is_ok()
-                && expected.effects().observation == mutant.effects().observation
+                && (expected.model()).observations_agree(
+                    &expected.effects().observation,
+                    &mutant.effects().observation,
+                )
         });
         passes.then_some(mutant)
     }
@@ -112,10 +116,14 @@ impl Inquiry<'_> {
         let Some(mut mutant) = self.after_passing(mutant, before) else { return false };
         self.work += 1;
         match (mutant.step(last), symptom) {
-            (Ok(()), Symptom::Outputs(got)) => {
-                outputs_agree(mutant.model(), &mutant.outputs(), got)
+            (Ok(()), Symptom::Outputs(got)) => mutant.gives(got),
+            (Ok(()), Symptom::Value(got)) => {
+                mutant.result().is_some() && mutant.returns(got.as_ref())
             }
-            (Ok(()), Symptom::State(got)) => states_agree(&mutant.state(), got),
+            (Ok(()), Symptom::Observer(observer, got)) => mutant.shows(*observer, got),
+            (Ok(()), Symptom::State(got)) => mutant.is_in(got),
+            (Ok(()), Symptom::NoError) => mutant.exception().is_none(),
+            (Ok(()), Symptom::Error(error)) => mutant.throws(error),
             (Err(_), Symptom::Error(_)) => true,
             _ => false,
         }
@@ -130,34 +138,30 @@ fn suspects<'a>(
 ) -> impl Iterator<Item = (Site, Patch)> + use<'a> {
     let model = start.model();
     let stages = start.along(steps).unwrap_or_default();
-    let sites: IndexSet<_> = stages.iter().rev().skip(1).map(Simulation::site).collect();
+    let sites =
+        stages.iter().rev().skip(1).flat_map(|stage| {
+            std::iter::once(stage.site()).chain(stage.fired().map(Site::Transition))
+        });
+    let sites: IndexSet<_> = sites.collect();
     let wrong_targets = sites.into_iter().flat_map(move |site| {
-        model.state_ids().map(move |target| match site {
-            Site::Start => Patch::Initial(target),
-            Site::Transition(transition) => Patch::Target { transition, target },
-            Site::Unhandled(state, input) => {
-                Patch::Sneak { state, input, guard: Guard::Always, action: None, target }
+        let targets = model.state_ids().filter(|&state| !model[state].is_history());
+        targets.filter_map(move |state| match site {
+            Site::Start => Some(Patch::Initial { of: None, state }),
+            Site::Transition(transition) => Some(Patch::Target { transition, target: state }),
+            Site::Unhandled(source, input) if Some(input) != model.wait => {
+                let (guard, target) = (Guard::Always, Some(state));
+                Some(Patch::Sneak { state: source, input, guard, action: None, target })
             }
+            Site::Unhandled(..) | Site::Action(_) => None,
         })
     });
     let marks: FxHashSet<_> =
         stages.iter().flat_map(|stage| stage.effects().marks.clone()).collect();
     let patches = data_mutants.iter().map(|mutant| &mutant.patch);
-    let met = patches.filter(move |patch| marks.contains(&patch.cue())).cloned();
-    wrong_targets.chain(met).filter_map(move |patch| Some((site_of(model, patch.cue())?, patch)))
-}
-
-fn site_of(model: &Model, cue: Mark) -> Option<Site> {
-    match cue {
-        Mark::Started => Some(Site::Start),
-        Mark::Tried(transition) | Mark::Fired(transition) => Some(Site::Transition(transition)),
-        Mark::Unhandled(state, input) => Some(Site::Unhandled(state, input)),
-        Mark::Ran(action) => match model[action].owner {
-            Owner::Transition(transition) => Some(Site::Transition(transition)),
-            Owner::Otherwise => None,
-        },
-        _ => None,
-    }
+    let met = patches.filter(move |patch| marks.contains(&patch.cue(model))).cloned();
+    wrong_targets
+        .chain(met)
+        .filter_map(move |patch| Some((Site::of_cue(model, patch.cue(model))?, patch)))
 }
 
 /// How many steps it takes until the mutant is no longer where the model is.

@@ -4,9 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_model::Stimulus;
 
 use super::campaign::RunError;
-use super::oracle::{Symptom, judge};
-use super::simulation::{Simulation, Site};
-use crate::implementation::{Breakdown, Implementation};
+use super::oracle::Symptom;
+use super::simulation::Simulation;
+use super::site::Site;
+use super::visibility::Visibility;
+use crate::implementation::{Breakdown, Check, Implementation};
 
 /// Each hang costs a whole deadline, so a run's experiments get only this many.
 const MAX_HANGS: usize = 4;
@@ -15,9 +17,10 @@ const MAX_HANGS: usize = 4;
 #[derive(Clone, Debug)]
 pub(super) struct Witness {
     pub steps: Vec<Stimulus>,
-    /// Where the model takes the last step.
+    /// What answers for the symptom in the last step.
     pub site: Site,
     pub symptom: Symptom,
+    ends_in_wait: bool,
 }
 
 /// The kinds of symptom that one mistake is unlikely to share.
@@ -36,18 +39,20 @@ pub(super) struct Likeness(Site, Kind, Vec<String>);
 impl Witness {
     pub fn kind(&self) -> Kind {
         match self.symptom {
-            Symptom::Outputs(_) | Symptom::State(_) => Kind::Wrong,
             Symptom::Error(_) => Kind::Error,
             Symptom::Crash(_) => Kind::Crash,
             Symptom::Hang(_) => Kind::Hang,
+            _ => Kind::Wrong,
         }
     }
 
     pub fn likeness(&self) -> Likeness {
         let texts = match &self.symptom {
+            // A longer wait has more outputs, and is the same failure.
+            Symptom::Outputs(_) if self.ends_in_wait => &[],
             Symptom::Outputs(texts) | Symptom::State(texts) => &texts[..],
             Symptom::Error(text) => std::slice::from_ref(text),
-            Symptom::Crash(_) | Symptom::Hang(_) => &[],
+            _ => &[],
         };
         let ends_name = |letter: char| matches!(letter, '(' | ':') || letter.is_ascii_digit();
         let names = texts.iter().filter_map(|text| text.split(ends_name).next());
@@ -106,9 +111,7 @@ pub(super) struct Lab<'a> {
     hung_at: FxHashSet<Site>,
     /// Why experiments ended early. The suite's own verdicts stand.
     pub interruption: Option<String>,
-    /// Replies with something to compare.
-    pub telling_replies: usize,
-    pub blank_replies: usize,
+    pub visibility: Visibility<'a>,
 }
 
 impl<'a> Lab<'a> {
@@ -123,8 +126,7 @@ impl<'a> Lab<'a> {
             hangs: 0,
             hung_at: FxHashSet::default(),
             interruption: None,
-            telling_replies: 0,
-            blank_replies: 0,
+            visibility: Visibility::default(),
         }
     }
 
@@ -136,15 +138,8 @@ impl<'a> Lab<'a> {
         for (index, stimulus) in steps.iter().enumerate() {
             (expected.step(stimulus))
                 .map_err(|refusal| RunError::Refused(expected.explain(stimulus, &refusal)))?;
-            let symptom = match self.implementation.step(&model.call(stimulus)) {
-                Ok(reply) => {
-                    if !model.observes_state() || reply.state.is_some() {
-                        self.telling_replies += 1;
-                    } else if reply.error.is_none() {
-                        self.blank_replies += 1;
-                    }
-                    judge(&expected, reply)
-                }
+            let symptom = match self.take_step(stimulus, &expected) {
+                Ok(symptom) => symptom,
                 Err(Breakdown::Crash(how)) => Some(Symptom::Crash(how)),
                 Err(Breakdown::Hang(how)) => {
                     self.hung_at.insert(expected.site());
@@ -154,7 +149,43 @@ impl<'a> Lab<'a> {
             };
             if let Some(symptom) = symptom {
                 let steps = steps[..=index].to_vec();
-                return Ok(Some(Witness { steps, site: expected.site(), symptom }));
+                let (site, ends_in_wait) =
+                    (expected.culprit(&symptom), Some(stimulus.input) == model.wait);
+                return Ok(Some(Witness { steps, site, symptom, ends_in_wait }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Has the implementation take the step that the model has just taken.
+    fn take_step(
+        &mut self,
+        stimulus: &Stimulus,
+        expected: &Simulation<'a>,
+    ) -> Result<Option<Symptom>, Breakdown> {
+        let model = expected.model();
+        let reply = self.implementation.step(&model.call(stimulus))?;
+        self.visibility.note_reply(expected, &reply);
+        let needs_checks = model.observes_state() && reply.state.is_none();
+        match expected.judge(reply) {
+            None if needs_checks => self.check_states(expected),
+            symptom => Ok(symptom),
+        }
+    }
+
+    fn check_states(&mut self, expected: &Simulation<'a>) -> Result<Option<Symptom>, Breakdown> {
+        let model = expected.model();
+        for state in model.active_states(expected.config()).into_iter().map(|id| &model[id]) {
+            match self.implementation.check(state.shown_name())? {
+                Check::Absent if state.is_atomic() => {
+                    self.visibility.note_unchecked(state.shown_name())
+                }
+                Check::Absent => {}
+                Check::Passed => self.visibility.note_check(),
+                Check::Failed(why) => {
+                    self.visibility.note_check();
+                    return Ok(Some(Symptom::FailedCheck(why)));
+                }
             }
         }
         Ok(None)

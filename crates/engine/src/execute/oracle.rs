@@ -1,81 +1,151 @@
 //! Whether a reply is what the model expects.
 
-use sneakpath_model::{Model, Signature, Type, Value};
+use sneakpath_model::{ObserverId, Seen, Sight, Sighting, Type, Value, split_arguments};
 
 use super::simulation::Simulation;
 use crate::implementation::Reply;
 
 /// What an implementation did in place of the expected.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Symptom {
     Outputs(Vec<String>),
+    Value(Option<Value>),
+    Observer(ObserverId, Value),
     State(Vec<String>),
+    /// Its own check of a state that the model is in failed, in these words.
+    FailedCheck(String),
+    /// It did not raise the exception that the model throws.
+    NoError,
     Error(String),
     Crash(String),
     Hang(String),
 }
 
-/// Judges the reply to the step that `expected` has just taken.
-pub(super) fn judge(expected: &Simulation<'_>, reply: Reply) -> Option<Symptom> {
-    let model = expected.model();
-    if let Some(error) = reply.error {
-        Some(Symptom::Error(error))
-    } else if model.observes_state() {
-        reply.state.filter(|state| !states_agree(&expected.state(), state)).map(Symptom::State)
-    } else if outputs_agree(model, &expected.outputs(), &reply.outputs) {
-        None
-    } else {
-        Some(Symptom::Outputs(reply.outputs))
-    }
-}
-
-/// Whether the outputs are the model's, in order. A blank text is no output.
-pub fn outputs_agree(model: &Model, expected: &[String], got: &[String]) -> bool {
-    let (mut expected, mut got) = (non_blank(expected), non_blank(got));
-    loop {
-        match (expected.next(), got.next()) {
-            (None, None) => return true,
-            (Some(expected), Some(got)) if same_output(model, expected, got) => {}
-            _ => return false,
+/// Each of these is about the step that the simulation has just taken.
+impl Simulation<'_> {
+    /// The first part of the reply that is wrong.
+    pub(super) fn judge(&self, reply: Reply) -> Option<Symptom> {
+        let model = self.model();
+        match reply.error {
+            Some(error) if !reply.error_bases.iter().chain([&error]).any(|it| self.throws(it)) => {
+                return Some(Symptom::Error(error));
+            }
+            None if self.exception().is_some() => return Some(Symptom::NoError),
+            _ => {}
         }
+        if !model.outputs.is_empty() && !self.gives(&reply.outputs) {
+            return Some(Symptom::Outputs(reply.outputs));
+        }
+        if !self.returns(reply.value.as_ref()) {
+            return Some(Symptom::Value(reply.value));
+        }
+        let wrong_observer = self.observers().find_map(|(id, seen)| {
+            let got = reply.observed.get(&model[id].name).filter(|got| !accepts(seen, got))?;
+            Some(Symptom::Observer(id, got.clone()))
+        });
+        let wrong_state = reply.state.filter(|state| model.observes_state() && !self.is_in(state));
+        wrong_observer.or(wrong_state.map(Symptom::State))
     }
-}
 
-/// Whether the same states are active, in any order.
-pub fn states_agree(expected: &[String], got: &[String]) -> bool {
-    let [mut expected, mut got] = [expected, got].map(|names| non_blank(names).collect::<Vec<_>>());
-    expected.sort_unstable();
-    got.sort_unstable();
-    expected == got
+    /// Whether judging the reply compares anything at all.
+    pub(super) fn can_judge(&self, reply: &Reply) -> bool {
+        let model = self.model();
+        !model.outputs.is_empty()
+            || self.exception().is_some()
+            || self.result().is_some()
+            || self.observers().any(|(id, _)| reply.observed.contains_key(&model[id].name))
+            || model.observes_state() && reply.state.is_some()
+    }
+
+    /// Whether these are the outputs, in order. A blank text is no output.
+    pub fn gives(&self, outputs: &[String]) -> bool {
+        let spelt = self.outputs();
+        let expected = self.sightings().zip(&spelt).filter(|(_, text)| !text.trim().is_empty());
+        expected.count() == non_blank(outputs).count() && self.first_wrong_output(outputs).is_none()
+    }
+
+    /// The first expected output that is missing or different.
+    pub(super) fn first_wrong_output(&self, outputs: &[String]) -> Option<Sight> {
+        let mut got = non_blank(outputs);
+        let mut expected =
+            self.sightings().zip(self.outputs()).filter(|(_, text)| !text.trim().is_empty());
+        let wrong = expected.find(|(sighting, text)| {
+            got.next().is_none_or(|got| got != text.trim() && !self.is_spelling_of(sighting, got))
+        });
+        wrong.map(|(sighting, _)| sighting.sight)
+    }
+
+    /// Only a declared parameter has a type that says which spellings mean the same. The brackets
+    /// in a Mealy machine's symbol are just text.
+    fn is_spelling_of(&self, Sighting { sight, values }: &Sighting<'_>, got: &str) -> bool {
+        let Sight::Output(output) = *sight else { return false };
+        let list = (got.strip_prefix(&self.model()[output].name))
+            .and_then(|rest| rest.trim_start().strip_prefix('(')?.strip_suffix(')'));
+        let Some(list) = list.filter(|_| !values.is_empty()) else { return false };
+        let mut args = split_arguments(list);
+        if values.len() == 1 && args.len() != 1 {
+            // A lone text may be empty, or hold commas.
+            args = vec![Value::Text(list.trim().to_owned())];
+        }
+        args.len() == values.len()
+            && values.iter().zip(&args).all(|(&seen, got)| accepts(seen, got))
+    }
+
+    /// Whether this is the result. Anything is, where the model predicts none.
+    pub fn returns(&self, value: Option<&Value>) -> bool {
+        self.result().is_none_or(|seen| value.is_some_and(|value| accepts(seen, value)))
+    }
+
+    pub fn shows(&self, observer: ObserverId, value: &Value) -> bool {
+        self.observers().all(|(id, seen)| id != observer || accepts(seen, value))
+    }
+
+    /// Whether an error, such as `bank.Overdrawn: by 5`, names the exception that is thrown.
+    pub fn throws(&self, error: &str) -> bool {
+        let head = error.split(": ").next().unwrap_or(error);
+        let class = head.split(['(', '\n']).next().unwrap_or(head).trim().trim_end_matches(':');
+        let simple = class.rsplit(['.', ':', '$']).next().unwrap_or(class);
+        self.exception().is_some_and(|name| {
+            name == error.trim() || same_letters(name, class) || same_letters(name, simple)
+        })
+    }
+
+    /// Whether these are the active atomic states, in any order. Those around them may be named too.
+    pub fn is_in(&self, names: &[String]) -> bool {
+        let model = self.model();
+        let is_active = |name: &str| self.active_names().any(|active| self.means(name, active));
+        let mut atomic = model.atomic_states(self.config()).into_iter();
+        non_blank(names).all(is_active)
+            && atomic.all(|id| non_blank(names).any(|it| self.means(it, model[id].shown_name())))
+    }
+
+    /// `TRAY_OPEN` means `TrayOpen`, unless it is the name of another state.
+    pub(super) fn means(&self, name: &str, state: &str) -> bool {
+        name == state.trim()
+            || same_letters(name, state)
+                && self.model().states.iter().all(|other| other.shown_name() != name)
+    }
 }
 
 fn non_blank(texts: &[String]) -> impl Iterator<Item = &str> {
     texts.iter().map(|text| text.trim()).filter(|text| !text.is_empty())
 }
 
-/// Only a declared parameter has a type that says which spellings mean the same. The brackets in a
-/// Mealy machine's symbol are just text.
-fn same_output(model: &Model, expected: &str, got: &str) -> bool {
-    let mut with_parameters = model.outputs.iter().filter(|output| !output.parameters.is_empty());
-    expected == got
-        || with_parameters.any(|output| {
-            arguments(output, expected).is_some_and(|args| arguments(output, got) == Some(args))
-        })
+/// Whether two names differ only as the habits of programming languages do.
+fn same_letters(one: &str, other: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|it| !matches!(it, '_' | ' ')).flat_map(char::to_lowercase)
+    }
+    letters(one).eq(letters(other))
 }
 
-fn arguments(output: &Signature, text: &str) -> Option<Vec<i64>> {
-    let list =
-        text.strip_prefix(&output.name)?.trim_start().strip_prefix('(')?.strip_suffix(')')?;
-    let texts: Vec<_> = list.split(',').map(str::trim).collect();
-    if texts.len() != output.parameters.len() {
-        return None;
-    }
-    let slots = output.parameters.iter().zip(texts).map(|(parameter, text)| {
-        match (&parameter.ty, text) {
-            // C has no other way to print a boolean.
-            (Type::Bool, "0" | "1") => text.parse().ok(),
-            (ty, _) => ty.encode(&Value::Text(text.to_owned())),
-        }
-    });
-    slots.collect()
+fn accepts(seen: Seen<'_>, got: &Value) -> bool {
+    let respelt = || match (seen.ty, got.to_string().as_str()) {
+        // C has no other way to give a boolean.
+        (Type::Bool, digit @ ("0" | "1")) => Some(Value::Bool(digit == "1")),
+        // Python prints `Colour.RED`, and Rust's paths read `Colour::Red`.
+        (Type::Enum(_), path) => Some(Value::Text(path.rsplit_once(['.', ':'])?.1.to_owned())),
+        _ => None,
+    };
+    seen.accepts(got) || respelt().is_some_and(|got| seen.accepts(&got))
 }

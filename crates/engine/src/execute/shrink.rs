@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use sneakpath_model::{Mark, Model, Stimulus};
+use sneakpath_model::{Items, Mark, Stimulus};
 
+use super::arguments::{Scale, complexity, merged, with_argument};
 use super::lab::{Kind, Lab, Likeness, Outcome, Witness};
 use super::simulation::Simulation;
 use crate::StateSpace;
@@ -44,6 +45,7 @@ pub(super) fn shrink(
     let passes = [
         Shrinker::take_shortest_route,
         Shrinker::drop_loops,
+        Shrinker::merge_waits,
         Shrinker::drop_chunks,
         Shrinker::merge_steps,
         Shrinker::simplify_arguments,
@@ -51,15 +53,6 @@ pub(super) fn shrink(
     // A pass stops at its first success, and then the strongest one has another turn.
     while !shrinker.is_spent() && passes.iter().any(|pass| pass(&mut shrinker)) {}
     (shrinker.best, shrinker.strays)
-}
-
-/// Shorter is simpler, and then arguments nearer to the plainest.
-pub(super) fn complexity(model: &Model, steps: &[Stimulus]) -> (usize, Vec<u64>) {
-    let distances = steps.iter().flat_map(|step| {
-        let parameters = model[step.input].parameters.iter();
-        parameters.zip(&step.args).map(|(parameter, arg)| arg.abs_diff(parameter.ty.plainest()))
-    });
-    (steps.len(), distances.collect())
 }
 
 struct Shrinker<'l, 'a> {
@@ -183,6 +176,22 @@ impl Shrinker<'_, '_> {
         })
     }
 
+    /// Makes one wait of each run of waits, the longest run first.
+    fn merge_waits(&mut self) -> bool {
+        let (model, mut end) = (self.stages[0].model(), 0);
+        let both_wait = |one: &Stimulus, next: &Stimulus| {
+            [Some(one.input), Some(next.input)] == [model.wait; 2]
+        };
+        let runs = self.best.steps.chunk_by(both_wait).filter_map(|run| {
+            end += run.len();
+            let whole = run.iter().cloned().reduce(|sum, wait| merged(model, &sum, &wait))?;
+            (run.len() > 1).then_some((end - run.len()..end, whole))
+        });
+        let mut runs: Vec<_> = runs.collect();
+        runs.sort_by_key(|(range, _)| Reverse(range.len()));
+        runs.into_iter().any(|(range, whole)| self.replace(range, &[whole]))
+    }
+
     fn merge_steps(&mut self) -> bool {
         (0..self.len() - 1).any(|from| {
             !self.is_spent() && (self.add_to_next_use(from) || self.take_shortcut(from))
@@ -195,13 +204,8 @@ impl Shrinker<'_, '_> {
         let first = &steps[from];
         let mut later = (from + 1..steps.len()).take(SHORT);
         let Some(to) = later.find(|&to| steps[to].input == first.input) else { return false };
-        let mut merged = steps[to].clone();
-        let parameters = model[first.input].parameters.iter();
-        for ((parameter, sum), part) in parameters.zip(&mut merged.args).zip(&first.args) {
-            let (min, max) = parameter.ty.bounds();
-            *sum = sum.saturating_add(*part).clamp(min, max);
-        }
-        merged != steps[to] && self.replace(from..to + 1, &[merged])
+        let both = merged(model, first, &steps[to]);
+        both != steps[to] && self.replace(from..to + 1, &[both])
     }
 
     /// Replaces a few steps with a single one that leads to the same configuration.
@@ -220,9 +224,9 @@ impl Shrinker<'_, '_> {
         if self.best.kind() == Kind::Hang {
             return false;
         }
-        let (len, mut helped) = (self.len(), false);
+        let (model, len, mut helped) = (self.stages[0].model(), self.len(), false);
         for index in 0..len {
-            for position in 0..self.best.steps[index].args.len() {
+            for position in 0..model[self.best.steps[index].input].parameters.len() {
                 helped |= self.simplify_argument(index, position);
                 if self.len() < len {
                     return true;
@@ -232,27 +236,51 @@ impl Shrinker<'_, '_> {
         helped
     }
 
-    /// Tries the plainest value and its neighbour, and then bisects.
+    /// Drops an element of a collection, or else makes one value plainer.
     fn simplify_argument(&mut self, index: usize, position: usize) -> bool {
-        let (len, mut step) = (self.len(), self.best.steps[index].clone());
-        let plainest = self.stages[0].model()[step.input].parameters[position].ty.plainest();
-        let original = step.args[position];
-        let neighbour = plainest + original.cmp(&plainest) as i64;
-        let (mut passing, mut failing, mut value) = (plainest, original, plainest);
-        while value != failing && self.len() == len && !self.is_spent() {
-            step.args[position] = value;
-            let site = self.stages[index].after(&step).map(|next| next.site());
-            let is_same_path = site == Some(self.stages[index + 1].site());
-            if is_same_path && self.replace(index..index + 1, std::slice::from_ref(&step)) {
-                failing = value;
-            } else {
-                passing = value;
-            }
-            if passing.abs_diff(failing) <= 1 {
-                break;
-            }
-            value = if passing == plainest { neighbour } else { passing.midpoint(failing) };
-        }
-        failing != original
+        let step = &self.best.steps[index];
+        let parameter = &self.stages[0].model()[step.input].parameters[position];
+        let items = Items::from_slice(parameter.items(&step.args));
+        let mut droppable = (0..items.len()).filter(|_| parameter.ty.collection().is_some());
+        droppable.any(|at| {
+            self.try_argument(index, position, [&items[..at], &items[at + 1..]].concat().into())
+        }) || (0..items.len()).any(|at| {
+            let len = self.len();
+            bisect(Scale::of(&parameter.ty), items[at], |item| {
+                let mut items = items.clone();
+                items[at] = item;
+                self.len() == len && self.try_argument(index, position, items)
+            })
+        })
     }
+
+    /// An input must go on taking the same transition, while a shorter wait may take fewer.
+    fn try_argument(&mut self, index: usize, position: usize, items: Items) -> bool {
+        let model = self.stages[0].model();
+        let step = with_argument(model, &self.best.steps[index], position, items);
+        let Some(step) = step.filter(|_| !self.is_spent()) else { return false };
+        let site = self.stages[index].after(&step).map(|next| next.site());
+        let fits = Some(step.input) == model.wait || site == Some(self.stages[index + 1].site());
+        fits && self.replace(index..index + 1, &[step])
+    }
+}
+
+/// Tries the plainest value and its neighbour, and then bisects. Returns whether any was adopted.
+fn bisect(scale: Scale<'_>, original: i64, mut adopt: impl FnMut(i64) -> bool) -> bool {
+    let (plainest, top) = (scale.plainest(), scale.rung(original));
+    let is_rounded = !scale.has_rung_at(original) && adopt(scale.item(top));
+    let neighbour = plainest + top.cmp(&plainest) as i64;
+    let (mut passing, mut failing, mut rung) = (plainest, top, plainest);
+    while rung != failing {
+        if adopt(scale.item(rung)) {
+            failing = rung;
+        } else {
+            passing = rung;
+        }
+        if passing.abs_diff(failing) <= 1 {
+            break;
+        }
+        rung = if passing == plainest { neighbour } else { passing.midpoint(failing) };
+    }
+    is_rounded || failing != top
 }

@@ -1,27 +1,12 @@
 //! A machine part of the way through a test: the source of all expectations.
 
 use sneakpath_model::{
-    Effects, Fault, Halt, InputId, Machine, Mark, Model, Side, Span, StateId, Stimulus,
-    TransitionId, derive_stimuli,
+    Effects, Fault, Halt, InputId, Machine, Mark, Model, ObserverId, Seen, Side, Sight, Sighting,
+    Stimulus, TransitionId, derive_stimuli,
 };
 
-/// The part of the model that decides a step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Site {
-    Start,
-    Transition(TransitionId),
-    Unhandled(StateId, InputId),
-}
-
-impl Site {
-    pub fn span(self, model: &Model) -> Span {
-        match self {
-            Self::Start => model[model.initial].span,
-            Self::Transition(transition) => model[transition].span,
-            Self::Unhandled(state, _) => model.otherwise_span.unwrap_or(model[state].span),
-        }
-    }
-}
+use super::site::Site;
+use crate::implementation::Reply;
 
 /// Why the model has no expectation for a step.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,18 +32,19 @@ pub struct Simulation<'a> {
     /// Where a step is worked out, so that a refused one leaves the configuration as it was.
     scratch: Vec<i64>,
     effects: Effects,
+    last_input: Option<InputId>,
 }
 
 impl<'a> Simulation<'a> {
     pub fn start(machine: &'a Machine<'a>) -> Result<Self, Refusal> {
         let mut effects = Effects::default();
         let config = machine.start(&mut effects)?;
-        Ok(Self { machine, config, scratch: Vec::new(), effects })
+        Ok(Self { machine, config, scratch: Vec::new(), effects, last_input: None })
     }
 
     /// Goes on from a configuration that this machine was in earlier.
     pub(super) fn resume(machine: &'a Machine<'a>, config: Vec<i64>) -> Self {
-        Self { machine, config, scratch: Vec::new(), effects: Effects::default() }
+        Self { machine, config, scratch: Vec::new(), effects: Effects::default(), last_input: None }
     }
 
     /// Also records how each clause of each guard comes out.
@@ -75,6 +61,7 @@ impl<'a> Simulation<'a> {
         }
         result?;
         std::mem::swap(&mut self.config, &mut self.scratch);
+        self.last_input = Some(stimulus.input);
         Ok(())
     }
 
@@ -93,7 +80,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// The outputs of the last step.
-    pub fn outputs(&self) -> Vec<String> {
+    pub(super) fn outputs(&self) -> Vec<String> {
         self.model().outputs_in(&self.effects.observation)
     }
 
@@ -105,14 +92,61 @@ impl<'a> Simulation<'a> {
         &self.effects
     }
 
-    /// What decided the last step.
-    pub fn site(&self) -> Site {
-        let site = self.effects.marks.iter().find_map(|mark| match *mark {
-            Mark::Fired(transition) => Some(Site::Transition(transition)),
-            Mark::Unhandled(state, input) => Some(Site::Unhandled(state, input)),
+    pub(super) fn last_input(&self) -> Option<InputId> {
+        self.last_input
+    }
+
+    /// The names of the active states at every level, the outer first.
+    pub(super) fn active_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let model = self.model();
+        model.active_states(&self.config).into_iter().map(move |state| model[state].shown_name())
+    }
+
+    /// The transitions of the last step, or of the start.
+    pub fn fired(&self) -> impl Iterator<Item = TransitionId> {
+        self.effects.marks.iter().filter_map(|mark| match *mark {
+            Mark::Fired(transition) => Some(transition),
             _ => None,
-        });
-        site.unwrap_or(Site::Start)
+        })
+    }
+
+    pub(super) fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {
+        self.model().sightings(&self.effects.observation)
+    }
+
+    pub(super) fn exception(&self) -> Option<&str> {
+        self.sightings().find_map(|sighting| match sighting.sight {
+            Sight::Thrown(exception) => Some(self.model()[exception].as_str()),
+            _ => None,
+        })
+    }
+
+    /// What the last step returned, if the model predicts it.
+    pub(super) fn result(&self) -> Option<Seen<'_>> {
+        let returned = self.sightings().find(|it| matches!(it.sight, Sight::Returned(_)))?;
+        Some(returned.values[0]).filter(|seen| seen.items.is_some())
+    }
+
+    /// The observers whose values the model predicts after the last step.
+    pub(super) fn observers(&self) -> impl Iterator<Item = (ObserverId, Seen<'_>)> {
+        self.sightings().filter_map(|Sighting { sight, values }| match sight {
+            Sight::Observer(observer) if values[0].items.is_some() => Some((observer, values[0])),
+            _ => None,
+        })
+    }
+
+    /// All that the model predicts of the last step.
+    pub fn reply(&self) -> Reply {
+        let named =
+            |(id, seen): (ObserverId, Seen<'_>)| (self.model()[id].name.clone(), seen.value());
+        Reply {
+            outputs: self.outputs(),
+            state: Some(self.state()),
+            value: self.result().map(Seen::value),
+            error: self.exception().map(str::to_owned),
+            error_bases: Vec::new(),
+            observed: self.observers().map(named).collect(),
+        }
     }
 
     /// The input with each set of arguments that lies at a boundary here.

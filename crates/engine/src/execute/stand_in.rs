@@ -58,6 +58,9 @@ impl Implementation for StandIn<'_> {
 
     fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
         let mut simulation = Simulation::resume(&self.machine, self.config.clone());
+        if matches!(call, Call::Wait { .. }) && self.machine.model().wait.is_none() {
+            return Ok(simulation.reply());
+        }
         let taken = self.stimulus(call).and_then(|stimulus| {
             simulation.step(&stimulus).map_err(|refusal| simulation.explain(&stimulus, &refusal))
         });
@@ -65,7 +68,6 @@ impl Implementation for StandIn<'_> {
             return Ok(Reply { error: Some(error), ..Reply::default() });
         }
         self.config.copy_from_slice(simulation.config());
-        let state = Some(simulation.state());
-        Ok(Reply { outputs: simulation.outputs(), state, ..Reply::default() })
+        Ok(simulation.reply())
     }
 }

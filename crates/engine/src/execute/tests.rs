@@ -271,7 +271,11 @@ fn the_state_is_compared_only_where_the_model_has_no_outputs() {
 #[test]
 fn only_declared_parameters_may_be_spelt_in_several_ways() {
     let agree = |model: &Model, expected: &str, got: &str| {
-        outputs_agree(model, &[expected.to_owned()], &[got.to_owned()])
+        let machine = Machine::new(model);
+        let simulation = Simulation::start(&machine).unwrap();
+        let simulation = simulation.after(&model.parse_step("a").unwrap()).unwrap();
+        assert_eq!(simulation.outputs(), [expected]);
+        simulation.gives(&[got.to_owned()])
     };
     let typed = load(
         "machine M\ninput a\noutput o(ok: bool, n: int)\ninitial S\nS -> S : a / emit o(true, 2)",

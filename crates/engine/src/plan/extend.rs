@@ -6,13 +6,12 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_model::Mark;
 
-use super::Proposal;
 use super::tracker::{Cursor, Tracker};
+use super::{Effort, Proposal};
 use crate::monitor::Phase;
 use crate::space::{Edge, Node, Walker};
 use crate::witness;
 
-const LOOKAHEAD: usize = 6;
 const OPENINGS_PER_BRANCH: usize = 4;
 /// Monitors already on their way get a search of their own, this many of them and this far.
 const COMPLETIONS: usize = 2;
@@ -37,12 +36,12 @@ pub(super) struct Extender {
 }
 
 impl Extender {
-    /// The continuation that meets most weight per step, keeping `width` branches at a time.
+    /// The continuation that meets most weight per step.
     pub fn best(
         &mut self,
         tracker: &mut Tracker<'_, '_>,
         from: &Cursor,
-        width: usize,
+        Effort { width, lookahead }: Effort,
     ) -> Option<Proposal> {
         let mut paths = self.openings(tracker, from.node, OPENINGS_PER_BRANCH * width);
         paths.extend(completions(tracker, from));
@@ -54,14 +53,14 @@ impl Extender {
             beam.extend(self.children(tracker, &Branch { path: Vec::new(), cursor: from.clone() }));
         }
         let mut best = None;
-        for _ in 0..LOOKAHEAD {
+        for steps_left in (0..lookahead).rev() {
             for Branch { path, cursor } in beam.iter().filter(|branch| branch.cursor.gain > 0.0) {
                 let worth = cursor.gain / path.len() as f32;
                 if best.as_ref().is_none_or(|best: &Proposal| worth > best.worth) {
                     best = Some(Proposal { path: path.clone(), worth });
                 }
             }
-            beam.retain(|branch| branch.cursor.hope > 0.0);
+            beam.retain(|branch| steps_left > 0 && branch.cursor.hope > 0.0);
             beam.sort_by(|a, b| b.promise().total_cmp(&a.promise()));
             beam.dedup_by(|a, b| {
                 a.cursor.node == b.cursor.node && a.cursor.awake == b.cursor.awake

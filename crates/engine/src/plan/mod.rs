@@ -23,9 +23,6 @@ use tracker::Tracker;
 /// A continuation is preferred to a new test unless that is this many times as good: the new test
 /// will still be there afterwards, while this place would have to be reached again.
 const STAYING_BONUS: f32 = 20.0;
-const BEAM_WIDTH: usize = 6;
-/// Each time this much work is done, the beam narrows by half.
-const WORK_PER_WIDTH: usize = 20_000_000;
 const READABLE_STEPS: usize = 25;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +31,26 @@ pub(crate) enum Length {
     Any,
     /// A long test ends where starting another costs little, since people read these.
     Readable,
+}
+
+/// How hard each round looks. It falls as work is done, so that large jobs still end soon.
+#[derive(Clone, Copy)]
+struct Effort {
+    /// The branches that the beam keeps.
+    width: usize,
+    lookahead: usize,
+}
+
+impl Effort {
+    fn after(work: usize) -> Self {
+        let (width, lookahead) = match work / 20_000_000 {
+            0 | 1 => (6, 6),
+            2 => (3, 5),
+            3 => (1, 4),
+            _ => (1, 1),
+        };
+        Self { width, lookahead }
+    }
 }
 
 /// Some steps, and the weight that they meet per step.
@@ -67,13 +84,14 @@ pub(crate) fn cover(
     let mut fresh_tests = FreshTests::new(&mut tracker, outcomes);
     let mut extender = Extender::default();
     let (mut paths, mut cursor) = (Vec::<Vec<Edge>>::new(), tracker.reset());
-    while let Some(fresh) = fresh_tests.best(&mut tracker) {
-        let width = (BEAM_WIDTH >> (tracker.work / WORK_PER_WIDTH).min(8)).max(1);
+    loop {
+        let effort = Effort::after(tracker.work);
+        let Some(fresh) = fresh_tests.best(&mut tracker, 2 * effort.width) else { break };
         let is_long = |path: &Vec<Edge>| {
             length == Length::Readable && path.len() >= READABLE_STEPS.max(4 * fresh.path.len())
         };
         let current = paths.last_mut().filter(|path| !is_long(path));
-        let extension = current.as_ref().and_then(|_| extender.best(&mut tracker, &cursor, width));
+        let extension = current.as_ref().and_then(|_| extender.best(&mut tracker, &cursor, effort));
         match current
             .zip(extension.filter(|extension| STAYING_BONUS * extension.worth >= fresh.worth))
         {

@@ -4,5 +4,6 @@ mod criteria;
 mod exploration;
 mod findings;
 mod proofs;
+mod round_trip;
 mod scores;
 mod support;

@@ -1,10 +1,20 @@
 //! One reader per file format. Each turns text into a [`Draft`].
 
+mod diagram;
 mod dot;
+mod graphwalker;
+mod json;
+mod kiss2;
+mod mermaid;
+mod plantuml;
+mod script;
+mod scxml;
 mod sneak;
 #[cfg(test)]
 mod tests;
 mod text;
+mod xml;
+mod xstate;
 
 use std::path::Path;
 
@@ -17,41 +27,121 @@ const MAX_ERRORS: usize = 20;
 
 struct Format {
     extensions: &'static [&'static str],
+    /// Those that other files have too, so that only the content marks a model.
+    common_extensions: &'static [&'static str],
     /// Whether a text with none of the known extensions is in this format.
     recognises: fn(&str) -> bool,
     read: fn(u32, &str) -> Result<Draft, Vec<Diagnostic>>,
 }
 
+const MARKDOWN: &[&str] = &["md", "markdown"];
+
+/// The surer a format is to recognise, the later it stands: prose around a diagram can begin as a
+/// `.sneak` file does, and JSON or XML can quote a diagram.
 const FORMATS: &[Format] = &[
-    Format { extensions: &["sneak"], recognises: sneak::recognises, read: sneak::read },
-    Format { extensions: &["dot", "gv"], recognises: dot::recognises, read: dot::read },
+    Format {
+        extensions: &["sneak"],
+        common_extensions: &[],
+        recognises: sneak::recognises,
+        read: sneak::read,
+    },
+    Format {
+        extensions: &["dot", "gv"],
+        common_extensions: &[],
+        recognises: dot::recognises,
+        read: dot::read,
+    },
+    Format {
+        extensions: &["kiss2", "kiss"],
+        common_extensions: &[],
+        recognises: kiss2::recognises,
+        read: kiss2::read,
+    },
+    Format {
+        extensions: &["mmd", "mermaid"],
+        common_extensions: MARKDOWN,
+        recognises: mermaid::recognises,
+        read: mermaid::read,
+    },
+    Format {
+        extensions: &["puml", "plantuml", "pu", "iuml", "wsd"],
+        common_extensions: MARKDOWN,
+        recognises: plantuml::recognises,
+        read: plantuml::read,
+    },
+    Format {
+        extensions: &[],
+        common_extensions: &["json"],
+        recognises: xstate::recognises,
+        read: xstate::read,
+    },
+    Format {
+        extensions: &[],
+        common_extensions: &["json"],
+        recognises: graphwalker::is_json,
+        read: graphwalker::read_json,
+    },
+    Format {
+        extensions: &["graphml"],
+        common_extensions: &["xml"],
+        recognises: graphwalker::is_graphml,
+        read: graphwalker::read_graphml,
+    },
+    Format {
+        extensions: &["scxml"],
+        common_extensions: &["xml"],
+        recognises: scxml::recognises,
+        read: scxml::read,
+    },
 ];
 
-/// Reads a model in the format that its file's extension, or else its content, shows.
+/// Reads a model in the format that its file's extension, or else its content, shows. Several
+/// sources are GraphWalker files that shared states join.
 ///
 /// # Panics
 ///
 /// If there is no source, since a diagnostic would have no file to point into.
 pub fn draft(sources: &[Source]) -> Result<Draft, Vec<Diagnostic>> {
     if sources.len() > 1 {
-        let message = "a model in this format is one file, and this is a second";
-        return Err(vec![Diagnostic::error(Span::new(1, 0..0), message)]);
+        let Some((_, file)) = sources.iter().zip(0..).find(|(source, _)| !can_join(source)) else {
+            return graphwalker::read_together(sources);
+        };
+        let message = "only GraphWalker files join into one model, and this is none";
+        return Err(vec![Diagnostic::error(Span::new(file, 0..0), message)]);
     }
     let source = &sources[0];
     let format = format_of(source).map_err(|error| vec![error])?;
     (format.read)(0, source.text())
 }
 
-/// Whether the name has the extension of a format that can be read.
+/// Whether a model can have this name. One that ends in `.json`, say, need not hold one.
 pub fn is_model_file(name: &str) -> bool {
-    format_by_extension(name).is_some()
+    let mut extensions = FORMATS.iter().flat_map(|it| [it.extensions, it.common_extensions]);
+    extensions.any(|extensions| ends_in(name, extensions))
 }
 
-fn format_by_extension(name: &str) -> Option<&'static Format> {
-    let extension = Path::new(name).extension()?;
-    FORMATS
-        .iter()
-        .find(|format| format.extensions.iter().any(|e| extension.eq_ignore_ascii_case(e)))
+/// Whether the file is meant as a model, be it sound or not.
+pub fn holds_model(source: &Source) -> bool {
+    FORMATS.iter().any(|format| {
+        ends_in(source.name(), format.extensions)
+            || ends_in(source.name(), format.common_extensions)
+                && (format.recognises)(source.text())
+    })
+}
+
+/// Whether the file is prose, in which a diagram may be no more than an illustration.
+pub fn is_document(source: &Source) -> bool {
+    ends_in(source.name(), MARKDOWN)
+}
+
+/// Whether the file can be one of several that make up a model.
+pub fn can_join(source: &Source) -> bool {
+    graphwalker::is_graphml(source.text()) || graphwalker::is_json(source.text())
+}
+
+fn ends_in(name: &str, extensions: &[&str]) -> bool {
+    let extension = Path::new(name).extension().unwrap_or_default();
+    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 fn format_of(source: &Source) -> Result<&'static Format, Diagnostic> {
@@ -67,13 +157,13 @@ fn format_of(source: &Source) -> Result<&'static Format, Diagnostic> {
     if text.chars().all(text::is_blank) {
         return Err(refusal("the file is empty"));
     }
-    format_by_extension(source.name())
-        .or_else(|| FORMATS.iter().find(|format| (format.recognises)(text)))
+    (FORMATS.iter().find(|format| ends_in(source.name(), format.extensions)))
+        .or_else(|| FORMATS.iter().rfind(|format| (format.recognises)(text)))
         .ok_or_else(|| {
             let known = FORMATS.iter().flat_map(|format| format.extensions);
             let known = known.map(|extension| format!(".{extension}")).collect::<Vec<_>>();
             refusal("this file is in no known model format")
-                .help(format!("model files end in {}", known.join(", ")))
+                .help(format!("model files end in {}, or hold XState or GraphWalker JSON, or a state diagram in Markdown", known.join(", ")))
         })
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
-use sneakpath_run::{Settings, end_children_on_signal, launch};
+use sneakpath_run::{Interface, Settings, end_children_on_signal, launch};
 
 use crate::project::{Project, READY, after_reset, call, command};
 
@@ -78,7 +78,8 @@ fn act_as_host(folder: &Path) {
     end_children_on_signal().unwrap();
     let settings =
         Settings { folder: folder.into(), step_deadline: Duration::MAX, ..Settings::default() };
-    let mut adapter = after_reset(launch(&command(&["sh", "adapter.sh"]), &settings, &[]));
+    let mut adapter =
+        after_reset(launch(&command(&["sh", "adapter.sh"]), &settings, &Interface::default()));
     panic!("the signal was reported as {:?}", adapter.step(&call("go", &[])));
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sneakpath_engine::{Breakdown, Implementation};
 use sneakpath_model::{Call, Value};
-use sneakpath_run::{InputSignature, Settings, Target, launch};
+use sneakpath_run::{InputSignature, Interface, Settings, Shape, Target, launch};
 use tempfile::TempDir;
 
 pub type Launched = Result<Box<dyn Implementation + Send>, Breakdown>;
@@ -39,7 +39,7 @@ impl Project {
     }
 
     pub fn command(&self, words: &[&str]) -> Launched {
-        launch(&command(words), &self.settings, &[])
+        launch(&command(words), &self.settings, &Interface::default())
     }
 
     pub fn shell(&self, script: &str) -> Launched {
@@ -61,8 +61,13 @@ pub fn command(words: &[&str]) -> Target {
     Target::Command(words.iter().map(|&word| word.to_owned()).collect())
 }
 
-pub fn signatures(inputs: &[(&str, usize)]) -> Vec<InputSignature> {
-    inputs.iter().map(|&(name, arity)| InputSignature { name: name.into(), arity }).collect()
+pub fn signatures(inputs: &[(&str, usize)]) -> Interface {
+    let inputs = inputs.iter().map(|&(name, arity)| InputSignature {
+        name: name.into(),
+        parameters: vec![Shape::default(); arity],
+        returns: None,
+    });
+    Interface { inputs: inputs.collect(), ..Interface::default() }
 }
 
 pub fn after_reset(launched: Launched) -> Box<dyn Implementation + Send> {

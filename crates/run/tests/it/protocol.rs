@@ -33,12 +33,16 @@ fn requests_are_spelled_as_documented() {
 
 #[test]
 fn every_field_of_a_reply_is_read() {
-    let line = r#"{"outputs":["a",1],"state":["S","T"],"value":2,"error":"E","observed":{"n":3}}"#;
+    let line = concat!(
+        r#"{"outputs":["a",1],"state":["S","T"],"value":2,"#,
+        r#""error":"E","error_bases":["B"],"observed":{"n":3}}"#
+    );
     let expected = Reply {
         outputs: vec!["a".into(), "1".into()],
         state: Some(vec!["S".into(), "T".into()]),
         value: Some(Value::Int(2)),
         error: Some("E".into()),
+        error_bases: vec!["B".into()],
         observed: [("n".to_owned(), Value::Int(3))].into(),
     };
     assert_eq!(answered(&format!("{line}\n")), Ok(expected));

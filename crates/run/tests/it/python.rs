@@ -1,7 +1,8 @@
 use sneakpath_engine::Breakdown::Crash;
 use sneakpath_model::Value;
+use sneakpath_run::{Interface, launch};
 
-use crate::project::{Project, after_reset, assert_breaks, call, outputs};
+use crate::project::{Project, after_reset, assert_breaks, call, outputs, signatures};
 
 #[test]
 fn results_become_the_outputs_that_a_user_would_expect() {
@@ -177,10 +178,11 @@ class Property(Stateless):
 class Method(Stateless):
     def state(self): return ['On']
 ";
-    let mut project = Project::new(&[("subject.py", source)]);
-    let mut state = |class: &str, observe| {
-        project.settings.observe_state = observe;
-        let mut subject = after_reset(project.python(&format!("subject.py:{class}"), &[("go", 0)]));
+    let project = Project::new(&[("subject.py", source)]);
+    let state = |class: &str, observe: bool| {
+        let interface = Interface { states: observe.then(Vec::new), ..signatures(&[("go", 0)]) };
+        let target = format!("subject.py:{class}").parse().unwrap();
+        let mut subject = after_reset(launch(&target, &project.settings, &interface));
         subject.step(&call("go", &[])).unwrap().state
     };
     for class in ["Attribute", "Property", "Method"] {

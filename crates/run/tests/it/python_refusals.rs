@@ -49,8 +49,7 @@ class Atm:
     def logIn(self): pass
     def ack(self): pass
 ";
-    let mut project = Project::new(&[("atm.py", source)]);
-    project.settings.methods.insert("servce".into(), "ack".into());
+    let project = Project::new(&[("atm.py", source)]);
     let names = ["card", "service", "cancel", "LOGIN", "ack+", "ack-"];
     let inputs = [&names.map(|name| (name, 0))[..], &[("withdraw", 1), ("pin", 1)]].concat();
     let problems = [
@@ -61,7 +60,6 @@ class Atm:
         "no method `ack-`",
         "no method `withdraw` (did you mean `withdrew`?)",
         "`pin` has 1 argument, which `pin()` cannot take",
-        "no input of the model (did you mean `service`?)",
     ];
     assert_breaks(project.python("atm.py", &inputs), Harness, &problems);
 }

@@ -32,7 +32,7 @@ impl Check {
         let (errors, warnings): (Vec<_>, Vec<_>) = findings.iter().partition(is_error);
         if json {
             out.json(&json!({
-                "states": model.states.len(),
+                "states": count_states(model),
                 "transitions": model.transitions.len(),
                 "inputs": model.inputs.len(),
                 "configurations": space.len(),
@@ -53,6 +53,11 @@ impl Check {
     }
 }
 
+/// A history is never active, so it is no state to a user.
+fn count_states(model: &Model) -> usize {
+    model.states.iter().filter(|state| !state.is_history()).count()
+}
+
 fn as_json(model: &Model, Finding { diagnostic, trace }: &Finding) -> serde_json::Value {
     let (file, line) = model.locate(diagnostic.span);
     json!({
@@ -71,7 +76,7 @@ fn summarise(out: &mut Out, space: &StateSpace<'_>, errors: usize, warnings: usi
     out.line(format!(
         "{}: {}, {}, {}; {}{}",
         model.name,
-        counted(model.states.len(), "state"),
+        counted(count_states(model), "state"),
         counted(model.transitions.len(), "transition"),
         counted(model.inputs.len(), "input"),
         counted(space.len(), "configuration"),

@@ -10,7 +10,7 @@ use crate::options::{CriteriaArgs, ModelArgs, first_given};
 use crate::progress::Bar;
 use crate::suite_file::{self, Recipe};
 use crate::terminal::{self, HEADING, Out};
-use crate::wording::{Listing, outputs_or_none, test_name};
+use crate::wording::{Listing, listed, response, test_name};
 use crate::{goals, project};
 
 /// Make a suite that covers the chosen criteria
@@ -79,9 +79,9 @@ fn list(out: &mut Out, model: &Model, tests: &[Test]) -> Result<()> {
         out.labelled(HEADING, &heading, format!(", {}", counted(test.steps.len(), "step")));
         let calls = test.steps.iter().map(|step| model.call(step).to_string());
         let width = calls.clone().map(|call| call.chars().count()).max().unwrap_or(0);
-        for (call, step) in calls.zip(suite_file::steps(&start, &test.steps)) {
-            let (state, outputs) = (step.state.join(", "), outputs_or_none(&step.outputs));
-            out.line(format!("  {call:width$}  {state}  / {outputs}"));
+        for (call, (_, reply)) in calls.zip(suite_file::exchanges(&start, &test.steps)) {
+            let state = listed(reply.state.as_deref().unwrap_or_default());
+            out.line(format!("  {call:width$}  {state}  / {}", response(&reply)));
         }
         out.line("");
     }

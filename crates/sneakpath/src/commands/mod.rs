@@ -1,6 +1,8 @@
 //! One module for each command.
 
 mod check;
+mod convert;
+mod draw;
 mod generate;
 mod harden;
 mod score;
@@ -14,6 +16,8 @@ use crate::terminal::Out;
 pub enum Command {
     Check(check::Check),
     Simulate(simulate::Simulate),
+    Draw(draw::Draw),
+    Convert(convert::Convert),
     Generate(generate::Generate),
     Test(test::TestCommand),
     Score(score::Score),
@@ -26,6 +30,8 @@ impl Command {
         match self {
             Self::Check(command) => command.run(json, out),
             Self::Simulate(command) => command.run(json, out),
+            Self::Draw(command) => command.run(json, out),
+            Self::Convert(command) => command.run(json, out),
             Self::Generate(command) => command.run(json, out),
             Self::Test(command) => command.run(json, out),
             Self::Score(command) => command.run(matches, json, out),

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use sneakpath_engine::{Refusal, Simulation};
 use sneakpath_model::read::is_model_file;
-use sneakpath_model::{Machine, Stimulus};
+use sneakpath_model::{Call, Machine, Model, Stimulus};
 
 use crate::error::{Error, Result, Status};
 use crate::project::{self, Project};
 use crate::suite_file::Step;
 use crate::terminal::{self, Out};
-use crate::wording::outputs_or_none;
+use crate::wording::response;
 
 /// Step through a model
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Simulate {
     /// A model file, or a folder with a sneakpath.toml or one model [default: this folder]
     model: Option<PathBuf>,
 
-    /// An input as `name` or `name(1,2)`
+    /// An input as `name` or `name(1,2)`, or time as `wait(2s)`
     #[arg(value_name = "STEP")]
     steps: Vec<String>,
 }
@@ -39,8 +39,10 @@ impl Simulate {
         let machine = Machine::new(model);
         let mut simulation = project::start(&machine)?;
         let (initial, mut steps) = (simulation.state(), Vec::new());
-        let calls = stimuli.iter().map(|stimulus| model.call(stimulus).to_string().chars().count());
-        let width = calls.max().unwrap_or(0).max("start".len());
+        let calls = stimuli.iter().zip(&self.steps).map(|(step, text)| as_typed(model, step, text));
+        let calls: Vec<_> = calls.collect();
+        let widths = calls.iter().map(|call| call.to_string().chars().count());
+        let width = widths.fold("start".len(), usize::max);
         if !json {
             out.line(format!(
                 "{:width$}  {}",
@@ -49,11 +51,11 @@ impl Simulate {
             ));
         }
         let mut status = Status::Fine;
-        for (index, stimulus) in stimuli.iter().enumerate() {
+        for (index, (stimulus, call)) in stimuli.iter().zip(calls).enumerate() {
             let before = simulation.config().to_vec();
             match simulation.step(stimulus) {
-                Ok(()) if json => steps.push(Step::taken(stimulus, &simulation)),
-                Ok(()) => out.line(describe(stimulus, &before, &simulation, width)),
+                Ok(()) if json => steps.push(Step::new(call, simulation.reply())),
+                Ok(()) => out.line(describe(&call, &before, &simulation, width)),
                 Err(Refusal::Fault(fault)) => {
                     let trace = model.show_steps(&stimuli[..=index]);
                     let error = fault.diagnostic(model).note(format!("trace: {trace}"));
@@ -78,8 +80,19 @@ fn is_step(first: &Path) -> bool {
     !first.exists() && !is_model_file(&text) && !text.contains('/') && project::is_here()
 }
 
+/// A model with a catch-all takes any name for one of its inputs, which would hide what was typed.
+fn as_typed(model: &Model, stimulus: &Stimulus, text: &str) -> Call {
+    match model.call(stimulus) {
+        Call::Input { args, .. } if model.catch_all.is_some() => {
+            let name = text.split_once('(').filter(|_| !args.is_empty()).map_or(text, |it| it.0);
+            Call::Input { name: name.trim().to_owned(), args }
+        }
+        call => call,
+    }
+}
+
 /// `pin(0)  AwaitPin, tries = 1  / retry`, with only the variables that changed.
-fn describe(stimulus: &Stimulus, before: &[i64], after: &Simulation<'_>, width: usize) -> String {
+fn describe(call: &Call, before: &[i64], after: &Simulation<'_>, width: usize) -> String {
     let model = after.model();
     let changes = model.variable_ids().filter_map(|variable| {
         let value = model.value_of(variable, after.config());
@@ -87,6 +100,5 @@ fn describe(stimulus: &Stimulus, before: &[i64], after: &Simulation<'_>, width: 
             .then(|| format!("{} = {value}", model[variable].name))
     });
     let reached: Vec<_> = after.state().into_iter().chain(changes).collect();
-    let (call, outputs) = (model.call(stimulus).to_string(), outputs_or_none(&after.outputs()));
-    format!("{call:width$}  {}  / {outputs}", reached.join(", "))
+    format!("{:width$}  {}  / {}", call.to_string(), reached.join(", "), response(&after.reply()))
 }

@@ -6,7 +6,7 @@ mod write;
 
 pub use read::read;
 pub use recipe::Recipe;
-pub use write::{Request, Step, steps, write};
+pub use write::{Request, Step, exchanges, steps, write};
 
 /// The version of the format that is written, and the newest that is read.
 const FORMAT: u32 = 1;

@@ -5,12 +5,12 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use sneakpath_engine::{Simulation, Test, outputs_agree, states_agree};
-use sneakpath_model::{Call, Diagnostic, Machine, Model, Source, Span, Stimulus, Value};
+use sneakpath_engine::{Simulation, Test};
+use sneakpath_model::{Call, Diagnostic, Machine, Model, Source, Span, Stimulus, Type, Value};
 
 use super::{FORMAT, Recipe};
 use crate::error::{Error, Result};
-use crate::wording::outputs_or_none;
+use crate::wording::{outputs_or_none, response};
 use crate::{files, project};
 
 pub struct Suite {
@@ -43,10 +43,13 @@ struct WrittenTest<'a> {
 #[serde(expecting = "a step: an object with `input`")]
 struct WrittenStep {
     input: Option<String>,
-    wait_ms: Option<u64>,
+    wait_ms: Option<Value>,
     args: Option<IndexMap<String, Value>>,
     outputs: Option<Value>,
     state: Option<Value>,
+    value: Option<Value>,
+    error: Option<String>,
+    observed: Option<IndexMap<String, Value>>,
 }
 
 pub fn read(path: &Path, model: &Model) -> Result<Suite> {
@@ -126,26 +129,52 @@ fn take(
     let model = simulation.model();
     let call = match (step.input, step.wait_ms) {
         (Some(name), None) => Call::Input { name, args: step.args.unwrap_or_default() },
-        (None, Some(ms)) => Call::Wait { ms },
+        (None, Some(written)) => {
+            let ms = Type::Int.read(&written).and_then(|items| u64::try_from(items[0]).ok());
+            Call::Wait { ms: ms.ok_or("`wait_ms` must be a whole number that is not negative")? }
+        }
         _ => return Err("a step has either `input` or `wait_ms`".to_owned()),
     };
     let stimulus = model.stimulus(&call)?;
     simulation.step(&stimulus).map_err(|refusal| simulation.explain(&stimulus, &refusal))?;
     if let Some(written) = step.outputs.map(texts)
-        && !outputs_agree(model, &simulation.outputs(), &written)
+        && !simulation.gives(&written)
     {
-        let (written, given) = (outputs_or_none(&written), outputs_or_none(&simulation.outputs()));
+        let (written, given) =
+            (outputs_or_none(&written), outputs_or_none(&simulation.reply().outputs));
         return Err(format!(
             "the suite expects {written} from `{call}`, but the model gives {given}"
         ));
     }
     if let Some(written) = step.state.map(texts)
-        && !states_agree(&simulation.state(), &written)
+        && !simulation.is_in(&written)
     {
         let (written, reached) = (written.join(", "), simulation.state().join(", "));
         return Err(format!(
             "the suite expects state {written} after `{call}`, but the model is in {reached}"
         ));
+    }
+    let disagreement = |written: String| {
+        let given = response(&simulation.reply());
+        Err(format!("the suite expects {written} from `{call}`, but the model says: {given}"))
+    };
+    if let Some(error) = step.error.filter(|error| !error.is_empty() && !simulation.throws(error)) {
+        return disagreement(format!("the exception {error}"));
+    }
+    if let Some(value) = step.value {
+        let has_result =
+            model[stimulus.input].returns.is_some() && simulation.reply().error.is_none();
+        if !has_result || !simulation.returns(Some(&value)) {
+            return disagreement(format!("the result {value}"));
+        }
+    }
+    for (name, value) in step.observed.unwrap_or_default() {
+        let observer = model.observer_ids().find(|&id| model[id].name == name);
+        if !simulation
+            .shows(observer.ok_or_else(|| format!("there is no observer `{name}`"))?, &value)
+        {
+            return disagreement(format!("{name} = {value}"));
+        }
     }
     Ok(stimulus)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sneakpath_engine::{Simulation, Test};
+use sneakpath_engine::{Reply, Simulation, Test};
 use sneakpath_model::{Call, Machine, Model, Stimulus, Value};
 
 use super::{FORMAT, Recipe};
@@ -18,8 +18,14 @@ use crate::{files, project};
 pub struct Step {
     #[serde(flatten)]
     request: Request,
-    pub outputs: Vec<String>,
-    pub state: Vec<String>,
+    outputs: Vec<String>,
+    state: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    observed: IndexMap<String, Value>,
 }
 
 /// A step without what the model expects.
@@ -40,19 +46,26 @@ impl From<Call> for Request {
 }
 
 impl Step {
-    /// The step that the simulation has just taken.
-    pub fn taken(stimulus: &Stimulus, simulation: &Simulation<'_>) -> Self {
-        let request = simulation.model().call(stimulus).into();
-        Self { request, outputs: simulation.outputs(), state: simulation.state() }
+    pub fn new(call: Call, Reply { outputs, state, value, error, observed, .. }: Reply) -> Self {
+        let state = state.unwrap_or_default();
+        Self { request: call.into(), outputs, state, value, error, observed }
     }
 }
 
 /// The steps as far as the model takes them, which is all of a test's.
-pub fn steps(start: &Simulation<'_>, stimuli: &[Stimulus]) -> impl Iterator<Item = Step> {
+pub fn exchanges(
+    start: &Simulation<'_>,
+    stimuli: &[Stimulus],
+) -> impl Iterator<Item = (Call, Reply)> {
     let mut simulation = start.clone();
     stimuli.iter().map_while(move |stimulus| {
-        simulation.step(stimulus).ok().map(|()| Step::taken(stimulus, &simulation))
+        simulation.step(stimulus).ok()?;
+        Some((simulation.model().call(stimulus), simulation.reply()))
     })
+}
+
+pub fn steps(start: &Simulation<'_>, stimuli: &[Stimulus]) -> impl Iterator<Item = Step> {
+    exchanges(start, stimuli).map(|(call, reply)| Step::new(call, reply))
 }
 
 pub fn write(path: &Path, model: &Model, recipe: &Recipe, tests: &[Test]) -> Result<()> {

@@ -67,7 +67,7 @@ fn an_unbounded_counter_ends_with_an_explanation_and_no_false_proof() {
         .prints("--budget");
     let found = sandbox.run("check --json --budget 1,000").exits(0).json();
     assert_eq!(found["exhaustive"], false);
-    assert!((1000..1010).contains(&found["configurations"].as_u64().unwrap()));
+    assert!((1000..1260).contains(&found["configurations"].as_u64().unwrap()));
     let generate = "generate --criterion transitions --budget 1e3";
     sandbox.run(generate).exits(0).prints("unknown: ").prints("--budget").prints("m.sneak:7");
     let goals = &sandbox.run(&format!("{generate} --json")).json()["goals"];

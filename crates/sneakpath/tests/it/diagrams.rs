@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use crate::sandbox::{Run, Sandbox};
 
-struct File(Sandbox, &'static str);
+pub struct File(pub Sandbox, &'static str);
 
 impl File {
-    fn new(name: &'static str, text: &str) -> Self {
+    pub fn new(name: &'static str, text: &str) -> Self {
         Self(Sandbox::with(&[(name, text)]), name)
     }
 
@@ -21,13 +21,13 @@ impl File {
         Self::new("m.mmd", &format!("stateDiagram-v2\n{body}\n"))
     }
 
-    fn run(&self, command: &str, args: &str) -> Run {
+    pub fn run(&self, command: &str, args: &str) -> Run {
         self.0.run(&format!("{command} {} {args}", self.1))
     }
 
     /// The last step leads to `states / outputs`.
     #[track_caller]
-    fn after(&self, steps: &str, expected: &str) -> &Self {
+    pub fn after(&self, steps: &str, expected: &str) -> &Self {
         let run = self.run("simulate", &format!("{steps} --json")).exits(0).json();
         let last = run["steps"].as_array().unwrap().last().unwrap();
         let words = |list: &Value| {
@@ -166,6 +166,28 @@ fn a_self_transition_enters_again_in_xstate_4_but_in_5_only_if_told() {
     machine(r#", "reenter": true"#).after("e", "a / hi");
     machine(r#", "cond": "ok""#).after("e(true)", "a / hi");
     machine(r#", "internal": true"#).after("e", "a");
+}
+
+#[test]
+fn json_and_markdown_models_are_found_by_content_and_never_overwritten() {
+    let machine = r#"{"initial": "a", "states": {"a": {"on": {"go": "b"}}, "b": {}}}"#;
+    let diagram = "```mermaid\nstateDiagram\n[*] --> a\na --> b : go\n```\n";
+    let sandbox = Sandbox::with(&[("m.json", machine), ("README.md", diagram)]);
+    sandbox.write("other/m.json", machine.replace(r#""go": "b""#, r#""go": "a""#));
+    sandbox.write("prose/design.md", diagram);
+    sandbox.write("prose/README.md", "# Nothing here\n");
+    for _ in 0..2 {
+        sandbox.run("generate -o suite.json").exits(0);
+    }
+    sandbox.run("simulate prose go").exits(0);
+    sandbox.run("test prose --impl m.json").exits(0);
+    sandbox.run("test prose --impl README.md").exits(0);
+    sandbox.run("test --impl other/m.json").exits(1);
+    for source in ["m.json", "other/m.json", "README.md"] {
+        sandbox.run(&format!("generate -o {source}")).exits(2).complains("not overwritten");
+    }
+    sandbox.write("second.json", machine);
+    sandbox.run("check").exits(2).complains("m.json and second.json");
 }
 
 #[test]

@@ -60,14 +60,27 @@ impl Sandbox {
         Self::with(&[("door.sneak", DOOR), ("door.py", DOOR_CLASS)])
     }
 
-    /// A copy of the cash machine example.
     pub fn atm() -> Self {
+        Self::example("atm")
+    }
+
+    /// A copy of the files of one of the examples.
+    pub fn example(name: &str) -> Self {
         let sandbox = Self::with(&[]);
-        let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/atm");
-        for name in ["atm.sneak", "atm.py", "faulty_atm.py", "adapter.py", "sneakpath.toml"] {
-            sandbox.write(name, fs::read(example.join(name)).unwrap());
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(name);
+        let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+        for file in entries.filter(|entry| entry.path().is_file()) {
+            sandbox.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
         }
         sandbox
+    }
+
+    /// Puts a fault into a file.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "no `{old}` in {name}");
+        self.write(name, text.replace(old, new));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

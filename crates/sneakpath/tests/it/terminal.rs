@@ -2,7 +2,7 @@ use crate::sandbox::{BINARY, DOOR_CLASS, OVERFLOWING, Run, Sandbox};
 
 #[test]
 fn every_help_has_an_example() {
-    for command in ["", "check", "simulate", "generate", "test", "score", "harden"] {
+    for command in ["", "check", "simulate", "draw", "generate", "test", "score", "harden"] {
         let help = Sandbox::with(&[]).run(&format!("{command} --help")).exits(0);
         help.prints("Example").prints(&format!("\n  sneakpath {command}"));
     }

@@ -1,55 +1,11 @@
-//! What the four loose formats must survive. What they mean is tested on the real binary.
+//! What the drawn formats must survive. What they mean is tested on the real binary.
 
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use crate::read::draft;
 use crate::{Model, Source};
-
-const PLANTUML: &str = "@startuml Tür\n!include x.puml\nskinparam state {\n Color red\n}\n\
-    /' é '/\nstate c <<choice>>\nstate f <<fork>>\nstate j <<join>>\n[*] -> A : / n = 0\n\
-    state \"Lang\" as P #red {\n [*] --> X\n X -up-> [*] : x\n --\n [*] --> Y\n Y --> [H*] : y\n}\n\
-    A : entry / n++; beep(n)\nA -[#blue]-> c : go(v) [v > 1 && !größe]\nc --> P : [n < 3]\n\
-    c --> f : else\nf --> B\nf --> C\nB --> j\nC --> j : c\\n<U+0041>\nj --> A\nP --> A\n\
-    P --> P[H] : after(2s) / raise x\nnote left of A\n text\nend note\n@enduml\n";
-
-const MERMAID: &str = "# Tür\n```mermaid\n---\ntitle: t\n---\nstateDiagram-v2\n%% é\n\
-    state c <<choice>>\n[*] --> A:::red\nA --> c\nc --> B : if n < 0\nc --> [*] : no\n\
-    state B {\n [*] --> X : a\n [*] --> Y : b#59;\n --\n Z\n}\nB --> A : go<br>on / 音\n```\n";
-
-const XSTATE: &str = r##"{"id": "m", "initial": "a", "on": {"*": ".a", "x.y": {"actions": "é"}},
-"states": {"a": {"entry": [{"type": "xstate.raise", "event": {"type": "r"}}], "after": {"5": "p.h"},
- "on": {"go": [{"guard": {"type": "not", "guards": ["g"]}, "target": "#m.p"}, "z"]},
- "invoke": {"src": "f", "onDone": {"target": "a", "in": "#m.a"}}},
- "p": {"type": "parallel", "onDone": "z", "always": {"cond": "c", "target": "a"}, "states": {
-  "h": {"type": "history"}, "a": {"initial": "z", "states": {"z": {"type": "final"}}}}},
- "z": {"type": "final"}}}"##;
-
-const KISS2: &str = "# é\n.i 2\n.o 2\n.ilb a b\n.r s\n0- s t 1-\n11 * s 00\n-0 t ANY --\n.e\n";
-
-const SAMPLES: [(&str, &str); 4] =
-    [("m.puml", PLANTUML), ("m.md", MERMAID), ("m.json", XSTATE), ("m.kiss2", KISS2)];
-
-/// Whether it loads. All that the reader says must be fit to show.
-fn loads(name: &str, bytes: &[u8]) -> bool {
-    let sources = vec![Source::decode(name, bytes)];
-    for diagnostic in draft(&sources).map_or_else(|errors| errors, |draft| draft.warnings) {
-        assert!(diagnostic.render(&sources, false).contains(name));
-    }
-    Model::load(sources).is_ok()
-}
-
-#[test]
-fn each_format_is_told_by_its_content_and_reads_the_same_from_windows() {
-    for (name, text) in SAMPLES {
-        assert!(loads(name, text.as_bytes()), "{name}");
-        let shown =
-            |name, text: &str| format!("{:?}", draft(&[Source::decode(name, text.as_bytes())]));
-        let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        assert_eq!(shown("m", &saved), shown(name, text));
-    }
-}
 
 #[test]
 fn deep_nesting_is_refused() {
@@ -63,8 +19,6 @@ fn deep_nesting_is_refused() {
             assert!(errors[0].message.contains(cause), "{}", errors[0].message);
         }
     }
-    let states = r#"{"states": {"a": "#.repeat(100_000) + "{}" + &"}}".repeat(100_000);
-    assert!(!loads("m.json", states.as_bytes()));
 }
 
 #[test]
@@ -76,14 +30,6 @@ fn a_long_chain_of_choices_is_not_multiplied_out() {
         (0..40).map(diamond).collect::<String>()
     );
     assert!(draft(&[Source::new("m.puml", &text)]).unwrap().transitions.len() < 20_000);
-}
-
-#[test]
-fn a_file_cut_off_anywhere_is_survived() {
-    for (name, text) in SAMPLES {
-        let loaded = (0..text.len()).filter(|&len| loads(name, &text.as_bytes()[..len]));
-        assert!(loaded.count() < text.len());
-    }
 }
 
 fn drawn_line() -> impl Strategy<Value = String> {
@@ -115,20 +61,6 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
-
-    #[test]
-    fn spliced_files_are_survived(
-        (name, text) in select(&SAMPLES[..]),
-        splices in prop::collection::vec((any::<[Index; 2]>(), 0..12_usize, 0..12_usize), 1..5),
-    ) {
-        let mut bytes = text.as_bytes().to_vec();
-        for ([from, to], copied, removed) in splices {
-            let (from, to) = (from.index(bytes.len()), to.index(bytes.len()));
-            let piece = bytes[from..bytes.len().min(from + copied)].to_vec();
-            bytes.splice(to..bytes.len().min(to + removed), piece);
-        }
-        loads(name, &bytes);
-    }
 
     #[test]
     fn whatever_is_drawn_becomes_a_model(

@@ -10,7 +10,9 @@ use super::graph::Edge;
 use super::label::{Exchange, comma_separated};
 use super::limits::{TextBudget, check_transitions};
 use crate::diagnostic::Diagnostic;
-use crate::draft::{Draft, Guard, Name, Signature, State, Statement, StatementKind, Transition};
+use crate::draft::{
+    Draft, Event, Name, Signature, State, Statement, StatementKind, Transition, Trigger,
+};
 use crate::read::MAX_ERRORS;
 use crate::read::text::excerpt;
 use crate::source::Span;
@@ -37,8 +39,7 @@ impl Alphabet {
     }
 
     fn signatures(self) -> Vec<Signature> {
-        let signature = |(text, span)| Signature { name: Name { text, span }, parameters: vec![] };
-        self.0.into_iter().map(signature).collect()
+        self.0.into_iter().map(|(text, span)| Signature::plain(Name { text, span })).collect()
     }
 }
 
@@ -123,7 +124,7 @@ impl Builder<'_> {
     fn build(&mut self) -> Result<(), Diagnostic> {
         let drawing = self.drawing;
         self.draft.states = drawing.states.iter().map(|&node| self.state(node)).collect();
-        self.draft.initial = Some(self.initial()?);
+        self.draft.initial = self.initial()?.into();
         for Arrow { edge, exchanges } in &drawing.arrows {
             if exchanges.is_empty() {
                 self.add(edge, edge.tail.node, "", None)?;
@@ -136,7 +137,7 @@ impl Builder<'_> {
     }
 
     fn state(&self, node: usize) -> State {
-        State { name: Name::new(self.names[node], self.drawing.graph.nodes[node].id.span) }
+        State::new(Name::new(self.names[node], self.drawing.graph.nodes[node].id.span))
     }
 
     fn initial(&mut self) -> Result<Name, Diagnostic> {
@@ -197,11 +198,11 @@ impl Builder<'_> {
         output: Option<&str>,
     ) -> Result<(), Diagnostic> {
         let transition = self.transition(edge, source, input, output);
-        let names = [&transition.source, &transition.target, &transition.input];
+        let names = [&transition.source, &transition.targets[0], input_of(&transition)];
         let bytes = names.into_iter().chain(output_of(&transition)).map(|name| name.text.len());
         self.budget.spend(bytes.sum(), edge.span)?;
         let index = self.draft.transitions.len();
-        match self.taken.entry((source, self.inputs.intern(&transition.input))) {
+        match self.taken.entry((source, self.inputs.intern(input_of(&transition)))) {
             Entry::Occupied(earlier) if self.clashes.len() < MAX_ERRORS => {
                 self.clashes.extend(clash(&self.draft.transitions[*earlier.get()], &transition));
             }
@@ -247,24 +248,21 @@ impl Builder<'_> {
             Statement { kind, span }
         };
         let input = if input.is_empty() { format!("{from}_to_{to}") } else { input.to_owned() };
+        let (from, to) = (Name::new(from, edge.tail.span), Name::new(to, edge.head.span));
         Transition {
-            source: Name::new(from, edge.tail.span),
-            target: Name::new(to, edge.head.span),
-            input: Name::new(input, label),
-            guard: Guard::Always,
             action: output.filter(|output| !output.is_empty()).map(emit).into_iter().collect(),
-            span: edge.span,
+            ..Transition::new(from, to, Name::new(input, label), edge.span)
         }
     }
 
     fn finish(self) -> Draft {
         let mut draft = self.draft;
         if let [first, others @ ..] = &self.unlabelled[..] {
-            let Transition { input, span, .. } = &draft.transitions[*first];
-            let name = excerpt(&input.text);
+            let first = &draft.transitions[*first];
+            let name = excerpt(&input_of(first).text);
             let message =
                 format!("this edge names no input, so it is an input of its own, `{name}`");
-            let warning = Diagnostic::warning(*span, message);
+            let warning = Diagnostic::warning(first.span, message);
             draft.warnings.push(match others.len() {
                 0 => warning,
                 more => warning.note(format!("the same goes for {more} more")),
@@ -285,6 +283,13 @@ impl Builder<'_> {
     }
 }
 
+pub(super) fn input_of(transition: &Transition) -> &Name {
+    match &transition.trigger {
+        Trigger::On(events) if let [Event::Named(input)] = &events[..] => input,
+        _ => unreachable!("every edge is given one input"),
+    }
+}
+
 fn output_of(transition: &Transition) -> Option<&Name> {
     match &transition.action.first()?.kind {
         StatementKind::Emit { output, .. } => Some(output),
@@ -295,17 +300,17 @@ fn output_of(transition: &Transition) -> Option<&Name> {
 /// The error for two transitions from one state on one input, unless they agree.
 fn clash(earlier: &Transition, later: &Transition) -> Option<Diagnostic> {
     let output = |transition| output_of(transition).map(|name| &name.text);
-    if earlier.target.text == later.target.text && output(earlier) == output(later) {
+    if earlier.targets[0].text == later.targets[0].text && output(earlier) == output(later) {
         return None;
     }
     let effect = |transition| {
         let output = output(transition).map_or("no output".into(), |o| format!("`{}`", excerpt(o)));
-        format!("goes to `{}` with {output}", excerpt(&transition.target.text))
+        format!("goes to `{}` with {output}", excerpt(&transition.targets[0].text))
     };
     let message = format!(
         "the machine is nondeterministic: in `{}`, input `{}` {} here",
         excerpt(&later.source.text),
-        excerpt(&later.input.text),
+        excerpt(&input_of(later).text),
         effect(later)
     );
     let error = Diagnostic::error(later.span, message)

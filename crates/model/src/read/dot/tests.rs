@@ -1,3 +1,4 @@
+use super::machine::input_of;
 use super::read;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Otherwise, StatementKind};
@@ -18,7 +19,7 @@ fn shown(draft: &Draft) -> String {
             other => panic!("{other:?}"),
         });
         let outputs = outputs.collect::<String>();
-        format!("{}>{}:{}{outputs}", t.source.text, t.target.text, t.input.text)
+        format!("{}>{}:{}{outputs}", t.source.text, t.targets[0].text, input_of(t).text)
     });
     transitions.collect::<Vec<_>>().join(" ")
 }
@@ -111,7 +112,7 @@ fn a_start_marker_is_no_state() {
     ] {
         let draft = loaded(&format!("a -> b [label=x] {marker}"));
         assert_eq!(states(&draft), ["a", "b"], "{marker}");
-        assert_eq!(draft.initial.unwrap().text, "b", "{marker}");
+        assert_eq!(draft.initial.targets[0].text, "b", "{marker}");
         assert!(draft.warnings.is_empty(), "{marker}");
     }
 }
@@ -131,11 +132,11 @@ fn a_state_that_only_looks_like_a_marker_stays() {
 fn what_is_assumed_is_warned_of() {
     let draft = loaded("b -> a a -> b");
     assert_eq!(shown(&draft), "b>a:b_to_a a>b:a_to_b");
-    assert_eq!((&*draft.initial.unwrap().text, draft.warnings.len()), ("b", 2));
+    assert_eq!((&*draft.initial.targets[0].text, draft.warnings.len()), ("b", 2));
 
     let draft = loaded("__start0 -> a __start1 -> b a -> b [label=x]");
     assert_eq!(shown(&draft), "__start0>a:__start0_to_a __start0>b:__start0_to_b a>b:x");
-    assert_eq!((&*draft.initial.unwrap().text, draft.warnings.len()), ("__start0", 1));
+    assert_eq!((&*draft.initial.targets[0].text, draft.warnings.len()), ("__start0", 1));
 }
 
 #[test]

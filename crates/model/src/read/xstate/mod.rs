@@ -53,7 +53,7 @@ pub(super) fn read(file: u32, text: &str) -> Result<Draft, Vec<Diagnostic>> {
 }
 
 pub(super) fn recognises(text: &str) -> bool {
-    json::top_keys(text).iter().any(|key| key == "states" || key == "initial")
+    json::sections(text).iter().any(|key| key == "states")
 }
 
 fn interpret(text: &str, root: &Json) -> Result<Draft, Diagnostic> {

@@ -8,7 +8,7 @@ use sneakpath_model::{Model, Otherwise, counted};
 
 use crate::suite_file;
 use crate::terminal::{BAD, Out};
-use crate::wording::outputs_or_none;
+use crate::wording::{listed, outputs_or_none};
 
 const LABEL: &str = "FAIL";
 /// The remarks on the right start here, unless the text on the left is longer.
@@ -36,8 +36,16 @@ impl<'a> Account<'a> {
     pub fn headline(&self) -> String {
         let model = self.model;
         match self.failure.cause {
-            Site::Start => format!("the start must be {}", model[model.initial].name),
+            Site::Start => {
+                let names: Vec<_> =
+                    model.initial.targets.iter().map(|&it| &model[it].name).collect();
+                format!("the start must be {}", listed(&names))
+            }
             Site::Transition(transition) => model.show_transition(transition),
+            Site::Action(action) => model.show_owner(model[action].owner),
+            Site::Unhandled(state, input) if Some(input) == model.wait => {
+                format!("{} must stay as it is in this wait", model[state].name)
+            }
             Site::Unhandled(state, input) => {
                 let verb = if model.otherwise == Otherwise::Ignore { "ignore" } else { "refuse" };
                 format!("{} must {verb} {}", model[state].name, model[input].name)
@@ -47,6 +55,7 @@ impl<'a> Account<'a> {
 
     fn place(&self) -> String {
         let remark = match (self.failure.cause, self.model.otherwise) {
+            (Site::Unhandled(_, input), _) if Some(input) == self.model.wait => ", nothing is due",
             (Site::Unhandled(..), Otherwise::Ignore) => ", ignored input",
             (Site::Unhandled(..), _) => ", unhandled input",
             _ => "",
@@ -65,15 +74,36 @@ impl<'a> Account<'a> {
         }
     }
 
+    /// The part of the model's reply that the symptom is about, or else the most telling part.
     fn expected(&self) -> String {
-        let expected = &self.failure.expected;
-        if self.model.observes_state() { state(expected) } else { outputs_or_none(expected) }
+        let (model, expected) = (self.model, &self.failure.expected);
+        let expected_state = || state(expected.state.as_deref().unwrap_or_default());
+        match (&self.failure.symptom, &expected.error, &expected.value) {
+            (Symptom::Outputs(_), ..) => outputs_or_none(&expected.outputs),
+            (Symptom::State(_) | Symptom::FailedCheck(_), ..) => expected_state(),
+            (Symptom::Observer(observer, _), ..) => {
+                let name = &model[*observer].name;
+                format!("{name} = {}", expected.observed[name])
+            }
+            (_, Some(error), _) => format!("the exception {error}"),
+            (_, _, Some(value)) => format!("the result {value}"),
+            _ if !model.outputs.is_empty() => outputs_or_none(&expected.outputs),
+            _ if model.observes_state() => expected_state(),
+            _ => "no error".to_owned(),
+        }
     }
 
     fn got(&self) -> String {
         match &self.failure.symptom {
             Symptom::Outputs(outputs) => outputs_or_none(outputs),
+            Symptom::Value(Some(value)) => format!("the result {value}"),
+            Symptom::Value(None) => "no result".to_owned(),
+            Symptom::Observer(observer, value) => {
+                format!("{} = {value}", self.model[*observer].name)
+            }
             Symptom::State(names) => state(names),
+            Symptom::FailedCheck(why) => format!("a failed check: {why}"),
+            Symptom::NoError => "no exception".to_owned(),
             Symptom::Error(error) => format!("an error: {error}"),
             Symptom::Crash(how) => format!("a crash: {how}"),
             Symptom::Hang(how) => format!("a hang: {how}"),

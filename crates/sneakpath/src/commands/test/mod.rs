@@ -1,11 +1,12 @@
 //! `sneakpath test`
 
 mod failure;
+mod reach;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use sneakpath_engine::{Failure, Test, Verdicts, count_steps, generate, run_tests};
+use sneakpath_engine::{Failure, Tally, Test, Verdicts, count_steps, generate, run_tests};
 use sneakpath_model::{Machine, Model, counted};
 
 use crate::error::{Error, Result, Status};
@@ -19,6 +20,7 @@ use crate::suite_file::{self, Recipe};
 use crate::terminal::{self, BAD, GOOD, Out};
 use crate::wording::{Listing, size, test_name};
 use failure::Account;
+use reach::Reach;
 
 const FAILURES_FOLDER: &str = ".sneakpath/failures";
 
@@ -54,9 +56,17 @@ impl TestCommand {
     pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
         let project = self.model.open()?;
         let model = &project.model;
-        let (tests, verdicts) = self.execute(&project)?;
+        let (tests, goals, verdicts) = self.execute(&project)?;
         let failed = verdicts.passed.iter().filter(|&&passed| !passed).count();
         let passed = tests.len() - failed;
+        let machine = Machine::new(model);
+        let start = project::start(&machine)?;
+        let reach = goals.map(|goals| Reach::of(&start, &tests, goals));
+        if failed == 0 && reach.as_ref().is_some_and(|reach| !reach.moves) {
+            let why = "no transition fires in any test, so a pass would mean nothing; \
+                `sneakpath check` and `sneakpath generate` show what cannot be reached";
+            return Err(Error::Input(why.to_owned()));
+        }
 
         let saved = save(model, &verdicts.failures);
         let accounts = verdicts.failures.iter().zip(&saved).map(|(failure, file)| {
@@ -64,15 +74,16 @@ impl TestCommand {
         });
         let accounts: Vec<_> = accounts.collect();
         if json {
-            let machine = Machine::new(model);
-            let start = project::start(&machine)?;
-            out.json(&json!({
+            let mut object = json!({
                 "passed": passed,
                 "failed": failed,
                 "steps": count_steps(&tests),
                 "failures": accounts.iter().map(|each| each.as_json(&start)).collect::<Vec<_>>(),
-            }));
+            });
+            reach.iter().for_each(|reach| reach.add_to(&mut object, model));
+            out.json(&object);
         } else {
+            reach.iter().for_each(|reach| reach.show(out, model, self.listing));
             self.listing.show(out, &accounts, |out, account| account.show(out));
             let causes = counted(accounts.len(), "cause");
             match failed {
@@ -89,7 +100,8 @@ impl TestCommand {
         Ok(Status::finding_if(failed > 0))
     }
 
-    fn execute(&self, project: &Project) -> Result<(Vec<Test>, Verdicts)> {
+    /// Also gives the tally of the goals, if it generated tests.
+    fn execute(&self, project: &Project) -> Result<(Vec<Test>, Option<Tally>, Verdicts)> {
         let Project { model, config, .. } = project;
         let subject = self.implementation.subject(project)?;
         let (suites, criteria) = match (&self.suites[..], &self.criteria.criteria[..]) {
@@ -107,24 +119,25 @@ impl TestCommand {
         for suite in &suites {
             tests.extend(suite_file::read(suite, model)?.tests);
         }
-        let mut unknown = 0;
+        let mut tally = None;
         if !criteria.is_empty() {
             let generated = generate(&space, &criteria, &settings, &tests, &bar);
-            (tests, unknown) = (generated.tests, generated.coverage.tally().unknown);
+            (tests, tally) = (generated.tests, Some(generated.coverage.tally()));
         }
         let verdicts = self.implementation.with_running(project, |implementation| {
             Ok(run_tests(&space, &tests, implementation, &bar)?)
         })?;
         drop(bar);
 
-        if unknown > 0 {
+        reach::warn_of(&verdicts.unseen);
+        if let Some(Tally { unknown: unknown @ 1.., .. }) = tally {
             let (goals, reason) = (counted(unknown, "goal"), goals::why_unknown(&space));
             terminal::warn(&format!("no test was found for {goals}: {reason}"));
         }
         if let Some(reason) = &verdicts.shortfall {
             terminal::warn(&format!("the study of the failures ended early: {reason}"));
         }
-        Ok((tests, verdicts))
+        Ok((tests, tally, verdicts))
     }
 
     /// The model is named as it was here, so that the same configuration applies.

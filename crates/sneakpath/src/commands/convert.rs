@@ -1,0 +1,99 @@
+//! `sneakpath convert`
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde_json::json;
+use sneakpath_model::write::{Conversion, Format, Loss};
+
+use crate::error::{Error, Result, Status};
+use crate::files;
+use crate::implementation::Subject;
+use crate::project::Project;
+use crate::terminal::{self, Out};
+
+/// Write a model in another format, and name what that cannot hold
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sneakpath convert door.puml -o door.sneak
+  sneakpath convert atm.sneak --to mermaid")]
+pub struct Convert {
+    /// A model file, or a folder with a sneakpath.toml or one model [default: this folder]
+    model: Option<PathBuf>,
+
+    /// The format to write [default: that of the output's extension]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = format_parser())]
+    to: Option<Format>,
+
+    /// Write to this file [default: print]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| {
+        let mut formats = Format::ALL.into_iter();
+        formats.find(|format| format.name().eq_ignore_ascii_case(&name)).ok_or("no such format")
+    })
+}
+
+fn format_of(file: &Path) -> Option<Format> {
+    let ending = file.extension()?;
+    let has_ending = |it: &Format| it.extensions().iter().any(|it| ending.eq_ignore_ascii_case(it));
+    Format::ALL.into_iter().find(has_ending)
+}
+
+impl Convert {
+    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+        let format = self.format()?;
+        let project = Project::open(self.model.as_deref())?;
+        let model = &project.model;
+        self.guard_output(&project)?;
+        let Conversion { text, losses } = format.convert(model);
+        let warnings: Vec<_> = losses.iter().map(|loss| loss.warning(model)).collect();
+        terminal::tell_diagnostics(&warnings, &model.sources);
+        match &self.output {
+            Some(output) => files::write(output, |file| file.write_all(text.as_bytes()))?,
+            None if json => {}
+            None => text.lines().for_each(|line| out.line(line)),
+        }
+        if json {
+            let loss = |loss: &Loss| {
+                let place = |(file, line)| json!({ "file": file, "line": line });
+                let places: Vec<_> = loss.lines(model).into_iter().map(place).collect();
+                json!({ "message": loss.message, "places": places })
+            };
+            let losses: Vec<_> = losses.iter().map(loss).collect();
+            let text = self.output.is_none().then_some(text);
+            out.json(&json!({ "format": format.name(), "text": text, "losses": losses }));
+        }
+        Ok(Status::Fine)
+    }
+
+    fn format(&self) -> Result<Format> {
+        match (self.to, self.output.as_deref().and_then(format_of)) {
+            (Some(asked), Some(implied)) if asked != implied => Err(Error::Input(format!(
+                "the output's extension is that of {}, but --to says {}",
+                implied.name(),
+                asked.name()
+            ))),
+            (asked, implied) => asked.or(implied).ok_or_else(|| {
+                let names = Format::ALL.map(Format::name).join(", ");
+                Error::Input(format!("name a format with --to: {names}"))
+            }),
+        }
+    }
+
+    /// Other commands write over no model. This one may, so that it can be run again.
+    fn guard_output(&self, project: &Project) -> Result<()> {
+        let Some(output) = &self.output else { return Ok(()) };
+        let sources = project.model.sources.iter().map(|source| PathBuf::from(source.name()));
+        let mut own = sources.chain(project.config.subject.iter().flat_map(Subject::files));
+        if own.any(|file| files::is_same(&file, output)) {
+            let name = output.display();
+            return Err(Error::Input(format!("{name} is a source file, so it is not overwritten")));
+        }
+        if format_of(output).is_some() { Ok(()) } else { project.guard_output(output, &[]) }
+    }
+}
