@@ -30,7 +30,8 @@ impl<'a> Xml<'a> {
                 let reason = error.to_string().replace(&format!(" at {}", error.pos()), "");
                 let message = format!("this is not valid XML: {}", reason.escape_debug());
                 let message = message.replace("\\'", "'");
-                Err(Diagnostic::error(Span::new(file, at..at + 1), message))
+                let len = text[at..].chars().next().map_or(0, char::len_utf8);
+                Err(Diagnostic::error(Span::new(file, at..at + len), message))
             }
         }
     }
@@ -163,7 +164,7 @@ fn attribute_count(mut tag: &str) -> usize {
 
 fn offset_of(error: &Error, text: &str) -> usize {
     if matches!(error, Error::UnclosedRootNode | Error::UnexpectedEndOfStream) {
-        return text.trim_end().len().saturating_sub(1);
+        return text.trim_end().char_indices().next_back().map_or(0, |(at, _)| at);
     }
     let position = error.pos();
     let lines = text.split_inclusive('\n').take((position.row as usize).saturating_sub(1));

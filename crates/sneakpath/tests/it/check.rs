@@ -63,7 +63,7 @@ fn an_unbounded_counter_ends_with_an_explanation_and_no_false_proof() {
         .run("check")
         .exits(0)
         .prints("not exhaustive")
-        .prints("`n` is unbounded")
+        .prints("unbounded and still growing: `n`")
         .prints("--budget");
     let found = sandbox.run("check --json --budget 1,000").exits(0).json();
     assert_eq!(found["exhaustive"], false);
@@ -81,7 +81,7 @@ fn empty_cut_off_binary_and_absurdly_nested_files_are_unusable() {
     for (name, bytes) in [
         ("empty.sneak", Vec::new()),
         ("empty.dot", Vec::new()),
-        ("cut.sneak", DOOR[..DOOR.len() - 25].into()),
+        ("cut.sneak", DOOR.trim_end_matches("closed\n").into()),
         ("cut.dot", b"digraph g { a -> b [label=\"x/".to_vec()),
         ("binary.sneak", (0..=255).cycle().take(5000).collect()),
         ("deep.sneak", [DOOR.as_bytes(), b"Open -> Open : push [", &deep("(")].concat()),
