@@ -13,6 +13,7 @@ mod sneak;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unknown;
 mod xml;
 mod xstate;
 

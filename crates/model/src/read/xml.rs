@@ -58,6 +58,12 @@ impl<'a> Xml<'a> {
         (!value.is_empty()).then(|| Name::new(value, self.place(found.range_value())))
     }
 
+    /// The names of the attributes without a prefix.
+    pub fn attribute_names(&self, node: Node) -> Vec<Name> {
+        let own = node.attributes().filter(|it| it.namespace().is_none());
+        own.map(|it| Name::new(it.name(), self.place(it.range_qname()))).collect()
+    }
+
     /// The text directly inside an element, unless it is blank.
     pub fn text(&self, node: Node) -> Option<Name> {
         let parts: Vec<_> = node.children().filter(Node::is_text).collect();

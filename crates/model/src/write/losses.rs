@@ -37,7 +37,7 @@ impl Loss {
         match lines.len() - 1 {
             0 => warning,
             1 => warning.note(format!("also on line {listed}")),
-            ..=MAX_LISTED => warning.note(format!("also on lines {listed}")),
+            2..=MAX_LISTED => warning.note(format!("also on lines {listed}")),
             all => warning
                 .note(format!("also on lines {listed} and {} more", grouped(all - MAX_LISTED))),
         }

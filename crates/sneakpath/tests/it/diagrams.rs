@@ -66,6 +66,63 @@ fn the_conditions_after_a_choice_are_arguments_of_the_step_into_it() {
 }
 
 #[test]
+fn a_comparison_and_its_opposite_are_one_condition_however_they_are_spelt() {
+    for (guard, opposite) in [
+        ("a = 1", "a != 1"),
+        ("x < 3", "x ≥ 3"),
+        ("oven heat > 5 °C", "oven heat<=5 °C"),
+        ("p->n == -1", "p->n <> -1"),
+        ("ready() == true", "ready = False"),
+    ] {
+        File::plantuml(&format!("[*] --> A\nA --> B : e [{guard}]\nA --> C : e [{opposite}]"))
+            .after("e(true)", "B")
+            .after("e(false)", "C");
+    }
+}
+
+#[test]
+fn a_condition_has_the_same_name_in_every_format() {
+    let scxml = "<scxml><state><transition event='e' cond='x - 1 >= -5'/></state></scxml>";
+    for file in [File::mermaid("A --> A : e [x - 1 >= -5]"), File::new("m.scxml", scxml)] {
+        file.run("convert", "--to sneak").exits(0).prints("e [!x_minus_1_below_minus_5]");
+    }
+}
+
+#[test]
+fn delays_of_unknown_length_are_inputs_by_their_names() {
+    let file = File::mermaid("[*] --> A\nA --> B : after(short)\nA --> C : after(long)");
+    file.run("convert", "--to sneak").exits(0).prints("A -> C : `after(long)`");
+}
+
+#[test]
+fn a_slip_that_would_lose_behaviour_is_named_with_its_line() {
+    let xstate = |state| format!("{{\"initial\": \"a\", \"states\": {{\"a\":\n{state}}}}}");
+    let edge = r#"{"sourceVertexId": "a", "targetVertexId": "a", "guards": "false"}"#;
+    for (name, text, told) in [
+        ("m.json", xstate(r#"{"On": {"e": "a"}}"#), "did you mean `on`?"),
+        ("m.json", xstate(r#"{"on": {"e": {"gaurd": "g"}}}"#), "did you mean `guard`?"),
+        ("m.json", xstate(r#"{"invoke": {"src": "s", "done": "a"}}"#), "`done` means nothing"),
+        ("m.json", format!("{{vertices: [{{id: 'a'}}], edges: [\n{edge}]}}"), "`guards` means"),
+        (
+            "m.scxml",
+            "<scxml><state>\n<transition event='e' guard='g'/></state></scxml>".into(),
+            "`guard` means",
+        ),
+        ("m.puml", "[*] --> A\nA : cancel/abort".into(), "`cancel/abort` is passed over"),
+        ("m.puml", "[*] --> A\nA : exit: stop the fan".into(), "passed over as prose"),
+    ] {
+        File::new(name, &text).run("check", "").complains(told).complains(&format!("{name}:2"));
+    }
+}
+
+#[test]
+fn an_absurdly_nested_xstate_guard_is_refused() {
+    let guard = format!("{}g{}", "(".repeat(100_000), ")".repeat(100_000));
+    let text = r#"{"states": {"a": {"on": {"e": {"guard": "?"}}}}}"#.replace('?', &guard);
+    File::new("m.json", &text).run("check", "").exits(2).complains("at most 1000 bytes");
+}
+
+#[test]
 fn code_over_the_diagrams_own_variables_is_run() {
     File::plantuml(
         "state c <<choice>>\n[*] --> A : / tries = 0\nA --> c : fail / tries++

@@ -7,6 +7,7 @@ use super::assumptions::Assumptions;
 use super::label::{after_word, call, is_word_char, outside_brackets, parenthesised};
 use crate::draft::{Expr, ExprKind, Guard, Name};
 use crate::operator::{BinaryOp, UnaryOp};
+use crate::read::script;
 use crate::source::Span;
 
 /// What lies inside more brackets and negations than this is one condition.
@@ -104,32 +105,41 @@ impl GuardReader<'_> {
         (self.code)(text).map_or_else(|| self.comparison(text), Formula::from)
     }
 
-    /// Opposites, such as `n < 0` and `n >= 0`, are one condition.
+    /// Either side may be prose, which the parser of scripts would refuse.
     fn comparison(&mut self, text: &str) -> Formula {
-        const FORMS: [(&str, &str, bool); 6] = [
-            ("!==", "==", false),
-            ("===", "==", true),
-            ("!=", "==", false),
-            ("==", "==", true),
-            (">=", "<", false),
-            ("<=", ">", false),
-        ];
-        let form = FORMS.iter().find_map(|form| Some((form, text.split_once(form.0)?)));
-        let Some((&(_, symbol, holds), (left, right))) = form else {
-            return self.condition(text);
+        let Some((left, operator, right)) = sides(text) else { return self.condition(text) };
+        let truth = right.to_ascii_lowercase().parse::<bool>().ok();
+        let (formula, negated) = match (operator, truth) {
+            (BinaryOp::Equal, Some(truth)) => (self.condition(left), !truth),
+            (BinaryOp::NotEqual, Some(truth)) => (self.condition(left), truth),
+            _ => {
+                let [first, second] = [left, right].map(|side| Box::new(self.operand(side)));
+                let kind = ExprKind::Binary(operator, first, second);
+                let (name, negated) = script::name_condition(&Expr { kind, span: self.span });
+                (self.parameter(&[left, right, &name].join("\n"), &name), negated)
+            }
         };
-        let (formula, holds) = match (symbol, right.trim().to_ascii_lowercase().as_str()) {
-            ("==", "true") => (self.condition(left), holds),
-            ("==", "false") => (self.condition(left), !holds),
-            _ => (self.condition(&format!("{left}{symbol}{right}")), holds),
-        };
-        if holds { formula } else { formula.negated() }
+        if negated { formula.negated() } else { formula }
     }
 
     pub fn condition(&mut self, text: &str) -> Formula {
+        let operand = self.operand(text.trim());
+        self.parameter(text, &script::spell(&operand))
+    }
+
+    fn operand(&self, text: &str) -> Expr {
+        // `isReady(e)` asks about the event itself.
+        let is_event = |argument: &str| matches!(argument, "e" | "ev" | "evt" | "event");
+        let text = call(text).filter(|(_, it)| is_event(it)).map_or(text, |(name, _)| name);
+        script::expression(text, self.span)
+            .unwrap_or_else(|_| Expr { kind: ExprKind::Name(text.to_owned()), span: self.span })
+    }
+
+    /// Texts that differ by more than spacing get different parameters, even if their words agree.
+    fn parameter(&mut self, text: &str, words: &str) -> Formula {
         let Conditions { by_text, names } = &mut *self.conditions;
         let key = text.replace(' ', "").replace("()", "");
-        let name = by_text.entry(key).or_insert_with(|| names.fresh(&parameter_name(text.trim())));
+        let name = by_text.entry(key).or_insert_with(|| names.fresh(&identifier(words)));
         let message = "the model cannot work this guard out, so the test sets the condition `{}`";
         self.assumptions.add(self.span, message, name);
         let expr = Expr { kind: ExprKind::Name(name.clone()), span: self.span };
@@ -152,14 +162,28 @@ fn operands<'t>(text: &'t str, operators: [&str; 2]) -> Vec<&'t str> {
     parts
 }
 
-/// `n > 50` gives `n_gt_50`.
-fn parameter_name(text: &str) -> String {
-    // One letter is the event itself, as in `isReady(e)`.
-    let is_event = |argument: &str| matches!(argument, "e" | "ev" | "evt" | "event");
-    let text = call(text).filter(|(_, argument)| is_event(argument)).map_or(text, |(name, _)| name);
-    let spelt = text.replace("->", " ").replace("==", "=").replace('=', " eq ");
-    let spelt = spelt.replace('<', " lt ").replace('>', " gt ");
-    let words = spelt.split(|c| !is_word_char(c)).filter(|word| !word.is_empty());
+/// The two sides of a comparison, as code, mathematics or prose would spell it.
+fn sides(text: &str) -> Option<(&str, BinaryOp, &str)> {
+    const SPELLINGS: [(&[&str], BinaryOp); 6] = [
+        (&["!==", "!=", "<>", "/=", "≠"], BinaryOp::NotEqual),
+        (&[">=", "≥"], BinaryOp::GreaterOrEqual),
+        (&["<=", "≤"], BinaryOp::LessOrEqual),
+        (&["===", "==", "="], BinaryOp::Equal),
+        (&["<"], BinaryOp::Less),
+        (&[">"], BinaryOp::Greater),
+    ];
+    let mut places = outside_brackets(text).map(|(at, _)| text.split_at(at));
+    places.find_map(|(left, rest)| {
+        let (operator, right) = SPELLINGS.iter().find_map(|(symbols, operator)| {
+            Some((*operator, symbols.iter().find_map(|symbol| rest.strip_prefix(symbol))?))
+        })?;
+        let is_arrow_or_shift = left.ends_with(['-', '<', '>']) || right.starts_with(['<', '>']);
+        (!is_arrow_or_shift).then(|| (left.trim(), operator, right.trim()))
+    })
+}
+
+fn identifier(words: &str) -> String {
+    let words = words.split(|c| !is_word_char(c)).filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("_");
     if name.starts_with(|c: char| !c.is_numeric()) { name } else { format!("is_{name}") }
 }

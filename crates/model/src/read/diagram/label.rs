@@ -4,6 +4,10 @@ use crate::draft::Name;
 use crate::read::text::{is_blank, prefix_len};
 use crate::source::Span;
 
+/// The words that begin a timer, and whether it repeats.
+const TIMERS: [(&str, bool); 4] =
+    [("after", false), ("tm", false), ("timeout", false), ("every", true)];
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Label {
     pub trigger: String,
@@ -69,8 +73,7 @@ impl Label {
     }
 
     pub fn timer(&self) -> Option<Timer> {
-        let words = [("after", false), ("tm", false), ("timeout", false), ("every", true)];
-        words.into_iter().find_map(|(word, repeats)| {
+        TIMERS.into_iter().find_map(|(word, repeats)| {
             let rest = after_word(&self.trigger, word)?.trim_matches([' ', ':', '(', ')']);
             Some(Timer { ms: milliseconds(rest).filter(|&ms| ms > 0)?, repeats })
         })
@@ -83,6 +86,8 @@ fn without_parameters(event: &str) -> &str {
         is_identifier(name) && !name.starts_with(char::is_uppercase)
     };
     match call(event) {
+        // `after(warmUp)` and `after(coolDown)` are two events.
+        Some((name, _)) if TIMERS.iter().any(|(word, _)| name.eq_ignore_ascii_case(word)) => event,
         Some((name, parameters)) if split(parameters, &[',']).iter().all(is_parameter) => name,
         _ => event,
     }
@@ -117,6 +122,15 @@ impl Description {
         let has_trigger = split(&label.trigger, &[',', '|']).iter().all(|e| is_word_or_call(e))
             && !(label.trigger.is_empty() && label.guard.is_empty());
         (is_set_apart && (has_trigger || label.timer().is_some())).then_some(Self::Internal(label))
+    }
+
+    /// Whether a line that [`Self::parse`] takes for prose may be meant as behaviour after all.
+    pub fn is_doubtful(text: &str) -> bool {
+        let label = Label::parse(&Name::new(text, Span::default()));
+        let first = text.split_once(':').filter(|(_, rest)| !rest.trim().is_empty());
+        let has_more = !(label.actions.is_empty() && label.guard.is_empty());
+        first.is_some_and(|(word, _)| Self::kind(word).is_some())
+            || has_more && (is_identifier(&label.trigger) || text.contains(" / "))
     }
 
     fn kind(word: &str) -> Option<fn(Label) -> Self> {

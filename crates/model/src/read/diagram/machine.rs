@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::assumptions::Assumptions;
 use super::behaviour::Behaviour;
 use super::code::assigns;
 use super::drawing::{Arrow, Drawing, Kind, Node, NodeId, TOP};
@@ -22,9 +23,10 @@ struct Builder<'d> {
 }
 
 pub(super) fn build(mut drawing: Drawing) -> Result<Draft, Diagnostic> {
-    let assumptions = std::mem::take(&mut drawing.assumptions);
+    let mut assumptions = std::mem::take(&mut drawing.assumptions);
     let labels: Vec<_> = drawing.arrows.iter().map(|arrow| Label::parse(&arrow.label)).collect();
-    let descriptions: Vec<_> = drawing.nodes.iter().map(descriptions).collect();
+    let descriptions: Vec<_> =
+        drawing.nodes.iter().map(|node| descriptions(node, &mut assumptions)).collect();
     let all_labels = labels.iter().chain(descriptions.iter().flatten().map(Description::label));
     let router = Router {
         drawing: &drawing,
@@ -48,9 +50,17 @@ pub(super) fn build(mut drawing: Drawing) -> Result<Draft, Diagnostic> {
     Ok(builder.finish())
 }
 
-fn descriptions(node: &Node) -> Vec<Description> {
+fn descriptions(node: &Node, assumptions: &mut Assumptions) -> Vec<Description> {
     let lines = node.descriptions.iter().flat_map(|it| it.text.lines().map(|line| (line, it.span)));
-    lines.filter_map(|(line, span)| Description::parse(line, span)).collect()
+    let parse = |(line, span): (&str, _)| {
+        let description = Description::parse(line, span);
+        if description.is_none() && Description::is_doubtful(line) {
+            let message = "`{}` is passed over as prose; behaviour is written `event / action`";
+            assumptions.add(span, message, line);
+        }
+        description
+    };
+    lines.filter_map(parse).collect()
 }
 
 fn state(drawing: &Drawing, node: &Node) -> State {

@@ -5,6 +5,13 @@ use crate::diagnostic::Diagnostic;
 use crate::draft::Name;
 use crate::read::json::{self, Json, JsonKind};
 use crate::read::text::is_blank;
+use crate::read::unknown::UnknownKeys;
+
+const MODEL_KEYS: &str = "id name generator startElementId actions vertices edges requirements \
+    properties description editor";
+const VERTEX_KEYS: &str = "id name guard actions requirements sharedState properties description";
+const EDGE_KEYS: &str = "id name guard actions requirements sourceVertexId targetVertexId weight \
+    dependency properties description";
 
 type Read<T> = Result<T, Diagnostic>;
 
@@ -19,7 +26,12 @@ pub(super) fn diagrams(file: u32, text: &str) -> Diagrams {
 
 fn diagram(model: &Json) -> Read<Diagram> {
     require_object(model)?;
+    let mut unknown = UnknownKeys::default();
+    unknown.check_object(model, "a model", MODEL_KEYS);
+    list(model, "vertices").iter().for_each(|it| unknown.check_object(it, "a vertex", VERTEX_KEYS));
+    list(model, "edges").iter().for_each(|it| unknown.check_object(it, "an edge", EDGE_KEYS));
     Ok(Diagram {
+        warnings: unknown.warnings,
         name: member(model, "name")?.map(|name| name.text),
         span: model.span,
         actions: texts(model, "actions")?,

@@ -47,6 +47,8 @@ struct Home {
     departure: usize,
 }
 
+type Alternative = (usize, Option<Expr>);
+
 #[derive(Default)]
 struct Builder {
     draft: Draft,
@@ -56,7 +58,7 @@ struct Builder {
     /// By vertex.
     homes: Vec<Home>,
     /// The guards so far, by outermost state and edge name, each with the state that it leaves.
-    alternatives: FxHashMap<(String, String), Vec<(usize, Option<Expr>)>>,
+    alternatives: FxHashMap<(String, String), Vec<Alternative>>,
 }
 
 pub(super) fn build(graph: Graph) -> Draft {

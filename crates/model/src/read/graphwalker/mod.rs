@@ -30,6 +30,7 @@ struct Diagram {
     edges: Vec<Edge>,
     /// The id of a vertex or an edge.
     start: Option<Name>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// A vertex, or what an edge has in common with one. Its code is still text.
@@ -102,9 +103,12 @@ pub(super) fn is_graphml(text: &str) -> bool {
 }
 
 fn interpret(diagrams: Diagrams) -> Result<Draft, Vec<Diagnostic>> {
-    let mut draft = diagrams.map_err(|error| vec![error]).and_then(Graph::join).map(machine::build);
-    if let Err(errors) = &mut draft {
-        errors.truncate(super::MAX_ERRORS);
+    let diagrams = diagrams.map_err(|error| vec![error])?;
+    let warnings: Vec<_> = diagrams.iter().flat_map(|it| it.warnings.iter().cloned()).collect();
+    let mut draft = Graph::join(diagrams).map(machine::build);
+    match &mut draft {
+        Ok(draft) => draft.warnings.extend(warnings),
+        Err(errors) => errors.truncate(super::MAX_ERRORS),
     }
     draft
 }

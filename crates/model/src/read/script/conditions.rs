@@ -87,17 +87,7 @@ fn lift(expr: &mut Expr, known: &FxHashSet<String>, found: &mut impl FnMut(&str,
     if !is_undefined {
         return;
     }
-    // A comparison and its opposite share one condition, so that they never hold together.
-    let mut negated = false;
-    if let ExprKind::Binary(op, ..) = &mut expr.kind {
-        (*op, negated) = match *op {
-            BinaryOp::NotEqual => (BinaryOp::Equal, true),
-            BinaryOp::GreaterOrEqual => (BinaryOp::Less, true),
-            BinaryOp::LessOrEqual => (BinaryOp::Greater, true),
-            op => (op, false),
-        };
-    }
-    let mut name = words_for(expr).replace(|c: char| !unicode_ident::is_xid_continue(c), "_");
+    let (mut name, negated) = name_condition(expr);
     while known.contains(&name) {
         name.push('_');
     }
@@ -106,6 +96,22 @@ fn lift(expr: &mut Expr, known: &FxHashSet<String>, found: &mut impl FnMut(&str,
     if negated {
         wrap(expr, |condition| ExprKind::Unary(UnaryOp::Not, Box::new(condition)));
     }
+}
+
+/// The name of a condition that the test sets, and whether the expression is its negation.
+///
+/// A comparison and its opposite share one name, so that they never hold together.
+pub(in crate::read) fn name_condition(expr: &Expr) -> (String, bool) {
+    let (mut expr, mut negated) = (expr.clone(), false);
+    if let ExprKind::Binary(op, ..) = &mut expr.kind {
+        (*op, negated) = match *op {
+            BinaryOp::NotEqual => (BinaryOp::Equal, true),
+            BinaryOp::GreaterOrEqual => (BinaryOp::Less, true),
+            BinaryOp::LessOrEqual => (BinaryOp::Greater, true),
+            op => (op, false),
+        };
+    }
+    (words_for(&mut expr).replace(|c: char| !unicode_ident::is_xid_continue(c), "_"), negated)
 }
 
 /// The expression in words, as `level above 3`.
@@ -117,8 +123,8 @@ fn words_for(expr: &mut Expr) -> String {
     let mut words: Vec<_> = operands(expr).into_iter().map(words_for).collect();
     let (position, word) = match &expr.kind {
         ExprKind::Bool(value) => (0, value.to_string()),
-        ExprKind::Int(value) => (0, value.to_string()),
-        ExprKind::Real(value) => (0, value.to_string()),
+        ExprKind::Int(value) => (0, value.to_string().replace('-', "minus ")),
+        ExprKind::Real(value) => (0, value.to_string().replace('-', "minus ")),
         ExprKind::Name(text) | ExprKind::Text(text) => (0, text.clone()),
         ExprKind::Call(name, _) | ExprKind::Active(name) => (0, name.text.clone()),
         ExprKind::Unary(UnaryOp::Not, _) => (0, "not".into()),

@@ -11,7 +11,7 @@ mod parser;
 mod sorts;
 mod walk;
 
-pub(super) use self::conditions::{lift_conditions, spell};
+pub(super) use self::conditions::{lift_conditions, name_condition, spell};
 pub(super) use self::counters::bound_counters;
 pub(super) use self::declare::{declare_variables, untyped_parameter};
 use self::parser::Parser;

@@ -10,10 +10,32 @@ use roxmltree::Node;
 
 use self::events::Events;
 use self::send::Timers;
+use super::unknown::UnknownKeys;
 use super::xml::{self, Xml};
 use super::{MAX_ERRORS, script};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Otherwise, Priority};
+
+/// Of the elements whose attributes decide what a chart does.
+const ATTRIBUTES: [(&str, &str); 14] = [
+    ("scxml", "initial name version datamodel binding profile"),
+    ("state", "id initial"),
+    ("parallel", "id"),
+    ("final", "id"),
+    ("history", "id type"),
+    ("transition", "event cond target type"),
+    ("onentry", ""),
+    ("onexit", ""),
+    ("else", ""),
+    ("raise", "event"),
+    ("data", "id src expr"),
+    ("assign", "location expr"),
+    ("cancel", "sendid sendidexpr"),
+    (
+        "send",
+        "event eventexpr target targetexpr type typeexpr id idlocation delay delayexpr namelist",
+    ),
+];
 
 pub(super) fn read(file: u32, text: &str) -> Result<Draft, Vec<Diagnostic>> {
     let xml = Xml::parse(file, text).map_err(|error| vec![error])?;
@@ -26,6 +48,7 @@ pub(super) fn read(file: u32, text: &str) -> Result<Draft, Vec<Diagnostic>> {
         otherwise: Otherwise::Ignore,
         priority: Priority::FirstWins,
         observes_state: true,
+        warnings: unknown_attributes(&xml),
         ..Draft::default()
     };
     let mut reader = Reader {
@@ -56,6 +79,18 @@ pub(super) fn read(file: u32, text: &str) -> Result<Draft, Vec<Diagnostic>> {
 
 pub(super) fn recognises(text: &str) -> bool {
     xml::root_name(text) == Some("scxml")
+}
+
+fn unknown_attributes(xml: &Xml) -> Vec<Diagnostic> {
+    let mut unknown = UnknownKeys::default();
+    for node in find_all(xml, &ATTRIBUTES.map(|(element, _)| element)) {
+        for (element, known) in ATTRIBUTES.iter().filter(|it| tag(node) == Some(it.0)) {
+            for name in xml.attribute_names(node) {
+                unknown.check(&name.text, name.span, &format!("`<{element}>`"), known);
+            }
+        }
+    }
+    unknown.warnings
 }
 
 struct Reader<'a> {

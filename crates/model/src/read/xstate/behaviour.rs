@@ -1,6 +1,6 @@
 //! Guards and actions. A machine's JSON has only their names, and none of their code.
 
-use super::tree::{ROOT, members, text};
+use super::tree::{MAX_KEY, ROOT, members, text};
 use super::{Builder, items};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Expr, ExprKind, Name, Statement, StatementKind};
@@ -49,6 +49,9 @@ impl Builder<'_> {
             return Err(refusal(format!("guards are nested more than {MAX_NESTING} deep")));
         }
         let name = type_name(guard).ok_or_else(|| guard.expected("a guard with a name"))?;
+        if name.len() > MAX_KEY {
+            return Err(refusal(format!("a name is at most {MAX_KEY} bytes")));
+        }
         let keys = ["guards", "children", "guard", "stateValue", "state", "params"];
         let operands = keys.into_iter().find_map(|key| setting(guard, key));
         let operator = match (name.trim_start_matches("xstate."), operands) {

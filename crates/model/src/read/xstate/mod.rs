@@ -15,6 +15,7 @@ use super::diagram::assumptions::Assumptions;
 use super::diagram::guard::Conditions;
 use super::diagram::label::milliseconds;
 use super::json::{self, Json, JsonKind};
+use super::unknown::UnknownKeys;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Initial, Name, Otherwise, Priority, State, StateKind};
 use crate::source::Span;
@@ -32,6 +33,11 @@ const VERSION_4: [&str; 9] = [
     "preserveActionOrder",
 ];
 
+const STATE_KEYS: &str = "id key type initial states on always after onDone invoke entry exit \
+    onEntry onExit activities history target parallel tags meta description context output data \
+    version types schema schemas tsTypes strict order delays predictableActionArguments \
+    preserveActionOrder";
+
 struct Builder<'j> {
     text: &'j str,
     tree: &'j Tree<'j>,
@@ -46,6 +52,7 @@ struct Builder<'j> {
     conditions: Conditions,
     inline_guards: Names,
     assumptions: Assumptions,
+    unknown: UnknownKeys,
 }
 
 pub(super) fn read(file: u32, text: &str) -> Result<Draft, Vec<Diagnostic>> {
@@ -79,16 +86,18 @@ fn interpret(text: &str, root: &Json) -> Result<Draft, Diagnostic> {
         conditions: Conditions::default(),
         inline_guards: Names::default(),
         assumptions: Assumptions::default(),
+        unknown: UnknownKeys::default(),
     };
     builder.collect_events()?;
     for node in 0..tree.nodes.len() {
         builder.add_state(node)?;
         builder.add_transitions(node)?;
     }
-    let Builder { mut draft, alphabet, mut assumptions, .. } = builder;
+    let Builder { mut draft, alphabet, mut assumptions, unknown, .. } = builder;
     settle_root(&mut draft);
     alphabet.declare(&mut draft, &mut assumptions);
     draft.warnings = assumptions.into_warnings();
+    draft.warnings.extend(unknown.warnings);
     Ok(draft)
 }
 
@@ -164,6 +173,7 @@ impl Builder<'_> {
 
     fn add_state(&mut self, node: usize) -> Result<(), Diagnostic> {
         let Node { key, ref name, kind, parent, json, .. } = self.tree.nodes[node];
+        self.unknown.check_object(json, "a state", STATE_KEYS);
         let either = |new, old| json.get(new).or_else(|| json.get(old));
         let targets = match kind {
             StateKind::Plain => self.start_of(node)?,

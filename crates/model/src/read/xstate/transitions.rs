@@ -9,6 +9,11 @@ use crate::read::diagram::MAX_TRANSITIONS;
 use crate::read::diagram::guard::Formula;
 use crate::read::json::{Json, JsonKind};
 
+const TRANSITION_KEYS: &str =
+    "target actions guard cond in reenter internal event delay id description meta";
+const INVOKE_KEYS: &str =
+    "src id systemId input data autoForward onDone onError onSnapshot description meta";
+
 /// A transition that has yet to get its trigger and its guard.
 #[derive(Clone)]
 struct Candidate {
@@ -44,7 +49,10 @@ impl Builder<'_> {
         if let Some(always) = json.get("always") {
             self.add_automatic(node, always, Trigger::Eventless, "always")?;
         }
-        if let Some(done) = json.get("onDone").filter(|_| node != ROOT) {
+        if let Some(done) = json.get("onDone").filter(|_| node == ROOT) {
+            let message = "the machine has ended by then, so its own `onDone` is left out";
+            self.assumptions.add(done.span, message, "");
+        } else if let Some(done) = json.get("onDone") {
             let trigger = Trigger::On(vec![Event::Done(self.name(node, done.span))]);
             self.add_automatic(node, done, trigger, "done")?;
         }
@@ -101,6 +109,7 @@ impl Builder<'_> {
 
     /// The test plays the invoked actor.
     fn add_invoke(&mut self, node: usize, invoke: &Json) -> Result<(), Diagnostic> {
+        self.unknown.check_object(invoke, "an `invoke`", INVOKE_KEYS);
         let names = ["id", "src"].into_iter().filter_map(|key| type_name(invoke.get(key)?));
         let actor =
             names.into_iter().find(|name| !name.contains(':')).unwrap_or(self.tree.nodes[node].key);
@@ -169,6 +178,7 @@ impl Builder<'_> {
     }
 
     fn candidate(&mut self, node: usize, json: &Json) -> Result<Candidate, Diagnostic> {
+        self.unknown.check_object(json, "a transition", TRANSITION_KEYS);
         let written = match json.kind {
             JsonKind::Text(_) => json.items(),
             JsonKind::Object(_) | JsonKind::Null => items(json.get("target")),

@@ -11,7 +11,7 @@ use crate::read::text::excerpt;
 pub(super) const ROOT: usize = 0;
 
 /// In bytes. A key is copied into the names of all states below it.
-const MAX_KEY: usize = 1_000;
+pub(super) const MAX_KEY: usize = 1_000;
 const MAX_TARGET: usize = 10_000;
 
 pub(super) struct Node<'j> {
