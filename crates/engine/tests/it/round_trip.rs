@@ -14,7 +14,6 @@ use crate::support::load;
 const EVERYTHING: &str = include_str!("models/everything.sneak");
 const MAX_CONFIGURATIONS: usize = 1000;
 const VALUES_PER_PARAMETER: usize = 8;
-const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// The steps that are worth trying in a configuration, by name.
 fn calls(machine: &Machine<'_>, config: &[i64]) -> Vec<Call> {
@@ -113,7 +112,6 @@ fn models_under(folder: &Path) -> Vec<Vec<PathBuf>> {
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|e| e.unwrap().path()).collect();
     paths.sort();
     let (folders, mut files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
-    files.retain(|file| fs::metadata(file).unwrap().len() <= MAX_FILE_BYTES);
     if folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with("shared_")) {
         files.retain(|file| read::is_model_file(&file.to_string_lossy()));
         return Vec::from_iter((!files.is_empty()).then_some(files));
