@@ -29,9 +29,9 @@ pub use machine::{
     Machine, Mark, Patch, Place, Seen, Side, Sight, Sighting, States, derive_stimuli,
 };
 pub use model::{
-    Action, Constant, Function, Guard, Initial, Local, Model, Observer, Otherwise, Owner, Parameter,
-    Pattern, Postcondition, Rejection, Scenario, Signal, SignalKind, Signature, State, Targets, Timer,
-    Transition, Variable,
+    Action, Constant, Function, Guard, Initial, Local, Model, Observer, Otherwise, Owner,
+    Parameter, Pattern, Postcondition, Rejection, Scenario, Signal, SignalKind, Signature, State,
+    Targets, Timer, Transition, Variable,
 };
 pub use operator::{BinaryOp, Builtin, UnaryOp};
 pub use show::{counted, grouped, quoted, show_ms};

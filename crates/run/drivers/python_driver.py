@@ -298,7 +298,7 @@ class Binding:
         if name in self.mapped:
             path = self.mapped[name]
             member = peek(self.instance, path)
-            if member is ABSENT or inspect.isroutine(member) and callable(member):
+            if member is ABSENT or (inspect.isroutine(member) and callable(member)):
                 self.require(f"the observer `{name}`", path, 0)
             return path
         for path in (path for prefix in ("", "get", "is") for path in self.alike(prefix + name)):

@@ -9,8 +9,8 @@ use sneakpath_model::read::is_model_file;
 use sneakpath_run::{Interface, Settings, Target, TargetError};
 
 use crate::error::{Error, Result};
-use crate::options;
 use crate::project::{Project, load_model};
+use crate::{files, options};
 
 /// The thing under test.
 #[derive(Clone, Debug)]
@@ -21,7 +21,10 @@ pub enum Subject {
 
 impl Subject {
     pub fn named(text: &str, folder: &Path) -> std::result::Result<Self, String> {
-        if is_model_file(text.trim()) {
+        let is_folder_of_models = |path: PathBuf| {
+            files::names_in(&path).is_ok_and(|names| names.iter().any(|name| is_model_file(name)))
+        };
+        if is_model_file(text.trim()) || is_folder_of_models(folder.join(text.trim())) {
             return Ok(Self::Model(folder.join(text.trim())));
         }
         let target = text.parse().map_err(|error: TargetError| error.to_string())?;

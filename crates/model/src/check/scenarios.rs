@@ -59,7 +59,8 @@ impl Checker {
                     Some(self.constant_args(wait, std::slice::from_ref(ms), scenario)?),
                 ),
                 None => {
-                    return self.refuse(ms.span, "the model has no time, so a scenario cannot wait");
+                    return self
+                        .refuse(ms.span, "the model has no time, so a scenario cannot wait");
                 }
             },
             draft::Pattern::Input(name, args) => {

@@ -80,10 +80,12 @@ fn columns(text: &str) -> usize {
 }
 
 fn wrap(text: &str, columns: usize, covered: Covered) -> Vec<Line> {
-    let (mut lines, mut rest) = (Vec::new(), text.trim());
+    let text = text.trim();
+    let (mut lines, mut rest) = (Vec::new(), text);
     while !rest.is_empty() {
         let indent = if lines.is_empty() { 0 } else { INDENT };
-        let (line, later) = rest.split_at(line_end(rest, columns - indent));
+        let has_trigger = !text[..text.len() - rest.len()].contains('/');
+        let (line, later) = rest.split_at(line_end(rest, columns - indent, has_trigger));
         let indent = indent as f64 * COLUMN_WIDTH;
         lines.push(Line { text: line.trim_end().to_owned(), indent, covered });
         rest = later.trim_start();
@@ -92,7 +94,7 @@ fn wrap(text: &str, columns: usize, covered: Covered) -> Vec<Line> {
 }
 
 /// Where best to break: between the parts of a label, else at a space, else after a sign.
-fn line_end(text: &str, room: usize) -> usize {
+fn line_end(text: &str, room: usize, has_trigger: bool) -> usize {
     let mut used = 0;
     let overflow = text.char_indices().find(|(_, character)| {
         used += character.width().unwrap_or(0);
@@ -102,7 +104,8 @@ fn line_end(text: &str, room: usize) -> usize {
     let fitting = &text[..overflow + usize::from(first_out == ' ')];
     let after = |sign: &str| fitting.rfind(sign).map(|at| at + sign.len());
     let breaks = [
-        fitting.rfind(" /"),
+        // A later slash divides, and would pass for the start of the action.
+        fitting.find(" /").filter(|_| has_trigger),
         fitting.rfind(" ["),
         after("; "),
         after("&& ").max(after("|| ")),
