@@ -8,6 +8,8 @@ pub struct Settings {
     /// For the `mutants` criterion and for scores.
     pub operators: Vec<Operator>,
     pub walks: Walks,
+    /// How many more states than the model the complete methods allow an implementation.
+    pub extra_states: usize,
 }
 
 /// The size of a `random` suite.
@@ -19,6 +21,11 @@ pub struct Walks {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { seed: 0, operators: Operator::ALL.to_vec(), walks: Walks { tests: 10, length: 20 } }
+        Self {
+            seed: 0,
+            operators: Operator::ALL.to_vec(),
+            walks: Walks { tests: 10, length: 20 },
+            extra_states: 0,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use sneakpath_engine::RunError;
+use sneakpath_engine::{RunError, TooLarge};
 use sneakpath_model::{Diagnostic, Rejection, Source};
 
 /// The end of a command that did its job.
@@ -55,5 +55,11 @@ impl From<RunError> for Error {
             RunError::Harness(message) => Self::Harness(message),
             other => Self::Input(other.to_string()),
         }
+    }
+}
+
+impl From<TooLarge> for Error {
+    fn from(refusal: TooLarge) -> Self {
+        Self::Input(refusal.to_string())
     }
 }

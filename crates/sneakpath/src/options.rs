@@ -12,6 +12,7 @@ use crate::terminal;
 use crate::wording::listed;
 
 const MAX_RANDOM_STEPS: usize = 100_000_000;
+const MAX_EXTRA_STATES: u64 = 100;
 const MAX_SECONDS: f64 = 1e9;
 
 #[derive(clap::Args)]
@@ -37,6 +38,10 @@ pub struct CriteriaArgs {
     #[arg(id = Self::ID, long = "criterion", value_name = "C", value_delimiter = ',')]
     #[arg(help = format!("What to cover; repeat it or use commas: {}", listed(Criterion::ALL)))]
     pub criteria: Vec<Criterion>,
+
+    /// For the complete methods: how many more states than the model the implementation may have [default: 0]
+    #[arg(long, value_name = "K", value_parser = extra_states, display_order = 75)]
+    extra_states: Option<usize>,
 
     /// The number of walks of the `random` criterion [default: 10]
     #[arg(long, value_name = "N", value_parser = count, display_order = 80)]
@@ -66,7 +71,14 @@ impl CriteriaArgs {
         if self.tests.or(self.length).is_some() && !criteria.contains(&Criterion::Random) {
             terminal::warn("--tests and --length have no effect without --criterion random");
         }
-        Ok(Settings { walks, ..usual })
+        if self.extra_states.is_some() && !criteria.iter().any(|criterion| criterion.is_complete())
+        {
+            terminal::warn(
+                "--extra-states has no effect without the criterion w, wp, hsi or complete",
+            );
+        }
+        let extra_states = self.extra_states.or(config.extra_states).unwrap_or(usual.extra_states);
+        Ok(Settings { walks, extra_states, ..usual })
     }
 }
 
@@ -111,6 +123,13 @@ pub fn count(text: &str) -> Result<usize, String> {
     let count = whole(text).ok().and_then(|count| usize::try_from(count).ok());
     (count.filter(|&count| count > 0))
         .ok_or_else(|| format!("`{}` is not a whole number of 1 or more", text.trim()))
+}
+
+pub fn extra_states(text: &str) -> Result<usize, String> {
+    let count = whole(text).ok().filter(|&count| count <= MAX_EXTRA_STATES);
+    (count.map(|count| count as usize)).ok_or_else(|| {
+        format!("`{}` is not a whole number from 0 to {MAX_EXTRA_STATES}", text.trim())
+    })
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {

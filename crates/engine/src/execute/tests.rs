@@ -28,7 +28,7 @@ fn explore(model: &Model) -> StateSpace<'_> {
 }
 
 fn default_suite(space: &StateSpace<'_>) -> Vec<Test> {
-    generate(space, &[Criterion::Default], &Settings::default(), &[], &Silent).tests
+    generate(space, &[Criterion::Default], &Settings::default(), &[], &Silent).unwrap().tests
 }
 
 fn test(model: &Model, steps: &str) -> Test {

@@ -13,7 +13,7 @@ pub fn explore(model: &Model) -> StateSpace<'_> {
 }
 
 pub fn generate(space: &StateSpace<'_>, criterion: Criterion) -> Generated {
-    sneakpath_engine::generate(space, &[criterion], &Settings::default(), &[], &Silent)
+    sneakpath_engine::generate(space, &[criterion], &Settings::default(), &[], &Silent).unwrap()
 }
 
 pub fn seeded(cases: u32) -> Config {

@@ -10,7 +10,7 @@ use crate::value::{Value, applied};
 
 const KINDS: i64 = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sight {
     Output(OutputId),
     Thrown(ExceptionId),

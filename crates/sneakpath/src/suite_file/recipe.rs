@@ -19,6 +19,8 @@ pub struct Recipe {
     tests: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     length: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extra_states: Option<usize>,
 }
 
 impl Recipe {
@@ -32,6 +34,7 @@ impl Recipe {
         settings: &Settings,
         budget: Option<usize>,
     ) -> Self {
+        let is_complete = criteria.iter().any(|criterion| criterion.is_complete());
         let walks = criteria.contains(&Criterion::Random).then_some(settings.walks);
         Self {
             criteria: criteria.iter().map(Criterion::to_string).collect(),
@@ -40,6 +43,7 @@ impl Recipe {
             budget,
             tests: walks.map(|walks| walks.tests),
             length: walks.map(|walks| walks.length),
+            extra_states: is_complete.then_some(settings.extra_states),
             ..Self::by(command)
         }
     }

@@ -1,0 +1,233 @@
+//! Complete suites: any deterministic machine with few enough states that passes one agrees with
+//! the model on every sequence that the model allows.
+
+mod checker;
+mod classic;
+mod convergent;
+mod draft;
+mod evidence;
+mod identifiers;
+mod mealy;
+mod minimise;
+mod problem;
+mod routes;
+mod separation;
+mod shortest;
+mod size;
+mod too_large;
+mod traversal;
+mod tuning;
+mod unfold;
+mod words;
+
+pub use too_large::TooLarge;
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+use sneakpath_model::{Mark, Stimulus, counted};
+
+use crate::goal::{Coverage, Criterion, OpenGoal, Status, Tally};
+use crate::progress::{Progress, Silent};
+use crate::settings::Settings;
+use crate::space::{Edge, Node, StateSpace, Walker};
+use classic::Suffixes;
+use mealy::{Exit, Input, State};
+use problem::Problem;
+
+/// An input with more values than this is sent only those that its guards call for.
+const VALUES_KEPT: usize = 16;
+
+/// What passing a complete suite shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Guarantee {
+    /// Of the minimised unfolding.
+    pub states: usize,
+    pub extra_states: usize,
+    /// The distinct inputs, with their arguments, that it speaks of.
+    pub stimuli: usize,
+}
+
+impl fmt::Display for Guarantee {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let states = counted(self.states + self.extra_states, "state");
+        let stimuli = counted(self.stimuli, "distinct input");
+        write!(
+            f,
+            "an implementation with at most {states} that passes agrees with the model on all sequences of these {stimuli}"
+        )
+    }
+}
+
+/// The complete methods among some criteria, ready to make suites or to judge them.
+pub(crate) struct Completeness {
+    methods: Vec<Criterion>,
+    problem: Problem,
+    /// In order, so that an input's number is its place.
+    alphabet: Vec<Stimulus>,
+    guarantee: Guarantee,
+}
+
+impl Completeness {
+    pub fn of(
+        space: &StateSpace<'_>,
+        criteria: &[Criterion],
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Result<Option<Self>, TooLarge> {
+        let is_asked_for = |method: &Criterion| method.is_complete() && criteria.contains(method);
+        let methods: Vec<_> = Criterion::ALL.iter().copied().filter(is_asked_for).collect();
+        if methods.is_empty() {
+            return Ok(None);
+        }
+        progress.begin("minimising", None);
+        let alphabet = alphabet(space)?;
+        let mealy = unfold::unfold(&mut Walker::new(space), &alphabet)?;
+        let extra_states = settings.extra_states;
+        let guarantee = Guarantee { states: mealy.len(), extra_states, stimuli: alphabet.len() };
+        Ok(Some(Self { methods, problem: Problem::new(mealy, extra_states), alphabet, guarantee }))
+    }
+
+    /// The tests of each method in turn.
+    pub fn paths(
+        &self,
+        walker: &mut Walker<'_>,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Vec<Edge>>, TooLarge> {
+        let mut paths = Vec::new();
+        for &method in &self.methods {
+            for test in self.tests(walker.space, method, seed, progress)? {
+                paths.push(self.path(walker, &test));
+            }
+        }
+        Ok(paths)
+    }
+
+    fn tests(
+        &self,
+        space: &StateSpace<'_>,
+        method: Criterion,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<draft::Tests, TooLarge> {
+        let (problem, limit) = (&self.problem, space.budget().suite_steps());
+        let Problem { mealy, separation, .. } = problem;
+        let within_limit = |steps: f64| {
+            let refusal =
+                || TooLarge::Suite { method, steps, limit, guarantee: self.guarantee.clone() };
+            (steps <= limit as f64).then_some(()).ok_or_else(refusal)
+        };
+        let hardest =
+            |state: State| mealy.states().filter_map(|other| separation.length(state, other)).max();
+        let hardest: Vec<_> =
+            mealy.states().map(|state| usize::from(hardest(state).unwrap_or(0))).collect();
+        // One word for each node, and half the way from the start.
+        let cost = |depth, length: usize, state: State| {
+            length as f64 + (depth / 2 + hardest[state.index()]) as f64
+        };
+        within_limit(size::estimate(problem, limit, cost))?;
+
+        progress.begin("identifying states", None);
+        let suffixes = match method {
+            Criterion::W => Suffixes::w(problem),
+            Criterion::Wp => Suffixes::wp(problem),
+            Criterion::Hsi => Suffixes::hsi(problem, seed),
+            _ => {
+                let nodes = size::estimate(problem, limit, |_, _, _| 1.0);
+                return Ok(shortest::suite(
+                    problem,
+                    nodes,
+                    seed,
+                    space.budget().shortening_work(),
+                    progress,
+                ));
+            }
+        };
+        let cost = |depth, length, state| {
+            let tests = suffixes.after(state, true).iter().map(|word| depth + length + word.len());
+            tests.sum::<usize>().max(depth + length) as f64
+        };
+        within_limit(size::estimate(problem, limit, cost))?;
+        Ok(classic::suite(problem, &suffixes))
+    }
+
+    fn path(&self, walker: &mut Walker<'_>, word: &[Input]) -> Vec<Edge> {
+        let stimuli: Vec<_> =
+            word.iter().map(|input| self.alphabet[input.index()].clone()).collect();
+        walker.follow(Node::START, &stimuli)
+    }
+
+    /// Adds a row for each method. Its goals are the transitions of the minimised unfolding, and
+    /// the checker decides which of them the tests confirm.
+    pub fn measure(
+        &self,
+        walker: &mut Walker<'_>,
+        paths: &[Vec<Edge>],
+        coverage: &mut Coverage,
+        progress: &dyn Progress,
+    ) {
+        progress.begin("checking completeness", None);
+        let mut inputs = FxHashMap::default();
+        let mut input_of = |edge: &Edge| {
+            let find = || self.alphabet.binary_search(&walker.label(edge.label).stimulus).ok();
+            inputs.entry(edge.label).or_insert_with(find).map(Input::new)
+        };
+        let words: Vec<Vec<_>> =
+            paths.iter().map(|path| path.iter().map_while(&mut input_of).collect()).collect();
+        let (open, _) = checker::unconfirmed(&self.problem, &words);
+        let covered = self.problem.mealy.exits().count() - open.len();
+        for &criterion in &self.methods {
+            coverage
+                .by_criterion
+                .push((criterion, Tally { covered, uncovered: open.len(), ..Tally::default() }));
+            coverage.open.extend(open.iter().map(|&exit| self.open_goal(walker, criterion, exit)));
+        }
+        coverage.guarantee = open.is_empty().then(|| self.guarantee.clone());
+    }
+
+    fn open_goal(
+        &self,
+        walker: &mut Walker<'_>,
+        criterion: Criterion,
+        (from, input): Exit,
+    ) -> OpenGoal {
+        let mut word = self.problem.mealy.access_word(from);
+        word.push(input);
+        let (path, model) = (self.path(walker, &word), walker.model());
+        let marks = path.last().map_or(&[][..], |edge| &walker.label(edge.label).marks);
+        let span = marks.iter().find_map(|mark| match *mark {
+            Mark::Fired(transition) => Some(model[transition].span),
+            _ => None,
+        });
+        let span = span.unwrap_or(model[self.alphabet[input.index()].input].span);
+        let description =
+            format!("confirm the state after {}", model.show_steps(&walker.stimuli(&path)));
+        OpenGoal { criterion, status: Status::Uncovered, description, span }
+    }
+}
+
+/// The stimuli that the guarantee speaks of.
+fn alphabet(space: &StateSpace<'_>) -> Result<Vec<Stimulus>, TooLarge> {
+    let explored: BTreeSet<_> = space.labels().map(|label| &label.stimulus).collect();
+    let explored = Vec::from_iter(explored);
+    let by_input = || explored.chunk_by(|one, other| one.input == other.input);
+    let is_kept =
+        |values: &[&Stimulus]| values.len() <= VALUES_KEPT || space.model().variables.is_empty();
+    let mut alphabet = BTreeSet::new();
+    if !by_input().all(is_kept) {
+        let criteria = [Criterion::Transitions, Criterion::Boundaries];
+        let tests = crate::generate(space, &criteria, &Settings::default(), &[], &Silent)?.tests;
+        alphabet.extend(tests.into_iter().flat_map(|test| test.steps));
+    }
+    for values in by_input() {
+        let is_sent = alphabet.iter().any(|sent: &Stimulus| sent.input == values[0].input);
+        let kept = if is_kept(values) { values.len() } else { usize::from(!is_sent) };
+        alphabet.extend(values[..kept].iter().copied().cloned());
+    }
+    if alphabet.len() > usize::from(u16::MAX) {
+        return Err(TooLarge::Stimuli(alphabet.len()));
+    }
+    Ok(alphabet.into_iter().collect())
+}

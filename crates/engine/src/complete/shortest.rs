@@ -1,0 +1,76 @@
+//! The `complete` method: many attempts on all workers, and then the pruning of the best.
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::checker::unconfirmed;
+use super::convergent::attempt;
+use super::draft::{Tests, cost};
+use super::problem::Problem;
+use super::tuning::Tuning;
+use crate::progress::Progress;
+
+/// Fixed, so that the result does not depend on the number of workers.
+const ATTEMPTS_PER_ROUND: usize = 8;
+const CUTS_PER_ROUND: usize = 64;
+const BEAM_WIDTH: usize = 3;
+/// Small machines have nothing left to gain long before the budget ends.
+const MOST_ROUNDS: usize = 40;
+/// The search for words takes roughly this much work for each node, rival and input.
+const SEARCH_WORK: f64 = 3.0;
+
+/// `nodes` is about how many have to be told from the core.
+pub(super) fn suite(
+    problem: &Problem,
+    nodes: f64,
+    seed: u64,
+    budget: usize,
+    progress: &dyn Progress,
+) -> Tests {
+    let can_search = nodes * problem.mealy.slots() as f64 * SEARCH_WORK < 4.0 * budget as f64;
+    let mut tuning = Tuning::usual(seed, if can_search { BEAM_WIDTH } else { 0 });
+    let (mut best, work) = attempt(problem, &tuning);
+    let attempts = if can_search { budget / work.max(1) } else { 0 };
+    let mut left = attempts.min(MOST_ROUNDS * ATTEMPTS_PER_ROUND);
+    progress.begin("shortening", Some(left as u64));
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    while left > 0 {
+        let round: Vec<_> =
+            (0..left.min(ATTEMPTS_PER_ROUND)).map(|_| tuning.varied(&mut rng)).collect();
+        left -= round.len();
+        progress.advance(round.len() as u64);
+        let results = round.into_par_iter().map(|tuning| (attempt(problem, &tuning).0, tuning));
+        if let Some(result) = results
+            .min_by_key(|(tests, _)| cost(tests))
+            .filter(|(tests, _)| cost(tests) <= cost(&best))
+        {
+            (best, tuning) = result;
+        }
+    }
+    if can_search {
+        prune(problem, &mut best, budget / 8);
+    }
+    best
+}
+
+/// Cuts the ends off tests for as long as the checker still accepts the suite.
+fn prune(problem: &Problem, tests: &mut Tests, budget: usize) {
+    let holds_with = |tests: &Tests, cut: usize, length: usize| {
+        let mut shorter: Vec<_> = tests.iter().map(Vec::as_slice).collect();
+        shorter[cut] = &shorter[cut][..length];
+        unconfirmed(problem, &shorter).0.is_empty()
+    };
+    let checks = budget / unconfirmed(problem, tests).1.max(1);
+    // The first tests were made knowing least, so later ones repeat their work most often.
+    let candidates: Vec<_> = (0..tests.len().min(checks)).collect();
+    for round in candidates.chunks(CUTS_PER_ROUND) {
+        let can_cut = |&test: &usize| holds_with(tests, test, tests[test].len() - 1);
+        for test in round.par_iter().copied().filter(can_cut).collect::<Vec<_>>() {
+            let lengths: Vec<_> = (0..tests[test].len()).collect();
+            let length = lengths.partition_point(|&length| !holds_with(tests, test, length));
+            tests[test].truncate(length);
+        }
+    }
+    tests.retain(|test| !test.is_empty());
+}
