@@ -145,10 +145,16 @@ impl<'s> Survey<'s> {
             *known = known.filter(|&known| space.depth(known) <= space.depth(node)).or(Some(node));
         };
         let mut config = Vec::new();
+        let mut unseen = model.states.iter().filter(|state| !state.is_history()).count();
+        // No state's nearest node is deeper than this.
+        let mut deepest = 0;
         for node in space.nodes() {
             let is_stuck = space
                 .edges(node)
                 .is_some_and(|edges| !edges.iter().any(|edge| moves[edge.label.index()]));
+            if unseen == 0 && !is_stuck && space.depth(node) >= deepest {
+                continue;
+            }
             space.load(node, &mut config);
             let states = model.active_states(&config);
             let has_ended = states.iter().any(|&state| model[state].kind == StateKind::Final);
@@ -158,6 +164,10 @@ impl<'s> Survey<'s> {
                 .find(|&state| model[state].is_atomic())
                 .filter(|_| is_stuck && !has_ended);
             for state in states {
+                if nearest[state.index()].is_none() {
+                    unseen -= 1;
+                    deepest = deepest.max(space.depth(node));
+                }
                 keep_nearer(&mut nearest[state.index()], node);
                 if resting == Some(state) && !space.is_incomplete(node) {
                     keep_nearer(&mut stuck[state.index()], node);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use fixedbitset::FixedBitSet;
 use indexmap::Equivalent;
 use sneakpath_model::{
-    ENUMERATED_VALUES, Effects, Fault, Halt, InputId, Machine, Model, Side, Stimulus,
+    ENUMERATED_VALUES, Effects, Fault, Halt, InputId, Machine, Model, Otherwise, Side, Stimulus,
     derive_stimuli,
 };
 
@@ -20,15 +20,21 @@ use crate::progress::Progress;
 
 /// How many nodes are expanded between two reports of progress.
 const REPORT_EVERY: usize = 4096;
+/// How many successors are looked up together.
+const BATCH: usize = 256;
 /// A step with loops or chains of transitions counts once more for this many rounds of them.
 const WORK_PER_STEP: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// Errors and reachability. By default it goes much further, as long as a proof is in sight.
+    /// Past the usual budget it keeps only the edges that findings need.
     Check,
     /// Generating and scoring tests, which also needs to know how each guard's clauses came out.
     Tests,
+    /// The same, with a trace of each step. [`Criterion::purpose`](crate::Criterion::purpose)
+    /// says when that is needed.
+    Traces,
 }
 
 impl<'m> StateSpace<'m> {
@@ -42,12 +48,12 @@ impl<'m> StateSpace<'m> {
         progress.begin("exploring", None);
         let mut next = 0;
         while next < explorer.space.len() && explorer.has_budget() {
-            // Past half the budget, depth is worth more than the breadth that enumerating buys.
-            let allowance =
-                if explorer.steps < explorer.budget().steps() / 2 { ENUMERATED_VALUES } else { 0 };
-            explorer.expand(Node::new(next), allowance);
-            next += 1;
-            if next % REPORT_EVERY == 0 {
+            let (first, before) = (next, explorer.space.extent());
+            next = explorer.expand_batch(first);
+            if purpose == Purpose::Check && first > Budget::default().configurations() {
+                explorer.space.thin_out(first..next, before);
+            }
+            if next / REPORT_EVERY > first / REPORT_EVERY {
                 progress.advance(REPORT_EVERY as u64);
             }
         }
@@ -86,6 +92,8 @@ pub(super) struct Explorer<'m> {
     /// Where each guided search came closest to its aim, for later ones to start from.
     pub closest: Vec<Node>,
     may_seek_proof: bool,
+    /// Whether every configuration is sent the same stimuli.
+    has_fixed_stimuli: bool,
     label_bytes: usize,
     /// For each input, the label of its latest edge, which the next one usually shares.
     latest_labels: Vec<Option<LabelId>>,
@@ -100,10 +108,12 @@ impl<'m> Explorer<'m> {
     fn new(model: &'m Model, purpose: Purpose, budget: Budget) -> Self {
         let machine = Machine::new(model);
         let mut effects =
-            if purpose == Purpose::Tests { Effects::detailed() } else { Effects::default() };
+            if purpose == Purpose::Check { Effects::default() } else { Effects::detailed() };
+        effects.traced = purpose == Purpose::Traces;
         let config = machine.start(&mut effects).expect("the checker has evaluated the start");
         let mut configs = PackedSet::new(model.slot_bounds());
-        configs.insert(&config);
+        configs.stage(&config);
+        configs.insert_staged(|_, _| {});
         let space = StateSpace {
             machine,
             budget,
@@ -112,6 +122,7 @@ impl<'m> Explorer<'m> {
             edges: Vec::new(),
             labels: FastSet::default(),
             incomplete: FixedBitSet::new(),
+            is_traced: effects.traced,
             start_marks: effects.marks.clone(),
             faults: Vec::new(),
             shortfall: Shortfall::default(),
@@ -119,6 +130,8 @@ impl<'m> Explorer<'m> {
         Self {
             space,
             may_seek_proof: purpose == Purpose::Check && model.is_finite(),
+            has_fixed_stimuli: model.otherwise != Otherwise::Impossible
+                && model.sendable().all(|input| model[input].parameters.is_empty()),
             steps: 0,
             closest: Vec::new(),
             label_bytes: 0,
@@ -150,6 +163,9 @@ impl<'m> Explorer<'m> {
     }
 
     fn derive_stimuli(&mut self, node: Node, allowance: usize) {
+        if self.has_fixed_stimuli && !self.stimuli.is_empty() {
+            return;
+        }
         let side = Side { machine: &self.space.machine, config: &self.config };
         side.machine.inputs_at(side.config, &mut self.inputs);
         self.stimuli.clear();
@@ -161,7 +177,35 @@ impl<'m> Explorer<'m> {
         }
     }
 
+    /// Expands nodes in order from `next` on, and returns the first that is left. It stops where
+    /// expanding them one by one could have run out of configurations or steps.
+    fn expand_batch(&mut self, mut next: usize) -> usize {
+        let (known, first_edge) = (self.space.len(), self.space.edges.len());
+        let last = known.min(next + BATCH);
+        let mut budget = self.budget();
+        loop {
+            // Past half the budget, depth is worth more than the breadth that enumerating buys.
+            let allowance = if self.steps < budget.steps() / 2 { ENUMERATED_VALUES } else { 0 };
+            self.take_steps(Node::new(next), allowance);
+            next += 1;
+            budget = self.budget();
+            let staged = self.space.edges.len() - first_edge;
+            let may_be_spent =
+                known + staged > budget.configurations() || self.steps >= budget.steps();
+            if next == last || staged >= BATCH || may_be_spent {
+                self.find_targets(first_edge);
+                return next;
+            }
+        }
+    }
+
     pub fn expand(&mut self, node: Node, allowance: usize) {
+        let first_edge = self.space.edges.len();
+        self.take_steps(node, allowance);
+        self.find_targets(first_edge);
+    }
+
+    fn take_steps(&mut self, node: Node, allowance: usize) {
         self.space.configs.unpack(node.index(), &mut self.config);
         self.derive_stimuli(node, allowance);
         self.steps += self.stimuli.len();
@@ -184,17 +228,25 @@ impl<'m> Explorer<'m> {
         self.space.visits[node.index()].edges = first_edge..self.space.edges.len() as u32;
     }
 
+    /// Looks up the successors along the newest edges together, which is faster than one by one.
+    fn find_targets(&mut self, first_edge: usize) {
+        let StateSpace { configs, visits, edges, .. } = &mut self.space;
+        let mut next = first_edge;
+        configs.insert_staged(|target, is_new| {
+            let parent = std::mem::replace(&mut edges[next].target, Node::new(target));
+            if is_new {
+                let depth = visits[parent.index()].depth + 1;
+                visits.push(Visit { parent, depth, edges: UNEXPANDED });
+            }
+            next += 1;
+        });
+    }
+
+    /// The edge is a loop until [`Self::find_targets`] has run.
     #[inline]
     fn add_edge(&mut self, source: Node, stimulus: &Stimulus) {
         let space = &mut self.space;
-        let (target, is_new) = space.configs.insert(&self.successor);
-        if is_new {
-            space.visits.push(Visit {
-                parent: source,
-                depth: space.depth(source) + 1,
-                edges: UNEXPANDED,
-            });
-        }
+        space.configs.stage(&self.successor);
         let taken = Taken { stimulus, effects: &self.effects };
         let latest = &mut self.latest_labels[stimulus.input.index()];
         let label =
@@ -209,7 +261,7 @@ impl<'m> Explorer<'m> {
                 LabelId(index as u32)
             });
         *latest = Some(label);
-        space.edges.push(Edge { target: Node::new(target), label });
+        space.edges.push(Edge { target: source, label });
     }
 
     fn add_fault(&mut self, node: Node, stimulus: &Stimulus, fault: Fault) {

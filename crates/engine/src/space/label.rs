@@ -51,6 +51,21 @@ impl Equivalent<Label> for Taken<'_> {
         self.stimulus.input == label.stimulus.input
             && self.stimulus.args.iter().eq(&label.stimulus.args)
             && self.effects.observation.iter().eq(&label.observation)
-            && self.effects.marks[..] == label.marks[..]
+            && self.effects.marks.len() == label.marks.len()
+            && self.effects.marks.iter().zip(&label.marks).all(is_same_mark)
     }
+}
+
+/// As `==`, but the marks that nearly every step leaves are spared its jump table.
+#[inline]
+fn is_same_mark(pair: (&Mark, &Mark)) -> bool {
+    if let (Mark::Tried(one), Mark::Tried(other)) | (Mark::Fired(one), Mark::Fired(other)) = pair {
+        return one == other;
+    }
+    matches!(pair, (Mark::Ran(one), Mark::Ran(other)) if one == other) || is_equal(pair)
+}
+
+#[inline(never)]
+fn is_equal((one, other): (&Mark, &Mark)) -> bool {
+    one == other
 }

@@ -5,6 +5,7 @@ mod guide;
 mod label;
 mod packed;
 mod shortfall;
+mod thin;
 mod walker;
 
 pub use explore::Purpose;
@@ -80,6 +81,7 @@ pub struct StateSpace<'m> {
     edges: Vec<Edge>,
     labels: FastSet<Label>,
     incomplete: FixedBitSet,
+    is_traced: bool,
     start_marks: Vec<Mark>,
     faults: Vec<FaultTrace>,
     shortfall: Shortfall,
@@ -184,6 +186,15 @@ impl<'m> StateSpace<'m> {
     /// What a reset leaves behind, as a step leaves its label's marks.
     pub(crate) fn start_marks(&self) -> &[Mark] {
         &self.start_marks
+    }
+
+    /// The marks of the reset, and of each label.
+    pub(crate) fn all_marks(&self) -> impl Iterator<Item = &[Mark]> {
+        std::iter::once(self.start_marks()).chain(self.labels().map(|label| &label.marks[..]))
+    }
+
+    pub(crate) fn is_traced(&self) -> bool {
+        self.is_traced
     }
 
     /// The edges of a shortest way from the start.

@@ -1,4 +1,4 @@
-use sneakpath_engine::findings;
+use sneakpath_engine::{Budget, Purpose, Silent, StateSpace, findings};
 
 use crate::support::{ATM, explore, load};
 
@@ -110,4 +110,35 @@ fn a_collection_is_held_to_its_capacity_and_its_length() {
         found(&format!("{queue}A -> A : a / emit say(q[0])")),
         ["4: there is no element 0 in a collection of 0 | a"]
     );
+}
+
+#[test]
+fn the_edges_that_check_forgets_in_a_large_graph_change_no_finding() {
+    // All that is wrong lies in the far corner. `Back` leads only to known configurations.
+    let model = load(
+        "var x: 0..519 = 0\nvar y: 0..519 = 0\ninput right, up, jam, spin, turn, back, over
+        A -> A : right [x < 519] / x += 1
+        A -> A : up [y < 519] / y += 1
+        A -> Jammed : jam [x + y > 1030]
+        A -> B : spin [x + y > 1030]
+        A -> Back : back [x + y > 1030]
+        Back -> A : back / x = 0
+        A -> A : over [x + y == 1038] / x += 1
+        B -> B [x == 519]
+        B -> A : back
+        A -> C : turn [x + y > 1032]
+        C -> B [x < 519]
+        C -> C [x == 519]",
+    );
+    let report = |purpose| {
+        let space = StateSpace::explore(&model, purpose, Budget::new(1_000_000), &Silent);
+        assert!(space.is_exhaustive() && space.len() > 270_000);
+        let found = findings(&space).into_iter();
+        found.map(|each| (each.diagnostic.message, each.trace)).collect::<Vec<_>>()
+    };
+    let thinned = report(Purpose::Check);
+    assert_eq!(thinned, report(Purpose::Tests));
+    for expected in ["`Jammed` is a dead end", "endless loop", "leaves its range"] {
+        assert!(thinned.iter().any(|(message, _)| message.contains(expected)), "{expected}");
+    }
 }
