@@ -1,6 +1,8 @@
 //! Exploration, test generation and model mutation. Internal to Sneakpath: nothing here is stable.
 
 mod budget;
+mod complete;
+mod control;
 mod execute;
 mod findings;
 mod generate;
@@ -12,6 +14,7 @@ mod mutation;
 mod named;
 mod parallel;
 mod plan;
+mod postman;
 mod progress;
 mod random;
 mod replay;
@@ -23,6 +26,7 @@ mod suite;
 mod witness;
 
 pub use budget::Budget;
+pub use complete::{Guarantee, TooLarge};
 pub use execute::{
     Failure, Refusal, RunError, Simulation, Site, StandIn, Symptom, Unseen, Verdicts, run_tests,
 };
@@ -32,6 +36,7 @@ pub use goal::{Coverage, Criterion, OpenGoal, Status, Tally, coverage};
 pub use implementation::{Breakdown, Check, Implementation, Reply};
 pub use matrix::{Cell, KillMatrix};
 pub use mutation::{Mutant, Operator};
+pub use postman::{SingleTest, Tour};
 pub use progress::{Progress, Silent};
 pub use score::{Fate, Scoring, Share};
 pub use settings::{Settings, Walks};

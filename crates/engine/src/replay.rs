@@ -12,50 +12,51 @@ use crate::space::{Edge, Node, Walker};
 /// What one monitor saw, for each test that woke it, in the order of the tests.
 pub(crate) type Row = Vec<(u32, Cell)>;
 
-/// Tests as the model runs them, with the places where each mark occurs.
+/// Tests as the model runs them, with the places where the cues of some monitors occur.
 pub(crate) struct Recording<'p> {
     paths: &'p [Vec<Edge>],
+    monitors: &'p [Monitor<'p>],
     /// Pairs of a test and a step, in order.
     places: FxHashMap<Mark, Vec<(u32, u32)>>,
 }
 
 impl<'p> Recording<'p> {
-    pub fn new(walker: &Walker<'_>, paths: &'p [Vec<Edge>]) -> Self {
-        let mut places: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (test, path) in (0..).zip(paths) {
+    pub fn new(walker: &Walker<'_>, paths: &'p [Vec<Edge>], monitors: &'p [Monitor<'p>]) -> Self {
+        let mut places: FxHashMap<_, Vec<_>> =
+            monitors.iter().map(|each| (each.cue(), Vec::new())).collect();
+        for (test, path) in (0..).zip(if monitors.is_empty() { &[] } else { paths }) {
             let steps =
                 (0..).zip(path).map(|(step, edge)| (step, &walker.label(edge.label).marks[..]));
             // A test of no steps sees nothing, not even what the reset did.
             let reset = (!path.is_empty()).then_some((0, walker.space.start_marks()));
             for (step, marks) in reset.into_iter().chain(steps) {
                 for mark in marks.iter().filter(|mark| !matches!(mark, Mark::Clause(_))) {
-                    places.entry(*mark).or_default().push((test, step));
+                    if let Some(places) = places.get_mut(mark) {
+                        places.push((test, step));
+                    }
                 }
             }
         }
-        Self { paths, places }
+        Self { paths, monitors, places }
     }
 
     /// One row for each monitor, on all workers.
-    pub fn rows(
-        &self,
-        walker: &Walker<'_>,
-        monitors: &[Monitor<'_>],
-        progress: &dyn Progress,
-    ) -> Vec<Row> {
-        map_with_walker(walker, monitors, progress, |walker, monitor| {
+    pub fn rows(&self, walker: &Walker<'_>, progress: &dyn Progress) -> Vec<Row> {
+        map_with_walker(walker, self.monitors, progress, |walker, monitor| {
             self.cells(walker, monitor).collect()
         })
     }
 
+    /// The rows without the tests that do not meet their monitor.
+    pub fn meetings(&self, walker: &Walker<'_>, progress: &dyn Progress) -> Vec<Row> {
+        map_with_walker(walker, self.monitors, progress, |walker, monitor| {
+            self.cells(walker, monitor).filter(|(_, cell)| cell.is_kill()).collect()
+        })
+    }
+
     /// For each monitor, whether any test meets it.
-    pub fn met(
-        &self,
-        walker: &Walker<'_>,
-        monitors: &[Monitor<'_>],
-        progress: &dyn Progress,
-    ) -> Vec<bool> {
-        map_with_walker(walker, monitors, progress, |walker, monitor| {
+    pub fn met(&self, walker: &Walker<'_>, progress: &dyn Progress) -> Vec<bool> {
+        map_with_walker(walker, self.monitors, progress, |walker, monitor| {
             self.cells(walker, monitor).any(|(_, cell)| cell.is_kill())
         })
     }

@@ -77,7 +77,7 @@ impl Scoring {
         let mut walker = Walker::new(space);
         let paths: Vec<_> = pool.iter().map(|steps| walker.follow(Node::START, steps)).collect();
         progress.begin("scoring", Some(monitors.len() as u64));
-        let rows = Recording::new(&walker, &paths).rows(&walker, &monitors, progress);
+        let rows = Recording::new(&walker, &paths, &monitors).rows(&walker, progress);
         let matrix = KillMatrix::new(rows, pool.len());
 
         let fates = outcomes.iter().enumerate().map(|(mutant, outcome)| match outcome {

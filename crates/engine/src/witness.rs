@@ -196,7 +196,11 @@ impl<'a> Search<'a> {
             if work > limit {
                 return Err(Outcome::OutOfBudget);
             }
-            walker.moves(node, self.monitor.rival(phase, node), only, &mut edges);
+            // The seeds stand for the runs that let the monitor start afresh.
+            let onward =
+                self.monitor.only_input(walker.model(), phase).filter(|_| !self.follows_idle);
+            let only = only.or(onward);
+            self.monitor.moves(walker, (node, phase), only, &mut edges);
             work += edges.len() + 1;
             for &edge in &edges {
                 match self.monitor.advance(walker, phase, node, edge) {

@@ -18,4 +18,4 @@ macro_rules! ids {
 }
 
 ids!(ActionId, ConstantId, ExceptionId, FunctionId, InputId, LocalId, ObserverId, OutputId);
-ids!(StateId, TimerId, TransitionId, VariableId);
+ids!(StateId, StatementId, TimerId, TransitionId, VariableId);

@@ -22,11 +22,11 @@ pub use draft::{Priority, StateKind};
 pub use expr::{Expr, Op};
 pub use id::{
     ActionId, ConstantId, ExceptionId, FunctionId, InputId, LocalId, ObserverId, OutputId, StateId,
-    TimerId, TransitionId, VariableId,
+    StatementId, TimerId, TransitionId, VariableId,
 };
 pub use machine::{
     ClauseOutcome, Distance, ENUMERATED_VALUES, Effects, Fault, FaultKind, Gap, Halt, Liveness,
-    Machine, Mark, Patch, Place, Seen, Side, Sight, Sighting, States, derive_stimuli,
+    Machine, Mark, Patch, Place, Seen, Side, Sight, Sighting, States, Way, derive_stimuli,
 };
 pub use model::{
     Action, Constant, Function, Guard, Initial, Local, Model, Observer, Otherwise, Owner,

@@ -1,14 +1,26 @@
 //! How a generated suite stands to its goals.
 
 use serde_json::json;
-use sneakpath_engine::{Coverage, Generated, StateSpace, Status, Tally, count_steps};
+use sneakpath_engine::{
+    Coverage, Generated, SingleTest, StateSpace, Status, Tally, Tour, count_steps,
+};
 use sneakpath_model::{counted, grouped};
 
 use crate::terminal::{DOUBTFUL, HEADING, Out};
 use crate::wording::{Listing, size};
 
-pub fn as_json(Generated { tests, coverage }: &Generated) -> serde_json::Value {
-    json!({"tests": tests.len(), "steps": count_steps(tests), "goals": tally_as_json(coverage.tally())})
+pub fn as_json(Generated { tests, coverage, tour }: &Generated) -> serde_json::Value {
+    let goals = tally_as_json(coverage.tally());
+    let mut fields = json!({"tests": tests.len(), "steps": count_steps(tests), "goals": goals});
+    if let Some(tour) = tour {
+        let single_test = match tour.single_test {
+            SingleTest::Found => "found",
+            SingleTest::Impossible => "impossible",
+            SingleTest::Unknown => "unknown",
+        };
+        fields["tour"] = json!({"tests": tour.tests, "single_test": single_test});
+    }
+    fields
 }
 
 pub fn tally_as_json(tally: Tally) -> serde_json::Value {
@@ -21,9 +33,10 @@ pub fn tally_as_json(tally: Tally) -> serde_json::Value {
 }
 
 pub fn show(out: &mut Out, space: &StateSpace<'_>, generated: &Generated, listing: Listing) {
-    let Generated { tests, coverage } = generated;
+    let Generated { tests, coverage, tour } = generated;
     if !coverage.by_criterion.is_empty() {
         show_table(out, coverage);
+        show_empty_criteria(out, coverage);
         out.line("");
     }
     let kinds = [
@@ -48,7 +61,34 @@ pub fn show(out: &mut Out, space: &StateSpace<'_>, generated: &Generated, listin
         }
         out.line("");
     }
+    if let Some(guarantee) = &coverage.guarantee {
+        out.labelled(HEADING, "complete", format!(": {guarantee}"));
+    }
+    if let Some(tour) = tour {
+        show_tour(out, space, *tour);
+    }
     out.labelled(HEADING, &size(tests), "");
+}
+
+fn show_tour(out: &mut Out, space: &StateSpace<'_>, tour: Tour) {
+    let takes = format!(": it takes {}", counted(tour.tests, "test"));
+    match tour.single_test {
+        SingleTest::Found => {}
+        SingleTest::Impossible => {
+            out.labelled(HEADING, "tour", takes + ", since no single test covers every transition");
+        }
+        SingleTest::Unknown => {
+            let why = why_unknown(space);
+            out.labelled(DOUBTFUL, "tour", format!("{takes}, but a single one may exist: {why}"));
+        }
+    }
+}
+
+/// A criterion with no goals is not met by anything, and should not look so.
+pub fn show_empty_criteria(out: &mut Out, coverage: &Coverage) {
+    for (criterion, _) in coverage.by_criterion.iter().filter(|(_, tally)| tally.total() == 0) {
+        out.line(format!("`{criterion}` has no goals: {}.", criterion.why_no_goals()));
+    }
 }
 
 fn show_table(out: &mut Out, coverage: &Coverage) {

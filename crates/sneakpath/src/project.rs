@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sneakpath_engine::{Budget, Progress, Purpose, Simulation, StateSpace};
+use sneakpath_engine::{Budget, Criterion, Progress, Simulation, StateSpace};
 use sneakpath_model::read::{can_join, holds_model, is_document, is_model_file};
 use sneakpath_model::{Machine, Model, Rejection, Source};
 
@@ -27,8 +27,13 @@ impl Project {
     }
 
     /// The state space that tests are made from. A model with an error in it can expect nothing.
-    pub fn explore(&self, progress: &dyn Progress) -> Result<StateSpace<'_>> {
-        let space = StateSpace::explore(&self.model, Purpose::Tests, self.budget(), progress);
+    pub fn explore(
+        &self,
+        criteria: &[Criterion],
+        progress: &dyn Progress,
+    ) -> Result<StateSpace<'_>> {
+        let purpose = Criterion::purpose(criteria, &self.model);
+        let space = StateSpace::explore(&self.model, purpose, self.budget(), progress);
         if space.faults().is_empty() {
             return Ok(space);
         }

@@ -204,7 +204,7 @@ impl Completeness {
         let span = span.unwrap_or(model[self.alphabet[input.index()].input].span);
         let description =
             format!("confirm the state after {}", model.show_steps(&walker.stimuli(&path)));
-        OpenGoal { criterion, status: Status::Uncovered, description, span }
+        OpenGoal { criterion, status: Status::Uncovered, description, span, tags: Vec::new() }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use sneakpath_model::Span;
 
-use super::{Criterion, Goal, Goals};
+use super::{Criterion, Goal, Goals, Part, Subject};
+use crate::complete::{Completeness, Guarantee, TooLarge};
 use crate::progress::Progress;
 use crate::replay::Recording;
 use crate::settings::Settings;
@@ -27,6 +28,8 @@ pub struct OpenGoal {
     pub status: Status,
     pub description: String,
     pub span: Span,
+    /// Of the states and transitions that it concerns.
+    pub tags: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +54,8 @@ pub struct Coverage {
     pub open: Vec<OpenGoal>,
     /// Goals past the budget, which count as unknown and are not in `open`.
     pub unlisted: usize,
+    /// If a complete method was asked for, and the suite is shown to be complete.
+    pub guarantee: Option<Guarantee>,
 }
 
 impl Coverage {
@@ -71,16 +76,21 @@ pub fn coverage(
     settings: &Settings,
     suites: &[&[Test]],
     progress: &dyn Progress,
-) -> Vec<Coverage> {
+) -> Result<Vec<Coverage>, TooLarge> {
+    let completeness = Completeness::of(space, criteria, settings, progress)?;
     let goals = Goals::of(space, criteria, settings);
     let outcomes = witness::search_all(space, &goals.monitors, progress);
     let of_suite = |tests: &&[Test]| {
         let mut walker = Walker::new(space);
         let paths: Vec<_> =
             tests.iter().map(|test| walker.follow(Node::START, &test.steps)).collect();
-        measure(&walker, &goals, &outcomes, &paths, progress)
+        let mut coverage = measure(&walker, &goals, &outcomes, &paths, progress);
+        if let Some(completeness) = &completeness {
+            completeness.measure(&mut walker, &paths, &mut coverage, progress);
+        }
+        coverage
     };
-    suites.iter().map(of_suite).collect()
+    Ok(suites.iter().map(of_suite).collect())
 }
 
 pub(crate) fn measure(
@@ -91,10 +101,18 @@ pub(crate) fn measure(
     progress: &dyn Progress,
 ) -> Coverage {
     progress.begin("measuring", Some(goals.monitors.len() as u64));
-    let met = Recording::new(walker, paths).met(walker, &goals.monitors, progress);
-    let status = |Goal { monitors, .. }: &Goal| {
+    let met = Recording::new(walker, paths, &goals.monitors).met(walker, progress);
+    let status = |Goal { monitors, subject, .. }: &Goal| {
         let is_missed = |monitor: usize| !met[monitor] && outcomes[monitor].witness().is_some();
-        match monitors.clone().next() {
+        let decisive = match subject {
+            Subject::Part(Part::Rest(_)) => return Some(Status::Unknown),
+            // One part that is not covered settles a requirement, and the worst comes first.
+            Subject::Part(Part::Requirement { .. }) => {
+                monitors.clone().min_by_key(|&at| (met[at], outcomes[at] != Outcome::Impossible))
+            }
+            _ => monitors.clone().next(),
+        };
+        match decisive {
             None if walker.space.is_exhaustive() => Some(Status::Infeasible),
             _ if monitors.clone().any(is_missed) => Some(Status::Uncovered),
             Some(first) if met[first] => None,
@@ -102,7 +120,8 @@ pub(crate) fn measure(
             _ => Some(Status::Unknown),
         }
     };
-    let mut coverage = Coverage { by_criterion: Vec::new(), open: Vec::new(), unlisted: 0 };
+    let mut coverage =
+        Coverage { by_criterion: Vec::new(), open: Vec::new(), unlisted: 0, guarantee: None };
     for &(criterion, unlisted) in &goals.criteria {
         let mut tally = Tally { unknown: unlisted, ..Tally::default() };
         for goal in goals.goals.iter().filter(|goal| goal.criterion == criterion) {
@@ -116,7 +135,8 @@ pub(crate) fn measure(
             coverage.open.extend(status.map(|status| {
                 let (description, span) =
                     (goal.subject.describe(walker.model()), goal.subject.span(walker.model()));
-                OpenGoal { criterion, status, description, span }
+                let tags = goal.subject.tags(walker.model());
+                OpenGoal { criterion, status, description, span, tags }
             }));
         }
         coverage.by_criterion.push((criterion, tally));

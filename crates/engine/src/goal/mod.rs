@@ -3,13 +3,15 @@
 mod boundaries;
 mod coverage;
 mod sneak_paths;
+mod structural;
 
 pub(crate) use coverage::measure;
 pub use coverage::{Coverage, OpenGoal, Status, Tally, coverage};
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use sneakpath_model::{Guard, InputId, Mark, Model, Span, StateId, TransitionId};
+use sneakpath_model::{Guard, InputId, Mark, Model, Owner, Span, StateId, TransitionId};
 
 use crate::monitor::{Monitor, Rival};
 use crate::mutation::{self, Mutant, Operator};
@@ -17,16 +19,37 @@ use crate::named::named_enum;
 use crate::settings::Settings;
 use crate::space::StateSpace;
 use boundaries::Side;
+use structural::Part;
 
 named_enum! {
     /// What a suite should cover.
     Criterion, "criterion" {
         Default = "default",
+        States = "states",
+        Configurations = "configurations",
         Transitions = "transitions",
+        Tour = "tour",
+        TransitionPairs = "transition-pairs" | "edge-pairs",
+        TransitionTriples = "transition-triples" | "edge-triples",
+        FullPredicate = "full-predicate",
         Boundaries = "boundaries",
+        RoundTrip = "round-trip",
         SneakPaths = "sneak-paths",
+        ActionPaths = "action-paths",
+        PrimePaths = "prime-paths",
+        AllUses = "all-uses",
+        AllDefs = "all-defs",
         TransferFaults = "transfer-faults",
         Mutants = "mutants",
+        Scenarios = "scenarios",
+        Requirements = "requirements",
+        Events = "events",
+        EventPairs = "event-pairs",
+        EventTriples = "event-triples",
+        W = "w",
+        Wp = "wp",
+        Hsi = "hsi",
+        Complete = "complete",
         /// Seeded walks, which have no goals.
         Random = "random",
     }
@@ -40,6 +63,11 @@ impl Criterion {
             }
             _ => std::slice::from_ref(self),
         }
+    }
+
+    /// Whether this is a complete method. Those have a checker in place of monitors.
+    pub fn is_complete(self) -> bool {
+        matches!(self, Self::W | Self::Wp | Self::Hsi | Self::Complete)
     }
 
     /// Whether suites for this criterion are made to kill the operator's mutants,
@@ -60,6 +88,21 @@ enum Subject {
     Boundary { transition: TransitionId, clause: usize, side: Side },
     SneakPath { state: StateId, input: InputId, guard: Guard },
     Mutant(Box<Mutant>),
+    Part(Part),
+}
+
+/// The tags of the state or the transition that a mark concerns.
+fn tags_at(model: &Model, mark: Mark) -> &[String] {
+    match mark {
+        Mark::Tried(transition) | Mark::Fired(transition) => &model[transition].tags,
+        Mark::Entered(state) | Mark::Unhandled(state, _) => &model[state].tags,
+        Mark::Ran(action) => match model[action].owner {
+            Owner::Transition(transition) => &model[transition].tags,
+            Owner::Entry(state) | Owner::Exit(state) => &model[state].tags,
+            _ => &[],
+        },
+        _ => &[],
+    }
 }
 
 impl Subject {
@@ -70,7 +113,23 @@ impl Subject {
             }
             Self::SneakPath { state, .. } => model[*state].span,
             Self::Mutant(mutant) => mutant.span,
+            Self::Part(part) => part.span(model),
         }
+    }
+
+    /// The requirements that it bears on, sorted.
+    fn tags(&self, model: &Model) -> Vec<String> {
+        let marks = match self {
+            Self::Transition(transition) | Self::Boundary { transition, .. } => {
+                vec![Mark::Fired(*transition)]
+            }
+            Self::SneakPath { state, .. } => vec![Mark::Entered(*state)],
+            Self::Mutant(mutant) => vec![mutant.patch.cue(model)],
+            Self::Part(Part::Requirement { tag, .. }) => return vec![tag.clone()],
+            Self::Part(part) => part.marks(),
+        };
+        let tags: BTreeSet<_> = marks.into_iter().flat_map(|mark| tags_at(model, mark)).collect();
+        tags.into_iter().cloned().collect()
     }
 
     fn describe(&self, model: &Model) -> String {
@@ -84,6 +143,7 @@ impl Subject {
                 format!("{state} must not take {input}{}", model.show_guard(guard))
             }
             Self::Mutant(mutant) => format!("kill the mutant where {}", mutant.describe(model)),
+            Self::Part(part) => part.describe(model),
         }
     }
 }
@@ -91,7 +151,8 @@ impl Subject {
 struct Goal {
     criterion: Criterion,
     subject: Subject,
-    /// The first must be met, and each of the others unless no test is known that meets it.
+    /// The first must be met, and each of the others unless no test is known that meets it;
+    /// for a requirement, all must.
     /// A goal with none is one that the exploration never came across.
     monitors: Range<usize>,
 }
@@ -108,6 +169,7 @@ impl<'m> Goals<'m> {
         let mut goals = Self { goals: Vec::new(), monitors: Vec::new(), criteria: Vec::new() };
         for &criterion in criteria.iter().flat_map(Criterion::parts) {
             if criterion != Criterion::Random
+                && !criterion.is_complete()
                 && goals.criteria.iter().all(|(seen, _)| *seen != criterion)
             {
                 goals.criteria.push((criterion, 0));
@@ -119,7 +181,7 @@ impl<'m> Goals<'m> {
 
     fn list(&mut self, space: &StateSpace<'m>, criterion: Criterion, settings: &Settings) {
         match criterion {
-            Criterion::Transitions => {
+            Criterion::Transitions | Criterion::Tour => {
                 for transition in space.model().transition_ids() {
                     self.add(
                         Subject::Transition(transition),
@@ -127,6 +189,21 @@ impl<'m> Goals<'m> {
                     );
                 }
             }
+            Criterion::States
+            | Criterion::Configurations
+            | Criterion::TransitionPairs
+            | Criterion::TransitionTriples
+            | Criterion::FullPredicate
+            | Criterion::RoundTrip
+            | Criterion::ActionPaths
+            | Criterion::PrimePaths
+            | Criterion::AllUses
+            | Criterion::AllDefs
+            | Criterion::Scenarios
+            | Criterion::Requirements
+            | Criterion::Events
+            | Criterion::EventPairs
+            | Criterion::EventTriples => structural::list(space, criterion, self),
             Criterion::Boundaries => boundaries::list(space, self),
             Criterion::SneakPaths => sneak_paths::list(space, settings, self),
             Criterion::TransferFaults => {
@@ -136,6 +213,7 @@ impl<'m> Goals<'m> {
                 );
             }
             Criterion::Mutants => self.mutants(space, settings),
+            Criterion::W | Criterion::Wp | Criterion::Hsi | Criterion::Complete => {}
             Criterion::Default | Criterion::Random => {}
         }
     }

@@ -122,7 +122,7 @@ impl Extender {
                     .label(edge.label)
                     .marks
                     .iter()
-                    .filter(|mark| !matches!(mark, Mark::Clause(_)))
+                    .filter(|mark| !matches!(mark, Mark::Clause(_)) && !mark.is_trace())
             };
             let runs = edges.chunk_by(|a, b| course(a).eq(course(b)));
             let ends = runs.flat_map(|run| {
@@ -135,9 +135,12 @@ impl Extender {
 }
 
 fn completions(tracker: &mut Tracker<'_, '_>, from: &Cursor) -> Vec<Vec<Edge>> {
-    let mut astray: Vec<_> =
-        from.awake.iter().filter(|(_, phase)| matches!(phase, Phase::Astray(_))).collect();
-    astray.sort_by(|a, b| tracker.weights[b.0 as usize].total_cmp(&tracker.weights[a.0 as usize]));
+    let mut astray: Vec<_> = from
+        .awake
+        .iter()
+        .filter(|(_, phase)| matches!(phase, Phase::Astray(_) | Phase::Partway(_)))
+        .collect();
+    astray.sort_by(|a, b| tracker.hope(**b).total_cmp(&tracker.hope(**a)));
     let complete = |&&(monitor, phase): &&(u32, Phase)| {
         witness::completion(
             tracker.walker,

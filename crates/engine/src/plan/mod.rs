@@ -18,6 +18,7 @@ use crate::space::{Edge, Walker};
 use crate::witness::Outcome;
 use extend::Extender;
 use fresh::FreshTests;
+pub(crate) use prune::prune;
 use tracker::Tracker;
 
 /// A continuation is preferred to a new test unless that is this many times as good: the new test
@@ -74,7 +75,7 @@ pub(crate) fn cover(
     length: Length,
     progress: &dyn Progress,
 ) -> Vec<Vec<Edge>> {
-    let met = Recording::new(walker, given).met(walker, monitors, &crate::Silent);
+    let met = Recording::new(walker, given, monitors).met(walker, &crate::Silent);
     let is_wanted = |&monitor: &usize| !met[monitor] && outcomes[monitor].witness().is_some();
     let mut wanted = FixedBitSet::with_capacity(monitors.len());
     wanted.extend((0..monitors.len()).filter(is_wanted));

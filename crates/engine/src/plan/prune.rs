@@ -10,7 +10,7 @@ use crate::replay::Recording;
 use crate::space::{Edge, Walker};
 
 /// Each test keeps only what it takes to meet the wanted monitors that no other test meets.
-pub(super) fn prune(
+pub(crate) fn prune(
     walker: &mut Walker<'_>,
     monitors: &[Monitor<'_>],
     wanted: &FixedBitSet,
@@ -18,7 +18,7 @@ pub(super) fn prune(
     progress: &dyn Progress,
 ) {
     progress.begin("pruning", Some(monitors.len() as u64));
-    let rows = Recording::new(walker, paths).rows(walker, monitors, progress);
+    let rows = Recording::new(walker, paths, monitors).meetings(walker, progress);
     let mut met_by_test = vec![Vec::new(); paths.len()];
     let mut meetings = vec![0_usize; monitors.len()];
     for monitor in wanted.ones() {

@@ -70,7 +70,7 @@ impl<'a, 's> Tracker<'a, 's> {
     pub fn reset(&mut self) -> Cursor {
         self.after_reset.retain(|&(monitor, _)| self.wanted.contains(monitor as usize));
         let mut cursor = Cursor { node: Node::START, awake: Vec::new(), gain: 0.0, hope: 0.0 };
-        self.after_reset.iter().for_each(|&awake| note(&mut cursor, awake, &self.weights));
+        self.after_reset.iter().for_each(|&awake| self.note(&mut cursor, awake));
         cursor
     }
 
@@ -117,12 +117,12 @@ impl<'a, 's> Tracker<'a, 's> {
                 Phase::Met => phase,
                 _ => self.monitors[monitor as usize].advance(self.walker, phase, from.node, edge),
             };
-            note(&mut next, (monitor, phase), &self.weights);
+            self.note(&mut next, (monitor, phase));
         }
         for &awake in
             woken.iter().filter(|&&(monitor, _)| self.stamps[monitor as usize] != self.work)
         {
-            note(&mut next, awake, &self.weights);
+            self.note(&mut next, awake);
         }
         next
     }
@@ -137,15 +137,24 @@ impl<'a, 's> Tracker<'a, 's> {
         let met = cursor.awake.extract_if(.., |(_, phase)| *phase == Phase::Met);
         met.inspect(|&(monitor, _)| self.wanted.remove(monitor as usize)).count()
     }
-}
 
-#[inline]
-fn note(cursor: &mut Cursor, (monitor, phase): Awake, weights: &[f32]) {
-    match phase {
-        Phase::Idle => return,
-        Phase::Met => cursor.gain += weights[monitor as usize],
-        Phase::Astray(_) => cursor.hope += weights[monitor as usize],
-        Phase::Lost => {}
+    /// The weight that a monitor which is on its way is likely to bring.
+    #[inline]
+    pub fn hope(&self, (monitor, phase): Awake) -> f32 {
+        let weight = self.weights[monitor as usize];
+        match phase {
+            Phase::Astray(_) => weight,
+            _ => weight * self.monitors[monitor as usize].promise(phase),
+        }
     }
-    cursor.awake.push((monitor, phase));
+
+    #[inline]
+    fn note(&self, cursor: &mut Cursor, (monitor, phase): Awake) {
+        match phase {
+            Phase::Idle => return,
+            Phase::Met => cursor.gain += self.weights[monitor as usize],
+            _ => cursor.hope += self.hope((monitor, phase)),
+        }
+        cursor.awake.push((monitor, phase));
+    }
 }

@@ -36,6 +36,8 @@ pub(crate) struct Checkpoint {
 
 impl<'s> Walker<'s> {
     pub fn new(space: &'s StateSpace<'s>) -> Self {
+        let mut effects = Effects::detailed();
+        effects.traced = space.is_traced();
         Self {
             space,
             exact: true,
@@ -46,7 +48,7 @@ impl<'s> Walker<'s> {
             configs: FastSet::default(),
             labels: FastSet::default(),
             steps: FxHashMap::default(),
-            effects: Effects::detailed(),
+            effects,
             rival_effects: Effects::default(),
             config: Vec::new(),
             rival_config: Vec::new(),

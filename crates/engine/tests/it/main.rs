@@ -1,9 +1,12 @@
 mod arbitrary;
 mod brute_force;
+mod complete;
 mod criteria;
 mod exploration;
 mod findings;
+mod postman;
 mod proofs;
 mod round_trip;
 mod scores;
+mod structural;
 mod support;

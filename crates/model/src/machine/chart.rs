@@ -32,7 +32,17 @@ impl Machine<'_> {
         let mut entry = EntrySet::new(self);
         entry.add_targets(self.initial_targets(None), None, frame.config);
         self.enter(entry, frame);
+        self.trace_states(Mark::After, frame);
         self.settle(frame);
+    }
+
+    fn trace_states(&self, mark: fn(StateId) -> Mark, frame: &mut Frame<'_>) {
+        if frame.effects.traced {
+            frame
+                .effects
+                .marks
+                .extend(self.model.atomic_states(frame.config).into_iter().map(mark));
+        }
     }
 
     /// Takes the transitions that an event enables. Returns the first, if there is any.
@@ -90,6 +100,7 @@ impl Machine<'_> {
 
     pub(super) fn microstep(&self, enabled: &[Enabled<'_>], frame: &mut Frame<'_>) {
         frame.spend();
+        self.trace_states(Mark::Before, frame);
         let domains: SmallVec<[_; 4]> =
             enabled.iter().map(|each| self.domain(each.arrow, frame.config)).collect();
         frame
@@ -111,6 +122,7 @@ impl Machine<'_> {
             }
         }
         self.enter(entry, frame);
+        self.trace_states(Mark::After, frame);
     }
 
     fn leave(&self, states: &States, frame: &mut Frame<'_>) {

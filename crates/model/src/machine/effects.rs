@@ -1,7 +1,7 @@
 //! What a step leaves behind besides the next configuration.
 
 use super::frame::Scratch;
-use crate::id::{ActionId, InputId, StateId, TransitionId};
+use crate::id::{ActionId, InputId, StateId, StatementId, TransitionId};
 
 /// A buffer that each step overwrites, so that stepping allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,8 @@ pub struct Effects {
     pub overflowed: bool,
     /// Also leave a [`Mark::Clause`] for each clause of each guard, which takes longer.
     pub detailed: bool,
+    /// Also leave the marks of a [trace](Mark::is_trace), which takes longer still.
+    pub traced: bool,
     /// The rounds of loops, calls and transitions that the step took.
     pub work: usize,
     pub(super) scratch: Scratch,
@@ -33,7 +35,7 @@ pub enum Mark {
     Tried(TransitionId),
     Fired(TransitionId),
     Ran(ActionId),
-    /// In a flat model, only a reset leaves this mark.
+    /// In a flat model, only a reset or a traced step leaves this mark.
     Entered(StateId),
     /// Transitions that need no input went on without end, the last of them this one.
     CutOff(TransitionId),
@@ -42,6 +44,38 @@ pub enum Mark {
     /// A mutant took its sneak path.
     Sneaked,
     Clause(ClauseOutcome),
+    /// The step's input.
+    Sent(InputId),
+    /// In a statechart, each active atomic state before a round of transitions.
+    Before(StateId),
+    /// The same after that round, or after the first states are entered.
+    After(StateId),
+    /// Unlike [`Self::Ran`], once for each call of a function.
+    Began(ActionId),
+    Executed(StatementId),
+    Went(StatementId, Way),
+}
+
+impl Mark {
+    /// Whether only a traced step leaves this mark.
+    pub fn is_trace(self) -> bool {
+        use Mark::{After, Before, Began, Executed, Sent, Went};
+        matches!(self, Sent(_) | Before(_) | After(_) | Began(_) | Executed(_) | Went(..))
+    }
+}
+
+/// What an `if` or a loop did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Way {
+    Then,
+    Else,
+    /// A loop began a round.
+    Round,
+    /// A loop ended after 0, 1 or (as 2) more rounds; `early` if by a `return` or a `throw`.
+    Looped {
+        rounds: u8,
+        early: bool,
+    },
 }
 
 /// How one clause of a tried guard came out, whether or not `&&` and `||` needed it.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::Machine;
 use super::compile::Code;
-use super::effects::Effects;
+use super::effects::{Effects, Mark};
 use super::fault::{Fault, FaultKind, Place};
 use crate::id::{ExceptionId, InputId, LocalId, StateId};
 use crate::source::Span;
@@ -59,6 +59,13 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn is_sound(&self) -> bool {
         self.fault.is_none() && !self.effects.overflowed
+    }
+
+    #[inline]
+    pub fn trace(&mut self, mark: Mark) {
+        if self.effects.traced {
+            self.effects.marks.push(mark);
+        }
     }
 
     #[cold]

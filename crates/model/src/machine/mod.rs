@@ -19,7 +19,7 @@ mod program;
 pub use arguments::{ENUMERATED_VALUES, Side, derive_stimuli};
 pub(crate) use compile::evaluate_at_start;
 pub use distance::Distance;
-pub use effects::{ClauseOutcome, Effects, Gap, Mark};
+pub use effects::{ClauseOutcome, Effects, Gap, Mark, Way};
 pub use fault::{Fault, FaultKind, Halt, Place};
 pub use layout::States;
 pub use liveness::Liveness;
@@ -85,6 +85,7 @@ impl<'m> Machine<'m> {
     ) -> Result<(), Halt> {
         let program = &self.model.program;
         let mut frame = Frame::new(self, config, args, effects);
+        frame.trace(Mark::Sent(*input));
         self.remember_old_values(&mut frame);
         let handled = match program.is_flat {
             true => self.react_flat(*input, &mut frame),
@@ -146,6 +147,7 @@ impl<'m> Machine<'m> {
         }
         if let Some(target) = arrow.targets.first() {
             frame.config[layout.root] = target.index() as i64;
+            frame.trace(Mark::Entered(*target));
         }
         true
     }
@@ -265,6 +267,10 @@ impl<'m> Machine<'m> {
                 if *patched == action =>
             {
                 block
+            }
+            _ if frame.effects.traced => {
+                frame.effects.marks.push(Mark::Began(action));
+                &Program::traced_actions(self.model)[action.index()]
             }
             _ => &self.model.program.actions[action.index()],
         };

@@ -1,6 +1,7 @@
 //! A model's compiled code, and the table that finds the transitions for an event.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::arguments::{LaterGuards, ParameterUse};
 use super::clauses::Clauses;
@@ -20,6 +21,7 @@ pub(crate) struct Program {
     pub(super) layout: Layout,
     pub(super) arrows: Vec<Arrow>,
     pub(super) actions: Vec<Block>,
+    traced_actions: OnceLock<Vec<Block>>,
     pub(super) conclusion: Conclusion,
     pub(super) later_guards: LaterGuards,
     /// All transitions, by source, then by event, then as written.
@@ -135,6 +137,11 @@ impl Program {
         };
         model.program.arrows =
             model.transition_ids().map(|each| Outline::of(model, each).compile(model)).collect();
+    }
+
+    /// A second copy of the actions, so that steps which are not traced pay nothing for it.
+    pub(super) fn traced_actions(model: &Model) -> &[Block] {
+        model.program.traced_actions.get_or_init(|| compile::traced_actions(model))
     }
 
     fn table(model: &Model) -> Self {

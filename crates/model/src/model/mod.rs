@@ -154,7 +154,8 @@ impl Model {
         }
     }
 
-    /// The statements of every action and function, nested ones included.
+    /// The statements of every action and function, nested ones included. A
+    /// [`StatementId`](crate::StatementId) is a position among these.
     pub fn statements(&self) -> impl Iterator<Item = &Statement> {
         self.actions.iter().flat_map(|action| Statement::walk(&action.statements))
     }

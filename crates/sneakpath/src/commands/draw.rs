@@ -76,7 +76,9 @@ impl Draw {
         }
         if !criteria.is_empty() {
             let bar = Bar::new();
-            tests.extend(generate(&project.explore(&bar)?, criteria, &settings, &[], &bar).tests);
+            tests.extend(
+                generate(&project.explore(criteria, &bar)?, criteria, &settings, &[], &bar)?.tests,
+            );
         }
         Ok(tests)
     }

@@ -45,8 +45,8 @@ impl Generate {
         }
 
         let bar = Bar::new();
-        let space = project.explore(&bar)?;
-        let generated = generate(&space, &criteria, &settings, &[], &bar);
+        let space = project.explore(&criteria, &bar)?;
+        let generated = generate(&space, &criteria, &settings, &[], &bar)?;
         drop(bar);
 
         if generated.tests.is_empty() {

@@ -42,12 +42,12 @@ impl Harden {
         let (criteria, settings) = ([Criterion::Mutants], self.mutation.settings(config));
 
         let bar = Bar::new();
-        let space = project.explore(&bar)?;
+        let space = project.explore(&criteria, &bar)?;
         let existing = match self.suite.as_ref().or(config.suite.as_ref()) {
             Some(path) => suite_file::read(path, model)?.tests,
             None => Vec::new(),
         };
-        let hardened = generate(&space, &criteria, &settings, &existing, &bar);
+        let hardened = generate(&space, &criteria, &settings, &existing, &bar)?;
         drop(bar);
         if hardened.coverage.tally().total() == 0 {
             return Err(Error::Input("these operators make no mutant of this model".to_owned()));

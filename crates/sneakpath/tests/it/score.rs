@@ -77,3 +77,46 @@ fn hardening_keeps_the_tests_and_kills_the_survivors() {
     sandbox.run("score --suite weak.json --min-score 100").exits(0);
     assert_eq!(sandbox.run(harden).exits(0).json()["added"], json!({"tests": 0, "steps": 0}));
 }
+
+const TAGGED: &str = "input push, pull\noutput creak\nShut -> Open : push / emit creak @OPENS\n\
+                      Open -> Shut : pull @SHUTS\n";
+
+#[test]
+fn coverage_of_any_suite_lists_what_is_left_by_line_and_by_tag() {
+    let sandbox = Sandbox::with(&[("m.sneak", TAGGED), ("weak.json", WEAK)]);
+    let score = "score --suite weak.json --coverage edge-pairs,requirements,scenarios";
+    sandbox
+        .run(score)
+        .exits(0)
+        .prints("m.sneak:3  transition-pairs: Shut -push-> Open -pull-> Shut")
+        .prints("m.sneak:4  requirements: all of @SHUTS")
+        .prints("@SHUTS  4 goals")
+        .prints("`scenarios` has no goals: the model has no scenario");
+    let scores = sandbox.run(&format!("{score} --json")).exits(0).json();
+    let coverage = &scores["suites"][0]["coverage"];
+    assert_eq!(coverage[2]["criterion"], "requirements");
+    assert_eq!((&coverage[2]["percent"], &coverage[3]["percent"]), (&json!(50.0), &json!(null)));
+    assert_eq!(coverage[2]["open"][0]["line"], 4);
+    assert_eq!(coverage[1]["open_by_tag"], json!({"OPENS": 2, "SHUTS": 2}));
+}
+
+#[test]
+fn each_suite_is_measured_under_the_criteria_of_the_others() {
+    let sandbox = Sandbox::with(&[("m.sneak", TAGGED)]);
+    let scores = sandbox.run("score --criterion states,event-pairs --json").exits(0).json();
+    let covered = |suite: usize| scores["suites"][suite]["coverage"][2]["covered"].clone();
+    assert_eq!((covered(0), covered(1)), (json!(0), json!(2)));
+    sandbox.run("score --coverage random").exits(2).complains("no goals");
+}
+
+#[test]
+fn prime_paths_of_a_dense_graph_stop_at_the_budget_and_say_what_is_left() {
+    let mut text =
+        format!("input {}\n", (0..14).map(|to| format!("to{to}")).collect::<Vec<_>>().join(", "));
+    for (from, to) in (0..14).flat_map(|from| (0..14).map(move |to| (from, to))) {
+        text += &format!("S{from} -> S{to} : to{to}\n");
+    }
+    let sandbox = Sandbox::with(&[("dense.sneak", &text)]);
+    let run = sandbox.run("generate --criterion prime-paths -o suite.json").exits(0);
+    run.prints("15,625").prints("only a lower bound").prints("past the budget, never searched");
+}

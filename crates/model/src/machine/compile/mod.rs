@@ -4,9 +4,11 @@ mod collection;
 mod real;
 mod scalar;
 mod statement;
+mod traced;
 
 pub(super) use scalar::expression;
 pub(super) use statement::{block, shown};
+pub(super) use traced::traced_actions;
 
 use std::ops::ControlFlow;
 

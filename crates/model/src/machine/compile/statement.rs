@@ -28,7 +28,10 @@ fn simple(run: impl Fn(&mut Frame<'_>) + Send + Sync + 'static) -> Command {
     })
 }
 
-fn statement(model: &Model, Statement { kind, exprs, blocks, span }: &Statement) -> Command {
+pub(super) fn statement(
+    model: &Model,
+    Statement { kind, exprs, blocks, span }: &Statement,
+) -> Command {
     let span = *span;
     match *kind {
         StatementKind::Assign(variable) => assignment(model, variable, &exprs[0], span),
@@ -124,7 +127,7 @@ fn emission(model: &Model, output: OutputId, args: &[Expr]) -> Command {
     })
 }
 
-fn repetition(model: &Model, local: LocalId, over: &[Expr], body: Block) -> Command {
+pub(super) fn repetition(model: &Model, local: LocalId, over: &[Expr], body: Block) -> Command {
     let (over, is_range): (Vec<_>, _) =
         (over.iter().map(|each| items(model, each)).collect(), over.len() == 2);
     Box::new(move |frame| {

@@ -1,5 +1,6 @@
 //! `sneakpath score`
 
+mod covered;
 mod report;
 
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use crate::progress::Bar;
 use crate::suite_file;
 use crate::terminal::{self, Out};
 use crate::wording::Listing;
+use covered::Covered;
 use report::Report;
 
 const SUITE_ID: &str = "suite";
@@ -37,6 +39,10 @@ pub struct Score {
 
     #[command(flatten)]
     criteria: CriteriaArgs,
+
+    /// Show each suite's coverage under these criteria [default: transitions, and each --criterion]
+    #[arg(long, value_name = "C,...", value_delimiter = ',')]
+    coverage: Vec<Criterion>,
 
     /// End with status 1 if a suite's MS is below this
     #[arg(long, value_name = "PERCENT", value_parser = options::percent)]
@@ -67,16 +73,17 @@ impl Score {
             Origin::File(_) => &[][..],
             Origin::Criteria(criteria) => criteria,
         });
-        let settings =
-            self.criteria.settings(&project.config, &criteria.copied().collect::<Vec<_>>())?;
+        let criteria: Vec<_> = criteria.copied().collect();
+        let settings = self.criteria.settings(&project.config, &criteria)?;
+        let measured = self.measured()?;
 
         let bar = Bar::new();
-        let space = project.explore(&bar)?;
+        let space = project.explore(&[&criteria[..], &measured].concat(), &bar)?;
         let entries = origins.iter().map(|origin| origin.entry(&space, &settings, &bar));
         let entries: Vec<_> = entries.collect::<Result<_>>()?;
         let suites: Vec<_> = entries.iter().map(|entry| &entry.tests[..]).collect();
         let scoring = Scoring::new(&space, &suites, &settings, &bar);
-        let coverage = coverage(&space, &[Criterion::Transitions], &settings, &suites, &bar);
+        let coverage = coverage(&space, &measured, &settings, &suites, &bar)?;
         drop(bar);
 
         if scoring.count(Fate::Equivalent) == scoring.mutants.len() {
@@ -93,7 +100,12 @@ impl Score {
             space: &space,
             entries: &entries,
             scoring: &scoring,
-            coverage: &coverage,
+            covered: Covered {
+                space: &space,
+                entries: &entries,
+                coverage: &coverage,
+                listing: self.listing,
+            },
             listing: self.listing,
         };
         if json {
@@ -118,6 +130,20 @@ impl Score {
             }
         }
         Ok(status)
+    }
+
+    /// The criteria whose coverage is shown. `transitions` is always the first.
+    fn measured(&self) -> Result<Vec<Criterion>> {
+        if self.coverage.contains(&Criterion::Random) {
+            return Err(Error::Input("`random` has no goals, so it has no coverage".to_owned()));
+        }
+        // The scores already say how the mutants fare, and searching for them twice takes long.
+        let is_scored = |criterion: &Criterion| {
+            matches!(criterion, Criterion::Default | Criterion::Mutants | Criterion::TransferFaults)
+        };
+        let mut named = self.criteria.criteria.clone();
+        named.retain(|criterion| !is_scored(criterion));
+        Ok([vec![Criterion::Transitions], options::first_given([&self.coverage, &named])].concat())
     }
 
     /// In the order of the command line, which only the parser's own record has kept.
@@ -155,7 +181,7 @@ impl Origin {
             }
             Self::Criteria(criteria) => {
                 let name = criteria.iter().map(|each| each.name()).collect::<Vec<_>>().join("+");
-                let tests = generate(space, criteria, settings, &[], progress).tests;
+                let tests = generate(space, criteria, settings, &[], progress)?.tests;
                 (name, tests, criteria.clone(), settings.clone())
             }
         };

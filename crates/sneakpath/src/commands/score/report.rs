@@ -1,10 +1,10 @@
 //! Scores as tables, or as JSON.
 
 use serde_json::json;
-use sneakpath_engine::{Coverage, Fate, Operator, Scoring, Share, StateSpace, count_steps};
+use sneakpath_engine::{Fate, Operator, Scoring, Share, StateSpace, count_steps};
 use sneakpath_model::{Machine, counted, grouped};
 
-use super::Entry;
+use super::{Covered, Entry};
 use crate::error::Result;
 use crate::terminal::{DOUBTFUL, HEADING, Out};
 use crate::wording::{Listing, listed};
@@ -14,8 +14,7 @@ pub struct Report<'a> {
     pub space: &'a StateSpace<'a>,
     pub entries: &'a [Entry],
     pub scoring: &'a Scoring,
-    /// Each suite's coverage of transitions.
-    pub coverage: &'a [Coverage],
+    pub covered: Covered<'a>,
     pub listing: Listing,
 }
 
@@ -58,6 +57,7 @@ impl Report<'_> {
                 "model_ms": score.percent(),
                 "model_ms_star": scoring.subsuming_score(suite).percent(),
                 "circular": !entry.circular.is_empty(),
+                "coverage": self.covered.as_json(suite),
                 "survivors": survivors.map(survivor).collect::<Vec<_>>(),
             })
         });
@@ -78,6 +78,7 @@ impl Report<'_> {
         out.line("");
         self.show_suites(out);
         out.line("");
+        self.covered.show_table(out);
         self.show_operators(out);
         for Entry { name, circular, .. } in
             self.entries.iter().filter(|entry| !entry.circular.is_empty())
@@ -91,6 +92,7 @@ impl Report<'_> {
             out.labelled(DOUBTFUL, "circular", note);
         }
         for suite in 0..self.entries.len() {
+            self.covered.show_gaps(out, suite);
             self.show_survivors(out, suite);
         }
     }
@@ -117,8 +119,9 @@ impl Report<'_> {
     fn show_suites(&self, out: &mut Out) {
         let heading = ["suite", "tests", "steps", "transitions", "killed, MS", "subsuming, MS*"];
         let mut rows = vec![heading.map(String::from).to_vec()];
-        for (suite, (entry, coverage)) in self.entries.iter().zip(self.coverage).enumerate() {
-            let tally = coverage.tally();
+        for (suite, (entry, coverage)) in self.entries.iter().zip(self.covered.coverage).enumerate()
+        {
+            let (_, tally) = coverage.by_criterion[0];
             rows.push(vec![
                 entry.name.clone(),
                 grouped(entry.tests.len()),

@@ -114,14 +114,14 @@ impl TestCommand {
         }
 
         let bar = Bar::new();
-        let space = project.explore(&bar)?;
+        let space = project.explore(&criteria, &bar)?;
         let mut tests = Vec::new();
         for suite in &suites {
             tests.extend(suite_file::read(suite, model)?.tests);
         }
         let mut tally = None;
         if !criteria.is_empty() {
-            let generated = generate(&space, &criteria, &settings, &tests, &bar);
+            let generated = generate(&space, &criteria, &settings, &tests, &bar)?;
             (tests, tally) = (generated.tests, Some(generated.coverage.tally()));
         }
         let verdicts = self.implementation.with_running(project, |implementation| {

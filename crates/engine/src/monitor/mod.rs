@@ -2,10 +2,20 @@
 //!
 //! It sleeps until a step carries its *cue*, so that a step costs only the monitors it concerns.
 
+mod flow;
+mod route;
+mod script;
+mod trail;
+
+pub(crate) use flow::Flow;
+pub(crate) use route::{Route, Turn};
+pub(crate) use script::{Automaton, MAX_LINKS, Script};
+pub(crate) use trail::{Manner, Track, Trail};
+
 use std::sync::OnceLock;
 
 use sneakpath_model::{
-    ClauseOutcome, Effects, Gap, Liveness, Machine, Mark, Model, Patch, TransitionId,
+    ClauseOutcome, Effects, Gap, InputId, Liveness, Machine, Mark, Model, Patch, TransitionId,
 };
 
 use crate::space::{Edge, Node, Walker};
@@ -13,8 +23,27 @@ use crate::space::{Edge, Node, Walker};
 pub(crate) enum Monitor<'m> {
     /// Wants a step with this mark.
     Mark(Mark),
+    /// Wants a step with the first mark and any of the others.
+    AnyOf(Mark, Box<[Mark]>),
+    /// Wants a step with these marks in a row.
+    Together(Box<[Mark]>),
+    /// Wants a clause to decide its guard with this value.
+    Decides {
+        transition: TransitionId,
+        clause: u32,
+        holds: bool,
+    },
+    Route(Route),
+    Trail(Trail),
+    Flow(Flow),
+    Script(Box<Script>),
     /// Wants a comparison in a guard to come out with this gap.
-    Gap { transition: TransitionId, clause: u32, gap: Gap, deciding: bool },
+    Gap {
+        transition: TransitionId,
+        clause: u32,
+        gap: Gap,
+        deciding: bool,
+    },
     /// Wants a step in which this mutant would take its sneak path.
     Bait(Rival<'m>),
     /// Wants this mutant to show itself.
@@ -26,6 +55,8 @@ pub(crate) enum Monitor<'m> {
 pub(crate) enum Phase {
     /// Asleep. A mutant is in step with the model.
     Idle,
+    /// Some of what it wants has happened. The number means what the monitor makes it mean.
+    Partway(u32),
     /// A mutant has strayed to this node, unseen so far.
     Astray(Node),
     /// A mutant's numbers outgrew 64 bits, so nothing more is known of it in this test.
@@ -98,8 +129,15 @@ impl<'m> Rival<'m> {
 impl Monitor<'_> {
     pub fn cue(&self) -> Mark {
         match self {
-            Self::Mark(mark) => *mark,
-            Self::Gap { transition, .. } => Mark::Tried(*transition),
+            Self::Mark(mark) | Self::AnyOf(mark, _) => *mark,
+            Self::Together(marks) => marks[0],
+            Self::Gap { transition, .. } | Self::Decides { transition, .. } => {
+                Mark::Tried(*transition)
+            }
+            Self::Route(route) => Mark::Ran(route.action),
+            Self::Trail(trail) => trail.cue(),
+            Self::Flow(flow) => flow.definition,
+            Self::Script(_) => Mark::Started,
             Self::Bait(rival) | Self::Kill(rival) => rival.cue,
         }
     }
@@ -110,6 +148,9 @@ impl Monitor<'_> {
         match self {
             _ if !marks.contains(&self.cue()) => Phase::Idle,
             Self::Kill(rival) => rival.start(walker),
+            Self::Trail(trail) => trail.start(marks),
+            Self::Flow(flow) => flow.advance(Phase::Idle, marks),
+            Self::Script(_) => Phase::Partway(0),
             _ => self.judge(marks),
         }
     }
@@ -120,6 +161,11 @@ impl Monitor<'_> {
         match (self, phase) {
             (_, Phase::Lost | Phase::Met) => phase,
             (Self::Kill(rival), Phase::Astray(at)) => rival.advance(walker, at, edge),
+            (Self::Trail(trail), _) => trail.advance(walker, phase, edge.label),
+            (Self::Flow(flow), _) => flow.advance(phase, &walker.label(edge.label).marks),
+            (Self::Script(script), Phase::Partway(subset)) => {
+                script.advance(subset, &walker.label(edge.label).stimulus)
+            }
             _ if !walker.label(edge.label).marks.contains(&self.cue()) => Phase::Idle,
             (Self::Kill(rival), _) => rival.advance(walker, from, edge),
             (Self::Bait(rival), _) => {
@@ -133,6 +179,10 @@ impl Monitor<'_> {
     fn judge(&self, marks: &[Mark]) -> Phase {
         let is_wanted = |mark: &Mark| match (self, *mark) {
             (Self::Mark(wanted), mark) => mark == *wanted,
+            (Self::AnyOf(_, wanted), mark) => wanted.contains(&mark),
+            (&Self::Decides { transition, clause, holds }, Mark::Clause(seen)) => {
+                seen == ClauseOutcome { transition, clause, holds, decides: true, ..seen }
+            }
             (Self::Bait(_), mark) => mark == Mark::Sneaked,
             (&Self::Gap { transition, clause, gap, deciding }, Mark::Clause(seen)) => {
                 seen == ClauseOutcome {
@@ -145,11 +195,50 @@ impl Monitor<'_> {
             }
             _ => false,
         };
-        if marks.iter().any(is_wanted) { Phase::Met } else { Phase::Idle }
+        let is_met = match self {
+            Self::Together(wanted) => marks.windows(wanted.len()).any(|row| *row == **wanted),
+            Self::Route(route) => route.is_taken(marks),
+            _ => marks.iter().any(is_wanted),
+        };
+        if is_met { Phase::Met } else { Phase::Idle }
+    }
+
+    /// The one input worth sending, if there is such, unless the monitor is to start afresh.
+    pub fn only_input(&self, model: &Model, phase: Phase) -> Option<InputId> {
+        match (self, phase) {
+            (Self::Trail(trail), Phase::Partway(matched)) => trail.only_input(model, matched),
+            _ => None,
+        }
+    }
+
+    /// Replaces `edges` with the steps worth taking from a node, on one input or on all.
+    pub fn moves(
+        &self,
+        walker: &mut Walker<'_>,
+        (node, phase): (Node, Phase),
+        only: Option<InputId>,
+        edges: &mut Vec<Edge>,
+    ) {
+        walker.moves(node, self.rival(phase, node), only, edges);
+        if let (Self::Script(script), Phase::Partway(subset)) = (self, phase) {
+            script.add_moves(walker, node, subset, edges);
+        }
+    }
+
+    /// How much of its weight a monitor that is awake promises. One far along a trail is nearly met.
+    #[inline]
+    pub fn promise(&self, phase: Phase) -> f32 {
+        match (self, phase) {
+            (Self::Trail(trail), Phase::Partway(matched)) => {
+                1.0 / (trail.symbols.len() - matched as usize) as f32
+            }
+            (_, Phase::Astray(_) | Phase::Partway(_)) => 1.0,
+            _ => 0.0,
+        }
     }
 
     /// The machine whose arguments count beside the model's, and its node.
-    pub fn rival(&self, phase: Phase, model_at: Node) -> Option<(&Machine<'_>, Node)> {
+    fn rival(&self, phase: Phase, model_at: Node) -> Option<(&Machine<'_>, Node)> {
         match (self, phase) {
             (Self::Kill(rival), Phase::Astray(at)) => Some((&rival.machine, at)),
             (Self::Kill(rival) | Self::Bait(rival), _) => Some((&rival.machine, model_at)),
