@@ -5,7 +5,9 @@ import argparse
 import subprocess
 from collections.abc import Callable
 
+from exploration import exploration
 from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
+from suite_sizes import suite_sizes
 
 
 def default_suites() -> None:
@@ -32,7 +34,12 @@ def scoring() -> None:
     print_table(["suite", "steps", "mutants", "killed", *COST_HEADINGS], rows)
 
 
-BENCHMARKS: dict[str, Callable[[], None]] = {"default-suites": default_suites, "scoring": scoring}
+BENCHMARKS: dict[str, Callable[[], None]] = {
+    "default-suites": default_suites,
+    "exploration": exploration,
+    "scoring": scoring,
+    "suite-sizes": suite_sizes,
+}
 
 
 def main() -> None:
