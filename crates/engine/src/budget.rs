@@ -49,6 +49,16 @@ impl Budget {
         (edges * nodes.min(64)).max(32_000) * (self.scale() / USUAL)
     }
 
+    /// Steps of a complete suite.
+    pub(crate) fn suite_steps(self) -> usize {
+        self.scale() * 100
+    }
+
+    /// Steps of single states in the attempts to shorten a complete suite.
+    pub(crate) fn shortening_work(self) -> usize {
+        self.scale() * 480
+    }
+
     /// More model mutants than this are sampled.
     pub(crate) fn mutants(self) -> usize {
         self.scale()

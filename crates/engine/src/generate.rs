@@ -1,7 +1,9 @@
 //! From criteria to a suite.
 
+use crate::complete::{Completeness, TooLarge};
 use crate::goal::{self, Coverage, Criterion, Goals};
-use crate::plan::{self, Length};
+use crate::plan::Length;
+use crate::postman::{self, Tour};
 use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::space::{Node, StateSpace, Walker};
@@ -12,6 +14,7 @@ pub struct Generated {
     /// The existing tests, unchanged, and then the new ones.
     pub tests: Vec<Test>,
     pub coverage: Coverage,
+    pub tour: Option<Tour>,
 }
 
 /// Adds tests to the existing ones until every goal is covered that is known to be feasible.
@@ -21,7 +24,8 @@ pub fn generate(
     settings: &Settings,
     existing: &[Test],
     progress: &dyn Progress,
-) -> Generated {
+) -> Result<Generated, TooLarge> {
+    let completeness = Completeness::of(space, criteria, settings, progress)?;
     let goals = Goals::of(space, criteria, settings);
     let outcomes = witness::search_all(space, &goals.monitors, progress);
 
@@ -31,12 +35,20 @@ pub fn generate(
     if criteria.contains(&Criterion::Random) {
         paths.extend(random::walks(&mut walker, settings));
     }
+    if let Some(completeness) = &completeness {
+        paths.extend(completeness.paths(&mut walker, settings.seed, progress)?);
+    }
     let length =
         if criteria.contains(&Criterion::Default) { Length::Readable } else { Length::Any };
-    let planned = plan::cover(&mut walker, &goals.monitors, &outcomes, &paths, length, progress);
+    let searched = (&goals.monitors[..], &outcomes[..]);
+    let (planned, tour) = postman::cover(&mut walker, criteria, searched, &paths, length, progress);
     paths.extend(planned);
 
+    let mut coverage = goal::measure(&walker, &goals, &outcomes, &paths, progress);
+    if let Some(completeness) = completeness {
+        completeness.measure(&mut walker, &paths, &mut coverage, progress);
+    }
     let new = paths[existing.len()..].iter().map(|path| Test::new(walker.stimuli(path)));
     let tests = existing.iter().cloned().chain(new).collect();
-    Generated { tests, coverage: goal::measure(&walker, &goals, &outcomes, &paths, progress) }
+    Ok(Generated { tests, coverage, tour })
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use sneakpath_engine::{
-    Coverage, Generated, SingleTest, StateSpace, Status, Tally, Tour, count_steps,
+    Coverage, Generated, Guarantee, SingleTest, StateSpace, Status, Tally, Tour, count_steps,
 };
 use sneakpath_model::{counted, grouped};
 
@@ -19,6 +19,10 @@ pub fn as_json(Generated { tests, coverage, tour }: &Generated) -> serde_json::V
             SingleTest::Unknown => "unknown",
         };
         fields["tour"] = json!({"tests": tour.tests, "single_test": single_test});
+    }
+    if let Some(Guarantee { states, extra_states, stimuli }) = coverage.guarantee {
+        fields["complete"] =
+            json!({"states": states, "extra_states": extra_states, "inputs": stimuli});
     }
     fields
 }

@@ -16,8 +16,9 @@ use super::problem::{Problem, extensions};
 use super::tuning::Tuning;
 use super::words::WordSearch;
 
-/// The tests, and the work that they took.
-pub(super) fn attempt(problem: &Problem, tuning: &Tuning) -> (Tests, usize) {
+/// The tests, and the work that they took. Once that is past the budget, it searches for no more
+/// words, and sends the harmonised identifiers.
+pub(super) fn attempt(problem: &Problem, tuning: &Tuning, budget: usize) -> (Tests, usize) {
     let Problem { mealy, separation, .. } = problem;
     let mut rng = ChaCha8Rng::seed_from_u64(tuning.identifier_seed);
     let identifiers = harmonised(mealy, separation, tuning.merge_cost, &mut rng);
@@ -34,14 +35,24 @@ pub(super) fn attempt(problem: &Problem, tuning: &Tuning) -> (Tests, usize) {
     let mut busy: Vec<_> = mealy.states().filter(|state| !open[state.index()].is_empty()).collect();
     busy.shuffle(&mut rng);
 
-    let mut attempt =
-        Attempt { problem, tuning, identifiers, draft, open, busy, begun: Vec::new(), work: 0 };
+    let mut attempt = Attempt {
+        problem,
+        tuning,
+        identifiers,
+        draft,
+        open,
+        busy,
+        begun: Vec::new(),
+        may_search: true,
+        work: 0,
+    };
     attempt.begun = mealy
         .chords()
         .filter(|&(from, input)| attempt.draft.evidence.child(Node::core(from), input).is_some())
         .collect();
     let mut moved = Vec::new();
     while let Some(exit) = attempt.next(&moved) {
+        attempt.may_search = attempt.work + attempt.draft.evidence.work <= budget;
         attempt.gather_evidence(exit);
         moved = attempt.draft.confirm(exit);
     }
@@ -59,6 +70,7 @@ struct Attempt<'a> {
     busy: Vec<State>,
     /// Transitions below which a test ends. Confirming them sets it free.
     begun: Vec<Exit>,
+    may_search: bool,
     work: usize,
 }
 
@@ -120,7 +132,7 @@ impl Attempt<'_> {
     /// Tells a node from the core, and from `later` nodes which are told from the core already.
     fn tell_apart(&mut self, place: &Place, node: Node, later: &[Node], is_confirmed: bool) {
         let state = self.draft.evidence.state(node);
-        if self.tuning.width == 0 {
+        if !self.may_search {
             for word in &self.identifiers[state.index()] {
                 self.draft.send(place.anchor, &[&place.word[..], word].concat());
             }
@@ -172,5 +184,34 @@ impl Attempt<'_> {
         let (work, best) = (search.work, search.best);
         self.work += work;
         best.expect("a known word tells some rival apart").1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::super::checker::unconfirmed;
+    use super::super::mealy::{Mealy, Move, Output};
+    use super::*;
+
+    #[test]
+    fn an_attempt_is_complete_wherever_its_budget_ends() {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        for seed in 0..200 {
+            let states = rng.random_range(2..12);
+            // The first input leads round all states, and only the last step of that is loud.
+            let moves = (0..3 * states).map(|slot| {
+                let (state, input) = (slot / 3, slot % 3);
+                let to =
+                    if input == 0 { (state + 1) % states } else { rng.random_range(0..states) };
+                let is_loud = if input == 0 { to == 0 } else { rng.random_bool(0.2) };
+                Some(Move { output: Output::new(is_loud.into()), to: State::new(to) })
+            });
+            let mealy = Mealy::new(3, moves.collect(), vec![Output::new(0); states]);
+            let problem = Problem::new(mealy, rng.random_range(0..=2));
+            let (tests, _) = attempt(&problem, &Tuning::usual(seed), rng.random_range(0..3000));
+            assert_eq!(unconfirmed(&problem, &tests).0, []);
+        }
     }
 }

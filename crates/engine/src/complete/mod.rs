@@ -1,6 +1,7 @@
 //! Complete suites: any deterministic machine with few enough states that passes one agrees with
 //! the model on every sequence that the model allows.
 
+mod alphabet;
 mod checker;
 mod classic;
 mod convergent;
@@ -22,22 +23,18 @@ mod words;
 
 pub use too_large::TooLarge;
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
 use sneakpath_model::{Mark, Stimulus, counted};
 
 use crate::goal::{Coverage, Criterion, OpenGoal, Status, Tally};
-use crate::progress::{Progress, Silent};
+use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::space::{Edge, Node, StateSpace, Walker};
 use classic::Suffixes;
 use mealy::{Exit, Input, State};
 use problem::Problem;
-
-/// An input with more values than this is sent only those that its guards call for.
-const VALUES_KEPT: usize = 16;
 
 /// What passing a complete suite shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +79,7 @@ impl Completeness {
             return Ok(None);
         }
         progress.begin("minimising", None);
-        let alphabet = alphabet(space)?;
+        let alphabet = alphabet::of(space)?;
         let mealy = unfold::unfold(&mut Walker::new(space), &alphabet)?;
         let extra_states = settings.extra_states;
         let guarantee = Guarantee { states: mealy.len(), extra_states, stimuli: alphabet.len() };
@@ -135,10 +132,8 @@ impl Completeness {
             Criterion::Wp => Suffixes::wp(problem),
             Criterion::Hsi => Suffixes::hsi(problem, seed),
             _ => {
-                let nodes = size::estimate(problem, limit, |_, _, _| 1.0);
                 return Ok(shortest::suite(
                     problem,
-                    nodes,
                     seed,
                     space.budget().shortening_work(),
                     progress,
@@ -206,28 +201,4 @@ impl Completeness {
             format!("confirm the state after {}", model.show_steps(&walker.stimuli(&path)));
         OpenGoal { criterion, status: Status::Uncovered, description, span, tags: Vec::new() }
     }
-}
-
-/// The stimuli that the guarantee speaks of.
-fn alphabet(space: &StateSpace<'_>) -> Result<Vec<Stimulus>, TooLarge> {
-    let explored: BTreeSet<_> = space.labels().map(|label| &label.stimulus).collect();
-    let explored = Vec::from_iter(explored);
-    let by_input = || explored.chunk_by(|one, other| one.input == other.input);
-    let is_kept =
-        |values: &[&Stimulus]| values.len() <= VALUES_KEPT || space.model().variables.is_empty();
-    let mut alphabet = BTreeSet::new();
-    if !by_input().all(is_kept) {
-        let criteria = [Criterion::Transitions, Criterion::Boundaries];
-        let tests = crate::generate(space, &criteria, &Settings::default(), &[], &Silent)?.tests;
-        alphabet.extend(tests.into_iter().flat_map(|test| test.steps));
-    }
-    for values in by_input() {
-        let is_sent = alphabet.iter().any(|sent: &Stimulus| sent.input == values[0].input);
-        let kept = if is_kept(values) { values.len() } else { usize::from(!is_sent) };
-        alphabet.extend(values[..kept].iter().copied().cloned());
-    }
-    if alphabet.len() > usize::from(u16::MAX) {
-        return Err(TooLarge::Stimuli(alphabet.len()));
-    }
-    Ok(alphabet.into_iter().collect())
 }

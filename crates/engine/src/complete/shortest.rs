@@ -14,24 +14,16 @@ use crate::progress::Progress;
 /// Fixed, so that the result does not depend on the number of workers.
 const ATTEMPTS_PER_ROUND: usize = 8;
 const CUTS_PER_ROUND: usize = 64;
-const BEAM_WIDTH: usize = 3;
 /// Small machines have nothing left to gain long before the budget ends.
 const MOST_ROUNDS: usize = 40;
-/// The search for words takes roughly this much work for each node, rival and input.
-const SEARCH_WORK: f64 = 3.0;
 
-/// `nodes` is about how many have to be told from the core.
-pub(super) fn suite(
-    problem: &Problem,
-    nodes: f64,
-    seed: u64,
-    budget: usize,
-    progress: &dyn Progress,
-) -> Tests {
-    let can_search = nodes * problem.mealy.slots() as f64 * SEARCH_WORK < 4.0 * budget as f64;
-    let mut tuning = Tuning::usual(seed, if can_search { BEAM_WIDTH } else { 0 });
-    let (mut best, work) = attempt(problem, &tuning);
-    let attempts = if can_search { budget / work.max(1) } else { 0 };
+pub(super) fn suite(problem: &Problem, seed: u64, budget: usize, progress: &dyn Progress) -> Tests {
+    let mut tuning = Tuning::usual(seed);
+    let (mut best, work) = attempt(problem, &tuning, budget);
+    if work > budget {
+        return best;
+    }
+    let attempts = budget / work.max(1);
     let mut left = attempts.min(MOST_ROUNDS * ATTEMPTS_PER_ROUND);
     progress.begin("shortening", Some(left as u64));
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
@@ -40,7 +32,8 @@ pub(super) fn suite(
             (0..left.min(ATTEMPTS_PER_ROUND)).map(|_| tuning.varied(&mut rng)).collect();
         left -= round.len();
         progress.advance(round.len() as u64);
-        let results = round.into_par_iter().map(|tuning| (attempt(problem, &tuning).0, tuning));
+        let results =
+            round.into_par_iter().map(|tuning| (attempt(problem, &tuning, budget).0, tuning));
         if let Some(result) = results
             .min_by_key(|(tests, _)| cost(tests))
             .filter(|(tests, _)| cost(tests) <= cost(&best))
@@ -48,9 +41,7 @@ pub(super) fn suite(
             (best, tuning) = result;
         }
     }
-    if can_search {
-        prune(problem, &mut best, budget / 8);
-    }
+    prune(problem, &mut best, budget / 8);
     best
 }
 

@@ -6,8 +6,6 @@ use rand_chacha::ChaCha8Rng;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tuning {
-    /// The beam of the search for words. With none, the harmonised identifiers are sent.
-    pub width: usize,
     /// Of the harmonised identifiers.
     pub identifier_seed: u64,
     pub merge_cost: f32,
@@ -28,9 +26,8 @@ pub(super) struct Tuning {
 }
 
 impl Tuning {
-    pub fn usual(seed: u64, width: usize) -> Self {
+    pub fn usual(seed: u64) -> Self {
         Self {
-            width,
             identifier_seed: seed,
             merge_cost: 4.0,
             order_seed: seed,

@@ -10,6 +10,8 @@ use super::mealy::{Input, State, Word};
 use super::problem::Problem;
 use super::tuning::Tuning;
 
+/// Wider beams gain less than further attempts do.
+const BEAM_WIDTH: usize = 3;
 /// Tips further below a node than this many nodes are not worth looking for.
 const NODES_SEARCHED_FOR_TIPS: usize = 200;
 
@@ -97,8 +99,7 @@ impl WordSearch<'_> {
                 }
             }
             rated.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let fresh =
-                rated.iter().filter(|(_, key, ..)| seen.insert(*key)).take(self.tuning.width);
+            let fresh = rated.iter().filter(|(_, key, ..)| seen.insert(*key)).take(BEAM_WIDTH);
             beam = fresh.map(|&(.., index, input)| self.extend(&beam[index], input)).collect();
         }
     }

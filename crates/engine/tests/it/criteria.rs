@@ -90,7 +90,9 @@ fn random_walks_have_their_size_and_follow_the_seed() {
     let walks = |seed| {
         let settings =
             Settings { seed, walks: Walks { tests: 3, length: 7 }, ..Settings::default() };
-        sneakpath_engine::generate(&space, &[Criterion::Random], &settings, &[], &Silent).tests
+        sneakpath_engine::generate(&space, &[Criterion::Random], &settings, &[], &Silent)
+            .unwrap()
+            .tests
     };
     assert_eq!((walks(1).len(), count_steps(&walks(1))), (3, 21));
     assert_eq!(walks(1), walks(1));
@@ -109,6 +111,7 @@ fn existing_tests_are_kept_and_only_what_they_miss_is_added() {
             tests,
             &Silent,
         )
+        .unwrap()
         .tests
     };
     let weak = generate(&space, Criterion::Transitions).tests;

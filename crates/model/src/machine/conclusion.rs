@@ -63,6 +63,7 @@ impl Conclusion {
 }
 
 impl Machine<'_> {
+    #[inline]
     pub(super) fn remember_old_values(&self, frame: &mut Frame<'_>) {
         if !self.model.postconditions.is_empty() && !frame.is_mutant() {
             frame.config[..].clone_into(&mut frame.effects.scratch.old);

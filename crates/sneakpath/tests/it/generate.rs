@@ -79,3 +79,14 @@ fn a_misspelt_criterion_gets_a_suggestion() {
         .exits(2)
         .complains("did you mean `boundaries`?");
 }
+
+#[test]
+fn a_complete_suite_states_its_guarantee_or_is_refused_with_its_size() {
+    let toggle = "input a, b\noutput on, off\ninitial A\notherwise ignore\n\
+        A -> B : a / emit on\nB -> A : a / emit off\n";
+    let sandbox = Sandbox::with(&[("m.sneak", toggle)]);
+    let made = sandbox.run("generate m.sneak --criterion complete --extra-states 1 --json").json();
+    assert_eq!(made["complete"], json!({"states": 2, "extra_states": 1, "inputs": 2}));
+    let refused = sandbox.run("generate m.sneak --criterion wp --extra-states 40");
+    refused.exits(2).complains("lower `--extra-states`");
+}
