@@ -10,10 +10,25 @@ pub trait Implementation {
 
     fn step(&mut self, call: &Call) -> Result<Reply, Breakdown>;
 
+    /// Runs whole tests at once, if it can, and gives the replies of the first so many. The rest
+    /// have to go step by step, which shows why.
+    fn run(&mut self, _batch: &Batch) -> Vec<Vec<Reply>> {
+        Vec::new()
+    }
+
     /// Where it reports no state: runs its own check of a state that the model has arrived in.
     fn check(&mut self, _state: &str) -> Result<Check, Breakdown> {
         Ok(Check::Absent)
     }
+}
+
+/// Tests to be sent in one piece.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    /// Each distinct call once.
+    pub calls: Vec<Call>,
+    /// For each test, the places of its calls.
+    pub tests: Vec<Vec<u32>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -33,7 +33,7 @@ pub use execute::{
 pub use findings::{Finding, findings};
 pub use generate::{Generated, generate};
 pub use goal::{Coverage, Criterion, OpenGoal, Status, Tally, coverage};
-pub use implementation::{Breakdown, Check, Implementation, Reply};
+pub use implementation::{Batch, Breakdown, Check, Implementation, Reply};
 pub use matrix::{Cell, KillMatrix};
 pub use mutation::{Mutant, Operator};
 pub use postman::{SingleTest, Tour};

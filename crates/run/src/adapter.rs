@@ -4,50 +4,52 @@ use std::collections::HashSet;
 use std::fmt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use sneakpath_engine::{Breakdown, Check, Implementation, Reply};
+use sneakpath_engine::{Batch, Breakdown, Check, Implementation, Reply};
 use sneakpath_model::Call;
 
+use crate::binding::{self, Binding};
 use crate::channel::{Channel, MAX_LINE_BYTES, Silence};
+use crate::invocation::Invocation;
 use crate::protocol::{self, Rejection};
 use crate::quote::excerpt;
-use crate::recipe::Recipe;
-use crate::{Interface, Settings, Target};
+use crate::workshop::Workshop;
+use crate::{Interface, Settings};
 
-/// Starts the target and waits for its greeting. Every error is a [`Breakdown::Harness`].
-pub fn launch(
-    target: &Target,
-    settings: &Settings,
-    interface: &Interface,
-) -> Result<Box<dyn Implementation + Send>, Breakdown> {
-    let mut adapter = Adapter {
-        recipe: Recipe::new(target, settings, interface).map_err(Breakdown::Harness)?,
-        greeting_deadline: settings.greeting_deadline,
-        step_deadline: settings.step_deadline,
-        channel: None,
-        has_reset: false,
-        checks: HashSet::new(),
-    };
-    adapter.start()?;
-    Ok(Box::new(adapter))
+/// All that it takes to start a child, as often as needed.
+pub(crate) struct Recipe {
+    /// What messages call the child.
+    pub name: String,
+    pub invocation: Invocation,
+    pub hello: Vec<u8>,
+    /// Whether the child is a driver that has to be told which of its members to call.
+    pub lists_members: bool,
+    pub binding: OnceLock<Binding>,
+    pub settings: Settings,
+    pub interface: Interface,
+    /// Holds what was built.
+    pub _workshop: Workshop,
 }
 
-struct Adapter {
-    recipe: Recipe,
-    greeting_deadline: Duration,
-    step_deadline: Duration,
+pub(crate) struct Adapter {
     /// `None` from a breakdown until the next reset.
     channel: Option<Channel>,
+    recipe: Arc<Recipe>,
     /// Whether the present child has answered a reset.
     has_reset: bool,
     /// The states that it offered to check.
     checks: HashSet<String>,
+    takes_batches: bool,
+    /// Whether a whole test ever took longer than one step may.
+    was_slow: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Request<'a> {
     Hello,
+    Bind(&'a Binding),
     Reset,
     Step(&'a Call),
     Check(&'a str),
@@ -57,7 +59,7 @@ enum Request<'a> {
 impl fmt::Display for Request<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Hello => f.write_str("before its greeting"),
+            Self::Hello | Self::Bind(_) => f.write_str("before its greeting"),
             Self::Reset => f.write_str("in a reset"),
             Self::Step(call) => write!(f, "in the step {}", excerpt(call.to_string().as_bytes())),
             Self::Check(state) => write!(f, "in the check of {}", excerpt(state.as_bytes())),
@@ -82,22 +84,50 @@ impl Failure {
 }
 
 impl Adapter {
-    fn start(&mut self) -> Result<(), Breakdown> {
+    pub fn start(recipe: Arc<Recipe>) -> Result<Self, Breakdown> {
+        let checks = HashSet::new();
+        let mut adapter = Self {
+            channel: None,
+            recipe,
+            has_reset: false,
+            checks,
+            takes_batches: false,
+            was_slow: false,
+        };
+        adapter.restart().map(|()| adapter)
+    }
+
+    fn restart(&mut self) -> Result<(), Breakdown> {
         self.channel = None;
         self.has_reset = false;
-        let channel = Channel::open(&mut self.recipe.command);
+        let recipe = self.recipe.clone();
+        let channel = Channel::open(&mut recipe.invocation.command());
         self.channel =
-            Some(channel.map_err(|error| Breakdown::Harness(self.recipe.explain(&error)))?);
+            Some(channel.map_err(|error| Breakdown::Harness(recipe.invocation.explain(&error)))?);
         let greeting = self.ask(Request::Hello, protocol::read_greeting);
-        let checks = greeting.map_err(|failure| self.give_up(Request::Hello, failure))?;
-        self.checks = checks.into_iter().collect();
+        let greeting = greeting.map_err(|failure| self.give_up(Request::Hello, failure))?;
+        if recipe.lists_members {
+            let binding =
+                binding::bind(&greeting.class, &recipe.interface, &recipe.settings.methods);
+            let binding = binding.map_err(Breakdown::Harness)?;
+            let request = Request::Bind(&binding);
+            self.ask(request, protocol::read_reset)
+                .map_err(|failure| self.give_up(request, failure))?;
+            recipe.binding.get_or_init(|| binding);
+        }
+        let bound = recipe.binding.get().into_iter().flat_map(|binding| &binding.checks);
+        self.checks = bound.map(|(state, _)| state.clone()).chain(greeting.checks).collect();
+        // Which states to check depends on the model, which only step by step can tell.
+        self.takes_batches = greeting.takes_batches && self.checks.is_empty();
         Ok(())
     }
 
     fn deadline(&self, request: Request) -> Duration {
         match request {
-            Request::Hello => self.greeting_deadline,
-            Request::Reset | Request::Step(_) | Request::Check(_) => self.step_deadline,
+            Request::Hello | Request::Bind(_) => self.recipe.settings.greeting_deadline,
+            Request::Reset | Request::Step(_) | Request::Check(_) => {
+                self.recipe.settings.step_deadline
+            }
         }
     }
 
@@ -113,6 +143,7 @@ impl Adapter {
         };
         let line = match request {
             Request::Hello => channel.exchange(&self.recipe.hello, deadline),
+            Request::Bind(binding) => channel.exchange(&protocol::bind(binding), deadline),
             Request::Reset => channel.exchange(protocol::RESET, deadline),
             Request::Step(call) => channel.exchange(&protocol::step(call), deadline),
             Request::Check(state) => channel.exchange(&protocol::check(state), deadline),
@@ -123,7 +154,7 @@ impl Adapter {
     /// Ends the child, and says what went wrong. Only a step or its check can fail a test.
     fn give_up(&mut self, request: Request, failure: Failure) -> Breakdown {
         let kind = match (request, &failure) {
-            (Request::Hello | Request::Reset, _) => Breakdown::Harness,
+            (Request::Hello | Request::Bind(_) | Request::Reset, _) => Breakdown::Harness,
             (_, Failure::Silence(Silence::Exited(_) | Silence::ClosedOutput)) => Breakdown::Crash,
             (_, Failure::Silence(Silence::Late { .. })) => Breakdown::Hang,
             _ => Breakdown::Harness,
@@ -144,7 +175,7 @@ impl Adapter {
 impl Implementation for Adapter {
     fn reset(&mut self) -> Result<(), Breakdown> {
         match &mut self.channel {
-            None => self.start()?,
+            None => self.restart()?,
             Some(channel) if self.has_reset => channel.forget_stderr(),
             Some(_) => {}
         }
@@ -154,7 +185,7 @@ impl Implementation for Adapter {
                 Ok(())
             }
             Err(failure) if self.has_reset && failure.a_new_child_may_mend() => {
-                self.start()?;
+                self.restart()?;
                 self.reset()
             }
             Err(failure) => Err(self.give_up(Request::Reset, failure)),
@@ -164,6 +195,36 @@ impl Implementation for Adapter {
     fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
         let request = Request::Step(call);
         self.ask(request, protocol::read_step).map_err(|failure| self.give_up(request, failure))
+    }
+
+    fn run(&mut self, batch: &Batch) -> Vec<Vec<Reply>> {
+        let mut tests = Vec::new();
+        if !self.takes_batches
+            || self.was_slow
+            || (self.channel.is_none() && self.restart().is_err())
+        {
+            return tests;
+        }
+        let (Some(channel), deadline) = (&mut self.channel, self.recipe.settings.step_deadline)
+        else {
+            return tests;
+        };
+        let mut line = channel.exchange(&protocol::run(batch), deadline);
+        for (index, steps) in batch.tests.iter().enumerate() {
+            self.was_slow = matches!(line, Err(Silence::Late { .. }));
+            match line.ok().and_then(|line| protocol::read_test(&line, steps.len())) {
+                Some(replies) => tests.push(replies),
+                // Step by step, a new child will show what went wrong, and where.
+                None => break,
+            }
+            if index + 1 == batch.tests.len() {
+                self.has_reset = true;
+                return tests;
+            }
+            line = channel.receive(deadline);
+        }
+        self.channel = None;
+        tests
     }
 
     fn check(&mut self, state: &str) -> Result<Check, Breakdown> {

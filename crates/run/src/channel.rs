@@ -82,8 +82,16 @@ impl Channel {
         if let Some(line) = self.lines.take()? {
             return Err(Silence::Unasked(line));
         }
+        self.converse(request, deadline)
+    }
+
+    /// The next line of a reply that has several.
+    pub fn receive(&mut self, deadline: Duration) -> Result<Vec<u8>, Silence> {
+        self.lines.take()?.map_or_else(|| self.converse(&[], deadline), Ok)
+    }
+
+    fn converse(&mut self, mut unsent: &[u8], deadline: Duration) -> Result<Vec<u8>, Silence> {
         let start = Instant::now();
-        let mut unsent = request;
         loop {
             unsent = self.write(unsent)?;
             let timeout = deadline.saturating_sub(start.elapsed()).min(PULSE);

@@ -4,6 +4,8 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use sneakpath_model::{Model, Type};
 
+use crate::member::Kind;
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Interface {
     pub inputs: Vec<InputSignature>,
@@ -20,12 +22,15 @@ pub struct InputSignature {
     pub returns: Option<Shape>,
 }
 
-/// What JSON cannot tell of a type.
+/// A type, as far as a driver has to know it.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Shape {
-    is_set: bool,
+    pub kind: Kind,
+    /// The kind of the items, for a collection; else the same as `kind`.
+    pub element: Kind,
+    pub is_set: bool,
     /// The name and the members, for an enumeration or a collection of one.
-    enumeration: Option<(String, Vec<String>)>,
+    pub enumeration: Option<(String, Vec<String>)>,
 }
 
 impl Interface {
@@ -48,13 +53,20 @@ impl Interface {
 }
 
 impl Shape {
-    fn of(ty: &Type) -> Self {
+    pub fn of(ty: &Type) -> Self {
+        let plain = |kind| Self { kind, element: kind, ..Self::default() };
         match ty {
-            Type::Collection(own) => Self { is_set: own.is_set, ..Self::of(&own.element) },
-            Type::Enum(own) => {
-                Self { is_set: false, enumeration: Some((own.name.clone(), own.members.clone())) }
+            Type::Collection(own) => {
+                Self { kind: Kind::Collection, is_set: own.is_set, ..Self::of(&own.element) }
             }
-            _ => Self::default(),
+            Type::Enum(own) => Self {
+                enumeration: Some((own.name.clone(), own.members.clone())),
+                ..plain(Kind::Enum)
+            },
+            Type::Bool => plain(Kind::Bool),
+            Type::Real(_) => plain(Kind::Real),
+            Type::Text(_) => plain(Kind::Text),
+            _ => plain(Kind::Int),
         }
     }
 }

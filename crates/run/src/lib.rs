@@ -1,17 +1,24 @@
 //! The adapter protocol and the language drivers. Internal to Sneakpath: nothing here is stable.
 
 mod adapter;
+mod binding;
 mod channel;
+mod drivers;
 mod group;
 mod interface;
+mod invocation;
+mod member;
+mod program;
 mod protocol;
 mod quote;
-mod recipe;
 mod settings;
 mod target;
+mod workshop;
 
-pub use adapter::launch;
+pub use binding::{Binding, BoundInput};
 pub use group::end_children_on_signal;
 pub use interface::{InputSignature, Interface, Shape};
-pub use settings::Settings;
-pub use target::{Target, TargetError};
+pub use member::{Kind, Member, Parameter, Role};
+pub use program::Program;
+pub use settings::{Settings, Words};
+pub use target::{Code, Language, Target, TargetError};

@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
-use sneakpath_engine::Reply;
+use sneakpath_engine::{Batch, Reply};
 use sneakpath_model::{Call, Value};
 
+use crate::binding::{Binding, Class};
 use crate::quote::excerpt;
 
 const VERSION: u8 = 1;
@@ -20,11 +21,27 @@ pub(crate) fn hello(driver: Option<Json>) -> Vec<u8> {
     line(&request)
 }
 
+pub(crate) fn bind(binding: &Binding) -> Vec<u8> {
+    let mut request = json!(binding);
+    request["op"] = "bind".into();
+    line(&request)
+}
+
 pub(crate) fn step(call: &Call) -> Vec<u8> {
-    line(&match call {
+    line(&request_for(call))
+}
+
+pub(crate) fn run(Batch { calls, tests }: &Batch) -> Vec<u8> {
+    let calls: Vec<_> = calls.iter().map(request_for).collect();
+    // The tests are many numbers, which are cheaper to print than to build as values.
+    format!("{{\"op\":\"run\",\"calls\":{},\"tests\":{tests:?}}}\n", Json::from(calls)).into_bytes()
+}
+
+fn request_for(call: &Call) -> Json {
+    match call {
         Call::Input { name, args } => json!({"op": "step", "input": name, "args": args}),
         Call::Wait { ms } => json!({"op": "wait", "ms": ms}),
-    })
+    }
 }
 
 pub(crate) fn check(state: &str) -> Vec<u8> {
@@ -43,8 +60,15 @@ pub(crate) enum Rejection {
     Refused(String),
 }
 
-/// Gives the states that the adapter offers to check.
-pub(crate) fn read_greeting(line: &[u8]) -> Result<Vec<String>, Rejection> {
+pub(crate) struct Greeting {
+    /// The states that the adapter offers to check.
+    pub checks: Vec<String>,
+    pub takes_batches: bool,
+    /// Empty, except from a built-in driver.
+    pub class: Class,
+}
+
+pub(crate) fn read_greeting(line: &[u8]) -> Result<Greeting, Rejection> {
     let banner = || {
         Rejection::Invalid(format!(
             "printed `{}` before its greeting; standard output is for the protocol, \
@@ -63,7 +87,9 @@ pub(crate) fn read_greeting(line: &[u8]) -> Result<Vec<String>, Rejection> {
     };
     if version.parse() == Ok(f64::from(VERSION)) {
         let checks = fields.texts("checks").map_err(|reason| invalid(line, &reason))?;
-        return Ok(checks.unwrap_or_default());
+        let takes_batches = fields.take("batch").is_some_and(|batch| batch == true);
+        let class = serde_json::from_value(Json::Object(fields.0)).unwrap_or_default();
+        return Ok(Greeting { checks: checks.unwrap_or_default(), takes_batches, class });
     }
     Err(Rejection::Invalid(format!(
         "speaks protocol {}, but Sneakpath speaks protocol {VERSION}",
@@ -81,6 +107,21 @@ pub(crate) fn read_step(line: &[u8]) -> Result<Reply, Rejection> {
     let mut fields = Fields::parse(line).map_err(|reason| invalid(line, &reason))?;
     fields.refusal("harness_error")?;
     fields.into_reply().map_err(|reason| invalid(line, &reason))
+}
+
+/// The replies of one test of a batch, if they are all there and valid.
+pub(crate) fn read_test(line: &[u8], steps: usize) -> Option<Vec<Reply>> {
+    let replies: Vec<Json> = serde_json::from_slice(line).ok()?;
+    let reply = |reply| match reply {
+        Json::String(output) => Some(Reply { outputs: vec![output], ..Reply::default() }),
+        Json::Object(fields) => {
+            let mut fields = Fields(fields);
+            fields.refusal("harness_error").ok()?;
+            fields.into_reply().ok()
+        }
+        _ => None,
+    };
+    (replies.len() == steps).then(|| replies.into_iter().map(reply).collect())?
 }
 
 fn invalid(line: &[u8], reason: &str) -> Rejection {

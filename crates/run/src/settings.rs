@@ -4,29 +4,79 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indexmap::IndexMap;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use crate::drivers::python;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
     /// The child's working folder, and the start of the target's relative paths.
     pub folder: PathBuf,
+    /// Where builds are kept between runs.
+    pub cache: Option<PathBuf>,
+    /// The time for one compiler or build command.
+    pub build_deadline: Duration,
     /// The time from the start of a child to its greeting.
     pub greeting_deadline: Duration,
     /// The time for one step or one reset.
     pub step_deadline: Duration,
-    /// The Python interpreter: a name on `PATH`, or a path.
-    pub python: PathBuf,
     /// For a built-in driver, the member that stands for an input, an observer, a state or `wait`.
     pub methods: IndexMap<String, String>,
+    /// For the constructor.
+    pub arguments: Vec<serde_json::Value>,
+    /// Runs once, before anything else.
+    pub build: Option<Words>,
+    pub python: python::Options,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             folder: ".".into(),
+            cache: None,
+            build_deadline: Duration::from_secs(600),
             greeting_deadline: Duration::from_secs(30),
             step_deadline: Duration::from_secs(10),
-            python: "python3".into(),
             methods: IndexMap::new(),
+            arguments: Vec::new(),
+            build: None,
+            python: python::Options::default(),
         }
+    }
+}
+
+impl Settings {
+    /// The keys and tables of `sneakpath.toml` that [`Self::read`] takes.
+    pub const KEYS: &[&str] = &["arguments", "build", "python"];
+
+    pub fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
+        match key {
+            "arguments" => self.arguments = Deserialize::deserialize(value)?,
+            "build" => self.build = Some(Deserialize::deserialize(value)?),
+            "python" => self.python = Deserialize::deserialize(value)?,
+            _ => return Err(D::Error::unknown_field(key, Self::KEYS)),
+        }
+        Ok(())
+    }
+}
+
+/// A list of words, or one text that is split as a shell would, with no expansion.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Words(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a text in quotes, or a list of them")]
+        enum Written {
+            Line(String),
+            List(Vec<String>),
+        }
+        let words = match Written::deserialize(value)? {
+            Written::Line(line) => shlex::split(&line),
+            Written::List(words) => Some(words),
+        };
+        words.map(Self).ok_or_else(|| D::Error::custom("a quote in this text is not closed"))
     }
 }

@@ -7,10 +7,12 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use indexmap::IndexMap;
+use serde::Deserialize;
 use sneakpath_engine::{Criterion, Operator};
 use sneakpath_model::{Diagnostic, Model, Source, Span};
+use sneakpath_run::{Settings, Words};
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use crate::error::{Error, Result};
 use crate::implementation::Subject;
@@ -30,7 +32,7 @@ const KEYS: &[&str] = &[
     "budget",
     "timeout",
     "start_timeout",
-    "python",
+    "build_timeout",
     "methods",
 ];
 
@@ -48,7 +50,9 @@ pub struct Config {
     pub budget: Option<usize>,
     pub timeout: Option<Duration>,
     pub start_timeout: Option<Duration>,
-    pub python: Option<PathBuf>,
+    pub build_timeout: Option<Duration>,
+    /// Holds the drivers' own keys and tables.
+    pub run: Settings,
     methods: IndexMap<String, (Span, String)>,
     source: Option<Source>,
 }
@@ -96,12 +100,16 @@ impl Config {
                 "budget" => config.budget = Some(number(item, options::count)?),
                 "timeout" => config.timeout = Some(number(item, options::seconds)?),
                 "start_timeout" => config.start_timeout = Some(number(item, options::seconds)?),
-                "python" => config.python = Some(program(string(item)?, folder)),
+                "build_timeout" => config.build_timeout = Some(number(item, options::seconds)?),
                 "methods" => config.methods = methods(item)?,
+                _ if Settings::KEYS.contains(&name) => {
+                    read(item, |value| config.run.read(name, value))?
+                }
                 _ => {
+                    let keys = [KEYS, Settings::KEYS].concat();
                     let error = complaint(key.span(), format!("there is no key `{name}`"))
-                        .note(format!("the keys are {}", KEYS.join(", ")));
-                    return Err(Box::new(error.suggest(name, KEYS.iter().copied())));
+                        .note(format!("the keys are {}", keys.join(", ")));
+                    return Err(Box::new(error.suggest(name, keys)));
                 }
             }
         }
@@ -181,26 +189,17 @@ fn names<T: FromStr<Err: Display>>(item: &Item<'_>) -> Parsed<Vec<T>> {
     Ok(parsed)
 }
 
-/// A list of words, or one text that is split as a shell would.
-fn words(item: &Item<'_>) -> Parsed<Vec<String>> {
-    let word = |item: &Item<'_>| {
-        item.get_ref()
-            .as_str()
-            .map(str::to_owned)
-            .ok_or_else(|| wrong_type(item, "a text in quotes"))
-    };
-    let words = match item.get_ref().as_array() {
-        Some(items) => items.iter().map(word).collect::<Parsed<_>>()?,
-        None => shlex::split(string(item)?)
-            .ok_or_else(|| complaint(item.span(), "a quote in this command is not closed"))?,
-    };
-    if words.is_empty() { Err(complaint(item.span(), "the command is empty")) } else { Ok(words) }
+fn read<'a, T>(
+    item: &Item<'a>,
+    reader: impl FnOnce(ValueDeserializer<'a>) -> std::result::Result<T, toml::de::Error>,
+) -> Parsed<T> {
+    reader(item.clone().into())
+        .map_err(|error| complaint(error.span().unwrap_or(item.span()), error.message()))
 }
 
-/// A bare name is looked up on `PATH`. A path must hold in whichever folder the child runs.
-fn program(name: &str, folder: &Path) -> PathBuf {
-    let absolute = name.contains('/').then(|| std::path::absolute(folder.join(name)).ok());
-    absolute.flatten().unwrap_or_else(|| name.into())
+fn words(item: &Item<'_>) -> Parsed<Vec<String>> {
+    let Words(words) = read(item, Words::deserialize)?;
+    if words.is_empty() { Err(complaint(item.span(), "the command is empty")) } else { Ok(words) }
 }
 
 fn methods(item: &Item<'_>) -> Parsed<IndexMap<String, (Span, String)>> {

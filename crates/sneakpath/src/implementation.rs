@@ -6,11 +6,13 @@ use std::time::Duration;
 use sneakpath_engine::{Breakdown, Implementation, StandIn};
 use sneakpath_model::Machine;
 use sneakpath_model::read::is_model_file;
-use sneakpath_run::{Interface, Settings, Target, TargetError};
+use sneakpath_run::{Interface, Program, Settings, Target};
 
 use crate::error::{Error, Result};
 use crate::project::{Project, load_model};
 use crate::{files, options};
+
+const BUILD_FOLDER: &str = ".sneakpath/build";
 
 /// The thing under test.
 #[derive(Clone, Debug)]
@@ -24,11 +26,14 @@ impl Subject {
         let is_folder_of_models = |path: PathBuf| {
             files::names_in(&path).is_ok_and(|names| names.iter().any(|name| is_model_file(name)))
         };
-        if is_model_file(text.trim()) || is_folder_of_models(folder.join(text.trim())) {
-            return Ok(Self::Model(folder.join(text.trim())));
+        let path = folder.join(text.trim());
+        match Target::in_folder(text, folder) {
+            Ok(target) => Ok(Self::Program { target, folder: folder.into() }),
+            Err(_) if is_model_file(text.trim()) || is_folder_of_models(path.clone()) => {
+                Ok(Self::Model(path))
+            }
+            Err(error) => Err(error.to_string()),
         }
-        let target = text.parse().map_err(|error: TargetError| error.to_string())?;
-        Ok(Self::Program { target, folder: folder.into() })
     }
 
     pub fn command(words: Vec<String>, folder: &Path) -> Self {
@@ -39,8 +44,8 @@ impl Subject {
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
             Self::Model(file) => vec![file.clone()],
-            Self::Program { target: Target::Python { file, .. }, folder } => {
-                vec![folder.join(file)]
+            Self::Program { target: Target::Code(code), folder } => {
+                vec![folder.join(&code.file)]
             }
             Self::Program { target: Target::Command(words), folder } => {
                 words.iter().map(|word| folder.join(word)).collect()
@@ -51,7 +56,8 @@ impl Subject {
 
 #[derive(clap::Args)]
 pub struct ImplementationArgs {
-    /// The implementation: FILE.py:Class, or another model file
+    /// The implementation: FILE.py:Class, FILE.mjs:Class, FILE.ts:Class, Class.java, FILE.c:prefix,
+    /// a Rust crate, tcp://HOST:PORT, a URL, or another model file
     #[arg(long = "impl", value_name = "TARGET", conflicts_with = "command")]
     target: Option<String>,
 
@@ -111,19 +117,24 @@ impl ImplementationArgs {
                 work(&mut StandIn::new(Machine::new(&other), model).map_err(harness)?)
             }
             Subject::Program { target, folder } => {
-                let usual = Settings::default();
+                let usual = config.run.clone();
                 let settings = Settings {
+                    cache: std::path::absolute(folder.join(BUILD_FOLDER)).ok(),
                     folder,
-                    greeting_deadline: (self.start_timeout.or(config.start_timeout))
+                    build_deadline: config.build_timeout.unwrap_or(usual.build_deadline),
+                    greeting_deadline: self
+                        .start_timeout
+                        .or(config.start_timeout)
                         .unwrap_or(usual.greeting_deadline),
                     step_deadline: self.timeout.or(config.timeout).unwrap_or(usual.step_deadline),
-                    python: config.python.clone().unwrap_or(usual.python),
                     methods: config.methods_for(model)?,
+                    ..usual
                 };
                 sneakpath_run::end_children_on_signal()
                     .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
-                let mut running = sneakpath_run::launch(&target, &settings, &Interface::of(model))
-                    .map_err(harness)?;
+                let program =
+                    Program::build(&target, &settings, &Interface::of(model)).map_err(harness)?;
+                let mut running = program.start().map_err(harness)?;
                 work(running.as_mut())
             }
         }

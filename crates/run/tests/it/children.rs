@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
-use sneakpath_run::{Interface, Settings, end_children_on_signal, launch};
+use sneakpath_run::{Interface, Settings, end_children_on_signal};
 
-use crate::project::{Project, READY, after_reset, call, command};
+use crate::project::{Project, READY, after_reset, call, command, launch};
 
 /// A child and a grandchild that only KILL ends.
 const STUBBORN: &str = "trap '' TERM; sleep 600 & echo $$ $! >new; mv new pids; wait";

@@ -1,7 +1,7 @@
 use sneakpath_model::Value;
-use sneakpath_run::{Settings, Target, launch};
+use sneakpath_run::{Settings, Target};
 
-use crate::project::{call, command, signatures};
+use crate::project::{call, command, launch, signatures};
 
 /// Three tests, each of which ends on one planted bug.
 const TESTS: [&[&str]; 3] = [

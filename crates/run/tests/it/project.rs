@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sneakpath_engine::{Breakdown, Implementation};
 use sneakpath_model::{Call, Value};
-use sneakpath_run::{InputSignature, Interface, Settings, Shape, Target, launch};
+use sneakpath_run::{InputSignature, Interface, Program, Settings, Shape, Target};
 use tempfile::TempDir;
 
 pub type Launched = Result<Box<dyn Implementation + Send>, Breakdown>;
@@ -55,6 +55,10 @@ impl Project {
     pub fn python(&self, target: &str, inputs: &[(&str, usize)]) -> Launched {
         launch(&target.parse().unwrap(), &self.settings, &signatures(inputs))
     }
+}
+
+pub fn launch(target: &Target, settings: &Settings, interface: &Interface) -> Launched {
+    Program::build(target, settings, interface)?.start()
 }
 
 pub fn command(words: &[&str]) -> Target {

@@ -1,8 +1,8 @@
 use sneakpath_engine::Breakdown::Crash;
 use sneakpath_model::Value;
-use sneakpath_run::{Interface, launch};
+use sneakpath_run::Interface;
 
-use crate::project::{Project, after_reset, assert_breaks, call, outputs, signatures};
+use crate::project::{Project, after_reset, assert_breaks, call, launch, outputs, signatures};
 
 #[test]
 fn results_become_the_outputs_that_a_user_would_expect() {

@@ -33,7 +33,7 @@ fn a_constructor_that_raises_is_refused() {
 #[test]
 fn a_missing_interpreter_is_named() {
     let mut project = Project::new(&[("atm.py", "")]);
-    project.settings.python = "no-such-python".into();
+    project.settings.read("python", serde_json::json!({"interpreter": "no-such-python"})).unwrap();
     assert_breaks(project.python("atm.py", &[]), Harness, &["`no-such-python` was not found"]);
 }
 

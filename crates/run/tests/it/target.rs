@@ -1,4 +1,4 @@
-use sneakpath_run::{Target, TargetError};
+use sneakpath_run::{Code, Language, Target, TargetError};
 
 #[test]
 fn a_python_target_is_a_file_and_perhaps_a_class() {
@@ -7,7 +7,11 @@ fn a_python_target_is_a_file_and_perhaps_a_class() {
         ("atm.py", "atm.py", None),
         (" a:b/my atm.PY :: Bank.Atm ", "a:b/my atm.PY", Some("Bank.Atm")),
     ] {
-        let expected = Target::Python { file: file.into(), class: class.map(String::from) };
+        let expected = Target::Code(Code {
+            language: Language::Python,
+            file: file.into(),
+            name: class.map(String::from),
+        });
         assert_eq!(text.parse(), Ok(expected));
     }
 }

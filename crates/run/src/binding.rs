@@ -1,0 +1,202 @@
+//! Which member of a class stands for each name in the model. One set of rules serves every language.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sneakpath_model::counted;
+use sneakpath_model::diagnostic::closest;
+
+use crate::interface::{InputSignature, Interface, Shape};
+use crate::member::{Kind, Member, Role};
+
+const TIME_METHODS: [&str; 3] = ["wait", "advance", "tick"];
+const GETTER_PREFIXES: [&str; 3] = ["", "get", "is"];
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Binding {
+    /// As the language writes it. For C, the prefix.
+    pub class: String,
+    pub inputs: Vec<BoundInput>,
+    pub wait: Option<Member>,
+    /// Those that the class has.
+    pub observers: Vec<(String, Shape, Member)>,
+    pub state: Option<Member>,
+    /// Where there is no `state`, the methods named after states.
+    pub checks: Vec<(String, Member)>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct BoundInput {
+    #[serde(flatten)]
+    pub signature: InputSignature,
+    pub member: Member,
+}
+
+/// What a driver found.
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct Class {
+    #[serde(rename = "class")]
+    pub name: String,
+    /// The public ones, and any that `[methods]` names. Among overloads, the preferred come first.
+    pub members: Vec<Member>,
+    /// Whether the driver lets time pass by itself, so that no method has to.
+    pub has_clock: bool,
+}
+
+/// Reports all problems at once. `mapped` is the `[methods]` table.
+pub(crate) fn bind(
+    class: &Class,
+    interface: &Interface,
+    mapped: &IndexMap<String, String>,
+) -> Result<Binding, String> {
+    let mut spellings = HashMap::<_, Vec<_>>::new();
+    for member in &class.members {
+        spellings.entry(letters(&member.name)).or_default().push(member);
+    }
+    // What an input calls changes the object, so it can serve nothing else.
+    let taken = interface.inputs.iter().map(|input| mapped.get(&input.name).unwrap_or(&input.name));
+    let taken = taken.map(String::as_str).collect();
+    let mut binder =
+        Binder { class, mapped: mapped.clone(), spellings, taken, problems: Vec::new() };
+
+    let inputs = interface.inputs.iter().filter_map(|input| binder.input(input)).collect();
+    let wait = interface.has_time.then(|| binder.clock()).flatten();
+    let observers = (interface.observers.iter())
+        .filter_map(|(name, shape)| Some((name.clone(), shape.clone(), binder.observer(name)?)))
+        .collect();
+    let state = interface.states.as_ref().and_then(|_| binder.observer("state"));
+    let states = interface.states.iter().flatten().filter(|_| state.is_none());
+    let checks = states.filter_map(|name| Some((name.clone(), binder.check(name)?))).collect();
+    if binder.problems.is_empty() {
+        return Ok(Binding { class: class.name.clone(), inputs, wait, observers, state, checks });
+    }
+    Err(format!("`{}` does not fit the model:\n  {}", class.name, binder.problems.join("\n  ")))
+}
+
+/// What `insert_card`, `insertCard` and `INSERT CARD` share; also `continue` and `continue_`.
+pub(crate) fn letters(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+struct Binder<'a> {
+    class: &'a Class,
+    /// The entries that are not used up.
+    mapped: IndexMap<String, String>,
+    spellings: HashMap<String, Vec<&'a Member>>,
+    taken: HashSet<&'a str>,
+    problems: Vec<String>,
+}
+
+impl<'a> Binder<'a> {
+    fn named(&self, name: &str) -> Vec<&'a Member> {
+        let spelt_alike = self.spellings.get(&letters(name)).into_iter().flatten();
+        spelt_alike.copied().filter(|member| member.name == name).collect()
+    }
+
+    /// The free members that differ from the name only in spelling, the name itself first.
+    fn alike(&self, name: &str) -> Vec<&'a Member> {
+        let spelt_alike = self.spellings.get(&letters(name)).into_iter().flatten().copied();
+        let mut free: Vec<_> =
+            spelt_alike.filter(|member| !self.taken.contains(member.name.as_str())).collect();
+        free.sort_by_key(|member| member.name != name);
+        free
+    }
+
+    /// The overload of `name` that takes the arguments best. It is a problem if none does.
+    fn require(&mut self, what: &str, name: &str, arguments: &[Kind]) -> Option<Member> {
+        let (fields, callable): (Vec<_>, Vec<_>) =
+            self.named(name).into_iter().partition(|member| member.role == Role::Field);
+        let fitting =
+            callable.iter().rev().filter_map(|&member| Some((member.fit(arguments)?, member)));
+        if let Some((_, member)) = fitting.max_by_key(|&(fit, _)| fit) {
+            self.taken.insert(&member.name);
+            return Some(member.clone());
+        }
+        let signatures: Vec<_> = callable.iter().map(|member| member.signature.as_str()).collect();
+        self.problems.push(if !callable.is_empty() {
+            let arguments = counted(arguments.len(), "argument");
+            format!("{what} has {arguments}, which `{}` cannot take", signatures.join("` and `"))
+        } else if fields.is_empty() {
+            let close = closest(name, self.class.members.iter().map(|member| member.name.as_str()));
+            let hint = close.map(|close| format!(" (did you mean `{close}`?)")).unwrap_or_default();
+            format!("{what} has no method `{name}`{hint}")
+        } else {
+            format!("{what} has no method: `{name}` is a field")
+        });
+        None
+    }
+
+    fn input(&mut self, input: &InputSignature) -> Option<BoundInput> {
+        let is_callable = |member: &&Member| member.role != Role::Field;
+        let what = format!("the input `{}`", input.name);
+        let mut name = input.name.clone();
+        if let Some(mapped) = self.mapped.swap_remove(&name) {
+            name = mapped;
+        } else if !self.named(&name).iter().any(is_callable) {
+            let mut alike: Vec<_> = self
+                .alike(&name)
+                .into_iter()
+                .filter(is_callable)
+                .map(|member| member.name.as_str())
+                .collect();
+            alike.sort_unstable();
+            alike.dedup();
+            match alike[..] {
+                [] => {}
+                [only] => name = only.to_owned(),
+                _ => {
+                    self.problems.push(format!("{what} could mean `{}`", alike.join("` or `")));
+                    return None;
+                }
+            }
+        }
+        let arguments: Vec<_> = input.parameters.iter().map(|shape| shape.kind).collect();
+        Some(BoundInput {
+            signature: input.clone(),
+            member: self.require(&what, &name, &arguments)?,
+        })
+    }
+
+    fn clock(&mut self) -> Option<Member> {
+        if let Some(name) = self.mapped.swap_remove("wait") {
+            return self.require("a wait", &name, &[Kind::Int]);
+        }
+        let mut methods = TIME_METHODS.into_iter().flat_map(|name| self.alike(name));
+        let method = methods
+            .find(|member| member.role == Role::Method && member.fit(&[Kind::Int]).is_some());
+        self.taken.extend(method.map(|member| member.name.as_str()));
+        if method.is_none() && !self.class.has_clock {
+            self.problems.push(
+                "the model has time, but no method `wait(ms)`, `advance(ms)` or `tick(ms)` lets it \
+                 pass; add one, or name another under [methods], as in wait = \"clock.advance\""
+                    .to_owned(),
+            );
+        }
+        method.cloned()
+    }
+
+    fn observer(&mut self, name: &str) -> Option<Member> {
+        let is_readable = |member: &&Member| {
+            matches!(member.role, Role::Field | Role::Method) && member.fit(&[]).is_some()
+        };
+        if let Some(mapped) = self.mapped.swap_remove(name) {
+            let found = self.named(&mapped).into_iter().find(is_readable).cloned();
+            return found.or_else(|| self.require(&format!("the observer `{name}`"), &mapped, &[]));
+        }
+        let mut members =
+            GETTER_PREFIXES.into_iter().flat_map(|prefix| self.alike(&format!("{prefix}{name}")));
+        members.find(is_readable).cloned()
+    }
+
+    fn check(&mut self, state: &str) -> Option<Member> {
+        if let Some(mapped) = self.mapped.swap_remove(state) {
+            return self.require(&format!("the state `{state}`"), &mapped, &[]);
+        }
+        self.alike(state)
+            .into_iter()
+            .find(|member| member.role == Role::Method && member.fit(&[]).is_some())
+            .cloned()
+    }
+}

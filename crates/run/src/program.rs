@@ -1,0 +1,97 @@
+//! A target that is built once, and started as often as needed.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use serde_json::json;
+use sneakpath_engine::{Breakdown, Implementation};
+
+use crate::adapter::{Adapter, Recipe};
+use crate::binding::Binding;
+use crate::drivers::{self, Built, Job};
+use crate::invocation::Invocation;
+use crate::workshop::Workshop;
+use crate::{Interface, Settings, Target, protocol};
+
+/// Every error here is a [`Breakdown::Harness`].
+pub struct Program(Way);
+
+enum Way {
+    Adapter(Arc<Recipe>),
+}
+
+impl Program {
+    pub fn build(
+        target: &Target,
+        settings: &Settings,
+        interface: &Interface,
+    ) -> Result<Self, Breakdown> {
+        Way::of(target, settings, interface).map(Self).map_err(Breakdown::Harness)
+    }
+
+    /// Starts one more instance, and waits until it is ready.
+    pub fn start(&self) -> Result<Box<dyn Implementation + Send>, Breakdown> {
+        match &self.0 {
+            Way::Adapter(recipe) => Ok(Box::new(Adapter::start(recipe.clone())?)),
+        }
+    }
+
+    /// The members that a built-in driver calls. They are known once an instance has started.
+    pub fn binding(&self) -> Option<&Binding> {
+        match &self.0 {
+            Way::Adapter(recipe) => recipe.binding.get(),
+        }
+    }
+}
+
+impl Way {
+    fn of(target: &Target, settings: &Settings, interface: &Interface) -> Result<Self, String> {
+        let folder = &working_folder(&settings.folder)?;
+        let workshop = Workshop::open(settings.cache.as_deref(), settings.build_deadline)?;
+        if let Some(build) = &settings.build {
+            workshop.run(&Invocation::of_words(folder, &build.0)?)?;
+        }
+        let (name, Built { invocation, binding }, driver) = match target {
+            Target::Command(words) => {
+                let invocation = Invocation::of_words(folder, words)?;
+                (words.join(" "), Built { invocation, binding: None }, None)
+            }
+            Target::Code(code) => {
+                let file = folder.join(&code.file);
+                let built = drivers::build(&Job {
+                    code,
+                    folder,
+                    file,
+                    settings,
+                    interface,
+                    workshop: &workshop,
+                })?;
+                let driver = json!({
+                    "name": code.name,
+                    "arguments": settings.arguments,
+                    "interface": interface,
+                    "paths": Vec::from_iter(settings.methods.values()),
+                });
+                (code.to_string(), built, Some(driver))
+            }
+        };
+        Ok(Self::Adapter(Arc::new(Recipe {
+            name,
+            invocation,
+            lists_members: driver.is_some() && binding.is_none(),
+            hello: protocol::hello(driver),
+            binding: binding.map(OnceLock::from).unwrap_or_default(),
+            settings: settings.clone(),
+            interface: interface.clone(),
+            _workshop: workshop,
+        })))
+    }
+}
+
+fn working_folder(folder: &Path) -> Result<PathBuf, String> {
+    // The parent of a bare file name is the empty path, which the system refuses.
+    match std::path::absolute(Path::new(".").join(folder)) {
+        Ok(absolute) if absolute.is_dir() => Ok(absolute),
+        _ => Err(format!("the working folder {} does not exist", folder.display())),
+    }
+}
