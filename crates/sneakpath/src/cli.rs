@@ -1,0 +1,71 @@
+//! The command line.
+
+use std::process::ExitCode;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+
+use crate::error::{Error, Result, Status};
+use crate::terminal::Out;
+use crate::{commands, terminal};
+
+/// Expressions are read, compiled and evaluated by recursion, as deep as the readers allow.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Model-based testing: short, strong tests from a state model, measured by mutation.
+#[derive(Parser)]
+#[command(
+    name = "sneakpath",
+    version,
+    after_help = "\
+Example:
+  sneakpath test atm.sneak --impl atm.py:Atm
+
+Exit status:
+  0  all well
+  1  a finding: a failing test, an error that `check` found, a score under --min-score
+  2  unusable arguments or input file
+  3  the implementation could not be run"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+
+    /// Print one JSON object and nothing else
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+
+    /// The number of workers [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N", display_order = 100)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+pub fn main() -> ExitCode {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let (_, of_command) = matches.subcommand().expect("the parser demands a command");
+    ExitCode::from(match run(cli, of_command) {
+        Ok(status) => status.code(),
+        Err(error) => {
+            terminal::tell_error(&error);
+            error.code()
+        }
+    })
+}
+
+/// The command runs on one of the workers, so it has their stack, and `--jobs` bounds all of it.
+fn run(Cli { command, json, jobs }: Cli, matches: &ArgMatches) -> Result<Status> {
+    let workers = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.map_or(0, usize::from))
+        .stack_size(STACK_BYTES)
+        .build()
+        .map_err(|error| {
+            Error::Input(format!("cannot start the workers: {error}; try --jobs 1"))
+        })?;
+    workers.install(|| {
+        let mut out = Out::new();
+        let result = command.run(matches, json, &mut out);
+        let written = out.finish();
+        result.and_then(|status| written.map(|()| status))
+    })
+}
