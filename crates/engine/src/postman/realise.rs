@@ -122,10 +122,18 @@ impl<'a, 's> Route<'a, 's> {
             let fires = |route: &Self, edge: Edge| {
                 fired(&route.walker.label(edge.label).marks).any(|each| each == transition)
             };
-            let path = self.search(Reach { depth, work }, |_| true, fires).unwrap_or_else(|| {
-                self.reset();
-                afresh
-            });
+            // Later stages copy the walker often, so it forgets what the search came across.
+            let checkpoint = self.walker.checkpoint();
+            let detour = self.search(Reach { depth, work }, |_| true, fires);
+            let steps = detour.map(|path| self.walker.stimuli(&path));
+            self.walker.rewind(checkpoint);
+            let path = match steps {
+                Some(steps) => self.walker.follow(self.node(), &steps),
+                None => {
+                    self.reset();
+                    afresh
+                }
+            };
             self.extend(&path);
         }
     }
