@@ -53,9 +53,9 @@ class Atm:
     let names = ["card", "service", "cancel", "LOGIN", "ack+", "ack-"];
     let inputs = [&names.map(|name| (name, 0))[..], &[("withdraw", 1), ("pin", 1)]].concat();
     let problems = [
-        "`card` is an attribute of type NoneType",
+        "`card` is a field",
         "no method `service`",
-        "`cancel`, which has no parameter for `self`",
+        "which `cancel() without self` cannot take",
         "`LOGIN` could mean `logIn` or `log_in`",
         "no method `ack-`",
         "no method `withdraw` (did you mean `withdrew`?)",

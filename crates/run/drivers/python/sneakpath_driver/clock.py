@@ -1,0 +1,95 @@
+"""A virtual clock behind the `time` module and `threading.Timer`."""
+
+from __future__ import annotations
+
+import heapq
+import importlib
+import itertools
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+MICROSECONDS = 1_000_000
+# Not zero, which programs take for "never", and small, so that floats stay precise.
+START = 1000 * MICROSECONDS
+# Keeps `now - then >= 0.2` true after exactly 200 ms, however the floats round.
+DRIFT = 1 + 1e-9
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.is_on = True
+        self.now = START
+        self.timers: list[tuple[int, int, Callable[[], object]]] = []
+        self.order = itertools.count()
+        self.results: list[object] = []
+        """What the timers' functions returned."""
+        self.after_timer: Callable[[], None] = lambda: None
+        # These keep their own reference to the real clock, which their timeouts need.
+        for module in ("queue", "subprocess"):
+            importlib.import_module(module)
+        for name in ("time", "monotonic", "perf_counter"):
+            self.replace(time, name, self.seconds)
+            self.replace(time, f"{name}_ns", lambda: self.now * 1000)
+        self.replace(time, "sleep", self.sleep)
+        self.replace(threading.Timer, "start", self.start_timer)
+
+    def replace(self, owner: object, name: str, virtual: Callable[..., object]) -> None:
+        """Whoever imports the replacement gets the real thing again once the clock is off."""
+        real = getattr(owner, name)
+
+        def either(*arguments: object) -> object:
+            return (virtual if self.is_on else real)(*arguments)
+
+        setattr(owner, name, either if isinstance(owner, type) else Unbound(either))
+
+    def reset(self) -> None:
+        self.now = START
+        self.timers.clear()
+        self.results.clear()
+
+    def seconds(self) -> float:
+        return self.now / MICROSECONDS * DRIFT
+
+    def sleep(self, seconds: float) -> None:
+        if threading.current_thread() is threading.main_thread():
+            self.advance(seconds)
+        else:  # A background loop must not drive the clock.
+            threading.Event().wait(seconds)
+
+    def start_timer(self, timer: Any) -> None:
+        def run() -> object:
+            if timer.finished.is_set():
+                return None
+            timer.finished.set()
+            return timer.function(*timer.args, **timer.kwargs)
+
+        timer.is_alive = lambda: not timer.finished.is_set()
+        timer.join = lambda timeout=None: None
+        self.schedule(timer.interval, run)
+
+    def schedule(self, seconds: float, run: Callable[[], object]) -> None:
+        due = self.now + round(max(seconds, 0) * MICROSECONDS)
+        heapq.heappush(self.timers, (due, next(self.order), run))
+
+    def fire_next(self) -> None:
+        self.now, _, run = heapq.heappop(self.timers)
+        self.results.append(run())
+
+    def advance(self, seconds: float) -> None:
+        end = self.now + round(seconds * MICROSECONDS)
+        while self.timers and self.timers[0][0] <= end:
+            self.fire_next()
+            self.after_timer()
+        self.now = max(self.now, end)
+
+
+class Unbound:
+    """Like a built-in function, it does not become a method where a class holds it."""
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self.function = function
+
+    def __call__(self, *arguments: object) -> object:
+        return self.function(*arguments)

@@ -1,0 +1,268 @@
+"""The object under test, and the calls on it."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import operator
+import sys
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TYPE_CHECKING, Any, Union
+
+from .members import ABSENT, list_members, peek
+from .program import HarnessError, Program, find_class, follow, only_class
+from .values import Message, converter, plain, texts
+
+if TYPE_CHECKING:
+    from .clock import Clock
+    from .loop import Loop
+
+Reply = Union[Message, str]
+"""A text stands for that one output."""
+
+NO_OUTPUTS: Message = {}
+MILLISECONDS: Message = {"kind": "int", "element": "int", "enumeration": None}
+
+
+class Call:
+    """A step or a wait, ready to be performed many times."""
+
+    def __init__(self, bound: Message, values: list[Any]) -> None:
+        self.member: Message | None = bound["member"]
+        """None for a wait on the virtual clock."""
+        self.shapes: list[Message] = bound["parameters"]
+        self.returns: Message | None = bound["returns"]
+        self.constructs = self.member is not None and self.member["role"] != "method"
+        self.values = values
+        self.invoke: Callable[[Any], object] = id
+        self.module: object = None
+        """The run of the user's file whose classes and enums `invoke` refers to."""
+
+
+class Subject:
+    def __init__(self, program: Program, settings: Message) -> None:
+        self.program = program
+        self.settings = settings
+        self.clock: Clock | None = None
+        self.loop: Loop | None = None
+        if settings["interface"]["has_time"]:
+            from .clock import Clock  # Few models need it, and threading is slow to import.
+
+            self.clock = Clock()
+        self.load()
+        self.lacking = self.lacking_arguments()
+        self.instance: Any = None if self.lacking else self.construct()
+        self.owner: Any = self.maker if self.lacking else type(self.instance)
+        self.is_used = False
+
+    def load(self) -> None:
+        self.module = self.program.load()
+        self.name: str = self.settings["name"] or only_class(self.module)
+        self.owner = self.maker = find_class(self.module, self.name)
+        if "asyncio" in sys.modules:
+            self.event_loop()
+
+    def event_loop(self) -> Loop:
+        if self.loop is None:
+            from .loop import Loop  # Slow to import, and few classes need it.
+
+            self.loop = Loop(self.clock)
+        return self.loop
+
+    def lacking_arguments(self) -> str | None:
+        """Why the class cannot be made from `arguments`, so that only an input can make it."""
+        try:
+            signature = inspect.signature(self.maker)
+        except (TypeError, ValueError):
+            return None
+        try:
+            signature.bind(*self.settings["arguments"])
+        except TypeError as error:
+            return str(error) if isinstance(self.maker, type) else None
+        return None
+
+    def construct(self) -> Any:
+        arguments = self.settings["arguments"]
+        try:
+            instance = self.maker(*copy.deepcopy(arguments)) if arguments else self.maker()
+            if not isinstance(self.maker, type):
+                instance = self.awaited(instance)
+        except BaseException as error:
+            raise self.program.refusal(f"the constructor {self.name}()", error) from None
+        if instance is None:
+            raise HarnessError(f"`{self.name}()` returned no object")
+        self.owner = type(instance)
+        return instance
+
+    def describe(self) -> Message:
+        try:
+            members = list_members(self.instance, self.owner, self.module, self.settings["paths"])
+        except Exception as error:
+            raise self.program.refusal("looking for its methods", error) from None
+        return {"class": self.owner.__name__, "members": members}
+
+    def bind(self, binding: Message) -> None:
+        self.inputs = {each["name"]: each for each in binding["inputs"]}
+        self.wait = {"member": binding["wait"], "parameters": [MILLISECONDS], "returns": None}
+        self.observers = binding["observers"]
+        self.state = binding["state"]
+        self.checks = dict(binding["checks"])
+        if self.lacking and all(each["member"]["role"] == "method" for each in binding["inputs"]):
+            raise HarnessError(
+                f"the constructor {self.name}() cannot be called: {self.lacking}; "
+                "list its `arguments` in sneakpath.toml"
+            )
+        if self.clock and binding["wait"]:
+            self.clock.is_on = False
+            self.clock.reset()
+            self.clock = None
+            if self.loop:
+                self.loop.pose_as_running()
+            # What was made so far has seen the virtual time.
+            self.program.snapshot, self.is_used = None, True
+
+    def reset(self) -> None:
+        if not self.is_used:
+            return
+        if self.loop:
+            self.loop.cancel_tasks()
+        self.instance = None  # The old object lets go of its files and ports first.
+        if self.clock:
+            self.clock.reset()
+        if not self.program.is_pristine():
+            self.load()
+        if self.clock and self.clock.timers:
+            self.program.snapshot = None  # Only running the module again sets its timers again.
+        if not self.lacking:
+            self.instance = self.construct()
+        self.is_used = False
+
+    def prepare(self, request: Message) -> Call:
+        if request["op"] == "wait":
+            if not (self.clock or self.wait["member"]):
+                raise HarnessError("the model has no time")
+            return Call(self.wait, [request["ms"]])
+        if request["input"] not in self.inputs:
+            raise HarnessError(f"`{request['input']}` is no input of the model")
+        return Call(self.inputs[request["input"]], list(request["args"].values()))
+
+    def invoker(self, call: Call) -> Callable[[Any], object]:
+        """A function of the object that makes the call."""
+        if call.member is None:
+            return lambda _: self.clock and self.clock.advance(call.values[0] / 1000)
+        path = call.member["name"]
+        if call.member["role"] == "constructor":
+            function = self.owner
+        elif call.constructs:
+            function = follow(self.module if call.member["handle"] else self.owner, path)
+        else:
+            function = follow(self.instance, path)
+        converters = [
+            converter(function, position, shape, self.owner)
+            for position, shape in enumerate(call.shapes)
+        ]
+
+        def arguments() -> list[object]:
+            return [convert(value) for convert, value in zip(converters, call.values)]
+
+        if call.constructs:
+            return lambda _: function(*arguments())
+        if "." in path or any(isinstance(value, list) for value in call.values):
+            return lambda instance: follow(instance, path)(*arguments())
+        return operator.methodcaller(path, *arguments())
+
+    def run_test(self, calls: list[Call], test: list[int]) -> list[Reply]:
+        self.reset()
+        perform = self.perform
+        return [perform(calls[index]) for index in test]
+
+    def perform(self, call: Call) -> Reply:
+        self.is_used = True
+        reply: Message
+        try:
+            if self.instance is None and call.member and not call.constructs:
+                raise RuntimeError("there is no object yet: no input has constructed one")
+            if call.module is not self.module:
+                call.invoke, call.module = self.invoker(call), self.module
+            result = call.invoke(self.instance)
+            if not (
+                self.observers
+                or self.state
+                or self.loop
+                or self.clock
+                or call.returns
+                or call.constructs
+            ):
+                if result is None:
+                    return NO_OUTPUTS
+                if type(result) is str:
+                    return result or NO_OUTPUTS
+            reply = self.outcome(call, self.awaited(result))
+        except BaseException as error:
+            bases = [base.__name__ for base in type(error).__mro__[1:-1]]
+            reply = {"error": self.program.describe(error), "error_bases": bases}
+        if self.instance is not None:
+            self.look(reply)
+        return reply
+
+    def outcome(self, call: Call, result: object) -> Message:
+        reply: Message = {}
+        if call.constructs:
+            self.instance = result
+        elif call.returns is None:
+            reply["outputs"] = texts(result)
+        elif result is not None:
+            reply["value"] = plain(self.contents(result), call.returns)
+        if self.loop:
+            self.loop.settle()
+        if self.clock:
+            self.clock.advance(0)
+            if self.clock.results:
+                said = [each for each in self.clock.results if isinstance(each, (str, list, tuple))]
+                reply["outputs"] = texts(said) + reply.get("outputs", [])
+                self.clock.results.clear()
+        return reply
+
+    def contents(self, result: object) -> object:
+        """An object of the class under test stands for the collection that it holds."""
+        if isinstance(result, self.owner) and not isinstance(result, Iterable):
+            for _, shape, member in self.observers:
+                if shape["kind"] == "collection":
+                    return self.read(result, member)
+        return result
+
+    def look(self, reply: Message) -> None:
+        if self.observers:
+            reply["observed"] = {
+                name: self.observe(shape, member) for name, shape, member in self.observers
+            }
+        if self.state:
+            try:
+                reply["state"] = texts(self.read(self.instance, self.state))
+            except BaseException as error:
+                if peek(self.instance, self.state["name"]) is not ABSENT:  # A step may yet set it.
+                    reply["state"] = f"unknown, for {self.program.describe(error)}"
+
+    def awaited(self, result: object) -> object:
+        return self.event_loop().wait_for(result) if isinstance(result, Awaitable) else result
+
+    def read(self, instance: object, member: Message) -> object:
+        value = follow(instance, member["name"])
+        return self.awaited(value if member["role"] == "field" else value())
+
+    def observe(self, shape: Message, member: Message) -> object:
+        """An exception is a wrong value, which matters only where the model predicts one."""
+        try:
+            return plain(self.read(self.instance, member), shape)
+        except BaseException as error:
+            return self.program.describe(error)
+
+    def check(self, state: str) -> Message:
+        member = self.checks[state]
+        if self.instance is None:
+            return {}
+        try:
+            result = self.read(self.instance, member)
+        except BaseException as error:
+            return {"error": f"`{member['name']}` raised {self.program.describe(error)}"}
+        return {"error": f"`{member['name']}` returned False"} if result is False else {}
