@@ -11,7 +11,7 @@ pub trait Implementation {
     fn step(&mut self, call: &Call) -> Result<Reply, Breakdown>;
 
     /// Runs whole tests at once, if it can, and gives the replies of the first so many. The rest
-    /// have to go step by step, which shows why.
+    /// have to go step by step, which shows why. One that has checks takes no batches.
     fn run(&mut self, _batch: &Batch) -> Vec<Vec<Reply>> {
         Vec::new()
     }

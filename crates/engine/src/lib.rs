@@ -28,7 +28,8 @@ mod witness;
 pub use budget::Budget;
 pub use complete::{Guarantee, TooLarge};
 pub use execute::{
-    Failure, Refusal, RunError, Simulation, Site, StandIn, Symptom, Unseen, Verdicts, run_tests,
+    Breach, Failure, Helpers, Judge, Notes, Oracle, Refusal, RunError, RunOptions, Simulation,
+    Site, StandIn, Started, Symptom, Unevaluated, Unseen, Verdicts, run_tests, run_tests_with,
 };
 pub use findings::{Finding, findings};
 pub use generate::{Generated, generate};
@@ -36,6 +37,7 @@ pub use goal::{Coverage, Criterion, OpenGoal, Status, Tally, coverage};
 pub use implementation::{Batch, Breakdown, Check, Implementation, Reply};
 pub use matrix::{Cell, KillMatrix};
 pub use mutation::{Mutant, Operator};
+pub use parallel::STACK_BYTES;
 pub use postman::{SingleTest, Tour};
 pub use progress::{Progress, Silent};
 pub use score::{Fate, Scoring, Share};

@@ -5,6 +5,10 @@ use rayon::prelude::*;
 use crate::progress::Progress;
 use crate::space::Walker;
 
+/// For a worker. Expressions are read, compiled and evaluated by recursion,
+/// as deep as the readers allow.
+pub const STACK_BYTES: usize = 64 << 20;
+
 /// Runs a job for each item, each on the walker as it is now.
 pub(crate) fn map_with_walker<'s, T: Sync, R: Send>(
     walker: &Walker<'s>,

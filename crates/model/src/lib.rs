@@ -25,8 +25,9 @@ pub use id::{
     StatementId, TimerId, TransitionId, VariableId,
 };
 pub use machine::{
-    ClauseOutcome, Distance, ENUMERATED_VALUES, Effects, Fault, FaultKind, Gap, Halt, Liveness,
-    Machine, Mark, Patch, Place, Seen, Side, Sight, Sighting, States, Way, derive_stimuli,
+    ClauseOutcome, Contract, ContractKind, Contracts, Distance, ENUMERATED_VALUES, Effects, Fault,
+    FaultKind, Gap, Halt, Liveness, Machine, Mark, Origin, Passage, Patch, Place, Reading, Seen,
+    Shown, Side, Sight, Sighting, States, Way, Workspace, derive_stimuli,
 };
 pub use model::{
     Action, Constant, Function, Guard, Initial, Local, Model, Observer, Otherwise, Owner,

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use serde::Serialize;
+use sneakpath_engine::Oracle;
 use sneakpath_model::{Model, Type};
 
 use crate::member::Kind;
@@ -35,6 +36,10 @@ pub struct Shape {
 
 impl Interface {
     pub fn of(model: &Model) -> Self {
+        Self::for_oracle(model, None)
+    }
+
+    pub fn for_oracle(model: &Model, oracle: Option<Oracle>) -> Self {
         let inputs = model.inputs.iter().map(|input| InputSignature {
             name: input.name.clone(),
             parameters: input.parameters.iter().map(|each| Shape::of(&each.ty)).collect(),
@@ -46,7 +51,7 @@ impl Interface {
         Self {
             inputs: inputs.collect(),
             observers: observers.collect(),
-            states: model.observes_state().then(|| states.into_iter().collect()),
+            states: Oracle::asks_for_state(oracle, model).then(|| states.into_iter().collect()),
             has_time: model.wait.is_some(),
         }
     }

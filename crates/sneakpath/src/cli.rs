@@ -3,13 +3,11 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use sneakpath_engine::STACK_BYTES;
 
 use crate::error::{Error, Result, Status};
 use crate::terminal::Out;
 use crate::{commands, terminal};
-
-/// Expressions are read, compiled and evaluated by recursion, as deep as the readers allow.
-const STACK_BYTES: usize = 64 << 20;
 
 /// Model-based testing: short, strong tests from a state model, measured by mutation.
 #[derive(Parser)]
@@ -36,7 +34,7 @@ struct Cli {
 
     /// The number of workers [default: one for each core]
     #[arg(long, short, global = true, value_name = "N", display_order = 100)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(value_parser = crate::options::jobs)]
     jobs: Option<u16>,
 }
 

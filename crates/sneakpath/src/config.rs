@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use sneakpath_engine::{Criterion, Operator};
+use sneakpath_engine::{Criterion, Operator, Oracle};
 use sneakpath_model::{Diagnostic, Model, Source, Span};
 use sneakpath_run::{Settings, Words};
 use toml::Spanned;
@@ -27,6 +27,8 @@ const KEYS: &[&str] = &[
     "suite",
     "criteria",
     "operators",
+    "oracle",
+    "jobs",
     "seed",
     "extra_states",
     "budget",
@@ -45,6 +47,8 @@ pub struct Config {
     pub suite: Option<PathBuf>,
     pub criteria: Vec<Criterion>,
     pub operators: Vec<Operator>,
+    pub oracle: Option<Oracle>,
+    pub jobs: Option<u16>,
     pub seed: Option<u64>,
     pub extra_states: Option<usize>,
     pub budget: Option<usize>,
@@ -95,6 +99,11 @@ impl Config {
                 "suite" => config.suite = Some(folder.join(string(item)?)),
                 "criteria" => config.criteria = names(item)?,
                 "operators" => config.operators = names(item)?,
+                "oracle" => {
+                    let oracle = string(item)?.parse();
+                    config.oracle = Some(oracle.map_err(|why| complaint(item.span(), why))?);
+                }
+                "jobs" => config.jobs = Some(number(item, options::jobs)?),
                 "seed" => config.seed = Some(number(item, options::whole)?),
                 "extra_states" => config.extra_states = Some(number(item, options::extra_states)?),
                 "budget" => config.budget = Some(number(item, options::count)?),
@@ -130,7 +139,7 @@ impl Config {
             let mut states = model.states.iter().map(|state| state.shown_name()).chain(["state"]);
             model.observers.iter().any(|observer| observer.name == name)
                 || model.wait.is_some() && name == "wait"
-                || model.observes_state() && states.any(|state| state == name)
+                || states.any(|state| state == name)
         };
         let mut methods = IndexMap::new();
         for (name, (span, method)) in &self.methods {

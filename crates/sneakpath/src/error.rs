@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use sneakpath_engine::{RunError, TooLarge};
+use sneakpath_engine::{Breakdown, RunError, TooLarge};
 use sneakpath_model::{Diagnostic, Rejection, Source};
 
 /// The end of a command that did its job.
@@ -55,6 +55,13 @@ impl From<RunError> for Error {
             RunError::Harness(message) => Self::Harness(message),
             other => Self::Input(other.to_string()),
         }
+    }
+}
+
+/// Outside a test, no breakdown is a verdict.
+impl From<Breakdown> for Error {
+    fn from(breakdown: Breakdown) -> Self {
+        Self::Harness(breakdown.to_string())
     }
 }
 

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sneakpath_engine::{Breakdown, Implementation, StandIn};
-use sneakpath_model::Machine;
+use sneakpath_engine::{Oracle, StandIn, Started};
 use sneakpath_model::read::is_model_file;
+use sneakpath_model::{Machine, Model};
 use sneakpath_run::{Interface, Program, Settings, Target};
 
 use crate::error::{Error, Result};
@@ -13,6 +13,8 @@ use crate::project::{Project, load_model};
 use crate::{files, options};
 
 const BUILD_FOLDER: &str = ".sneakpath/build";
+/// Fewer steps than these do not pay for starting one more instance.
+const STEPS_PER_WORKER: usize = 25_000;
 
 /// The thing under test.
 #[derive(Clone, Debug)]
@@ -103,40 +105,55 @@ impl ImplementationArgs {
         flags.flatten().chain(dashes).chain(self.command.iter().cloned()).collect()
     }
 
-    /// Starts the implementation, and ends it after the work.
-    pub fn with_running<T>(
-        &self,
-        project: &Project,
-        work: impl FnOnce(&mut dyn Implementation) -> Result<T>,
-    ) -> Result<T> {
-        let harness = |breakdown: Breakdown| Error::Harness(breakdown.to_string());
+    /// Loads or compiles the implementation, without starting it.
+    pub fn build(&self, project: &Project, oracle: Option<Oracle>) -> Result<Built> {
         let Project { model, config, .. } = project;
-        match self.subject(project)? {
-            Subject::Model(file) => {
-                let other = load_model(&file)?;
-                work(&mut StandIn::new(Machine::new(&other), model).map_err(harness)?)
+        let (target, folder) = match self.subject(project)? {
+            Subject::Model(file) => return Ok(Built::Model(Box::new(load_model(&file)?))),
+            Subject::Program { target, folder } => (target, folder),
+        };
+        let usual = config.run.clone();
+        let greeting_deadline = self.start_timeout.or(config.start_timeout);
+        let settings = Settings {
+            cache: std::path::absolute(folder.join(BUILD_FOLDER)).ok(),
+            folder,
+            build_deadline: config.build_timeout.unwrap_or(usual.build_deadline),
+            greeting_deadline: greeting_deadline.unwrap_or(usual.greeting_deadline),
+            step_deadline: self.timeout.or(config.timeout).unwrap_or(usual.step_deadline),
+            methods: config.methods_for(model)?,
+            ..usual
+        };
+        sneakpath_run::end_children_on_signal()
+            .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
+        let program = Program::build(&target, &settings, &Interface::for_oracle(model, oracle))?;
+        Ok(Built::Program { program, target })
+    }
+}
+
+/// An implementation that can be started, as often as needed.
+pub enum Built {
+    Model(Box<Model>),
+    Program { program: Program, target: Target },
+}
+
+impl Built {
+    /// The instance ends when it is dropped.
+    pub fn start(&self, specification: &Model) -> Started<'_> {
+        match self {
+            Self::Model(other) => Ok(Box::new(StandIn::new(Machine::new(other), specification)?)),
+            Self::Program { program, .. } => Ok(program.start()?),
+        }
+    }
+
+    /// How many instances share a suite of so many steps.
+    pub fn workers(&self, asked: Option<u16>, steps: usize) -> usize {
+        let paying = (steps / STEPS_PER_WORKER).clamp(1, rayon::current_num_threads());
+        match self {
+            Self::Model(_) | Self::Program { target: Target::Code(_), .. } => {
+                asked.map_or(paying, usize::from)
             }
-            Subject::Program { target, folder } => {
-                let usual = config.run.clone();
-                let settings = Settings {
-                    cache: std::path::absolute(folder.join(BUILD_FOLDER)).ok(),
-                    folder,
-                    build_deadline: config.build_timeout.unwrap_or(usual.build_deadline),
-                    greeting_deadline: self
-                        .start_timeout
-                        .or(config.start_timeout)
-                        .unwrap_or(usual.greeting_deadline),
-                    step_deadline: self.timeout.or(config.timeout).unwrap_or(usual.step_deadline),
-                    methods: config.methods_for(model)?,
-                    ..usual
-                };
-                sneakpath_run::end_children_on_signal()
-                    .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
-                let program =
-                    Program::build(&target, &settings, &Interface::of(model)).map_err(harness)?;
-                let mut running = program.start().map_err(harness)?;
-                work(running.as_mut())
-            }
+            // Its instances may share files or ports.
+            Self::Program { .. } => asked.map_or(1, usize::from),
         }
     }
 }

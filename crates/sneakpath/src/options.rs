@@ -144,3 +144,8 @@ pub fn percent(text: &str) -> Result<f64, String> {
     (percent.filter(|percent| (0.0..=100.0).contains(percent)))
         .ok_or_else(|| format!("`{}` is not a percentage from 0 to 100", text.trim()))
 }
+
+pub fn jobs(text: &str) -> std::result::Result<u16, String> {
+    let jobs = text.trim().parse().ok().filter(|jobs| (1..=1024).contains(jobs));
+    jobs.ok_or_else(|| "expected a whole number from 1 to 1024".to_owned())
+}

@@ -9,11 +9,14 @@ use sneakpath_model::{Machine, Stimulus};
 use super::arguments::complexity;
 use super::blame::{Diagnosis, diagnose};
 use super::explain::merge_explained;
+use super::judge::{Judge, Oracle};
 use super::lab::{Kind, Lab, Likeness, Outcome, Witness};
 use super::oracle::Symptom;
 use super::simulation::Simulation;
 use super::site::Site;
+use super::trial::Trial;
 use super::visibility::Unseen;
+use super::workers::{Helpers, Results, run_suite};
 use crate::implementation::{Implementation, Reply};
 use crate::{Progress, StateSpace, Test, count_steps};
 
@@ -36,6 +39,11 @@ pub enum RunError {
          method named after each state; have an adapter add `state` to its replies"
     )]
     NothingToCompare,
+    #[error(
+        "there is nothing to compare at the oracle `{0}`: these tests expect no output, result or \
+         exception, and nothing else that it looks at is shown. Choose a higher level, or none"
+    )]
+    NothingAtLevel(Oracle),
     /// The model does not allow a step of the suite.
     #[error("{0}")]
     Refused(String),
@@ -52,6 +60,8 @@ pub struct Verdicts {
     /// Why the failures may be longer or more than they need to be.
     pub shortfall: Option<String>,
     pub unseen: Unseen,
+    /// Why a helper could not start. The others did its share.
+    pub absence: Option<String>,
 }
 
 #[derive(Debug)]
@@ -93,10 +103,30 @@ pub(super) struct Group {
     pub tests: BTreeSet<usize>,
 }
 
+/// How a suite is run.
+#[derive(Clone, Copy, Default)]
+pub struct RunOptions<'a> {
+    /// With none, all that the model shows is compared.
+    pub oracle: Option<Oracle>,
+    pub helpers: Option<Helpers<'a>>,
+}
+
+/// Runs the tests on one implementation, and compares all that the model shows.
 pub fn run_tests(
     space: &StateSpace<'_>,
     tests: &[Test],
     implementation: &mut dyn Implementation,
+    progress: &dyn Progress,
+) -> Result<Verdicts, RunError> {
+    run_tests_with(space, tests, implementation, RunOptions::default(), progress)
+}
+
+/// Helpers share the suite's own tests. Failures are studied on `implementation` alone.
+pub fn run_tests_with(
+    space: &StateSpace<'_>,
+    tests: &[Test],
+    implementation: &mut dyn Implementation,
+    RunOptions { oracle, helpers }: RunOptions<'_>,
     progress: &dyn Progress,
 ) -> Result<Verdicts, RunError> {
     let total = count_steps(tests);
@@ -106,23 +136,28 @@ pub fn run_tests(
     let machine = Machine::new(space.model());
     let start = Simulation::start(&machine)
         .map_err(|_| RunError::Refused("the model meets an error as it starts".to_owned()))?;
-    let mut lab = Lab::new(start, implementation);
+    let judge = Judge::new(space.model(), oracle);
+    let trial = Trial { start: &start, judge: &judge };
 
     progress.begin("testing", Some(total as u64));
+    let Results { failures, visibility, absence } =
+        run_suite(trial, tests, implementation, helpers, progress)?;
+    if visibility.is_blind() {
+        let level = oracle.filter(|&level| level < Oracle::Full);
+        return Err(level.map_or(RunError::NothingToCompare, RunError::NothingAtLevel));
+    }
+    let (passed, unseen) =
+        (failures.iter().map(Option::is_none).collect(), visibility.unseen(&judge));
+
+    let mut lab = Lab::new(trial, implementation);
     let mut sightings = Vec::new();
     let mut passed_steps = Vec::new();
-    for (index, test) in tests.iter().enumerate() {
-        let failure = lab.run(&test.steps)?;
+    for (index, (test, failure)) in tests.iter().zip(failures).enumerate() {
         let passed = failure.as_ref().map_or(test.steps.len(), |witness| witness.steps.len() - 1);
         passed_steps.push(&test.steps[..passed]);
+        failure.iter().for_each(|witness| lab.note_failure(witness));
         sightings.extend(failure.map(|witness| Sighting::new(witness, index)));
-        progress.advance(test.steps.len() as u64);
     }
-    if lab.visibility.is_blind() {
-        return Err(RunError::NothingToCompare);
-    }
-    let passed = (tests.iter().zip(&passed_steps)).map(|(test, run)| test.steps.len() == run.len());
-    let (passed, unseen) = (passed.collect(), lab.visibility.unseen(space.model()));
 
     let allowance = (BASE_ALLOWANCE + ALLOWANCE_PER_STEP * total).min(MAX_ALLOWANCE);
     lab.allowance = allowance;
@@ -143,7 +178,7 @@ pub fn run_tests(
     let mut failures: Vec<_> = groups.into_iter().map(|group| report(&lab.start, group)).collect();
     failures.sort_by_key(|failure| (failure.flaky, failure.steps.len(), failure.cause));
     let ran_short = lab.ran_short.then(|| "its budget of steps ran out".to_owned());
-    Ok(Verdicts { passed, failures, shortfall: lab.interruption.or(ran_short), unseen })
+    Ok(Verdicts { passed, failures, shortfall: lab.interruption.or(ran_short), unseen, absence })
 }
 
 /// Runs the steps after the first `done`, so that one bug does not mask the next. Each stretch

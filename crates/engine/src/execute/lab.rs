@@ -1,14 +1,15 @@
-//! The one place that talks to the implementation. It remembers experiments, and rations them.
+//! Experiments on the implementation, which it remembers and rations.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_model::Stimulus;
 
 use super::campaign::RunError;
+use super::judge::{Judge, Notes};
 use super::oracle::Symptom;
 use super::simulation::Simulation;
 use super::site::Site;
-use super::visibility::Visibility;
-use crate::implementation::{Breakdown, Check, Implementation};
+use super::trial::{Replies, Trial};
+use crate::implementation::Implementation;
 
 /// Each hang costs a whole deadline, so a run's experiments get only this many.
 const MAX_HANGS: usize = 4;
@@ -37,6 +38,12 @@ pub(super) enum Kind {
 pub(super) struct Likeness(Site, Kind, Vec<String>);
 
 impl Witness {
+    /// `expected` has taken the steps.
+    pub fn new(steps: &[Stimulus], expected: &Simulation<'_>, symptom: Symptom) -> Self {
+        let ends_in_wait = expected.last_input() == expected.model().wait;
+        Self { steps: steps.to_vec(), site: expected.culprit(&symptom), symptom, ends_in_wait }
+    }
+
     pub fn kind(&self) -> Kind {
         match self.symptom {
             Symptom::Error(_) => Kind::Error,
@@ -52,6 +59,7 @@ impl Witness {
             Symptom::Outputs(_) if self.ends_in_wait => &[],
             Symptom::Outputs(texts) | Symptom::State(texts) => &texts[..],
             Symptom::Error(text) => std::slice::from_ref(text),
+            Symptom::Breach(breach) => std::slice::from_ref(&breach.contract),
             _ => &[],
         };
         let ends_name = |letter: char| matches!(letter, '(' | ':') || letter.is_ascii_digit();
@@ -98,6 +106,7 @@ impl Cache {
 
 pub(super) struct Lab<'a> {
     pub start: Simulation<'a>,
+    judge: &'a Judge<'a>,
     implementation: &'a mut dyn Implementation,
     cache: Cache,
     /// What the implementation got right in experiments.
@@ -111,13 +120,16 @@ pub(super) struct Lab<'a> {
     hung_at: FxHashSet<Site>,
     /// Why experiments ended early. The suite's own verdicts stand.
     pub interruption: Option<String>,
-    pub visibility: Visibility<'a>,
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(start: Simulation<'a>, implementation: &'a mut dyn Implementation) -> Self {
+    pub fn new(
+        Trial { start, judge }: Trial<'a>,
+        implementation: &'a mut dyn Implementation,
+    ) -> Self {
         Self {
-            start,
+            start: start.clone(),
+            judge,
             implementation,
             cache: Cache::default(),
             passed: Vec::new(),
@@ -126,69 +138,22 @@ impl<'a> Lab<'a> {
             hangs: 0,
             hung_at: FxHashSet::default(),
             interruption: None,
-            visibility: Visibility::default(),
         }
     }
 
     /// Runs steps up to the first that fails, whatever it costs.
     pub fn run(&mut self, steps: &[Stimulus]) -> Result<Option<Witness>, RunError> {
-        let mut expected = self.start.clone();
-        let model = expected.model();
-        self.implementation.reset().map_err(|error| RunError::Harness(error.to_string()))?;
-        for (index, stimulus) in steps.iter().enumerate() {
-            (expected.step(stimulus))
-                .map_err(|refusal| RunError::Refused(expected.explain(stimulus, &refusal)))?;
-            let symptom = match self.take_step(stimulus, &expected) {
-                Ok(symptom) => symptom,
-                Err(Breakdown::Crash(how)) => Some(Symptom::Crash(how)),
-                Err(Breakdown::Hang(how)) => {
-                    self.hung_at.insert(expected.site());
-                    Some(Symptom::Hang(how))
-                }
-                Err(Breakdown::Harness(why)) => return Err(RunError::Harness(why)),
-            };
-            if let Some(symptom) = symptom {
-                let steps = steps[..=index].to_vec();
-                let (site, ends_in_wait) =
-                    (expected.culprit(&symptom), Some(stimulus.input) == model.wait);
-                return Ok(Some(Witness { steps, site, symptom, ends_in_wait }));
-            }
-        }
-        Ok(None)
+        let trial = Trial { start: &self.start, judge: self.judge };
+        let failure =
+            trial.run(steps, Replies::Live(self.implementation), &mut Notes::default())?;
+        failure.iter().for_each(|witness| self.note_failure(witness));
+        Ok(failure)
     }
 
-    /// Has the implementation take the step that the model has just taken.
-    fn take_step(
-        &mut self,
-        stimulus: &Stimulus,
-        expected: &Simulation<'a>,
-    ) -> Result<Option<Symptom>, Breakdown> {
-        let model = expected.model();
-        let reply = self.implementation.step(&model.call(stimulus))?;
-        self.visibility.note_reply(expected, &reply);
-        let needs_checks = model.observes_state() && reply.state.is_none();
-        match expected.judge(reply) {
-            None if needs_checks => self.check_states(expected),
-            symptom => Ok(symptom),
+    pub fn note_failure(&mut self, witness: &Witness) {
+        if witness.kind() == Kind::Hang {
+            self.hung_at.insert(witness.site);
         }
-    }
-
-    fn check_states(&mut self, expected: &Simulation<'a>) -> Result<Option<Symptom>, Breakdown> {
-        let model = expected.model();
-        for state in model.active_states(expected.config()).into_iter().map(|id| &model[id]) {
-            match self.implementation.check(state.shown_name())? {
-                Check::Absent if state.is_atomic() => {
-                    self.visibility.note_unchecked(state.shown_name())
-                }
-                Check::Absent => {}
-                Check::Passed => self.visibility.note_check(),
-                Check::Failed(why) => {
-                    self.visibility.note_check();
-                    return Ok(Some(Symptom::FailedCheck(why)));
-                }
-            }
-        }
-        Ok(None)
     }
 
     pub fn has_hung_at(&self, site: Site) -> bool {

@@ -3,7 +3,9 @@
 mod arguments;
 mod blame;
 mod campaign;
+mod contracts;
 mod explain;
+mod judge;
 mod lab;
 mod oracle;
 mod shrink;
@@ -12,11 +14,16 @@ mod site;
 mod stand_in;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod visibility;
+mod workers;
 
-pub use campaign::{Failure, RunError, Verdicts, run_tests};
+pub use campaign::{Failure, RunError, RunOptions, Verdicts, run_tests, run_tests_with};
+pub use contracts::Breach;
+pub use judge::{Judge, Notes, Oracle};
 pub use oracle::Symptom;
 pub use simulation::{Refusal, Simulation};
 pub use site::Site;
 pub use stand_in::StandIn;
-pub use visibility::Unseen;
+pub use visibility::{Unevaluated, Unseen};
+pub use workers::{Helpers, Started};

@@ -1,9 +1,12 @@
-//! Whether a reply is what the model expects.
+//! Whether each part of a reply is what the model expects.
 
-use sneakpath_model::{ObserverId, Seen, Sight, Sighting, Type, Value, split_arguments};
+use smallvec::SmallVec;
+use sneakpath_model::{
+    Items, ObserverId, Seen, Sight, Sighting, Type, Value, applied, split_arguments,
+};
 
+use super::contracts::Breach;
 use super::simulation::Simulation;
-use crate::implementation::Reply;
 
 /// What an implementation did in place of the expected.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +17,7 @@ pub enum Symptom {
     State(Vec<String>),
     /// Its own check of a state that the model is in failed, in these words.
     FailedCheck(String),
+    Breach(Box<Breach>),
     /// It did not raise the exception that the model throws.
     NoError,
     Error(String),
@@ -23,56 +27,34 @@ pub enum Symptom {
 
 /// Each of these is about the step that the simulation has just taken.
 impl Simulation<'_> {
-    /// The first part of the reply that is wrong.
-    pub(super) fn judge(&self, reply: Reply) -> Option<Symptom> {
-        let model = self.model();
-        match reply.error {
-            Some(error) if !reply.error_bases.iter().chain([&error]).any(|it| self.throws(it)) => {
-                return Some(Symptom::Error(error));
-            }
-            None if self.exception().is_some() => return Some(Symptom::NoError),
-            _ => {}
-        }
-        if !model.outputs.is_empty() && !self.gives(&reply.outputs) {
-            return Some(Symptom::Outputs(reply.outputs));
-        }
-        if !self.returns(reply.value.as_ref()) {
-            return Some(Symptom::Value(reply.value));
-        }
-        let wrong_observer = self.observers().find_map(|(id, seen)| {
-            let got = reply.observed.get(&model[id].name).filter(|got| !accepts(seen, got))?;
-            Some(Symptom::Observer(id, got.clone()))
-        });
-        let wrong_state = reply.state.filter(|state| model.observes_state() && !self.is_in(state));
-        wrong_observer.or(wrong_state.map(Symptom::State))
-    }
-
-    /// Whether judging the reply compares anything at all.
-    pub(super) fn can_judge(&self, reply: &Reply) -> bool {
-        let model = self.model();
-        !model.outputs.is_empty()
-            || self.exception().is_some()
-            || self.result().is_some()
-            || self.observers().any(|(id, _)| reply.observed.contains_key(&model[id].name))
-            || model.observes_state() && reply.state.is_some()
-    }
-
     /// Whether these are the outputs, in order. A blank text is no output.
     pub fn gives(&self, outputs: &[String]) -> bool {
-        let spelt = self.outputs();
-        let expected = self.sightings().zip(&spelt).filter(|(_, text)| !text.trim().is_empty());
-        expected.count() == non_blank(outputs).count() && self.first_wrong_output(outputs).is_none()
+        let mut got = non_blank(outputs);
+        self.first_missing(&mut got).is_none() && got.next().is_none()
     }
 
     /// The first expected output that is missing or different.
     pub(super) fn first_wrong_output(&self, outputs: &[String]) -> Option<Sight> {
-        let mut got = non_blank(outputs);
-        let mut expected =
-            self.sightings().zip(self.outputs()).filter(|(_, text)| !text.trim().is_empty());
-        let wrong = expected.find(|(sighting, text)| {
-            got.next().is_none_or(|got| got != text.trim() && !self.is_spelling_of(sighting, got))
-        });
-        wrong.map(|(sighting, _)| sighting.sight)
+        self.first_missing(&mut non_blank(outputs))
+    }
+
+    /// Takes one text for each expected output, up to the first that it does not match.
+    fn first_missing<'t>(&self, got: &mut impl Iterator<Item = &'t str>) -> Option<Sight> {
+        for sighting in self.sightings() {
+            let Sight::Output(output) = sighting.sight else { break };
+            let name = &self.model()[output].name;
+            let is_given = match &sighting.values[..] {
+                [] => name.trim().is_empty() || got.next() == Some(name.trim()),
+                values => got.next().is_some_and(|got| {
+                    let values: SmallVec<[_; 4]> = values.iter().map(|it| it.value()).collect();
+                    got == applied(name, &values).trim() || self.is_spelling_of(&sighting, got)
+                }),
+            };
+            if !is_given {
+                return Some(sighting.sight);
+            }
+        }
+        None
     }
 
     /// Only a declared parameter has a type that says which spellings mean the same. The brackets
@@ -139,13 +121,18 @@ fn same_letters(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
-fn accepts(seen: Seen<'_>, got: &Value) -> bool {
-    let respelt = || match (seen.ty, got.to_string().as_str()) {
+pub(super) fn accepts(seen: Seen<'_>, got: &Value) -> bool {
+    seen.items.is_none() || read(seen.ty, got).is_some_and(|got| seen.ty.agrees(seen.items, &got))
+}
+
+/// An implementation's value, in its language's spelling. It may lie outside the type's range.
+pub(super) fn read(ty: &Type, got: &Value) -> Option<Items> {
+    let respelt = || match (ty, got.to_string().as_str()) {
         // C has no other way to give a boolean.
         (Type::Bool, digit @ ("0" | "1")) => Some(Value::Bool(digit == "1")),
         // Python prints `Colour.RED`, and Rust's paths read `Colour::Red`.
         (Type::Enum(_), path) => Some(Value::Text(path.rsplit_once(['.', ':'])?.1.to_owned())),
         _ => None,
     };
-    seen.accepts(got) || respelt().is_some_and(|got| seen.accepts(&got))
+    ty.read(got).or_else(|| ty.read(&respelt()?))
 }

@@ -1,8 +1,8 @@
 //! A machine part of the way through a test: the source of all expectations.
 
 use sneakpath_model::{
-    Effects, Fault, Halt, InputId, Machine, Mark, Model, ObserverId, Seen, Side, Sight, Sighting,
-    Stimulus, TransitionId, derive_stimuli,
+    Args, Effects, Fault, Halt, InputId, Machine, Mark, Model, ObserverId, Passage, Seen, Side,
+    Sight, Sighting, Stimulus, TransitionId, derive_stimuli,
 };
 
 use super::site::Site;
@@ -30,21 +30,24 @@ pub struct Simulation<'a> {
     machine: &'a Machine<'a>,
     config: Vec<i64>,
     /// Where a step is worked out, so that a refused one leaves the configuration as it was.
+    /// After a step, it holds the configuration before it.
     scratch: Vec<i64>,
     effects: Effects,
     last_input: Option<InputId>,
+    last_args: Args,
 }
 
 impl<'a> Simulation<'a> {
     pub fn start(machine: &'a Machine<'a>) -> Result<Self, Refusal> {
         let mut effects = Effects::default();
         let config = machine.start(&mut effects)?;
-        Ok(Self { machine, config, scratch: Vec::new(), effects, last_input: None })
+        Ok(Self { effects, ..Self::resume(machine, config) })
     }
 
     /// Goes on from a configuration that this machine was in earlier.
     pub(super) fn resume(machine: &'a Machine<'a>, config: Vec<i64>) -> Self {
-        Self { machine, config, scratch: Vec::new(), effects: Effects::default(), last_input: None }
+        let (scratch, effects) = (Vec::new(), Effects::default());
+        Self { machine, config, scratch, effects, last_input: None, last_args: Args::new() }
     }
 
     /// Also records how each clause of each guard comes out.
@@ -62,6 +65,7 @@ impl<'a> Simulation<'a> {
         result?;
         std::mem::swap(&mut self.config, &mut self.scratch);
         self.last_input = Some(stimulus.input);
+        self.last_args.clone_from(&stimulus.args);
         Ok(())
     }
 
@@ -94,6 +98,11 @@ impl<'a> Simulation<'a> {
 
     pub(super) fn last_input(&self) -> Option<InputId> {
         self.last_input
+    }
+
+    /// The step that has just been taken.
+    pub(super) fn passage(&self) -> Passage<'_> {
+        Passage { before: &self.scratch, args: &self.last_args, after: &self.config }
     }
 
     /// The names of the active states at every level, the outer first.

@@ -84,6 +84,7 @@ fn quality(model: &Model) -> BTreeMap<Operator, Quality> {
     let tests = default_suite(&space);
     let scoring = Scoring::new(&space, &[&tests], &Settings::default(), &Silent);
     let unpatched = Machine::new(model);
+    let (start, judge) = (Simulation::start(&unpatched).unwrap(), Judge::new(model, None));
     let mut qualities = BTreeMap::<_, Quality>::new();
     for (index, mutant) in scoring.mutants.iter().enumerate() {
         let Some(shortest) = scoring.killing_test(index) else { continue };
@@ -92,7 +93,8 @@ fn quality(model: &Model) -> BTreeMap<Operator, Quality> {
         let Verdicts { failures, .. } = run_tests(&space, &tests, &mut stand_in, &Silent).unwrap();
         assert!(!failures.is_empty(), "{} passes", mutant.describe(model));
         for failure in &failures {
-            let mut lab = lab::Lab::new(Simulation::start(&unpatched).unwrap(), &mut stand_in);
+            let mut lab =
+                lab::Lab::new(trial::Trial { start: &start, judge: &judge }, &mut stand_in);
             assert_eq!(lab.run(&failure.steps).unwrap().unwrap().steps, failure.steps);
             assert!(!failure.flaky);
         }

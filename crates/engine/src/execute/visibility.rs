@@ -1,57 +1,117 @@
-//! How much of what the model shows an implementation let be compared.
+//! How much of what the oracle asks for an implementation let be compared.
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
-use sneakpath_model::Model;
+use rustc_hash::FxBuildHasher;
+use sneakpath_model::{Contract, ContractKind, ObserverId, Origin, Span, StateId};
 
-use super::simulation::Simulation;
+use super::contracts::describe;
+use super::judge::{Judge, Oracle};
 use crate::implementation::Reply;
 
 #[derive(Default)]
-pub(super) struct Visibility<'m> {
-    /// Whether any reply had something to compare, and whether any had nothing.
-    has_telling_reply: bool,
-    has_blank_reply: bool,
-    observers: IndexSet<&'m str>,
-    has_state: bool,
+pub(super) struct Visibility {
+    /// Whether any reply was no error, so that it could have passed on nothing.
+    has_calm_reply: bool,
+    /// Whether an output, a result or an exception was compared.
+    pub has_answer: bool,
+    /// Whether a state was reported or checked.
+    pub has_state: bool,
+    observers: FixedBitSet,
     /// Atomic states that were neither reported nor checked on arrival.
-    unchecked: IndexSet<&'m str>,
+    unchecked: IndexSet<StateId, FxBuildHasher>,
+    due_contracts: FixedBitSet,
+    evaluated_contracts: FixedBitSet,
 }
 
-impl<'m> Visibility<'m> {
-    pub fn note_reply(&mut self, expected: &Simulation<'m>, reply: &Reply) {
-        let is_telling = expected.can_judge(reply);
-        self.has_telling_reply |= is_telling;
-        self.has_blank_reply |= !is_telling && reply.error.is_none();
-        self.has_state |= reply.state.is_some();
-        let names = expected.model().observers.iter().map(|observer| observer.name.as_str());
-        self.observers.extend(names.filter(|&name| reply.observed.contains_key(name)));
+impl Visibility {
+    pub fn note_reply(&mut self, reply: &Reply) {
+        self.has_calm_reply |= reply.error.is_none();
     }
 
-    pub fn note_check(&mut self) {
-        (self.has_telling_reply, self.has_state) = (true, true);
+    pub fn note_observer(&mut self, observer: ObserverId) {
+        self.observers.grow_and_insert(observer.index());
     }
 
-    pub fn note_unchecked(&mut self, state: &'m str) {
+    pub fn note_unchecked(&mut self, state: StateId) {
         self.unchecked.insert(state);
     }
 
-    pub fn is_blind(&self) -> bool {
-        self.has_blank_reply && !self.has_telling_reply
+    pub fn note_contract(&mut self, index: usize, was_evaluated: bool) {
+        self.due_contracts.grow_and_insert(index);
+        if was_evaluated {
+            self.evaluated_contracts.grow_and_insert(index);
+        }
     }
 
-    pub fn unseen(&self, model: &Model) -> Unseen {
-        let observers = model.observers.iter().map(|observer| &observer.name);
-        let observers = observers.filter(|name| !self.observers.contains(name.as_str()));
-        let states = self.unchecked.iter().filter(|_| self.has_state);
+    pub fn absorb(&mut self, later: Self) {
+        self.has_calm_reply |= later.has_calm_reply;
+        self.has_answer |= later.has_answer;
+        self.has_state |= later.has_state;
+        self.observers.union_with(&later.observers);
+        self.unchecked.extend(later.unchecked);
+        self.due_contracts.union_with(&later.due_contracts);
+        self.evaluated_contracts.union_with(&later.evaluated_contracts);
+    }
+
+    pub fn is_blind(&self) -> bool {
+        self.has_calm_reply
+            && !(self.has_answer || self.has_state)
+            && self.observers.is_clear()
+            && self.evaluated_contracts.is_clear()
+    }
+
+    pub fn unseen(&self, judge: &Judge<'_>) -> Unseen {
+        let (model, contracts) = (judge.model, judge.contracts.all());
+        let observers = (model.observer_ids().filter(|_| judge.compares_observers()))
+            .filter(|id| !self.observers.contains(id.index()));
+
+        let (mut by_invariant, mut has_contract) = (Vec::new(), false);
+        for index in self.evaluated_contracts.ones() {
+            match contracts[index].kind {
+                ContractKind::StateInvariant(state) => by_invariant.push(state),
+                _ => has_contract = true,
+            }
+        }
+        let has_state = self.has_state || !by_invariant.is_empty();
+        let states = self.unchecked.iter().filter(|it| has_state && !by_invariant.contains(it));
+        let states: IndexSet<_> = states.map(|&it| model[it].shown_name().to_owned()).collect();
+
+        let skipped = self.due_contracts.difference(&self.evaluated_contracts);
+        let skipped = skipped.map(|index| Unevaluated {
+            contract: describe(model, &contracts[index]),
+            span: contracts[index].condition.span,
+            reason: why_not(&contracts[index]),
+        });
+        let is_idle = |level: &Oracle| match level {
+            Oracle::Outputs | Oracle::State => false,
+            Oracle::Contracts => !has_contract,
+            Oracle::Full => self.observers.is_clear(),
+        };
         Unseen {
-            observers: observers.cloned().collect(),
-            state: !self.has_state && !self.unchecked.is_empty(),
-            states: states.map(|&name| name.to_owned()).collect(),
+            observers: observers.map(|id| model[id].name.clone()).collect(),
+            state: !has_state && !self.unchecked.is_empty(),
+            states: states.into_iter().collect(),
+            contracts: skipped.collect(),
+            idle_level: judge.level.filter(is_idle),
         }
     }
 }
 
-/// What the model shows and the implementation did not, so that it was not compared.
+fn why_not(contract: &Contract<'_>) -> String {
+    let names = |only_hidden: bool| {
+        let readings = contract.readings.iter();
+        let named = readings.filter(|each| !only_hidden || each.origin == Origin::Hidden);
+        named.map(|each| format!("`{}`", each.name)).collect::<Vec<_>>().join(", ")
+    };
+    match (names(true), names(false)) {
+        (hidden, _) if !hidden.is_empty() => format!("no observer shows {hidden}"),
+        (_, all) if all.is_empty() => "it names no variable, observer or result".to_owned(),
+        (_, all) => format!("the implementation did not show all that it needs: {all}"),
+    }
+}
+
+/// What the oracle asks for and the implementation did not show, so that it was not compared.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Unseen {
     pub observers: Vec<String>,
@@ -59,4 +119,15 @@ pub struct Unseen {
     pub state: bool,
     /// These states, although others were.
     pub states: Vec<String>,
+    pub contracts: Vec<Unevaluated>,
+    /// `contracts` or `full`, if it was asked for and compared no more than the level below.
+    pub idle_level: Option<Oracle>,
+}
+
+/// A condition of a contract that applied to some steps, and could be evaluated at none.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Unevaluated {
+    pub contract: String,
+    pub span: Span,
+    pub reason: String,
 }

@@ -11,6 +11,12 @@ use crate::model::Model;
 use crate::source::Span;
 use crate::types::UNPREDICTED;
 
+#[derive(Clone, Copy, Debug)]
+pub struct Shown {
+    pub state: bool,
+    pub observers: bool,
+}
+
 struct Contract {
     holds: Code,
     span: Span,
@@ -58,6 +64,16 @@ impl Conclusion {
             shown: shown.collect(),
             invariants,
             postconditions: postconditions.collect(),
+        }
+    }
+}
+
+impl Model {
+    /// Changes what a step shows besides its outputs, result and exception.
+    pub fn show_only(&mut self, Shown { state, observers }: Shown) {
+        self.observes_state = state;
+        if !observers {
+            self.program.conclusion.observers = Block::default();
         }
     }
 }

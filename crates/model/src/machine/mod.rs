@@ -5,6 +5,7 @@ mod chart;
 mod clauses;
 mod compile;
 mod conclusion;
+mod contracts;
 mod distance;
 mod effects;
 mod entry;
@@ -18,6 +19,8 @@ mod program;
 
 pub use arguments::{ENUMERATED_VALUES, Side, derive_stimuli};
 pub(crate) use compile::evaluate_at_start;
+pub use conclusion::Shown;
+pub use contracts::{Contract, ContractKind, Contracts, Origin, Passage, Reading, Workspace};
 pub use distance::Distance;
 pub use effects::{ClauseOutcome, Effects, Gap, Mark, Way};
 pub use fault::{Fault, FaultKind, Halt, Place};

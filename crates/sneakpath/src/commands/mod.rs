@@ -33,7 +33,7 @@ impl Command {
             Self::Draw(command) => command.run(json, out),
             Self::Convert(command) => command.run(json, out),
             Self::Generate(command) => command.run(json, out),
-            Self::Test(command) => command.run(json, out),
+            Self::Test(command) => command.run(matches, json, out),
             Self::Score(command) => command.run(matches, json, out),
             Self::Harden(command) => command.run(json, out),
         }

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 
 use clap::ArgMatches;
 use sneakpath_engine::{
-    Criterion, Fate, Operator, Progress, Scoring, Settings, StateSpace, Test, count_steps,
-    coverage, generate,
+    Criterion, Fate, Operator, Oracle, Progress, Purpose, Scoring, Settings, StateSpace, Test,
+    count_steps, coverage, generate,
 };
-use sneakpath_model::counted;
+use sneakpath_model::{Model, Shown, counted};
 
 use crate::config::Config;
 use crate::error::{Error, Result, Status};
@@ -44,6 +44,11 @@ pub struct Score {
     #[arg(long, value_name = "C,...", value_delimiter = ',')]
     coverage: Vec<Criterion>,
 
+    /// Kill mutants only by what this level compares: outputs, state or full [default: all that
+    /// the model shows]
+    #[arg(long, value_name = "LEVEL")]
+    oracle: Option<Oracle>,
+
     /// End with status 1 if a suite's MS is below this
     #[arg(long, value_name = "PERCENT", value_parser = options::percent)]
     min_score: Option<f64>,
@@ -76,13 +81,18 @@ impl Score {
         let criteria: Vec<_> = criteria.copied().collect();
         let settings = self.criteria.settings(&project.config, &criteria)?;
         let measured = self.measured()?;
+        let narrowed = self.oracle.map(|level| as_seen_at(level, &project.model)).transpose()?;
 
         let bar = Bar::new();
         let space = project.explore(&[&criteria[..], &measured].concat(), &bar)?;
         let entries = origins.iter().map(|origin| origin.entry(&space, &settings, &bar));
         let entries: Vec<_> = entries.collect::<Result<_>>()?;
         let suites: Vec<_> = entries.iter().map(|entry| &entry.tests[..]).collect();
-        let scoring = Scoring::new(&space, &suites, &settings, &bar);
+        // The suites are made as `test` makes them, whatever the oracle.
+        let narrowed = (narrowed.as_ref())
+            .map(|model| StateSpace::explore(model, Purpose::Tests, project.budget(), &bar));
+        let judged = narrowed.as_ref().unwrap_or(&space);
+        let scoring = Scoring::new(judged, &suites, &settings, &bar);
         let coverage = coverage(&space, &measured, &settings, &suites, &bar)?;
         drop(bar);
 
@@ -97,7 +107,7 @@ impl Score {
             }));
         }
         let report = Report {
-            space: &space,
+            space: judged,
             entries: &entries,
             scoring: &scoring,
             covered: Covered {
@@ -194,4 +204,15 @@ impl Origin {
         circular.retain(|&operator| criteria.iter().any(|each| each.targets(operator, &made_with)));
         Ok(Entry { name, tests, circular })
     }
+}
+
+/// A copy of the model whose steps show just what the level compares.
+fn as_seen_at(level: Oracle, model: &Model) -> Result<Model> {
+    if level == Oracle::Contracts {
+        let why = "contracts are not evaluated on model mutants; choose outputs, state or full";
+        return Err(Error::Input(why.to_owned()));
+    }
+    let mut copy = Model::load(model.sources.clone()).map_err(Error::Rejected)?;
+    copy.show_only(Shown { state: level >= Oracle::State, observers: level == Oracle::Full });
+    Ok(copy)
 }

@@ -83,8 +83,15 @@ impl<'a> Account<'a> {
             (Symptom::State(_) | Symptom::FailedCheck(_), ..) => expected_state(),
             (Symptom::Observer(observer, _), ..) => {
                 let name = &model[*observer].name;
-                format!("{name} = {}", expected.observed[name])
+                match expected.observed.get(name) {
+                    Some(value) => format!("{name} = {value}"),
+                    None => format!("{name}: {}", model[*observer].ty),
+                }
             }
+            (Symptom::Breach(breach), ..) => {
+                format!("{} ({})", breach.contract, model.place(breach.span))
+            }
+            (Symptom::Value(_), None, None) => "a result of the declared type".to_owned(),
             (_, Some(error), _) => format!("the exception {error}"),
             (_, _, Some(value)) => format!("the result {value}"),
             _ if !model.outputs.is_empty() => outputs_or_none(&expected.outputs),
@@ -103,6 +110,14 @@ impl<'a> Account<'a> {
             }
             Symptom::State(names) => state(names),
             Symptom::FailedCheck(why) => format!("a failed check: {why}"),
+            Symptom::Breach(breach) => {
+                let values = breach.values.iter().map(|(name, value)| format!("{name} = {value}"));
+                let values = values.collect::<Vec<_>>().join(", ");
+                match &breach.error {
+                    Some(error) => format!("{values}, with which it has no value: {error}"),
+                    None => values,
+                }
+            }
             Symptom::NoError => "no exception".to_owned(),
             Symptom::Error(error) => format!("an error: {error}"),
             Symptom::Crash(how) => format!("a crash: {how}"),

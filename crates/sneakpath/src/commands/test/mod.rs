@@ -5,8 +5,12 @@ mod reach;
 
 use std::path::{Path, PathBuf};
 
+use clap::ArgMatches;
 use serde_json::json;
-use sneakpath_engine::{Failure, Tally, Test, Verdicts, count_steps, generate, run_tests};
+use sneakpath_engine::{
+    Failure, Helpers, Oracle, RunOptions, Tally, Test, Verdicts, count_steps, generate,
+    run_tests_with,
+};
 use sneakpath_model::{Machine, Model, counted};
 
 use crate::error::{Error, Result, Status};
@@ -44,6 +48,11 @@ pub struct TestCommand {
     #[command(flatten)]
     criteria: CriteriaArgs,
 
+    /// What to compare after each step: outputs, state, contracts or full [default: all that the
+    /// model shows]
+    #[arg(long, value_name = "LEVEL")]
+    oracle: Option<Oracle>,
+
     /// Also write the verdicts as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -53,10 +62,11 @@ pub struct TestCommand {
 }
 
 impl TestCommand {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+    pub fn run(self, matches: &ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
         let project = self.model.open()?;
         let model = &project.model;
-        let (tests, goals, verdicts) = self.execute(&project)?;
+        let jobs = matches.get_one("jobs").copied().or(project.config.jobs);
+        let (tests, goals, verdicts) = self.execute(&project, jobs)?;
         let failed = verdicts.passed.iter().filter(|&&passed| !passed).count();
         let passed = tests.len() - failed;
         let machine = Machine::new(model);
@@ -101,7 +111,11 @@ impl TestCommand {
     }
 
     /// Also gives the tally of the goals, if it generated tests.
-    fn execute(&self, project: &Project) -> Result<(Vec<Test>, Option<Tally>, Verdicts)> {
+    fn execute(
+        &self,
+        project: &Project,
+        jobs: Option<u16>,
+    ) -> Result<(Vec<Test>, Option<Tally>, Verdicts)> {
         let Project { model, config, .. } = project;
         let subject = self.implementation.subject(project)?;
         let (suites, criteria) = match (&self.suites[..], &self.criteria.criteria[..]) {
@@ -124,15 +138,23 @@ impl TestCommand {
             let generated = generate(&space, &criteria, &settings, &tests, &bar)?;
             (tests, tally) = (generated.tests, Some(generated.coverage.tally()));
         }
-        let verdicts = self.implementation.with_running(project, |implementation| {
-            Ok(run_tests(&space, &tests, implementation, &bar)?)
-        })?;
+        let oracle = self.oracle.or(config.oracle);
+        let built = self.implementation.build(project, oracle)?;
+        let start = &|| built.start(model);
+        let helpers = Helpers { count: built.workers(jobs, count_steps(&tests)) - 1, start };
+        let options = RunOptions { oracle, helpers: Some(helpers) };
+        let verdicts = run_tests_with(&space, &tests, start()?.as_mut(), options, &bar)?;
         drop(bar);
 
-        reach::warn_of(&verdicts.unseen);
+        reach::warn_of(model, &verdicts.unseen);
         if let Some(Tally { unknown: unknown @ 1.., .. }) = tally {
             let (goals, reason) = (counted(unknown, "goal"), goals::why_unknown(&space));
             terminal::warn(&format!("no test was found for {goals}: {reason}"));
+        }
+        if let Some(reason) = &verdicts.absence {
+            terminal::warn(&format!(
+                "a worker did not start, so the others did its share: {reason}"
+            ));
         }
         if let Some(reason) = &verdicts.shortfall {
             terminal::warn(&format!("the study of the failures ended early: {reason}"));
@@ -146,6 +168,7 @@ impl TestCommand {
         words.extend(self.model.model.iter().map(|model| model.display().to_string()));
         words.extend(["--suite".to_owned(), saved.display().to_string()]);
         words.extend(self.model.budget.iter().flat_map(|n| ["--budget".to_owned(), n.to_string()]));
+        words.extend(self.oracle.iter().flat_map(|it| ["--oracle".to_owned(), it.to_string()]));
         words.extend(self.implementation.words());
         shlex::try_join(words.iter().map(String::as_str)).expect("no argument can hold a NUL")
     }

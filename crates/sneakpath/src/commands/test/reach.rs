@@ -1,7 +1,7 @@
 //! How much of the model a run tested, so that a pass is not taken for more than it is.
 
 use serde_json::json;
-use sneakpath_engine::{Simulation, Tally, Test, Unseen};
+use sneakpath_engine::{Oracle, Simulation, Tally, Test, Unevaluated, Unseen};
 use sneakpath_model::{Model, TransitionId, counted, grouped};
 
 use crate::goals;
@@ -56,7 +56,8 @@ impl Reach {
     }
 }
 
-pub fn warn_of(Unseen { observers, state, states }: &Unseen) {
+pub fn warn_of(model: &Model, unseen: &Unseen) {
+    let Unseen { observers, state, states, contracts, idle_level } = unseen;
     if !observers.is_empty() {
         let names = listed(observers);
         terminal::warn(&format!("these observers were never reported, so not compared: {names}"));
@@ -70,5 +71,15 @@ pub fn warn_of(Unseen { observers, state, states }: &Unseen) {
     if !states.is_empty() {
         let names = listed(states);
         terminal::warn(&format!("these states were neither reported nor checked: {names}"));
+    }
+    for Unevaluated { contract, span, reason } in contracts {
+        terminal::warn(&format!("{}: {contract} was not evaluated: {reason}", model.place(*span)));
+    }
+    if let Some(level) = idle_level {
+        let lack = match level {
+            Oracle::Full => "no observer was compared",
+            _ => "no class invariant or postcondition was evaluated",
+        };
+        terminal::warn(&format!("the oracle `{level}` added nothing to the level below: {lack}"));
     }
 }
