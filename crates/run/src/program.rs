@@ -10,6 +10,7 @@ use crate::adapter::{Adapter, Recipe};
 use crate::binding::Binding;
 use crate::drivers::{self, Built, Job};
 use crate::invocation::Invocation;
+use crate::server::Server;
 use crate::workshop::Workshop;
 use crate::{Interface, Settings, Target, protocol};
 
@@ -18,6 +19,7 @@ pub struct Program(Way);
 
 enum Way {
     Adapter(Arc<Recipe>),
+    Server(Arc<Server>),
 }
 
 impl Program {
@@ -33,6 +35,7 @@ impl Program {
     pub fn start(&self) -> Result<Box<dyn Implementation + Send>, Breakdown> {
         match &self.0 {
             Way::Adapter(recipe) => Ok(Box::new(Adapter::start(recipe.clone())?)),
+            Way::Server(server) => server.start(),
         }
     }
 
@@ -40,7 +43,13 @@ impl Program {
     pub fn binding(&self) -> Option<&Binding> {
         match &self.0 {
             Way::Adapter(recipe) => recipe.binding.get(),
+            Way::Server(_) => None,
         }
+    }
+
+    /// Whether a second instance could not run beside the first: a server on a fixed port.
+    pub fn is_single(&self) -> bool {
+        matches!(&self.0, Way::Server(server) if !server.has_many_instances())
     }
 }
 
@@ -52,6 +61,10 @@ impl Way {
             workshop.run(&Invocation::of_words(folder, &build.0)?)?;
         }
         let (name, Built { invocation, binding }, driver) = match target {
+            Target::Server(address) => {
+                let settings = Settings { folder: folder.clone(), ..settings.clone() };
+                return Ok(Self::Server(Arc::new(Server::new(address, settings, interface)?)));
+            }
             Target::Command(words) => {
                 let invocation = Invocation::of_words(folder, words)?;
                 (words.join(" "), Built { invocation, binding: None }, None)

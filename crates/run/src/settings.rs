@@ -1,13 +1,15 @@
 //! How to run a target.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::drivers::python;
+use crate::drivers::{java, python};
+use crate::server::{http, process, tcp};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -27,7 +29,11 @@ pub struct Settings {
     pub arguments: Vec<serde_json::Value>,
     /// Runs once, before anything else.
     pub build: Option<Words>,
+    pub java: java::Options,
     pub python: python::Options,
+    pub server: process::Options,
+    pub tcp: Arc<tcp::Options>,
+    pub http: Option<Arc<http::Options>>,
 }
 
 impl Default for Settings {
@@ -41,20 +47,28 @@ impl Default for Settings {
             methods: IndexMap::new(),
             arguments: Vec::new(),
             build: None,
+            java: java::Options::default(),
             python: python::Options::default(),
+            server: process::Options::default(),
+            tcp: Arc::default(),
+            http: None,
         }
     }
 }
 
 impl Settings {
     /// The keys and tables of `sneakpath.toml` that [`Self::read`] takes.
-    pub const KEYS: &[&str] = &["arguments", "build", "python"];
+    pub const KEYS: &[&str] = &["arguments", "build", "java", "python", "server", "tcp", "http"];
 
     pub fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
         match key {
             "arguments" => self.arguments = Deserialize::deserialize(value)?,
             "build" => self.build = Some(Deserialize::deserialize(value)?),
+            "java" => self.java = Deserialize::deserialize(value)?,
             "python" => self.python = Deserialize::deserialize(value)?,
+            "server" => self.server = Deserialize::deserialize(value)?,
+            "tcp" => self.tcp = Arc::new(Deserialize::deserialize(value)?),
+            "http" => self.http = Some(Arc::new(Deserialize::deserialize(value)?)),
             _ => return Err(D::Error::unknown_field(key, Self::KEYS)),
         }
         Ok(())

@@ -4,12 +4,15 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use crate::server::Address;
+
 /// A program under test. Relative paths start at [`Settings::folder`](crate::Settings::folder).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     /// A command and its arguments, which speaks the protocol itself.
     Command(Vec<String>),
     Code(Code),
+    Server(Address),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +47,8 @@ pub enum TargetError {
     UnknownKind(String),
     #[error("`{class}` is not a class name: write {file}:Class")]
     BadClass { file: String, class: String },
+    #[error("`{text}` is not a server's address: {why}")]
+    BadAddress { text: String, why: &'static str },
 }
 
 impl Language {
@@ -64,7 +69,7 @@ impl Target {
     pub fn in_folder(text: &str, folder: &Path) -> Result<Self, TargetError> {
         let (place, name) = text.trim().split_once(':').unwrap_or((text.trim(), ""));
         let manifest = Path::new(place).join("Cargo.toml");
-        if folder.join(&manifest).is_file() {
+        if !text.contains("://") && folder.join(&manifest).is_file() {
             format!("{}:{name}", manifest.display()).parse()
         } else {
             text.parse()
@@ -72,12 +77,16 @@ impl Target {
     }
 }
 
-/// Reads `FILE` or `FILE:Name`.
+/// Reads `FILE`, `FILE:Name` or a server's address.
 impl FromStr for Target {
     type Err = TargetError;
 
     fn from_str(text: &str) -> Result<Self, TargetError> {
         let text = text.trim();
+        if let Some(address) = Address::read(text) {
+            let explain = |why| TargetError::BadAddress { text: text.to_owned(), why };
+            return address.map(Self::Server).map_err(explain);
+        }
         let ends = text.match_indices(':').map(|(at, _)| at).chain([text.len()]);
         let code =
             |end| Some((Language::of(Path::new(text[..end].trim_end()))?, text.split_at(end)));

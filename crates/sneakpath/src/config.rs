@@ -133,6 +133,16 @@ impl Config {
         }
     }
 
+    /// Holds the `[tcp]` and `[http]` tables to the model.
+    pub fn check_requests(&self, model: &Model) -> Result<()> {
+        match (self.run.check_requests(model), &self.source) {
+            (Err(mistake), Some(source)) => {
+                Err(Error::in_file(source, *complaint(mistake.span, mistake.message)))
+            }
+            (outcome, _) => outcome.map_err(|mistake| Error::Input(mistake.message)),
+        }
+    }
+
     /// The `[methods]` table: members for inputs, observers, `wait`, `state` and states.
     pub fn methods_for(&self, model: &Model) -> Result<IndexMap<String, String>> {
         let is_no_input = |name: &str| {

@@ -46,6 +46,7 @@ impl Subject {
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
             Self::Model(file) => vec![file.clone()],
+            Self::Program { target: Target::Server(_), .. } => Vec::new(),
             Self::Program { target: Target::Code(code), folder } => {
                 vec![folder.join(&code.file)]
             }
@@ -112,6 +113,7 @@ impl ImplementationArgs {
             Subject::Model(file) => return Ok(Built::Model(Box::new(load_model(&file)?))),
             Subject::Program { target, folder } => (target, folder),
         };
+        config.check_requests(model)?;
         let usual = config.run.clone();
         let greeting_deadline = self.start_timeout.or(config.start_timeout);
         let settings = Settings {
@@ -152,6 +154,7 @@ impl Built {
             Self::Model(_) | Self::Program { target: Target::Code(_), .. } => {
                 asked.map_or(paying, usize::from)
             }
+            Self::Program { program, .. } if program.is_single() => 1,
             // Its instances may share files or ports.
             Self::Program { .. } => asked.map_or(1, usize::from),
         }

@@ -1,0 +1,70 @@
+//! Drivers for servers: lines over TCP, and HTTP.
+
+mod address;
+mod cookies;
+mod dialogue;
+pub(crate) mod http;
+mod lines;
+pub(crate) mod process;
+mod rule;
+mod session;
+pub(crate) mod tcp;
+mod template;
+mod transport;
+mod written;
+
+use std::sync::Arc;
+
+use sneakpath_engine::{Breakdown, Implementation};
+use sneakpath_model::Model;
+
+pub use address::{Address, Scheme};
+use session::{Client, Session};
+pub use written::Mistake;
+
+use crate::{Interface, Settings};
+
+/// The most that is read in reply to one request.
+const MOST_REPLY_BYTES: usize = 16 << 20;
+
+pub(crate) struct Server {
+    address: Address,
+    settings: Settings,
+    interface: Interface,
+}
+
+impl Server {
+    pub fn new(
+        address: &Address,
+        settings: Settings,
+        interface: &Interface,
+    ) -> Result<Self, String> {
+        if address.scheme != Scheme::Tcp && settings.http.is_none() {
+            return Err(format!(
+                "to test {address} as an API, add an [http] table to sneakpath.toml; \
+                 there is no driver for pages in a browser"
+            ));
+        }
+        Ok(Self { address: address.clone(), settings, interface: interface.clone() })
+    }
+
+    pub fn start(self: &Arc<Self>) -> Result<Box<dyn Implementation + Send>, Breakdown> {
+        Ok(match self.address.scheme {
+            Scheme::Tcp => Box::new(Session::<tcp::Tcp>::start(self.clone())?),
+            Scheme::Http | Scheme::Https => Box::new(Session::<http::Http>::start(self.clone())?),
+        })
+    }
+
+    /// Only a server that takes any port can run more than once.
+    pub fn has_many_instances(&self) -> bool {
+        self.address.port.is_none()
+    }
+}
+
+impl Settings {
+    /// Holds the `[tcp]` and `[http]` tables to the model.
+    pub fn check_requests(&self, model: &Model) -> Result<(), Mistake> {
+        tcp::Tcp::dialogue(self).check(model)?;
+        http::Http::dialogue(self).check(model)
+    }
+}

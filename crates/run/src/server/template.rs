@@ -1,0 +1,103 @@
+//! Texts with `{placeholders}`.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_spanned::Spanned;
+use sneakpath_model::Value;
+
+/// What placeholders stand for.
+pub(super) type Values = IndexMap<String, Value>;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Template {
+    pieces: Vec<Piece>,
+    /// Its place in `sneakpath.toml`.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+enum Piece {
+    Text(String),
+    Placeholder(String),
+}
+
+impl Template {
+    pub fn parse(text: &str, span: Range<usize>) -> Result<Self, String> {
+        let mut pieces = Vec::new();
+        let mut rest = text;
+        while let Some(at) = rest.find(['{', '}']) {
+            let (brace, after) = rest[at..].split_at(1);
+            if after.starts_with(brace) {
+                pieces.push(Piece::Text(rest[..=at].to_owned()));
+                rest = &after[1..];
+                continue;
+            }
+            let (name, after) =
+                (after.split_once('}').filter(|_| brace == "{")).ok_or_else(|| {
+                    format!("a `{brace}` has no partner; write it twice to mean itself")
+                })?;
+            pieces.extend((at > 0).then(|| Piece::Text(rest[..at].to_owned())));
+            pieces.push(Piece::Placeholder(name.trim().to_owned()));
+            rest = after;
+        }
+        pieces.extend((!rest.is_empty()).then(|| Piece::Text(rest.to_owned())));
+        Ok(Self { pieces, span })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Placeholder(name) => Some(name.as_str()),
+            Piece::Text(_) => None,
+        })
+    }
+
+    /// Passes each value through `escape`. The error is the first name that has no value.
+    pub fn fill(
+        &self,
+        find: &impl Fn(&str) -> Option<Value>,
+        escape: impl Fn(String) -> String,
+    ) -> Result<String, &str> {
+        let pieces = self.pieces.iter().map(|piece| match piece {
+            Piece::Text(text) => Ok(text.clone()),
+            Piece::Placeholder(name) => Ok(escape(find(name).ok_or(name.as_str())?.to_string())),
+        });
+        pieces.collect()
+    }
+
+    pub fn text(&self, find: &impl Fn(&str) -> Option<Value>) -> Result<String, &str> {
+        self.fill(find, |text| text)
+    }
+
+    /// A lone placeholder keeps its type.
+    pub fn value(&self, find: &impl Fn(&str) -> Option<Value>) -> Result<Value, &str> {
+        match self.pieces.as_slice() {
+            [Piece::Placeholder(name)] => find(name).ok_or(name),
+            _ => self.text(find).map(Value::Text),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Template {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        let written = Spanned::<Value>::deserialize(value)?;
+        if matches!(written.get_ref(), Value::List(_)) {
+            return Err(D::Error::custom("expected a text in quotes, not a list"));
+        }
+        Self::parse(&written.get_ref().to_string(), written.span()).map_err(D::Error::custom)
+    }
+}
+
+/// Refuses a text that would end its line early, and so smuggle in a second one.
+pub(super) fn one_line(text: String, place: &str) -> Result<String, String> {
+    if text.contains(['\r', '\n', '\0']) {
+        return Err(format!("{text:?} is not sent: {place} cannot hold a line end or a NUL"));
+    }
+    Ok(text)
+}
+
+pub(super) fn unknown(name: &str) -> String {
+    format!("nothing gives `{{{name}}}` a value")
+}
