@@ -38,6 +38,7 @@ struct Cli {
     jobs: Option<u16>,
 }
 
+/// The binary's whole body.
 pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -51,8 +52,20 @@ pub fn main() -> ExitCode {
     })
 }
 
-/// The command runs on one of the workers, so it has their stack, and `--jobs` bounds all of it.
 fn run(Cli { command, json, jobs }: Cli, matches: &ArgMatches) -> Result<Status> {
+    on_workers(jobs, || {
+        let mut out = Out::new();
+        let result = command.run(matches, json, &mut out);
+        let written = out.finish();
+        result.and_then(|status| written.map(|()| status))
+    })
+}
+
+/// The work runs on one of the workers, so it has their stack, and `jobs` bounds all of it.
+pub fn on_workers(
+    jobs: Option<u16>,
+    work: impl FnOnce() -> Result<Status> + Send,
+) -> Result<Status> {
     let workers = rayon::ThreadPoolBuilder::new()
         .num_threads(jobs.map_or(0, usize::from))
         .stack_size(STACK_BYTES)
@@ -60,10 +73,5 @@ fn run(Cli { command, json, jobs }: Cli, matches: &ArgMatches) -> Result<Status>
         .map_err(|error| {
             Error::Input(format!("cannot start the workers: {error}; try --jobs 1"))
         })?;
-    workers.install(|| {
-        let mut out = Out::new();
-        let result = command.run(matches, json, &mut out);
-        let written = out.finish();
-        result.and_then(|status| written.map(|()| status))
-    })
+    workers.install(work)
 }

@@ -57,7 +57,7 @@ impl Subject {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct ImplementationArgs {
     /// The implementation: FILE.py:Class, FILE.mjs:Class, FILE.ts:Class, Class.java, FILE.c:prefix,
     /// a Rust crate, tcp://HOST:PORT, a URL, or another model file
@@ -108,6 +108,15 @@ impl ImplementationArgs {
 
     /// Loads or compiles the implementation, without starting it.
     pub fn build(&self, project: &Project, oracle: Option<Oracle>) -> Result<Built> {
+        if matches!(self.subject(project)?, Subject::Program { .. }) {
+            sneakpath_run::end_children_on_signal()
+                .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
+        }
+        self.build_as_guest(project, oracle)
+    }
+
+    /// The same in another's process, whose signals are its own. Watchdogs still end the children.
+    pub fn build_as_guest(&self, project: &Project, oracle: Option<Oracle>) -> Result<Built> {
         let Project { model, config, .. } = project;
         let (target, folder) = match self.subject(project)? {
             Subject::Model(file) => return Ok(Built::Model(Box::new(load_model(&file)?))),
@@ -125,8 +134,6 @@ impl ImplementationArgs {
             methods: config.methods_for(model)?,
             ..usual
         };
-        sneakpath_run::end_children_on_signal()
-            .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
         let program = Program::build(&target, &settings, &Interface::for_oracle(model, oracle))?;
         Ok(Built::Program { program, target })
     }

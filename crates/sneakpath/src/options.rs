@@ -33,7 +33,7 @@ impl ModelArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct CriteriaArgs {
     #[arg(id = Self::ID, long = "criterion", value_name = "C", value_delimiter = ',')]
     #[arg(help = format!("What to cover; repeat it or use commas: {}", listed(Criterion::ALL)))]
@@ -57,6 +57,10 @@ pub struct CriteriaArgs {
 
 impl CriteriaArgs {
     pub const ID: &str = "criterion";
+
+    pub fn only(criteria: Vec<Criterion>) -> Self {
+        Self { criteria, ..Self::default() }
+    }
 
     pub fn settings(&self, config: &Config, criteria: &[Criterion]) -> error::Result<Settings> {
         let usual = self.mutation.settings(config);
@@ -82,7 +86,7 @@ impl CriteriaArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct MutationArgs {
     #[arg(long, value_name = "O,...", value_delimiter = ',', display_order = 70)]
     #[arg(help = format!("The kinds of mutant [default: all of {}]", listed(Operator::ALL)))]

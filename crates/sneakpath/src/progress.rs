@@ -20,8 +20,12 @@ pub struct Bar {
 
 impl Bar {
     pub fn new() -> Self {
+        Self::shown_if(true)
+    }
+
+    pub fn shown_if(wanted: bool) -> Self {
         let bar = ProgressBar::hidden();
-        let painter = std::io::stderr().is_terminal().then(|| {
+        let painter = (wanted && std::io::stderr().is_terminal()).then(|| {
             let (stop, stopped) = mpsc::channel();
             let bar = bar.clone();
             let is_still_working =

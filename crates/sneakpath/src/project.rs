@@ -22,6 +22,11 @@ impl Project {
         Ok(Self { model: load(sources)?, config })
     }
 
+    /// A model with no file, and so with no configuration.
+    pub fn of(source: Source) -> Result<Self> {
+        Ok(Self { model: load(vec![source])?, config: Config::default() })
+    }
+
     pub fn budget(&self) -> Budget {
         self.config.budget.map_or_else(Budget::default, Budget::new)
     }

@@ -43,6 +43,8 @@ fn rendered(diagnostic: &Diagnostic, sources: &[Source], coloured: bool) -> Stri
 /// Standard output. A command goes on after a failed write, so that its status stays true.
 pub struct Out {
     stream: BufWriter<io::Stdout>,
+    /// Where there is one, it takes the stream's place.
+    kept: Option<Vec<u8>>,
     coloured: bool,
     failure: Option<io::Error>,
 }
@@ -50,12 +52,24 @@ pub struct Out {
 impl Out {
     pub fn new() -> Self {
         let coloured = anstream::AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Self { stream: BufWriter::new(io::stdout()), coloured, failure: None }
+        Self { stream: BufWriter::new(io::stdout()), kept: None, coloured, failure: None }
+    }
+
+    /// Keeps its text, without colours, for [`Self::into_text`].
+    pub fn kept() -> Self {
+        Self { kept: Some(Vec::new()), coloured: false, ..Self::new() }
+    }
+
+    pub fn into_text(self) -> String {
+        String::from_utf8_lossy(&self.kept.unwrap_or_default()).into_owned()
     }
 
     fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         if self.failure.is_none() {
-            self.failure = write(&mut self.stream).err();
+            self.failure = match &mut self.kept {
+                Some(kept) => write(kept).err(),
+                None => write(&mut self.stream).err(),
+            };
         }
     }
 

@@ -47,6 +47,8 @@ pub struct Listing {
 }
 
 impl Listing {
+    pub const ALL: Self = Self { all: true };
+
     pub fn limit(self) -> usize {
         if self.all { usize::MAX } else { SHOWN }
     }

@@ -7,7 +7,7 @@ mod generate;
 mod harden;
 mod score;
 mod simulate;
-mod test;
+pub mod test;
 
 use crate::error::{Result, Status};
 use crate::terminal::Out;

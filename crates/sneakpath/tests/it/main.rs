@@ -11,6 +11,7 @@ mod draw;
 mod examples;
 mod generate;
 mod graphwalker;
+mod library;
 mod manual;
 mod oracles;
 mod sandbox;

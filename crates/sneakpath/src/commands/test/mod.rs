@@ -8,14 +8,14 @@ use std::path::{Path, PathBuf};
 use clap::ArgMatches;
 use serde_json::json;
 use sneakpath_engine::{
-    Failure, Helpers, Oracle, RunOptions, Tally, Test, Verdicts, count_steps, generate,
-    run_tests_with,
+    Criterion, Failure, Helpers, Implementation, Oracle, RunOptions, Tally, Test, Verdicts,
+    count_steps, generate, run_tests_with,
 };
 use sneakpath_model::{Machine, Model, counted};
 
 use crate::error::{Error, Result, Status};
 use crate::goals;
-use crate::implementation::ImplementationArgs;
+use crate::implementation::{Built, ImplementationArgs};
 use crate::junit::{self, Case, CaseFailure};
 use crate::options::{CriteriaArgs, ModelArgs};
 use crate::progress::Bar;
@@ -61,12 +61,54 @@ pub struct TestCommand {
     listing: Listing,
 }
 
+pub enum Caller<'a> {
+    Shell {
+        jobs: Option<u16>,
+    },
+    /// The library, for the implementation that the configuration names.
+    Library,
+    /// The library, for an implementation in its own process.
+    Owner(&'a mut dyn Implementation),
+}
+
 impl TestCommand {
+    /// The command with only these arguments.
+    pub fn with(
+        model: Option<PathBuf>,
+        suites: Vec<PathBuf>,
+        criteria: Vec<Criterion>,
+        oracle: Option<Oracle>,
+    ) -> Self {
+        Self {
+            model: ModelArgs { model, budget: None },
+            implementation: ImplementationArgs::default(),
+            suites,
+            criteria: CriteriaArgs::only(criteria),
+            oracle,
+            junit: None,
+            listing: Listing::ALL,
+        }
+    }
+
     pub fn run(self, matches: &ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
-        let project = self.model.open()?;
+        let caller = Caller::Shell { jobs: matches.get_one("jobs").copied() };
+        self.run_for(&self.model.open()?, caller, json, out)
+    }
+
+    pub fn run_for(
+        &self,
+        project: &Project,
+        caller: Caller<'_>,
+        json: bool,
+        out: &mut Out,
+    ) -> Result<Status> {
         let model = &project.model;
-        let jobs = matches.get_one("jobs").copied().or(project.config.jobs);
-        let (tests, goals, verdicts) = self.execute(&project, jobs)?;
+        let is_owner = matches!(caller, Caller::Owner(_));
+        let replay = |file: &Path| match is_owner {
+            true => format!(".suite({file:?})"),
+            false => self.replay_command(file),
+        };
+        let (tests, goals, verdicts) = self.execute(project, caller)?;
         let failed = verdicts.passed.iter().filter(|&&passed| !passed).count();
         let passed = tests.len() - failed;
         let machine = Machine::new(model);
@@ -79,9 +121,11 @@ impl TestCommand {
         }
 
         let saved = save(model, &verdicts.failures);
-        let accounts = verdicts.failures.iter().zip(&saved).map(|(failure, file)| {
-            Account::new(model, failure, file.as_deref().map(|file| self.replay_command(file)))
-        });
+        let accounts = verdicts
+            .failures
+            .iter()
+            .zip(&saved)
+            .map(|(failure, file)| Account::new(model, failure, file.as_deref().map(replay)));
         let accounts: Vec<_> = accounts.collect();
         if json {
             let mut object = json!({
@@ -114,20 +158,23 @@ impl TestCommand {
     fn execute(
         &self,
         project: &Project,
-        jobs: Option<u16>,
+        caller: Caller<'_>,
     ) -> Result<(Vec<Test>, Option<Tally>, Verdicts)> {
         let Project { model, config, .. } = project;
-        let subject = self.implementation.subject(project)?;
+        let subject_files = match caller {
+            Caller::Owner(_) => Vec::new(),
+            _ => self.implementation.subject(project)?.files(),
+        };
         let (suites, criteria) = match (&self.suites[..], &self.criteria.criteria[..]) {
             ([], []) => config.usual_tests(),
             (suites, criteria) => (suites.to_vec(), criteria.to_vec()),
         };
         let settings = self.criteria.settings(config, &criteria)?;
         if let Some(junit) = &self.junit {
-            project.guard_output(junit, &[subject.files(), suites.clone()].concat())?;
+            project.guard_output(junit, &[subject_files, suites.clone()].concat())?;
         }
 
-        let bar = Bar::new();
+        let bar = Bar::shown_if(matches!(caller, Caller::Shell { .. }));
         let space = project.explore(&criteria, &bar)?;
         let mut tests = Vec::new();
         for suite in &suites {
@@ -139,11 +186,21 @@ impl TestCommand {
             (tests, tally) = (generated.tests, Some(generated.coverage.tally()));
         }
         let oracle = self.oracle.or(config.oracle);
-        let built = self.implementation.build(project, oracle)?;
-        let start = &|| built.start(model);
-        let helpers = Helpers { count: built.workers(jobs, count_steps(&tests)) - 1, start };
-        let options = RunOptions { oracle, helpers: Some(helpers) };
-        let verdicts = run_tests_with(&space, &tests, start()?.as_mut(), options, &bar)?;
+        let run_built = |built: Built, jobs: Option<u16>| -> Result<Verdicts> {
+            let start = &|| built.start(model);
+            let count = built.workers(jobs.or(config.jobs), count_steps(&tests)) - 1;
+            let options = RunOptions { oracle, helpers: Some(Helpers { count, start }) };
+            Ok(run_tests_with(&space, &tests, start()?.as_mut(), options, &bar)?)
+        };
+        let verdicts = match caller {
+            Caller::Shell { jobs } => run_built(self.implementation.build(project, oracle)?, jobs)?,
+            Caller::Library => {
+                run_built(self.implementation.build_as_guest(project, oracle)?, None)?
+            }
+            Caller::Owner(own) => {
+                run_tests_with(&space, &tests, own, RunOptions { oracle, helpers: None }, &bar)?
+            }
+        };
         drop(bar);
 
         reach::warn_of(model, &verdicts.unseen);

@@ -1,0 +1,13 @@
+//! The public library. It runs the command `test`, so the two cannot differ.
+
+mod error;
+mod panics;
+mod reply;
+mod step;
+mod subject;
+mod tester;
+
+pub use error::{Error, ErrorKind};
+pub use reply::Reply;
+pub use step::Step;
+pub use tester::Tester;
