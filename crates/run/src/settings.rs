@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::drivers::{java, python};
+use crate::drivers::{c, java, python, rust};
 use crate::server::{http, process, tcp};
 
 #[derive(Clone, Debug)]
@@ -31,6 +31,8 @@ pub struct Settings {
     pub build: Option<Words>,
     pub java: java::Options,
     pub python: python::Options,
+    pub c: c::Options,
+    pub rust: rust::Options,
     pub server: process::Options,
     pub tcp: Arc<tcp::Options>,
     pub http: Option<Arc<http::Options>>,
@@ -49,6 +51,8 @@ impl Default for Settings {
             build: None,
             java: java::Options::default(),
             python: python::Options::default(),
+            c: c::Options::default(),
+            rust: rust::Options::default(),
             server: process::Options::default(),
             tcp: Arc::default(),
             http: None,
@@ -58,13 +62,15 @@ impl Default for Settings {
 
 impl Settings {
     /// The keys and tables of `sneakpath.toml` that [`Self::read`] takes.
-    pub const KEYS: &[&str] = &["arguments", "build", "java", "python", "server", "tcp", "http"];
+    pub const KEYS: &[&str] = &["arguments", "build", "java", "python", "c", "rust", "server", "tcp", "http"];
 
     pub fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
         match key {
             "arguments" => self.arguments = Deserialize::deserialize(value)?,
             "build" => self.build = Some(Deserialize::deserialize(value)?),
             "java" => self.java = Deserialize::deserialize(value)?,
+            "c" => self.c = Deserialize::deserialize(value)?,
+            "rust" => self.rust = Deserialize::deserialize(value)?,
             "python" => self.python = Deserialize::deserialize(value)?,
             "server" => self.server = Deserialize::deserialize(value)?,
             "tcp" => self.tcp = Arc::new(Deserialize::deserialize(value)?),

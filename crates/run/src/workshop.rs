@@ -34,9 +34,7 @@ impl Workshop {
         let scratch = tempfile::Builder::new().prefix("sneakpath-").tempdir();
         let scratch =
             scratch.map_err(|error| format!("cannot make a temporary folder: {error}"))?;
-        let cache = cache.filter(|cache| {
-            fs::create_dir_all(cache).is_ok() && tempfile::tempfile_in(cache).is_ok()
-        });
+        let cache = cache.filter(|cache| is_writable(cache));
         Ok(Self { cache: cache.unwrap_or(scratch.path()).into(), scratch, deadline })
     }
 
@@ -53,14 +51,36 @@ impl Workshop {
         key: &[&[u8]],
         make: impl FnOnce(&Path) -> Result<(), String>,
     ) -> Result<PathBuf, String> {
+        Self::cached_in(&self.cache, kind, key, make)
+    }
+
+    /// As [`Self::cached`], but shared by all of a user's projects, where that can be written.
+    pub fn cached_for_user(
+        &self,
+        kind: &str,
+        key: &[&[u8]],
+        make: impl FnOnce(&Path) -> Result<(), String>,
+    ) -> Result<PathBuf, String> {
+        let named = |name| std::env::var_os(name).map(PathBuf::from).filter(|at| at.is_absolute());
+        let shared = named("XDG_CACHE_HOME").or_else(|| Some(named("HOME")?.join(".cache")));
+        let shared = shared.map(|at| at.join("sneakpath")).filter(|at| is_writable(at));
+        Self::cached_in(shared.as_ref().unwrap_or(&self.cache), kind, key, make)
+    }
+
+    fn cached_in(
+        cache: &Path,
+        kind: &str,
+        key: &[&[u8]],
+        make: impl FnOnce(&Path) -> Result<(), String>,
+    ) -> Result<PathBuf, String> {
         let mut hasher = blake3::Hasher::new();
         for part in key {
             hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
         }
-        let folder = self.cache.join(format!("{kind}-{}", &hasher.finalize().to_hex()[..16]));
+        let folder = cache.join(format!("{kind}-{}", &hasher.finalize().to_hex()[..16]));
         if !folder.is_dir() {
-            let cannot_write = |error| format!("cannot write in {}: {error}", self.cache.display());
-            let draft = TempDir::new_in(&self.cache).map_err(cannot_write)?;
+            let cannot_write = |error| format!("cannot write in {}: {error}", cache.display());
+            let draft = TempDir::new_in(cache).map_err(cannot_write)?;
             make(draft.path())?;
             // Another run may have been quicker, with the same result.
             fs::rename(draft.path(), &folder)
@@ -108,4 +128,8 @@ impl Workshop {
         }
         Err(format!("`{}` failed:\n  {}", tool.name(), lines.join("\n  ")))
     }
+}
+
+fn is_writable(folder: &Path) -> bool {
+    fs::create_dir_all(folder).is_ok() && tempfile::tempfile_in(folder).is_ok()
 }

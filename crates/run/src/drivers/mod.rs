@@ -8,7 +8,11 @@
 //!
 //! [`Class`]: crate::binding::Class
 
+pub(crate) mod c;
+mod generated;
+pub(crate) mod java;
 pub(crate) mod python;
+pub(crate) mod rust;
 
 use std::path::{Path, PathBuf};
 
@@ -39,6 +43,9 @@ pub(crate) fn build(job: &Job<'_>) -> Result<Built, String> {
         return Err(format!("there is no file {}", job.file.display()));
     }
     match job.code.language {
+        Language::C => c::build(job),
+        Language::Rust => rust::build(job),
+        Language::Java => java::build(job),
         Language::Python => python::build(job),
         language => Err(format!("there is no driver for {language:?}")),
     }

@@ -1,0 +1,201 @@
+package sneakpath.driver;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The user's classes, which are loaded afresh whenever a test has changed their static state. */
+final class Program {
+    private final String prefix;
+    private final String fileName;
+    private final File compiled;
+    private final URL[] folders;
+    private final Map<String, byte[]> bytecode = new HashMap<>();
+    /** By class, the static state that its initialiser leaves. */
+    private final Map<String, List<Object>> pristine = new HashMap<>();
+    private Loader loader;
+
+    Program(String packageName, String fileName, List<String> folders) throws MalformedURLException {
+        this.prefix = packageName.isEmpty() ? "" : packageName + ".";
+        this.fileName = fileName;
+        this.compiled = new File(folders.get(0), packageName.replace('.', '/'));
+        this.folders = new URL[folders.size()];
+        for (int index = 0; index < folders.size(); index++) {
+            this.folders[index] = new File(folders.get(index)).toURI().toURL();
+        }
+        loadAfresh();
+    }
+
+    static boolean owns(Class<?> type) {
+        return type.getClassLoader() instanceof Loader;
+    }
+
+    /** The class named after the file, or else the only one that was compiled. */
+    Class<?> mainClass() {
+        Class<?> named = load(prefix + fileName);
+        List<String> names = named == null ? topLevelClasses() : List.of(fileName);
+        if (names.size() != 1) {
+            throw new HarnessError(noClass(fileName) + ": write " + fileName + ".java:Class");
+        }
+        return load(prefix + names.get(0));
+    }
+
+    /** A class of the file's package, one nested in the file's class, or one by its full name. */
+    Class<?> find(String name) {
+        String nested = name.replace('.', '$');
+        for (String candidate : List.of(prefix + nested, prefix + fileName + "$" + nested, name)) {
+            Class<?> found = load(candidate);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
+    }
+
+    String noClass(String name) {
+        return "there is no class `" + name + "` (compiled: " + String.join(", ", topLevelClasses()) + ")";
+    }
+
+    /** The class of the same name, as it is loaded now. */
+    Class<?> current(Class<?> type) throws ClassNotFoundException {
+        return owns(type) ? Class.forName(type.getName(), false, loader) : type;
+    }
+
+    /** Changes when the classes are loaded afresh. */
+    Object generation() {
+        return loader;
+    }
+
+    void restoreStatics() {
+        if (hasChangedStatics()) {
+            loadAfresh();
+        }
+    }
+
+    /** "Name: message (File.java:12)", with the innermost line that is the user's. */
+    String describe(Throwable error) {
+        String message = error.getMessage();
+        String text = Types.name(error.getClass()) + (message == null || message.isEmpty() ? "" : ": " + message);
+        // Where the stack runs out is a matter of chance, and a failure must replay.
+        if (!(error instanceof StackOverflowError)) {
+            for (StackTraceElement frame : error.getStackTrace()) {
+                if (Loader.NAME.equals(frame.getClassLoaderName()) && frame.getFileName() != null) {
+                    return text + " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")";
+                }
+            }
+        }
+        return text;
+    }
+
+    HarnessError refusal(String doing, Throwable wrapped) {
+        Throwable error = unwrap(wrapped);
+        String hint = error instanceof NoClassDefFoundError ? "; is it on `class_path` under [java]?" : "";
+        return new HarnessError(doing + " raised " + describe(error) + hint);
+    }
+
+    /** What the user's code threw, without the wrappers of reflection and of class initialisers. */
+    static Throwable unwrap(Throwable error) {
+        boolean isWrapper = error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError;
+        return isWrapper && error.getCause() != null ? unwrap(error.getCause()) : error;
+    }
+
+    private void loadAfresh() {
+        loader = new Loader();
+        Thread.currentThread().setContextClassLoader(loader);
+    }
+
+    private boolean hasChangedStatics() {
+        try {
+            // Reading a field may load further classes, which join the list.
+            for (int index = 0; index < loader.defined.size(); index++) {
+                Statics statics = loader.defined.get(index);
+                if (statics.canChange()) {
+                    List<Object> now = statics.snapshot();
+                    if (now == null || !now.equals(pristine(statics.type.getName()))) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
+            return true;
+        }
+    }
+
+    private List<Object> pristine(String name) throws ReflectiveOperationException {
+        if (!pristine.containsKey(name)) {
+            pristine.put(name, new Statics(Class.forName(name, true, new Loader())).snapshot());
+        }
+        return pristine.get(name);
+    }
+
+    private Class<?> load(String name) {
+        try {
+            return Class.forName(name, false, loader);
+        } catch (ClassNotFoundException absent) {
+            return null;
+        }
+    }
+
+    private List<String> topLevelClasses() {
+        Set<String> names = new TreeSet<>();
+        for (String file : compiled.isDirectory() ? compiled.list() : new String[0]) {
+            if (file.endsWith(".class") && !file.contains("$")) {
+                names.add(file.substring(0, file.lastIndexOf('.')));
+            }
+        }
+        return new ArrayList<>(names);
+    }
+
+    /** Reads each class file once, however often it is defined. */
+    private final class Loader extends URLClassLoader {
+        static final String NAME = "subject";
+
+        final List<Statics> defined = Collections.synchronizedList(new ArrayList<>());
+
+        Loader() {
+            super(NAME, folders, Program.class.getClassLoader());
+        }
+
+        /** The sources win over a jar that holds an older build of them. */
+        @Override
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            Class<?> type = findLoadedClass(name);
+            if (type != null) {
+                return type;
+            }
+            byte[] bytes = name.startsWith("java.") ? null : read(name);
+            if (bytes == null) {
+                return getParent().loadClass(name);
+            }
+            type = defineClass(name, bytes, 0, bytes.length);
+            defined.add(new Statics(type));
+            return type;
+        }
+
+        private byte[] read(String name) throws ClassNotFoundException {
+            synchronized (bytecode) {
+                URL file = bytecode.containsKey(name) ? null : findResource(name.replace('.', '/') + ".class");
+                if (file != null) {
+                    try (InputStream input = file.openStream()) {
+                        bytecode.put(name, input.readAllBytes());
+                    } catch (IOException error) {
+                        throw new ClassNotFoundException(name, error);
+                    }
+                }
+                return bytecode.get(name);
+            }
+        }
+    }
+}

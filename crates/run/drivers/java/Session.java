@@ -1,0 +1,189 @@
+package sneakpath.driver;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Performs the model's calls on the object, through the members that are bound to them. */
+final class Session {
+    private final Program program;
+    private final Subject subject;
+    private final Map<String, Json> inputs = new HashMap<>();
+    private final Map<String, Member> observers = new LinkedHashMap<>();
+    private final Map<String, Member> checks = new HashMap<>();
+    private final Member wait;
+    private final Member state;
+    /** The first observer that gives a collection, by which an object of the class is read. */
+    private Member contents;
+    private boolean isUsed;
+
+    Session(Program program, Subject subject, Json binding) {
+        this.program = program;
+        this.subject = subject;
+        boolean canStart = subject.isMadeByReset();
+        boolean needsObject = false;
+        for (Json input : binding.get("inputs").items()) {
+            inputs.put(input.get("name").text(), input);
+            canStart |= member(input.get("member")).creates;
+            needsObject |= member(input.get("member")).needsObject();
+        }
+        if (needsObject && !canStart) {
+            throw subject.cannotMake();
+        }
+        for (Json observer : binding.get("observers").items()) {
+            observers.put(observer.get(0).text(), member(observer.get(2)));
+            if (contents == null && observer.get(1).get("kind").text().equals("collection")) {
+                contents = member(observer.get(2));
+            }
+        }
+        for (Json check : binding.get("checks").items()) {
+            checks.put(check.get(0).text(), member(check.get(1)));
+        }
+        wait = member(binding.get("wait"));
+        state = member(binding.get("state"));
+    }
+
+    Call prepare(Json request) {
+        if (request.get("op").text().equals("wait")) {
+            return new Call(wait, List.of(request.get("ms")), null);
+        }
+        Json input = inputs.get(request.get("input").text());
+        if (input == null) {
+            throw new HarnessError("`" + request.get("input").text() + "` is no input of the model");
+        }
+        return new Call(member(input.get("member")), request.get("args").items(), input);
+    }
+
+    void reset() {
+        if (isUsed) {
+            subject.reset();
+            isUsed = false;
+        }
+    }
+
+    /** The replies of one test. */
+    List<Object> run(List<Call> test) {
+        reset();
+        List<Object> replies = new ArrayList<>(test.size());
+        for (Call call : test) {
+            replies.add(perform(call));
+        }
+        return replies;
+    }
+
+    /** The reply: a map of its fields, or a text if one output is all there is to say. */
+    Object perform(Call call) {
+        isUsed = true;
+        Map<String, Object> reply = new LinkedHashMap<>();
+        List<String> outputs = new ArrayList<>();
+        try {
+            Object result = invoke(call);
+            if (!call.returnsValue) {
+                // A method that returns its own object does so for chaining.
+                subject.surroundings.emit(result == subject.object ? null : result);
+            } else if (call.member.result() != void.class) {
+                reply.put("value", value(result));
+            }
+            subject.surroundings.runDueTasks();
+        } catch (HarnessError error) {
+            throw error;
+        } catch (Throwable thrown) {
+            addError(Program.unwrap(thrown), reply);
+        }
+        try {
+            Results.addTexts(subject.surroundings.takeEmitted(), outputs);
+        } catch (Throwable thrown) {
+            addError(thrown, reply);
+        }
+        observe(reply);
+        if (reply.isEmpty() && outputs.size() == 1) {
+            return outputs.get(0);
+        }
+        if (!outputs.isEmpty()) {
+            reply.put("outputs", outputs);
+        }
+        return reply;
+    }
+
+    Map<String, Object> check(String name) {
+        Member check = checks.get(name);
+        try {
+            boolean fails = canCall(check) && Boolean.FALSE.equals(read(check, subject.object));
+            return fails ? Map.of("error", "`" + check.name + "` returned false") : Map.of();
+        } catch (Throwable thrown) {
+            return Map.of("error", "`" + check.name + "` raised " + program.describe(Program.unwrap(thrown)));
+        }
+    }
+
+    private Object invoke(Call call) throws ReflectiveOperationException, InterruptedException {
+        if (call.member == null) {
+            subject.surroundings.clock().advance(call.given.get(0).number());
+            return null;
+        }
+        if (!canCall(call.member)) {
+            throw new IllegalStateException("no input has constructed the object yet");
+        }
+        Object[] values = call.values(program, subject.arguments);
+        Object result = subject.surroundings.await(subject.call(call.member, subject.object, values));
+        if (call.member.creates) {
+            subject.object = result;
+        }
+        return result;
+    }
+
+    private Object value(Object result) throws ReflectiveOperationException, InterruptedException {
+        boolean isOpaque = contents != null && !(result instanceof Iterable) && subject.isOwn(result);
+        return Results.plain(isOpaque ? read(contents, result) : result);
+    }
+
+    private void addError(Throwable error, Map<String, Object> reply) {
+        List<String> bases = new ArrayList<>();
+        for (Class<?> base = error.getClass().getSuperclass(); base != Object.class; base = base.getSuperclass()) {
+            bases.add(Types.name(base));
+        }
+        reply.putIfAbsent("error", program.describe(error));
+        reply.putIfAbsent("error_bases", bases);
+    }
+
+    /** An exception here is a wrong value, which matters only where the model predicts one. */
+    private void observe(Map<String, Object> reply) {
+        if (!observers.isEmpty()) {
+            Map<String, Object> observed = new LinkedHashMap<>();
+            for (Map.Entry<String, Member> observer : observers.entrySet()) {
+                try {
+                    if (canCall(observer.getValue())) {
+                        observed.put(observer.getKey(), Results.plain(read(observer.getValue(), subject.object)));
+                    }
+                } catch (Throwable thrown) {
+                    observed.put(observer.getKey(), program.describe(Program.unwrap(thrown)));
+                }
+            }
+            reply.put("observed", observed);
+        }
+        if (state != null && canCall(state)) {
+            try {
+                List<String> active = new ArrayList<>();
+                Results.addTexts(read(state, subject.object), active);
+                reply.put("state", active);
+            } catch (Throwable thrown) {
+                reply.put("state", "unknown, for " + program.describe(Program.unwrap(thrown)));
+            }
+        }
+    }
+
+    private Object read(Member member, Object object) throws ReflectiveOperationException, InterruptedException {
+        Object[] values = member.isVariadic()
+                ? subject.arguments.convertAll(member, List.of(), null) : Member.NO_ARGUMENTS;
+        return subject.surroundings.await(subject.call(member, object, values));
+    }
+
+    private boolean canCall(Member member) {
+        return subject.object != null || !member.needsObject();
+    }
+
+    private Member member(Json bound) {
+        return bound.isNull() ? null : subject.members.get((int) bound.get("handle").number());
+    }
+}
