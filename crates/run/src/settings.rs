@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::drivers::{c, java, python, rust};
+use crate::drivers::{c, java, node, python, rust};
 use crate::server::{http, process, tcp};
 
 #[derive(Clone, Debug)]
@@ -30,6 +30,7 @@ pub struct Settings {
     /// Runs once, before anything else.
     pub build: Option<Words>,
     pub java: java::Options,
+    pub node: node::Options,
     pub python: python::Options,
     pub c: c::Options,
     pub rust: rust::Options,
@@ -50,6 +51,7 @@ impl Default for Settings {
             arguments: Vec::new(),
             build: None,
             java: java::Options::default(),
+            node: node::Options::default(),
             python: python::Options::default(),
             c: c::Options::default(),
             rust: rust::Options::default(),
@@ -62,7 +64,7 @@ impl Default for Settings {
 
 impl Settings {
     /// The keys and tables of `sneakpath.toml` that [`Self::read`] takes.
-    pub const KEYS: &[&str] = &["arguments", "build", "java", "python", "c", "rust", "server", "tcp", "http"];
+    pub const KEYS: &[&str] = &["arguments", "build", "java", "node", "python", "c", "rust", "server", "tcp", "http"];
 
     pub fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
         match key {
@@ -71,6 +73,7 @@ impl Settings {
             "java" => self.java = Deserialize::deserialize(value)?,
             "c" => self.c = Deserialize::deserialize(value)?,
             "rust" => self.rust = Deserialize::deserialize(value)?,
+            "node" => self.node = Deserialize::deserialize(value)?,
             "python" => self.python = Deserialize::deserialize(value)?,
             "server" => self.server = Deserialize::deserialize(value)?,
             "tcp" => self.tcp = Arc::new(Deserialize::deserialize(value)?),

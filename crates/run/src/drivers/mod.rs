@@ -8,9 +8,17 @@
 //!
 //! [`Class`]: crate::binding::Class
 
+/// The names and texts of files in a folder of `drivers`.
+macro_rules! embedded {
+    ($folder:literal, [$($name:literal),* $(,)?]) => {
+        [$(($name, include_str!(concat!("../../drivers/", $folder, "/", $name)))),*]
+    };
+}
+
 pub(crate) mod c;
 mod generated;
 pub(crate) mod java;
+pub(crate) mod node;
 pub(crate) mod python;
 pub(crate) mod rust;
 
@@ -47,6 +55,6 @@ pub(crate) fn build(job: &Job<'_>) -> Result<Built, String> {
         Language::Rust => rust::build(job),
         Language::Java => java::build(job),
         Language::Python => python::build(job),
-        language => Err(format!("there is no driver for {language:?}")),
+        Language::JavaScript => node::build(job),
     }
 }

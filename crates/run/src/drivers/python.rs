@@ -1,21 +1,26 @@
 //! Starts the Python driver.
 
-use std::fs;
 use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use super::generated::write_files;
 use super::{Built, Job};
 use crate::invocation::Invocation;
 
-macro_rules! modules {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../drivers/python/sneakpath_driver/", $name, ".py")))),*]
-    };
-}
-
-const MODULES: &[(&str, &str)] = &modules!(
-    "__init__", "clock", "loop", "members", "program", "server", "snapshot", "subject", "values"
+const FILES: &[(&str, &str)] = &embedded!(
+    "python",
+    [
+        "sneakpath_driver/__init__.py",
+        "sneakpath_driver/clock.py",
+        "sneakpath_driver/loop.py",
+        "sneakpath_driver/members.py",
+        "sneakpath_driver/program.py",
+        "sneakpath_driver/server.py",
+        "sneakpath_driver/snapshot.py",
+        "sneakpath_driver/subject.py",
+        "sneakpath_driver/values.py",
+    ]
 );
 
 /// The working folder leaves the search path, so that the user's files cannot shadow its imports.
@@ -40,15 +45,8 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built, String> {
             missing.display()
         ));
     }
-    let key: Vec<_> = MODULES.iter().map(|(_, text)| text.as_bytes()).collect();
-    let driver = job.workshop.cached("python", &key, |folder| {
-        let package = folder.join("sneakpath_driver");
-        let write =
-            |(name, text): &(&str, &str)| fs::write(package.join(format!("{name}.py")), text);
-        fs::create_dir(&package)
-            .and_then(|()| MODULES.iter().try_for_each(write))
-            .map_err(|error| format!("cannot write the Python driver: {error}"))
-    })?;
+    let key: Vec<_> = FILES.iter().map(|(_, text)| text.as_bytes()).collect();
+    let driver = job.workshop.cached("python", &key, |folder| write_files(folder, FILES))?;
     let interpreter = options.interpreter.as_deref().unwrap_or("python3".as_ref());
     let invocation = Invocation::new(job.folder, interpreter)
         .args(["-u", "-c", BOOTSTRAP])

@@ -1,4 +1,4 @@
-"""The event loop on which results are awaited. Its timers follow the virtual clock, if that is on."""
+"""The event loop that awaits results. Its timers follow the virtual clock, if that is on."""
 
 from __future__ import annotations
 
@@ -46,7 +46,9 @@ class Loop(asyncio.SelectorEventLoop):
             return False
         return True
 
-    def call_at(self, when: float, callback: Any, *args: Any, context: Any = None) -> Any:
+    def call_at(  # type: ignore[override]
+        self, when: float, callback: Any, *args: Any, context: Any = None
+    ) -> asyncio.TimerHandle:
         if not (self.clock and self.clock.is_on):
             return super().call_at(when, callback, *args, context=context)
         handle = asyncio.TimerHandle(when, callback, args, self, context)

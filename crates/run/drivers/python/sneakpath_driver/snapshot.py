@@ -7,7 +7,7 @@ import contextlib
 import enum
 import types
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 MOST_OBJECTS = 20_000
 
@@ -110,7 +110,7 @@ class Snapshot:
         yield getattr(value, "__dict__", None)
         for container in CONTAINERS:
             if isinstance(value, container):
-                self.watch(value, container(value))
+                self.watch(value, cast(Any, container)(value))
         if isinstance(value, dict):
             yield from value.values()
         if isinstance(value, (tuple, frozenset, *CONTAINERS)):

@@ -149,7 +149,9 @@ class Subject:
     def invoker(self, call: Call) -> Callable[[Any], object]:
         """A function of the object that makes the call."""
         if call.member is None:
-            return lambda _: self.clock and self.clock.advance(call.values[0] / 1000)
+            clock = self.clock
+            assert clock is not None
+            return lambda _: clock.advance(call.values[0] / 1000)
         path = call.member["name"]
         if call.member["role"] == "constructor":
             function = self.owner

@@ -1,0 +1,353 @@
+// The object under test, and the calls on it.
+
+import { Clock, settle } from "./clock.mjs";
+import { HarnessError, classesOf, describe } from "./errors.mjs";
+import { holderOf, listMembers } from "./members.mjs";
+import { argument, enumOf, itemsOf, letters, plain, texts } from "./values.mjs";
+
+/**
+ * @typedef {import("./members.mjs").Member} Member
+ * @typedef {import("./values.mjs").Shape} Shape
+ * @typedef {Record<string, any>} Message
+ * @typedef {Message | string} Reply A text stands for that one output.
+ * @typedef {{member: Member | null, parameters: Shape[], returns: Shape | null}} Bound
+ * @typedef {Bound & {values: any[], load?: number, arguments?: unknown[]}} Call
+ */
+
+/** @type {Shape} */
+const MILLISECONDS = { kind: "int", element: "int", is_set: false, enumeration: null };
+
+const isClass = (/** @type {any} */ value) =>
+  typeof value === "function" &&
+  (/^class\b/.test(String(value)) || (value.prototype && /^\p{Lu}/u.test(value.name)));
+const constructs = (/** @type {Member | null} */ member) =>
+  member?.role === "constructor" || member?.role === "factory";
+
+export class Subject {
+  /** @type {any} */
+  instance;
+  /** @type {any} The class or function that the target names. */
+  maker;
+  /** @type {any} The class of the object. */
+  owner;
+  /** @type {Message} */
+  binding = {};
+  /** @type {HarnessError | undefined} Why only an input can make an object. */
+  lacking;
+  /** @type {unknown[]} The reasons of rejected promises that nothing awaited. */
+  strays = [];
+  /** @type {Map<string, import("./values.mjs").Members>} */
+  #enums = new Map();
+  #loads = 0;
+  #isUsed = false;
+
+  /**
+   * @param {import("./program.mjs").Program} program
+   * @param {Message} settings
+   */
+  constructor(program, settings) {
+    this.program = program;
+    this.settings = settings;
+    this.clock = settings.interface.has_time ? new Clock() : undefined;
+  }
+
+  async describe() {
+    await this.#load();
+    try {
+      await this.#construct();
+    } catch (error) {
+      if (!this.#lacksArguments()) throw error;
+      this.lacking = new HarnessError(
+        `${/** @type {Error} */ (error).message}; list its \`arguments\` in sneakpath.toml`,
+      );
+    }
+    const members = listMembers(this.instance, this.owner, this.program, this.settings.paths);
+    return { class: this.owner === Object ? this.maker.name : this.owner.name, members };
+  }
+
+  #lacksArguments() {
+    return isClass(this.maker) && this.maker.length > this.settings.arguments.length;
+  }
+
+  async #load() {
+    const exported = await this.program.load();
+    this.#loads += 1;
+    this.#enums.clear();
+    this.owner = this.maker = this.settings.name
+      ? this.#named(exported, this.settings.name)
+      : onlyClass(exported);
+    // Only running the module again sets its timers again.
+    if (this.clock?.timers.size) this.program.snapshot = undefined;
+  }
+
+  /**
+   * @param {any} exported
+   * @param {string} path
+   */
+  #named(exported, path) {
+    const first = path.split(".")[0];
+    const own =
+      exported.default?.name === first
+        ? exported.default
+        : this.program.variable((name) => name === first);
+    const [holder, name] = holderOf(
+      { [first]: exported[first] ?? exported.default?.[first] ?? own },
+      path,
+    );
+    const found = holder?.[name];
+    if (typeof found === "function") return isClass(found) ? found : found.bind(holder);
+    const close = classesIn(exported).find((each) => letters(each.name) === letters(path));
+    throw new HarnessError(
+      `the file has no class \`${path}\`${close ? ` (did you mean \`${close.name}\`?)` : ""}`,
+    );
+  }
+
+  async #construct() {
+    const values = this.settings.arguments.length ? structuredClone(this.settings.arguments) : [];
+    const name = this.settings.name ?? this.maker.name;
+    try {
+      this.instance = isClass(this.maker)
+        ? new this.maker(...values)
+        : await this.#awaited(this.maker(...values));
+    } catch (error) {
+      throw this.program.refusal(`the constructor ${name}()`, error);
+    }
+    if (Object(this.instance) !== this.instance)
+      throw new HarnessError(`\`${name}()\` returned no object`);
+    this.owner = this.instance.constructor ?? Object;
+  }
+
+  /** @param {Message} binding */
+  bind(binding) {
+    this.binding = binding;
+    const isMadeByInput = binding.inputs.some((/** @type {Bound} */ { member }) =>
+      constructs(member),
+    );
+    if (this.lacking && !isMadeByInput) throw this.lacking;
+    this.startsEmpty = isMadeByInput && this.#lacksArguments();
+    if (this.startsEmpty) this.instance = undefined;
+    if (this.clock && binding.wait) {
+      this.clock.remove();
+      // What was made so far has seen the virtual time.
+      this.clock = this.program.snapshot = undefined;
+      this.#isUsed = true;
+    }
+  }
+
+  async reset() {
+    if (!this.#isUsed) return;
+    this.instance = undefined;
+    this.strays = [];
+    this.clock?.reset();
+    if (!this.program.isPristine()) await this.#load();
+    if (!this.startsEmpty) await this.#construct();
+    this.#isUsed = false;
+  }
+
+  /**
+   * @param {Message} request
+   * @returns {Call}
+   */
+  prepare(request) {
+    if (request.op === "wait") {
+      if (!this.clock && !this.binding.wait) throw new HarnessError("the model has no time");
+      return {
+        member: this.binding.wait,
+        parameters: [MILLISECONDS],
+        returns: null,
+        values: [request.ms],
+      };
+    }
+    const input = this.binding.inputs.find(
+      (/** @type {Message} */ { name }) => name === request.input,
+    );
+    if (!input) throw new HarnessError(`\`${request.input}\` is no input of the model`);
+    return { ...input, values: Object.values(request.args) };
+  }
+
+  /**
+   * @param {Call[]} calls
+   * @param {number[]} test
+   */
+  async runTest(calls, test) {
+    await this.reset();
+    const replies = [];
+    for (const index of test) replies.push(await this.perform(calls[index]));
+    return replies;
+  }
+
+  /**
+   * @param {Call} call
+   * @returns {Promise<Reply>}
+   */
+  async perform(call) {
+    this.#isUsed = true;
+    /** @type {Message} */
+    let reply;
+    try {
+      let result = this.#invoke(call);
+      if (typeof result?.then === "function" || result?.[Symbol.asyncIterator])
+        result = await this.#awaited(result);
+      if (this.program.isAsync) await settle();
+      if (this.clock) await this.clock.advance(call.member ? 0 : call.values[0]);
+      if (this.strays.length) throw this.strays.splice(0)[0];
+      reply = await this.#outcome(call, result);
+    } catch (error) {
+      reply = {
+        error: describe(error, this.program.sources),
+        error_bases: classesOf(error).slice(1),
+      };
+    }
+    if (this.instance && (this.binding.state || this.binding.observers.length))
+      await this.#look(reply);
+    else if (reply.outputs?.length === 1 && reply.value === undefined) return reply.outputs[0];
+    return reply;
+  }
+
+  /** @param {Call} call */
+  #invoke(call) {
+    const { member, values } = call;
+    if (!member) return undefined;
+    if (!this.instance && !constructs(member))
+      throw new Error("there is no object yet: no input has constructed one");
+    // A collection is new each time, since the method may keep it.
+    if (!call.arguments || call.load !== this.#loads || values.some(Array.isArray)) {
+      call.load = this.#loads;
+      call.arguments = values.map((value, at) => {
+        const [shape, type] = [call.parameters[at], member.parameters[at]?.type_name ?? ""];
+        return argument(value, shape, type, this.#enum(type, shape.enumeration?.[0]), this.owner);
+      });
+    }
+    if (member.role === "constructor") return new this.owner(...call.arguments);
+    if (member.handle === "module")
+      return this.program.variable((name) => name === member.name)(...call.arguments);
+    const [holder, name] = holderOf(
+      member.handle === "class" ? this.owner : this.instance,
+      member.name,
+    );
+    return holder[name](...call.arguments);
+  }
+
+  /**
+   * @param {string} type
+   * @param {string} [modelsName]
+   */
+  #enum(type, modelsName) {
+    const key = modelsName ? `${type} ${modelsName}` : type;
+    let members = this.#enums.get(key);
+    if (!members) this.#enums.set(key, (members = enumOf(this.program, type, modelsName)));
+    return members;
+  }
+
+  /** @param {any} result */
+  async #awaited(result) {
+    const promise = result?.[Symbol.asyncIterator] ? collect(result) : result;
+    return this.clock && typeof promise?.then === "function"
+      ? this.clock.waitFor(promise)
+      : promise;
+  }
+
+  /**
+   * @param {Call} call
+   * @param {any} result
+   */
+  async #outcome({ member, returns }, result) {
+    /** @type {Message} */
+    const reply = {};
+    const members = this.#enum(member?.returns ?? "", returns?.enumeration?.[0]);
+    if (constructs(member)) this.instance = result;
+    // A method that returns `this` only allows chained calls.
+    else if (!returns) reply.outputs = result === this.instance ? [] : texts(result, members);
+    else if (result != null) reply.value = plain(await this.#contents(result), returns, members);
+    if (this.clock?.results.length) {
+      reply.outputs = [...texts(this.clock.results.splice(0), []), ...(reply.outputs ?? [])];
+    }
+    return reply;
+  }
+
+  /**
+   * An object of the class under test stands for the collection that it holds.
+   * @param {any} result
+   */
+  #contents(result) {
+    if (!(result instanceof this.owner)) return result;
+    const observer = this.binding.observers.find(
+      (/** @type {[string, Shape]} */ [, { kind }]) => kind === "collection",
+    );
+    return itemsOf(result) ?? (observer ? this.#read(result, observer[2]) : result);
+  }
+
+  /**
+   * @param {any} instance
+   * @param {Member} member
+   */
+  #read(instance, member) {
+    const [holder, name] = holderOf(member.handle === "class" ? this.owner : instance, member.name);
+    return this.#awaited(member.role === "field" ? holder[name] : holder[name]());
+  }
+
+  /**
+   * An exception is a wrong value, which matters only where the model predicts one.
+   * @param {Message} reply
+   */
+  async #look(reply) {
+    const { observers, state } = this.binding;
+    for (const [name, shape, member] of observers) {
+      reply.observed ??= Object.create(null);
+      try {
+        const members = this.#enum(member.returns, shape.enumeration?.[0]);
+        reply.observed[name] = plain(await this.#read(this.instance, member), shape, members);
+      } catch (error) {
+        reply.observed[name] = describe(error, this.program.sources);
+      }
+    }
+    if (!state) return;
+    try {
+      const value = await this.#read(this.instance, state);
+      if (value !== undefined) reply.state = texts(value, this.#enum(state.returns, "State"));
+    } catch (error) {
+      reply.state = `unknown, for ${describe(error, this.program.sources)}`;
+    }
+  }
+
+  /** @param {string} state */
+  async check(state) {
+    /** @type {Member} */
+    const member = Object.fromEntries(this.binding.checks)[state];
+    try {
+      const fails = this.instance && (await this.#read(this.instance, member)) === false;
+      return fails ? { error: `\`${member.name}\` returned false` } : {};
+    } catch (error) {
+      return { error: `\`${member.name}\` raised ${describe(error, this.program.sources)}` };
+    }
+  }
+}
+
+/** @param {AsyncIterable<unknown>} items */
+async function collect(items) {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+/**
+ * The exported classes, apart from errors. CommonJS has them all below `default`.
+ * @param {any} exported
+ * @returns {Function[]}
+ */
+function classesIn(exported) {
+  const below = typeof exported.default === "object" ? Object.values(exported.default ?? {}) : [];
+  const all = new Set([...Object.values(exported), ...below]);
+  return [...all].filter((each) => isClass(each) && !(each.prototype instanceof Error));
+}
+
+/** @param {any} exported */
+function onlyClass(exported) {
+  if (typeof exported.default === "function") return exported.default;
+  const classes = classesIn(exported);
+  if (classes.length === 1) return classes[0];
+  const names = classes.map(({ name }) => name).join(", ");
+  throw new HarnessError(
+    `the file exports ${names ? `several classes (${names})` : "no class"}: write FILE:Class`,
+  );
+}

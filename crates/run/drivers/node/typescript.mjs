@@ -1,0 +1,162 @@
+// Turns TypeScript into JavaScript, with whatever is installed. Types are not checked.
+
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import Module, { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { basename, delimiter, dirname, join } from "node:path";
+
+import { HarnessError } from "./errors.mjs";
+
+/** @typedef {{code: string, map?: string}} Translation */
+
+/** @type {((text: string, options?: object) => string) | undefined} */
+const strip = /** @type {any} */ (Module).stripTypeScriptTypes;
+
+/**
+ * Nothing if this Node cannot strip types, or if that is not enough, as for an enum.
+ * @param {string} text
+ * @returns {Translation | undefined}
+ */
+export function stripped(text) {
+  try {
+    return strip && { code: strip(text) };
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {string} file
+ * @param {string} text
+ * @returns {Translation}
+ */
+export function compiled(file, text) {
+  const own = installed("typescript", file);
+  if (own?.transpileModule) return withTypeScript(own, file, text);
+  const esbuild = installed("esbuild", file);
+  if (esbuild) return withEsbuild(esbuild, file, text);
+  const tsc = findTsc(file);
+  if (tsc) {
+    const beside = installed("typescript", fs.realpathSync(tsc));
+    return beside?.transpileModule ? withTypeScript(beside, file, text) : withTsc(tsc, file, text);
+  }
+  const advice = `${basename(file)} needs a TypeScript compiler: run \`npm install --save-dev typescript\`, or put \`tsc\` on PATH`;
+  if (!strip) throw new HarnessError(advice);
+  try {
+    const code = strip(text, { mode: "transform", sourceMap: true });
+    const map = code.match(/sourceMappingURL=data:.*base64,(.*)/)?.[1];
+    return { code, map: map && Buffer.from(map, "base64").toString() };
+  } catch (error) {
+    throw new HarnessError(`${advice}. Node alone says: ${error}`);
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string} from
+ */
+function installed(name, from) {
+  try {
+    return createRequire(from)(name);
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} file */
+function findTsc(file) {
+  const packages = createRequire(file).resolve.paths("typescript") ?? [];
+  const path = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  const folders = [...packages.map((folder) => join(folder, ".bin")), ...path];
+  return folders.map((folder) => join(folder, "tsc")).find((tsc) => fs.existsSync(tsc));
+}
+
+/** @param {string} file */
+function optionsFor(file) {
+  return {
+    target: "es2022",
+    module: file.endsWith(".cts") ? "commonjs" : "esnext",
+    sourceMap: true,
+  };
+}
+
+/**
+ * @param {string} file
+ * @param {string} words
+ */
+function refusal(file, words) {
+  return new HarnessError(
+    `${basename(file)} does not compile:\n  ${words.trim().replaceAll("\n", "\n  ")}`,
+  );
+}
+
+/**
+ * @param {any} ts
+ * @param {string} file
+ * @param {string} text
+ */
+function withTypeScript(ts, file, text) {
+  const config = ts.findConfigFile(dirname(file), ts.sys.fileExists);
+  const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic() {} };
+  const project = config && ts.getParsedCommandLineOfConfigFile(config, {}, host)?.options;
+  const { experimentalDecorators, emitDecoratorMetadata, useDefineForClassFields } = project ?? {};
+  const { outputText, sourceMapText, diagnostics } = ts.transpileModule(text, {
+    fileName: file,
+    reportDiagnostics: true,
+    compilerOptions: {
+      ...optionsFor(file),
+      experimentalDecorators,
+      emitDecoratorMetadata,
+      useDefineForClassFields,
+    },
+  });
+  if (diagnostics.length === 0) return { code: outputText, map: sourceMapText };
+  const style = {
+    getCanonicalFileName: String,
+    getCurrentDirectory: process.cwd,
+    getNewLine: () => "\n",
+  };
+  throw refusal(file, ts.formatDiagnostics(diagnostics, style));
+}
+
+/**
+ * @param {any} esbuild
+ * @param {string} file
+ * @param {string} text
+ */
+function withEsbuild(esbuild, file, text) {
+  const format = file.endsWith(".cts") ? "cjs" : undefined;
+  try {
+    return esbuild.transformSync(text, {
+      loader: "ts",
+      target: "es2022",
+      format,
+      sourcemap: true,
+      sourcefile: basename(file),
+    });
+  } catch (error) {
+    throw refusal(file, /** @type {Error} */ (error).message);
+  }
+}
+
+/**
+ * From version 7, the compiler is a command and no library.
+ * @param {string} tsc
+ * @param {string} file
+ * @param {string} text
+ */
+function withTsc(tsc, file, text) {
+  const folder = fs.mkdtempSync(join(tmpdir(), "sneakpath-"));
+  try {
+    const compilerOptions = { ...optionsFor(file), noCheck: true, noResolve: true, types: [] };
+    fs.writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+    fs.writeFileSync(join(folder, basename(file)), text);
+    const run = spawnSync(tsc, ["--project", "."], { cwd: folder, encoding: "utf8" });
+    if (run.status !== 0) throw refusal(file, run.error?.message ?? run.stdout + run.stderr);
+    const output = join(folder, basename(file).replace(/ts$/, "js"));
+    return { code: fs.readFileSync(output, "utf8"), map: fs.readFileSync(`${output}.map`, "utf8") };
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
+}

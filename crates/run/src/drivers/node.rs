@@ -1,0 +1,61 @@
+//! Starts the driver for JavaScript and TypeScript.
+
+use serde::Deserialize;
+
+use super::generated::write_files;
+use super::{Built, Job};
+use crate::Words;
+use crate::invocation::Invocation;
+
+const FILES: &[(&str, &str)] = &embedded!(
+    "node",
+    [
+        "clock.mjs",
+        "declarations.mjs",
+        "errors.mjs",
+        "members.mjs",
+        "program.mjs",
+        "server.mjs",
+        "snapshot.mjs",
+        "sources.mjs",
+        "subject.mjs",
+        "typescript.mjs",
+        "values.mjs"
+    ]
+);
+
+const OLDEST_NODE: u32 = 20;
+
+/// Node cannot duplicate a descriptor, so a shell moves the protocol to 3 and 4.
+const REDIRECT: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#;
+
+/// The driver loads the user's ES modules itself, so that it can run them again.
+const FLAGS: [&str; 3] =
+    ["--experimental-vm-modules", "--experimental-import-meta-resolve", "--no-warnings"];
+
+/// The `[node]` table.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    interpreter: Option<String>,
+    flags: Words,
+}
+
+pub(super) fn build(job: &Job<'_>) -> Result<Built, String> {
+    let options = &job.settings.node;
+    let node = options.interpreter.as_deref().unwrap_or("node");
+    let version = job.workshop.run(&Invocation::new(job.folder, node).arg("--version"))?;
+    let major = version.trim_start_matches('v').split('.').next().unwrap_or_default();
+    if major.parse().is_ok_and(|major: u32| major < OLDEST_NODE) {
+        return Err(format!("`{node}` is {}, and Node {OLDEST_NODE} is needed", version.trim()));
+    }
+    let key: Vec<_> = FILES.iter().map(|(_, text)| text.as_bytes()).collect();
+    let driver = job.workshop.cached("node", &key, |folder| write_files(folder, FILES))?;
+    let invocation = Invocation::new(job.folder, "/bin/sh")
+        .args(["-c", REDIRECT, "sh", node])
+        .args(FLAGS)
+        .args(&options.flags.0)
+        .arg(std::path::absolute(&driver).unwrap_or(driver).join("server.mjs"))
+        .arg(&job.file);
+    Ok(Built { invocation, binding: None })
+}
