@@ -15,21 +15,15 @@ class OverflowException(Exception):
 
 
 class OrdSet:
-    def __init__(self, size: int = 0) -> None:
-        self.from_size(size)
-
-    def from_size(self, size: int) -> None:
-        """Starts afresh, with room for `size` elements if the maximum allows."""
+    def __init__(self, start: int | Collection[int] = 0) -> None:
+        """Takes the room to leave, as far as the maximum allows, or the values to hold."""
+        size, values = (start, []) if isinstance(start, int) else (len(start), sorted(start))
         fitting = range(MIN_CAPACITY, MAX_CAPACITY, MIN_CAPACITY)
         self.capacity = next((room for room in fitting if room >= size), MAX_CAPACITY)
         self.resized_times = 0
         self._sorted: list[int] = []
         self._overflow = False
-
-    def from_values(self, values: Collection[int]) -> None:
-        """Starts afresh with these values, the smallest first."""
-        self.from_size(len(values))
-        for value in sorted(values):
+        for value in values:
             if not self._overflow:
                 self.add(value)
 
@@ -71,8 +65,7 @@ class OrdSet:
         return found
 
     def union(self, other: Iterable[int]) -> OrdSet:
-        both = OrdSet()
-        both.from_values({*self, *other})
+        both = OrdSet({*self, *other})
         both._refuse_after_overflow()
         return both
 
