@@ -13,10 +13,11 @@ mod protocol;
 mod quote;
 mod server;
 mod settings;
+mod syntax;
 mod target;
 mod workshop;
 
-pub use binding::{Binding, BoundInput};
+pub use binding::{Binding, BoundInput, letters};
 pub use group::end_children_on_signal;
 pub use interface::{InputSignature, Interface, Shape};
 pub use member::{Kind, Member, Parameter, Role};

@@ -64,7 +64,8 @@ impl Default for Settings {
 
 impl Settings {
     /// The keys and tables of `sneakpath.toml` that [`Self::read`] takes.
-    pub const KEYS: &[&str] = &["arguments", "build", "java", "node", "python", "c", "rust", "server", "tcp", "http"];
+    pub const KEYS: &[&str] =
+        &["arguments", "build", "java", "node", "python", "c", "rust", "server", "tcp", "http"];
 
     pub fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
         match key {

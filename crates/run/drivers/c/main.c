@@ -1,0 +1,158 @@
+/* Serves a C program over the adapter protocol. Embedded in Sneakpath; needs C11 and POSIX. */
+
+#include "runtime.h"
+
+/* One unit keeps every name but those of sneakpath_glue.h away from the user's program. */
+#include "json.c"
+#include "values.c"
+#include "subject.c"
+
+static FILE *requests, *replies;
+/* The constructor's, from the greeting. */
+static const Json *reset_arguments = &absent;
+
+static FILE *private_copy(int descriptor, const char *mode) {
+    FILE *copy = fdopen(fcntl(descriptor, F_DUPFD_CLOEXEC, 3), mode);
+    if (!copy) abort();
+    return copy;
+}
+
+/* Moves the protocol off descriptors 0 and 1, before any constructor of the program can print. */
+__attribute__((constructor(101))) static void take_channel(void) {
+    requests = private_copy(STDIN_FILENO, "r");
+    replies = private_copy(STDOUT_FILENO, "w");
+    if (!freopen("/dev/null", "r", stdin) || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) abort();
+    /* What the program printed just before a crash matters most. */
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+}
+
+static void write_line(FILE *file, const char *line) {
+    if (fputs(line, file) < 0 || fputc('\n', file) < 0 || fflush(file)) _exit(EXIT_FAILURE);
+}
+
+/* The caller frees the line. It is null at the end of the file. */
+static char *read_line(FILE *file) {
+    char *line = NULL;
+    size_t capacity = 0;
+    ssize_t length = getline(&line, &capacity, file);
+    if (length <= 0) {
+        free(line);
+        return NULL;
+    }
+    line[length - 1] = '\0';
+    return line;
+}
+
+static _Noreturn void refuse(const char *subject, const char *reason) {
+    Buffer message = {0}, reply = {0};
+    put(&message, "`");
+    put(&message, subject);
+    put(&message, "` ");
+    put(&message, reason);
+    put(&reply, "{\"harness_error\":");
+    quote(&reply, message.bytes);
+    put(&reply, "}");
+    write_line(replies, reply.bytes);
+    _exit(EXIT_FAILURE);
+}
+
+/* Gives the line that `work` makes. Where tests are isolated, a copy of this process does the
+   work, and if the copy dies, this process dies in the same way. */
+static char *isolated(char *(*work)(const void *), const void *task) {
+    if (!program->isolates) return work(task);
+    int ends[2], status = 0;
+    pid_t child = pipe(ends) ? -1 : fork();
+    if (child < 0) refuse("fork", strerror(errno));
+    FILE *line_end = private_copy(ends[!child], child ? "r" : "w");
+    close(ends[0]);
+    close(ends[1]);
+    if (!child) {
+        char *line = work(task);
+        replace_object(NULL);
+        fflush(stdout);
+        if (line) write_line(line_end, line);
+        _exit(EXIT_SUCCESS);
+    }
+    char *line = read_line(line_end);
+    fclose(line_end);
+    waitpid(child, &status, 0);
+    if (line) return line;
+    if (WIFSIGNALED(status)) raise(WTERMSIG(status));
+    _exit(WEXITSTATUS(status));
+}
+
+typedef struct {
+    const Call *calls;
+    const Json *steps;
+} Test;
+
+static char *replies_to_test(const void *task) {
+    const Test *test = task;
+    Buffer reply = {0};
+    run_test(reset_arguments, test->calls, test->steps, &reply);
+    return reply.bytes;
+}
+
+static void serve_batch(const Json *request) {
+    const Json *written = field(request, "calls"), *tests = field(request, "tests");
+    Call *calls = resized(NULL, written->count * sizeof(Call));
+    for (size_t index = 0; index < written->count; index++) {
+        calls[index] = prepare(&written->items[index]);
+    }
+    for (size_t index = 0; index < tests->count; index++) {
+        char *line = isolated(replies_to_test, &(Test){calls, &tests->items[index]});
+        write_line(replies, line);
+        free(line);
+    }
+    free(calls);
+}
+
+/* Answers a reset and the steps that follow. Gives the first request that is none of them. */
+static char *serve_steps(const void *unused) {
+    (void)unused;
+    reset_subject(reset_arguments);
+    write_line(replies, "{}");
+    for (char *line; (line = read_line(requests)); free(line)) {
+        char *copy = strdup(line), *at = copy;
+        Json request = read_json(&at);
+        Buffer reply = {0};
+        if (has_op(&request, "check")) {
+            check_state(field(&request, "state")->text, &reply);
+        } else if (has_op(&request, "step") || has_op(&request, "wait")) {
+            Call call = prepare(&request);
+            perform(&call, &reply);
+        }
+        free_json(&request);
+        free(copy);
+        if (!reply.bytes) return line;
+        write_line(replies, reply.bytes);
+        free(reply.bytes);
+    }
+    return NULL;
+}
+
+int main(void) {
+    char *greeting_line = read_line(requests);
+    if (!greeting_line) return EXIT_SUCCESS;
+    Json greeting = read_json(&greeting_line);
+    reset_arguments = field(field(&greeting, "driver"), "arguments");
+    write_line(replies, "{\"protocol\":1,\"batch\":true}");
+    for (char *line = read_line(requests), *next; line; line = next) {
+        char *at = line;
+        Json request = read_json(&at);
+        if (has_op(&request, "run")) {
+            serve_batch(&request);
+            next = read_line(requests);
+        } else if (has_op(&request, "reset")) {
+            next = isolated(serve_steps, NULL);
+        } else {
+            refuse(field(&request, "op")->text, "must follow a reset");
+        }
+        free_json(&request);
+        free(line);
+    }
+    replace_object(NULL);
+    fflush(NULL);
+    /* A leak checker would report the greeting. */
+    _exit(EXIT_SUCCESS);
+}

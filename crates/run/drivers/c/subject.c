@@ -1,0 +1,127 @@
+/* Resets the program, performs calls on it, and runs tests. */
+
+#include "runtime.h"
+
+static const sneakpath_program *const program = &sneakpath_subject;
+
+/* Null in a program that keeps its state in static variables. */
+static void *current_object;
+static bool made_no_object;
+
+/* A request to step or wait, with its member looked up. */
+typedef struct {
+    const sneakpath_member *member;
+    Json arguments;
+} Call;
+
+static bool can_call(const sneakpath_member *member) {
+    return member->call && (current_object || !member->needs_object);
+}
+
+static void invoke(const sneakpath_member *member, const Json *arguments) {
+    callee = member->name;
+    shorten(&given.items, 0);
+    given.count = 0;
+    given.is_list = false;
+    given.wants_texts = !member->returns_value;
+    member->call(current_object, arguments);
+}
+
+static void replace_object(void *object) {
+    if (current_object && program->release) program->release(current_object);
+    current_object = object;
+}
+
+void sneakpath_give_object(void *object) {
+    made_no_object = !object;
+    if (object) replace_object(object);
+}
+
+/* Calls a member. If that fails, it writes the reply's error. */
+static bool succeeds(const sneakpath_member *member, const Json *arguments, Buffer *reply) {
+    const char *error = "there is no object yet";
+    if (can_call(member)) {
+        made_no_object = false;
+        invoke(member, arguments);
+        bool can_ask = program->error && (current_object || !program->error_needs_object);
+        error = can_ask ? program->error(current_object) : NULL;
+        if (!error || !*error) error = made_no_object ? "the constructor returned NULL" : NULL;
+    }
+    if (error) {
+        put_key(reply, "error");
+        quote(reply, error);
+    }
+    return !error;
+}
+
+static void reset_subject(const Json *arguments) {
+    replace_object(NULL);
+    free_rooms();
+    if (!program->reset.call) return;
+    made_no_object = false;
+    invoke(&program->reset, arguments);
+    if (made_no_object) refuse(program->reset.name, "returned NULL");
+}
+
+static const sneakpath_member *find_member(const sneakpath_member *members, const char *name) {
+    for (; members->name; members++) {
+        if (!strcmp(members->name, name)) return members;
+    }
+    refuse(name, "is not in the model");
+}
+
+static Call prepare(const Json *request) {
+    if (has_op(request, "step")) {
+        const char *input = field(request, "input")->text;
+        return (Call){find_member(program->inputs, input), *field(request, "args")};
+    }
+    if (!program->wait.call) refuse("wait", "is not in the model");
+    Json arguments = {.kind = JSON_LIST, .items = (Json *)field(request, "ms"), .count = 1};
+    return (Call){&program->wait, arguments};
+}
+
+static void observe(const sneakpath_member *member, Buffer *reply) {
+    if (!can_call(member)) return;
+    invoke(member, &absent);
+    put_key(reply, member->name);
+    put_given(reply);
+}
+
+static void perform(const Call *call, Buffer *reply) {
+    put(reply, "{");
+    if (succeeds(call->member, &call->arguments, reply) && (given.count || given.is_list)) {
+        put(reply, call->member->returns_value ? "\"value\":" : "\"outputs\":");
+        put_given(reply);
+    }
+    if (program->observers->name) {
+        put_key(reply, "observed");
+        put(reply, "{");
+        for (const sneakpath_member *each = program->observers; each->name; each++) {
+            observe(each, reply);
+        }
+        put(reply, "}");
+    }
+    observe(&program->state, reply);
+    put(reply, "}");
+}
+
+static void check_state(const char *state, Buffer *reply) {
+    const sneakpath_member *member = find_member(program->checks, state);
+    put(reply, "{");
+    if (can_call(member) && succeeds(member, &absent, reply) &&
+        (!strcmp(given.items.bytes, "false") || !strcmp(given.items.bytes, "0"))) {
+        put(reply, "\"error\":\"its check returned false\"");
+    }
+    put(reply, "}");
+}
+
+/* `steps` are positions in `calls`. */
+static void run_test(const Json *arguments, const Call *calls, const Json *steps, Buffer *reply) {
+    reset_subject(arguments);
+    put(reply, "[");
+    for (size_t index = 0; index < steps->count; index++) {
+        separate(reply);
+        perform(&calls[steps->items[index].integer], reply);
+    }
+    put(reply, "]");
+}

@@ -1,0 +1,16 @@
+//! Serves a Rust type over the adapter protocol. Embedded in Sneakpath; needs Rust 1.85.
+//!
+//! A generated `main.rs` calls each bound member, and hands [`serve`] a table of those calls.
+
+mod arguments;
+mod isolation;
+mod json;
+mod results;
+mod serve;
+mod subject;
+
+pub use self::arguments::{FromJson, argument, items, same_letters};
+pub use self::json::Json;
+pub use self::results::*;
+pub use self::serve::serve;
+pub use self::subject::{Member, Program, Trouble, block_on, existing};

@@ -1,0 +1,183 @@
+//! Builds the Rust driver: a harness around a crate's library, or around one file.
+
+mod glue;
+mod items;
+mod subject;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use self::items::Items;
+use self::subject::Subject;
+use super::generated::{constructs, reset_member, write_files};
+use super::{Built, Job};
+use crate::binding::{Binding, bind};
+use crate::invocation::Invocation;
+use crate::settings::Words;
+
+const RUNTIME: [(&str, &str); 7] = [
+    ("sneakpath/mod.rs", include_str!("../../../drivers/rust/mod.rs")),
+    ("sneakpath/arguments.rs", include_str!("../../../drivers/rust/arguments.rs")),
+    ("sneakpath/isolation.rs", include_str!("../../../drivers/rust/isolation.rs")),
+    ("sneakpath/json.rs", include_str!("../../../drivers/rust/json.rs")),
+    ("sneakpath/results.rs", include_str!("../../../drivers/rust/results.rs")),
+    ("sneakpath/serve.rs", include_str!("../../../drivers/rust/serve.rs")),
+    ("sneakpath/subject.rs", include_str!("../../../drivers/rust/subject.rs")),
+];
+
+/// The `[rust]` table.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    pub features: Words,
+    pub default_features: Option<bool>,
+    pub release: bool,
+    /// Of a lone file.
+    pub edition: Option<String>,
+    /// For `cargo build`, or for `rustc`.
+    pub flags: Words,
+    pub isolate: Option<bool>,
+}
+
+/// What `cargo metadata` prints.
+#[derive(Deserialize)]
+struct Workspace {
+    packages: Vec<Package>,
+    workspace_root: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    manifest_path: PathBuf,
+    targets: Vec<CargoTarget>,
+}
+
+#[derive(Deserialize)]
+struct CargoTarget {
+    name: String,
+    kind: Vec<String>,
+    src_path: PathBuf,
+}
+
+pub(super) fn build(job: &Job<'_>) -> Result<Built, String> {
+    let is_crate = job.file.ends_with("Cargo.toml");
+    let (executable, binding) = if is_crate { build_crate(job) } else { build_file(job) }?;
+    Ok(Built { invocation: Invocation::new(job.folder, executable), binding: Some(binding) })
+}
+
+/// The text of `main.rs`.
+fn harness(job: &Job<'_>, items: &Items) -> Result<(String, Binding), String> {
+    let subject = Subject::find(items, job.code.name.as_deref(), &job.settings.methods);
+    let subject = subject.map_err(|reason| format!("{}: {reason}", job.code.file.display()))?;
+    let binding = bind(&subject.class, job.interface, &job.settings.methods)?;
+    let names = subject.factory.as_deref().map_or(vec!["new", "default"], |name| vec![name]);
+    let makers = || subject.class.members.iter().filter(|member| constructs(member));
+    let makers: Vec<_> =
+        names.iter().flat_map(|name| makers().filter(|it| it.name == *name)).collect();
+    if let Some(name) = subject.factory.as_ref().filter(|_| makers.is_empty()) {
+        return Err(format!("no public function `{name}` makes a `{}`", binding.class));
+    }
+    let reset = reset_member(&makers, job.settings.arguments.len(), &binding)?;
+    let isolates = job.settings.rust.isolate.unwrap_or(items.has_mutable_statics);
+    Ok((glue::write(&subject, &binding, reset, isolates), binding))
+}
+
+fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), String> {
+    let (options, scratch) = (&job.settings.rust, job.workshop.scratch());
+    let rustc = Invocation::new(job.folder, std::env::var_os("RUSTC").unwrap_or("rustc".into()))
+        .args(["--cap-lints=allow", "--crate-name=harness", "--edition"])
+        .arg(options.edition.as_deref().unwrap_or("2024"))
+        .args(options.release.then_some("-O"))
+        .args(options.features.0.iter().map(|name| format!("--cfg=feature={name:?}")))
+        .args(&options.flags.0)
+        .args([Path::new("--out-dir"), scratch]);
+    // A mistake in the source can hide members, and the compiler explains it better.
+    let check = rustc.clone().args(["--crate-type=lib", "--emit=metadata"]).arg(&job.file);
+    let (main, binding) = harness(job, &Items::read(&job.file, "")?)
+        .or_else(|problem| job.workshop.run(&check).and(Err(problem)))?;
+    // The import keeps the file's own `crate::` paths working.
+    let main = format!("{main}\n#[path = {:?}]\nmod subject;\nuse subject::*;\n", job.file);
+    write_files(scratch, &[&RUNTIME[..], &[("main.rs", &main)]].concat())?;
+    job.workshop.run(&rustc.arg(scratch.join("main.rs")))?;
+    Ok((scratch.join("harness"), binding))
+}
+
+fn build_crate(job: &Job<'_>) -> Result<(PathBuf, Binding), String> {
+    // Started in the crate, cargo finds the user's configuration and toolchain.
+    let folder = job.file.parent().unwrap_or(job.folder);
+    let cargo = Invocation::new(folder, std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    let workspace = read_workspace(job, &cargo)?;
+    let shown = job.code.file.display();
+    let manifest = fs::canonicalize(&job.file).ok();
+    let package = (workspace.packages.iter())
+        .find(|package| fs::canonicalize(&package.manifest_path).ok() == manifest)
+        .ok_or_else(|| format!("{shown} is a workspace: name the folder of one of its crates"))?;
+    let is_library = |it: &&CargoTarget| it.kind.iter().any(|kind| kind == "lib" || kind == "rlib");
+    let library = package.targets.iter().find(is_library).ok_or_else(|| {
+        format!(
+            "{shown} has no library: move the type to src/lib.rs, or name its file as FILE.rs:Type"
+        )
+    })?;
+    let items = Items::read(&library.src_path, &library.name.replace('-', "_"))?;
+    let found = harness(job, &items);
+    // Without a binding the crate is built all the same, since a compile error may be the cause.
+    let main = found.as_ref().map_or("fn main() {}", |(main, _)| main);
+    let executable = build_harness(job, cargo, &workspace, package, main)?;
+    Ok((executable, found?.1))
+}
+
+fn read_workspace(job: &Job<'_>, cargo: &Invocation) -> Result<Workspace, String> {
+    // Without dependencies, cargo neither resolves them nor writes a lock file.
+    let metadata = cargo.clone().args(["metadata", "--no-deps", "--format-version=1"]);
+    let text = job.workshop.run(&metadata.arg("--manifest-path").arg(&job.file))?;
+    let line = text.lines().find(|line| line.starts_with('{')).unwrap_or_default();
+    serde_json::from_str(line).map_err(|error| format!("cannot read `cargo metadata`: {error}"))
+}
+
+fn build_harness(
+    job: &Job<'_>,
+    cargo: Invocation,
+    workspace: &Workspace,
+    package: &Package,
+    main: &str,
+) -> Result<PathBuf, String> {
+    let options = &job.settings.rust;
+    // TOML reads the texts and lists of JSON.
+    let dependency = format!(
+        "{} = {{ path = {}, features = {}, default-features = {} }}",
+        json!(package.name),
+        json!(package.manifest_path.parent()),
+        json!(options.features.0),
+        options.default_features.unwrap_or(true),
+    );
+    // Harnesses share a target folder, so each needs a name of its own.
+    let name =
+        format!("harness-{}", &blake3::hash((dependency.clone() + main).as_bytes()).to_hex()[..16]);
+    let manifest = format!(
+        "[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[workspace]\n\n\
+         [[bin]]\nname = \"{name}\"\npath = \"main.rs\"\n\n[dependencies]\n{dependency}\n\n\
+         [profile.dev]\ndebug = false\nincremental = false\n"
+    );
+    let main = format!("#![allow(warnings)]\n{main}");
+    let mut files = [&RUNTIME[..], &[("main.rs", &main), ("Cargo.toml", &manifest)]].concat();
+    // A copy of the lock file gives the harness the user's versions.
+    let lock = fs::read_to_string(workspace.workspace_root.join("Cargo.lock")).ok();
+    files.extend(lock.as_deref().map(|lock| ("Cargo.lock", lock)));
+    let key = Vec::from_iter(files.iter().map(|(_, text)| text.as_bytes()));
+    let sources = job.workshop.cached("rust", &key, |folder| write_files(folder, &files))?;
+    let target = job.workshop.cached("cargo", &[], |_| Ok(()))?;
+    let absolute = |path: PathBuf| std::path::absolute(path).map_err(|error| error.to_string());
+    let (manifest, target) = (absolute(sources.join("Cargo.toml"))?, absolute(target)?);
+    job.workshop.run(
+        &cargo
+            .args(["build", "--quiet"])
+            .args([Path::new("--manifest-path"), &manifest, Path::new("--target-dir"), &target])
+            .args(options.release.then_some("--release"))
+            .args(&options.flags.0),
+    )?;
+    Ok(target.join(if options.release { "release" } else { "debug" }).join(name))
+}
