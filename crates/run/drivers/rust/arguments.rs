@@ -43,7 +43,7 @@ macro_rules! from_json {
     )+};
 }
 
-from_json!([] i8, [] i16, [] i32, [] i64, [] i128, [] isize,
+from_json!([] i8, [] i16, [] i32, [] i64, [] isize,
     [] u8, [] u16, [] u32, [] u64, [] u128, [] usize => |value| match *value {
     Json::Int(number) => number.try_into().ok(),
     Json::Bool(flag) => Some(flag.into()),
@@ -56,6 +56,7 @@ from_json!([] f32, [] f64 => |value| match *value {
     _ => None,
 });
 
+from_json!([] i128 => |value| i64::from_json(value).map(i128::from));
 from_json!([] bool => |value| if let Json::Bool(flag) = *value { Some(flag) } else { None });
 from_json!([] char => |value| value.text().parse().ok());
 from_json!([] Duration => |value| u64::from_json(value).map(Duration::from_millis));

@@ -28,7 +28,8 @@ macro_rules! to_json {
     )+};
 }
 
-to_json!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize => |it| Json::Int(*it as i128));
+to_json!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |it| Json::Int(*it as i128));
+to_json!(i128 => |it| Json::Int(*it));
 to_json!(f64 => |it| Json::Real(*it));
 // By way of its shortest text, 0.1 stays 0.1.
 to_json!(f32 => |it| Json::Real(it.to_string().parse().unwrap_or(f64::NAN)));

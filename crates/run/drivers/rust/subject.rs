@@ -19,10 +19,13 @@ pub enum Trouble {
     Harness(String),
 }
 
+/// Given the place of the object, and the arguments.
+type Caller<S> = fn(&mut Option<Box<S>>, &[Json]) -> Result<Json, Trouble>;
+
 pub struct Member<S> {
     /// As the model has it.
     pub name: &'static str,
-    pub call: fn(&mut Option<Box<S>>, &[Json]) -> Result<Json, Trouble>,
+    pub call: Caller<S>,
     pub returns_value: bool,
 }
 
