@@ -5,6 +5,7 @@
 mod arguments;
 mod isolation;
 mod json;
+#[macro_use]
 mod results;
 mod serve;
 mod subject;

@@ -40,5 +40,7 @@ fn the_driver_and_the_template_adapter_agree_on_the_atm() {
 
 #[test]
 fn the_faulty_atm_has_its_three_bugs() {
-    assert_eq!(last_outputs(&"faulty_atm.py".parse().unwrap()), ["", "refused", "menu"]);
+    for target in ["faulty_atm.py", "faulty_atm.c"] {
+        assert_eq!(last_outputs(&target.parse().unwrap()), ["", "refused", "menu"]);
+    }
 }

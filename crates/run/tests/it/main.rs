@@ -1,9 +1,13 @@
 //! Real adapters and real Python, in temporary folders.
 
+mod c;
 mod children;
 mod example;
+mod java;
 mod project;
 mod protocol;
 mod python;
 mod python_refusals;
+mod rust;
+mod script;
 mod target;
