@@ -5,6 +5,7 @@ import argparse
 import subprocess
 from collections.abc import Callable
 
+from drivers import drivers
 from exploration import exploration
 from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
 from suite_sizes import suite_sizes
@@ -36,6 +37,7 @@ def scoring() -> None:
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "default-suites": default_suites,
+    "drivers": drivers,
     "exploration": exploration,
     "scoring": scoring,
     "suite-sizes": suite_sizes,

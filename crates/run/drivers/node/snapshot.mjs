@@ -18,7 +18,6 @@ const NO_VARIABLES = new Set([
   "this",
   "require",
   "module",
-  "exports",
   "await",
   "yield",
 ]);

@@ -70,7 +70,7 @@ def types_in(hint: object) -> list[Any]:
 
 def scope_of(function: Any, owner: type) -> Message:
     """The names that the function's annotations may use."""
-    function = function.__init__ if inspect.isclass(function) else function  # type: ignore[misc]
+    function = function.__init__ if inspect.isclass(function) else function
     function = inspect.unwrap(getattr(function, "__func__", function))
     module = getattr(sys.modules.get(owner.__module__), "__dict__", {})
     return {**getattr(function, "__globals__", module), **vars(owner), owner.__name__: owner}
