@@ -76,7 +76,7 @@ pub(crate) fn bind(
 }
 
 /// What `insert_card`, `insertCard` and `INSERT CARD` share; also `continue` and `continue_`.
-pub(crate) fn letters(name: &str) -> String {
+pub fn letters(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -53,10 +53,12 @@
 #![warn(missing_docs)]
 
 mod cli;
+mod codegen;
 mod commands;
 mod config;
 mod drawing;
 mod error;
+mod examples;
 mod files;
 mod goals;
 mod implementation;
@@ -65,6 +67,7 @@ mod library;
 mod options;
 mod progress;
 mod project;
+mod spelling;
 mod suite_file;
 mod terminal;
 mod wording;

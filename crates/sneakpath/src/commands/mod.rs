@@ -1,10 +1,12 @@
 //! One module for each command.
 
 mod check;
+mod codegen;
 mod convert;
 mod draw;
 mod generate;
 mod harden;
+mod init;
 mod score;
 mod simulate;
 pub mod test;
@@ -14,6 +16,7 @@ use crate::terminal::Out;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Init(init::Init),
     Check(check::Check),
     Simulate(simulate::Simulate),
     Draw(draw::Draw),
@@ -22,12 +25,14 @@ pub enum Command {
     Test(test::TestCommand),
     Score(score::Score),
     Harden(harden::Harden),
+    Codegen(codegen::Codegen),
 }
 
 impl Command {
     /// `matches` are those of the subcommand.
     pub fn run(self, matches: &clap::ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
         match self {
+            Self::Init(command) => command.run(json, out),
             Self::Check(command) => command.run(json, out),
             Self::Simulate(command) => command.run(json, out),
             Self::Draw(command) => command.run(json, out),
@@ -36,6 +41,7 @@ impl Command {
             Self::Test(command) => command.run(matches, json, out),
             Self::Score(command) => command.run(matches, json, out),
             Self::Harden(command) => command.run(json, out),
+            Self::Codegen(command) => command.run(json, out),
         }
     }
 }
