@@ -2,6 +2,7 @@ mod arbitrary;
 mod brute_force;
 mod complete;
 mod criteria;
+mod execution;
 mod exploration;
 mod findings;
 mod postman;
