@@ -21,7 +21,9 @@ SETTLED_MODULES = frozenset(
     {"__future__", "_abc", "annotationlib", "dataclasses", "datetime", "decimal", "fractions"}
     | {"logging", "pathlib", "re", "typing", "typing_extensions", "uuid"}
 )
-SETTLED_TYPES = frozenset({"object", "UnionType", "_tuplegetter", "_abc_data", "Struct"})
+SETTLED_TYPES = frozenset(
+    {"object", "UnionType", "_tuplegetter", "_abc_data", "Struct", "_CallableGenericAlias"}
+)
 IMPORT_MACHINERY = frozenset({"__builtins__", "__loader__", "__spec__"})
 CONTAINERS = (dict, list, set, bytearray, collections.deque)
 TRANSPARENT = (object, tuple, frozenset, collections.defaultdict, *CONTAINERS, int, str)

@@ -28,6 +28,7 @@ class Call:
     """A step or a wait, ready to be performed many times."""
 
     def __init__(self, bound: Message, values: list[Any]) -> None:
+        self.name: str | None = bound.get("name")
         self.member: Message | None = bound["member"]
         """None for a wait on the virtual clock."""
         self.shapes: list[Message] = bound["parameters"]
@@ -57,6 +58,7 @@ class Subject:
 
     def load(self) -> None:
         self.module = self.program.load()
+        self.converters: dict[str | None, list[Callable[[Any], object]]] = {}
         self.name: str = self.settings["name"] or only_class(self.module)
         self.owner = self.maker = find_class(self.module, self.name)
         if "asyncio" in sys.modules:
@@ -159,10 +161,12 @@ class Subject:
             function = follow(self.module if call.member["handle"] else self.owner, path)
         else:
             function = follow(self.instance, path)
-        converters = [
-            converter(function, position, shape, self.owner)
-            for position, shape in enumerate(call.shapes)
-        ]
+        if call.name not in self.converters:
+            self.converters[call.name] = [
+                converter(function, position, shape, self.owner)
+                for position, shape in enumerate(call.shapes)
+            ]
+        converters = self.converters[call.name]
 
         def arguments() -> list[object]:
             return [convert(value) for convert, value in zip(converters, call.values)]
