@@ -83,6 +83,8 @@ final class Subject {
                 // The test is over, and may have closed the object already.
             }
         }
+        // An interrupt that the test left behind would fail the next one.
+        Thread.interrupted();
         object = null;
         surroundings = new Surroundings();
         program.restoreStatics();
