@@ -24,6 +24,9 @@ pub struct Binding {
     pub state: Option<Member>,
     /// Where there is no `state`, the methods named after states.
     pub checks: Vec<(String, Member)>,
+    /// Every constructor and factory, for code that makes objects without a driver.
+    #[serde(skip)]
+    pub makers: Vec<Member>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -70,7 +73,10 @@ pub(crate) fn bind(
     let states = interface.states.iter().flatten().filter(|_| state.is_none());
     let checks = states.filter_map(|name| Some((name.clone(), binder.check(name)?))).collect();
     if binder.problems.is_empty() {
-        return Ok(Binding { class: class.name.clone(), inputs, wait, observers, state, checks });
+        let is_maker = |member: &&Member| matches!(member.role, Role::Constructor | Role::Factory);
+        let makers = class.members.iter().filter(is_maker).cloned().collect();
+        let class = class.name.clone();
+        return Ok(Binding { class, inputs, wait, observers, state, checks, makers });
     }
     Err(format!("`{}` does not fit the model:\n  {}", class.name, binder.problems.join("\n  ")))
 }

@@ -78,6 +78,11 @@ pub struct ImplementationArgs {
 }
 
 impl ImplementationArgs {
+    /// Whether the command line names an implementation.
+    pub fn is_given(&self) -> bool {
+        self.target.is_some() || !self.command.is_empty()
+    }
+
     pub fn subject(&self, project: &Project) -> Result<Subject> {
         let here = Path::new("");
         match &self.target {

@@ -59,6 +59,7 @@ mod config;
 mod drawing;
 mod error;
 mod examples;
+mod export;
 mod files;
 mod goals;
 mod implementation;

@@ -119,7 +119,7 @@ impl<'a> Simulation<'a> {
         })
     }
 
-    pub(super) fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {
+    pub fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {
         self.model().sightings(&self.effects.observation)
     }
 

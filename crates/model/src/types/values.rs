@@ -8,6 +8,13 @@ use crate::value::{Value, split_arguments};
 /// For a real that declares none: enough for rounding, and no more.
 const DEFAULT_TOLERANCE: f64 = 1e-9;
 
+impl super::Real {
+    /// How far a value may be from the expected one.
+    pub fn tolerance_at(&self, expected: f64) -> f64 {
+        self.tolerance.unwrap_or(DEFAULT_TOLERANCE * expected.abs().max(1.0))
+    }
+}
+
 impl Type {
     pub fn decode(&self, items: &[i64]) -> Value {
         let name = |name: Option<&String>| Value::Text(name.map_or("?", String::as_str).to_owned());
@@ -89,8 +96,7 @@ impl Type {
             (_, None) => true,
             (Self::Real(real), Some(expected)) => {
                 let (expected, actual) = (real_of(expected[0]), real_of(actual[0]));
-                (expected - actual).abs()
-                    <= real.tolerance.unwrap_or(DEFAULT_TOLERANCE * expected.abs().max(1.0))
+                (expected - actual).abs() <= real.tolerance_at(expected)
             }
             (_, Some(expected)) => expected == actual,
         }

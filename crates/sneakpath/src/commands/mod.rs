@@ -4,6 +4,7 @@ mod check;
 mod codegen;
 mod convert;
 mod draw;
+mod export;
 mod generate;
 mod harden;
 mod init;
@@ -25,6 +26,7 @@ pub enum Command {
     Test(test::TestCommand),
     Score(score::Score),
     Harden(harden::Harden),
+    Export(export::Export),
     Codegen(codegen::Codegen),
 }
 
@@ -40,6 +42,7 @@ impl Command {
             Self::Generate(command) => command.run(json, out),
             Self::Test(command) => command.run(matches, json, out),
             Self::Score(command) => command.run(matches, json, out),
+            Self::Export(command) => command.run(json, out),
             Self::Harden(command) => command.run(json, out),
             Self::Codegen(command) => command.run(json, out),
         }

@@ -1,0 +1,195 @@
+//! `sneakpath export`
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde_json::json;
+use sneakpath_engine::{Test, count_steps, generate};
+use sneakpath_model::{Machine, counted};
+use sneakpath_run::{Code, Interface, Language, Target};
+
+use crate::error::{Error, Result, Status};
+use crate::export::{self, Framework, Listing, Script, Subject};
+use crate::implementation::{self, Built, ImplementationArgs};
+use crate::options::{CriteriaArgs, ModelArgs};
+use crate::progress::Bar;
+use crate::project::{self, Project};
+use crate::terminal::{self, Out};
+use crate::wording::size;
+use crate::{files, goals, suite_file};
+
+/// Compilers take minutes over more.
+const MAX_STEPS: usize = 200_000;
+
+/// Write a suite as stand-alone JUnit 5, pytest, node:test, Rust or C tests
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sneakpath export atm.sneak --impl atm.py:Atm -o test_atm.py
+  sneakpath export atm.sneak --suite suite.json --to junit")]
+pub struct Export {
+    #[command(flatten)]
+    model: ModelArgs,
+
+    #[command(flatten)]
+    implementation: ImplementationArgs,
+
+    /// Export this suite in place of a generated one; it can be repeated
+    #[arg(long = "suite", value_name = "SUITE")]
+    suites: Vec<PathBuf>,
+
+    #[command(flatten)]
+    criteria: CriteriaArgs,
+
+    /// The test framework [default: that of the output's extension, or of the implementation]
+    #[arg(long, value_name = "FRAMEWORK", ignore_case = true)]
+    to: Option<Framework>,
+
+    /// Write to this file [default: print]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Export {
+    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+        let project = self.model.open()?;
+        let code = self.code(&project)?;
+        let framework = self.framework(code.as_ref().map(|(code, _)| code.language))?;
+        let output = self.output.as_deref();
+        if let Some(output) = output.filter(|output| !export::is_export(output)) {
+            let read = code.iter().map(|(_, file)| file).chain(&self.suites).cloned();
+            project.guard_output(output, &Vec::from_iter(read))?;
+            if output.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
+                let name = output.display();
+                let why = format!("{name} is not an earlier export, so it is not overwritten");
+                return Err(Error::Input(why));
+            }
+        }
+        let subject = self.subject(&project, code, framework.language())?;
+        let tests = self.tests(&project)?;
+        let machine = Machine::new(&project.model);
+        let script = Script::of(&project::start(&machine)?, &tests)?;
+        let Listing { text, gaps } = framework.print(&script, &subject, output)?;
+
+        gaps.iter().for_each(|gap| terminal::warn(&format!("the tests do not check {gap}")));
+        if let Some(output) = output {
+            files::write(output, |file| file.write_all(text.as_bytes()))?;
+        }
+        match output {
+            _ if json => out.json(&json!({
+                "framework": framework.name(),
+                "tests": tests.len(),
+                "steps": count_steps(&tests),
+                "unchecked": gaps,
+                "text": output.is_none().then_some(text),
+            })),
+            Some(output) => out.line(format!("{} in {}", size(&tests), output.display())),
+            None => text.lines().for_each(|line| out.line(line)),
+        }
+        Ok(Status::Fine)
+    }
+
+    /// The implementation and its file, if it is source code.
+    fn code(&self, project: &Project) -> Result<Option<(Code, PathBuf)>> {
+        if !self.implementation.is_given() && project.config.subject.is_none() {
+            return Ok(None);
+        }
+        match self.implementation.subject(project)? {
+            implementation::Subject::Program { target: Target::Code(code), folder } => {
+                let file = folder.join(&code.file);
+                Ok(Some((code, file)))
+            }
+            _ if self.implementation.is_given() => Err(Error::Input(
+                "exported tests call methods, so the implementation must be source code, not an \
+                 adapter, a server or a model"
+                    .to_owned(),
+            )),
+            _ => Ok(None),
+        }
+    }
+
+    fn framework(&self, implemented: Option<Language>) -> Result<Framework> {
+        let implied = self.output.as_deref().and_then(Language::of).map(Framework::of);
+        let implemented = implemented.map(Framework::of);
+        let chosen = self.to.or(implied).or(implemented).ok_or_else(|| {
+            Error::Input("name a framework with --to: junit, pytest, node, rust or c".to_owned())
+        })?;
+        let given = implemented.filter(|_| self.implementation.is_given());
+        for (what, fitting) in [("the output's extension", implied), ("the implementation", given)]
+        {
+            if let Some(fitting) = fitting.filter(|&fitting| fitting != chosen) {
+                let (fitting, chosen) = (fitting.name(), chosen.name());
+                return Err(Error::Input(format!("{what} calls for {fitting}, not {chosen}")));
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn subject(
+        &self,
+        project: &Project,
+        code: Option<(Code, PathBuf)>,
+        language: Language,
+    ) -> Result<Subject> {
+        let Project { model, config, .. } = project;
+        let Some((code, file)) = code.filter(|(code, _)| code.language == language) else {
+            terminal::warn(
+                "there is no implementation in this language, so the names of the class and its \
+                 members are guessed; give --impl to use the real ones",
+            );
+            // The table and the arguments are those of the configured implementation.
+            let (mapped, arguments) = match config.subject {
+                None => (config.methods_for(model)?, &config.run.arguments[..]),
+                Some(_) => (IndexMap::new(), &[][..]),
+            };
+            let binding =
+                export::by_convention(language, &model.name, &Interface::of(model), &mapped);
+            return Subject::new(binding, None, None, arguments);
+        };
+        let built = self.implementation.build(project, None)?;
+        drop(built.start(model)?);
+        let binding = match &built {
+            Built::Program { program, .. } => program.binding().cloned(),
+            Built::Model(_) => None,
+        };
+        let binding = binding.ok_or_else(|| unlisted(&file))?;
+        Subject::new(binding, Some(file), code.name, &config.run.arguments)
+    }
+
+    fn tests(&self, project: &Project) -> Result<Vec<Test>> {
+        let (suites, criteria) = match (&self.suites[..], &self.criteria.criteria[..]) {
+            ([], []) => project.config.usual_tests(),
+            (suites, criteria) => (suites.to_vec(), criteria.to_vec()),
+        };
+        let settings = self.criteria.settings(&project.config, &criteria)?;
+        let mut tests = Vec::new();
+        for suite in &suites {
+            tests.extend(suite_file::read(suite, &project.model)?.tests);
+        }
+        if !criteria.is_empty() {
+            let bar = Bar::new();
+            let space = project.explore(&criteria, &bar)?;
+            let generated = generate(&space, &criteria, &settings, &tests, &bar)?;
+            drop(bar);
+            if let unknown @ 1.. = generated.coverage.tally().unknown {
+                let (goals, reason) = (counted(unknown, "goal"), goals::why_unknown(&space));
+                terminal::warn(&format!("no test was found for {goals}: {reason}"));
+            }
+            tests = generated.tests;
+        }
+        tests.retain(|test| !test.steps.is_empty());
+        match count_steps(&tests) {
+            0 => Err(Error::Input("there is no step to export".to_owned())),
+            1..=MAX_STEPS => Ok(tests),
+            _ => Err(Error::Input(format!(
+                "the suite has {}, and at most {} can be exported",
+                size(&tests),
+                counted(MAX_STEPS, "step")
+            ))),
+        }
+    }
+}
+
+fn unlisted(file: &Path) -> Error {
+    Error::Harness(format!("the driver did not list the members of {}", file.display()))
+}

@@ -1,0 +1,170 @@
+//! The class that exported tests call: as its driver found it, or as convention would name it.
+
+use std::path::{Component, Path, PathBuf};
+
+use indexmap::IndexMap;
+use sneakpath_model::Value;
+use sneakpath_run::{Binding, BoundInput, Interface, Kind, Language, Member, Role, Shape};
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::spelling::{Case, Names, identifier};
+
+pub struct Subject {
+    pub binding: Binding,
+    /// The source file, or the `Cargo.toml`, if there is an implementation.
+    pub file: Option<PathBuf>,
+    /// The class, or the function that makes an object of it.
+    pub maker: String,
+    /// For the maker.
+    pub arguments: Vec<(Value, Shape)>,
+}
+
+impl Subject {
+    pub fn new(
+        binding: Binding,
+        file: Option<PathBuf>,
+        maker: Option<String>,
+        arguments: &[serde_json::Value],
+    ) -> Result<Self> {
+        let argument = |json: &serde_json::Value| {
+            let value: Value = serde_json::from_value(json.clone()).map_err(|_| {
+                Error::Input(format!(
+                    "the constructor's argument {json} cannot be exported; name a function that \
+                     makes the object in place of the class"
+                ))
+            })?;
+            let element = match &value {
+                Value::List(items) => items.first().map_or(Kind::Int, kind_of),
+                scalar => kind_of(scalar),
+            };
+            let shape = Shape { kind: kind_of(&value), element, ..Shape::default() };
+            Ok((value, shape))
+        };
+        let maker = maker.unwrap_or_else(|| binding.class.clone());
+        let arguments = arguments.iter().map(argument).collect::<Result<_>>()?;
+        Ok(Self { binding, file, maker, arguments })
+    }
+
+    /// Whether a type, as the language writes it, is the class itself.
+    pub fn is_own(&self, type_name: &str) -> bool {
+        let name = simple_name(type_name);
+        !name.is_empty() && (name == "Self" || name == simple_name(&self.binding.class))
+    }
+
+    /// The constructor or factory that takes a collection.
+    pub fn collector(&self) -> Option<&Member> {
+        let inputs = self.binding.inputs.iter().map(|input| &input.member);
+        inputs.chain(&self.binding.makers).find(|member| {
+            constructs(member) && matches!(&member.parameters[..], [it] if it.kind == Kind::Collection && !self.is_own(&it.type_name))
+        })
+    }
+
+    /// The constructor that a reset calls, if the driver lists it.
+    pub fn reset(&self) -> Option<&Member> {
+        let count = self.arguments.len();
+        let fits = |member: &&Member| {
+            member.parameters.len() >= count
+                && member.parameters[count..].iter().all(|parameter| parameter.is_optional)
+        };
+        let named = |name| self.binding.makers.iter().filter(fits).find(|it| it.name == name);
+        if self.is_own(&self.maker) {
+            named("new").or_else(|| named("default"))
+        } else {
+            named(simple_name(&self.maker)).filter(|member| member.handle["callee"].is_string())
+        }
+    }
+
+    /// The implementation's text, or nothing if there is none.
+    pub fn source(&self) -> String {
+        let source = self.file.as_deref().and_then(|file| files::read(file).ok());
+        source.map(|source| source.text().to_owned()).unwrap_or_default()
+    }
+
+    /// The name that convention gives the class's file, before the extension.
+    pub fn stem(&self, language: Language) -> String {
+        identifier(language, simple_name(&self.binding.class), Case::Snake)
+    }
+}
+
+/// The members that a class would have if it followed the model's names and `[methods]`.
+pub fn by_convention(
+    language: Language,
+    model: &str,
+    interface: &Interface,
+    mapped: &IndexMap<String, String>,
+) -> Binding {
+    let mut names = Names::new(language, if language == Language::C { &["reset"] } else { &[] });
+    let mut member = |key: &str, usual: &str| {
+        let name = mapped.get(key).cloned();
+        let name = name.unwrap_or_else(|| names.identifier(usual, Case::of_methods(language)));
+        let role = if name == "new" { Role::Constructor } else { Role::Method };
+        Member { name, role, ..Member::default() }
+    };
+    let inputs = interface.inputs.iter().map(|input| BoundInput {
+        member: member(&input.name, &input.name),
+        signature: input.clone(),
+    });
+    let inputs = inputs.collect();
+    let wait = interface.has_time.then(|| member("wait", "advance"));
+    let mut reader = |name: &str| match language {
+        Language::Python | Language::JavaScript => {
+            Member { role: Role::Field, ..member(name, name) }
+        }
+        _ => member(name, name),
+    };
+    let observers = interface.observers.iter();
+    let observers = observers.map(|(name, shape)| (name.clone(), shape.clone(), reader(name)));
+    let observers = observers.collect();
+    let state = interface.states.as_ref().map(|_| reader("state"));
+    let case = if language == Language::C { Case::Snake } else { Case::Pascal };
+    let class = identifier(language, model, case);
+    Binding { class, inputs, wait, observers, state, checks: Vec::new(), makers: Vec::new() }
+}
+
+pub fn constructs(member: &Member) -> bool {
+    matches!(member.role, Role::Constructor | Role::Factory)
+}
+
+/// Whether two names differ only in case and in what lies between their words.
+pub fn same_letters(one: &str, other: &str) -> bool {
+    let letters = |name: &str| name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+    letters(one) == letters(other)
+}
+
+/// `Set` of `java.util.Set<Integer>`, `&mut std::Set<u8>` or `'Set'`.
+pub fn simple_name(type_name: &str) -> &str {
+    let head = type_name.split('<').next().unwrap_or(type_name);
+    head.trim_matches(['\'', '"', ' ', '*'])
+        .rsplit(['.', ':', ' ', '&', '$'])
+        .next()
+        .unwrap_or(head)
+}
+
+/// The way from the output's folder to `place`, with `/` between its parts.
+pub fn path_from(output: Option<&Path>, place: &Path) -> String {
+    let [from, to] = [output.map_or(Path::new(""), files::folder_of), place].map(resolved);
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf = up.chain(to.components().skip(shared)).collect();
+    way.to_string_lossy().into_owned()
+}
+
+/// Without links or `..`, although its last parts may not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = Path::new(".").join(path);
+    let found = path
+        .ancestors()
+        .find_map(|known| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?)));
+    found.unwrap_or(path)
+}
+
+fn kind_of(value: &Value) -> Kind {
+    match value {
+        Value::Bool(_) => Kind::Bool,
+        Value::Int(_) => Kind::Int,
+        Value::Real(_) => Kind::Real,
+        Value::Text(_) => Kind::Text,
+        Value::List(_) => Kind::Collection,
+    }
+}
