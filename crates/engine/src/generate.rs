@@ -38,6 +38,7 @@ pub fn generate(
     if let Some(completeness) = &completeness {
         paths.extend(completeness.paths(&mut walker, settings.seed, progress)?);
     }
+    paths.extend(goals.direct_tests(&walker, &paths));
     let length =
         if criteria.contains(&Criterion::Default) { Length::Readable } else { Length::Any };
     let searched = (&goals.monitors[..], &outcomes[..]);

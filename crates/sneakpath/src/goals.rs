@@ -20,7 +20,7 @@ pub fn as_json(Generated { tests, coverage, tour }: &Generated) -> serde_json::V
         };
         fields["tour"] = json!({"tests": tour.tests, "single_test": single_test});
     }
-    if let Some(Guarantee { states, extra_states, stimuli }) = coverage.guarantee {
+    if let Some(Guarantee { states, extra_states, stimuli, .. }) = coverage.guarantee {
         fields["complete"] =
             json!({"states": states, "extra_states": extra_states, "inputs": stimuli});
     }

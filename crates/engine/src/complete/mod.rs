@@ -44,15 +44,20 @@ pub struct Guarantee {
     pub extra_states: usize,
     /// The distinct inputs, with their arguments, that it speaks of.
     pub stimuli: usize,
+    /// Whether states are seen. A reset shows nothing, so the state after it then counts as one
+    /// more, in the implementation as in the model.
+    pub counts_reset: bool,
 }
 
 impl fmt::Display for Guarantee {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let states = counted(self.states + self.extra_states, "state");
         let stimuli = counted(self.stimuli, "distinct input");
+        let reset = if self.counts_reset { " (being just reset counts as one)" } else { "" };
         write!(
             f,
-            "an implementation with at most {states} that passes agrees with the model on all sequences of these {stimuli}"
+            "an implementation with at most {states}{reset} that passes agrees with the model on \
+             every sequence of the {stimuli} that the model allows"
         )
     }
 }
@@ -82,7 +87,10 @@ impl Completeness {
         let alphabet = alphabet::of(space)?;
         let mealy = unfold::unfold(&mut Walker::new(space), &alphabet)?;
         let extra_states = settings.extra_states;
-        let guarantee = Guarantee { states: mealy.len(), extra_states, stimuli: alphabet.len() };
+        let counts_reset =
+            mealy.states().any(|state| mealy.colour(state) != mealy.colour(State::START));
+        let guarantee =
+            Guarantee { states: mealy.len(), extra_states, stimuli: alphabet.len(), counts_reset };
         Ok(Some(Self { methods, problem: Problem::new(mealy, extra_states), alphabet, guarantee }))
     }
 
@@ -179,7 +187,7 @@ impl Completeness {
                 .push((criterion, Tally { covered, uncovered: open.len(), ..Tally::default() }));
             coverage.open.extend(open.iter().map(|&exit| self.open_goal(walker, criterion, exit)));
         }
-        coverage.guarantee = open.is_empty().then(|| self.guarantee.clone());
+        coverage.guarantee = (open.is_empty() && covered > 0).then(|| self.guarantee.clone());
     }
 
     fn open_goal(

@@ -47,7 +47,7 @@ impl fmt::Display for TooLarge {
                 method,
                 steps,
                 limit,
-                guarantee: Guarantee { states, extra_states, stimuli },
+                guarantee: Guarantee { states, extra_states, stimuli, .. },
             } => {
                 let steps = match steps {
                     ..1e15 => grouped(steps as usize),

@@ -102,7 +102,13 @@ pub(crate) fn measure(
 ) -> Coverage {
     progress.begin("measuring", Some(goals.monitors.len() as u64));
     let met = Recording::new(walker, paths, &goals.monitors).met(walker, progress);
-    let status = |Goal { monitors, subject, .. }: &Goal| {
+    let trips = goals.trips.as_ref().map(|trips| (trips, trips.taken(walker, paths)));
+    let status = |Goal { criterion, monitors, subject }: &Goal| {
+        if let (Criterion::RoundTrip, Subject::Part(Part::Trail(_, path)), Some((trips, taken))) =
+            (criterion, subject, &trips)
+        {
+            return trips.status(path, taken);
+        }
         let is_missed = |monitor: usize| !met[monitor] && outcomes[monitor].witness().is_some();
         let decisive = match subject {
             Subject::Part(Part::Rest(_)) => return Some(Status::Unknown),

@@ -17,9 +17,9 @@ use crate::monitor::{Monitor, Rival};
 use crate::mutation::{self, Mutant, Operator};
 use crate::named::named_enum;
 use crate::settings::Settings;
-use crate::space::StateSpace;
+use crate::space::{Edge, StateSpace, Walker};
 use boundaries::Side;
-use structural::Part;
+use structural::{Part, Trips};
 
 named_enum! {
     /// What a suite should cover.
@@ -153,7 +153,7 @@ struct Goal {
     subject: Subject,
     /// The first must be met, and each of the others unless no test is known that meets it;
     /// for a requirement, all must.
-    /// A goal with none is one that the exploration never came across.
+    /// A goal with none is one that the exploration never came across, or one of [`Goals::trips`].
     monitors: Range<usize>,
 }
 
@@ -162,11 +162,14 @@ pub(crate) struct Goals<'m> {
     pub monitors: Vec<Monitor<'m>>,
     /// For each criterion in turn, how many of its goals were too many to list.
     criteria: Vec<(Criterion, usize)>,
+    /// The round trips, where they need no monitors.
+    trips: Option<Trips>,
 }
 
 impl<'m> Goals<'m> {
     pub fn of(space: &StateSpace<'m>, criteria: &[Criterion], settings: &Settings) -> Self {
-        let mut goals = Self { goals: Vec::new(), monitors: Vec::new(), criteria: Vec::new() };
+        let mut goals =
+            Self { goals: Vec::new(), monitors: Vec::new(), criteria: Vec::new(), trips: None };
         for &criterion in criteria.iter().flat_map(Criterion::parts) {
             if criterion != Criterion::Random
                 && !criterion.is_complete()
@@ -177,6 +180,11 @@ impl<'m> Goals<'m> {
             }
         }
         goals
+    }
+
+    /// Tests for the goals that need no search, besides the given ones.
+    pub fn direct_tests(&self, walker: &Walker<'_>, given: &[Vec<Edge>]) -> Vec<Vec<Edge>> {
+        self.trips.as_ref().map_or_else(Vec::new, |trips| trips.missing(walker, given))
     }
 
     fn list(&mut self, space: &StateSpace<'m>, criterion: Criterion, settings: &Settings) {

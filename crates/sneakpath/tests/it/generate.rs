@@ -90,3 +90,45 @@ fn a_complete_suite_states_its_guarantee_or_is_refused_with_its_size() {
     let refused = sandbox.run("generate m.sneak --criterion wp --extra-states 40");
     refused.exits(2).complains("lower `--extra-states`");
 }
+
+#[test]
+fn a_tour_of_several_tests_says_why() {
+    let fork = "input a, b\noutput x\ninitial A\nA -> B : a / emit x\nA -> C : b\n";
+    let sandbox = Sandbox::with(&[("fork.sneak", fork), ("door.sneak", DOOR)]);
+    let tour = |args: &str| sandbox.run(&format!("generate --criterion tour {args}")).exits(0);
+    tour("fork.sneak").prints("tour: it takes 2 tests, since no single test covers every");
+    let several = tour("fork.sneak --json").json();
+    assert_eq!(several["tour"], json!({"tests": 2, "single_test": "impossible"}));
+    assert!(!tour("door.sneak").prints("1 test, 2 steps").stdout.contains("it takes"));
+    let single = tour("door.sneak --json").json();
+    assert_eq!(single["tour"], json!({"tests": 1, "single_test": "found"}));
+}
+
+#[test]
+fn the_guarantee_claims_no_more_than_was_shown() {
+    let seen = "input a, b\ninitial A\nA -> B : a\nB -> A : b\nB -> B : a\n";
+    let stuck = "var n: 0..1 = 0\ninput a\noutput x\ninitial A\nA -> B : a [n > 0] / emit x\n";
+    let sandbox =
+        Sandbox::with(&[("seen.sneak", seen), ("stuck.sneak", stuck), ("door.sneak", DOOR)]);
+    let complete = |args: &str| sandbox.run(&format!("generate --criterion complete {args}"));
+    complete("seen.sneak")
+        .prints("at most 3 states (being just reset counts as one) that passes")
+        .prints("that the model allows");
+    complete("door.sneak").prints("at most 2 states that passes");
+    assert_eq!(complete("stuck.sneak --json").exits(0).json().get("complete"), None);
+}
+
+#[test]
+fn all_round_trips_of_a_large_machine_without_data_are_taken() {
+    let (states, inputs) = (200, 100);
+    let names: Vec<_> = (0..inputs).map(|input| format!("i{input}")).collect();
+    let mut text = format!("input {}\ninitial S0\n", names.join(", "));
+    for (state, input) in (0..states).flat_map(|state| (0..inputs).map(move |it| (state, it))) {
+        text += &format!("S{state} -> S{} : i{input}\n", (state + input) % states);
+    }
+    let sandbox = Sandbox::with(&[("m.sneak", &text)]);
+    let made = sandbox.run("generate m.sneak --criterion round-trip --json").exits(0).json();
+    let leaves = states * inputs - (states - 1);
+    assert_eq!(made["goals"]["total"], leaves);
+    assert_eq!(made["goals"]["covered"], leaves);
+}

@@ -4,9 +4,11 @@ mod action_paths;
 mod data_flow;
 mod part;
 mod paths;
+mod trips;
 mod walks;
 
 pub(super) use part::Part;
+pub(super) use trips::Trips;
 
 use std::sync::Arc;
 

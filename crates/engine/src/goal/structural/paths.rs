@@ -6,8 +6,8 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use sneakpath_model::StateKind;
 
-use super::Part;
 use super::walks::{Shape, Walks};
+use super::{Part, Trips};
 use crate::control::Control;
 use crate::goal::Goals;
 use crate::monitor::{Manner, Monitor, Track, Trail};
@@ -137,12 +137,15 @@ impl<'c> Tree<'c> {
         }
         Self { control, expanded }
     }
+
+    fn below(&self, hop: u32) -> &'c [u32] {
+        if self.expanded.contains(hop as usize) { onward(self.control, &[hop]) } else { &[] }
+    }
 }
 
 impl Shape for Tree<'_> {
     fn successors(&self, path: &[u32]) -> &[u32] {
-        let is_expanded = self.expanded.contains(path[path.len() - 1] as usize);
-        if is_expanded { onward(self.control, path) } else { &[] }
+        self.below(path[path.len() - 1])
     }
 
     fn is_wanted(&self, path: &[u32]) -> bool {
@@ -153,6 +156,15 @@ impl Shape for Tree<'_> {
 pub(super) fn round_trips(space: &StateSpace<'_>, goals: &mut Goals<'_>) {
     let (control, budget) = (control_for(space, goals), space.budget());
     let (tree, firsts) = (Tree::of(space, &control), &control.leaving[control.root as usize]);
+    if Trips::suit(space)
+        && let Some(trips) = Trips::of(space, &control, |hop| tree.below(hop))
+    {
+        for path in &trips.paths {
+            goals.add_part(Part::Trail(Track::Hops(Arc::clone(&control)), Arc::clone(path)), []);
+        }
+        goals.trips = Some(trips);
+        return;
+    }
     let walks = Walks::of(&tree, firsts, budget.mutants() / GOALS_PER_PATH, budget);
     goals.admit_unlisted(walks.listed.len(), walks.counted, walks.is_all, "round trips");
     add_with_side_trips(space, &Track::Hops(control), walks.listed, Manner::FromReset, goals);
