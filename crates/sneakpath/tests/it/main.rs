@@ -11,6 +11,7 @@ mod corpus;
 mod diagrams;
 mod draw;
 mod examples;
+mod export;
 mod generate;
 mod graphwalker;
 mod library;
