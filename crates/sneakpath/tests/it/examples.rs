@@ -1,15 +1,96 @@
 //! The example systems: each is a sound model, whose suite tells its class from a faulty one.
 
+use std::fs;
+use std::path::Path;
+
 use serde_json::{Value, json};
 
+use crate::conformance;
 use crate::sandbox::Sandbox;
+
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
+const SOURCE_ENDINGS: [&str; 5] = [".py", ".java", ".mjs", ".ts", ".c"];
+
+/// The sources that are not simply one implementation, with what follows the name in each target.
+/// Parts and servers have none.
+const SPECIAL: &[(&str, &[&str])] = &[
+    ("account/account.py", &[":Account"]),
+    ("atm/adapter.py", &[]),
+    ("cruise_control/CarSimulator.java", &[]),
+    ("cruise_control/SpeedControl.java", &[]),
+    ("cruise_control/bench.py", &[":build"]),
+    ("cruise_control/cruise_control.py", &[]),
+    ("library_api/server.py", &[]),
+    ("list_iterator/Lists.java", &[":arrayList", ":linkedList"]),
+    ("ordset/OverflowException.java", &[]),
+    ("ordset/ordset.py", &[":OrdSet"]),
+    ("traffic_lights/TrafficLight.java", &[]),
+    ("traffic_lights/traffic_lights.py", &[":Manager"]),
+];
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+    let mut names: Vec<_> = entries.map(|name| name.into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+fn examples() -> Vec<String> {
+    let mut names = names_in(Path::new(EXAMPLES));
+    names.retain(|name| !name.starts_with(['.', '_']) && Path::new(EXAMPLES).join(name).is_dir());
+    assert!(names.len() >= 11, "{names:?}");
+    names
+}
+
+/// Any source that is not listed as special counts, so a new one cannot be forgotten.
+fn targets_of(example: &str) -> Vec<String> {
+    let folder = Path::new(EXAMPLES).join(example);
+    let mut targets = Vec::new();
+    for name in names_in(&folder) {
+        let is_source = SOURCE_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        if is_source || folder.join(&name).join("Cargo.toml").exists() {
+            let special = SPECIAL.iter().find(|(path, _)| *path == format!("{example}/{name}"));
+            let classes = special.map_or(&[""][..], |(_, classes)| classes);
+            targets.extend(classes.iter().map(|class| format!("{name}{class}")));
+        }
+    }
+    targets
+}
+
+#[test]
+fn every_implementation_passes_its_default_suite_unless_it_is_faulty() {
+    let mut surprises = Vec::new();
+    for example in examples() {
+        let (sandbox, targets) = (Sandbox::example(&example), targets_of(&example));
+        assert!(!targets.is_empty() || sandbox.read("sneakpath.toml").contains("[server]"));
+        sandbox.run("generate -o suite.json").exits(0);
+        for target in targets {
+            let run = conformance::test(&sandbox, &target, &["--suite", "suite.json"]);
+            let is_faulty = target.to_lowercase().starts_with("faulty");
+            if run.status != Some(is_faulty.into()) || !is_faulty && !run.stderr.is_empty() {
+                surprises.push(format!("{example}/{target}:\n{}{}", run.stdout, run.stderr));
+            }
+        }
+    }
+    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+}
+
+#[test]
+fn every_example_is_sound_and_in_the_index() {
+    let index = fs::read_to_string(Path::new(EXAMPLES).join("README.md")).unwrap();
+    for example in examples() {
+        let sandbox = Sandbox::example(&example);
+        assert_eq!(sandbox.run("check --json").exits(0).json()["findings"], json!([]), "{example}");
+        assert!(sandbox.path("README.md").exists(), "{example} has no README");
+        assert!(index.contains(&format!("]({example})")), "{example} is not in the index");
+    }
+}
 
 /// Gives the steps of the default suite.
 fn passes_but_not_with(example: &str, right: &str, wrong: &str) -> Vec<Value> {
     let sandbox = Sandbox::example(example);
-    assert_eq!(sandbox.run("check --json").exits(0).json()["findings"], json!([]));
     sandbox.run("generate -o suite.json").exits(0);
-    assert_eq!(sandbox.run("test --suite suite.json").exits(0).stderr, "");
+    sandbox.run("test --suite suite.json").exits(0);
     let drawn = sandbox.run("draw --suite suite.json --json").exits(0).json();
     assert_eq!(drawn["not_covered"], json!({"states": 0, "transitions": 0}));
 

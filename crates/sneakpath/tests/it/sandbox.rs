@@ -68,11 +68,20 @@ impl Sandbox {
     pub fn example(name: &str) -> Self {
         let sandbox = Self::with(&[]);
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(name);
-        let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
-        for file in entries.filter(|entry| entry.path().is_file()) {
-            sandbox.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
-        }
+        sandbox.copy(&folder, "");
         sandbox
+    }
+
+    /// Leaves out what earlier runs built.
+    fn copy(&self, folder: &Path, prefix: &str) {
+        for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            let name = entry.file_name().into_string().unwrap();
+            if entry.path().is_file() {
+                self.write(&format!("{prefix}{name}"), fs::read(entry.path()).unwrap());
+            } else if !name.starts_with(['.', '_']) && name != "target" {
+                self.copy(&entry.path(), &format!("{prefix}{name}/"));
+            }
+        }
     }
 
     /// Puts a fault into a file.
