@@ -282,6 +282,9 @@ impl Printer for RustTest<'_> {
             let (title, body) = (comment(RUST, title), block(RUST, lines, "    "));
             format!("\n{title}\n#[test]\nfn {identifier}() {{\n{body}}}\n")
         };
+        let scripts =
+            "#![allow(confusable_idents, mixed_script_confusables, uncommon_codepoints)]\n";
+        let is_ascii = tests.iter().all(|test| test.identifier.is_ascii());
         let tests: String = tests.iter().map(test).collect();
         let class = match (&self.subject.file, &self.subject.binding.class) {
             (Some(_), path) => path.clone(),
@@ -292,6 +295,7 @@ impl Printer for RustTest<'_> {
         let uses = paths.iter().map(|path| format!("use {path};\n"));
         Ok(vec![
             ("imports", self.module.clone() + &String::from_iter(uses)),
+            ("lints", if is_ascii { "" } else { scripts }.to_owned()),
             ("enums", self.enum_texts(tests.contains("assert_like("))),
             ("tests", tests),
         ])
