@@ -143,7 +143,9 @@ impl Names {
             let is_clock =
                 self.wait.as_ref() == Some(member) && ["advance", "tick"].contains(&&*own);
             let is_getter = !self.inputs.contains(member) && own == format!("get{wanted}");
-            name == member || uses[&own] == 1 && (own == wanted || is_clock || is_getter)
+            let is_public = self.language != Language::Python || !member.starts_with('_');
+            let is_alike = uses[&own] == 1 && (own == wanted || is_clock || is_getter);
+            is_public && (name == member || is_alike)
         };
         let missed = members.into_iter().filter(|(name, member)| !is_found(name, member));
         missed.map(|(name, member)| (name.to_owned(), member.clone())).collect()

@@ -127,7 +127,11 @@ fn c(class: &Class, page: &mut Page) {
         let mut typed = Vec::new();
         for (name, ty) in parameters {
             if ty.is_collection() {
-                typed.push((format!("{}const *", type_name(ty)), name.clone()));
+                let items = match type_name(ty) {
+                    texts if texts.ends_with('*') => format!("{texts}const *"),
+                    element => format!("const {element}*"),
+                };
+                typed.push((items, name.clone()));
                 typed.push(("size_t ".to_owned(), format!("{name}_count")));
             } else {
                 typed.push((type_name(ty), name.clone()));
