@@ -13,14 +13,7 @@ const TRANSPARENT = [
   Set.prototype,
   RegExp.prototype,
 ];
-const NO_VARIABLES = new Set([
-  "arguments",
-  "this",
-  "require",
-  "module",
-  "await",
-  "yield",
-]);
+const NO_VARIABLES = new Set(["arguments", "this", "require", "module", "await", "yield"]);
 
 /**
  * Every word of the source that is a variable at its top level.

@@ -47,6 +47,7 @@ export function enumOf(program, type, modelsName) {
  * @param {any} owner The class under test.
  */
 export function argument(value, shape, type, members, owner) {
+  if (typeof value === "number" && !type.includes("bigint")) return value;
   const names = namesIn(type);
   const item = (/** @type {any} */ each) => {
     if (typeof each === "number" && names.includes("bigint")) return BigInt(each);

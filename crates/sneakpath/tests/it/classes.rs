@@ -127,7 +127,7 @@ fn waits_merge_and_shrink_to_the_moment_of_the_failure() {
 }
 
 #[test]
-fn a_missing_observer_is_named_and_a_missing_clock_is_refused() {
+fn a_missing_observer_is_named_and_a_class_that_ignores_the_virtual_clock_fails() {
     with_fault("get_volume", "depth").exits(0).complains("not compared: volume");
-    with_fault("advance", "go_on").exits(3).complains("the model has time");
+    with_fault("advance", "go_on").exits(1).prints(" wait(");
 }
