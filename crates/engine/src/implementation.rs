@@ -16,6 +16,13 @@ pub trait Implementation {
         Vec::new()
     }
 
+    /// Gives a step to a second instance, which lasts until the next reset.
+    fn step_aside(&mut self, _call: &Call) -> Result<(), Breakdown> {
+        Err(Breakdown::Harness(
+            "a test uses a second instance, and this implementation has none".to_owned(),
+        ))
+    }
+
     /// Where it reports no state: runs its own check of a state that the model has arrived in.
     fn check(&mut self, _state: &str) -> Result<Check, Breakdown> {
         Ok(Check::Absent)

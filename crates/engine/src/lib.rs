@@ -11,11 +11,13 @@ mod implementation;
 mod matrix;
 mod monitor;
 mod mutation;
-mod named;
+#[doc(hidden)]
+pub mod named;
 mod parallel;
 mod plan;
 mod postman;
 mod progress;
+mod prospect;
 mod random;
 mod replay;
 mod score;
@@ -28,18 +30,20 @@ mod witness;
 pub use budget::Budget;
 pub use complete::{Guarantee, TooLarge};
 pub use execute::{
-    Breach, Failure, Helpers, Judge, Notes, Oracle, Refusal, RunError, RunOptions, Simulation,
-    Site, StandIn, Started, Symptom, Unevaluated, Unseen, Verdicts, run_tests, run_tests_with,
+    Breach, Examiner, Failure, Helpers, Judge, Miss, Notes, Oracle, Refusal, RunError, RunOptions,
+    Simulation, Site, StandIn, Started, Symptom, Unevaluated, Unseen, Verdicts, run_tests,
+    run_tests_with,
 };
 pub use findings::{Finding, findings};
 pub use generate::{Generated, generate};
 pub use goal::{Coverage, Criterion, OpenGoal, Status, Tally, coverage};
 pub use implementation::{Batch, Breakdown, Check, Implementation, Reply};
-pub use matrix::{Cell, KillMatrix};
+pub use matrix::{Cause, Cell, KillMatrix};
 pub use mutation::{Mutant, Operator};
 pub use parallel::STACK_BYTES;
 pub use postman::{SingleTest, Tour};
 pub use progress::{Progress, Silent};
+pub use prospect::Prospector;
 pub use score::{Fate, Scoring, Share};
 pub use settings::{Settings, Walks};
 pub use space::{FaultTrace, Purpose, StateSpace};

@@ -3,17 +3,38 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use crate::named::named_enum;
 use crate::replay::Row;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {
+    /// Nothing is known.
+    NotRun,
     /// The test never consults what the mutant changes.
     NotReached,
+    /// It passed, and whether the state was infected is not known.
     Passed,
-    /// The mutant shows at this step, counted from 0.
-    Killed {
-        step: u32,
-    },
+    /// It passed, and what the mutant changes always came out as in the original.
+    Uninfected,
+    /// It passed, although the state was infected.
+    Unseen,
+    /// The mutant shows at this step, counted from 0. A test that is not the model's has one step.
+    Killed { step: u32, cause: Cause },
+    /// The test failed, but also without the mutant.
+    HarnessError,
+}
+
+named_enum! {
+    /// How a mutant shows.
+    Cause, "cause" {
+        Wrong = "wrong",
+        Error = "error",
+        Crash = "crash",
+        /// It ran out of its budget of steps.
+        Endless = "endless",
+        /// It ran out of time.
+        Hang = "hang",
+    }
 }
 
 impl Cell {
@@ -31,7 +52,8 @@ pub struct KillMatrix {
 }
 
 impl KillMatrix {
-    pub(crate) fn new(rows: Vec<Row>, tests: usize) -> Self {
+    /// Each row has its tests in order, and may leave out those that do not reach the mutant.
+    pub fn new(rows: Vec<Row>, tests: usize) -> Self {
         Self { rows, tests }
     }
 
@@ -46,10 +68,10 @@ impl KillMatrix {
     }
 
     /// The tests that kill a mutant, each with the step at which it does.
-    pub(crate) fn killers(&self, mutant: usize) -> impl Iterator<Item = (usize, usize)> {
+    pub fn killers(&self, mutant: usize) -> impl Iterator<Item = (usize, usize)> {
         self.rows[mutant].iter().filter_map(|&(test, cell)| match cell {
-            Cell::Killed { step } => Some((test as usize, step as usize)),
-            Cell::NotReached | Cell::Passed => None,
+            Cell::Killed { step, .. } => Some((test as usize, step as usize)),
+            _ => None,
         })
     }
 

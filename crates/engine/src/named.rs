@@ -1,6 +1,7 @@
 //! Enumerations whose members users type by name.
 
 /// Declares the enumeration with `ALL`, `name`, `Display` and a `FromStr` that suggests.
+#[macro_export]
 macro_rules! named_enum {
     ($(#[$doc:meta])* $type:ident, $noun:literal {
         $($(#[$member_doc:meta])* $member:ident = $name:literal $(| $alias:literal)*,)*
@@ -42,7 +43,7 @@ macro_rules! named_enum {
 
 pub(crate) use named_enum;
 
-pub(crate) fn unknown(noun: &str, text: &str, names: &[&str]) -> String {
+pub fn unknown(noun: &str, text: &str, names: &[&str]) -> String {
     match sneakpath_model::diagnostic::closest(text, names.iter().copied()) {
         Some(name) => format!("there is no {noun} `{text}`; did you mean `{name}`?"),
         None => format!("there is no {noun} `{text}`; choose from {}", names.join(", ")),

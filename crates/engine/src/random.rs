@@ -28,7 +28,7 @@ pub(crate) fn walks(walker: &mut Walker<'_>, settings: &Settings) -> Vec<Vec<Edg
 }
 
 /// For a wait, and where the drawn arguments are impossible, one of the possible derived ones stands in.
-fn random_step(
+pub(crate) fn random_step(
     walker: &mut Walker<'_>,
     node: Node,
     input: InputId,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use sneakpath_model::Mark;
 
-use crate::matrix::Cell;
+use crate::matrix::{Cause, Cell};
 use crate::monitor::{Monitor, Phase};
 use crate::parallel::map_with_walker;
 use crate::progress::Progress;
@@ -93,7 +93,7 @@ fn replay(
         let from = step.checked_sub(1).map_or(Node::START, |before| path[before].target);
         phase = monitor.advance(walker, phase, from, edge);
         if phase == Phase::Met {
-            return Cell::Killed { step: step as u32 };
+            return Cell::Killed { step: step as u32, cause: Cause::Wrong };
         }
         step += 1;
     }

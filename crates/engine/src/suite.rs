@@ -7,18 +7,54 @@ use sneakpath_model::{Model, Stimulus};
 pub struct Test {
     pub name: Option<String>,
     pub steps: Vec<Stimulus>,
+    /// Steps for a second instance, each with the place of the step that it comes before. They must
+    /// make no difference to the first, and only that is judged.
+    pub asides: Vec<(usize, Stimulus)>,
 }
 
 impl Test {
     pub fn new(steps: Vec<Stimulus>) -> Self {
-        Self { name: None, steps }
+        Self { name: None, steps, asides: Vec::new() }
+    }
+
+    /// The steps of both instances in turn, each with whether it is for the second.
+    pub fn interleaved(&self) -> impl Iterator<Item = (bool, &Stimulus)> {
+        self.steps.iter().enumerate().flat_map(|(place, step)| {
+            let first = self.asides.partition_point(|&(before, _)| before < place);
+            let asides =
+                self.asides[first..].iter().take_while(move |&&(before, _)| before == place);
+            asides.map(|(_, aside)| (true, aside)).chain([(false, step)])
+        })
+    }
+
+    pub fn of_interleaved(steps: impl IntoIterator<Item = (bool, Stimulus)>) -> Self {
+        let mut test = Self::default();
+        for (is_aside, step) in steps {
+            if is_aside {
+                test.asides.push((test.steps.len(), step))
+            } else {
+                test.steps.push(step)
+            }
+        }
+        test
+    }
+
+    /// Up to so many steps of the first instance.
+    pub fn prefix(&self, length: usize) -> Self {
+        let asides = self.asides.iter().filter(|&&(before, _)| before < length).cloned().collect();
+        Self { name: None, steps: self.steps[..length].to_vec(), asides }
+    }
+
+    /// The steps of both instances.
+    pub fn cost(&self) -> usize {
+        self.steps.len() + self.asides.len()
     }
 
     /// Sixteen hex digits that depend only on the names and values sent.
     pub fn id(&self, model: &Model) -> String {
         let mut hasher = blake3::Hasher::new();
-        for step in &self.steps {
-            let text = model.call(step).to_string();
+        for (is_aside, step) in self.interleaved() {
+            let text = format!("{}{}", if is_aside { "\0" } else { "" }, model.call(step));
             hasher.update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
         }
         hasher.finalize().to_hex()[..16].to_owned()
@@ -27,5 +63,5 @@ impl Test {
 
 /// What a suite costs to run, resets aside.
 pub fn count_steps(tests: &[Test]) -> usize {
-    tests.iter().map(|test| test.steps.len()).sum()
+    tests.iter().map(Test::cost).sum()
 }

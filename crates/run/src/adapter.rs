@@ -12,7 +12,7 @@ use sneakpath_model::Call;
 
 use crate::binding::{self, Binding};
 use crate::channel::{Channel, MAX_LINE_BYTES, Silence};
-use crate::invocation::Invocation;
+use crate::invocation::{Environment, Invocation};
 use crate::protocol::{self, Rejection};
 use crate::quote::excerpt;
 use crate::workshop::Workshop;
@@ -37,6 +37,8 @@ pub(crate) struct Adapter {
     /// `None` from a breakdown until the next reset.
     channel: Option<Channel>,
     recipe: Arc<Recipe>,
+    environment: Environment,
+    has_instances: bool,
     /// Whether the present child has answered a reset.
     has_reset: bool,
     /// The states that it offered to check.
@@ -52,6 +54,7 @@ enum Request<'a> {
     Bind(&'a Binding),
     Reset,
     Step(&'a Call),
+    Aside(&'a Call),
     Check(&'a str),
 }
 
@@ -61,7 +64,9 @@ impl fmt::Display for Request<'_> {
         match self {
             Self::Hello | Self::Bind(_) => f.write_str("before its greeting"),
             Self::Reset => f.write_str("in a reset"),
-            Self::Step(call) => write!(f, "in the step {}", excerpt(call.to_string().as_bytes())),
+            Self::Step(call) | Self::Aside(call) => {
+                write!(f, "in the step {}", excerpt(call.to_string().as_bytes()))
+            }
             Self::Check(state) => write!(f, "in the check of {}", excerpt(state.as_bytes())),
         }
     }
@@ -84,11 +89,13 @@ impl Failure {
 }
 
 impl Adapter {
-    pub fn start(recipe: Arc<Recipe>) -> Result<Self, Breakdown> {
+    pub fn start(recipe: Arc<Recipe>, environment: Environment) -> Result<Self, Breakdown> {
         let checks = HashSet::new();
         let mut adapter = Self {
             channel: None,
             recipe,
+            environment,
+            has_instances: false,
             has_reset: false,
             checks,
             takes_batches: false,
@@ -101,7 +108,8 @@ impl Adapter {
         self.channel = None;
         self.has_reset = false;
         let recipe = self.recipe.clone();
-        let channel = Channel::open(&mut recipe.invocation.command());
+        let channel =
+            Channel::open(recipe.invocation.command().envs(self.environment.iter().cloned()));
         self.channel =
             Some(channel.map_err(|error| Breakdown::Harness(recipe.invocation.explain(&error)))?);
         let greeting = self.ask(Request::Hello, protocol::read_greeting);
@@ -117,6 +125,7 @@ impl Adapter {
         }
         let bound = recipe.binding.get().into_iter().flat_map(|binding| &binding.checks);
         self.checks = bound.map(|(state, _)| state.clone()).chain(greeting.checks).collect();
+        self.has_instances = greeting.has_instances;
         // Which states to check depends on the model, which only step by step can tell.
         self.takes_batches = greeting.takes_batches && self.checks.is_empty();
         Ok(())
@@ -125,7 +134,7 @@ impl Adapter {
     fn deadline(&self, request: Request) -> Duration {
         match request {
             Request::Hello | Request::Bind(_) => self.recipe.settings.greeting_deadline,
-            Request::Reset | Request::Step(_) | Request::Check(_) => {
+            Request::Reset | Request::Step(_) | Request::Aside(_) | Request::Check(_) => {
                 self.recipe.settings.step_deadline
             }
         }
@@ -146,6 +155,7 @@ impl Adapter {
             Request::Bind(binding) => channel.exchange(&protocol::bind(binding), deadline),
             Request::Reset => channel.exchange(protocol::RESET, deadline),
             Request::Step(call) => channel.exchange(&protocol::step(call), deadline),
+            Request::Aside(call) => channel.exchange(&protocol::aside(call), deadline),
             Request::Check(state) => channel.exchange(&protocol::check(state), deadline),
         };
         read(&line.map_err(Failure::Silence)?).map_err(Failure::Rejection)
@@ -197,9 +207,23 @@ impl Implementation for Adapter {
         self.ask(request, protocol::read_step).map_err(|failure| self.give_up(request, failure))
     }
 
+    fn step_aside(&mut self, call: &Call) -> Result<(), Breakdown> {
+        if !self.has_instances {
+            let name = excerpt(self.recipe.name.as_bytes());
+            return Err(Breakdown::Harness(format!(
+                "a test uses a second instance, and `{name}` offers none"
+            )));
+        }
+        let request = Request::Aside(call);
+        self.ask(request, protocol::read_step)
+            .map(drop)
+            .map_err(|failure| self.give_up(request, failure))
+    }
+
     fn run(&mut self, batch: &Batch) -> Vec<Vec<Reply>> {
         let mut tests = Vec::new();
         if !self.takes_batches
+            || batch.tests.is_empty()
             || self.was_slow
             || (self.channel.is_none() && self.restart().is_err())
         {

@@ -5,6 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// Variables for one instance of a program.
+pub(crate) type Environment = Vec<(&'static str, OsString)>;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Invocation {
     program: PathBuf,

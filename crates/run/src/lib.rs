@@ -8,6 +8,7 @@ mod group;
 mod interface;
 mod invocation;
 mod member;
+pub mod mutate;
 mod program;
 mod protocol;
 mod quote;

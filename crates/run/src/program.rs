@@ -9,7 +9,8 @@ use sneakpath_engine::{Breakdown, Implementation};
 use crate::adapter::{Adapter, Recipe};
 use crate::binding::Binding;
 use crate::drivers::{self, Built, Job};
-use crate::invocation::Invocation;
+use crate::invocation::{Environment, Invocation};
+use crate::quote::abridged;
 use crate::server::Server;
 use crate::workshop::Workshop;
 use crate::{Interface, Settings, Target, protocol};
@@ -28,14 +29,31 @@ impl Program {
         settings: &Settings,
         interface: &Interface,
     ) -> Result<Self, Breakdown> {
-        Way::of(target, settings, interface).map(Self).map_err(Breakdown::Harness)
+        Self::build_verbosely(target, settings, interface)
+            .map_err(|why| Breakdown::Harness(abridged(&why)))
+    }
+
+    /// The error holds all that a compiler said.
+    pub(crate) fn build_verbosely(
+        target: &Target,
+        settings: &Settings,
+        interface: &Interface,
+    ) -> Result<Self, String> {
+        Way::of(target, settings, interface).map(Self)
     }
 
     /// Starts one more instance, and waits until it is ready.
     pub fn start(&self) -> Result<Box<dyn Implementation + Send>, Breakdown> {
+        self.start_with(Environment::new())
+    }
+
+    pub(crate) fn start_with(
+        &self,
+        environment: Environment,
+    ) -> Result<Box<dyn Implementation + Send>, Breakdown> {
         match &self.0 {
-            Way::Adapter(recipe) => Ok(Box::new(Adapter::start(recipe.clone())?)),
-            Way::Server(server) => server.start(),
+            Way::Adapter(recipe) => Ok(Box::new(Adapter::start(recipe.clone(), environment)?)),
+            Way::Server(server) => server.start(environment),
         }
     }
 

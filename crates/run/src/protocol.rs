@@ -31,6 +31,12 @@ pub(crate) fn step(call: &Call) -> Vec<u8> {
     line(&request_for(call))
 }
 
+pub(crate) fn aside(call: &Call) -> Vec<u8> {
+    let mut request = request_for(call);
+    request["instance"] = 2.into();
+    line(&request)
+}
+
 pub(crate) fn run(Batch { calls, tests }: &Batch) -> Vec<u8> {
     let calls: Vec<_> = calls.iter().map(request_for).collect();
     // The tests are many numbers, which are cheaper to print than to build as values.
@@ -64,6 +70,7 @@ pub(crate) struct Greeting {
     /// The states that the adapter offers to check.
     pub checks: Vec<String>,
     pub takes_batches: bool,
+    pub has_instances: bool,
     /// Empty, except from a built-in driver.
     pub class: Class,
 }
@@ -88,8 +95,14 @@ pub(crate) fn read_greeting(line: &[u8]) -> Result<Greeting, Rejection> {
     if version.parse() == Ok(f64::from(VERSION)) {
         let checks = fields.texts("checks").map_err(|reason| invalid(line, &reason))?;
         let takes_batches = fields.take("batch").is_some_and(|batch| batch == true);
+        let has_instances = fields.take("instances").is_some_and(|has| has == true);
         let class = serde_json::from_value(Json::Object(fields.0)).unwrap_or_default();
-        return Ok(Greeting { checks: checks.unwrap_or_default(), takes_batches, class });
+        return Ok(Greeting {
+            checks: checks.unwrap_or_default(),
+            takes_batches,
+            has_instances,
+            class,
+        });
     }
     Err(Rejection::Invalid(format!(
         "speaks protocol {}, but Sneakpath speaks protocol {VERSION}",

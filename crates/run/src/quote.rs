@@ -2,6 +2,7 @@
 
 const EXCERPT_CHARS: usize = 300;
 const TAIL_BYTES: usize = 16 * 1024;
+const MOST_BUILD_LINES: usize = 60;
 const TAIL_LINES: usize = 12;
 
 /// The start of a line, with control characters spelled out so that they cannot steer a terminal.
@@ -49,4 +50,13 @@ impl Tail {
         }
         message
     }
+}
+
+/// A compiler's first words matter most, and a build tool's last.
+pub(crate) fn abridged(text: &str) -> String {
+    let mut lines: Vec<_> = text.lines().collect();
+    if lines.len() > MOST_BUILD_LINES {
+        lines.splice(MOST_BUILD_LINES / 2..lines.len() - MOST_BUILD_LINES / 2, ["  ..."]);
+    }
+    lines.join("\n")
 }

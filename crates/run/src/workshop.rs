@@ -11,7 +11,6 @@ use tempfile::TempDir;
 use crate::group::Group;
 use crate::invocation::Invocation;
 
-const MOST_LINES_SHOWN: usize = 60;
 const MOST_BYTES_READ: u64 = 16 << 20;
 
 pub(crate) struct Workshop {
@@ -121,11 +120,7 @@ impl Workshop {
         if succeeded {
             return Ok(text);
         }
-        // A compiler's first words matter most, and a build tool's last.
-        let mut lines: Vec<_> = text.trim_end().lines().collect();
-        if lines.len() > MOST_LINES_SHOWN {
-            lines.splice(MOST_LINES_SHOWN / 2..lines.len() - MOST_LINES_SHOWN / 2, ["..."]);
-        }
+        let lines: Vec<_> = text.trim_end().lines().collect();
         Err(format!("`{}` failed:\n  {}", tool.name(), lines.join("\n  ")))
     }
 }

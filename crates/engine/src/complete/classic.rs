@@ -31,7 +31,7 @@ impl Suffixes {
 
     pub fn hsi(Problem { mealy, separation, .. }: &Problem, seed: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        Self::Hsi(harmonised(mealy, separation, Tuning::usual(seed).merge_cost, &mut rng))
+        Self::Hsi(harmonised(mealy, separation, Tuning::usual(seed).merge_cost, &mut rng).0)
     }
 
     pub fn after(&self, state: State, is_last: bool) -> &[Word] {

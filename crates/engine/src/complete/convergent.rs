@@ -21,7 +21,7 @@ use super::words::WordSearch;
 pub(super) fn attempt(problem: &Problem, tuning: &Tuning, budget: usize) -> (Tests, usize) {
     let Problem { mealy, separation, .. } = problem;
     let mut rng = ChaCha8Rng::seed_from_u64(tuning.identifier_seed);
-    let identifiers = harmonised(mealy, separation, tuning.merge_cost, &mut rng);
+    let (identifiers, work) = harmonised(mealy, separation, tuning.merge_cost, &mut rng);
     let mut draft = Draft::new(mealy, separation);
     for state in mealy.states() {
         for word in &identifiers[state.index()] {
@@ -44,7 +44,7 @@ pub(super) fn attempt(problem: &Problem, tuning: &Tuning, budget: usize) -> (Tes
         busy,
         begun: Vec::new(),
         may_search: true,
-        work: 0,
+        work,
     };
     attempt.begun = mealy
         .chords()

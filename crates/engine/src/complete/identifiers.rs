@@ -29,15 +29,16 @@ struct Member {
     at: State,
 }
 
-/// `merge_cost` is the steps that it is worth to keep two states from merging.
+/// `merge_cost` is the steps that it is worth to keep two states from merging. The work that it
+/// took comes with the result.
 pub(super) fn harmonised(
     mealy: &Mealy,
     separation: &Separation,
     merge_cost: f32,
     rng: &mut ChaCha8Rng,
-) -> Identifiers {
+) -> (Identifiers, usize) {
     let (pending, words) = (separation.rivalries(), vec![Vec::new(); mealy.len()]);
-    let mut lab = Lab { mealy, separation, merge_cost, rng, pending, words };
+    let mut lab = Lab { mealy, separation, merge_cost, rng, pending, words, work: 0 };
     for state in mealy.states() {
         while let Some(rival) = lab.pending[state.index()].minimum() {
             let before = lab.pending[state.index()].count_ones(..);
@@ -51,7 +52,7 @@ pub(super) fn harmonised(
             }
         }
     }
-    lab.words
+    (lab.words, lab.work)
 }
 
 struct Lab<'a> {
@@ -62,6 +63,7 @@ struct Lab<'a> {
     /// For each state, the rivals that no word tells it from yet.
     pending: Vec<FixedBitSet>,
     words: Identifiers,
+    work: usize,
 }
 
 impl Lab<'_> {
@@ -88,6 +90,7 @@ impl Lab<'_> {
                     moved.iter().map(|&(step, origin)| Member { origin, at: step.to }).collect();
             }
             word.extend(split);
+            self.work += block.len() * word.len();
             moved.sort_unstable();
             let parts: Vec<Vec<_>> = (moved.chunk_by(|a, b| a.0.output == b.0.output))
                 .map(|part| {
@@ -157,6 +160,7 @@ impl Lab<'_> {
                 word.pop();
             }
         }
+        self.work += steps;
         search.best.map(|(_, word)| word)
     }
 }

@@ -1,9 +1,11 @@
 //! Runs tests on an implementation, and turns what fails into one short report for each cause.
 
 mod arguments;
+mod asides;
 mod blame;
 mod campaign;
 mod contracts;
+mod examiner;
 mod explain;
 mod judge;
 mod lab;
@@ -20,6 +22,7 @@ mod workers;
 
 pub use campaign::{Failure, RunError, RunOptions, Verdicts, run_tests, run_tests_with};
 pub use contracts::Breach;
+pub use examiner::{Examiner, Miss};
 pub use judge::{Judge, Notes, Oracle};
 pub use oracle::Symptom;
 pub use simulation::{Refusal, Simulation};

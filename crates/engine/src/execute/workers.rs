@@ -114,20 +114,22 @@ fn run_chunk(
 ) -> Result<Results, RunError> {
     let mut recorded = implementation.run(&batch(trial.start.model(), tests)).into_iter();
     let (mut failures, mut notes) = (Vec::new(), Notes::default());
-    for Test { steps, .. } in tests {
-        let replies = match recorded.next().filter(|replies| replies.len() == steps.len()) {
-            Some(replies) => Replies::Recorded(replies.into_iter()),
-            None => Replies::Live(implementation),
-        };
-        failures.push(trial.run(steps, replies, &mut notes)?);
-        progress.advance(steps.len() as u64);
+    for test in tests {
+        failures.push(match recorded.next().filter(|replies| replies.len() == test.steps.len()) {
+            Some(replies) => {
+                trial.run(&test.steps, Replies::Recorded(replies.into_iter()), &mut notes)?
+            }
+            None => trial.run_live(test, implementation, &mut notes)?,
+        });
+        progress.advance(test.cost() as u64);
     }
     Ok(Results { failures, visibility: notes.visibility, absence: None })
 }
 
-fn batch(model: &Model, tests: &[Test]) -> Batch {
+/// Of the tests up to the first that needs a second instance.
+pub(super) fn batch<'t>(model: &Model, tests: impl IntoIterator<Item = &'t Test>) -> Batch {
     let (mut batch, mut places) = (Batch::default(), FxHashMap::default());
-    for test in tests {
+    for test in tests.into_iter().take_while(|test| test.asides.is_empty()) {
         let steps = test.steps.iter().map(|stimulus| {
             *places.entry(stimulus).or_insert_with(|| {
                 batch.calls.push(model.call(stimulus));

@@ -23,7 +23,7 @@ pub(crate) fn prune(
     let mut meetings = vec![0_usize; monitors.len()];
     for monitor in wanted.ones() {
         for &(test, cell) in &rows[monitor] {
-            if let Cell::Killed { step } = cell {
+            if let Cell::Killed { step, .. } = cell {
                 met_by_test[test as usize].push((monitor, step as usize));
                 meetings[monitor] += 1;
             }

@@ -23,8 +23,8 @@ proptest! {
             let machine = Machine::patched(&model, mutant.patch.clone());
             for (column, test) in scoring.pool.iter().enumerate() {
                 let step = match scoring.matrix.cell(row, column) {
-                    Cell::Killed { step } => Some(step as usize),
-                    Cell::NotReached | Cell::Passed => None,
+                    Cell::Killed { step, .. } => Some(step as usize),
+                    _ => None,
                 };
                 prop_assert_eq!(step, brute_force::killing_step(&model, &machine, test), "{}", mutant.describe(&model));
             }

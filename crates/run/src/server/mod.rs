@@ -22,6 +22,7 @@ pub use address::{Address, Scheme};
 use session::{Client, Session};
 pub use written::Mistake;
 
+use crate::invocation::Environment;
 use crate::{Interface, Settings};
 
 /// The most that is read in reply to one request.
@@ -48,10 +49,15 @@ impl Server {
         Ok(Self { address: address.clone(), settings, interface: interface.clone() })
     }
 
-    pub fn start(self: &Arc<Self>) -> Result<Box<dyn Implementation + Send>, Breakdown> {
+    pub fn start(
+        self: &Arc<Self>,
+        environment: Environment,
+    ) -> Result<Box<dyn Implementation + Send>, Breakdown> {
         Ok(match self.address.scheme {
-            Scheme::Tcp => Box::new(Session::<tcp::Tcp>::start(self.clone())?),
-            Scheme::Http | Scheme::Https => Box::new(Session::<http::Http>::start(self.clone())?),
+            Scheme::Tcp => Box::new(Session::<tcp::Tcp>::start(self.clone(), environment)?),
+            Scheme::Http | Scheme::Https => {
+                Box::new(Session::<http::Http>::start(self.clone(), environment)?)
+            }
         })
     }
 

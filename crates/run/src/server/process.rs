@@ -16,7 +16,7 @@ use tempfile::TempDir;
 
 use super::Address;
 use crate::group::Group;
-use crate::invocation::Invocation;
+use crate::invocation::{Environment, Invocation};
 use crate::quote::Tail;
 use crate::{Settings, Words};
 
@@ -38,6 +38,7 @@ pub(super) struct Process {
     /// With its port filled in.
     pub address: Address,
     options: Options,
+    environment: Environment,
     working_folder: PathBuf,
     deadline: Duration,
     group: Option<Group>,
@@ -49,7 +50,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn start(address: &Address, settings: &Settings) -> Result<Self, String> {
+    pub fn start(
+        address: &Address,
+        settings: &Settings,
+        environment: Environment,
+    ) -> Result<Self, String> {
         let options = settings.server.clone();
         if options.start.is_none() && (address.port.is_none() || options.restart) {
             return Err("`{port}` and `restart` need a `start` command in [server]".to_owned());
@@ -59,6 +64,7 @@ impl Process {
         let mut process = Self {
             address: Address { port: Some(port), ..address.clone() },
             options,
+            environment,
             working_folder: settings.folder.clone(),
             deadline: settings.greeting_deadline,
             group: None,
@@ -165,7 +171,14 @@ impl Process {
             .env("SNEAKPATH_FOLDER", self.folder.path());
         let spawn = || {
             let (stdout, stderr) = (self.log.try_clone()?, self.log.try_clone()?);
-            Group::spawn(invocation.command().stdin(Stdio::null()).stdout(stdout).stderr(stderr))
+            Group::spawn(
+                invocation
+                    .command()
+                    .envs(self.environment.iter().cloned())
+                    .stdin(Stdio::null())
+                    .stdout(stdout)
+                    .stderr(stderr),
+            )
         };
         spawn().map_err(|error| invocation.explain(&error))
     }

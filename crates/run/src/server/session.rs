@@ -12,6 +12,7 @@ use super::rule::Step;
 use super::template::Values;
 use super::{Address, Server};
 use crate::Settings;
+use crate::invocation::Environment;
 
 /// The time between a dying server's sockets closing and its exit, at most.
 const DYING: Duration = Duration::from_millis(100);
@@ -58,9 +59,9 @@ pub(super) struct Session<C> {
 }
 
 impl<C: Client> Session<C> {
-    pub fn start(server: Arc<Server>) -> Result<Self, Breakdown> {
-        let process =
-            Process::start(&server.address, &server.settings).map_err(Breakdown::Harness)?;
+    pub fn start(server: Arc<Server>, environment: Environment) -> Result<Self, Breakdown> {
+        let process = Process::start(&server.address, &server.settings, environment)
+            .map_err(Breakdown::Harness)?;
         Ok(Self { client: None, process, server, kept: Values::new(), broke: false })
     }
 

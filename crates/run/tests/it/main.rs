@@ -4,6 +4,7 @@ mod c;
 mod children;
 mod example;
 mod java;
+mod mutation;
 mod project;
 mod protocol;
 mod python;

@@ -42,6 +42,7 @@ struct WrittenTest<'a> {
 #[derive(Deserialize)]
 #[serde(expecting = "a step: an object with `input`")]
 struct WrittenStep {
+    instance: Option<u8>,
     input: Option<String>,
     wait_ms: Option<Value>,
     args: Option<IndexMap<String, Value>>,
@@ -63,13 +64,18 @@ pub fn read(path: &Path, model: &Model) -> Result<Suite> {
         let position = format!("test {}", index + 1);
         let WrittenTest { name, steps } = reader.parse(raw.get(), &position)?;
         let label = name.as_ref().map_or(position.clone(), |name| format!("{position} (`{name}`)"));
-        let mut simulation = start.clone();
+        let mut instances = [start.clone(), start.clone()];
         let steps = steps.into_iter().enumerate().map(|(index, raw)| {
             let context = format!("{label}, step {}", index + 1);
-            take(&mut simulation, reader.parse(raw.get(), &context)?)
-                .map_err(|why| reader.error(reader.span(raw.get()), format!("{context}: {why}")))
+            let step: WrittenStep = reader.parse(raw.get(), &context)?;
+            match step.instance {
+                None | Some(1) => take(&mut instances[0], step).map(|step| (false, step)),
+                Some(2) => take(&mut instances[1], step).map(|step| (true, step)),
+                Some(_) => Err("`instance` must be 1 or 2".to_owned()),
+            }
+            .map_err(|why| reader.error(reader.span(raw.get()), format!("{context}: {why}")))
         });
-        tests.push(Test { name, steps: steps.collect::<Result<_>>()? });
+        tests.push(Test { name, ..Test::of_interleaved(steps.collect::<Result<Vec<_>>>()?) });
     }
     // Another tool may say how it made the suite in a shape of its own.
     let recipe = suite.made_by.and_then(|raw| serde_json::from_str(raw.get()).ok());

@@ -28,6 +28,14 @@ pub struct Step {
     observed: IndexMap<String, Value>,
 }
 
+/// A step for the second instance, of which nothing is expected.
+#[derive(Serialize)]
+struct Aside {
+    instance: u8,
+    #[serde(flatten)]
+    request: Request,
+}
+
 /// A step without what the model expects.
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -87,9 +95,17 @@ fn write_test(file: &mut dyn Write, start: &Simulation<'_>, test: &Test) -> io::
     write!(file, "{{\"name\":")?;
     serde_json::to_writer(&mut *file, &test_name(start.model(), test))?;
     write!(file, ",\"steps\":[")?;
-    for (index, step) in steps(start, &test.steps).enumerate() {
+    let mut own = steps(start, &test.steps);
+    for (index, (is_aside, stimulus)) in test.interleaved().enumerate() {
         write!(file, "{}\n    ", separator(index))?;
-        serde_json::to_writer(&mut *file, &step)?;
+        if is_aside {
+            serde_json::to_writer(
+                &mut *file,
+                &Aside { instance: 2, request: start.model().call(stimulus).into() },
+            )?;
+        } else {
+            serde_json::to_writer(&mut *file, &own.next())?;
+        }
     }
     write!(file, "\n  ]}}")
 }

@@ -1,0 +1,46 @@
+//! Sends a test's steps for a second instance between those of the first.
+
+use sneakpath_model::{Call, Model};
+
+use super::campaign::RunError;
+use super::judge::Notes;
+use super::lab::Witness;
+use super::trial::{Replies, Trial};
+use crate::Test;
+use crate::implementation::{Breakdown, Check, Implementation, Reply};
+
+impl Trial<'_> {
+    /// Runs a whole test step by step.
+    pub fn run_live(
+        self,
+        test: &Test,
+        inner: &mut dyn Implementation,
+        notes: &mut Notes,
+    ) -> Result<Option<Witness>, RunError> {
+        let mut both = Both { model: self.start.model(), inner, left: test.interleaved() };
+        self.run(&test.steps, Replies::Live(&mut both), notes)
+    }
+}
+
+struct Both<'a, I> {
+    model: &'a Model,
+    inner: &'a mut dyn Implementation,
+    left: I,
+}
+
+impl<'a, I: Iterator<Item = (bool, &'a sneakpath_model::Stimulus)>> Implementation for Both<'_, I> {
+    fn reset(&mut self) -> Result<(), Breakdown> {
+        self.inner.reset()
+    }
+
+    fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+        while let Some((true, aside)) = self.left.next() {
+            self.inner.step_aside(&self.model.call(aside))?;
+        }
+        self.inner.step(call)
+    }
+
+    fn check(&mut self, state: &str) -> Result<Check, Breakdown> {
+        self.inner.check(state)
+    }
+}

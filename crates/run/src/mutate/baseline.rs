@@ -1,0 +1,119 @@
+//! The tests with no mutant active: that they pass, what they reach, and how long they take.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use super::bench::Bench;
+use super::control::{Orders, Trace, Tracing};
+use super::harness::{Harness, Verdict};
+
+/// No test framework says in advance how long a test takes.
+const FIRST_PATIENCE: Duration = Duration::from_secs(600);
+
+/// What one test does to the unmutated code.
+#[derive(Clone, Debug, Default)]
+pub struct TestTrace {
+    /// The probes that it hits, in order of their numbers.
+    pub probes: Vec<usize>,
+    /// Its calls into the mutated code.
+    pub calls: u64,
+    /// Those calls, as `[function, argument...]`, if they were asked for.
+    pub recorded: Vec<serde_json::Value>,
+    pub(super) ticks: u64,
+    pub(super) time: Duration,
+    /// For each of `probes`, its count and hash, if they are the same on every run.
+    pub(super) values: Vec<Option<(u64, u64)>>,
+}
+
+impl TestTrace {
+    pub fn hits(&self, probe: usize) -> bool {
+        self.probes.binary_search(&probe).is_ok()
+    }
+
+    pub(super) fn values_at(&self, probe: usize) -> Option<(u64, u64)> {
+        self.values[self.probes.binary_search(&probe).ok()?]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Baseline {
+    pub tests: Vec<TestTrace>,
+    /// The probes that a process hits only once: as it loads, or to fill a cache. What happens there
+    /// can show in any test, and only in a process that has the mutant from its start.
+    pub once: HashSet<usize>,
+    pub(super) load_ticks: u64,
+    pub(super) is_warm: bool,
+}
+
+/// Runs each test twice.
+pub(super) fn measure<H: Harness>(
+    harness: &H,
+    built: &H::Built,
+    tests: &[&H::Test],
+    records_calls: bool,
+) -> Result<Baseline, String> {
+    let orders = Orders {
+        tracing: if records_calls { Tracing::Calls } else { Tracing::All },
+        ..Orders::default()
+    };
+    let mut bench = Bench::new(harness, built)?;
+    bench.start(&orders)?;
+    let mut baseline =
+        Baseline { load_ticks: bench.load.ticks, is_warm: bench.is_warm, ..Baseline::default() };
+    baseline.once.extend(bench.load.hits.keys().filter(|_| bench.is_warm));
+
+    let mut pass = |complaint: &str| -> Result<Vec<(Trace, Duration)>, String> {
+        let run = |test: &&H::Test| {
+            let start = Instant::now();
+            let (verdict, trace) =
+                bench.run(&[test], &orders, &orders, FIRST_PATIENCE)?.swap_remove(0);
+            if let Verdict::Failed { why, .. } = verdict {
+                return Err(format!(
+                    "the test `{}` {complaint}, so it cannot judge a mutant: {why}",
+                    harness.name(test)
+                ));
+            }
+            let (mut trace, time) = (trace.unwrap_or_default(), start.elapsed());
+            // Only a process of its own shows what a test reaches by itself.
+            if !bench.is_warm {
+                for part in [std::mem::take(&mut bench.load), bench.finish()?] {
+                    trace.hits.extend(part.hits);
+                    (trace.ticks, trace.calls) =
+                        (trace.ticks.max(part.ticks), trace.calls.max(part.calls));
+                }
+            }
+            Ok((trace, time))
+        };
+        tests.iter().map(run).collect()
+    };
+    let first = pass("fails on the unmutated code")?;
+    let second = pass("is flaky: on the unmutated code it passed, and then failed")?;
+
+    for ((first, time), (second, _)) in first.into_iter().zip(second) {
+        let mut probes: Vec<_> = first.hits.keys().chain(second.hits.keys()).copied().collect();
+        probes.sort_unstable();
+        probes.dedup();
+        let count = |trace: &Trace, probe| trace.hits.get(probe).map_or(0, |&(count, _)| count);
+        baseline
+            .once
+            .extend(probes.iter().filter(|probe| count(&first, *probe) > count(&second, *probe)));
+        let steady = |probe| {
+            first
+                .hits
+                .get(probe)
+                .copied()
+                .filter(|value| baseline.is_warm && second.hits.get(probe) == Some(value))
+        };
+        let values = probes.iter().map(steady).collect();
+        let ticks = first.ticks.max(second.ticks);
+        baseline.tests.push(TestTrace {
+            probes,
+            values,
+            ticks,
+            time,
+            calls: first.calls,
+            recorded: first.recorded,
+        });
+    }
+    Ok(baseline)
+}

@@ -1,0 +1,114 @@
+//! One worker's process, and its line to the runtime in it.
+
+use std::time::Duration;
+
+use sneakpath_engine::Cause;
+
+use super::control::{Control, Orders, Trace};
+use super::harness::{Harness, Host, Verdict};
+
+pub(super) struct Bench<'a, H: Harness> {
+    harness: &'a H,
+    built: &'a H::Built,
+    host: Option<Box<dyn Host<H::Test> + 'a>>,
+    control: Control,
+    /// What the runtime saw as the present process loaded.
+    pub load: Trace,
+    /// Whether the runtime is told of each test, and so can change mutants in one process.
+    pub is_warm: bool,
+}
+
+/// How a test ended, and what the runtime saw of it, if that is known.
+pub(super) type Run = (Verdict, Option<Trace>);
+
+fn cannot_talk(error: std::io::Error) -> String {
+    format!("cannot use a temporary file: {error}")
+}
+
+impl<'a, H: Harness> Bench<'a, H> {
+    pub fn new(harness: &'a H, built: &'a H::Built) -> Result<Self, String> {
+        let control = Control::new().map_err(cannot_talk)?;
+        Ok(Self { harness, built, host: None, control, load: Trace::default(), is_warm: false })
+    }
+
+    pub fn stop(&mut self) {
+        self.host = None;
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.host.is_some()
+    }
+
+    /// Starts a process, which loads under these orders.
+    pub fn start(&mut self, orders: &Orders<'_>) -> Result<(), String> {
+        self.stop();
+        self.control.order(orders).and_then(|()| self.control.drain()).map_err(cannot_talk)?;
+        let host = self.host.insert(self.harness.start(self.built, self.control.folder())?);
+        host.flush();
+        let mut traces = self.control.drain().map_err(cannot_talk)?;
+        self.is_warm = traces.len() > 1;
+        self.load = traces.swap_remove(0);
+        Ok(())
+    }
+
+    /// Runs every test under the orders, in as many processes as that takes. Each of those loads
+    /// under `at_load`. One that does not load fails the tests that are left.
+    pub fn run(
+        &mut self,
+        tests: &[&H::Test],
+        orders: &Orders<'_>,
+        at_load: &Orders<'_>,
+        patience: Duration,
+    ) -> Result<Vec<Run>, String> {
+        let mut runs = Vec::with_capacity(tests.len());
+        while runs.len() < tests.len() {
+            if self.host.is_none()
+                && let Err(why) = self.start(at_load)
+            {
+                runs.resize(tests.len(), (Verdict::failed(Cause::Crash, why), None));
+                break;
+            }
+            let left = &tests[runs.len()..];
+            let host = self.host.as_mut().expect("it was just started");
+            self.control.order(orders).map_err(cannot_talk)?;
+            let verdicts = host.run(if self.is_warm { left } else { &left[..1] }, patience);
+            let has_ended = verdicts.last().is_none_or(Verdict::ends_process);
+            if self.is_warm && !has_ended {
+                self.control.order(&Orders::default()).map_err(cannot_talk)?;
+                host.flush();
+            }
+            let mut traces = self.control.drain().map_err(cannot_talk)?;
+            let overran = traces.last().is_some_and(|trace| trace.overran);
+            if self.is_warm {
+                // The first part is what came before the tests, and the last one has not ended.
+                traces.remove(0);
+                traces.truncate(if traces.len() == verdicts.len() + usize::from(!has_ended) {
+                    verdicts.len()
+                } else {
+                    0
+                });
+            }
+            let (mut traces, last) = (traces.into_iter(), runs.len() + verdicts.len() - 1);
+            for mut verdict in verdicts {
+                let trace = traces.next();
+                if let Verdict::Failed { cause, .. } = &mut verdict
+                    && trace.as_ref().map_or(overran && runs.len() == last, |trace| trace.overran)
+                {
+                    *cause = Cause::Endless;
+                }
+                runs.push((verdict, trace));
+            }
+            // Without `next()`, nothing gives a runtime that overran its ticks back.
+            if has_ended || overran {
+                self.stop();
+            }
+        }
+        Ok(runs)
+    }
+
+    /// Ends the process, and gives what the runtime wrote last.
+    pub fn finish(&mut self) -> Result<Trace, String> {
+        self.stop();
+        Ok(self.control.drain().map_err(cannot_talk)?.swap_remove(0))
+    }
+}

@@ -1,0 +1,137 @@
+//! Builds all mutants into one program, and leaves out those that it turns out it cannot hold.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::change::{Level, SourceFile};
+use super::copy::ProjectCopy;
+use super::harness::Harness;
+use super::loom::{Loom, Probe, Woven};
+use super::mutants::Mutants;
+use super::placers::{self, Sizes};
+
+pub(super) struct Build<B> {
+    pub built: B,
+    pub probes: Vec<Probe>,
+    /// For each change that is behind a switch, the probe of its site.
+    pub sites: HashMap<usize, usize>,
+    _copy: ProjectCopy,
+}
+
+pub(super) struct Refusal {
+    pub why: String,
+    /// The changes whose lines the compiler named.
+    blamed: Vec<usize>,
+}
+
+impl From<String> for Refusal {
+    fn from(why: String) -> Self {
+        Self { why, blamed: Vec::new() }
+    }
+}
+
+/// `files` with their probes, and with a switch for each of the `switched` changes that can have one.
+pub(super) fn build<H: Harness>(
+    harness: &H,
+    mutants: &Mutants,
+    files: &[SourceFile],
+    switched: &BTreeSet<usize>,
+) -> Result<Build<H::Built>, Refusal> {
+    let copy = ProjectCopy::of(&mutants.root)?;
+    let (mut loom, mut woven) = (Loom::default(), Vec::new());
+    for (index, file) in files.iter().enumerate() {
+        let changes = switched.iter().map(|&change| (change, &mutants.changes[change]));
+        let changes: Vec<_> = changes
+            .filter(|(_, change)| change.file == index && change.level != Level::Class)
+            .collect();
+        placers::of(file.language).place(file, &changes, &mut loom)?;
+        woven.push(loom.weave(&file.text));
+        copy.write(&file.path, &woven[index].text)?;
+    }
+    let sizes = Sizes { probes: loom.probes.len(), changes: mutants.changes.len() };
+    let mut languages = Vec::new();
+    for SourceFile { language, .. } in files {
+        if !languages.contains(language) {
+            languages.push(*language);
+            let own: Vec<_> = files.iter().filter(|file| file.language == *language).collect();
+            placers::of(*language).install(&copy, &own, sizes)?;
+        }
+    }
+    match harness.build(&copy) {
+        Ok(built) => Ok(Build {
+            built,
+            probes: loom.probes,
+            sites: loom.switches.into_iter().collect(),
+            _copy: copy,
+        }),
+        Err(why) => Err(Refusal { blamed: blame(&why, files, &woven), why }),
+    }
+}
+
+/// The build with as many switches as compile, and as leave `check` content with no mutant active.
+pub(super) fn build_most<H: Harness, T>(
+    harness: &H,
+    mutants: &Mutants,
+    mut switched: BTreeSet<usize>,
+    check: impl Fn(&Build<H::Built>) -> Result<T, String>,
+) -> Result<(Build<H::Built>, T), String> {
+    let attempt = |switched: &BTreeSet<usize>| {
+        let build = build(harness, mutants, &mutants.files, switched)?;
+        let checked = check(&build).map_err(|why| Refusal { blamed: Vec::new(), why })?;
+        Ok::<_, Refusal>((build, checked))
+    };
+    let mut is_sound = false;
+    loop {
+        let Refusal { why, mut blamed } = match attempt(&switched) {
+            Ok(result) => return Ok(result),
+            Err(refusal) => refusal,
+        };
+        if switched.is_empty() {
+            return Err(why);
+        }
+        if blamed.is_empty() {
+            if !std::mem::replace(&mut is_sound, true) {
+                attempt(&BTreeSet::new()).map_err(|refusal| refusal.why)?;
+            }
+            // The first switch that spoils those before it goes, with all others at its place.
+            let order = Vec::from_iter(switched.iter().copied());
+            let first = order.partition_point(|&last| {
+                attempt(&switched.range(..=last).copied().collect()).is_ok()
+            });
+            let culprit = &mutants.changes
+                [*order.get(first).ok_or_else(|| format!("the tests are flaky: once, {why}"))?];
+            let is_beside = |&change: &usize| {
+                (mutants.changes[change].file, &mutants.changes[change].range)
+                    == (culprit.file, &culprit.range)
+            };
+            blamed.extend(order.iter().copied().filter(is_beside));
+        }
+        blamed.iter().for_each(|change| drop(switched.remove(change)));
+    }
+}
+
+/// The changes on the lines that a compiler names, as `Atm.java:12`, `atm.ts(12,` or `atm.py", line 12`.
+fn blame(output: &str, files: &[SourceFile], woven: &[Woven]) -> Vec<usize> {
+    let mut blamed = BTreeSet::new();
+    let mut is_error = true;
+    for line in output.lines() {
+        // Rust says what a place is about on the line before it.
+        if line.contains("error") || line.contains("warning") || line.contains("note:") {
+            is_error = line.contains("error");
+        }
+        for (file, woven) in files.iter().zip(woven).filter(|_| is_error) {
+            let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+            let Some((_, rest)) = line.split_once(&*name) else { continue };
+            let rest =
+                [":[", ":", "(", "\", line "].into_iter().find_map(|sign| rest.strip_prefix(sign));
+            let number = rest.and_then(|rest| {
+                rest.split(|sign: char| !sign.is_ascii_digit()).next()?.parse().ok()
+            });
+            let on_line = woven
+                .lines
+                .iter()
+                .filter(|(lines, _)| number.is_some_and(|number| lines.contains(&number)));
+            blamed.extend(on_line.map(|&(_, change)| change));
+        }
+    }
+    blamed.into_iter().collect()
+}

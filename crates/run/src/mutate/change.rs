@@ -1,0 +1,106 @@
+//! One change to one source file.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use sneakpath_engine::named_enum;
+
+use crate::Language;
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// From the project's root.
+    pub path: PathBuf,
+    pub language: Language,
+    pub text: String,
+}
+
+impl SourceFile {
+    /// Counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        1 + self.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count()
+    }
+}
+
+named_enum! {
+    /// A kind of change. It applies in every language that has the construct.
+    CodeOperator, "code operator" {
+        Aor = "aor",
+        Ror = "ror",
+        Cor = "cor",
+        Lvr = "lvr",
+        Evr = "evr",
+        Std = "std",
+        Aorb = "aorb",
+        Aors = "aors",
+        Aoiu = "aoiu",
+        Aois = "aois",
+        Aodu = "aodu",
+        Asrs = "asrs",
+        Cod = "cod",
+        Coi = "coi",
+        Loi = "loi",
+        Iod = "iod",
+        Jdc = "jdc",
+        Jid = "jid",
+        Jsi = "jsi",
+        Jsd = "jsd",
+        Eam = "eam",
+        Vvr = "vvr",
+        Ccr = "ccr",
+        Twd = "twd",
+        Bcr = "bcr",
+    }
+}
+
+impl CodeOperator {
+    /// The operators of a preset.
+    pub fn preset(name: &str) -> Option<&'static [Self]> {
+        use CodeOperator::*;
+        Some(match name.trim().to_lowercase().as_str() {
+            "major" => &[Aor, Ror, Cor, Lvr, Evr, Std],
+            "mujava" => &[
+                Aorb, Aors, Aoiu, Aois, Aodu, Asrs, Ror, Cor, Cod, Coi, Loi, Iod, Jdc, Jid, Jsi,
+                Jsd, Eam,
+            ],
+            "ssdl" => &[Std],
+            "all" => Self::ALL,
+            _ => return None,
+        })
+    }
+}
+
+/// What the syntax around a change is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Expression,
+    Statement,
+    /// A declaration or its modifiers, which no switch can change.
+    Class,
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub operator: CodeOperator,
+    /// By its place among the mutated files.
+    pub file: usize,
+    /// The smallest whole expression, statement or declaration that changes.
+    pub range: Range<usize>,
+    pub level: Level,
+    /// What stands there instead. It is valid in that place, with any brackets that it needs.
+    pub replacement: String,
+    /// Whether neither text can have a side effect, so that equal values mean equal states.
+    pub is_pure: bool,
+    /// Such as `Atm.withdraw`; the class alone, or nothing, outside any function.
+    pub function: String,
+    /// Those of the function: conditions, loops, cases and handlers.
+    pub branch_points: usize,
+}
+
+impl Change {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.file == other.file
+            && self.range.start < other.range.end
+            && other.range.start < self.range.end
+    }
+}

@@ -1,0 +1,114 @@
+//! A copy of the user's project, which is all that mutation ever writes to.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use tempfile::TempDir;
+
+/// Histories, caches and build products, which would be stale.
+const LEFT_OUT: &[&str] = &[
+    ".git",
+    ".hg",
+    ".sneakpath",
+    "__pycache__",
+    ".mypy_cache",
+    ".pytest_cache",
+    ".ruff_cache",
+    ".tox",
+];
+/// Installed libraries, which are large and only read.
+const LINKED: &[&str] = &["node_modules"];
+const MOST_FILES: usize = 100_000;
+const MOST_BYTES: u64 = 2 << 30;
+
+pub struct ProjectCopy {
+    /// It holds the copy under the original's name, which some build tools go by.
+    _outer: TempDir,
+    original: PathBuf,
+    root: PathBuf,
+}
+
+impl ProjectCopy {
+    /// `original` is absolute, and has no links in it.
+    pub(crate) fn of(original: &Path) -> Result<Self, String> {
+        let copy = || {
+            let outer = tempfile::Builder::new().prefix("sneakpath-").tempdir()?;
+            let root =
+                outer.path().canonicalize()?.join(original.file_name().unwrap_or("root".as_ref()));
+            // Node looks for packages in every folder above.
+            if let Some(packages) = original
+                .ancestors()
+                .skip(1)
+                .map(|above| above.join(LINKED[0]))
+                .find(|path| path.is_dir())
+            {
+                std::os::unix::fs::symlink(packages, outer.path().join(LINKED[0]))?;
+            }
+            let copy = Self { _outer: outer, original: original.into(), root };
+            copy.fill().map(|()| copy)
+        };
+        copy().map_err(|error| format!("cannot copy {} to mutate it: {error}", original.display()))
+    }
+
+    fn fill(&self) -> io::Result<()> {
+        let (mut folders, mut files, mut bytes) = (vec![self.original.clone()], 0, 0);
+        while let Some(folder) = folders.pop() {
+            fs::create_dir(self.path_of(&folder))?;
+            for entry in fs::read_dir(&folder)? {
+                let entry = entry?;
+                let (path, kind, name) = (entry.path(), entry.file_type()?, entry.file_name());
+                let is_among = |names: &[&str]| names.iter().any(|listed| name == *listed);
+                let has = |marker| kind.is_dir() && path.join(marker).exists();
+                if is_among(LINKED) || has("pyvenv.cfg") {
+                    std::os::unix::fs::symlink(&path, self.path_of(&path))?;
+                } else if is_among(LEFT_OUT) || has("CACHEDIR.TAG") || self.root.starts_with(&path)
+                {
+                    continue;
+                } else if kind.is_dir() {
+                    folders.push(path);
+                } else if kind.is_symlink() {
+                    if let Ok(target) = path.canonicalize() {
+                        std::os::unix::fs::symlink(self.path_of(&target), self.path_of(&path))?;
+                    }
+                } else if kind.is_file() {
+                    (files, bytes) = (files + 1, bytes + entry.metadata()?.len());
+                    if files > MOST_FILES || bytes > MOST_BYTES {
+                        return Err(io::Error::other("it has more than 100,000 files or 2 GiB"));
+                    }
+                    fs::copy(&path, self.path_of(&path))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Where an absolute path of the project is in the copy. Any other stays as it is.
+    pub(crate) fn path_of(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(&self.original)
+            .map_or_else(|_| path.into(), |inner| self.root.join(inner))
+    }
+
+    /// Replaces a file, and never writes through a link to one outside the copy.
+    pub(crate) fn write(&self, inner: &Path, text: &str) -> Result<(), String> {
+        let path = self.root.join(inner);
+        let write = || {
+            let folder = path.parent().unwrap_or(&self.root);
+            let existing = folder.ancestors().find_map(|above| above.canonicalize().ok());
+            if !existing.is_some_and(|existing| existing.starts_with(&self.root)) {
+                return Err(io::Error::other(
+                    "it is among the installed libraries; copy it out first",
+                ));
+            }
+            fs::create_dir_all(folder)?;
+            let permissions = path.metadata().map(|old| old.permissions());
+            let _ = fs::remove_file(&path);
+            fs::write(&path, text)?;
+            permissions.map_or(Ok(()), |permissions| fs::set_permissions(&path, permissions))
+        };
+        write().map_err(|error| format!("cannot mutate {}: {error}", inner.display()))
+    }
+}

@@ -1,0 +1,58 @@
+//! What runs tests against a copy of the project: a driver with the model as oracle, or the user's
+//! own test framework.
+
+use std::path::Path;
+use std::time::Duration;
+
+use sneakpath_engine::Cause;
+
+use super::copy::ProjectCopy;
+
+pub trait Harness: Sync {
+    type Test: Sync;
+    type Built: Send + Sync;
+
+    /// The error holds all the compiler's words.
+    fn build(&self, copy: &ProjectCopy) -> Result<Self::Built, String>;
+
+    /// Each process that it starts must get `control` in [`VARIABLE`](super::control::VARIABLE).
+    fn start<'a>(
+        &'a self,
+        built: &'a Self::Built,
+        control: &Path,
+    ) -> Result<Box<dyn Host<Self::Test> + 'a>, String>;
+
+    /// For messages.
+    fn name(&self, test: &Self::Test) -> String;
+}
+
+/// A running program under test.
+pub trait Host<T> {
+    /// Runs at least the first test, and stops after one that ends the process. A test may take
+    /// `patience`, unless the harness has deadlines of its own.
+    fn run(&mut self, tests: &[&T], patience: Duration) -> Vec<Verdict>;
+
+    /// Has the runtime end its trace of the last test, where it can be made to.
+    fn flush(&mut self);
+}
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    Passed,
+    Failed {
+        /// Counted from 0; always 0 for a test that has no steps of the model.
+        step: u32,
+        cause: Cause,
+        why: String,
+    },
+}
+
+impl Verdict {
+    pub(crate) fn failed(cause: Cause, why: impl Into<String>) -> Self {
+        Self::Failed { step: 0, cause, why: why.into() }
+    }
+
+    pub(crate) fn ends_process(&self) -> bool {
+        matches!(self, Self::Failed { cause: Cause::Crash | Cause::Hang, .. })
+    }
+}

@@ -1,0 +1,30 @@
+//! Mutation of source code.
+//!
+//! `operators` say what changes, and a language's `Placer` puts each change behind a switch in a
+//! copy of the sources. A [`Lab`] builds that copy once, and runs tests against each mutant in turn.
+
+mod baseline;
+mod bench;
+mod build;
+mod change;
+mod control;
+mod copy;
+mod harden;
+mod harness;
+mod lab;
+mod loom;
+mod model_tests;
+mod mutants;
+mod operators;
+mod own_tests;
+mod placers;
+
+pub use baseline::{Baseline, TestTrace};
+pub use change::{Change, CodeOperator, Level, SourceFile};
+pub use harden::Hardening;
+pub use harness::Harness;
+pub use lab::{Lab, Outcome, Plan};
+pub use loom::{Probe, ProbeKind};
+pub use model_tests::ModelTests;
+pub use mutants::{CodeMutant, Mutants};
+pub use own_tests::{Framework, OwnTests};

@@ -1,0 +1,88 @@
+//! A model's tests, run on any [`Program`].
+
+use std::path::Path;
+use std::time::Duration;
+
+use sneakpath_engine::{Examiner, Implementation, Miss, Oracle, Test};
+use sneakpath_model::Machine;
+
+use super::control;
+use super::copy::ProjectCopy;
+use super::harness::{Harness, Host, Verdict};
+use crate::{Code, Interface, Program, Settings, Target};
+
+pub struct ModelTests<'a> {
+    pub machine: &'a Machine<'a>,
+    pub oracle: Option<Oracle>,
+    pub target: Target,
+    /// Its folder is absolute.
+    pub settings: Settings,
+}
+
+impl Harness for ModelTests<'_> {
+    type Test = Test;
+    type Built = Program;
+
+    fn build(&self, copy: &ProjectCopy) -> Result<Program, String> {
+        let in_copy = |path: &Path| {
+            let real = self.settings.folder.join(path).canonicalize();
+            real.map_or_else(|_| path.into(), |real| copy.path_of(&real))
+        };
+        let word_in_copy = |word: &String| {
+            if word.starts_with('/') {
+                copy.path_of(word.as_ref()).display().to_string()
+            } else {
+                word.clone()
+            }
+        };
+        let target = match &self.target {
+            Target::Code(code) => Target::Code(Code { file: in_copy(&code.file), ..code.clone() }),
+            Target::Command(words) => Target::Command(words.iter().map(word_in_copy).collect()),
+            server => server.clone(),
+        };
+        let settings =
+            Settings { folder: copy.path_of(&self.settings.folder), ..self.settings.clone() };
+        let interface = Interface::for_oracle(self.machine.model(), self.oracle);
+        Program::build_verbosely(&target, &settings, &interface)
+    }
+
+    fn start<'a>(
+        &'a self,
+        program: &'a Program,
+        control: &Path,
+    ) -> Result<Box<dyn Host<Test> + 'a>, String> {
+        let examiner =
+            Examiner::new(self.machine, self.oracle).map_err(|error| error.to_string())?;
+        let environment = vec![(control::VARIABLE, control.into())];
+        let implementation = program.start_with(environment).map_err(|error| error.to_string())?;
+        Ok(Box::new(Running { examiner, implementation }))
+    }
+
+    fn name(&self, test: &Test) -> String {
+        test.name.clone().unwrap_or_else(|| self.machine.model().show_steps(&test.steps))
+    }
+}
+
+struct Running<'a> {
+    examiner: Examiner<'a>,
+    implementation: Box<dyn Implementation + Send>,
+}
+
+impl Host<Test> for Running<'_> {
+    fn run(&mut self, tests: &[&Test], _: Duration) -> Vec<Verdict> {
+        let misses = self.examiner.examine(tests, self.implementation.as_mut());
+        let verdict = |miss: Option<Miss>| {
+            miss.map_or(Verdict::Passed, |Miss { step, cause, why }| Verdict::Failed {
+                step,
+                cause,
+                why,
+            })
+        };
+        misses.into_iter().map(verdict).collect()
+    }
+
+    fn flush(&mut self) {
+        // If it fails, so does the next test's own reset.
+        let _ = self.implementation.reset();
+    }
+}

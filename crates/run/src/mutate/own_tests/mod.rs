@@ -1,0 +1,92 @@
+//! The user's own tests, with a result for each.
+//!
+//! A *runner* is a program that keeps a framework loaded, and answers JSON lines:
+//!
+//! | request | reply |
+//! | --- | --- |
+//! | `{"op":"list"}` | `{"tests":["name", ...]}`, without the skipped ones; or `{"error":"why"}` |
+//! | `{"op":"run","tests":["name", ...]}` | a line for each, after `next()` and the test: `{}` if it passed, else `{"failure":"why"}` for an assertion or `{"error":"why"}` |
+//! | `{"op":"flush"}` | `{}`, after `next()` |
+
+mod runner;
+
+use std::path::{Path, PathBuf};
+
+use super::copy::ProjectCopy;
+use super::harness::{Harness, Host};
+use crate::Settings;
+use crate::invocation::Invocation;
+use crate::workshop::Workshop;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Framework {
+    /// Each of these has a file or folder of tests, as an absolute path.
+    Pytest(PathBuf),
+    Junit(PathBuf),
+    Node(PathBuf),
+    /// The crate's `Cargo.toml`.
+    Cargo(PathBuf),
+    Command(Vec<String>),
+}
+
+pub struct OwnTests {
+    pub framework: Framework,
+    /// Its folder is absolute.
+    pub settings: Settings,
+}
+
+/// What a framework's module builds from. The paths are those of the copy.
+struct Job<'a> {
+    root: &'a Path,
+    folder: PathBuf,
+    settings: &'a Settings,
+    workshop: &'a Workshop,
+}
+
+/// Tests that are built.
+trait Suite: Send + Sync {
+    fn list(&self) -> Result<Vec<String>, String>;
+
+    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, String>;
+}
+
+pub struct BuiltTests {
+    suite: Box<dyn Suite>,
+    _workshop: Workshop,
+}
+
+impl BuiltTests {
+    pub fn list(&self) -> Result<Vec<String>, String> {
+        self.suite.list()
+    }
+}
+
+impl Harness for OwnTests {
+    type Test = String;
+    type Built = BuiltTests;
+
+    fn build(&self, copy: &ProjectCopy) -> Result<BuiltTests, String> {
+        let (settings, folder) = (&self.settings, copy.path_of(&self.settings.folder));
+        let workshop = Workshop::open(settings.cache.as_deref(), settings.build_deadline)?;
+        if let Some(build) = &settings.build {
+            workshop.run(&Invocation::of_words(&folder, &build.0)?)?;
+        }
+        let job = Job { root: copy.root(), folder, settings, workshop: &workshop };
+        let suite: Box<dyn Suite> = match &self.framework {
+            _ => Box::new(runner::Runner::new(Invocation::new(job.root, "false"), &job)),
+        };
+        Ok(BuiltTests { suite, _workshop: workshop })
+    }
+
+    fn start<'a>(
+        &'a self,
+        built: &'a BuiltTests,
+        control: &Path,
+    ) -> Result<Box<dyn Host<String> + 'a>, String> {
+        built.suite.start(control)
+    }
+
+    fn name(&self, test: &String) -> String {
+        test.clone()
+    }
+}
