@@ -68,6 +68,7 @@ mod library;
 mod options;
 mod progress;
 mod project;
+mod record;
 mod spelling;
 mod suite_file;
 mod terminal;

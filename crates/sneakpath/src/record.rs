@@ -1,0 +1,177 @@
+//! All that one run of `score` found, as plain data. Scores are computed from it, never kept in it.
+
+use serde::{Deserialize, Serialize};
+use sneakpath_engine::{Cause, Cell};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    /// The files of the model, if there is one.
+    pub model: Vec<Text>,
+    /// The mutated files.
+    pub sources: Vec<Text>,
+    /// The statements and branches of the sources.
+    pub probes: Vec<Probe>,
+    /// Each distinct test once. They are the columns of the matrix, and some are in no suite.
+    pub tests: Vec<Test>,
+    pub suites: Vec<Suite>,
+    pub model_mutants: Vec<Mutant>,
+    pub code_mutants: Vec<Mutant>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Text {
+    pub file: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Probe {
+    #[serde(flatten)]
+    pub place: Place,
+    /// Which way out of a condition, from 0 for "true". A statement has none.
+    pub branch: Option<u16>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// As a [`Text`] names it.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// In bytes of the text. It is empty where only the line is known.
+    pub range: std::ops::Range<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Test {
+    pub id: String,
+    pub name: String,
+    /// Its steps, or for one of the user's own tests its calls into the mutated code.
+    pub cost: u64,
+    /// As `pin(1234)`.
+    pub steps: Vec<String>,
+    /// The probes that it hits, in order.
+    pub hits: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Suite {
+    pub name: String,
+    pub tests: Vec<usize>,
+    /// Whether a test framework runs it, and not the model.
+    pub is_own: bool,
+    /// The model operators whose mutants it was made to kill.
+    pub circular: Vec<String>,
+    /// The probes that are hit as the code loads, before any test.
+    pub load_hits: Vec<usize>,
+    /// Of the model.
+    pub coverage: Vec<Coverage>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub criterion: String,
+    pub covered: usize,
+    pub uncovered: usize,
+    pub infeasible: usize,
+    pub unknown: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mutant {
+    pub id: String,
+    /// One, or two in a second-order mutant.
+    pub changes: Vec<Change>,
+    pub status: Status,
+    /// Why it is equivalent, or not viable.
+    pub reason: Option<String>,
+    /// By test, in order. A test that is left out does not reach the mutant; one of which nothing
+    /// is known is here, as [`Cell::NotRun`].
+    #[serde(with = "cells")]
+    pub cells: Vec<(usize, Cell)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Change {
+    pub operator: String,
+    #[serde(flatten)]
+    pub place: Place,
+    pub old: String,
+    /// For a model mutant, the change in words.
+    pub new: String,
+    pub function: String,
+    /// `expression`, `statement` or `class`; empty for a model mutant.
+    pub level: String,
+    /// Those of the function.
+    pub branch_points: usize,
+}
+
+/// What is known of a mutant apart from its cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// It counts in the scores, as killed or as a survivor.
+    #[default]
+    Viable,
+    /// Proved.
+    Equivalent,
+    /// The user marked it as equivalent, and no test kills it.
+    Ignored,
+    /// It does not compile.
+    NotViable,
+}
+
+impl Mutant {
+    /// As `ror`, or `ror+std` for a second-order mutant.
+    pub fn operator(&self) -> String {
+        let names: Vec<_> = self.changes.iter().map(|change| change.operator.as_str()).collect();
+        names.join("+")
+    }
+}
+
+/// A cell in a word or three, as `unseen` or `killed 3 wrong`.
+pub fn cell_text(cell: Cell) -> String {
+    match cell {
+        Cell::NotRun => "not-run",
+        Cell::NotReached => "not-reached",
+        Cell::Passed => "passed",
+        Cell::Uninfected => "uninfected",
+        Cell::Unseen => "unseen",
+        Cell::HarnessError => "harness-error",
+        Cell::Killed { step, cause } => return format!("killed {step} {cause}"),
+    }
+    .to_owned()
+}
+
+pub fn cell_of(text: &str) -> Option<Cell> {
+    use Cell::*;
+    if let Some(rest) = text.strip_prefix("killed ") {
+        let (step, cause) = rest.split_once(' ')?;
+        return Some(Killed { step: step.parse().ok()?, cause: cause.parse::<Cause>().ok()? });
+    }
+    let plain = [NotRun, NotReached, Passed, Uninfected, Unseen, HarnessError];
+    plain.into_iter().find(|&cell| cell_text(cell) == text)
+}
+
+mod cells {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+    use sneakpath_engine::Cell;
+
+    pub fn serialize<S: Serializer>(cells: &[(usize, Cell)], out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(cells.iter().map(|&(test, cell)| (test, super::cell_text(cell))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(usize, Cell)>, D::Error> {
+        let read = |(test, text): (usize, String)| match super::cell_of(&text) {
+            Some(cell) => Ok((test, cell)),
+            None => Err(D::Error::custom(format!("`{text}` is not a cell"))),
+        };
+        Vec::deserialize(from)?.into_iter().map(read).collect()
+    }
+}
