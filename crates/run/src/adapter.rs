@@ -282,7 +282,7 @@ fn describe(silence: Silence, request: Request, deadline: Duration) -> String {
     }
 }
 
-fn describe_exit(status: ExitStatus) -> String {
+pub(crate) fn describe_exit(status: ExitStatus) -> String {
     match (status.code(), status.signal().and_then(signal_hook::low_level::signal_name)) {
         (Some(code), _) => format!("exited with status {code}"),
         (None, Some(signal)) => format!("was killed by {signal}"),

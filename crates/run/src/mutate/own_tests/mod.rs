@@ -8,6 +8,7 @@
 //! | `{"op":"run","tests":["name", ...]}` | a line for each, after `next()` and the test: `{}` if it passed, else `{"failure":"why"}` for an assertion or `{"error":"why"}` |
 //! | `{"op":"flush"}` | `{}`, after `next()` |
 
+mod process;
 mod runner;
 
 use std::path::{Path, PathBuf};
