@@ -7,7 +7,9 @@ import java.util.concurrent.CompletableFuture;
 public class Shelf {
     public enum Colour { RED, DARK_BLUE }
 
-    static class Overflow extends Exception {}
+    static class Overflow extends Exception {
+        private static final long serialVersionUID = 1L;
+    }
 
     private static int tickets;
 
