@@ -1,15 +1,42 @@
 //! Source code as a syntax tree. Only this module knows the parser and its grammars.
 
+use std::ops::Range;
 use std::path::Path;
 
 use tree_sitter::{Parser, Tree};
 
+use crate::Language;
+use crate::mutate::SourceFile;
+
 const MOST_BYTES: usize = 32 << 20;
 
-#[derive(Clone, Copy)]
+/// How deep the tree of a file to mutate may be, so that a walk over it can recurse.
+const MOST_DEPTH: usize = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Grammar {
     C,
+    Java,
+    JavaScript,
+    Python,
     Rust,
+    TypeScript,
+}
+
+impl Grammar {
+    pub fn of(file: &SourceFile) -> Self {
+        let extension = file.path.extension().unwrap_or_default().to_ascii_lowercase();
+        match file.language {
+            Language::C => Self::C,
+            Language::Java => Self::Java,
+            Language::JavaScript if matches!(extension.to_str(), Some("ts" | "mts" | "cts")) => {
+                Self::TypeScript
+            }
+            Language::JavaScript => Self::JavaScript,
+            Language::Python => Self::Python,
+            Language::Rust => Self::Rust,
+        }
+    }
 }
 
 /// A parsed text. Parsing never fails: what the grammar cannot read becomes an `ERROR` node, and
@@ -33,7 +60,11 @@ impl Source {
         }
         let language = match grammar {
             Grammar::C => tree_sitter_c::LANGUAGE,
+            Grammar::Java => tree_sitter_java::LANGUAGE,
+            Grammar::JavaScript => tree_sitter_javascript::LANGUAGE,
+            Grammar::Python => tree_sitter_python::LANGUAGE,
             Grammar::Rust => tree_sitter_rust::LANGUAGE,
+            Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
         };
         let mut parser = Parser::new();
         parser.set_language(&language.into()).map_err(|error| error.to_string())?;
@@ -48,12 +79,93 @@ impl Source {
             .map_err(|reason| format!("cannot read {}: {reason}", file.display()))
     }
 
+    /// A file to mutate. Bad syntax and deep nesting are errors, with file and line. Only C may
+    /// keep `ERROR` nodes, because its macros can hide the syntax.
+    pub fn of(file: &SourceFile) -> Result<Self, String> {
+        let (grammar, path) = (Grammar::of(file), file.path.display());
+        let source =
+            Self::parse(grammar, file.text.clone()).map_err(|why| format!("{path}: {why}"))?;
+        match source.first_fault(grammar) {
+            Some((offset, why)) => Err(format!("{path}:{}: {why}", file.line_of(offset))),
+            None => Ok(source),
+        }
+    }
+
+    fn first_fault(&self, grammar: Grammar) -> Option<(usize, String)> {
+        let (mut cursor, mut depth) = (self.tree.walk(), 0);
+        loop {
+            let node = cursor.node();
+            if depth > MOST_DEPTH {
+                let why = format!("the code is nested more than {MOST_DEPTH} levels deep");
+                return Some((node.start_byte(), why));
+            }
+            if grammar != Grammar::C && (node.is_error() || node.is_missing()) {
+                return Some((node.start_byte(), format!("cannot read this as {grammar:?}")));
+            }
+            if cursor.goto_first_child() {
+                depth += 1;
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                cursor.goto_parent().then_some(())?;
+                depth -= 1;
+            }
+        }
+    }
+
     pub fn root(&self) -> Node<'_> {
         Node { node: self.tree.root_node(), source: &self.text }
     }
 }
 
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.node == other.node
+    }
+}
+
 impl<'a> Node<'a> {
+    /// In bytes.
+    pub fn range(self) -> Range<usize> {
+        self.node.byte_range()
+    }
+
+    /// Unique within its [`Source`].
+    pub fn id(self) -> usize {
+        self.node.id()
+    }
+
+    /// Whether the grammar could not read all of it.
+    pub fn has_error(self) -> bool {
+        self.node.has_error()
+    }
+
+    /// It is searched for from the root, so a walk does better to remember it.
+    pub fn parent(self) -> Option<Self> {
+        self.node.parent().map(|node| Self { node, ..self })
+    }
+
+    /// Its own punctuation and keywords.
+    pub fn tokens(self) -> Vec<Self> {
+        let mut cursor = self.node.walk();
+        let nodes = self.node.children(&mut cursor).filter(|node| !node.is_named());
+        nodes.map(|node| Self { node, ..self }).collect()
+    }
+
+    /// [`children`](Self::children), each with the name of its field, or `""`.
+    pub fn children_with_fields(self) -> Vec<(&'a str, Self)> {
+        let (mut cursor, mut children) = (self.node.walk(), Vec::new());
+        let mut has_child = cursor.goto_first_child();
+        while has_child {
+            let node = cursor.node();
+            if node.is_named() && !node.kind().ends_with("comment") {
+                children.push((cursor.field_name().unwrap_or_default(), Self { node, ..self }));
+            }
+            has_child = cursor.goto_next_sibling();
+        }
+        children
+    }
+
     pub fn kind(self) -> &'a str {
         self.node.kind()
     }

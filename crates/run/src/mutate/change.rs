@@ -95,6 +95,8 @@ pub struct Change {
     pub function: String,
     /// Those of the function: conditions, loops, cases and handlers.
     pub branch_points: usize,
+    /// Why it cannot change what the program does, where the syntax proves that.
+    pub equivalence: Option<&'static str>,
 }
 
 impl Change {
