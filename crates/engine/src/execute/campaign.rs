@@ -68,6 +68,8 @@ pub struct Verdicts {
 pub struct Failure {
     /// The last of them fails.
     pub steps: Vec<Stimulus>,
+    /// As in a [`Test`], if it fails only beside a second instance.
+    pub asides: Vec<(usize, Stimulus)>,
     /// What the model shows in the last step.
     pub expected: Reply,
     pub symptom: Symptom,
@@ -151,12 +153,22 @@ pub fn run_tests_with(
 
     let mut lab = Lab::new(trial, implementation);
     let mut sightings = Vec::new();
-    let mut passed_steps = Vec::new();
+    let (mut passed_steps, mut interferences) = (Vec::new(), Vec::new());
     for (index, (test, failure)) in tests.iter().zip(failures).enumerate() {
         let passed = failure.as_ref().map_or(test.steps.len(), |witness| witness.steps.len() - 1);
         passed_steps.push(&test.steps[..passed]);
         failure.iter().for_each(|witness| lab.note_failure(witness));
-        sightings.extend(failure.map(|witness| Sighting::new(witness, index)));
+        match failure {
+            // The model knows one instance, so it can neither shrink nor explain these.
+            Some(witness) if !test.asides.is_empty() && lab.run(&witness.steps)?.is_none() => {
+                let (cause, length) = (witness.site, witness.steps.len());
+                let best = Diagnosis { witness, cause, cause_after: length, flaky: false };
+                let group = Group { best, shrunk_from: length, tests: [index].into() };
+                interferences
+                    .push(Failure { asides: test.prefix(length).asides, ..report(&start, group) });
+            }
+            failure => sightings.extend(failure.map(|witness| Sighting::new(witness, index))),
+        }
     }
 
     let allowance = (BASE_ALLOWANCE + ALLOWANCE_PER_STEP * total).min(MAX_ALLOWANCE);
@@ -176,6 +188,7 @@ pub fn run_tests_with(
     merge_explained(space, &lab.start, &mut groups, &passed_steps);
 
     let mut failures: Vec<_> = groups.into_iter().map(|group| report(&lab.start, group)).collect();
+    failures.extend(interferences);
     failures.sort_by_key(|failure| (failure.flaky, failure.steps.len(), failure.cause));
     let ran_short = lab.ran_short.then(|| "its budget of steps ran out".to_owned());
     Ok(Verdicts { passed, failures, shortfall: lab.interruption.or(ran_short), unseen, absence })
@@ -295,5 +308,6 @@ fn report(start: &Simulation<'_>, Group { best, shrunk_from, tests }: Group) -> 
         end.step(step).expect("the model took these steps when they were run");
     }
     let expected = end.reply();
-    Failure { steps, expected, symptom, cause, cause_after, shrunk_from, flaky, tests }
+    let asides = Vec::new();
+    Failure { steps, asides, expected, symptom, cause, cause_after, shrunk_from, flaky, tests }
 }

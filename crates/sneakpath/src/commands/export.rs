@@ -178,6 +178,9 @@ impl Export {
             tests = generated.tests;
         }
         tests.retain(|test| !test.steps.is_empty());
+        if tests.iter().any(|test| !test.asides.is_empty()) {
+            terminal::warn("the steps for a second instance are not exported");
+        }
         match count_steps(&tests) {
             0 => Err(Error::Input("there is no step to export".to_owned())),
             1..=MAX_STEPS => Ok(tests),

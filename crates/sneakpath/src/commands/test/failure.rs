@@ -64,9 +64,12 @@ impl<'a> Account<'a> {
     }
 
     fn history(&self) -> String {
-        let Failure { steps, shrunk_from, flaky, .. } = self.failure;
+        let Failure { steps, asides, shrunk_from, flaky, .. } = self.failure;
         if *flaky {
             "flaky: it does not fail every time".to_owned()
+        } else if !asides.is_empty() {
+            let others: Vec<_> = asides.iter().map(|(_, step)| step.clone()).collect();
+            format!("only while a second instance takes {}", self.model.show_steps(&others))
         } else if *shrunk_from > steps.len() {
             format!("shrunk from {}", counted(*shrunk_from, "step"))
         } else {

@@ -235,7 +235,7 @@ impl TestCommand {
 fn save(model: &Model, failures: &[Failure]) -> Vec<Option<PathBuf>> {
     let mut saved = Vec::new();
     for failure in failures {
-        let test = Test::new(failure.steps.clone());
+        let test = Test { asides: failure.asides.clone(), ..Test::new(failure.steps.clone()) };
         let path = Path::new(FAILURES_FOLDER).join(format!("{}.json", test.id(model)));
         if let Err(error) = suite_file::write(&path, model, &Recipe::by("test"), &[test]) {
             if let Error::Input(why) = error {
