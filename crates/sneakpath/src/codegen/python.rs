@@ -222,7 +222,7 @@ impl Printer {
                 self.math(builtin.name(), operands)
             }
             Operation::Builtin(builtin, _) => self.call(builtin.name(), operands),
-            Operation::Label => Printed::atom(format!("{}.value", operand(0, Printed::ATOM))),
+            Operation::Label => Printed::atom(format!("str({}.value)", operand(0, Printed::ATOM))),
             Operation::Helper(name) => self.helper(name, operands),
             Operation::Function(name) => self.call(name, operands),
             Operation::Method(name) => self.call(&format!("self.{name}"), operands),
