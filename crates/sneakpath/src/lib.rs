@@ -70,6 +70,7 @@ mod progress;
 mod project;
 mod record;
 mod spelling;
+mod store;
 mod suite_file;
 mod terminal;
 mod wording;
