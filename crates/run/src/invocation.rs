@@ -45,6 +45,10 @@ impl Invocation {
         self
     }
 
+    pub fn envs(self, environment: &Environment) -> Self {
+        environment.iter().fold(self, |invocation, (name, value)| invocation.env(name, value))
+    }
+
     /// The program's own name, for messages.
     pub fn name(&self) -> String {
         self.program.file_name().unwrap_or_default().display().to_string()

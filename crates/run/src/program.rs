@@ -16,7 +16,7 @@ use crate::workshop::Workshop;
 use crate::{Interface, Settings, Target, protocol};
 
 /// Every error here is a [`Breakdown::Harness`].
-pub struct Program(Way);
+pub struct Program(Way, Environment);
 
 enum Way {
     Adapter(Arc<Recipe>),
@@ -39,7 +39,12 @@ impl Program {
         settings: &Settings,
         interface: &Interface,
     ) -> Result<Self, String> {
-        Way::of(target, settings, interface).map(Self)
+        Way::of(target, settings, interface).map(|way| Self(way, Environment::new()))
+    }
+
+    /// Gives these variables to each instance.
+    pub(crate) fn inheriting(self, environment: Environment) -> Self {
+        Self(self.0, environment)
     }
 
     /// Starts one more instance, and waits until it is ready.
@@ -51,6 +56,7 @@ impl Program {
         &self,
         environment: Environment,
     ) -> Result<Box<dyn Implementation + Send>, Breakdown> {
+        let environment = [self.1.clone(), environment].concat();
         match &self.0 {
             Way::Adapter(recipe) => Ok(Box::new(Adapter::start(recipe.clone(), environment)?)),
             Way::Server(server) => server.start(environment),

@@ -1,9 +1,13 @@
 //! A copy of the user's project, which is all that mutation ever writes to.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
 use tempfile::TempDir;
+
+use crate::invocation::Environment;
 
 /// Histories, caches and build products, which would be stale.
 const LEFT_OUT: &[&str] = &[
@@ -26,6 +30,7 @@ pub struct ProjectCopy {
     _outer: TempDir,
     original: PathBuf,
     root: PathBuf,
+    environment: Mutex<Environment>,
 }
 
 impl ProjectCopy {
@@ -44,7 +49,12 @@ impl ProjectCopy {
             {
                 std::os::unix::fs::symlink(packages, outer.path().join(LINKED[0]))?;
             }
-            let copy = Self { _outer: outer, original: original.into(), root };
+            let copy = Self {
+                _outer: outer,
+                original: original.into(),
+                root,
+                environment: Mutex::default(),
+            };
             copy.fill().map(|()| copy)
         };
         copy().map_err(|error| format!("cannot copy {} to mutate it: {error}", original.display()))
@@ -84,6 +94,15 @@ impl ProjectCopy {
 
     pub(crate) fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// Sets a variable for every program that runs in the copy.
+    pub(crate) fn export(&self, name: &'static str, value: OsString) {
+        self.environment.lock().unwrap_or_else(PoisonError::into_inner).push((name, value));
+    }
+
+    pub(crate) fn environment(&self) -> Environment {
+        self.environment.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Where an absolute path of the project is in the copy. Any other stays as it is.

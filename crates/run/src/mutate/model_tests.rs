@@ -43,7 +43,7 @@ impl Harness for ModelTests<'_> {
         let settings =
             Settings { folder: copy.path_of(&self.settings.folder), ..self.settings.clone() };
         let interface = Interface::for_oracle(self.machine.model(), self.oracle);
-        Program::build_verbosely(&target, &settings, &interface)
+        Ok(Program::build_verbosely(&target, &settings, &interface)?.inheriting(copy.environment()))
     }
 
     fn start<'a>(

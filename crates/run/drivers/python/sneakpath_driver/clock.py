@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import heapq
 import importlib
 import itertools
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 MICROSECONDS = 1_000_000
@@ -22,6 +23,8 @@ class Clock:
         self.is_on = True
         self.now = START
         self.timers: list[tuple[int, int, Callable[[], object]]] = []
+        self.other: Any = (START, [], [])
+        """The time, timers and results of the instance that is not running."""
         self.order = itertools.count()
         self.results: list[object] = []
         """What the timers' functions returned."""
@@ -48,6 +51,21 @@ class Clock:
         self.now = START
         self.timers.clear()
         self.results.clear()
+        self.other = (START, [], [])
+
+    @contextlib.contextmanager
+    def aside(self) -> Iterator[None]:
+        """Is the clock of the second instance for a while."""
+        self.swap()
+        try:
+            yield
+        finally:
+            self.swap()
+
+    def swap(self) -> None:
+        own = (self.now, self.timers, self.results)
+        self.now, self.timers, self.results = self.other
+        self.other = own
 
     def seconds(self) -> float:
         return self.now / MICROSECONDS * DRIFT

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from .link import RUNTIME
 from .snapshot import Snapshot
 from .values import letters
 
@@ -76,7 +77,7 @@ class Program:
     ) -> importlib.machinery.ModuleSpec | None:
         """The import hook that notes the user's own modules."""
         spec = importlib.machinery.PathFinder.find_spec(name, path, target)
-        if spec and spec.origin and self.owns(spec.origin):
+        if spec and spec.origin and name != RUNTIME and self.owns(spec.origin):
             spec.loader = SourceLoader(name, spec.origin)
             self.loaded.add(name)
             self.snapshot = None  # It does not cover a module that a step imports.

@@ -3,22 +3,12 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
-from typing import BinaryIO
 
+from .link import take_channel
 from .program import HarnessError, Program
 from .subject import Subject
 from .values import Message
-
-
-def take_channel() -> tuple[BinaryIO, BinaryIO]:
-    """Moves the protocol off descriptors 0 and 1, where C code and subprocesses would meet it."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    with open(os.devnull, "rb") as nothing:
-        os.dup2(nothing.fileno(), 0)
-    os.dup2(2, 1)
-    return requests, replies
 
 
 def serve() -> None:
@@ -38,12 +28,16 @@ def serve() -> None:
         try:
             if request["op"] == "hello":
                 subject = Subject(Program(file, paths), request["driver"])
-                send({"protocol": 1, "batch": True, "has_clock": True, **subject.describe()})
+                offers = {"batch": True, "has_clock": True, "instances": True}
+                send({"protocol": 1, **offers, **subject.describe()})
             elif request["op"] == "bind":
                 subject.bind(request)
                 send({})
             elif request["op"] == "reset":
                 subject.reset()
+                send({})
+            elif request.get("instance") == 2:
+                subject.perform_on_second(request)
                 send({})
             elif request["op"] in ("step", "wait"):
                 reply = subject.perform(subject.prepare(request))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import inspect
 import operator
@@ -9,6 +10,7 @@ import sys
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TYPE_CHECKING, Any, Union
 
+from .link import test_announcer
 from .members import ABSENT, list_members, peek
 from .program import HarnessError, Program, find_class, follow, only_class
 from .values import Message, converter, plain, texts
@@ -50,6 +52,8 @@ class Subject:
             from .clock import Clock  # Few models need it, and threading is slow to import.
 
             self.clock = Clock()
+        self.announce_test = test_announcer()
+        self.second: Subject | None = None
         self.load()
         self.lacking = self.lacking_arguments()
         self.instance: Any = None if self.lacking else self.construct()
@@ -124,8 +128,11 @@ class Subject:
             self.program.snapshot, self.is_used = None, True
 
     def reset(self) -> None:
-        if not self.is_used:
+        if self.announce_test:
+            self.announce_test()
+        elif not self.is_used:
             return
+        self.second = None
         if self.loop:
             self.loop.cancel_tasks()
         self.instance = None  # The old object lets go of its files and ports first.
@@ -210,6 +217,18 @@ class Subject:
         if self.instance is not None:
             self.look(reply)
         return reply
+
+    def perform_on_second(self, request: Message) -> None:
+        """The second object shares the modules with the first, and nothing else."""
+        self.is_used = True
+        with self.clock.aside() if self.clock else contextlib.nullcontext():
+            if self.second is None:
+                self.second = copy.copy(self)
+                self.second.instance = None
+                if not self.lacking:
+                    with contextlib.suppress(HarnessError):
+                        self.second.instance = self.construct()
+            self.second.perform(self.prepare(request))
 
     def outcome(self, call: Call, result: object) -> Message:
         reply: Message = {}

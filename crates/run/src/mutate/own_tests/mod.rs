@@ -7,8 +7,12 @@
 //! | `{"op":"list"}` | `{"tests":["name", ...]}`, without the skipped ones; or `{"error":"why"}` |
 //! | `{"op":"run","tests":["name", ...]}` | a line for each, after `next()` and the test: `{}` if it passed, else `{"failure":"why"}` for an assertion or `{"error":"why"}` |
 //! | `{"op":"flush"}` | `{}`, after `next()` |
+//!
+//! A runner that *forks* serves one host after another, each in a fresh child. Its `list` brings the
+//! `control` folder, and it answers `{"op":"end"}` with `{}` once the child is gone.
 
 mod process;
+mod pytest;
 mod runner;
 
 use std::path::{Path, PathBuf};
@@ -16,7 +20,7 @@ use std::path::{Path, PathBuf};
 use super::copy::ProjectCopy;
 use super::harness::{Harness, Host};
 use crate::Settings;
-use crate::invocation::Invocation;
+use crate::invocation::{Environment, Invocation};
 use crate::workshop::Workshop;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +46,8 @@ struct Job<'a> {
     folder: PathBuf,
     settings: &'a Settings,
     workshop: &'a Workshop,
+    /// What a program needs to prefer the copy to an installed one.
+    environment: Environment,
 }
 
 /// Tests that are built.
@@ -72,8 +78,9 @@ impl Harness for OwnTests {
         if let Some(build) = &settings.build {
             workshop.run(&Invocation::of_words(&folder, &build.0)?)?;
         }
-        let job = Job { root: copy.root(), folder, settings, workshop: &workshop };
+        let job = Job { root: copy.root(), folder, settings, workshop: &workshop, environment: copy.environment() };
         let suite: Box<dyn Suite> = match &self.framework {
+            Framework::Pytest(tests) => Box::new(pytest::build(&job, &copy.path_of(tests))?),
             _ => Box::new(runner::Runner::new(Invocation::new(job.root, "false"), &job)),
         };
         Ok(BuiltTests { suite, _workshop: workshop })

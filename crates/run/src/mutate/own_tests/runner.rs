@@ -1,6 +1,7 @@
 //! Talks to a runner.
 
 use std::path::Path;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -16,6 +17,8 @@ use crate::invocation::Invocation;
 pub(super) struct Runner {
     invocation: Invocation,
     start_deadline: Duration,
+    /// Of a runner that forks, the processes that have no child now.
+    idle: Option<Mutex<Vec<Channel>>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -37,39 +40,66 @@ fn read(line: Result<Vec<u8>, Silence>) -> Result<Answer, (Cause, &'static str)>
 
 impl Runner {
     pub fn new(invocation: Invocation, job: &Job<'_>) -> Self {
-        Self { invocation, start_deadline: job.settings.greeting_deadline }
+        Self { invocation, start_deadline: job.settings.greeting_deadline, idle: None }
     }
 
-    fn open(&self, invocation: &Invocation) -> Result<(Channel, Vec<String>), String> {
-        let mut channel =
-            Channel::open(&mut invocation.command()).map_err(|error| invocation.explain(&error))?;
-        match read(channel.exchange(b"{\"op\":\"list\"}\n", self.start_deadline)) {
-            Ok(Answer { error: None, tests, .. }) => Ok((channel, tests)),
+    pub fn forking(self) -> Self {
+        Self { idle: Some(Mutex::default()), ..self }
+    }
+
+    fn open(&self, control: Option<&Path>) -> Result<(Running<'_>, Vec<String>), String> {
+        let mut command = self.invocation.command();
+        command.envs(control.filter(|_| self.idle.is_none()).map(|at| (control::VARIABLE, at)));
+        let mut channel = match self.idle.as_ref().and_then(|idle| idle.lock().ok()?.pop()) {
+            Some(channel) => channel,
+            None => Channel::open(&mut command).map_err(|error| self.invocation.explain(&error))?,
+        };
+        let request = json!({"op": "list", "control": control.map(Path::to_string_lossy)});
+        let answer = read(channel.exchange(format!("{request}\n").as_bytes(), self.start_deadline));
+        let running = |channel| Running { channel: Some(channel), runner: self };
+        match answer {
+            Ok(Answer { error: None, tests, .. }) => Ok((running(channel), tests)),
+            Ok(Answer { error: Some(why), .. }) if self.idle.is_some() => {
+                drop(running(channel));
+                Err(why)
+            }
             Ok(Answer { error: Some(why), .. }) => Err(channel.close_with(why)),
-            Err((_, what)) => Err(channel
-                .close_with(format!("`{}` {what} while loading the tests", invocation.name()))),
+            Err((_, what)) => Err(channel.close_with(format!(
+                "`{}` {what} while loading the tests",
+                self.invocation.name()
+            ))),
         }
     }
 }
 
 impl Suite for Runner {
     fn list(&self) -> Result<Vec<String>, String> {
-        Ok(self.open(&self.invocation)?.1)
+        Ok(self.open(None)?.1)
     }
 
     fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, String> {
-        let (channel, _) = self.open(&self.invocation.clone().env(control::VARIABLE, control))?;
-        Ok(Box::new(Running { channel: Some(channel), flush_deadline: self.start_deadline }))
+        Ok(Box::new(self.open(Some(control))?.0))
     }
 }
 
-struct Running {
+struct Running<'a> {
     /// `None` once the process has ended.
     channel: Option<Channel>,
-    flush_deadline: Duration,
+    runner: &'a Runner,
 }
 
-impl Host<String> for Running {
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if let (Some(idle), Some(mut channel)) = (&self.runner.idle, self.channel.take())
+            && channel.exchange(b"{\"op\":\"end\"}\n", self.runner.start_deadline).is_ok()
+            && let Ok(mut idle) = idle.lock()
+        {
+            idle.push(channel);
+        }
+    }
+}
+
+impl Host<String> for Running<'_> {
     fn run(&mut self, tests: &[&String], patience: Duration) -> Vec<Verdict> {
         let Some(mut channel) = self.channel.take() else {
             return vec![Verdict::failed(Cause::Crash, "the test process has ended")];
@@ -104,7 +134,7 @@ impl Host<String> for Running {
     }
 
     fn flush(&mut self) {
-        let deadline = self.flush_deadline;
+        let deadline = self.runner.start_deadline;
         self.channel
             .take_if(|channel| channel.exchange(b"{\"op\":\"flush\"}\n", deadline).is_err());
     }

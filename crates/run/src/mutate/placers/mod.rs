@@ -1,6 +1,8 @@
 //! For each language, how probes and switches are written, and the runtime that they call.
 //! [`control`](super::control) says what a runtime does.
 
+mod python;
+
 use super::change::{Change, SourceFile};
 use super::copy::ProjectCopy;
 use super::loom::Loom;
@@ -36,6 +38,7 @@ pub(super) trait Placer: Sync {
 
 pub(super) fn of(language: Language) -> &'static dyn Placer {
     match language {
+        Language::Python => &python::Python,
         _ => unreachable!("no placer"),
     }
 }

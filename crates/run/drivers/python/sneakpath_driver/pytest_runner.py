@@ -1,0 +1,145 @@
+"""Keeps pytest loaded, and answers the requests of `src/mutate/own_tests/mod.rs`.
+
+Importing pytest costs more than most suites do. So this process only imports it, and each `list`
+forks a child that loads the user's code and serves until `end`.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import sys
+from typing import Any, NoReturn
+
+from .link import take_channel, test_announcer
+from .values import Message
+
+# Those of `addopts` that decide which tests there are and what they mean. Each takes a value.
+KEPT_OPTIONS = (
+    *("-k", "-m", "-o", "-p", "-W", "--asyncio-mode", "--deselect", "--doctest-glob", "--ds"),
+    *("--ignore", "--ignore-glob", "--import-mode", "--override-ini"),
+)
+KEPT_FLAGS = ("--doctest-modules", "--runxfail")
+UNWANTED_PLUGINS = ("pytest_cov", "xdist", "xdist.looponfail", "randomly", "faulthandler")
+ENDED_AS_ASKED = 77
+
+# Bound now, since a test may patch the json module.
+decode = json.JSONDecoder().decode
+encode = json.JSONEncoder().encode
+
+
+class Server:
+    """A plugin that takes over pytest's loop."""
+
+    def __init__(self) -> None:
+        self.requests, self.replies = take_channel()
+        self.problems: list[str] = []
+
+    def send(self, reply: Message) -> None:
+        self.replies.write(encode(reply).encode() + b"\n" if reply else b"{}\n")
+        self.replies.flush()
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.failed:
+            self.problems.append(f"pytest cannot load {report.nodeid}:\n{report.longrepr}")
+
+    def pytest_runtestloop(self, session: Any) -> bool:
+        from .pytest_items import Items
+
+        if not self.problems:
+            items = Items(session)
+            self.send({"tests": items.names()})
+            self.answer(items)
+        return True
+
+    def answer(self, items: Any) -> NoReturn:
+        status = 0
+        for line in self.requests:
+            request = decode(line.decode())
+            if request["op"] == "run":
+                for name in request["tests"]:
+                    self.announce()
+                    self.send(items.run(name))
+            elif request["op"] == "flush":
+                self.announce()
+                self.send({})
+            else:
+                status = ENDED_AS_ASKED
+                break
+        with contextlib.suppress(BaseException):
+            items.close()
+        os._exit(status)
+
+    def load(self, control: str | None, tests: str, scratch: str) -> NoReturn:
+        if control:
+            os.environ["SNEAKPATH_CONTROL"] = control
+        self.announce = test_announcer() or (lambda: None)
+        options = ["-qq", "-s", "--assert=plain", "--tb=short", "--color=no"]
+        options += [f"--basetemp={scratch}/{os.getpid()}"]
+        options += [f"-pno:{name}" for name in UNWANTED_PLUGINS]
+        with open(f"{scratch}/{os.getpid()}.log", "w+", errors="replace") as log:
+            # Only there does pytest say why it did not start.
+            with contextlib.redirect_stderr(log):
+                try:
+                    sys.modules["pytest"].main([*options, tests], plugins=[self])
+                except BaseException as error:
+                    self.problems.append(f"loading the tests raised {error!r}")
+            log.seek(0)
+            why = "\n".join([*self.problems, log.read()]).strip()
+        self.send({"error": why or "pytest stopped before it ran any test"})
+        self.answer(None)
+
+
+def kept(options: list[str]) -> list[str]:
+    return [
+        option
+        for before, option in zip(["", *options], options)
+        if before in KEPT_OPTIONS
+        or option in KEPT_FLAGS
+        or option.partition("=")[0] in KEPT_OPTIONS
+        or option[:2] in KEPT_OPTIONS
+    ]
+
+
+def import_pytest() -> None:
+    config = importlib.import_module("pytest").Config
+    for name in sys.modules["_pytest.config"].default_plugins:
+        importlib.import_module(f"_pytest.{name}")
+    for name in ("pdb", "resource", "unittest", "zlib", f"{__package__}.pytest_items"):
+        importlib.import_module(name)
+    read = config.getini
+    config.getini = lambda self, name: (
+        kept(read(self, name)) if name == "addopts" else read(self, name)
+    )
+
+
+def serve() -> None:
+    gc.disable()
+    server = Server()
+    tests, scratch, *paths = sys.argv[1:]
+    sys.argv = ["pytest"]
+    os.environ.pop("PYTEST_ADDOPTS", None)
+    with open(os.devnull, "wb") as nothing:
+        os.dup2(nothing.fileno(), 1)
+    try:
+        import_pytest()
+    except ImportError as error:
+        server.requests.readline()
+        advice = "install pytest, or name another `interpreter` under [python] in sneakpath.toml"
+        server.send({"error": f"{sys.executable} cannot import pytest ({error}); {advice}"})
+        return
+    sys.path[:0] = [os.getcwd(), *paths]
+    # The copy started with no bytecode and never changes, so none of it can be stale.
+    sys.dont_write_bytecode = False
+    gc.freeze()
+    gc.enable()
+    for line in server.requests:
+        if (child := os.fork()) == 0:
+            server.load(decode(line.decode()).get("control"), tests, scratch)
+        if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != ENDED_AS_ASKED:
+            break
+        server.send({})
+    os._exit(0)
