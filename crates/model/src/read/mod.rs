@@ -22,6 +22,7 @@ use std::path::Path;
 use crate::diagnostic::Diagnostic;
 use crate::draft::Draft;
 use crate::source::{MAX_FILE_BYTES, Source, Span};
+pub use xml::Xml;
 
 /// A reader stops after this many errors.
 const MAX_ERRORS: usize = 20;

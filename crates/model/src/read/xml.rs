@@ -11,7 +11,7 @@ use crate::source::Span;
 /// The parser compares each attribute of an element with every other.
 const MAX_ATTRIBUTES: usize = 1000;
 
-pub(super) struct Xml<'a> {
+pub struct Xml<'a> {
     document: Document<'a>,
     file: u32,
     /// The blanks before the first tag, which XML forbids and people leave.

@@ -1,0 +1,68 @@
+//! The matrix as CSV: a row for each mutant, suite and test.
+
+use std::io::{self, Write};
+
+use sneakpath_engine::Cell;
+
+use crate::record::{Mutant, Record, Status, cell_text};
+use crate::sheet::Field::{self, Empty, Number, Text};
+use crate::sheet::Sheet;
+
+const HEADER: [&str; 12] = [
+    "kind",
+    "mutant",
+    "operator",
+    "file",
+    "line",
+    "function",
+    "suite",
+    "test",
+    "test_name",
+    "result",
+    "step",
+    "cause",
+];
+
+pub(super) fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = Sheet::new(out, &HEADER)?;
+    for (kind, mutants) in [("model", &record.model_mutants), ("code", &record.code_mutants)] {
+        mutants.iter().try_for_each(|mutant| write_mutant(&mut sheet, record, kind, mutant))?;
+    }
+    sheet.finish()
+}
+
+fn write_mutant(
+    sheet: &mut Sheet<'_>,
+    record: &Record,
+    kind: &str,
+    mutant: &Mutant,
+) -> io::Result<()> {
+    let operator = mutant.operator();
+    let [file, line, function] = mutant.changes.first().map_or([Empty; 3], |change| {
+        [Text(&change.place.file), Number(change.place.line as f64), Text(&change.function)]
+    });
+    let about = [Text(kind), Text(&mutant.id), Text(&operator), file, line, function];
+    let mut row = |rest: [Field<'_>; 6]| sheet.row(about.into_iter().chain(rest));
+    let mut uncounted = |why| row([Empty, Empty, Empty, Text(why), Empty, Empty]);
+    match mutant.status {
+        Status::Viable => {}
+        Status::Equivalent => return uncounted("equivalent"),
+        Status::Ignored => return uncounted("ignored"),
+        Status::NotViable => return uncounted("not-viable"),
+    }
+    for suite in &record.suites {
+        for &column in &suite.tests {
+            let found = mutant.cells.binary_search_by_key(&column, |&(test, _)| test);
+            let (result, step, cause) =
+                match found.map_or(Cell::NotReached, |at| mutant.cells[at].1) {
+                    Cell::Killed { step, cause } => {
+                        ("killed".to_owned(), Number(f64::from(step) + 1.0), Text(cause.name()))
+                    }
+                    other => (cell_text(other), Empty, Empty),
+                };
+            let test = &record.tests[column];
+            row([Text(&suite.name), Text(&test.id), Text(&test.name), Text(&result), step, cause])?;
+        }
+    }
+    Ok(())
+}
