@@ -44,7 +44,7 @@ pub use parallel::STACK_BYTES;
 pub use postman::{SingleTest, Tour};
 pub use progress::{Progress, Silent};
 pub use prospect::Prospector;
-pub use score::{Fate, Scoring, Share};
+pub use score::{Fate, Overlap, Scores, Scoring, Share};
 pub use settings::{Settings, Walks};
 pub use space::{FaultTrace, Purpose, StateSpace};
 pub use suite::{Test, count_steps};

@@ -67,6 +67,11 @@ impl KillMatrix {
             .map_or(Cell::NotReached, |at| row[at].1)
     }
 
+    /// The tests that reach a mutant, in order.
+    pub fn row(&self, mutant: usize) -> impl Iterator<Item = (usize, Cell)> {
+        self.rows[mutant].iter().map(|&(test, cell)| (test as usize, cell))
+    }
+
     /// The tests that kill a mutant, each with the step at which it does.
     pub fn killers(&self, mutant: usize) -> impl Iterator<Item = (usize, usize)> {
         self.rows[mutant].iter().filter_map(|&(test, cell)| match cell {

@@ -1,4 +1,4 @@
-//! Scores suites against the model's mutants.
+//! Scores suites against mutants.
 
 use fixedbitset::FixedBitSet;
 use sneakpath_model::Stimulus;
@@ -38,18 +38,83 @@ impl Share {
     }
 }
 
-/// The full kill matrix of some suites, over a pool that also holds a shortest killing test for
+/// How many mutants each of two suites kills.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Overlap {
+    pub both: usize,
+    pub only: [usize; 2],
+    pub neither: usize,
+}
+
+/// The arithmetic of scores, for mutants of a model and of code alike.
+pub struct Scores {
+    pub matrix: KillMatrix,
+    suites: Vec<FixedBitSet>,
+    counts: Vec<bool>,
+    subsuming: Vec<usize>,
+}
+
+impl Scores {
+    /// A suite is a set of columns. A mutant counts if it is viable, and not equivalent.
+    pub fn new(matrix: KillMatrix, suites: Vec<FixedBitSet>, counts: Vec<bool>) -> Self {
+        Self { subsuming: matrix.subsuming(), matrix, suites, counts }
+    }
+
+    /// Suites are numbered in the order given.
+    pub fn kills(&self, suite: usize, mutant: usize) -> bool {
+        self.matrix.is_killed_by(mutant, &self.suites[suite])
+    }
+
+    /// MS: the share killed of the chosen mutants that count.
+    pub fn score_where(&self, suite: usize, chosen: impl Fn(usize) -> bool) -> Share {
+        self.share(suite, self.counted().filter(|&mutant| chosen(mutant)))
+    }
+
+    /// MS*: the share killed of the subsuming mutants.
+    pub fn subsuming_score(&self, suite: usize) -> Share {
+        self.share(suite, self.subsuming.iter().copied())
+    }
+
+    /// The mutants that count, and that the suite leaves alive.
+    pub fn survivors(&self, suite: usize) -> impl Iterator<Item = usize> {
+        self.counted().filter(move |&mutant| !self.kills(suite, mutant))
+    }
+
+    pub fn overlap(&self, suites: [usize; 2], chosen: impl Fn(usize) -> bool) -> Overlap {
+        let mut overlap = Overlap::default();
+        for mutant in self.counted().filter(|&mutant| chosen(mutant)) {
+            match suites.map(|suite| self.kills(suite, mutant)) {
+                [true, true] => overlap.both += 1,
+                [true, false] => overlap.only[0] += 1,
+                [false, true] => overlap.only[1] += 1,
+                [false, false] => overlap.neither += 1,
+            }
+        }
+        overlap
+    }
+
+    fn counted(&self) -> impl Iterator<Item = usize> {
+        (0..self.counts.len()).filter(|&mutant| self.counts[mutant])
+    }
+
+    fn share(&self, suite: usize, mutants: impl Iterator<Item = usize>) -> Share {
+        mutants.fold(Share { killed: 0, of: 0 }, |Share { killed, of }, mutant| Share {
+            killed: killed + usize::from(self.kills(suite, mutant)),
+            of: of + 1,
+        })
+    }
+}
+
+/// The full kill matrix of some suites on a model's mutants, over a pool that also holds a shortest killing test for
 /// each mutant. Without those, one long test would make all killed mutants look alike to MS*.
 pub struct Scoring {
     pub mutants: Vec<Mutant>,
     /// How many mutants there are in all. `mutants` is a seeded sample if that is past the budget.
     pub population: usize,
     pub fates: Vec<Fate>,
-    pub matrix: KillMatrix,
     /// The matrix's columns.
     pub pool: Vec<Vec<Stimulus>>,
-    suites: Vec<FixedBitSet>,
-    subsuming: Vec<usize>,
+    pub scores: Scores,
 }
 
 impl Scoring {
@@ -85,40 +150,19 @@ impl Scoring {
             Outcome::Impossible => Fate::Equivalent,
             _ => Fate::Unknown,
         });
-        let (fates, subsuming) = (fates.collect(), matrix.subsuming());
-        Self {
-            mutants,
-            population,
-            fates,
-            matrix,
-            pool: pool.into_iter().collect(),
-            suites,
-            subsuming,
-        }
+        let fates: Vec<_> = fates.collect();
+        let counts = fates.iter().map(|&fate| fate != Fate::Equivalent).collect();
+        let scores = Scores::new(matrix, suites, counts);
+        Self { mutants, population, fates, pool: pool.into_iter().collect(), scores }
     }
 
     pub fn count(&self, fate: Fate) -> usize {
         self.fates.iter().filter(|&&each| each == fate).count()
     }
 
-    /// Suites are numbered in the order given.
-    pub fn kills(&self, suite: usize, mutant: usize) -> bool {
-        self.matrix.is_killed_by(mutant, &self.suites[suite])
-    }
-
-    /// MS: the share killed of the chosen mutants that are not proved equivalent.
+    /// MS over the chosen mutants.
     pub fn score(&self, suite: usize, chosen: impl Fn(&Mutant) -> bool) -> Share {
-        self.share(suite, self.not_equivalent().filter(|&mutant| chosen(&self.mutants[mutant])))
-    }
-
-    /// MS*: the share killed of the subsuming mutants.
-    pub fn subsuming_score(&self, suite: usize) -> Share {
-        self.share(suite, self.subsuming.iter().copied())
-    }
-
-    /// The mutants that the suite leaves alive, and that are not proved equivalent.
-    pub fn survivors(&self, suite: usize) -> impl Iterator<Item = usize> {
-        self.not_equivalent().filter(move |&mutant| !self.kills(suite, mutant))
+        self.score_where(suite, |mutant| chosen(&self.mutants[mutant]))
     }
 
     /// The shortest known test that kills a mutant.
@@ -126,15 +170,12 @@ impl Scoring {
         let (test, step) = self.matrix.killers(mutant).min_by_key(|&(_, step)| step)?;
         Some(&self.pool[test][..=step])
     }
+}
 
-    fn not_equivalent(&self) -> impl Iterator<Item = usize> {
-        (0..self.mutants.len()).filter(|&mutant| self.fates[mutant] != Fate::Equivalent)
-    }
+impl std::ops::Deref for Scoring {
+    type Target = Scores;
 
-    fn share(&self, suite: usize, mutants: impl Iterator<Item = usize>) -> Share {
-        mutants.fold(Share { killed: 0, of: 0 }, |Share { killed, of }, mutant| Share {
-            killed: killed + usize::from(self.kills(suite, mutant)),
-            of: of + 1,
-        })
+    fn deref(&self) -> &Scores {
+        &self.scores
     }
 }

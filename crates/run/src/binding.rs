@@ -10,7 +10,7 @@ use sneakpath_model::diagnostic::closest;
 use crate::interface::{InputSignature, Interface, Shape};
 use crate::member::{Kind, Member, Role};
 
-const TIME_METHODS: [&str; 3] = ["wait", "advance", "tick"];
+pub const TIME_METHODS: [&str; 3] = ["wait", "advance", "tick"];
 const GETTER_PREFIXES: [&str; 3] = ["", "get", "is"];
 
 #[derive(Clone, Debug, Serialize)]

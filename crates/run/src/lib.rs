@@ -18,7 +18,7 @@ mod syntax;
 mod target;
 mod workshop;
 
-pub use binding::{Binding, BoundInput, letters};
+pub use binding::{Binding, BoundInput, TIME_METHODS, letters};
 pub use group::end_children_on_signal;
 pub use interface::{InputSignature, Interface, Shape};
 pub use member::{Kind, Member, Parameter, Role};

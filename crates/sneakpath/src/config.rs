@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use sneakpath_engine::{Criterion, Operator, Oracle};
+use sneakpath_engine::{Criterion, Oracle};
 use sneakpath_model::{Diagnostic, Model, Source, Span};
 use sneakpath_run::{Settings, Words};
 use toml::Spanned;
@@ -27,6 +27,10 @@ const KEYS: &[&str] = &[
     "suite",
     "criteria",
     "operators",
+    "mutate",
+    "root",
+    "ignore",
+    "test_command",
     "oracle",
     "jobs",
     "seed",
@@ -46,7 +50,11 @@ pub struct Config {
     pub subject: Option<Subject>,
     pub suite: Option<PathBuf>,
     pub criteria: Vec<Criterion>,
-    pub operators: Vec<Operator>,
+    pub operators: Vec<options::Operators>,
+    pub mutate: Vec<PathBuf>,
+    pub root: Option<PathBuf>,
+    pub ignore: Option<PathBuf>,
+    pub test_command: Option<Vec<String>>,
     pub oracle: Option<Oracle>,
     pub jobs: Option<u16>,
     pub seed: Option<u64>,
@@ -99,6 +107,10 @@ impl Config {
                 "suite" => config.suite = Some(folder.join(string(item)?)),
                 "criteria" => config.criteria = names(item)?,
                 "operators" => config.operators = names(item)?,
+                "mutate" => config.mutate = paths(item, folder)?,
+                "root" => config.root = Some(folder.join(string(item)?)),
+                "ignore" => config.ignore = Some(folder.join(string(item)?)),
+                "test_command" => config.test_command = Some(words(item)?),
                 "oracle" => {
                     let oracle = string(item)?.parse();
                     config.oracle = Some(oracle.map_err(|why| complaint(item.span(), why))?);
@@ -206,6 +218,12 @@ fn names<T: FromStr<Err: Display>>(item: &Item<'_>) -> Parsed<Vec<T>> {
         }
     }
     Ok(parsed)
+}
+
+/// A list of paths, or just one.
+fn paths(item: &Item<'_>, folder: &Path) -> Parsed<Vec<PathBuf>> {
+    let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
+    items.iter().map(|item| Ok(folder.join(string(item)?))).collect()
 }
 
 fn read<'a, T>(

@@ -19,6 +19,8 @@ pub enum Error {
     Rejected(Rejection),
     /// The implementation could not be run.
     Harness(String),
+    /// A test fails where the job needs all to pass.
+    Finding(String),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -43,6 +45,7 @@ impl Error {
 
     pub fn code(&self) -> u8 {
         match self {
+            Self::Finding(_) => 1,
             Self::Input(_) | Self::Rejected(_) => 2,
             Self::Harness(_) => 3,
         }

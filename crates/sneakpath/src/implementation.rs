@@ -8,6 +8,7 @@ use sneakpath_model::read::is_model_file;
 use sneakpath_model::{Machine, Model};
 use sneakpath_run::{Interface, Program, Settings, Target};
 
+use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::project::{Project, load_model};
 use crate::{files, options};
@@ -84,11 +85,15 @@ impl ImplementationArgs {
     }
 
     pub fn subject(&self, project: &Project) -> Result<Subject> {
+        self.subject_in(&project.config)
+    }
+
+    pub fn subject_in(&self, config: &Config) -> Result<Subject> {
         let here = Path::new("");
         match &self.target {
             Some(target) => Subject::named(target, here).map_err(Error::Input),
             None if !self.command.is_empty() => Ok(Subject::command(self.command.clone(), here)),
-            None => project.config.subject.clone().ok_or_else(|| {
+            None => config.subject.clone().ok_or_else(|| {
                 Error::Input(
                     "there is no implementation to test: give --impl TARGET or -- COMMAND, \
                      or set `impl` in sneakpath.toml"
@@ -111,6 +116,20 @@ impl ImplementationArgs {
         flags.flatten().chain(dashes).chain(self.command.iter().cloned()).collect()
     }
 
+    /// All but the folders.
+    pub fn settings(&self, config: &Config, model: Option<&Model>) -> Result<Settings> {
+        model.map(|model| config.check_requests(model)).transpose()?;
+        let usual = config.run.clone();
+        let greeting_deadline = self.start_timeout.or(config.start_timeout);
+        Ok(Settings {
+            build_deadline: config.build_timeout.unwrap_or(usual.build_deadline),
+            greeting_deadline: greeting_deadline.unwrap_or(usual.greeting_deadline),
+            step_deadline: self.timeout.or(config.timeout).unwrap_or(usual.step_deadline),
+            methods: model.map(|model| config.methods_for(model)).transpose()?.unwrap_or_default(),
+            ..usual
+        })
+    }
+
     /// Loads or compiles the implementation, without starting it.
     pub fn build(&self, project: &Project, oracle: Option<Oracle>) -> Result<Built> {
         if matches!(self.subject(project)?, Subject::Program { .. }) {
@@ -127,18 +146,8 @@ impl ImplementationArgs {
             Subject::Model(file) => return Ok(Built::Model(Box::new(load_model(&file)?))),
             Subject::Program { target, folder } => (target, folder),
         };
-        config.check_requests(model)?;
-        let usual = config.run.clone();
-        let greeting_deadline = self.start_timeout.or(config.start_timeout);
-        let settings = Settings {
-            cache: std::path::absolute(folder.join(BUILD_FOLDER)).ok(),
-            folder,
-            build_deadline: config.build_timeout.unwrap_or(usual.build_deadline),
-            greeting_deadline: greeting_deadline.unwrap_or(usual.greeting_deadline),
-            step_deadline: self.timeout.or(config.timeout).unwrap_or(usual.step_deadline),
-            methods: config.methods_for(model)?,
-            ..usual
-        };
+        let cache = std::path::absolute(folder.join(BUILD_FOLDER)).ok();
+        let settings = Settings { cache, folder, ..self.settings(config, Some(model))? };
         let program = Program::build(&target, &settings, &Interface::for_oracle(model, oracle))?;
         Ok(Built::Program { program, target })
     }

@@ -53,12 +53,15 @@
 #![warn(missing_docs)]
 
 mod cli;
+mod code;
+mod code_options;
 mod codegen;
 mod commands;
 mod config;
 mod drawing;
 mod error;
 mod examples;
+mod exchange;
 mod export;
 mod files;
 mod goals;
@@ -69,6 +72,8 @@ mod options;
 mod progress;
 mod project;
 mod record;
+mod sheet;
+mod scores;
 mod spelling;
 mod store;
 mod suite_file;

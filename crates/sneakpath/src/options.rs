@@ -1,9 +1,12 @@
 //! Arguments that several commands share. A flag wins over `sneakpath.toml`.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
-use sneakpath_engine::{Criterion, Operator, Settings, Walks};
+use sneakpath_engine::{Criterion, Operator, Settings, Walks, named};
+use sneakpath_run::Words;
+use sneakpath_run::mutate::CodeOperator;
 
 use crate::config::Config;
 use crate::error::{self, Error};
@@ -14,6 +17,7 @@ use crate::wording::listed;
 const MAX_RANDOM_STEPS: usize = 100_000_000;
 const MAX_EXTRA_STATES: u64 = 100;
 const MAX_SECONDS: f64 = 1e9;
+const PRESETS: [&str; 4] = ["major", "mujava", "ssdl", "all"];
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
@@ -52,7 +56,7 @@ pub struct CriteriaArgs {
     length: Option<usize>,
 
     #[command(flatten)]
-    mutation: MutationArgs,
+    pub mutation: MutationArgs,
 }
 
 impl CriteriaArgs {
@@ -89,8 +93,11 @@ impl CriteriaArgs {
 #[derive(clap::Args, Default)]
 pub struct MutationArgs {
     #[arg(long, value_name = "O,...", value_delimiter = ',', display_order = 70)]
-    #[arg(help = format!("The kinds of mutant [default: all of {}]", listed(Operator::ALL)))]
-    operators: Vec<Operator>,
+    #[arg(help = format!(
+        "The kinds of mutant [default: all]. Of the model: {}. Of code: the presets {}, or {}",
+        listed(Operator::ALL), listed(&PRESETS), listed(CodeOperator::ALL)
+    ))]
+    operators: Vec<Operators>,
 
     /// The seed of random walks and samples [default: 0]
     #[arg(long, value_name = "N", value_parser = whole, display_order = 80)]
@@ -100,11 +107,61 @@ pub struct MutationArgs {
 impl MutationArgs {
     pub fn settings(&self, config: &Config) -> Settings {
         let usual = Settings::default();
-        let mut operators = first_given([&self.operators, &config.operators, &usual.operators]);
-        operators.sort_unstable();
-        operators.dedup();
+        let operators = self.chosen(config, |it| it.model.as_slice(), &usual.operators);
         Settings { seed: self.seed.or(config.seed).unwrap_or(usual.seed), operators, ..usual }
     }
+
+    pub fn code_operators(&self, config: &Config) -> Vec<CodeOperator> {
+        self.chosen(config, |it| &it.code, CodeOperator::ALL)
+    }
+
+    pub fn names_code(&self) -> bool {
+        self.operators.iter().any(|it| !it.code.is_empty() && it.code != CodeOperator::ALL)
+    }
+
+    /// Naming one family leaves the other as it would be.
+    fn chosen<T: Copy + Ord>(
+        &self,
+        config: &Config,
+        family: fn(&Operators) -> &[T],
+        usual: &[T],
+    ) -> Vec<T> {
+        let [typed, configured] = [&self.operators, &config.operators]
+            .map(|names| Vec::from_iter(names.iter().flat_map(family).copied()));
+        let mut operators = first_given([&typed, &configured, usual]);
+        operators.sort_unstable();
+        operators.dedup();
+        operators
+    }
+}
+
+/// What one name among the `--operators` stands for.
+#[derive(Clone, Debug)]
+pub struct Operators {
+    model: Option<Operator>,
+    code: Vec<CodeOperator>,
+}
+
+impl FromStr for Operators {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let preset = CodeOperator::preset(name).map(<[_]>::to_vec);
+        let code = preset.unwrap_or_else(|| name.parse().into_iter().collect());
+        let model = name.parse().ok();
+        if model.is_none() && code.is_empty() {
+            let names = Operator::ALL.iter().map(|it| it.name()).chain(PRESETS);
+            let names: Vec<_> = names.chain(CodeOperator::ALL.iter().map(|it| it.name())).collect();
+            return Err(named::unknown("mutation operator", name, &names));
+        }
+        Ok(Self { model, code })
+    }
+}
+
+/// Split as a shell would, with no expansion.
+pub fn command(text: &str) -> Result<Words, String> {
+    let words = shlex::split(text).ok_or("a quote in this text is not closed")?;
+    if words.is_empty() { Err("the command is empty".to_owned()) } else { Ok(Words(words)) }
 }
 
 /// The first list that is not empty.

@@ -1,7 +1,10 @@
 //! All that one run of `score` found, as plain data. Scores are computed from it, never kept in it.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
-use sneakpath_engine::{Cause, Cell};
+use sneakpath_engine::{self as engine, Cause, Cell};
+use sneakpath_model::Model;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -50,10 +53,20 @@ pub struct Test {
     pub name: String,
     /// Its steps, or for one of the user's own tests its calls into the mutated code.
     pub cost: u64,
-    /// As `pin(1234)`.
+    /// As `pin(1234)`. `2: card` is for a second instance, and `new` starts afresh.
     pub steps: Vec<String>,
     /// The probes that it hits, in order.
     pub hits: Vec<usize>,
+    /// A short test that is in no suite, and only sharpens MS*, is run on one family of mutants.
+    /// The other has no cells for it, and nothing is known of them.
+    pub only_for: Option<Family>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Family {
+    Model,
+    Code,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -90,7 +103,7 @@ pub struct Mutant {
     /// Why it is equivalent, or not viable.
     pub reason: Option<String>,
     /// By test, in order. A test that is left out does not reach the mutant; one of which nothing
-    /// is known is here, as [`Cell::NotRun`].
+    /// is known is here, as [`Cell::NotRun`]. Code that is not viable or proved equivalent has none.
     #[serde(with = "cells")]
     pub cells: Vec<(usize, Cell)>,
 }
@@ -124,6 +137,43 @@ pub enum Status {
     Ignored,
     /// It does not compile.
     NotViable,
+}
+
+impl Test {
+    /// The name of an imported column that is no test: it holds the verdicts of unnamed ones.
+    pub const UNNAMED: &str = "(unnamed)";
+}
+
+impl Record {
+    /// Gives their places, and adds those that are new.
+    pub fn add_model_tests(&mut self, model: &Model, tests: &[engine::Test]) -> Vec<usize> {
+        let mut places: HashMap<_, _> =
+            self.tests.iter().map(|it| it.id.clone()).zip(0..).collect();
+        let place = |test: &engine::Test| {
+            *places.entry(test.id(model)).or_insert_with_key(|id| {
+                self.tests.push(Test {
+                    id: id.clone(),
+                    name: test.name.clone().unwrap_or(id.clone()),
+                    cost: test.cost() as u64,
+                    steps: steps(model, test),
+                    ..Test::default()
+                });
+                self.tests.len() - 1
+            })
+        };
+        tests.iter().map(place).collect()
+    }
+}
+
+pub fn steps(model: &Model, test: &engine::Test) -> Vec<String> {
+    let text =
+        |(is_aside, step)| format!("{}{}", if is_aside { "2: " } else { "" }, model.call(step));
+    test.interleaved().map(text).collect()
+}
+
+/// Sixteen hex digits.
+pub fn id_of(key: &str) -> String {
+    blake3::hash(key.as_bytes()).to_hex()[..16].to_owned()
 }
 
 impl Mutant {

@@ -139,7 +139,7 @@ pub fn tell_diagnostics(diagnostics: &[Diagnostic], sources: &[Source]) {
 
 pub fn tell_error(error: &Error) {
     match error {
-        Error::Input(message) | Error::Harness(message) => {
+        Error::Input(message) | Error::Harness(message) | Error::Finding(message) => {
             tell(format_args!("{BAD}error{BAD:#}: {}", harmless(message)));
         }
         Error::Rejected(rejection) => tell_diagnostics(&rejection.diagnostics, &rejection.sources),

@@ -34,7 +34,7 @@ proptest! {
     #[test]
     fn the_subsuming_mutants_are_the_minimal_rows(text in models()) {
         let model = load(&text);
-        let Scoring { mutants, matrix, .. } = Scoring::new(&explore(&model), &[], &Settings::default(), &Silent);
+        let Scoring { mutants, scores: sneakpath_engine::Scores { matrix, .. }, .. } = Scoring::new(&explore(&model), &[], &Settings::default(), &Silent);
         let row = |mutant| (0..matrix.tests()).filter(|&test| matrix.cell(mutant, test).is_kill()).collect();
         let rows: BTreeSet<BTreeSet<_>> = (0..mutants.len()).map(row).filter(|row: &BTreeSet<_>| !row.is_empty()).collect();
         let minimal = rows.iter().filter(|row| rows.iter().all(|other| other == *row || !other.is_subset(row)));

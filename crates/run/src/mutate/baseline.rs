@@ -10,6 +10,13 @@ use super::harness::{Harness, Verdict};
 /// No test framework says in advance how long a test takes.
 const FIRST_PATIENCE: Duration = Duration::from_secs(600);
 
+const CANNOT_JUDGE: &str = "so it cannot judge a mutant";
+
+/// Whether a lab's error says that a test ran, and failed with no mutant active.
+pub fn fails_baseline(error: &str) -> bool {
+    error.contains(CANNOT_JUDGE)
+}
+
 /// What one test does to the unmutated code.
 #[derive(Clone, Debug, Default)]
 pub struct TestTrace {
@@ -69,7 +76,7 @@ pub(super) fn measure<H: Harness>(
                 bench.run(&[test], &orders, &orders, FIRST_PATIENCE)?.swap_remove(0);
             if let Verdict::Failed { why, .. } = verdict {
                 return Err(format!(
-                    "the test `{}` {complaint}, so it cannot judge a mutant: {why}",
+                    "the test `{}` {complaint}, {CANNOT_JUDGE}: {why}",
                     harness.name(test)
                 ));
             }

@@ -19,7 +19,7 @@ mod operators;
 mod own_tests;
 mod placers;
 
-pub use baseline::{Baseline, TestTrace};
+pub use baseline::{Baseline, TestTrace, fails_baseline};
 pub use change::{Change, CodeOperator, Level, SourceFile};
 pub use harden::Hardening;
 pub use harness::Harness;

@@ -38,6 +38,7 @@ impl Error {
         let (kind, report) = match error {
             error::Error::Input(message) => (ErrorKind::Input, message),
             error::Error::Harness(message) => (ErrorKind::Harness, message),
+            error::Error::Finding(message) => (ErrorKind::Failed, message),
             error::Error::Rejected(rejection) => {
                 let each = rejection.diagnostics.iter();
                 let each: Vec<_> = each.map(|it| it.render(&rejection.sources, false)).collect();

@@ -1,41 +1,65 @@
 //! `sneakpath score`
 
+mod code_report;
 mod covered;
+mod overlap;
+mod recording;
 mod report;
+mod suites;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
+use serde_json::json;
 use sneakpath_engine::{
-    Criterion, Fate, Operator, Oracle, Progress, Purpose, Scoring, Settings, StateSpace, Test,
-    count_steps, coverage, generate,
+    Coverage, Criterion, Fate, Oracle, Progress, Purpose, Scores, Scoring, Settings, StateSpace,
+    coverage,
 };
-use sneakpath_model::{Model, Shown, counted};
+use sneakpath_model::{Machine, Model, Shown, counted};
+use sneakpath_run::{Language, Target};
 
-use crate::config::Config;
+use crate::code::{Campaign, Mutation, Translator};
+use crate::code_options::CodeArgs;
+use crate::config::{self, Config};
 use crate::error::{Error, Result, Status};
+use crate::files;
+use crate::implementation::{ImplementationArgs, Subject};
 use crate::options::{self, CriteriaArgs, ModelArgs};
 use crate::progress::Bar;
-use crate::suite_file;
+use crate::project::{self, Project};
+use crate::record::{self, Record};
 use crate::terminal::{self, Out};
 use crate::wording::Listing;
+use code_report::CodeReport;
 use covered::Covered;
 use report::Report;
+use suites::{Entry, Origin};
 
 const SUITE_ID: &str = "suite";
+const COMMAND_ID: &str = "test-command";
 
-/// Measure what suites would miss, by mutating the model
+/// Measure what suites would miss, by mutating the model and the code
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  sneakpath score atm.sneak --suite mine.json --criterion transitions,random,default")]
+Examples:
+  sneakpath score atm.sneak --suite mine.json --criterion transitions,random,default
+  sneakpath score atm.sneak --impl atm.py:Atm --mutate
+  sneakpath score --suite tests --mutate src")]
 pub struct Score {
     #[command(flatten)]
     model: ModelArgs,
 
-    /// A suite to score; it can be repeated. Each criterion makes one more
+    #[command(flatten)]
+    implementation: ImplementationArgs,
+
+    /// A suite file, or a file or folder of your own tests; it can be repeated. Each criterion
+    /// makes one more suite
     #[arg(id = SUITE_ID, long = "suite", value_name = "SUITE")]
     suites: Vec<PathBuf>,
+
+    /// A command that runs your own tests, as one more suite; it can be repeated
+    #[arg(id = COMMAND_ID, long = "test-command", value_name = "CMD", value_parser = options::command)]
+    test_commands: Vec<sneakpath_run::Words>,
 
     #[command(flatten)]
     criteria: CriteriaArgs,
@@ -44,102 +68,196 @@ pub struct Score {
     #[arg(long, value_name = "C,...", value_delimiter = ',')]
     coverage: Vec<Criterion>,
 
-    /// Kill mutants only by what this level compares: outputs, state or full [default: all that
-    /// the model shows]
+    /// Kill mutants only by what this level compares: outputs, state, full or, for code, contracts
+    /// [default: all that the model shows]
     #[arg(long, value_name = "LEVEL")]
     oracle: Option<Oracle>,
 
-    /// End with status 1 if a suite's MS is below this
+    /// End with status 1 if a suite's MS is below this; with --mutate, its MS on the code
     #[arg(long, value_name = "PERCENT", value_parser = options::percent)]
     min_score: Option<f64>,
 
     #[command(flatten)]
     listing: Listing,
-}
 
-enum Origin {
-    File(PathBuf),
-    Criteria(Vec<Criterion>),
-}
-
-/// One of the suites that stand side by side.
-struct Entry {
-    name: String,
-    tests: Vec<Test>,
-    /// The scored operators whose mutants it was made to kill.
-    circular: Vec<Operator>,
+    #[command(flatten)]
+    code: CodeArgs,
 }
 
 impl Score {
     pub fn run(self, matches: &ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
-        let project = self.model.open()?;
-        let origins = self.origins(matches, &project.config);
-        let criteria = origins.iter().flat_map(|origin| match origin {
-            Origin::File(_) => &[][..],
-            Origin::Criteria(criteria) => criteria,
-        });
-        let criteria: Vec<_> = criteria.copied().collect();
-        let settings = self.criteria.settings(&project.config, &criteria)?;
+        let given = self.given_origins(matches)?;
+        let (project, alone) = self.open(&given)?;
+        let (model, config) = match &project {
+            Some(project) => (Some(&project.model), &project.config),
+            None => (None, &alone),
+        };
+        let origins = if given.is_empty() { usual_origins(config, model)? } else { given };
+        let criteria: Vec<_> = origins.iter().flat_map(Origin::criteria).copied().collect();
+        let settings = self.criteria.settings(config, &criteria)?;
         let measured = self.measured()?;
-        let narrowed = self.oracle.map(|level| as_seen_at(level, &project.model)).transpose()?;
+        let mutation = self.mutation(&origins, config, matches.get_one("jobs").copied())?;
+        let narrowed = model.zip(self.oracle).map(|(it, level)| as_seen_at(level, it, &mutation));
+        let narrowed = narrowed.transpose()?;
 
         let bar = Bar::new();
-        let space = project.explore(&[&criteria[..], &measured].concat(), &bar)?;
-        let entries = origins.iter().map(|origin| origin.entry(&space, &settings, &bar));
-        let entries: Vec<_> = entries.collect::<Result<_>>()?;
-        let suites: Vec<_> = entries.iter().map(|entry| &entry.tests[..]).collect();
+        let explored = [&criteria[..], &measured].concat();
+        let space = project.as_ref().map(|it| it.explore(&explored, &bar)).transpose()?;
+        let entries = origins.iter().map(|origin| origin.entry(space.as_ref(), &settings, &bar));
+        let mut entries: Vec<_> = entries.collect::<Result<_>>()?;
+        let mut record =
+            Record { suites: entries.iter().map(Entry::as_suite).collect(), ..Record::default() };
+        if let Some(mutation) = &mutation {
+            self.run_code(mutation, model, config, &mut entries, &mut record, &bar)?;
+        }
         // The suites are made as `test` makes them, whatever the oracle.
-        let narrowed = (narrowed.as_ref())
-            .map(|model| StateSpace::explore(model, Purpose::Tests, project.budget(), &bar));
-        let judged = narrowed.as_ref().unwrap_or(&space);
-        let scoring = Scoring::new(judged, &suites, &settings, &bar);
-        let coverage = coverage(&space, &measured, &settings, &suites, &bar)?;
+        let narrowed = narrowed.as_ref().zip(project.as_ref()).map(|(model, project)| {
+            StateSpace::explore(model, Purpose::Tests, project.budget(), &bar)
+        });
+        let spaces = space.as_ref().map(|space| [space, narrowed.as_ref().unwrap_or(space)]);
+        let scored =
+            spaces.map(|it| score_model(it, &entries, &measured, &settings, &mut record, &bar));
+        let scored = scored.transpose()?;
         drop(bar);
 
-        if scoring.count(Fate::Equivalent) == scoring.mutants.len() {
-            return Err(Error::Input(match scoring.mutants.len() {
-                0 => "there is nothing to score: these operators make no mutant of this model"
-                    .to_owned(),
-                all => format!(
-                    "there is nothing to score: of {}, all are equivalent",
-                    counted(all, "mutant")
-                ),
-            }));
-        }
-        let report = Report {
-            space: judged,
-            entries: &entries,
-            scoring: &scoring,
-            covered: Covered {
-                space: &space,
-                entries: &entries,
-                coverage: &coverage,
-                listing: self.listing,
-            },
-            listing: self.listing,
-        };
+        let listing = self.listing;
+        let model_report =
+            spaces.zip(scored.as_ref()).map(|([space, judged], (scoring, coverage))| {
+                let covered = Covered { space, entries: &entries, coverage, listing };
+                Report { space: judged, entries: &entries, scoring, covered, listing }
+            });
+        let root = mutation.as_ref().map(Mutation::shown_root);
+        let code_report = root.as_deref().map(|root| CodeReport {
+            record: &record,
+            scores: record.scores(&record.code_mutants),
+            root,
+            listing,
+        });
         if json {
-            out.json(&report.as_json()?)
+            out.json(&as_json(&record, model_report.as_ref(), code_report.as_ref())?);
         } else {
-            report.show(out)
+            show(out, model_report.as_ref(), code_report.as_ref());
         }
         out.flush();
+        let scores = code_report.as_ref().map(|report| &report.scores);
+        let scores = scores.or(scored.as_ref().map(|(scoring, _)| &scoring.scores));
+        Ok(self.judge(&entries, scores.expect("there is a model, or code")))
+    }
 
+    /// The project, or where no model is named or needed, just the configuration.
+    fn open(&self, given: &[Origin]) -> Result<(Option<Project>, Config)> {
+        let folder = match self.model.model.as_deref() {
+            None => Some(Path::new("")),
+            Some(file) if file.ends_with(config::FILE_NAME) => Some(files::folder_of(file)),
+            Some(place) => place.is_dir().then_some(place),
+        };
+        if let Some(folder) = folder.filter(|_| given.iter().all(|it| it.framework().is_some())) {
+            let config = Config::of_folder(folder)?;
+            let suite = config.suite.as_deref().map(Origin::of_path).transpose()?;
+            let has_own = !given.is_empty()
+                || config.test_command.is_some()
+                || suite.is_some_and(|suite| suite.framework().is_some());
+            let wants_model = config.model.is_some()
+                || config.subject.is_some()
+                || self.implementation.is_given()
+                || !self.coverage.is_empty();
+            if has_own && !wants_model {
+                return Ok((None, config));
+            }
+        }
+        Ok((Some(self.model.open()?), Config::default()))
+    }
+
+    fn mutation(
+        &self,
+        origins: &[Origin],
+        config: &Config,
+        jobs: Option<u16>,
+    ) -> Result<Option<Mutation>> {
+        let frameworks: Vec<_> = origins.iter().filter_map(Origin::framework).collect();
+        let refuse = |why: &str| Err(Error::Input(why.to_owned()));
+        let Some(request) = self.code.request(&self.criteria.mutation, config, jobs)? else {
+            return match (frameworks.is_empty(), self.implementation.is_given()) {
+                (true, false) => Ok(None),
+                (true, true) => refuse("`score` runs an implementation only with --mutate"),
+                (false, _) => refuse("your own tests are scored on the code: add --mutate PATH"),
+            };
+        };
+        let needs_subject = frameworks.len() < origins.len();
+        // The configuration's implementation has no bearing on own tests of other files.
+        let is_wanted = needs_subject || request.paths.is_empty();
+        let subject = match self.implementation.subject_in(config) {
+            Err(error) if needs_subject || self.implementation.is_given() => return Err(error),
+            subject => subject.ok().filter(|_| is_wanted),
+        };
+        Mutation::prepare(request, config, subject.as_ref(), &frameworks).map(Some)
+    }
+
+    fn run_code(
+        &self,
+        mutation: &Mutation,
+        model: Option<&Model>,
+        config: &Config,
+        entries: &mut [Entry],
+        record: &mut Record,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let usual = self.implementation.settings(config, model)?;
+        let machine = model.map(Machine::new);
+        let mut campaign = Campaign::new(mutation, record, progress);
+        let of_model = entries.iter().enumerate().filter(|(_, entry)| entry.framework.is_none());
+        let of_model: Vec<_> = of_model.map(|(suite, entry)| (suite, &entry.tests[..])).collect();
+        if let Some(machine) = machine.as_ref().filter(|_| !of_model.is_empty()) {
+            let (oracle, subject) =
+                (self.oracle.or(config.oracle), self.implementation.subject_in(config)?);
+            let harness = mutation.model_tests(machine, oracle, &subject, usual.clone())?;
+            campaign.run_model_suites(&harness, &of_model)?;
+        }
+        let mut calls = Vec::new();
+        for (suite, entry) in entries.iter().enumerate() {
+            if let Some(framework) = &entry.framework {
+                let own = campaign.run_own_suite(suite, framework, usual.clone(), model.is_some());
+                calls.push((suite, own?));
+            }
+        }
+        campaign.finish();
+        if record.code_mutants.iter().all(|mutant| mutant.status != record::Status::Viable) {
+            let all = counted(record.code_mutants.len(), "code mutant");
+            let why =
+                format!("there is nothing to score: of {all}, all are equivalent or not viable");
+            return Err(Error::Input(why));
+        }
+        if let Some(machine) = &machine {
+            let prefix = match self.implementation.subject_in(config) {
+                Ok(Subject::Program { target: Target::Code(code), .. })
+                    if code.language == Language::C =>
+                {
+                    code.name.or(code.file.file_stem().map(|it| it.to_string_lossy().into_owned()))
+                }
+                _ => None,
+            };
+            let start = project::start(machine)?;
+            let translator = Translator::new(start, &usual.methods, &prefix.unwrap_or_default());
+            for (suite, calls) in calls {
+                recording::add_calls(record, suite, &mut entries[suite], &translator, &calls);
+            }
+        }
+        Ok(())
+    }
+
+    fn judge(&self, entries: &[Entry], scores: &Scores) -> Status {
         let mut status = Status::Fine;
-        for (index, entry) in entries.iter().enumerate() {
-            let share = scoring.score(index, |_| true);
+        for (index, Entry { name, .. }) in entries.iter().enumerate() {
+            let share = scores.score_where(index, |_| true);
             if let Some((least, _)) =
                 self.min_score.zip(share.percent()).filter(|(least, is)| is < least)
             {
                 let score = report::share(share);
-                terminal::warn(&format!(
-                    "{} scores {score}, under --min-score {least}",
-                    entry.name
-                ));
+                terminal::warn(&format!("{name} scores {score}, under --min-score {least}"));
                 status = Status::Finding;
             }
         }
-        Ok(status)
+        status
     }
 
     /// The criteria whose coverage is shown. `transitions` is always the first.
@@ -157,60 +275,104 @@ impl Score {
     }
 
     /// In the order of the command line, which only the parser's own record has kept.
-    fn origins(&self, matches: &ArgMatches, config: &Config) -> Vec<Origin> {
+    fn given_origins(&self, matches: &ArgMatches) -> Result<Vec<Origin>> {
         let positions = |id| matches.indices_of(id).into_iter().flatten();
-        let files = self.suites.iter().cloned().map(Origin::File);
+        let files: Vec<_> =
+            self.suites.iter().map(|it| Origin::of_path(it)).collect::<Result<_>>()?;
+        let commands = self.test_commands.iter().map(|words| Origin::of_command(&words.0));
         let criteria = self.criteria.criteria.iter().map(|&each| Origin::Criteria(vec![each]));
         let mut given: Vec<_> = positions(SUITE_ID)
             .zip(files)
+            .chain(positions(COMMAND_ID).zip(commands))
             .chain(positions(CriteriaArgs::ID).zip(criteria))
             .collect();
-        if given.is_empty() {
-            let (files, criteria) = config.usual_tests();
-            let generated = (!criteria.is_empty()).then_some(Origin::Criteria(criteria));
-            return files.into_iter().map(Origin::File).chain(generated).collect();
-        }
         given.sort_by_key(|(position, _)| *position);
-        given.into_iter().map(|(_, origin)| origin).collect()
+        Ok(given.into_iter().map(|(_, origin)| origin).collect())
     }
 }
 
-impl Origin {
-    fn entry(
-        &self,
-        space: &StateSpace<'_>,
-        settings: &Settings,
-        progress: &dyn Progress,
-    ) -> Result<Entry> {
-        let (name, tests, criteria, made_with) = match self {
-            Self::File(path) => {
-                let suite = suite_file::read(path, space.model())?;
-                let made_with =
-                    Settings { operators: suite.recipe.operators(), ..settings.clone() };
-                (path.display().to_string(), suite.tests, suite.recipe.criteria(), made_with)
-            }
-            Self::Criteria(criteria) => {
-                let name = criteria.iter().map(|each| each.name()).collect::<Vec<_>>().join("+");
-                let tests = generate(space, criteria, settings, &[], progress)?.tests;
-                (name, tests, criteria.clone(), settings.clone())
-            }
+/// The suites of a command that names none.
+fn usual_origins(config: &Config, model: Option<&Model>) -> Result<Vec<Origin>> {
+    let (files, criteria) = config.usual_tests();
+    let mut origins: Vec<_> = files.iter().map(|it| Origin::of_path(it)).collect::<Result<_>>()?;
+    origins.extend((!criteria.is_empty()).then_some(Origin::Criteria(criteria)));
+    origins.extend(config.test_command.as_deref().map(Origin::of_command));
+    origins.retain(|origin| model.is_some() || origin.framework().is_some());
+    Ok(origins)
+}
+
+/// Coverage is measured in the first space, and mutants are judged in the second.
+fn score_model(
+    [space, judged]: [&StateSpace<'_>; 2],
+    entries: &[Entry],
+    measured: &[Criterion],
+    settings: &Settings,
+    record: &mut Record,
+    progress: &dyn Progress,
+) -> Result<(Scoring, Vec<Coverage>)> {
+    let suites: Vec<_> = entries.iter().map(|entry| &entry.tests[..]).collect();
+    let scoring = Scoring::new(judged, &suites, settings, progress);
+    if record.code_mutants.is_empty() && scoring.count(Fate::Equivalent) == scoring.mutants.len() {
+        let why = match scoring.mutants.len() {
+            0 => "these operators make no mutant of this model".to_owned(),
+            all => format!("of {}, all are equivalent", counted(all, "mutant")),
         };
-        if count_steps(&tests) == 0 {
-            return Err(Error::Input(format!(
-                "the suite `{name}` has no steps, so there is nothing to score"
-            )));
-        }
-        let mut circular = settings.operators.clone();
-        circular.retain(|&operator| criteria.iter().any(|each| each.targets(operator, &made_with)));
-        Ok(Entry { name, tests, circular })
+        return Err(Error::Input(format!("there is nothing to score: {why}")));
     }
+    let coverage = coverage(space, measured, settings, &suites, progress)?;
+    recording::add_model(record, space.model(), entries, &scoring, &coverage);
+    Ok((scoring, coverage))
+}
+
+fn as_json(
+    record: &Record,
+    model: Option<&Report<'_>>,
+    code: Option<&CodeReport<'_>>,
+) -> Result<serde_json::Value> {
+    let mut object = model.map(Report::as_json).transpose()?;
+    let object =
+        object.get_or_insert_with(|| json!({ "suites": vec![json!({}); record.suites.len()] }));
+    for (index, suite) in record.suites.iter().enumerate() {
+        let own = &mut object["suites"][index];
+        (own["name"], own["tests"]) = (json!(suite.name), json!(suite.tests.len()));
+        own["steps"] = json!(record.cost(index));
+    }
+    if let Some(model) = model {
+        let pairs = overlap::pairs(record, &record.model_mutants, &model.scoring.scores);
+        object["model_complementarity"] = overlap::as_json(&pairs);
+    }
+    if let Some(code) = code {
+        code.add_to(object);
+        let pairs = overlap::pairs(record, &record.code_mutants, &code.scores);
+        object["code_complementarity"] = overlap::as_json(&pairs);
+    }
+    Ok(object.take())
+}
+
+fn show(out: &mut Out, model: Option<&Report<'_>>, code: Option<&CodeReport<'_>>) {
+    model.iter().for_each(|model| model.show(out));
+    let Some(code) = code else { return };
+    if model.is_some() {
+        out.line("");
+    }
+    code.show_mutants(out);
+    out.line("");
+    code.show_suites(out);
+    out.line("");
+    code.show_operators(out);
+    let pairs = overlap::pairs(code.record, &code.record.code_mutants, &code.scores);
+    overlap::show(out, &pairs, code.listing);
+    (0..code.record.suites.len()).for_each(|suite| code.show_survivors(out, suite));
 }
 
 /// A copy of the model whose steps show just what the level compares.
-fn as_seen_at(level: Oracle, model: &Model) -> Result<Model> {
+fn as_seen_at(level: Oracle, model: &Model, mutation: &Option<Mutation>) -> Result<Model> {
     if level == Oracle::Contracts {
-        let why = "contracts are not evaluated on model mutants; choose outputs, state or full";
-        return Err(Error::Input(why.to_owned()));
+        let why = "contracts are not evaluated on model mutants";
+        if mutation.is_none() {
+            return Err(Error::Input(format!("{why}; choose outputs, state or full")));
+        }
+        terminal::warn(&format!("{why}, which are judged by outputs and state"));
     }
     let mut copy = Model::load(model.sources.clone()).map_err(Error::Rejected)?;
     copy.show_only(Shown { state: level >= Oracle::State, observers: level == Oracle::Full });

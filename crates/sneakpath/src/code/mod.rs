@@ -1,0 +1,157 @@
+//! Mutation of the user's code, from the paths that were named to the rows of a [`Record`].
+//!
+//! [`Record`]: crate::record::Record
+
+mod calls;
+mod campaign;
+mod ignore;
+mod own_tests;
+mod since;
+mod sources;
+
+use std::path::{Path, PathBuf};
+
+use sneakpath_engine::Oracle;
+use sneakpath_model::{Machine, counted};
+use sneakpath_run::mutate::{CodeOperator, Framework, ModelTests, Mutants, Plan, fails_baseline};
+use sneakpath_run::{Code, Settings, Target};
+use tempfile::TempDir;
+
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::implementation::Subject;
+pub use calls::Translator;
+pub use campaign::Campaign;
+pub use ignore::Marks;
+pub use own_tests::framework_of;
+
+/// What to mutate, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Files and folders. None stands for the implementation's own.
+    pub paths: Vec<PathBuf>,
+    pub operators: Vec<CodeOperator>,
+    pub is_second_order: bool,
+    pub seed: u64,
+    /// A git revision.
+    pub since: Option<String>,
+    pub ignore: Option<PathBuf>,
+    pub is_isolated: bool,
+    pub jobs: Option<u16>,
+}
+
+/// The mutants that a request stands for, and where they are built.
+pub struct Mutation {
+    pub mutants: Mutants,
+    pub marks: Marks,
+    request: Request,
+    /// Absolute. Builds and tests run in its copy.
+    folder: PathBuf,
+    /// No later run could use these builds, so they stay out of the user's folder.
+    builds: TempDir,
+}
+
+impl Mutation {
+    /// Also makes Ctrl-C end every child. There is at least one mutant.
+    pub fn prepare(
+        request: Request,
+        config: &Config,
+        subject: Option<&Subject>,
+        frameworks: &[&Framework],
+    ) -> Result<Self> {
+        let files = sources::find(&request.paths, subject, frameworks)?;
+        let (root, folder) = sources::root(&files, config, subject, frameworks)?;
+        let files = files.iter().map(|file| sources::read(file, &root)).collect::<Result<_>>()?;
+        let mut mutants = Mutants::of(root, files, &request.operators).map_err(Error::Input)?;
+        let none = |why: String| Err(Error::Input(format!("there is no mutant to score: {why}")));
+        if mutants.list.is_empty() {
+            let files = counted(mutants.files.len(), "file");
+            return none(format!("these operators find nothing to change in {files}"));
+        }
+        let marks = Marks::find(request.ignore.as_deref(), config)?;
+        if !request.is_second_order {
+            marks.warn_of_stale(&mutants, &request.operators);
+        }
+        if let Some(revision) = &request.since {
+            since::keep_changed(&mut mutants, revision)?;
+            if mutants.list.is_empty() {
+                return none(format!("none is on a line that has changed since {revision}"));
+            }
+        }
+        if request.is_second_order {
+            mutants.pair(request.seed);
+            if mutants.list.is_empty() {
+                return none("--order 2 needs two changes that do not overlap".to_owned());
+            }
+        }
+        let builds = tempfile::Builder::new().prefix("sneakpath-").tempdir();
+        let builds = builds
+            .map_err(|error| Error::Harness(format!("cannot make a temporary folder: {error}")))?;
+        sneakpath_run::end_children_on_signal()
+            .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
+        Ok(Self { mutants, marks, request, folder, builds })
+    }
+
+    /// The user's settings, for running in a copy.
+    pub fn settings(&self, usual: Settings) -> Settings {
+        Settings { folder: self.folder.clone(), cache: Some(self.builds.path().into()), ..usual }
+    }
+
+    /// What runs a model's tests on the mutants.
+    pub fn model_tests<'a>(
+        &self,
+        machine: &'a Machine<'a>,
+        oracle: Option<Oracle>,
+        subject: &Subject,
+        usual: Settings,
+    ) -> Result<ModelTests<'a>> {
+        let target = match subject {
+            Subject::Program { target: Target::Code(code), folder } => Target::Code(Code {
+                file: sources::real(&folder.join(&code.file))?,
+                ..code.clone()
+            }),
+            Subject::Program { target, .. } => target.clone(),
+            Subject::Model(file) => {
+                let file = file.display();
+                return Err(Error::Input(format!("{file} is a model, so it runs no mutated code")));
+            }
+        };
+        Ok(ModelTests { machine, oracle, target, settings: self.settings(usual) })
+    }
+
+    pub fn plan_for(&self, target: &Target) -> Plan {
+        match target {
+            Target::Server(address) if address.port.is_some() => {
+                Plan { workers: 1, ..self.plan(true) }
+            }
+            target => self.plan(!matches!(target, Target::Code(_))),
+        }
+    }
+
+    /// A command's instances may share files or ports, so it gets one worker unless asked.
+    fn plan(&self, is_command: bool) -> Plan {
+        let usual = if is_command { 1 } else { rayon::current_num_threads() };
+        let workers = self.request.jobs.map_or(usual, usize::from);
+        Plan { workers, is_isolated: self.request.is_isolated, records_calls: false }
+    }
+
+    /// Why a mutant cannot be killed, where that is proved. Two proofs do not make one for a pair.
+    pub fn proof(&self, mutant: usize) -> Option<&'static str> {
+        match self.mutants.list[mutant].changes[..] {
+            [only] => self.mutants.changes[only].equivalence,
+            _ => None,
+        }
+    }
+
+    /// The way from the current folder to the one that the mutants' paths start at.
+    pub fn shown_root(&self) -> PathBuf {
+        let root = &self.mutants.root;
+        let inner = sources::real(Path::new("")).ok().and_then(|here| root.strip_prefix(here).ok());
+        inner.unwrap_or(root).into()
+    }
+}
+
+/// A lab's complaint. A test that fails on the unmutated code is a finding.
+pub fn lab_error(why: String) -> Error {
+    if fails_baseline(&why) { Error::Finding(why) } else { Error::Harness(why) }
+}

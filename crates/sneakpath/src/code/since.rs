@@ -1,0 +1,59 @@
+//! The lines that have changed since a git revision.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use sneakpath_run::mutate::Mutants;
+
+use crate::error::{Error, Result};
+
+type Lines = Vec<RangeInclusive<usize>>;
+
+/// Keeps the mutants that touch a changed line. In a file that git does not track, all do.
+pub fn keep_changed(mutants: &mut Mutants, revision: &str) -> Result<()> {
+    let of_file = |path: &Path| {
+        changed_lines(&mutants.root.join(path), revision)
+            .map_err(|why| Error::Input(format!("cannot use --since {revision}: {why}")))
+    };
+    let changed: Vec<_> =
+        mutants.files.iter().map(|it| of_file(&it.path)).collect::<Result<_>>()?;
+    mutants.list.retain(|mutant| {
+        let change = &mutants.changes[mutant.changes[0]];
+        let [first, last] = [change.range.start, change.range.end]
+            .map(|offset| mutants.files[change.file].line_of(offset));
+        changed[change.file].iter().any(|lines| *lines.start() <= last && first <= *lines.end())
+    });
+    Ok(())
+}
+
+fn changed_lines(file: &Path, revision: &str) -> std::result::Result<Lines, String> {
+    let git = |words: &[&str], path: Option<&Path>| {
+        let mut command = Command::new("git");
+        command.current_dir(file.parent().unwrap_or(file)).stdin(Stdio::null());
+        command.env_remove("GIT_DIFF_OPTS").args(["--literal-pathspecs", "--no-optional-locks"]);
+        let output = command.args(words).args(path).output();
+        let output = output.map_err(|error| format!("cannot run git: {error}"))?;
+        let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
+        if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+    };
+    let is_tracked = !git(&["ls-files", "--"], Some(file))?.is_empty();
+    let wanted = format!("{}^{{commit}}", revision.trim());
+    let commit = git(&["rev-parse", "--verify", "--end-of-options", &wanted], None)
+        .map_err(|_| "git knows no such revision")?;
+    if !is_tracked {
+        return Ok(vec![1..=usize::MAX]);
+    }
+    let plain =
+        ["--no-color", "--no-ext-diff", "--no-textconv", "--text", "--inter-hunk-context=0"];
+    let diff = git(&[&["diff", "-U0"], &plain[..], &[&commit, "--"]].concat(), Some(file))?;
+    Ok(diff.lines().filter_map(added_lines).collect())
+}
+
+/// Of a header such as `@@ -3,2 +4,5 @@`. A deletion adds none.
+fn added_lines(line: &str) -> Option<RangeInclusive<usize>> {
+    let new = line.strip_prefix("@@ -")?.split(' ').nth(1)?.strip_prefix('+')?;
+    let (first, count) = new.split_once(',').unwrap_or((new, "1"));
+    let (first, count): (usize, usize) = (first.parse().ok()?, count.parse().ok()?);
+    Some(first..=first + count.checked_sub(1)?)
+}

@@ -1,0 +1,73 @@
+//! What each pair of suites kills together, and each of them alone.
+
+use serde_json::{Value as Json, json};
+use sneakpath_engine::{Overlap, Scores};
+use sneakpath_model::grouped;
+
+use super::code_report::{operators, operators_of};
+use crate::record::{Mutant, Record};
+use crate::terminal::Out;
+use crate::wording::Listing;
+
+/// Without `--all`, more pairs than these are shown only in sum.
+const DETAILED_PAIRS: usize = 1;
+
+pub struct Pair<'a> {
+    names: [&'a str; 2],
+    all: Overlap,
+    by_operator: Vec<(String, Overlap)>,
+}
+
+pub fn pairs<'a>(record: &'a Record, mutants: &[Mutant], scores: &Scores) -> Vec<Pair<'a>> {
+    let (suites, operators) = (record.suites.len(), operators(mutants));
+    let pairs = (0..suites).flat_map(|first| (first + 1..suites).map(move |it| [first, it]));
+    let pair = |pair: [usize; 2]| {
+        let of_operator = |operator: &String| {
+            let is_own = |mutant: usize| operators_of(&mutants[mutant]).any(|own| own == operator);
+            (operator.clone(), scores.overlap(pair, is_own))
+        };
+        Pair {
+            names: pair.map(|suite| record.suites[suite].name.as_str()),
+            all: scores.overlap(pair, |_| true),
+            by_operator: operators.iter().map(of_operator).collect(),
+        }
+    };
+    pairs.map(pair).collect()
+}
+
+fn counts(Overlap { both, only: [first, second], neither }: Overlap) -> [usize; 5] {
+    [both, first, second, both + first + second, neither]
+}
+
+pub fn as_json(pairs: &[Pair<'_>]) -> Json {
+    let object = |overlap: Overlap| {
+        let names = ["both", "only_first", "only_second", "either", "neither"];
+        Json::from_iter(names.into_iter().zip(counts(overlap)))
+    };
+    let of_pair = |pair: &Pair<'_>| {
+        let mut all = object(pair.all);
+        all["suites"] = json!(pair.names);
+        all["operators"] = pair.by_operator.iter().map(|(name, it)| (name, object(*it))).collect();
+        all
+    };
+    pairs.iter().map(of_pair).collect()
+}
+
+pub fn show(out: &mut Out, pairs: &[Pair<'_>], listing: Listing) {
+    if pairs.is_empty() {
+        return;
+    }
+    let row =
+        |name: String, overlap| [name].into_iter().chain(counts(overlap).map(grouped)).collect();
+    let heading =
+        ["code mutants killed by", "both", "only first", "only second", "either", "neither"];
+    let mut rows = vec![heading.map(String::from).to_vec()];
+    for pair in pairs {
+        rows.push(row(pair.names.join(", "), pair.all));
+        if pairs.len() <= DETAILED_PAIRS || listing.limit() == usize::MAX {
+            rows.extend(pair.by_operator.iter().map(|(name, it)| row(format!("  {name}"), *it)));
+        }
+    }
+    out.line("");
+    out.table(&rows);
+}

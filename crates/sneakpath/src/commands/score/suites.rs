@@ -1,0 +1,98 @@
+//! The suites that stand side by side, and where each comes from.
+
+use std::path::{Path, PathBuf};
+
+use sneakpath_engine::{
+    Criterion, Operator, Progress, Settings, StateSpace, Test, count_steps, generate,
+};
+use sneakpath_run::mutate::Framework;
+
+use crate::error::{Error, Result};
+use crate::{code, record, suite_file};
+
+pub enum Origin {
+    File(PathBuf),
+    Criteria(Vec<Criterion>),
+    /// The user's own tests, and their name.
+    Own(Framework, String),
+}
+
+#[derive(Default)]
+pub struct Entry {
+    pub name: String,
+    /// For the user's own tests, what their calls are to the model.
+    pub tests: Vec<Test>,
+    /// The scored operators whose mutants it was made to kill.
+    pub circular: Vec<Operator>,
+    pub framework: Option<Framework>,
+    /// With a framework: for each of `tests`, the record's test that made those calls.
+    pub owners: Vec<usize>,
+}
+
+impl Origin {
+    pub fn of_path(path: &Path) -> Result<Self> {
+        Ok(match code::framework_of(path)? {
+            Some(framework) => Self::Own(framework, path.display().to_string()),
+            None => Self::File(path.into()),
+        })
+    }
+
+    pub fn of_command(words: &[String]) -> Self {
+        Self::Own(Framework::Command(words.to_vec()), words.join(" "))
+    }
+
+    pub fn framework(&self) -> Option<&Framework> {
+        if let Self::Own(framework, _) = self { Some(framework) } else { None }
+    }
+
+    pub fn criteria(&self) -> &[Criterion] {
+        if let Self::Criteria(criteria) = self { criteria } else { &[] }
+    }
+
+    /// Only the user's own tests can do without a `space`.
+    pub fn entry(
+        &self,
+        space: Option<&StateSpace<'_>>,
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Result<Entry> {
+        let space = || space.expect("a suite of the model's opens the model");
+        let (name, tests, criteria, made_with) = match self {
+            Self::Own(framework, name) => {
+                let (name, framework) = (name.clone(), Some(framework.clone()));
+                return Ok(Entry { name, framework, ..Entry::default() });
+            }
+            Self::File(path) => {
+                let suite = suite_file::read(path, space().model())?;
+                let made_with =
+                    Settings { operators: suite.recipe.operators(), ..settings.clone() };
+                (path.display().to_string(), suite.tests, suite.recipe.criteria(), made_with)
+            }
+            Self::Criteria(criteria) => {
+                let name = criteria.iter().map(|each| each.name()).collect::<Vec<_>>().join("+");
+                let tests = generate(space(), criteria, settings, &[], progress)?.tests;
+                (name, tests, criteria.clone(), settings.clone())
+            }
+        };
+        if count_steps(&tests) == 0 {
+            return Err(Error::Input(format!(
+                "the suite `{name}` has no steps, so there is nothing to score"
+            )));
+        }
+        let mut circular = settings.operators.clone();
+        circular.retain(|&operator| criteria.iter().any(|each| each.targets(operator, &made_with)));
+        Ok(Entry { name, tests, circular, ..Entry::default() })
+    }
+}
+
+impl Entry {
+    /// Without its tests, which are added as they are run.
+    pub fn as_suite(&self) -> record::Suite {
+        record::Suite {
+            name: self.name.clone(),
+            is_own: self.framework.is_some(),
+            circular: self.circular.iter().map(ToString::to_string).collect(),
+            ..Default::default()
+        }
+    }
+}
