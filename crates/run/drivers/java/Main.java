@@ -75,6 +75,10 @@ public final class Main {
                 return Map.of();
             case "step":
             case "wait":
+                if (!request.get("instance").isNull()) {
+                    session.performOnSecond(session.prepare(request));
+                    return Map.of();
+                }
                 Object reply = session.perform(session.prepare(request));
                 return reply instanceof String ? Map.of("outputs", reply) : reply;
             case "check":

@@ -17,6 +17,9 @@ import java.util.TreeSet;
 
 /** The user's classes, which are loaded afresh whenever a test has changed their static state. */
 final class Program {
+    final Mutation mutation;
+    /** For the runtime of mutated code, which outlives the classes that call it. */
+    private final ClassLoader lasting;
     private final String prefix;
     private final String fileName;
     private final File compiled;
@@ -34,6 +37,8 @@ final class Program {
         for (int index = 0; index < folders.size(); index++) {
             this.folders[index] = new File(folders.get(index)).toURI().toURL();
         }
+        lasting = new URLClassLoader(this.folders, Program.class.getClassLoader());
+        mutation = new Mutation(lasting);
         loadAfresh();
     }
 
@@ -174,6 +179,9 @@ final class Program {
             Class<?> type = findLoadedClass(name);
             if (type != null) {
                 return type;
+            }
+            if (name.startsWith(Mutation.PACKAGE)) {
+                return lasting.loadClass(name);
             }
             byte[] bytes = name.startsWith("java.") ? null : read(name);
             if (bytes == null) {

@@ -57,7 +57,9 @@ final class Session {
     }
 
     void reset() {
-        if (isUsed) {
+        program.mutation.next();
+        // Another mutant may make another object.
+        if (isUsed || program.mutation.isPresent()) {
             subject.reset();
             isUsed = false;
         }
@@ -105,6 +107,17 @@ final class Session {
             reply.put("outputs", outputs);
         }
         return reply;
+    }
+
+    void performOnSecond(Call call) {
+        isUsed = true;
+        subject.swapInstances();
+        try {
+            subject.makeIfNew();
+            perform(call);
+        } finally {
+            subject.swapInstances();
+        }
     }
 
     Map<String, Object> check(String name) {

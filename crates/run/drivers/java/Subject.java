@@ -17,6 +17,9 @@ final class Subject {
     /** Null until an input constructs it, if a reset cannot. */
     Object object;
     Surroundings surroundings = new Surroundings();
+    /** The instance that is not in use. The second one has no surroundings until its first step. */
+    private Object otherObject;
+    private Surroundings otherSurroundings;
     private final Program program;
     private final Type type;
     private final Class<?> rawType;
@@ -51,7 +54,8 @@ final class Subject {
             hasClock |= making == null && member.takesClock();
         }
         String name = new Types().written(type);
-        return Map.of("protocol", 1, "batch", true, "class", name, "members", described, "has_clock", hasClock);
+        return Map.of("protocol", 1, "batch", true, "instances", true,
+                "class", name, "members", described, "has_clock", hasClock);
     }
 
     boolean isMadeByReset() {
@@ -76,23 +80,46 @@ final class Subject {
     }
 
     void reset() {
-        if (object instanceof AutoCloseable) {
-            try {
-                ((AutoCloseable) object).close();
-            } catch (Exception | AssertionError ignored) {
-                // The test is over, and may have closed the object already.
-            }
-        }
+        close(object);
+        close(otherObject);
         // An interrupt that the test left behind would fail the next one.
         Thread.interrupted();
         object = null;
+        otherObject = null;
+        otherSurroundings = null;
         surroundings = new Surroundings();
         program.restoreStatics();
         make();
     }
 
+    void swapInstances() {
+        Object first = object;
+        Surroundings around = surroundings;
+        object = otherObject;
+        surroundings = otherSurroundings;
+        otherObject = first;
+        otherSurroundings = around;
+    }
+
+    void makeIfNew() {
+        if (surroundings == null) {
+            surroundings = new Surroundings();
+            make();
+        }
+    }
+
     Object call(Member member, Object receiver, Object[] values) throws ReflectiveOperationException {
         return member.call(program, surroundings, receiver, values);
+    }
+
+    private static void close(Object object) {
+        if (object instanceof AutoCloseable) {
+            try {
+                ((AutoCloseable) object).close();
+            } catch (Exception | Error ignored) {
+                // The test is over, and may have closed the object already.
+            }
+        }
     }
 
     private void make() {

@@ -2,14 +2,14 @@
 
 mod jdk;
 mod sources;
+mod tools;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use self::jdk::Jdk;
-use self::sources::Sources;
+pub(crate) use self::sources::{Sources, package_of};
+pub(crate) use self::tools::{Tools, search_path};
 use super::{Built, Job};
 use crate::Words;
 
@@ -19,9 +19,12 @@ macro_rules! embedded {
     };
 }
 
-const DRIVER: &[(&str, &str)] = &embedded!(
-    "Arguments" "Call" "HarnessError" "Json" "Main" "Member" "Members" "Program" "Results" "Session"
-    "Statics" "Subject" "Surroundings" "Types" "VirtualTime"
+/// Where mutation puts its runtime, below a source root.
+pub(crate) const RUNTIME_FILE: &str = "sneakpath/runtime/Switches.java";
+
+pub(crate) const DRIVER: &[(&str, &str)] = &embedded!(
+    "Arguments" "Call" "HarnessError" "Json" "Main" "Member" "Members" "Mutation" "Program"
+    "Results" "Session" "Statics" "Subject" "Surroundings" "Types" "VirtualTime"
 );
 
 /// The `[java]` table.
@@ -37,20 +40,20 @@ pub struct Options {
 
 pub(super) fn build(job: &Job<'_>) -> Result<Built, String> {
     let options = &job.settings.java;
-    let jdk = Jdk::find(job.folder, options.home.as_deref())?;
+    let tools = Tools::find(job.folder, options, job.workshop)?;
     let sources = Sources::around(&job.file, job.folder, options)?;
     // On a first run, both take a second or so.
     let (driver, classes) = std::thread::scope(|scope| {
-        let driver = scope.spawn(|| compile_driver(job, &jdk));
-        let classes = compile_sources(job, &jdk, &sources);
+        let driver = scope.spawn(|| tools.compile_own("java-driver", DRIVER, &[]));
+        let classes = tools.compile(&sources);
         (driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), classes)
     });
     let (driver, classes) = (driver?, classes?);
     // The driver loads classes in folders itself, so that it can load them afresh.
     let (folders, jars): (Vec<_>, Vec<_>) =
         sources.class_path.iter().partition(|entry| entry.is_dir());
-    let invocation = jdk
-        .java(&options.options.0)
+    let invocation = tools
+        .java(&sources)
         .arg("-cp")
         .arg(search_path([&driver].into_iter().chain(jars))?)
         .args(["sneakpath.driver.Main", &sources.package])
@@ -58,47 +61,4 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built, String> {
         .arg(classes)
         .args(folders);
     Ok(Built { invocation, binding: None })
-}
-
-fn compile_driver(job: &Job<'_>, jdk: &Jdk) -> Result<PathBuf, String> {
-    let texts = DRIVER.iter().map(|(_, text)| text.as_bytes());
-    let key: Vec<_> = texts.chain([jdk.identity.as_bytes()]).collect();
-    job.workshop.cached_for_user("java-driver", &key, |classes| {
-        // Joining texts the newer way costs each start some tens of milliseconds.
-        let mut javac = jdk.javac(classes).arg("-XDstringConcat=inline").arg("-cp").arg(classes);
-        for (name, text) in DRIVER {
-            let file = classes.join(name);
-            fs::write(&file, text)
-                .map_err(|error| format!("cannot write {}: {error}", file.display()))?;
-            javac = javac.arg(file);
-        }
-        job.workshop.run(&javac).map(drop)
-    })
-}
-
-fn compile_sources(job: &Job<'_>, jdk: &Jdk, sources: &Sources) -> Result<PathBuf, String> {
-    let flags = &job.settings.java.compiler_options.0;
-    let compile = |classes: &Path| {
-        // An empty class path would mean the working folder, and any stale classes in it.
-        let class_path = search_path([&classes.into()].into_iter().chain(&sources.class_path))?;
-        let javac = (jdk.javac(classes).args(["-g", "-parameters", "-Xprefer:source", "-nowarn"]))
-            .args(["-cp".as_ref(), class_path.as_os_str()])
-            .args(["-sourcepath".as_ref(), search_path(&sources.roots)?.as_os_str()]);
-        job.workshop.run(&javac.args(flags).args(&sources.files)).map(drop)
-    };
-    match sources.fingerprint() {
-        Some(contents) => {
-            let way = format!("{} {flags:?}", jdk.identity);
-            job.workshop.cached("java", &[contents.as_bytes(), way.as_bytes()], compile)
-        }
-        None => compile(job.workshop.scratch()).map(|()| job.workshop.scratch().into()),
-    }
-}
-
-fn search_path<'a>(
-    entries: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<std::ffi::OsString, String> {
-    let entries: Vec<_> = entries.into_iter().collect();
-    std::env::join_paths(&entries)
-        .map_err(|_| format!("Java cannot search a path with a colon in its name: {entries:?}"))
 }

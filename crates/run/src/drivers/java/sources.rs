@@ -8,7 +8,7 @@ use super::Options;
 /// Past this many files and folders, a build is not cached.
 const MOST_ENTRIES: usize = 50_000;
 
-pub(super) struct Sources {
+pub(crate) struct Sources {
     /// Empty for the default package.
     pub package: String,
     /// What `javac` is given. It finds the rest below `roots`.
@@ -118,7 +118,7 @@ fn could_be_java(path: &Path) -> bool {
 }
 
 /// Only comments can come before the `package` line of a class's file.
-fn package_of(source: &[u8]) -> String {
+pub(crate) fn package_of(source: &[u8]) -> String {
     let source = String::from_utf8_lossy(source);
     let mut rest = source.trim_start_matches('\u{feff}');
     let mut words = String::new();

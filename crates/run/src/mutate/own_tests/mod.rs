@@ -11,6 +11,8 @@
 //! A runner that *forks* serves one host after another, each in a fresh child. Its `list` brings the
 //! `control` folder, and it answers `{"op":"end"}` with `{}` once the child is gone.
 
+mod junit;
+mod node;
 mod process;
 mod pytest;
 mod runner;
@@ -80,6 +82,8 @@ impl Harness for OwnTests {
         }
         let job = Job { root: copy.root(), folder, settings, workshop: &workshop, environment: copy.environment() };
         let suite: Box<dyn Suite> = match &self.framework {
+            Framework::Junit(tests) => Box::new(junit::build(&copy.path_of(tests), &job)?),
+            Framework::Node(tests) => Box::new(node::runner(&copy.path_of(tests), &job)?),
             Framework::Pytest(tests) => Box::new(pytest::build(&job, &copy.path_of(tests))?),
             _ => Box::new(runner::Runner::new(Invocation::new(job.root, "false"), &job)),
         };

@@ -1,6 +1,8 @@
 //! For each language, how probes and switches are written, and the runtime that they call.
 //! [`control`](super::control) says what a runtime does.
 
+mod java;
+mod javascript;
 mod python;
 
 use super::change::{Change, SourceFile};
@@ -38,6 +40,8 @@ pub(super) trait Placer: Sync {
 
 pub(super) fn of(language: Language) -> &'static dyn Placer {
     match language {
+        Language::Java => &java::Java,
+        Language::JavaScript => &javascript::JavaScript,
         Language::Python => &python::Python,
         _ => unreachable!("no placer"),
     }

@@ -1,0 +1,108 @@
+//! JUnit: 5 and 4 on the JUnit Platform, or 4 and 3 by JUnit 4 alone.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Job;
+use super::runner::Runner;
+use crate::drivers::java::{DRIVER, Sources, Tools, package_of, search_path};
+
+const RUNNER: (&str, &str) =
+    ("Runner.java", include_str!("../../../runtimes/java/junit/Runner.java"));
+const PLATFORM: (&str, &str) =
+    ("PlatformRunner.java", include_str!("../../../runtimes/java/junit/PlatformRunner.java"));
+const JUNIT_4: (&str, &str) =
+    ("Junit4Runner.java", include_str!("../../../runtimes/java/junit/Junit4Runner.java"));
+
+pub(super) fn build(tests: &Path, job: &Job<'_>) -> Result<Runner, String> {
+    let options = &job.settings.java;
+    let (mut files, mut classes, mut imports) = (java_files(tests), String::new(), String::new());
+    files.retain(|file| {
+        file.file_stem().is_some_and(|name| !name.as_encoded_bytes().contains(&b'-'))
+    });
+    let first =
+        files.first().ok_or_else(|| format!("there is no Java file in {}", tests.display()))?;
+    let mut sources = Sources::around(first, &job.folder, options)?;
+    for file in &files {
+        let text =
+            fs::read(file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+        let (package, name) = (package_of(&text), file.file_stem().unwrap_or_default().display());
+        classes += format!("{package}.{name}\n").trim_start_matches('.');
+        imports
+            .extend(String::from_utf8_lossy(&text).lines().filter(|line| line.contains("junit")));
+    }
+    sources.files = files;
+    let main = choose_runner(&imports, &sources.class_path)?;
+
+    let tools = Tools::find(&job.folder, options, job.workshop)?;
+    let shared = DRIVER.iter().filter(|(name, _)| matches!(*name, "Json.java" | "Mutation.java"));
+    let texts: Vec<_> = shared.copied().chain([RUNNER, main]).collect();
+    let jars: Vec<_> = sources.class_path.iter().filter(|entry| entry.is_file()).cloned().collect();
+    let runner = tools.compile_own("junit-runner", &texts, &jars)?;
+    let compiled = tools.compile(&sources).map_err(|why| {
+        let lacks_sources = why.contains("cannot find symbol") || why.contains("does not exist");
+        let hint =
+            "\nUnder [java], `source_path` names further sources, and `class_path` libraries.";
+        why + if lacks_sources { hint } else { "" }
+    })?;
+    let list = job.workshop.scratch().join("test-classes");
+    fs::write(&list, classes)
+        .map_err(|error| format!("cannot write {}: {error}", list.display()))?;
+    // Resources may lie among the sources.
+    let entries = [&compiled, &runner].into_iter().chain(&sources.class_path).chain(&sources.roots);
+    let invocation = (tools.java(&sources).arg("-cp").arg(search_path(entries)?))
+        .arg(format!("sneakpath.driver.{}", main.0.trim_end_matches(".java")))
+        .arg(list);
+    Ok(Runner::new(invocation, job))
+}
+
+fn java_files(tests: &Path) -> Vec<PathBuf> {
+    let (mut pending, mut files) = (vec![tests.to_owned()], Vec::new());
+    while let Some(path) = pending.pop() {
+        if path.extension().is_some_and(|extension| extension == "java") {
+            files.push(path);
+        } else if path == tests || !path.is_symlink() && !path.ends_with("sneakpath/runtime") {
+            pending.extend(
+                fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()),
+            );
+        }
+    }
+    files.sort();
+    files
+}
+
+/// Without its engine, the platform would pass over a test in silence.
+fn choose_runner(
+    imports: &str,
+    class_path: &[PathBuf],
+) -> Result<(&'static str, &'static str), String> {
+    // A jar's directory holds the names of its files as plain text.
+    let jars: Vec<_> = class_path.iter().filter_map(|jar| fs::read(jar).ok()).collect();
+    let holds = |class: &str| {
+        let name = format!("org/junit/{class}.class");
+        class_path.iter().any(|folder| folder.join(&name).is_file())
+            || jars.iter().any(|jar| memchr::memmem::rfind(jar, name.as_bytes()).is_some())
+    };
+    let uses_4 = ["org.junit.Test", "org.junit.*", "junit.framework"]
+        .iter()
+        .any(|name| imports.contains(name));
+    let uses_5 = imports.contains("org.junit.jupiter");
+    let needs = [
+        (uses_5, "jupiter/api/Test", "junit-jupiter-api"),
+        (uses_5, "jupiter/engine/JupiterTestEngine", "junit-jupiter-engine"),
+        (uses_5, "platform/launcher/Launcher", "junit-platform-launcher"),
+        (uses_5 && uses_4, "vintage/engine/VintageTestEngine", "junit-vintage-engine"),
+        (uses_4, "runner/JUnitCore", "junit 4"),
+    ];
+    let missing = needs.iter().filter(|(is_needed, class, _)| *is_needed && !holds(class));
+    let missing: Vec<_> = missing.map(|&(.., jar)| jar).collect();
+    let has_platform = holds("platform/launcher/Launcher");
+    if !missing.is_empty() || !has_platform && !holds("runner/JUnitCore") {
+        let missing = if missing.is_empty() { "JUnit".to_owned() } else { missing.join(", ") };
+        return Err(format!(
+            "the tests need {missing} on `class_path` under [java]; \
+             the jar junit-platform-console-standalone holds all of JUnit"
+        ));
+    }
+    Ok(if has_platform && (uses_5 || !uses_4) { PLATFORM } else { JUNIT_4 })
+}
