@@ -20,6 +20,8 @@ pub struct Record {
     pub suites: Vec<Suite>,
     pub model_mutants: Vec<Mutant>,
     pub code_mutants: Vec<Mutant>,
+    /// Whether it is another tool's report, which has no costs and no coverage.
+    pub is_imported: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sneakpath_engine::{Cell, KillMatrix, Scores, Share};
 
-use crate::record::{Mutant, Record, Status};
+use crate::record::{Mutant, Record, Status, Test};
 
 /// Why a suite leaves a mutant alive. Each later one says more than those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,6 +83,11 @@ impl Record {
             let own = probes.filter(|&probe| self.probes[probe].branch.is_some() == is_branch);
             Share { of: own.clone().count(), killed: own.filter(|it| hits.contains(it)).count() }
         })
+    }
+
+    pub fn test_count(&self, suite: usize) -> usize {
+        let tests = self.suites[suite].tests.iter();
+        tests.filter(|&&test| self.tests[test].name != Test::UNNAMED).count()
     }
 
     pub fn cost(&self, suite: usize) -> u64 {

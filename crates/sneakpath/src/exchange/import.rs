@@ -78,7 +78,7 @@ impl Report {
             ..Suite::default()
         };
         let (sources, suites) = (self.sources, vec![suite]);
-        Ok(Record { sources, tests, suites, code_mutants, ..Record::default() })
+        Ok(Record { sources, tests, suites, code_mutants, is_imported: true, ..Record::default() })
     }
 }
 

@@ -32,9 +32,20 @@ impl std::str::FromStr for MatrixFile {
 }
 
 impl MatrixFile {
-    pub fn path(&self) -> &Path {
+    fn path(&self) -> &Path {
         let (Self::Csv(path) | Self::Elements(path)) = self;
         path
+    }
+
+    /// Refuses to be one of the command's inputs, many of which are JSON too.
+    pub fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+        match inputs.into_iter().find(|input| files::is_same(input, self.path())) {
+            Some(input) => Err(Error::Input(format!(
+                "--matrix would overwrite {}, which is an input",
+                input.display()
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub fn write(&self, record: &Record) -> Result<()> {

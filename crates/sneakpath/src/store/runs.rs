@@ -46,7 +46,10 @@ impl Store {
             })
         })
     }
+}
 
+#[cfg_attr(not(test), expect(dead_code, reason = "no command reads a run back yet"))]
+impl Store {
     /// The oldest first.
     pub fn runs(&self) -> Result<Vec<SavedRun>> {
         self.with(|connection| {

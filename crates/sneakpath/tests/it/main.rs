@@ -11,6 +11,7 @@ mod corpus;
 mod diagrams;
 mod draw;
 mod examples;
+mod exchange;
 mod export;
 mod generate;
 mod graphwalker;

@@ -50,6 +50,19 @@ impl CodeReport<'_> {
         self.mutants().iter().filter(has_one).count()
     }
 
+    fn unknown_cells(&self) -> usize {
+        let cells = self.mutants().iter().flat_map(|mutant| &mutant.cells);
+        cells.filter(|&&(_, cell)| cell == Cell::NotRun).count()
+    }
+
+    /// Which mutants subsume which is not known while any cell is not.
+    fn subsuming_score(&self, suite: usize) -> Share {
+        match self.unknown_cells() {
+            0 => self.scores.subsuming_score(suite),
+            _ => Share { killed: 0, of: 0 },
+        }
+    }
+
     fn is_of(&self, mutant: usize, operator: &str) -> bool {
         operators_of(&self.mutants()[mutant]).any(|own| own == operator)
     }
@@ -75,6 +88,7 @@ impl CodeReport<'_> {
             "marked": self.count(&[Status::Ignored]),
             "not_viable": self.count(&[Status::NotViable]),
             "harness_errors": self.harness_errors(),
+            "unknown_cells": self.unknown_cells(),
             "uncounted": uncounted.collect::<Vec<_>>(),
         });
         for suite in 0..self.record.suites.len() {
@@ -82,7 +96,7 @@ impl CodeReport<'_> {
             let score = self.scores.score_where(suite, |_| true);
             own["code_killed"] = json!(score.killed);
             own["code_ms"] = json!(score.percent());
-            own["code_ms_star"] = json!(self.scores.subsuming_score(suite).percent());
+            own["code_ms_star"] = json!(self.subsuming_score(suite).percent());
             let coverage = self.record.code_coverage(suite);
             for (name, it) in ["statements", "branches"].into_iter().zip(coverage) {
                 own[name] =
@@ -138,6 +152,10 @@ impl CodeReport<'_> {
             );
             out.labelled(DOUBTFUL, "harness errors", note);
         }
+        if let cells @ 1.. = self.unknown_cells() {
+            let note = ": MS counts only the known kills, and MS* needs a full matrix";
+            out.labelled(DOUBTFUL, &counted(cells, "unknown cell"), note);
+        }
     }
 
     pub fn show_suites(&self, out: &mut Out) {
@@ -155,7 +173,7 @@ impl CodeReport<'_> {
             });
             rows.push(vec![
                 suite.name.clone(),
-                grouped(suite.tests.len()),
+                grouped(self.record.test_count(index)),
                 counted(
                     self.record.cost(index) as usize,
                     if suite.is_own { "call" } else { "step" },
@@ -164,11 +182,14 @@ impl CodeReport<'_> {
                 statements,
                 branches,
                 share(self.scores.score_where(index, |_| true)),
-                share(self.scores.subsuming_score(index)),
+                share(self.subsuming_score(index)),
             ]);
         }
         if self.record.model.is_empty() {
             rows.iter_mut().for_each(|row| drop(row.remove(3)));
+        }
+        if self.record.is_imported {
+            rows.iter_mut().for_each(|row| drop(row.drain(2..5)));
         }
         out.table(&rows);
     }
@@ -217,6 +238,10 @@ impl CodeReport<'_> {
                     }
                     _ => format!("  with {place}  {}", change.operator),
                 });
+                if self.record.is_imported && change.place.range.is_empty() {
+                    out.line(format!("    {}", change.new));
+                    continue;
+                }
                 let (old, new) = self.diff(change);
                 for (style, sign, lines) in [(BAD, "    - ", old), (GOOD, "    + ", new)] {
                     lines.iter().for_each(|line| out.labelled(style, sign, line));

@@ -2,6 +2,7 @@
 
 mod code_report;
 mod covered;
+mod imported;
 mod overlap;
 mod recording;
 mod report;
@@ -22,6 +23,7 @@ use crate::code::{Campaign, Mutation, Translator};
 use crate::code_options::CodeArgs;
 use crate::config::{self, Config};
 use crate::error::{Error, Result, Status};
+use crate::exchange::MatrixFile;
 use crate::files;
 use crate::implementation::{ImplementationArgs, Subject};
 use crate::options::{self, CriteriaArgs, ModelArgs};
@@ -77,6 +79,17 @@ pub struct Score {
     #[arg(long, value_name = "PERCENT", value_parser = options::percent)]
     min_score: Option<f64>,
 
+    /// Write the kill matrix: FILE.csv, or FILE.json for mutation-testing-elements
+    #[arg(long, value_name = "FILE")]
+    matrix: Option<MatrixFile>,
+
+    /// Run nothing, and score a report of Stryker (JSON) or PIT (XML)
+    #[arg(long, value_name = "FILE", conflicts_with_all = [
+        "ModelArgs", "ImplementationArgs", SUITE_ID, COMMAND_ID, CriteriaArgs::ID, "MutationArgs",
+        "coverage", "oracle", "CodeArgs",
+    ])]
+    import: Option<PathBuf>,
+
     #[command(flatten)]
     listing: Listing,
 
@@ -86,6 +99,9 @@ pub struct Score {
 
 impl Score {
     pub fn run(self, matches: &ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
+        if let Some(file) = &self.import {
+            return self.run_import(file, json, out);
+        }
         let given = self.given_origins(matches)?;
         let (project, alone) = self.open(&given)?;
         let (model, config) = match &project {
@@ -93,6 +109,11 @@ impl Score {
             None => (None, &alone),
         };
         let origins = if given.is_empty() { usual_origins(config, model)? } else { given };
+        if let Some(matrix) = &self.matrix {
+            let sources = model.iter().flat_map(|it| &it.sources).map(|it| Path::new(it.name()));
+            let suites = self.suites.iter().chain(&config.suite).map(PathBuf::as_path);
+            matrix.spare(sources.chain(suites))?;
+        }
         let criteria: Vec<_> = origins.iter().flat_map(Origin::criteria).copied().collect();
         let settings = self.criteria.settings(config, &criteria)?;
         let measured = self.measured()?;
@@ -120,6 +141,7 @@ impl Score {
         let scored = scored.transpose()?;
         drop(bar);
 
+        self.matrix.iter().try_for_each(|matrix| matrix.write(&record))?;
         let listing = self.listing;
         let model_report =
             spaces.zip(scored.as_ref()).map(|([space, judged], (scoring, coverage))| {
@@ -141,7 +163,7 @@ impl Score {
         out.flush();
         let scores = code_report.as_ref().map(|report| &report.scores);
         let scores = scores.or(scored.as_ref().map(|(scoring, _)| &scoring.scores));
-        Ok(self.judge(&entries, scores.expect("there is a model, or code")))
+        Ok(self.judge(&record, scores.expect("there is a model, or code")))
     }
 
     /// The project, or where no model is named or needed, just the configuration.
@@ -245,9 +267,9 @@ impl Score {
         Ok(())
     }
 
-    fn judge(&self, entries: &[Entry], scores: &Scores) -> Status {
+    fn judge(&self, record: &Record, scores: &Scores) -> Status {
         let mut status = Status::Fine;
-        for (index, Entry { name, .. }) in entries.iter().enumerate() {
+        for (index, record::Suite { name, .. }) in record.suites.iter().enumerate() {
             let share = scores.score_where(index, |_| true);
             if let Some((least, _)) =
                 self.min_score.zip(share.percent()).filter(|(least, is)| is < least)
@@ -334,8 +356,8 @@ fn as_json(
         object.get_or_insert_with(|| json!({ "suites": vec![json!({}); record.suites.len()] }));
     for (index, suite) in record.suites.iter().enumerate() {
         let own = &mut object["suites"][index];
-        (own["name"], own["tests"]) = (json!(suite.name), json!(suite.tests.len()));
-        own["steps"] = json!(record.cost(index));
+        (own["name"], own["tests"]) = (json!(suite.name), json!(record.test_count(index)));
+        own["steps"] = json!((!record.is_imported).then(|| record.cost(index)));
     }
     if let Some(model) = model {
         let pairs = overlap::pairs(record, &record.model_mutants, &model.scoring.scores);
