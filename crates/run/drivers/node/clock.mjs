@@ -7,8 +7,11 @@ import promises from "node:timers/promises";
 const EPOCH = Date.UTC(2000, 0, 1);
 const { setImmediate } = timers;
 
-/** An arrow such as `() => (this.state = "Off")` returns a text without meaning to. */
-const ONLY_ASSIGNS = /^\(\)\s*=>\s*\(?[\w$.#]+\s*\+?=[^=]/;
+/**
+ * An arrow such as `() => (this.state = "Off")` returns a text without meaning to.
+ * Mutation gives it a block, which starts by saying so.
+ */
+const ONLY_ASSIGNS = /^\(\)\s*=>\s*(\(?[\w$.#]+\s*\+?=[^=]|\{\s*"only assigns")/;
 
 /** Lets promises and callbacks run that are ready. */
 export function settle() {
@@ -72,6 +75,8 @@ export class Clock {
   results = [];
   /** @type {(() => void)[]} */
   #undo = [];
+  /** @type {Pick<Clock, "now" | "timers" | "results"> | undefined} */
+  #other;
 
   constructor() {
     /** @type {(repeats: boolean) => (callback: Function, delay: unknown, ...values: unknown[]) => Timer} */
@@ -131,6 +136,14 @@ export class Clock {
     this.now = 0;
     this.timers.clear();
     this.results = [];
+    this.#other = undefined;
+  }
+
+  /** Changes between the time of the first object and that of the second. */
+  swap() {
+    const { now, timers, results } = this;
+    Object.assign(this, this.#other ?? { now: 0, timers: new Map(), results: [] });
+    this.#other = { now, timers, results };
   }
 
   /**

@@ -15,8 +15,8 @@ import { Source } from "./sources.mjs";
 const ENDINGS = ["", ".ts", ".js", "/index.ts", "/index.js"];
 
 export class Program {
-  /** @type {Map<string, Source>} */
-  sources = new Map();
+  /** @type {Map<string, any>} What the user's files get in place of a library. */
+  standIns = new Map();
   /** @type {Map<string, vm.Module>} */
   #modules = new Map();
   /** @type {Map<string, {exports: any}>} */
@@ -31,8 +31,13 @@ export class Program {
   /** Whether anything may be left to run after a call returns. */
   isAsync = false;
 
-  /** @param {string} file */
-  constructor(file) {
+  /**
+   * @param {string} file
+   * @param {{sources?: Map<string, Source>, takesSnapshots?: boolean}} options
+   */
+  constructor(file, { sources = new Map(), takesSnapshots = true } = {}) {
+    this.sources = sources;
+    this.takesSnapshots = takesSnapshots;
     this.file = fs.realpathSync(file);
   }
 
@@ -49,7 +54,8 @@ export class Program {
       const exported = this.#source(this.file).commonJs
         ? { default: this.#require(this.file) }
         : (await this.#run(this.#module(this.file))).namespace;
-      this.snapshot = new Snapshot([...this.scopes.values()], this.#foreign, this.#isAllProbed());
+      if (this.takesSnapshots)
+        this.snapshot = new Snapshot([...this.scopes.values()], this.#foreign, this.#isAllProbed());
       return exported;
     } catch (error) {
       if (error instanceof HarnessError) throw error;
@@ -95,12 +101,8 @@ export class Program {
   /** @param {string} file */
   #source(file) {
     let source = this.sources.get(file);
-    if (!source) {
-      this.sources.set(file, (source = new Source(file, this.#mayStrip)));
-      this.isAsync ||= /\b(async|Promise|then|nextTick|queueMicrotask|setImmediate)\b/.test(
-        source.code,
-      );
-    }
+    if (!source) this.sources.set(file, (source = new Source(file, this.#mayStrip)));
+    this.isAsync ||= source.isAsync;
     return source;
   }
 
@@ -147,6 +149,7 @@ export class Program {
     if (file.endsWith(".json")) return (module.exports = JSON.parse(fs.readFileSync(file, "utf8")));
     const native = createRequire(file);
     const require = (/** @type {string} */ specifier) => {
+      if (this.standIns.has(specifier)) return this.standIns.get(specifier);
       const own = this.#ownFile(specifier, file);
       return own && this.#isCommonJs(own) ? this.#require(own) : this.#library(native(specifier));
     };
@@ -195,6 +198,8 @@ export class Program {
    * @param {string} parent
    */
   async #import(specifier, parent) {
+    const standIn = this.standIns.get(specifier);
+    if (standIn) return moduleOf({ ...standIn, default: standIn });
     const own = this.#ownFile(specifier, parent);
     if (own) return this.#module(own);
     return moduleOf(

@@ -1,66 +1,13 @@
 // Serves a JavaScript or TypeScript class over the adapter protocol. Embedded in Sneakpath; needs
-// Node 20. The protocol is on descriptors 3 and 4, where no print and no subprocess meets it.
+// Node 20.
 
-import { readSync, writeSync } from "node:fs";
-
+import { decode, lines, send } from "./channel.mjs";
 import { HarnessError } from "./errors.mjs";
 import { Program } from "./program.mjs";
 import { Subject } from "./subject.mjs";
 
-const [REQUESTS, REPLIES] = [3, 4];
-// Bound now, since the program may patch them.
-const { parse, stringify } = JSON;
+// Bound now, since the program may patch it.
 const { exit } = process;
-
-/** No text of the user's starts so. It carries whole numbers that are too big for a double. */
-const BIG = `bigint${Math.random()}:`;
-
-function* lines() {
-  /** @type {Buffer[]} */
-  let parts = [];
-  const chunk = Buffer.alloc(1 << 16);
-  for (let size; (size = readSync(REQUESTS, chunk)) > 0; ) {
-    let rest = chunk.subarray(0, size);
-    for (let end; (end = rest.indexOf("\n")) >= 0; rest = rest.subarray(end + 1)) {
-      yield Buffer.concat([...parts, rest.subarray(0, end)]).toString();
-      parts = [];
-    }
-    parts.push(Buffer.from(rest));
-  }
-}
-
-/** @param {string} line */
-function decode(line) {
-  if (!/\d{16}/.test(line)) return parse(line);
-  const marked = line.replace(/"(?:\\.|[^"\\])*"|-?\d[\d.eE+-]*/g, (token) =>
-    /^-?\d+$/.test(token) && !Number.isSafeInteger(+token) ? `"${BIG}${token}"` : token,
-  );
-  return parse(marked, (_, value) =>
-    value?.startsWith?.(BIG) ? BigInt(value.slice(BIG.length)) : value,
-  );
-}
-
-/** @param {unknown} reply */
-function encode(reply) {
-  try {
-    const line = stringify(reply);
-    if (!line.includes("\\ud")) return line;
-  } catch {
-    // It holds a BigInt.
-  }
-  const line = stringify(reply, (_, value) => {
-    if (typeof value === "bigint") return BIG + value;
-    // Half a surrogate pair is no text in UTF-8.
-    return typeof value === "string" ? Buffer.from(value).toString() : value;
-  });
-  return line.replace(new RegExp(`"${BIG}(-?\\d+)"`, "g"), "$1");
-}
-
-/** @param {unknown} reply */
-function send(reply) {
-  const bytes = Buffer.from(`${encode(reply)}\n`);
-  for (let done = 0; done < bytes.length; ) done += writeSync(REPLIES, bytes, done);
-}
 
 /**
  * @param {Subject} subject
@@ -69,7 +16,13 @@ function send(reply) {
 async function answer(subject, request) {
   switch (request.op) {
     case "hello":
-      return send({ protocol: 1, batch: true, has_clock: true, ...(await subject.describe()) });
+      return send({
+        protocol: 1,
+        batch: true,
+        has_clock: true,
+        instances: true,
+        ...(await subject.describe()),
+      });
     case "bind":
       subject.bind(request);
       return send({});
@@ -78,7 +31,10 @@ async function answer(subject, request) {
       return send({});
     case "step":
     case "wait": {
-      const reply = await subject.perform(subject.prepare(request));
+      const call = subject.prepare(request);
+      const reply = await (request.instance === 2
+        ? subject.performOnSecond(call)
+        : subject.perform(call));
       return send(typeof reply === "string" ? { outputs: [reply] } : reply);
     }
     case "run": {

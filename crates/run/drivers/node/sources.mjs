@@ -22,13 +22,17 @@ export class Source {
    */
   constructor(file, mayStrip) {
     this.file = file;
-    this.text = fs.readFileSync(file, "utf8").replace(/^\uFEFF/, "");
+    const read = (/** @type {string} */ path) =>
+      fs.readFileSync(path, "utf8").replace(/^\uFEFF/, "");
+    const text = read(file);
+    /** As the user wrote it. Mutation keeps that beside a file that it weaves. */
+    this.text = fs.existsSync(`${file}.unwoven`) ? read(`${file}.unwoven`) : text;
     const isTyped = /\.[cm]?ts$/i.test(file);
-    const bare = isTyped && mayStrip ? stripped(this.text) : undefined;
-    const { code, map } =
-      bare ?? (isTyped ? compiled(file, this.text) : { code: this.text, map: "" });
+    const bare = isTyped && mayStrip ? stripped(text) : undefined;
+    const { code, map } = bare ?? (isTyped ? compiled(file, text) : { code: text, map: "" });
     this.isStripped = bare !== undefined;
     this.code = code;
+    this.isAsync = /\b(async|Promise|then|nextTick|queueMicrotask|setImmediate)\b/.test(code);
     this.map = map ? new SourceMap(JSON.parse(map)) : undefined;
     /** Unset for an ES module. */
     this.commonJs = /\.m[jt]s$/i.test(file) ? undefined : this.asCommonJs();

@@ -3,6 +3,7 @@
 import { Clock, settle } from "./clock.mjs";
 import { HarnessError, classesOf, describe } from "./errors.mjs";
 import { holderOf, listMembers } from "./members.mjs";
+import { runtimeAbove } from "./runtime.mjs";
 import { argument, enumOf, itemsOf, letters, plain, texts } from "./values.mjs";
 
 /**
@@ -38,6 +39,8 @@ export class Subject {
   strays = [];
   /** @type {Map<string, import("./values.mjs").Members>} */
   #enums = new Map();
+  /** @type {{instance: any} | undefined} The second object, from its first use in a test. */
+  #second;
   #loads = 0;
   #isUsed = false;
 
@@ -48,6 +51,7 @@ export class Subject {
   constructor(program, settings) {
     this.program = program;
     this.settings = settings;
+    this.runtime = runtimeAbove(program.file);
     this.clock = settings.interface.has_time ? new Clock() : undefined;
   }
 
@@ -135,8 +139,10 @@ export class Subject {
   }
 
   async reset() {
-    if (!this.#isUsed) return;
-    this.instance = undefined;
+    this.runtime?.next();
+    // Another mutant may make another object.
+    if (!this.#isUsed && !this.runtime) return;
+    this.instance = this.#second = undefined;
     this.strays = [];
     this.clock?.reset();
     if (!this.program.isPristine()) await this.#load();
@@ -202,6 +208,27 @@ export class Subject {
       await this.#look(reply);
     else if (reply.outputs?.length === 1 && reply.value === undefined) return reply.outputs[0];
     return reply;
+  }
+
+  /**
+   * @param {Call} call
+   * @returns {Promise<Reply>}
+   */
+  async performOnSecond(call) {
+    const first = this.instance;
+    this.#isUsed = true;
+    this.instance = this.#second?.instance;
+    this.clock?.swap();
+    try {
+      if (!this.#second && !this.startsEmpty) await this.#construct();
+      return await this.perform(call);
+    } catch (error) {
+      return { error: describe(error, this.program.sources) };
+    } finally {
+      this.#second = { instance: this.instance };
+      this.instance = first;
+      this.clock?.swap();
+    }
   }
 
   /** @param {Call} call */

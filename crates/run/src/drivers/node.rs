@@ -1,20 +1,28 @@
 //! Starts the driver for JavaScript and TypeScript.
 
+use std::path::Path;
+
 use serde::Deserialize;
 
 use super::generated::write_files;
 use super::{Built, Job};
 use crate::Words;
 use crate::invocation::Invocation;
+use crate::workshop::Workshop;
 
 const FILES: &[(&str, &str)] = &embedded!(
     "node",
     [
+        "channel.mjs",
         "clock.mjs",
+        "context.mjs",
         "declarations.mjs",
         "errors.mjs",
         "members.mjs",
         "program.mjs",
+        "registry.mjs",
+        "runner.mjs",
+        "runtime.mjs",
         "server.mjs",
         "snapshot.mjs",
         "sources.mjs",
@@ -42,20 +50,28 @@ pub struct Options {
 }
 
 pub(super) fn build(job: &Job<'_>) -> Result<Built, String> {
-    let options = &job.settings.node;
+    let invocation = script("server.mjs", job.folder, &job.settings.node, job.workshop)?;
+    Ok(Built { invocation: invocation.arg(&job.file), binding: None })
+}
+
+/// Node with one of the driver's scripts.
+pub(crate) fn script(
+    name: &str,
+    folder: &Path,
+    options: &Options,
+    workshop: &Workshop,
+) -> Result<Invocation, String> {
     let node = options.interpreter.as_deref().unwrap_or("node");
-    let version = job.workshop.run(&Invocation::new(job.folder, node).arg("--version"))?;
+    let version = workshop.run(&Invocation::new(folder, node).arg("--version"))?;
     let major = version.trim_start_matches('v').split('.').next().unwrap_or_default();
     if major.parse().is_ok_and(|major: u32| major < OLDEST_NODE) {
         return Err(format!("`{node}` is {}, and Node {OLDEST_NODE} is needed", version.trim()));
     }
     let key: Vec<_> = FILES.iter().map(|(_, text)| text.as_bytes()).collect();
-    let driver = job.workshop.cached("node", &key, |folder| write_files(folder, FILES))?;
-    let invocation = Invocation::new(job.folder, "/bin/sh")
+    let driver = workshop.cached("node", &key, |folder| write_files(folder, FILES))?;
+    Ok(Invocation::new(folder, "/bin/sh")
         .args(["-c", REDIRECT, "sh", node])
         .args(FLAGS)
         .args(&options.flags.0)
-        .arg(std::path::absolute(&driver).unwrap_or(driver).join("server.mjs"))
-        .arg(&job.file);
-    Ok(Built { invocation, binding: None })
+        .arg(std::path::absolute(&driver).unwrap_or(driver).join(name)))
 }
