@@ -202,6 +202,17 @@ impl<'a> Node<'a> {
         nodes.map(|node| Self { node, ..self }).collect()
     }
 
+    /// The last of [`children`](Self::children), without listing them all.
+    pub fn last_child(self) -> Option<Self> {
+        let mut cursor = self.node.walk();
+        let mut has_child = cursor.goto_last_child();
+        while has_child && (!cursor.node().is_named() || cursor.node().kind().ends_with("comment"))
+        {
+            has_child = cursor.goto_previous_sibling();
+        }
+        has_child.then(|| Self { node: cursor.node(), ..self })
+    }
+
     pub fn child(self, kind: &str) -> Option<Self> {
         self.children().into_iter().find(|child| child.kind() == kind)
     }
