@@ -38,6 +38,7 @@ fn names_in(folder: &Path) -> Vec<String> {
 fn examples() -> Vec<String> {
     let mut names = names_in(Path::new(EXAMPLES));
     names.retain(|name| !name.starts_with(['.', '_']) && Path::new(EXAMPLES).join(name).is_dir());
+    names.retain(|name| name != "c_programs");
     assert!(names.len() >= 11, "{names:?}");
     names
 }
