@@ -1,6 +1,6 @@
 //! Process groups that end when Sneakpath does, however it ends.
 
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use rustix::process::{
-    Pid, Signal, WaitOptions, kill_process, kill_process_group, test_kill_process_group, waitpid,
+    Pid, Signal, WaitOptions, kill_process_group, test_kill_process_group, waitpid,
 };
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -16,48 +16,66 @@ use signal_hook::iterator::Signals;
 /// The time between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(1);
 
-/// Ends the group `$1` when its standard input closes. Only Sneakpath holds the other end, so this
-/// works after a SIGKILL too, and unlike Linux's parent-death signal it reaches grandchildren.
-const WATCHDOG: &str = r#"read -r _; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1""#;
+/// Ends the group on the last line of its standard input, when that closes. Only Sneakpath holds the
+/// other end, so this works after a SIGKILL too, and unlike Linux's parent-death signal it reaches
+/// grandchildren.
+const WATCHDOG: &str = r#"id=; while read -r line; do id=$line; done; [ -n "$id" ] && kill -s TERM -- "-$id" && sleep 1 && kill -s KILL -- "-$id""#;
 
-#[derive(Clone, Copy, PartialEq)]
-struct Pids {
-    leader: Pid,
-    watchdog: Pid,
+/// Watchdogs that guard no group at present. Starting one takes longer than many a test does.
+fn idle_watchdogs() -> MutexGuard<'static, Vec<Child>> {
+    static IDLE: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn new_watchdog() -> io::Result<Child> {
+    Command::new("/bin/sh")
+        .args(["-c", WATCHDOG, "sneakpath-watchdog"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()
+        .map_err(|error| io::Error::other(format!("its watchdog needs /bin/sh: {error}")))
+}
+
+/// An empty text is no group.
+fn guard(watchdog: &mut Child, group: &str) -> io::Result<()> {
+    let pipe = watchdog.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+    pipe.write_all(format!("{group}\n").as_bytes())
 }
 
 /// The groups that a signal must end.
-fn running() -> MutexGuard<'static, Vec<Pids>> {
-    static RUNNING: Mutex<Vec<Pids>> = Mutex::new(Vec::new());
+fn running() -> MutexGuard<'static, Vec<Pid>> {
+    static RUNNING: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A child and all that it starts. Dropping it ends them.
 pub(crate) struct Group {
     pub leader: Child,
-    watchdog: Child,
+    /// `None` only as it is dropped.
+    watchdog: Option<Child>,
 }
 
 impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        let idle = idle_watchdogs().pop();
+        let alive = idle.and_then(|mut idle| matches!(idle.try_wait(), Ok(None)).then_some(idle));
+        let mut watchdog = alive.map_or_else(new_watchdog, Ok)?;
         // Locked from the start, so that a signal cannot miss a child that is being born.
         let mut running = running();
-        let mut leader = command.process_group(0).spawn()?;
-        let watchdog = Command::new("/bin/sh")
-            .args(["-c", WATCHDOG, "sneakpath-watchdog", &leader.id().to_string()])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn();
-        let watchdog = watchdog.map_err(|error| {
-            let _ = kill_process_group(Pid::from_child(&leader), Signal::KILL);
-            let _ = leader.wait();
-            io::Error::other(format!("its watchdog needs /bin/sh: {error}"))
-        })?;
-        let group = Self { leader, watchdog };
-        running.push(group.pids());
-        Ok(group)
+        let leader = match command.process_group(0).spawn() {
+            Ok(leader) => leader,
+            Err(error) => {
+                idle_watchdogs().push(watchdog);
+                return Err(error);
+            }
+        };
+        let is_guarded = guard(&mut watchdog, &leader.id().to_string());
+        running.push(Pid::from_child(&leader));
+        drop(running);
+        let group = Self { leader, watchdog: Some(watchdog) };
+        is_guarded.map(|()| group)
     }
 
     /// How the leader ended, if it has or does so within `patience`.
@@ -69,47 +87,47 @@ impl Group {
         });
         status
     }
-
-    fn pids(&self) -> Pids {
-        Pids { leader: Pid::from_child(&self.leader), watchdog: Pid::from_child(&self.watchdog) }
-    }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
-        let pids = self.pids();
-        end(&[pids]);
-        running().retain(|other| *other != pids);
+        let leader = Pid::from_child(&self.leader);
+        end(&[leader]);
+        running().retain(|other| *other != leader);
+        if let Some(mut watchdog) = self.watchdog.take()
+            && guard(&mut watchdog, "").is_ok()
+        {
+            idle_watchdogs().push(watchdog);
+        }
     }
 }
 
 /// Errors are passed over: each means that the process is gone already.
-fn end(groups: &[Pids]) {
-    let is_empty = |group: &Pids| {
+fn end(groups: &[Pid]) {
+    let is_empty = |group: &Pid| {
         // A zombie still counts as a member.
-        let _ = waitpid(Some(group.leader), WaitOptions::NOHANG);
-        test_kill_process_group(group.leader).is_err()
+        let _ = waitpid(Some(*group), WaitOptions::NOHANG);
+        test_kill_process_group(*group).is_err()
     };
     let mut left = groups.to_vec();
     for signal in [Signal::TERM, Signal::KILL] {
         for group in &left {
-            let _ = kill_process_group(group.leader, signal);
+            let _ = kill_process_group(*group, signal);
         }
         wait_until(GRACE, || {
             left.retain(|group| !is_empty(group));
             left.is_empty()
         });
     }
-    for group in groups {
-        let _ = kill_process(group.watchdog, Signal::KILL);
-        let _ = waitpid(Some(group.watchdog), WaitOptions::empty());
-    }
 }
 
 fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) {
     let start = Instant::now();
     while !done() && start.elapsed() < patience {
-        thread::sleep(Duration::from_millis(1));
+        // Soon at first, since many a child lives for less than a millisecond.
+        thread::sleep(
+            (start.elapsed() / 8).clamp(Duration::from_micros(100), Duration::from_millis(1)),
+        );
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Settings {
     pub arguments: Vec<serde_json::Value>,
     /// Runs once, before anything else.
     pub build: Option<Words>,
+    /// For a test command with `{test}`: a file of names, or a command that prints them.
+    pub test_list: Option<Words>,
     pub java: java::Options,
     pub node: node::Options,
     pub python: python::Options,
@@ -50,6 +52,7 @@ impl Default for Settings {
             methods: IndexMap::new(),
             arguments: Vec::new(),
             build: None,
+            test_list: None,
             java: java::Options::default(),
             node: node::Options::default(),
             python: python::Options::default(),
@@ -64,13 +67,25 @@ impl Default for Settings {
 
 impl Settings {
     /// The keys and tables of `sneakpath.toml` that [`Self::read`] takes.
-    pub const KEYS: &[&str] =
-        &["arguments", "build", "java", "node", "python", "c", "rust", "server", "tcp", "http"];
+    pub const KEYS: &[&str] = &[
+        "arguments",
+        "build",
+        "test_list",
+        "java",
+        "node",
+        "python",
+        "c",
+        "rust",
+        "server",
+        "tcp",
+        "http",
+    ];
 
     pub fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
         match key {
             "arguments" => self.arguments = Deserialize::deserialize(value)?,
             "build" => self.build = Some(Deserialize::deserialize(value)?),
+            "test_list" => self.test_list = Some(Deserialize::deserialize(value)?),
             "java" => self.java = Deserialize::deserialize(value)?,
             "c" => self.c = Deserialize::deserialize(value)?,
             "rust" => self.rust = Deserialize::deserialize(value)?,

@@ -68,7 +68,7 @@ static char *isolated(char *(*work)(const void *), const void *task) {
     close(ends[1]);
     if (!child) {
         char *line = work(task);
-        replace_object(NULL);
+        drop_objects();
         fflush(stdout);
         if (line) write_line(line_end, line);
         _exit(EXIT_SUCCESS);
@@ -93,34 +93,27 @@ static char *replies_to_test(const void *task) {
     return reply.bytes;
 }
 
-static void serve_batch(const Json *request) {
-    const Json *written = field(request, "calls"), *tests = field(request, "tests");
-    Call *calls = resized(NULL, written->count * sizeof(Call));
-    for (size_t index = 0; index < written->count; index++) {
-        calls[index] = prepare(&written->items[index]);
+static void answer(const Json *request, Buffer *reply) {
+    if (has_op(request, "check")) {
+        check_state(field(request, "state")->text, reply);
+        return;
     }
-    for (size_t index = 0; index < tests->count; index++) {
-        char *line = isolated(replies_to_test, &(Test){calls, &tests->items[index]});
-        write_line(replies, line);
-        free(line);
+    Call call = prepare(request);
+    if (field(request, "instance")->integer == 2) {
+        perform_aside(reset_arguments, &call, reply);
+    } else {
+        perform(&call, reply);
     }
-    free(calls);
 }
 
-/* Answers a reset and the steps that follow. Gives the first request that is none of them. */
-static char *serve_steps(const void *unused) {
-    (void)unused;
-    reset_subject(reset_arguments);
-    write_line(replies, "{}");
+/* Gives the first request that is no part of the present test. */
+static char *answer_steps(void (*answer)(const Json *, Buffer *)) {
     for (char *line; (line = read_line(requests)); free(line)) {
         char *copy = strdup(line), *at = copy;
         Json request = read_json(&at);
         Buffer reply = {0};
-        if (has_op(&request, "check")) {
-            check_state(field(&request, "state")->text, &reply);
-        } else if (has_op(&request, "step") || has_op(&request, "wait")) {
-            Call call = prepare(&request);
-            perform(&call, &reply);
+        if (has_op(&request, "check") || has_op(&request, "step") || has_op(&request, "wait")) {
+            answer(&request, &reply);
         }
         free_json(&request);
         free(copy);
@@ -131,12 +124,38 @@ static char *serve_steps(const void *unused) {
     return NULL;
 }
 
+/* Answers a reset and the steps that follow. Gives the first request that is none of them. */
+static char *serve_steps(const void *unused) {
+    (void)unused;
+    reset_subject(reset_arguments);
+    write_line(replies, "{}");
+    return answer_steps(answer);
+}
+
+#include "mutants.c"
+
+static void serve_batch(const Json *request) {
+    const Json *written = field(request, "calls"), *tests = field(request, "tests");
+    Call *calls = resized(NULL, written->count * sizeof(Call));
+    for (size_t index = 0; index < written->count; index++) {
+        calls[index] = prepare(&written->items[index]);
+    }
+    for (size_t index = 0; index < tests->count; index++) {
+        Test test = {calls, &tests->items[index]};
+        char *line = sneakpath_next ? replies_from_child(&test) : isolated(replies_to_test, &test);
+        write_line(replies, line);
+        free(line);
+    }
+    free(calls);
+}
+
 int main(void) {
     char *greeting_line = read_line(requests);
     if (!greeting_line) return EXIT_SUCCESS;
     Json greeting = read_json(&greeting_line);
     reset_arguments = field(field(&greeting, "driver"), "arguments");
-    write_line(replies, "{\"protocol\":1,\"batch\":true}");
+    write_line(replies, has_objects() ? "{\"protocol\":1,\"batch\":true,\"instances\":true}"
+                                      : "{\"protocol\":1,\"batch\":true}");
     for (char *line = read_line(requests), *next; line; line = next) {
         char *at = line;
         Json request = read_json(&at);
@@ -144,14 +163,14 @@ int main(void) {
             serve_batch(&request);
             next = read_line(requests);
         } else if (has_op(&request, "reset")) {
-            next = isolated(serve_steps, NULL);
+            next = sneakpath_next ? serve_steps_in_child() : isolated(serve_steps, NULL);
         } else {
             refuse(field(&request, "op")->text, "must follow a reset");
         }
         free_json(&request);
         free(line);
     }
-    replace_object(NULL);
+    drop_objects();
     fflush(NULL);
     /* A leak checker would report the greeting. */
     _exit(EXIT_SUCCESS);

@@ -4,6 +4,9 @@
 #define SNEAKPATH_RUNTIME_H
 
 #define _POSIX_C_SOURCE 200809L
+/* For MAP_ANONYMOUS. */
+#define _DEFAULT_SOURCE
+#define _DARWIN_C_SOURCE
 
 #include <ctype.h>
 #include <errno.h>
@@ -14,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 

@@ -6,6 +6,7 @@ static const sneakpath_program *const program = &sneakpath_subject;
 
 /* Null in a program that keeps its state in static variables. */
 static void *current_object;
+static void *second_object;
 static bool made_no_object;
 
 /* A request to step or wait, with its member looked up. */
@@ -32,6 +33,24 @@ static void replace_object(void *object) {
     current_object = object;
 }
 
+static void swap_objects(void) {
+    void *object = current_object;
+    current_object = second_object;
+    second_object = object;
+}
+
+static void drop_objects(void) {
+    replace_object(NULL);
+    swap_objects();
+    replace_object(NULL);
+}
+
+static bool has_objects(void) {
+    const sneakpath_member *input = program->inputs;
+    while (input->name && !input->needs_object) input++;
+    return input->name;
+}
+
 void sneakpath_give_object(void *object) {
     made_no_object = !object;
     if (object) replace_object(object);
@@ -55,7 +74,7 @@ static bool succeeds(const sneakpath_member *member, const Json *arguments, Buff
 }
 
 static void reset_subject(const Json *arguments) {
-    replace_object(NULL);
+    drop_objects();
     free_rooms();
     if (!program->reset.call) return;
     made_no_object = false;
@@ -103,6 +122,14 @@ static void perform(const Call *call, Buffer *reply) {
     }
     observe(&program->state, reply);
     put(reply, "}");
+}
+
+/* On the second object, which its first use makes. */
+static void perform_aside(const Json *arguments, const Call *call, Buffer *reply) {
+    swap_objects();
+    if (!current_object && program->reset.call) invoke(&program->reset, arguments);
+    perform(call, reply);
+    swap_objects();
 }
 
 static void check_state(const char *state, Buffer *reply) {

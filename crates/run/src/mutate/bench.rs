@@ -91,6 +91,11 @@ impl<'a, H: Harness> Bench<'a, H> {
             let (mut traces, last) = (traces.into_iter(), runs.len() + verdicts.len() - 1);
             for mut verdict in verdicts {
                 let trace = traces.next();
+                if let Verdict::Failed { cause: cause @ Cause::Error, .. } = &mut verdict
+                    && trace.as_ref().is_some_and(|trace| trace.crashed)
+                {
+                    *cause = Cause::Crash;
+                }
                 if let Verdict::Failed { cause, .. } = &mut verdict
                     && trace.as_ref().map_or(overran && runs.len() == last, |trace| trace.overran)
                 {

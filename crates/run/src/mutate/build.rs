@@ -115,7 +115,8 @@ fn blame(output: &str, files: &[SourceFile], woven: &[Woven]) -> Vec<usize> {
     let mut is_error = true;
     for line in output.lines() {
         // Rust says what a place is about on the line before it.
-        if line.contains("error") || line.contains("warning") || line.contains("note:") {
+        let is_note = line.contains("note:") && !line.contains("in expansion of macro");
+        if line.contains("error") || line.contains("warning") || is_note {
             is_error = line.contains("error");
         }
         for (file, woven) in files.iter().zip(woven).filter(|_| is_error) {
@@ -131,6 +132,11 @@ fn blame(output: &str, files: &[SourceFile], woven: &[Woven]) -> Vec<usize> {
                 .iter()
                 .filter(|(lines, _)| number.is_some_and(|number| lines.contains(&number)));
             blamed.extend(on_line.map(|&(_, change)| change));
+        }
+    }
+    if blamed.is_empty() {
+        for (file, woven) in files.iter().zip(woven) {
+            blamed.extend(placers::of(file.language).suspects(output, file, woven));
         }
     }
     blamed.into_iter().collect()

@@ -12,6 +12,7 @@
 //! | --- | --- |
 //! | `h PROBE COUNT HASH` | a traced probe was hit; the hash, of up to 64 bits, is of the values that it saw |
 //! | `k TICKS CALLS` | hits of statement and branch probes, and calls into the mutated code from outside it |
+//! | `x` | the test crashed a child process, which its driver has outlived |
 //! | `t` | the end of a test |
 //!
 //! Two lines are written at once: `o` when the ticks pass the limit, after which each tick ends the
@@ -29,6 +30,8 @@ use std::path::Path;
 use tempfile::TempDir;
 
 pub(crate) const VARIABLE: &str = "SNEAKPATH_CONTROL";
+pub(crate) const ORDERS: &str = "orders";
+pub(crate) const TRACE: &str = "trace";
 
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Tracing {
@@ -54,6 +57,7 @@ pub(crate) struct Trace {
     pub ticks: u64,
     pub calls: u64,
     pub overran: bool,
+    pub crashed: bool,
     pub recorded: Vec<serde_json::Value>,
 }
 
@@ -73,7 +77,7 @@ impl Control {
                 .create_new(true)
                 .open(folder.path().join(name))
         };
-        let control = Self { orders: open("orders")?, trace: open("trace")?, folder };
+        let control = Self { orders: open(ORDERS)?, trace: open(TRACE)?, folder };
         control.order(&Orders::default()).map(|()| control)
     }
 
@@ -113,6 +117,7 @@ impl Control {
                         (trace.ticks.max(number()), trace.calls.max(number()))
                 }
                 "o" => trace.overran = true,
+                "x" => trace.crashed = true,
                 "c" => trace.recorded.extend(serde_json::from_str(rest).ok()),
                 "t" => traces.push(std::mem::take(&mut trace)),
                 _ => {}

@@ -86,6 +86,9 @@ impl ProjectCopy {
                         return Err(io::Error::other("it has more than 100,000 files or 2 GiB"));
                     }
                     fs::copy(&path, self.path_of(&path))?;
+                    // So `make` rebuilds what is woven, and nothing else.
+                    fs::File::open(self.path_of(&path))?
+                        .set_modified(entry.metadata()?.modified()?)?;
                 }
             }
         }

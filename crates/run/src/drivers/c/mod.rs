@@ -19,12 +19,13 @@ use crate::settings::Words;
 
 const HEADER: (&str, &str) =
     ("sneakpath_glue.h", include_str!("../../../drivers/c/sneakpath_glue.h"));
-const RUNTIME: [(&str, &str); 6] = [
+const RUNTIME: [(&str, &str); 7] = [
     HEADER,
     ("runtime.h", include_str!("../../../drivers/c/runtime.h")),
     ("json.c", include_str!("../../../drivers/c/json.c")),
     ("values.c", include_str!("../../../drivers/c/values.c")),
     ("subject.c", include_str!("../../../drivers/c/subject.c")),
+    ("mutants.c", include_str!("../../../drivers/c/mutants.c")),
     ("main.c", include_str!("../../../drivers/c/main.c")),
 ];
 
@@ -98,9 +99,12 @@ fn compiler_words(options: &Options) -> Vec<String> {
     configured.or_else(inherited).unwrap_or_else(|| vec!["cc".to_owned()])
 }
 
+/// The macro hides from the preprocessor all that mutation has woven in.
 fn read_declarations(job: &Job<'_>, compiler: &Invocation) -> Result<Declarations, String> {
     let output = job.workshop.scratch().join("subject.i");
-    job.workshop.run(&compiler.clone().args(["-E", "-o"]).args([&output, &job.file]))?;
+    job.workshop.run(
+        &compiler.clone().args(["-E", "-DSNEAKPATH_OUTLINE", "-o"]).args([&output, &job.file]),
+    )?;
     let text =
         fs::read(&output).map_err(|error| format!("the preprocessor wrote nothing: {error}"))?;
     Declarations::read(&String::from_utf8_lossy(&text))

@@ -11,10 +11,13 @@
 //! A runner that *forks* serves one host after another, each in a fresh child. Its `list` brings the
 //! `control` folder, and it answers `{"op":"end"}` with `{}` once the child is gone.
 
+mod cargo;
+mod command;
 mod junit;
 mod node;
 mod process;
 mod pytest;
+mod reports;
 mod runner;
 
 use std::path::{Path, PathBuf};
@@ -31,7 +34,7 @@ pub enum Framework {
     Pytest(PathBuf),
     Junit(PathBuf),
     Node(PathBuf),
-    /// The crate's `Cargo.toml`.
+    /// The crate's `Cargo.toml`, or a lone source file.
     Cargo(PathBuf),
     Command(Vec<String>),
 }
@@ -82,10 +85,11 @@ impl Harness for OwnTests {
         }
         let job = Job { root: copy.root(), folder, settings, workshop: &workshop, environment: copy.environment() };
         let suite: Box<dyn Suite> = match &self.framework {
+            Framework::Command(words) => command::build(&job, words)?,
             Framework::Junit(tests) => Box::new(junit::build(&copy.path_of(tests), &job)?),
             Framework::Node(tests) => Box::new(node::runner(&copy.path_of(tests), &job)?),
             Framework::Pytest(tests) => Box::new(pytest::build(&job, &copy.path_of(tests))?),
-            _ => Box::new(runner::Runner::new(Invocation::new(job.root, "false"), &job)),
+            Framework::Cargo(file) => Box::new(cargo::Cargo::build(&copy.path_of(file), &job)?),
         };
         Ok(BuiltTests { suite, _workshop: workshop })
     }

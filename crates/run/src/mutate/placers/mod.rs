@@ -1,13 +1,15 @@
 //! For each language, how probes and switches are written, and the runtime that they call.
 //! [`control`](super::control) says what a runtime does.
 
+mod c;
 mod java;
 mod javascript;
 mod python;
+mod rust;
 
 use super::change::{Change, SourceFile};
 use super::copy::ProjectCopy;
-use super::loom::Loom;
+use super::loom::{Loom, Woven};
 use crate::Language;
 
 /// How many of each a runtime has to make room for.
@@ -36,13 +38,19 @@ pub(super) trait Placer: Sync {
         files: &[&SourceFile],
         sizes: Sizes,
     ) -> Result<(), String>;
+
+    /// The changes that may be behind a compiler's errors, when those name no line of a change.
+    fn suspects(&self, _output: &str, _file: &SourceFile, _woven: &Woven) -> Vec<usize> {
+        Vec::new()
+    }
 }
 
 pub(super) fn of(language: Language) -> &'static dyn Placer {
     match language {
+        Language::C => &c::C,
         Language::Java => &java::Java,
         Language::JavaScript => &javascript::JavaScript,
         Language::Python => &python::Python,
-        _ => unreachable!("no placer"),
+        Language::Rust => &rust::Rust,
     }
 }
