@@ -34,6 +34,11 @@ impl<'s> Prospector<'s> {
         Self { space, rng, unswept, untaken: FxHashMap::default() }
     }
 
+    /// The steps that mutants may run in one search, all together.
+    pub fn budget(&self) -> usize {
+        self.space.budget().steps()
+    }
+
     /// Tests of about so many steps in all, over explored edges that no earlier sweep took.
     pub fn sweep(&mut self, steps: usize) -> Vec<Test> {
         let walker = Walker::new(self.space);

@@ -4,8 +4,11 @@
 
 mod calls;
 mod campaign;
+mod harden;
 mod ignore;
+mod memory;
 mod own_tests;
+mod shortcuts;
 mod since;
 mod sources;
 
@@ -22,7 +25,9 @@ use crate::error::{Error, Result};
 use crate::implementation::Subject;
 pub use calls::Translator;
 pub use campaign::Campaign;
+pub use harden::Hardened;
 pub use ignore::Marks;
+pub use memory::Memory;
 pub use own_tests::framework_of;
 
 /// What to mutate, and how.

@@ -2,24 +2,37 @@
 
 use std::path::PathBuf;
 
-use sneakpath_engine::{Criterion, count_steps, generate};
+use clap::ArgMatches;
+use serde_json::json;
+use sneakpath_engine::{Criterion, Oracle, count_steps, generate};
+use sneakpath_model::{Machine, counted, grouped};
 
+use crate::code::{Hardened, Mutation};
+use crate::code_options::CodeArgs;
+use crate::config::Config;
 use crate::error::{Error, Result, Status};
 use crate::goals;
+use crate::implementation::{ImplementationArgs, Subject};
 use crate::options::{ModelArgs, MutationArgs};
 use crate::progress::Bar;
 use crate::suite_file::{self, Recipe};
-use crate::terminal::Out;
+use crate::terminal::{DOUBTFUL, HEADING, Out};
 use crate::wording::{Listing, size};
 
 /// Add tests that kill the mutants which a suite leaves alive
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sneakpath harden atm.sneak --suite mine.json -o stronger.json")]
+#[command(after_help = "\
+Examples:
+  sneakpath harden atm.sneak --suite mine.json -o stronger.json
+  sneakpath harden atm.sneak --impl atm.py:Atm --mutate -o stronger.json")]
 pub struct Harden {
     #[command(flatten)]
     model: ModelArgs,
 
-    /// The suite to start from, whose tests are all kept [default: none]
+    #[command(flatten)]
+    implementation: ImplementationArgs,
+
+    /// The suite to start from, whose tests are all kept [default: none; with --mutate, the default suite]
     #[arg(long)]
     suite: Option<PathBuf>,
 
@@ -32,39 +45,121 @@ pub struct Harden {
 
     #[command(flatten)]
     listing: Listing,
+
+    /// Kill mutants of the code only by what this level compares [default: all that the model shows]
+    #[arg(long, value_name = "LEVEL")]
+    oracle: Option<Oracle>,
+
+    #[command(flatten)]
+    code: CodeArgs,
 }
 
 impl Harden {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+    pub fn run(self, matches: &ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
         let project = self.model.open()?;
         let (model, config) = (&project.model, &project.config);
         project.guard_output(&self.output, &[])?;
-        let (criteria, settings) = ([Criterion::Mutants], self.mutation.settings(config));
+        let mutation = self.mutation(config, matches.get_one("jobs").copied())?;
+        let suite = self.suite.as_ref().or(config.suite.as_ref());
+        // Code needs some tests to show which of its mutants are hard.
+        let criterion = if mutation.is_some() && suite.is_none() {
+            Criterion::Default
+        } else {
+            Criterion::Mutants
+        };
+        let (criteria, settings) = ([criterion], self.mutation.settings(config));
 
         let bar = Bar::new();
         let space = project.explore(&criteria, &bar)?;
-        let existing = match self.suite.as_ref().or(config.suite.as_ref()) {
+        let existing = match suite {
             Some(path) => suite_file::read(path, model)?.tests,
             None => Vec::new(),
         };
-        let hardened = generate(&space, &criteria, &settings, &existing, &bar)?;
-        drop(bar);
-        if hardened.coverage.tally().total() == 0 {
+        let mut hardened = generate(&space, &criteria, &settings, &existing, &bar)?;
+        let mut code = None;
+        if let Some((mutation, subject)) = &mutation {
+            let (machine, usual) =
+                (Machine::new(model), self.implementation.settings(config, Some(model))?);
+            let harness =
+                mutation.model_tests(&machine, self.oracle.or(config.oracle), subject, usual)?;
+            let result = mutation.harden(&harness, &space, &hardened.tests, &bar)?;
+            hardened.tests.extend_from_slice(&result.tests);
+            code = Some((mutation, result));
+        } else if hardened.coverage.tally().total() == 0 {
             return Err(Error::Input("these operators make no mutant of this model".to_owned()));
         }
+        drop(bar);
 
         let recipe = Recipe::generated("harden", &criteria, &settings, config.budget);
         suite_file::write(&self.output, model, &recipe, &hardened.tests)?;
         let added = &hardened.tests[existing.len()..];
         if json {
             let mut object = goals::as_json(&hardened);
-            object["added"] =
-                serde_json::json!({ "tests": added.len(), "steps": count_steps(added) });
+            object["added"] = json!({ "tests": added.len(), "steps": count_steps(added) });
+            if let Some((mutation, result)) = &code {
+                object["code_mutants"] = code_as_json(mutation, result);
+            }
             out.json(&object);
         } else {
             goals::show(out, &space, &hardened, self.listing);
             out.line(format!("of which new: {}", size(added)));
+            code.iter().for_each(|(mutation, result)| self.show_code(out, mutation, result));
         }
         Ok(Status::Fine)
     }
+
+    fn mutation(&self, config: &Config, jobs: Option<u16>) -> Result<Option<(Mutation, Subject)>> {
+        match self.code.request(&self.mutation, config, jobs)? {
+            None if self.implementation.is_given() => {
+                Err(Error::Input("`harden` runs an implementation only with --mutate".to_owned()))
+            }
+            None => Ok(None),
+            Some(request) => {
+                let subject = self.implementation.subject_in(config)?;
+                Ok(Some((Mutation::prepare(request, config, Some(&subject), &[])?, subject)))
+            }
+        }
+    }
+
+    fn show_code(&self, out: &mut Out, mutation: &Mutation, result: &Hardened) {
+        let Hardened { tests, equivalent, not_viable, killed_before, killed_now, survivors } =
+            result;
+        let mutants = &mutation.mutants;
+        out.line("");
+        let counts =
+            format!(": {} equivalent, {} not viable", grouped(*equivalent), grouped(*not_viable));
+        out.labelled(HEADING, &counted(mutants.list.len(), "code mutant"), counts);
+        out.line(format!("  {} killed by the model's tests", grouped(*killed_before)));
+        out.line(format!("  {} more by {}", grouped(*killed_now), size(tests)));
+        if !survivors.is_empty() {
+            let why = ": they may be equivalent, or do what the model does not describe (`--budget` searches further)";
+            out.labelled(DOUBTFUL, &counted(survivors.len(), "survivor"), why);
+        }
+        self.listing.show(out, survivors, |out, &mutant| {
+            for change in mutants.changes_of(mutant) {
+                let file = &mutants.files[change.file];
+                let (path, line) =
+                    (mutation.shown_root().join(&file.path), file.line_of(change.range.start));
+                let [old, new] = [&file.text[change.range.clone()], &change.replacement]
+                    .map(|text| text.lines().next().unwrap_or_default());
+                let id = &mutants.list[mutant].id;
+                out.line(format!(
+                    "  {}:{line}  {} {id}: `{old}` -> `{new}`",
+                    path.display(),
+                    change.operator
+                ));
+            }
+        });
+    }
+}
+
+fn code_as_json(Mutation { mutants, .. }: &Mutation, result: &Hardened) -> serde_json::Value {
+    json!({
+        "total": mutants.list.len(),
+        "equivalent": result.equivalent,
+        "not_viable": result.not_viable,
+        "killed_before": result.killed_before,
+        "killed": result.killed_before + result.killed_now,
+        "survivors": Vec::from_iter(result.survivors.iter().map(|&mutant| &mutants.list[mutant].id)),
+    })
 }

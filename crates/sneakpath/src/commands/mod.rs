@@ -43,7 +43,7 @@ impl Command {
             Self::Test(command) => command.run(matches, json, out),
             Self::Score(command) => command.run(matches, json, out),
             Self::Export(command) => command.run(json, out),
-            Self::Harden(command) => command.run(json, out),
+            Self::Harden(command) => command.run(matches, json, out),
             Self::Codegen(command) => command.run(json, out),
         }
     }
