@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
+SNEAKPATH = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "sneakpath"
 REPEATS = 3
 # A run that takes longer than this is steady enough to be measured once.
 LONG_SECONDS = 5.0
@@ -57,8 +58,7 @@ def run(command: Sequence[str | Path], folder: Path = ROOT) -> Run:
 
 
 def sneakpath(*arguments: str | Path) -> Run:
-    target = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
-    return run([target / "release" / "sneakpath", *arguments, "--json"])
+    return run([SNEAKPATH, *arguments, "--json"])
 
 
 def corpus_file(path: str) -> Path:

@@ -5,6 +5,8 @@ import argparse
 import subprocess
 from collections.abc import Callable
 
+from code_mutation_javascript import code_mutation_javascript
+from code_mutation_python import code_mutation_python
 from drivers import drivers
 from exploration import exploration
 from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
@@ -36,6 +38,8 @@ def scoring() -> None:
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
+    "code-mutation-javascript": code_mutation_javascript,
+    "code-mutation-python": code_mutation_python,
     "default-suites": default_suites,
     "drivers": drivers,
     "exploration": exploration,

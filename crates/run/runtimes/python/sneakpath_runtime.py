@@ -163,13 +163,18 @@ def cap_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, hard))
 
 
+def hand_over(ending: str = "") -> None:
+    """Writes the counts. A forked child that ran a test does so for its parent."""
+    # Another thread may still be adding to them.
+    hits = [f"h {probe} {count} {hashes.get(probe, 0)}\n" for probe, count in [*counts.items()]]
+    say(f"{''.join(hits)}k {ticks} {calls}{ending}")
+
+
 def next() -> None:
     """Ends the trace of one test, and takes the orders for the next."""
     global ticks, calls, alarm, has_overrun, is_told_of_tests
     is_told_of_tests = True
-    # Another thread may still be adding to the counts.
-    hits = [f"h {probe} {count} {hashes.get(probe, 0)}\n" for probe, count in [*counts.items()]]
-    say(f"{''.join(hits)}k {ticks} {calls}\nt")
+    hand_over("\nt")
     counts.clear()
     hashes.clear()
     read_orders()

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import importlib
+import marshal
 import os
+import sys
 import traceback
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable
 from inspect import isasyncgenfunction, iscoroutinefunction
+from types import ModuleType
 from typing import Any
 
+from .link import RUNTIME
+from .snapshot import Snapshot
 from .values import Message
 
 pytest: Any = importlib.import_module("pytest")
@@ -71,16 +76,28 @@ def has_only_own_hooks(config: Any) -> bool:
     return all(hook.function.__module__.startswith("_pytest") for hook in hooks)
 
 
-def containers(values: Iterable[Any]) -> list[tuple[Any, Any]]:
-    """Each list, set and dictionary among the values, beside a shallow copy."""
-    found: dict[int, Any] = {}
-    pending = list(values)
-    while pending:
-        value = pending.pop()
-        if type(value) in (list, set, dict, bytearray, tuple) and id(value) not in found:
-            found[id(value)] = value
-            pending += value.values() if type(value) is dict else value
-    return [(value, value.copy()) for value in found.values() if type(value) is not tuple]
+def snapshot_of(parameters: object) -> Snapshot:
+    holder = ModuleType("<parameters>")
+    vars(holder)["parameters"] = parameters
+    return Snapshot([holder])
+
+
+def in_a_child(run: Callable[[], Message]) -> Message:
+    """Nothing that it uses up is missing afterwards. If it crashes, so does this process."""
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            reply = run()
+            if RUNTIME in sys.modules:
+                sys.modules[RUNTIME].hand_over()
+            os.write(writing, marshal.dumps(reply))
+        finally:
+            os._exit(0)
+    os.close(writing)
+    os.waitpid(child, 0)
+    answer: Message = marshal.loads(os.read(reading, 1 << 16) or os._exit(1))
+    os.close(reading)
+    return answer
 
 
 class Test:
@@ -89,9 +106,8 @@ class Test:
         self.is_plain = may_be_plain and is_plain(item)
         self.is_method = getattr(item, "cls", None) is not None
         self.marks = list(item.own_markers)
-        self.data = containers(item.callspec.params.values() if hasattr(item, "callspec") else ())
-        if hasattr(item, "dtest"):
-            self.data.append((item.dtest.globs, item.dtest.globs.copy()))
+        self.parameters = snapshot_of(item.callspec.params) if hasattr(item, "callspec") else None
+        self.globals = dict(item.dtest.globs) if hasattr(item, "dtest") else None
         # Formatting a traceback takes a hundred times as long as a small test.
         item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"
 
@@ -101,9 +117,10 @@ class Test:
         if self.is_method:
             vars(item).pop("_instance", None)
             item._obj = None
-        for live, copy in self.data:
-            live.clear()
-            (live.update if type(live) in (dict, set) else live.extend)(copy)
+        if self.parameters and not self.parameters.holds():
+            self.parameters.restore()
+        if self.globals is not None:
+            item.dtest.globs = dict(self.globals)
         if not self.is_plain:
             item.own_markers[:] = self.marks
             item._report_sections.clear()
@@ -144,6 +161,19 @@ class Items:
         return next(filter(None, replies), {})
 
     def run_test(self, test: Test) -> Message:
+        if test.parameters is None or test.parameters.is_complete:
+            return self.run_here(test)
+
+        # A parameter such as a generator can be used only once.
+        def run() -> Message:
+            for finalizers, _ in self.state.stack.values():
+                finalizers.clear()  # The parent still uses those fixtures.
+            self.kept = None
+            return self.run_here(test)
+
+        return in_a_child(run)
+
+    def run_here(self, test: Test) -> Message:
         self.reply = {}
         try:
             if test.is_plain:

@@ -1,7 +1,7 @@
 """Keeps pytest loaded, and answers the requests of `src/mutate/own_tests/mod.rs`.
 
-Importing pytest costs more than most suites do. So this process only imports it, and each `list`
-forks a child that loads the user's code and serves until `end`.
+Starting pytest costs more than most suites do. So this process stops just short of the user's code,
+and each `list` forks a child that goes on from there and serves until `end`.
 """
 
 from __future__ import annotations
@@ -12,9 +12,10 @@ import importlib
 import json
 import os
 import sys
+import tempfile
 from typing import Any, NoReturn
 
-from .link import take_channel, test_announcer
+from .link import RUNTIME, take_channel, test_announcer
 from .values import Message
 
 # Those of `addopts` that decide which tests there are and what they mean. Each takes a value.
@@ -34,9 +35,45 @@ encode = json.JSONEncoder().encode
 class Server:
     """A plugin that takes over pytest's loop."""
 
-    def __init__(self) -> None:
+    def __init__(self, scratch: str) -> None:
         self.requests, self.replies = take_channel()
+        self.scratch = scratch
         self.problems: list[str] = []
+        self.is_child = False
+        # Only on standard error does pytest say why it did not start.
+        self.log = tempfile.TemporaryFile("w+", errors="replace", dir=scratch)  # noqa: SIM115
+
+    def become_child(self) -> None:
+        """Returns once in each child, and never in the parent."""
+        if self.is_child:
+            return
+        sys.meta_path.remove(self)
+        self.log.flush()
+        gc.freeze()
+        gc.enable()
+        for line in self.requests:
+            if (child := os.fork()) == 0:
+                self.is_child = True
+                if control := decode(line.decode()).get("control"):
+                    os.environ["SNEAKPATH_CONTROL"] = control
+                return
+            if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != ENDED_AS_ASKED:
+                break
+            self.log.seek(0)
+            self.log.truncate()
+            self.send({})
+        os._exit(0)
+
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
+        """A plugin may import the mutated code before any `conftest.py` does."""
+        if name == RUNTIME:
+            self.become_child()
+
+    def pytest_load_initial_conftests(self) -> None:
+        self.become_child()
+
+    def pytest_cmdline_main(self, config: Any) -> None:
+        config.option.basetemp = f"{self.scratch}/{os.getpid()}"
 
     def send(self, reply: Message) -> None:
         self.replies.write(encode(reply).encode() + b"\n" if reply else b"{}\n")
@@ -50,21 +87,22 @@ class Server:
         from .pytest_items import Items
 
         if not self.problems:
+            sys.stderr = sys.__stderr__
             items = Items(session)
             self.send({"tests": items.names()})
             self.answer(items)
         return True
 
     def answer(self, items: Any) -> NoReturn:
-        status = 0
+        status, announce = 0, test_announcer() or (lambda: None)
         for line in self.requests:
             request = decode(line.decode())
             if request["op"] == "run":
                 for name in request["tests"]:
-                    self.announce()
+                    announce()
                     self.send(items.run(name))
             elif request["op"] == "flush":
-                self.announce()
+                announce()
                 self.send({})
             else:
                 status = ENDED_AS_ASKED
@@ -73,22 +111,18 @@ class Server:
             items.close()
         os._exit(status)
 
-    def load(self, control: str | None, tests: str, scratch: str) -> NoReturn:
-        if control:
-            os.environ["SNEAKPATH_CONTROL"] = control
-        self.announce = test_announcer() or (lambda: None)
+    def run_pytest(self, tests: str) -> NoReturn:
         options = ["-qq", "-s", "--assert=plain", "--tb=short", "--color=no"]
-        options += [f"--basetemp={scratch}/{os.getpid()}"]
         options += [f"-pno:{name}" for name in UNWANTED_PLUGINS]
-        with open(f"{scratch}/{os.getpid()}.log", "w+", errors="replace") as log:
-            # Only there does pytest say why it did not start.
-            with contextlib.redirect_stderr(log):
-                try:
-                    sys.modules["pytest"].main([*options, tests], plugins=[self])
-                except BaseException as error:
-                    self.problems.append(f"loading the tests raised {error!r}")
-            log.seek(0)
-            why = "\n".join([*self.problems, log.read()]).strip()
+        sys.meta_path.insert(0, self)
+        sys.stderr = self.log
+        try:
+            sys.modules["pytest"].main([*options, tests], plugins=[self])
+        except BaseException as error:
+            self.problems.append(f"loading the tests raised {error!r}")
+        self.become_child()
+        self.log.seek(0)
+        why = "\n".join([*self.problems, self.log.read()]).strip()
         self.send({"error": why or "pytest stopped before it ran any test"})
         self.answer(None)
 
@@ -106,10 +140,10 @@ def kept(options: list[str]) -> list[str]:
 
 def import_pytest() -> None:
     config = importlib.import_module("pytest").Config
-    for name in sys.modules["_pytest.config"].default_plugins:
-        importlib.import_module(f"_pytest.{name}")
     for name in ("pdb", "resource", "unittest", "zlib", f"{__package__}.pytest_items"):
         importlib.import_module(name)
+    for hook in (Server.pytest_load_initial_conftests, Server.pytest_cmdline_main):
+        sys.modules["pytest"].hookimpl(tryfirst=True)(hook)
     read = config.getini
     config.getini = lambda self, name: (
         kept(read(self, name)) if name == "addopts" else read(self, name)
@@ -118,8 +152,8 @@ def import_pytest() -> None:
 
 def serve() -> None:
     gc.disable()
-    server = Server()
     tests, scratch, *paths = sys.argv[1:]
+    server = Server(scratch)
     sys.argv = ["pytest"]
     os.environ.pop("PYTEST_ADDOPTS", None)
     with open(os.devnull, "wb") as nothing:
@@ -134,12 +168,4 @@ def serve() -> None:
     sys.path[:0] = [os.getcwd(), *paths]
     # The copy started with no bytecode and never changes, so none of it can be stale.
     sys.dont_write_bytecode = False
-    gc.freeze()
-    gc.enable()
-    for line in server.requests:
-        if (child := os.fork()) == 0:
-            server.load(decode(line.decode()).get("control"), tests, scratch)
-        if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != ENDED_AS_ASKED:
-            break
-        server.send({})
-    os._exit(0)
+    server.run_pytest(tests)

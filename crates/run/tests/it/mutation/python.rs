@@ -1,0 +1,105 @@
+use std::path::Path;
+
+use sneakpath_engine::{Cause, Cell};
+use sneakpath_run::Settings;
+use sneakpath_run::mutate::{CodeOperator, Framework, Lab, OwnTests, ProbeKind};
+
+use super::{PLAN, assert_one_build_is_exact, cells, matrix, missed, mutants, place};
+use crate::project::Project;
+
+fn pytest(project: &Project) -> OwnTests {
+    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let interpreter = root.join(target).join("tools/pytest/bin/python");
+    assert!(interpreter.exists(), "run scripts/install-test-frameworks");
+    let python = serde_json::from_value(serde_json::json!({"interpreter": interpreter})).unwrap();
+    let folder = project.path("").canonicalize().unwrap();
+    let framework = Framework::Pytest(folder.join("tests"));
+    OwnTests { framework, settings: Settings { folder, python, ..Settings::default() } }
+}
+
+#[test]
+fn one_build_equals_building_each_python_mutant_alone() {
+    let project = Project::new(&[
+        ("src/shop/__init__.py", ""),
+        ("src/shop/traps.py", include_str!("python/traps.txt")),
+        ("tests/test_traps.py", include_str!("python/test_traps.txt")),
+        ("pytest.ini", "[pytest]\naddopts = --cov shop -n 4\n"),
+    ]);
+    let mut mutants =
+        mutants(&project, &["src/shop/traps.py"], &[CodeOperator::Aor, CodeOperator::Std]);
+    // A lone build takes half a second, so there is one mutant for each trap.
+    let traps = [
+        ("2 + 1", "-", Cause::Wrong),
+        ("5 - 2", "+", Cause::Wrong),
+        ("4 - 1", "+", Cause::Wrong),
+        ("self.__side =", "", Cause::Error),
+        ("1 + 3", "*", Cause::Wrong),
+        ("n * 4", "", Cause::Wrong),
+        ("each // 2", "", Cause::Wrong),
+        ("total = 7", "", Cause::Wrong),
+        ("count = 5", "", Cause::Wrong),
+        ("if each: break", "", Cause::Wrong),
+        ("n -= 1", "pass", Cause::Endless),
+        ("if not n", "", Cause::Error),
+        ("status = 0", "", Cause::Crash),
+        ("size = 1", "", Cause::Error),
+    ];
+    let chosen = traps.map(|(old, new, _)| mutants.list[place(&mutants, old, new)].clone());
+    let harness = pytest(&project);
+
+    let (lab, tests, _) = Lab::open(&harness, &mutants, PLAN, |built| built.list()).unwrap();
+    assert_eq!(tests.len(), 12, "{tests:?}");
+    let is_switched = |range| {
+        let mut sites = lab.probes().iter().filter(|at| matches!(at.kind, ProbeKind::Site { .. }));
+        sites.any(|site| site.range == range)
+    };
+    let switched = mutants.changes.iter().filter(|each| is_switched(each.range.clone())).count();
+    assert!(switched * 10 > mutants.changes.len() * 8, "{switched} of {}", mutants.changes.len());
+
+    mutants.list = chosen.into();
+    let rows = assert_one_build_is_exact(&harness, &mutants, |built| built.list());
+    for (row, (old, _, cause)) in rows.iter().zip(traps) {
+        assert!(cells(row).contains(&Cell::Killed { step: 0, cause }), "{old}: {row:?}");
+    }
+}
+
+#[test]
+fn python_tests_have_coverage_calls_and_reasons_for_survivors() {
+    let code = "def fee(n):\r\n    if n > 9:\r\n        return n - 9\r\n    return twice(n) > 0\r\n\
+                def twice(n): return n + 2\r\n";
+    let test = "from bank import fee\ndef test_fee():\n    assert fee(2)\n";
+    let project =
+        Project::new(&[("bank.py", &format!("\u{feff}{code}")), ("tests/test_bank.py", test)]);
+    let (mutants, harness) =
+        (mutants(&project, &["bank.py"], &[CodeOperator::Aor]), pytest(&project));
+
+    let (lab, _, baseline) = Lab::open(&harness, &mutants, PLAN, |built| built.list()).unwrap();
+    let missed = missed(&lab, &baseline, &mutants);
+    assert_eq!(missed, [(ProbeKind::Branch(0), "n > 9"), (ProbeKind::Statement, "return n - 9")]);
+    assert_eq!(baseline.tests[0].calls, 1);
+    assert_eq!(baseline.tests[0].recorded, [serde_json::json!(["fee", 2])]);
+
+    let rows = matrix(&harness, &mutants, false, |built| built.list());
+    let cell = |old, new| cells(&rows[place(&mutants, old, new)])[0];
+    assert_eq!(cell("n - 9", "+"), Cell::NotReached);
+    assert_eq!(cell("n + 2", "*"), Cell::Uninfected);
+    assert_eq!(cell("n + 2", "/"), Cell::Unseen);
+    assert!(cell("n + 2", "-").is_kill());
+}
+
+#[test]
+fn pytest_says_why_the_baseline_fails() {
+    for (test, why) in [
+        ("def test_one():\n    assert bank.one() == 2\n", "AssertionError (test_bank.py:3)"),
+        ("import nowhere\n", "No module named 'nowhere'"),
+    ] {
+        let test = format!("import bank\n{test}");
+        let project =
+            Project::new(&[("bank.py", "def one(): return 0 + 1"), ("tests/test_bank.py", &test)]);
+        let (mutants, harness) =
+            (mutants(&project, &["bank.py"], &[CodeOperator::Aor]), pytest(&project));
+        let error = Lab::open(&harness, &mutants, PLAN, |built| built.list()).err().unwrap();
+        assert!(error.contains(why), "{error}");
+    }
+}
