@@ -3,20 +3,28 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
+use indexmap::IndexSet;
 use serde_json::Value as Json;
-use sneakpath_engine::{Cell, Progress, Test};
+use sneakpath_engine::{Cell, Progress, Test, count_steps};
+use sneakpath_model::Model;
 use sneakpath_run::Settings;
 use sneakpath_run::mutate::{
     Baseline, Framework, Harness, Lab, Level, ModelTests, Outcome, OwnTests, ProbeKind,
 };
 
+use super::memory::{Batch, Memory};
+use super::shortcuts::Shortcuts;
 use super::{Mutation, lab_error};
-use crate::error::Result;
-use crate::record::{self, Record, Status};
-use crate::terminal;
+use crate::error::{Error, Result};
+use crate::record::{self, Family, Record, Status};
+use crate::{project, terminal};
+
+/// The short tests for MS* may have as many steps as the suites, or else these.
+const LEAST_SHORT_STEPS: usize = 1_000;
 
 pub struct Campaign<'a> {
     mutation: &'a Mutation,
+    memory: &'a Memory<'a>,
     record: &'a mut Record,
     progress: &'a dyn Progress,
     probes: HashMap<(usize, std::ops::Range<usize>, ProbeKind), usize>,
@@ -24,7 +32,12 @@ pub struct Campaign<'a> {
 
 impl<'a> Campaign<'a> {
     /// The record must already have its suites, to which this adds their tests.
-    pub fn new(mutation: &'a Mutation, record: &'a mut Record, progress: &'a dyn Progress) -> Self {
+    pub fn new(
+        mutation: &'a Mutation,
+        memory: &'a Memory<'a>,
+        record: &'a mut Record,
+        progress: &'a dyn Progress,
+    ) -> Self {
         let text = |file: &sneakpath_run::mutate::SourceFile| record::Text {
             file: file.path.display().to_string(),
             text: file.text.clone(),
@@ -32,7 +45,7 @@ impl<'a> Campaign<'a> {
         record.sources = mutation.mutants.files.iter().map(text).collect();
         record.code_mutants =
             (0..mutation.mutants.list.len()).map(|it| entry(mutation, it)).collect();
-        Self { mutation, record, progress, probes: HashMap::new() }
+        Self { mutation, memory, record, progress, probes: HashMap::new() }
     }
 
     /// Runs each distinct test once. The suites are given by their places in the record.
@@ -61,7 +74,89 @@ impl<'a> Campaign<'a> {
         suites
             .iter()
             .for_each(|&(suite, _)| self.record.suites[suite].load_hits = load_hits.clone());
-        self.fill(&lab, &tests, &baseline, &columns)
+        let texts: Vec<_> = model.sources.iter().map(|source| source.text()).collect();
+        let about = format!("{texts:?} {:?} {:?}", harness.oracle, harness.target);
+        let (context, ids) = (&self.memory.context(&about, &harness.settings), self.ids(&columns));
+        let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
+        self.fill(&batch, &columns)?;
+        // It would build every mutant three times.
+        if plan.is_isolated {
+            return Ok(());
+        }
+        let shortcuts = Shortcuts::new(&project::start(harness.machine)?, &tests);
+        match self.add_short_tests(model, &batch, &columns, &shortcuts) {
+            Err(Error::Finding(why)) => {
+                terminal::warn(&format!("MS* is measured without shrunk tests, since {why}"));
+                Ok(())
+            }
+            other => other,
+        }
+    }
+
+    /// Runs a short killing test of each killed mutant on all of them, within a budget of steps.
+    fn add_short_tests(
+        &mut self,
+        model: &Model,
+        long: &Batch<'_, ModelTests<'_>>,
+        columns: &[usize],
+        shortcuts: &Shortcuts<'_>,
+    ) -> Result<()> {
+        let places: HashMap<_, _> = columns.iter().zip(0..).collect();
+        let first_kill = |(mutant, row): (usize, &record::Mutant)| {
+            let kills = row.cells.iter().filter_map(|(column, cell)| match cell {
+                Cell::Killed { step, .. } => Some((*step as usize, *places.get(column)?)),
+                _ => None,
+            });
+            Some((mutant, kills.min()?))
+        };
+        let kills: Vec<_> =
+            self.record.code_mutants.iter().enumerate().filter_map(first_kill).collect();
+        let mut candidates = IndexSet::new();
+        let tried = kills.iter().map(|&(mutant, (step, test))| {
+            let own = shortcuts.to(test, step).into_iter();
+            (mutant, own.map(|steps| candidates.insert_full(steps).0).collect())
+        });
+        let tried: Vec<(_, Vec<_>)> = tried.collect();
+        let candidates: Vec<_> = candidates.into_iter().map(Test::new).collect();
+        let killers = Mutex::new(HashMap::<_, Vec<_>>::new());
+        let note = |mutant, places: &[usize], outcome| {
+            let Outcome::Row(cells) = outcome else { return };
+            let own = places.iter().zip(cells).filter(|(_, cell)| cell.is_kill());
+            let mut killers = killers.lock().unwrap_or_else(PoisonError::into_inner);
+            killers.entry(mutant).or_default().extend(own.map(|(&place, _)| place));
+        };
+        let baseline = &long.lab.baseline(&Vec::from_iter(&candidates)).map_err(lab_error)?;
+        let ids = candidates.iter().map(|test| test.id(model)).collect();
+        let batch = Batch { tests: &candidates, ids, baseline, ..*long };
+        let stage = (self.progress, "shrinking the killing tests");
+        self.memory.run(self.mutation, &batch, tried.into_iter(), stage, &note)?;
+
+        let killers = killers.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let shortest = kills.iter().map(|(mutant, (step, test))| {
+            let own = killers.get(mutant).into_iter().flatten();
+            let best = own.min_by_key(|&&place| (candidates[place].cost(), place));
+            best.map_or_else(
+                || long.tests[*test].prefix(step + 1),
+                |&place| candidates[place].clone(),
+            )
+        });
+        let mut short: Vec<_> = shortest.collect();
+        short.sort_by_key(Test::cost);
+        let mut seen: HashSet<_> = long.ids.iter().cloned().collect();
+        let mut budget = count_steps(long.tests).max(LEAST_SHORT_STEPS);
+        short.retain(|test| {
+            let left = budget.checked_sub(test.cost()).filter(|_| seen.insert(test.id(model)));
+            left.inspect(|&left| budget = left).is_some()
+        });
+        let baseline = &long.lab.baseline(&Vec::from_iter(&short)).map_err(lab_error)?;
+        let columns = self.record.add_model_tests(model, &short);
+        columns.iter().for_each(|&it| self.record.tests[it].only_for = Some(Family::Code));
+        self.note_hits(long.lab, baseline, &columns);
+        self.fill(&Batch { tests: &short, ids: self.ids(&columns), baseline, ..*long }, &columns)
+    }
+
+    fn ids(&self, columns: &[usize]) -> Vec<String> {
+        columns.iter().map(|&column| self.record.tests[column].id.clone()).collect()
     }
 
     /// Gives, for each of the suite's tests, its calls into the mutated code, if they are wanted.
@@ -88,7 +183,12 @@ impl<'a> Campaign<'a> {
         }
         let columns = Vec::from_iter(first..self.record.tests.len());
         self.record.suites[suite].load_hits = self.note_hits(&lab, &baseline, &columns);
-        self.fill(&lab, &names, &baseline, &columns)?;
+        let context = &self.memory.context(&format!("{framework:?}"), &harness.settings);
+        let ids = self.ids(&columns);
+        self.fill(
+            &Batch { lab: &lab, context, tests: &names, ids, baseline: &baseline },
+            &columns,
+        )?;
         self.record.suites[suite].tests = columns;
         Ok(baseline.tests.into_iter().map(|trace| trace.recorded).collect())
     }
@@ -145,18 +245,12 @@ impl<'a> Campaign<'a> {
         renumbered(&mut baseline.once.iter().filter(|probe| !by_tests.contains(probe)))
     }
 
-    fn fill<H: Harness>(
-        &mut self,
-        lab: &Lab<'_, H>,
-        tests: &[H::Test],
-        baseline: &Baseline,
-        columns: &[usize],
-    ) -> Result<()> {
+    fn fill<H: Harness>(&mut self, batch: &Batch<'_, H>, columns: &[usize]) -> Result<()> {
         let rows = &mut self.record.code_mutants;
-        let open = (0..rows.len()).filter(|&mutant| rows[mutant].status == Status::Viable);
-        let wanted: Vec<_> = open.map(|mutant| (mutant, Vec::from_iter(0..tests.len()))).collect();
-        self.progress.begin("running the mutants", Some(wanted.len() as u64));
-        let (rows, progress) = (Mutex::new(rows), self.progress);
+        let open: Vec<_> =
+            (0..rows.len()).filter(|&it| rows[it].status == Status::Viable).collect();
+        let wanted = open.into_iter().map(|mutant| (mutant, Vec::from_iter(0..columns.len())));
+        let rows = Mutex::new(rows);
         let keep = |mutant: usize, places: &[usize], outcome: Outcome| {
             let row = &mut rows.lock().unwrap_or_else(PoisonError::into_inner)[mutant];
             match outcome {
@@ -168,10 +262,8 @@ impl<'a> Campaign<'a> {
                     row.cells.extend(cells.filter(|&(_, cell)| cell != Cell::NotReached));
                 }
             }
-            progress.advance(1);
-            Ok(())
         };
-        lab.run(&Vec::from_iter(tests), baseline, &wanted, &keep).map_err(lab_error)
+        self.memory.run(self.mutation, batch, wanted, (self.progress, "running the mutants"), &keep)
     }
 }
 

@@ -32,7 +32,7 @@ impl std::str::FromStr for MatrixFile {
 }
 
 impl MatrixFile {
-    fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         let (Self::Csv(path) | Self::Elements(path)) = self;
         path
     }

@@ -21,6 +21,7 @@ pub struct CodeReport<'a> {
     pub scores: Scores,
     /// Where the record's paths start.
     pub root: &'a Path,
+    pub reused_cells: usize,
     pub listing: Listing,
 }
 
@@ -91,6 +92,7 @@ impl CodeReport<'_> {
             "unknown_cells": self.unknown_cells(),
             "uncounted": uncounted.collect::<Vec<_>>(),
         });
+        object["reused_cells"] = json!(self.reused_cells);
         for suite in 0..self.record.suites.len() {
             let own = &mut object["suites"][suite];
             let score = self.scores.score_where(suite, |_| true);
@@ -145,6 +147,10 @@ impl CodeReport<'_> {
              {broken} not viable"
         );
         out.labelled(HEADING, &counted(self.mutants().len(), "code mutant"), fates);
+        if self.reused_cells > 0 {
+            let cells = counted(self.reused_cells, "cell");
+            out.line(format!("{cells} of earlier runs reused (`--fresh` runs them again)."));
+        }
         if let errors @ 1.. = self.harness_errors() {
             let note = format!(
                 " on {}: tests failed also without the mutant, which is no kill",

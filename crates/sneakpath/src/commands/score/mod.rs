@@ -3,6 +3,8 @@
 mod code_report;
 mod covered;
 mod imported;
+mod keeping;
+mod output;
 mod overlap;
 mod recording;
 mod report;
@@ -11,7 +13,6 @@ mod suites;
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
-use serde_json::json;
 use sneakpath_engine::{
     Coverage, Criterion, Fate, Oracle, Progress, Purpose, Scores, Scoring, Settings, StateSpace,
     coverage,
@@ -19,21 +20,22 @@ use sneakpath_engine::{
 use sneakpath_model::{Machine, Model, Shown, counted};
 use sneakpath_run::{Language, Target};
 
-use crate::code::{Campaign, Mutation, Translator};
+use crate::code::{Campaign, Memory, Mutation, Translator};
 use crate::code_options::CodeArgs;
 use crate::config::{self, Config};
 use crate::error::{Error, Result, Status};
-use crate::exchange::MatrixFile;
 use crate::files;
 use crate::implementation::{ImplementationArgs, Subject};
 use crate::options::{self, CriteriaArgs, ModelArgs};
 use crate::progress::Bar;
 use crate::project::{self, Project};
 use crate::record::{self, Record};
+use crate::store::Store;
 use crate::terminal::{self, Out};
 use crate::wording::Listing;
 use code_report::CodeReport;
 use covered::Covered;
+use keeping::Keeping;
 use report::Report;
 use suites::{Entry, Origin};
 
@@ -79,16 +81,15 @@ pub struct Score {
     #[arg(long, value_name = "PERCENT", value_parser = options::percent)]
     min_score: Option<f64>,
 
-    /// Write the kill matrix: FILE.csv, or FILE.json for mutation-testing-elements
-    #[arg(long, value_name = "FILE")]
-    matrix: Option<MatrixFile>,
-
     /// Run nothing, and score a report of Stryker (JSON) or PIT (XML)
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "ModelArgs", "ImplementationArgs", SUITE_ID, COMMAND_ID, CriteriaArgs::ID, "MutationArgs",
         "coverage", "oracle", "CodeArgs",
     ])]
     import: Option<PathBuf>,
+
+    #[command(flatten)]
+    keeping: Keeping,
 
     #[command(flatten)]
     listing: Listing,
@@ -109,7 +110,7 @@ impl Score {
             None => (None, &alone),
         };
         let origins = if given.is_empty() { usual_origins(config, model)? } else { given };
-        if let Some(matrix) = &self.matrix {
+        if let Some(matrix) = &self.keeping.matrix {
             let sources = model.iter().flat_map(|it| &it.sources).map(|it| Path::new(it.name()));
             let suites = self.suites.iter().chain(&config.suite).map(PathBuf::as_path);
             matrix.spare(sources.chain(suites))?;
@@ -121,6 +122,15 @@ impl Score {
         let narrowed = model.zip(self.oracle).map(|(it, level)| as_seen_at(level, it, &mutation));
         let narrowed = narrowed.transpose()?;
 
+        let suite_files: Vec<_> = origins.iter().filter_map(Origin::file).collect();
+        let store = keeping::open_store(config)?;
+        let matrix = self.keeping.matrix.iter().map(|file| file.path().into());
+        let unread = [suite_files, matrix.collect()].concat();
+        let memory = |it| {
+            Ok::<_, Error>((it, Memory::new(store.as_ref(), self.keeping.fresh, it, &unread)?))
+        };
+        let code = mutation.as_ref().map(memory).transpose()?;
+
         let bar = Bar::new();
         let explored = [&criteria[..], &measured].concat();
         let space = project.as_ref().map(|it| it.explore(&explored, &bar)).transpose()?;
@@ -128,8 +138,8 @@ impl Score {
         let mut entries: Vec<_> = entries.collect::<Result<_>>()?;
         let mut record =
             Record { suites: entries.iter().map(Entry::as_suite).collect(), ..Record::default() };
-        if let Some(mutation) = &mutation {
-            self.run_code(mutation, model, config, &mut entries, &mut record, &bar)?;
+        if let Some(code) = &code {
+            self.run_code(code, model, config, &mut entries, &mut record, &bar)?;
         }
         // The suites are made as `test` makes them, whatever the oracle.
         let narrowed = narrowed.as_ref().zip(project.as_ref()).map(|(model, project)| {
@@ -141,7 +151,6 @@ impl Score {
         let scored = scored.transpose()?;
         drop(bar);
 
-        self.matrix.iter().try_for_each(|matrix| matrix.write(&record))?;
         let listing = self.listing;
         let model_report =
             spaces.zip(scored.as_ref()).map(|([space, judged], (scoring, coverage))| {
@@ -153,17 +162,30 @@ impl Score {
             record: &record,
             scores: record.scores(&record.code_mutants),
             root,
+            reused_cells: code.as_ref().map_or(0, |(_, memory)| memory.reused_cells()),
             listing,
         });
+        self.present(&record, model_report.as_ref(), code_report.as_ref(), store, json, out)
+    }
+
+    fn present(
+        &self,
+        record: &Record,
+        model: Option<&Report<'_>>,
+        code: Option<&CodeReport<'_>>,
+        store: Option<Store>,
+        json: bool,
+        out: &mut Out,
+    ) -> Result<Status> {
         if json {
-            out.json(&as_json(&record, model_report.as_ref(), code_report.as_ref())?);
+            out.json(&output::as_json(record, model, code)?);
         } else {
-            show(out, model_report.as_ref(), code_report.as_ref());
+            output::show(out, model, code);
         }
         out.flush();
-        let scores = code_report.as_ref().map(|report| &report.scores);
-        let scores = scores.or(scored.as_ref().map(|(scoring, _)| &scoring.scores));
-        Ok(self.judge(&record, scores.expect("there is a model, or code")))
+        self.keeping.keep(store.as_ref(), record)?;
+        let scores = code.map(|it| &it.scores).or(model.map(|it| &it.scoring.scores));
+        Ok(self.judge(record, scores.expect("there is a model, or code")))
     }
 
     /// The project, or where no model is named or needed, just the configuration.
@@ -217,7 +239,7 @@ impl Score {
 
     fn run_code(
         &self,
-        mutation: &Mutation,
+        (mutation, memory): &(&Mutation, Memory<'_>),
         model: Option<&Model>,
         config: &Config,
         entries: &mut [Entry],
@@ -226,7 +248,7 @@ impl Score {
     ) -> Result<()> {
         let usual = self.implementation.settings(config, model)?;
         let machine = model.map(Machine::new);
-        let mut campaign = Campaign::new(mutation, record, progress);
+        let mut campaign = Campaign::new(mutation, memory, record, progress);
         let of_model = entries.iter().enumerate().filter(|(_, entry)| entry.framework.is_none());
         let of_model: Vec<_> = of_model.map(|(suite, entry)| (suite, &entry.tests[..])).collect();
         if let Some(machine) = machine.as_ref().filter(|_| !of_model.is_empty()) {
@@ -344,47 +366,6 @@ fn score_model(
     let coverage = coverage(space, measured, settings, &suites, progress)?;
     recording::add_model(record, space.model(), entries, &scoring, &coverage);
     Ok((scoring, coverage))
-}
-
-fn as_json(
-    record: &Record,
-    model: Option<&Report<'_>>,
-    code: Option<&CodeReport<'_>>,
-) -> Result<serde_json::Value> {
-    let mut object = model.map(Report::as_json).transpose()?;
-    let object =
-        object.get_or_insert_with(|| json!({ "suites": vec![json!({}); record.suites.len()] }));
-    for (index, suite) in record.suites.iter().enumerate() {
-        let own = &mut object["suites"][index];
-        (own["name"], own["tests"]) = (json!(suite.name), json!(record.test_count(index)));
-        own["steps"] = json!((!record.is_imported).then(|| record.cost(index)));
-    }
-    if let Some(model) = model {
-        let pairs = overlap::pairs(record, &record.model_mutants, &model.scoring.scores);
-        object["model_complementarity"] = overlap::as_json(&pairs);
-    }
-    if let Some(code) = code {
-        code.add_to(object);
-        let pairs = overlap::pairs(record, &record.code_mutants, &code.scores);
-        object["code_complementarity"] = overlap::as_json(&pairs);
-    }
-    Ok(object.take())
-}
-
-fn show(out: &mut Out, model: Option<&Report<'_>>, code: Option<&CodeReport<'_>>) {
-    model.iter().for_each(|model| model.show(out));
-    let Some(code) = code else { return };
-    if model.is_some() {
-        out.line("");
-    }
-    code.show_mutants(out);
-    out.line("");
-    code.show_suites(out);
-    out.line("");
-    code.show_operators(out);
-    let pairs = overlap::pairs(code.record, &code.record.code_mutants, &code.scores);
-    overlap::show(out, &pairs, code.listing);
-    (0..code.record.suites.len()).for_each(|suite| code.show_survivors(out, suite));
 }
 
 /// A copy of the model whose steps show just what the level compares.

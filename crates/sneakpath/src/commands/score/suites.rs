@@ -45,6 +45,10 @@ impl Origin {
         if let Self::Own(framework, _) = self { Some(framework) } else { None }
     }
 
+    pub fn file(&self) -> Option<PathBuf> {
+        if let Self::File(path) = self { Some(path.clone()) } else { None }
+    }
+
     pub fn criteria(&self) -> &[Criterion] {
         if let Self::Criteria(criteria) = self { criteria } else { &[] }
     }

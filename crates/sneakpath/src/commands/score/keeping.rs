@@ -1,0 +1,44 @@
+//! Where a run's results go, besides the terminal.
+
+use std::path::Path;
+
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::exchange::MatrixFile;
+use crate::record::Record;
+use crate::store::Store;
+use crate::{files, terminal};
+
+#[derive(clap::Args)]
+pub struct Keeping {
+    /// Also write the kill matrix, as FILE.csv or as FILE.json (mutation-testing-elements)
+    #[arg(long, value_name = "FILE")]
+    pub matrix: Option<MatrixFile>,
+
+    /// Run every test again, and reuse no stored result
+    #[arg(long)]
+    pub fresh: bool,
+}
+
+impl Keeping {
+    pub fn keep(&self, store: Option<&Store>, record: &Record) -> Result<()> {
+        if let Some(Err(Error::Input(why))) = store.map(|store| store.save(record)) {
+            terminal::warn(&format!("the run is not saved: {why}"));
+        }
+        self.matrix.iter().try_for_each(|file| file.write(record))
+    }
+}
+
+/// That beside the configuration, or else the current folder's. Without one, scores still stand.
+pub fn open_store(config: &Config) -> Result<Option<Store>> {
+    let folder = config.path.as_deref().map_or(Path::new(""), files::folder_of);
+    let home = folder.join(".sneakpath");
+    match std::fs::create_dir_all(&home).and_then(|()| tempfile::tempfile_in(&home)) {
+        Ok(_) => Store::open(folder).map(Some),
+        Err(error) => {
+            let home = home.display();
+            terminal::warn(&format!("the run is not saved: cannot write in {home}: {error}"));
+            Ok(None)
+        }
+    }
+}
