@@ -25,6 +25,8 @@ pub(super) struct Classes<'a> {
     accessors: HashMap<(&'a str, String), Vec<&'a str>>,
     /// Each `Class.member`.
     qualified: HashSet<&'a str>,
+    /// Where the first initialiser of a class starts that might assign a later field.
+    first_effects: HashMap<&'a str, usize>,
 }
 
 impl<'a> Classes<'a> {
@@ -33,8 +35,11 @@ impl<'a> Classes<'a> {
         for outline in outlines {
             for &node in &outline.nodes {
                 match role(node) {
-                    Role::Class => drop(classes.parents.insert(name_of(node), superclass_of(node))),
-                    Role::Member => drop(classes.qualified.insert(node.text())),
+                    Role::Class => {
+                        classes.parents.insert(name_of(node), superclass_of(node));
+                        classes.first_effects.insert(name_of(node), first_effect(outline, node));
+                    }
+                    Role::Member => _ = classes.qualified.insert(node.text()),
                     Role::Function => {
                         let Some(class) = holder_of(outline, node).map(name_of) else { continue };
                         classes.methods.entry((class, name_of(node))).or_default().push(node);
@@ -138,7 +143,11 @@ impl<'a> Drafts<'a> {
             let head = &declarator.text()[..value.range().start - declarator.range().start];
             let head = head.trim_end().trim_end_matches('=').trim_end();
             let text = self.spliced(declaration, declarator.range(), head);
+            let class = outline.class_of(declaration).map_or("", name_of);
+            let is_untouched =
+                classes.first_effects.get(class).is_some_and(|&at| at >= declaration.range().start);
             let is_default = self.grammar == Grammar::Java
+                && is_untouched
                 && match field.declared.sort {
                     Sort::Integer | Sort::Real => {
                         matches!(value.text(), "0" | "0L" | "0.0" | "0f" | "0.0f")
@@ -231,6 +240,17 @@ impl<'a> Drafts<'a> {
 fn holder_of<'a>(outline: &Outline<'a>, function: Node<'a>) -> Option<Node<'a>> {
     let mut outwards = outline.ancestors(function).filter(|it| it.kind() != "decorated_definition");
     outwards.nth(1).filter(|&class| role(class) == Role::Class)
+}
+
+/// A superclass's constructor runs first of all, and may call an override that assigns a field.
+fn first_effect(outline: &Outline, class: Node) -> usize {
+    if !superclass_of(class).is_empty() {
+        return 0;
+    }
+    let members = class.field("body").map(Node::children).unwrap_or_default();
+    let mut initialisers =
+        members.into_iter().filter(|&it| !matches!(role(it), Role::Function | Role::Class));
+    initialisers.find(|&it| !outline.is_pure(it)).map_or(usize::MAX, |it| it.range().start)
 }
 
 fn superclass_of<'a>(class: Node<'a>) -> &'a str {

@@ -57,10 +57,11 @@ impl<'a> Drafts<'a> {
     fn change_arithmetic(&mut self, node: Node<'a>) {
         let [left, right] = node.children()[..] else { return };
         let old = operator(node);
-        let is_integer = self.outline.type_of(left).sort == Sort::Integer;
+        let found = self.outline.type_of(left);
+        let (is_number, is_integer) = (found.is_number(), found.sort == Sort::Integer);
         for new in self.other_arithmetic(old, left, right) {
             let equivalence = match ([old, new], right.text()) {
-                (["*", "/"] | ["/", "*"], "1") if self.grammar != Grammar::Python => {
+                (["*", "/"] | ["/", "*"], "1") if is_number && self.grammar != Grammar::Python => {
                     Some("multiplying and dividing by 1 give the same")
                 }
                 (["+", "-"] | ["-", "+"], "0")

@@ -36,6 +36,11 @@ impl<'a> Outline<'a> {
             };
             if tells && is_open && other.is_number() {
                 self.variables.all[index].found = other;
+            } else if is_open
+                && self.table.is_script()
+                && matches!(operator(node), "-" | "*" | "/" | "%")
+            {
+                self.variables.all[index].found = Sort::Real.into();
             }
         }
     }
@@ -207,11 +212,15 @@ impl<'a> Outline<'a> {
             Role::Binary | Role::Arguments | Role::Choice | Role::Cast => true,
             Role::Unary => matches!(operator(parent), "-" | "+" | "~" | "!" | "not"),
             Role::Assignment => field == "right",
+            Role::Block => self.grammar() == Grammar::Rust,
+            Role::Lambda => field == "body",
             Role::Index => node.range().start > parent.range().start,
             _ => {
                 let holder = (parent.kind(), field);
-                matches!(holder, ("keyword_argument" | "field_initializer" | "pair", "value"))
-                    || matches!(holder.0, "range_expression" | "dimensions_expr" | "slice")
+                matches!(
+                    holder,
+                    ("keyword_argument" | "field_initializer" | "pair" | "match_arm", "value")
+                ) || matches!(holder.0, "range_expression" | "dimensions_expr" | "slice")
                     || self.destination_of(node).is_some()
                     || self.is_condition(node)
             }

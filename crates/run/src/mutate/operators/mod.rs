@@ -17,7 +17,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use draft::Drafts;
-use outline::Outline;
+pub(super) use outline::Outline;
 
 use super::change::{Change, CodeOperator, SourceFile};
 use crate::syntax::{Grammar, Source};

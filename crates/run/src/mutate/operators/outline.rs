@@ -63,7 +63,7 @@ impl<'a> Outline<'a> {
     fn survey(&mut self) {
         for &node in &self.nodes {
             match role(node) {
-                Role::Class => drop(self.classes.insert(name_of(node), node)),
+                Role::Class => _ = self.classes.insert(name_of(node), node),
                 Role::Function => {
                     let result = self.result_of(node);
                     let known = self.results.entry(name_of(node)).or_insert(result);

@@ -129,6 +129,7 @@ impl<'a> Drafts<'a> {
             && self.outline.parent(parent).is_some_and(|outer| {
                 role(outer) == Role::Try && outer.child("catch_clause").is_some()
             })
+            && parent.last_child() == Some(node)
             && parent.children().len() == 1;
         let guards_names = self.outline.surroundings(node).take(2).chain([node]).any(|outer| {
             outer.field("condition").is_some_and(binds_names)

@@ -56,6 +56,7 @@ impl<'a> Type<'a> {
             (Grammar::Rust, _) if is_sized(&["i", "u"], "") => Sort::Integer,
             (Grammar::C, _) if is_sized(&["int", "uint"], "_t") => Sort::Integer,
             (Grammar::C, _) if name.split_whitespace().all(is_c_integer) => Sort::Integer,
+            (Grammar::C, _) if name.ends_with('*') => Sort::Other,
             // A header may define it as anything.
             (Grammar::C, _) if !name.starts_with("struct") => Sort::Unknown,
             _ => Sort::Other,

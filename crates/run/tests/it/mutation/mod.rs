@@ -1,13 +1,22 @@
 //! Mutation of code, in each language with its real compiler.
 
+mod java;
+mod javascript;
+mod operators;
+mod python;
+
 use std::path::Path;
 use std::sync::Mutex;
 
 use sneakpath_engine::Cell;
 use sneakpath_run::Language;
-use sneakpath_run::mutate::{CodeOperator, Harness, Lab, Mutants, Outcome, Plan, SourceFile};
+use sneakpath_run::mutate::{
+    Baseline, CodeOperator, Harness, Lab, Mutants, Outcome, Plan, ProbeKind, SourceFile,
+};
 
 use crate::project::Project;
+
+pub const PLAN: Plan = Plan { workers: 1, is_isolated: false, records_calls: true };
 
 pub fn mutants(project: &Project, files: &[&str], operators: &[CodeOperator]) -> Mutants {
     let file = |name: &&str| SourceFile {
@@ -17,6 +26,34 @@ pub fn mutants(project: &Project, files: &[&str], operators: &[CodeOperator]) ->
     };
     let root = project.path("").canonicalize().unwrap();
     Mutants::of(root, files.iter().map(file).collect(), operators).unwrap()
+}
+
+/// The first mutant of a text that starts with `old`, whose replacement holds `new`.
+pub fn place(mutants: &Mutants, old: &str, new: &str) -> usize {
+    let is_it = |&mutant: &usize| {
+        let change = mutants.changes_of(mutant).next().unwrap();
+        mutants.files[0].text[change.range.clone()].starts_with(old)
+            && change.replacement.contains(new)
+    };
+    (0..mutants.list.len()).find(is_it).unwrap_or_else(|| panic!("no mutant {old} to {new}"))
+}
+
+pub fn cells(outcome: &Outcome) -> &[Cell] {
+    let Outcome::Row(cells) = outcome else { panic!("{outcome:?}") };
+    cells
+}
+
+/// The statements and branches that the first test does not cover.
+pub fn missed<'a, H: Harness>(
+    lab: &Lab<'_, H>,
+    baseline: &Baseline,
+    mutants: &'a Mutants,
+) -> Vec<(ProbeKind, &'a str)> {
+    let missed = lab.probes().iter().enumerate().filter(|(number, probe)| {
+        let is_hit = baseline.once.contains(number) || baseline.tests[0].hits(*number);
+        !is_hit && !matches!(probe.kind, ProbeKind::Site { .. })
+    });
+    missed.map(|(_, at)| (at.kind, &mutants.files[0].text[at.range.clone()])).collect()
 }
 
 /// A row for each mutant.
