@@ -36,8 +36,17 @@ impl Channel {
         })
     }
 
-    fn isolated(&mut self, isolates: bool, work: impl FnOnce(&mut Self) -> String) -> String {
-        let line = if isolates { in_copy(|| work(self)) } else { Ok(work(self)) };
+    fn test<S>(&mut self, program: &Program<S>, work: impl FnOnce(&mut Self) -> String) -> String {
+        (program.before_test)();
+        let line = if program.isolates {
+            in_copy(|| {
+                let line = work(self);
+                (program.after_copy)();
+                line
+            })
+        } else {
+            Ok(work(self))
+        };
         self.require(line.map_err(|error| format!("cannot start a process for a test: {error}")))
     }
 }
@@ -48,7 +57,7 @@ pub fn serve<S>(program: Program<S>) {
     let Some(greeting) = Json::parse(&channel.receive()) else { return };
     let arguments = greeting.field("driver").field("arguments").items();
     note_panics();
-    channel.send(r#"{"protocol":1,"batch":true}"#.to_owned());
+    channel.send(r#"{"protocol":1,"batch":true,"instances":true}"#.to_owned());
     let mut line = channel.receive();
     while let Some(request) = Json::parse(&line) {
         line = match request.field("op").text() {
@@ -56,7 +65,7 @@ pub fn serve<S>(program: Program<S>) {
                 serve_batch(&mut channel, &program, arguments, &request);
                 channel.receive()
             }
-            "reset" => channel.isolated(program.isolates, |channel| {
+            "reset" => channel.test(&program, |channel| {
                 let next = serve_steps(channel, &program, arguments);
                 channel.require(next)
             }),
@@ -69,7 +78,7 @@ fn serve_batch<S>(channel: &mut Channel, program: &Program<S>, arguments: &[Json
     let calls = request.field("calls").items().iter().map(|call| program.prepare(call));
     let calls: Vec<_> = channel.require(calls.collect());
     for steps in request.field("tests").items() {
-        let line = channel.isolated(program.isolates, |channel| {
+        let line = channel.test(program, |channel| {
             channel.require(program.run_test(arguments, &calls, steps.items())).to_string()
         });
         channel.send(line);
@@ -82,12 +91,16 @@ fn serve_steps<S>(
     program: &Program<S>,
     arguments: &[Json],
 ) -> Result<String, String> {
-    let mut subject = Subject::new(program, arguments)?;
+    let (mut subject, mut second) = (Subject::new(program, arguments)?, None);
     channel.send("{}".to_owned());
     loop {
         let line = channel.receive();
         let request = Json::parse(&line).unwrap_or(Json::Null);
         let reply = match request.field("op").text() {
+            "step" | "wait" if *request.field("instance") == Json::Int(2) => {
+                let other = second.take().map_or_else(|| Subject::new(program, arguments), Ok)?;
+                second.insert(other).perform(&program.prepare(&request)?)?
+            }
             "step" | "wait" => subject.perform(&program.prepare(&request)?)?,
             "check" => subject.check(request.field("state").text())?,
             _ => return Ok(line),

@@ -38,6 +38,9 @@ pub struct Program<S> {
     pub state: Option<Member<S>>,
     /// Whether each test needs a process of its own.
     pub isolates: bool,
+    /// For mutation, which must know where tests start, and what a copy of the process saw.
+    pub before_test: fn(),
+    pub after_copy: fn(),
 }
 
 /// A request to step or wait, with its member looked up.

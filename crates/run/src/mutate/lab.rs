@@ -170,6 +170,11 @@ impl<'a, H: Harness> Lab<'a, H> {
             places.iter().copied().filter(|&test| self.reaches(baseline, test, mutant)).collect();
         let changes = &self.mutants.list[mutant].changes;
         let sites: Option<Vec<_>> = changes.iter().map(|&change| self.probe_of(change)).collect();
+        // A switch may span more than its change, and then cannot hold a second one.
+        let sites = sites.filter(|sites| match sites[..] {
+            [one, other] => !self.shared.probes[one].overlaps(&self.shared.probes[other]),
+            _ => true,
+        });
         let cells = match sites {
             _ if reaching.is_empty() => Vec::new(),
             Some(sites)

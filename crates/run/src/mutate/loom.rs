@@ -20,6 +20,14 @@ pub struct Probe {
     pub kind: ProbeKind,
 }
 
+impl Probe {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.file == other.file
+            && self.range.start < other.range.end
+            && other.range.start < self.range.end
+    }
+}
+
 /// Added text, and the change that is to blame if it does not compile.
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {

@@ -54,6 +54,7 @@ pub fn framework_of(named: &Path) -> Result<Option<Framework>> {
         Some(Language::Rust) => {
             match path.ancestors().map(|it| it.join("Cargo.toml")).find(|it| it.is_file()) {
                 Some(manifest) => Framework::Cargo(manifest),
+                None if path.is_file() => Framework::Cargo(path),
                 None => return refuse(&format!("{shown} is in no crate")),
             }
         }

@@ -20,6 +20,7 @@ pub(super) fn write(
     binding: &Binding,
     reset: Option<&Member>,
     isolates: bool,
+    runtime: &str,
 ) -> String {
     let mut glue = Glue { subject, used: Vec::new() };
     let (mut inputs, mut observers, mut checks) = (String::new(), String::new(), String::new());
@@ -44,11 +45,12 @@ pub(super) fn write(
     let traits = glue.used.iter().filter_map(|access| access.function.of_trait.as_ref());
     let traits: BTreeSet<_> = traits.filter_map(|name| subject.items.trait_path(name)).collect();
     format!(
-        "#[macro_use]\nmod sneakpath;\n\n\
+        "#[macro_use]\nmod sneakpath;\n{runtime}\n\n\
          mod calls {{\nuse crate::sneakpath::*;\n{imports}\ntype Subject = {class};\n\n\
          {own_conversions}{enums}\npub fn program() -> Program<Subject> {{ Program {{\n\
          inputs: vec![\n{inputs}],\nobservers: vec![\n{observers}],\nchecks: vec![\n{checks}],\n\
-         {singles}isolates: {isolates},\n}} }}\n}}\n\n\
+         {singles}isolates: {isolates},\n\
+         before_test: crate::mutation::next,\nafter_copy: crate::mutation::report,\n}} }}\n}}\n\n\
          fn main() {{\n    sneakpath::serve(calls::program());\n}}\n",
         imports = String::from_iter(traits.iter().map(|path| format!("use {path} as _;\n"))),
         class = binding.class,

@@ -157,6 +157,7 @@ impl Items {
                     let text = node.field("argument").map(Node::words).unwrap_or_default();
                     self.exports.push((module.clone(), text));
                 }
+                "mod_item" if item.name.starts_with(super::woven::MODULE) => {}
                 "mod_item" if module.path.len() < DEEPEST_MODULE => {
                     let below = folder.join(item.name.trim_start_matches("r#"));
                     let path = [&module.path[..], &[item.name]].concat();

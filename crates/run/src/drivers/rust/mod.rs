@@ -3,6 +3,7 @@
 mod glue;
 mod items;
 mod subject;
+pub(crate) mod woven;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use serde_json::json;
 
 use self::items::Items;
 use self::subject::Subject;
+use self::woven::{RUNTIME_FILE, Turn};
 use super::generated::{constructs, reset_member, write_files};
 use super::{Built, Job};
 use crate::binding::{Binding, bind};
@@ -42,6 +44,18 @@ pub struct Options {
     pub isolate: Option<bool>,
 }
 
+impl Options {
+    /// For a lone file.
+    pub(crate) fn rustc(&self, folder: &Path) -> Invocation {
+        Invocation::new(folder, std::env::var_os("RUSTC").unwrap_or("rustc".into()))
+            .args(["--cap-lints=allow", "--edition"])
+            .arg(self.edition.as_deref().unwrap_or("2024"))
+            .args(self.release.then_some("-O"))
+            .args(self.features.0.iter().map(|name| format!("--cfg=feature={name:?}")))
+            .args(&self.flags.0)
+    }
+}
+
 /// What `cargo metadata` prints.
 #[derive(Deserialize)]
 struct Workspace {
@@ -69,8 +83,12 @@ pub(super) fn build(job: &Job<'_>) -> Result<Built, String> {
     Ok(Built { invocation: Invocation::new(job.folder, executable), binding: Some(binding) })
 }
 
-/// The text of `main.rs`.
-fn harness(job: &Job<'_>, items: &Items) -> Result<(String, Binding), String> {
+/// The text of `main.rs`. Under mutation, `woven` is the root of the copy.
+fn harness(
+    job: &Job<'_>,
+    items: &Items,
+    woven: Option<&Path>,
+) -> Result<(String, Binding), String> {
     let subject = Subject::find(items, job.code.name.as_deref(), &job.settings.methods);
     let subject = subject.map_err(|reason| format!("{}: {reason}", job.code.file.display()))?;
     let binding = bind(&subject.class, job.interface, &job.settings.methods)?;
@@ -83,21 +101,20 @@ fn harness(job: &Job<'_>, items: &Items) -> Result<(String, Binding), String> {
     }
     let reset = reset_member(&makers, job.settings.arguments.len(), &binding)?;
     let isolates = job.settings.rust.isolate.unwrap_or(items.has_mutable_statics);
-    Ok((glue::write(&subject, &binding, reset, isolates), binding))
+    let runtime = match woven {
+        Some(root) => format!("#[path = {:?}]\nmod mutation;", root.join(RUNTIME_FILE)),
+        None => "mod mutation { pub fn next() {} pub fn report() {} }".to_owned(),
+    };
+    Ok((glue::write(&subject, &binding, reset, isolates, &runtime), binding))
 }
 
 fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), String> {
     let (options, scratch) = (&job.settings.rust, job.workshop.scratch());
-    let rustc = Invocation::new(job.folder, std::env::var_os("RUSTC").unwrap_or("rustc".into()))
-        .args(["--cap-lints=allow", "--crate-name=harness", "--edition"])
-        .arg(options.edition.as_deref().unwrap_or("2024"))
-        .args(options.release.then_some("-O"))
-        .args(options.features.0.iter().map(|name| format!("--cfg=feature={name:?}")))
-        .args(&options.flags.0)
+    let rustc = (options.rustc(job.folder).arg("--crate-name=harness"))
         .args([Path::new("--out-dir"), scratch]);
     // A mistake in the source can hide members, and the compiler explains it better.
     let check = rustc.clone().args(["--crate-type=lib", "--emit=metadata"]).arg(&job.file);
-    let (main, binding) = harness(job, &Items::read(&job.file, "")?)
+    let (main, binding) = harness(job, &Items::read(&job.file, "")?, woven::root_of(&job.file))
         .or_else(|problem| job.workshop.run(&check).and(Err(problem)))?;
     // The import keeps the file's own `crate::` paths working.
     let main = format!("{main}\n#[path = {:?}]\nmod subject;\nuse subject::*;\n", job.file);
@@ -123,10 +140,13 @@ fn build_crate(job: &Job<'_>) -> Result<(PathBuf, Binding), String> {
         )
     })?;
     let items = Items::read(&library.src_path, &library.name.replace('-', "_"))?;
-    let found = harness(job, &items);
+    let root = woven::root_of(&job.file);
+    let turn = root.map(|root| Turn::take(job.workshop, root)).transpose()?;
+    let root = turn.as_ref().zip(root).map(|(turn, root)| turn.steady(root)).transpose()?;
+    let found = harness(job, &items, root.as_deref());
     // Without a binding the crate is built all the same, since a compile error may be the cause.
     let main = found.as_ref().map_or("fn main() {}", |(main, _)| main);
-    let executable = build_harness(job, cargo, &workspace, package, main)?;
+    let executable = build_harness(job, cargo, &workspace, package, main, turn)?;
     Ok((executable, found?.1))
 }
 
@@ -144,13 +164,18 @@ fn build_harness(
     workspace: &Workspace,
     package: &Package,
     main: &str,
+    turn: Option<Turn>,
 ) -> Result<PathBuf, String> {
-    let options = &job.settings.rust;
+    let (options, folder) = (&job.settings.rust, package.manifest_path.with_file_name(""));
+    let (cargo, folder, target) = match &turn {
+        Some(turn) => (turn.prepare(cargo), turn.steady(&folder)?, turn.folder.clone()),
+        None => (cargo, folder, job.workshop.cached("cargo", &[], |_| Ok(()))?),
+    };
     // TOML reads the texts and lists of JSON.
     let dependency = format!(
         "{} = {{ path = {}, features = {}, default-features = {} }}",
         json!(package.name),
-        json!(package.manifest_path.parent()),
+        json!(folder),
         json!(options.features.0),
         options.default_features.unwrap_or(true),
     );
@@ -169,7 +194,6 @@ fn build_harness(
     files.extend(lock.as_deref().map(|lock| ("Cargo.lock", lock)));
     let key = Vec::from_iter(files.iter().map(|(_, text)| text.as_bytes()));
     let sources = job.workshop.cached("rust", &key, |folder| write_files(folder, &files))?;
-    let target = job.workshop.cached("cargo", &[], |_| Ok(()))?;
     let absolute = |path: PathBuf| std::path::absolute(path).map_err(|error| error.to_string());
     let (manifest, target) = (absolute(sources.join("Cargo.toml"))?, absolute(target)?);
     job.workshop.run(
@@ -179,5 +203,6 @@ fn build_harness(
             .args(options.release.then_some("--release"))
             .args(&options.flags.0),
     )?;
-    Ok(target.join(if options.release { "release" } else { "debug" }).join(name))
+    let executable = target.join(if options.release { "release" } else { "debug" }).join(name);
+    turn.map_or(Ok(executable.clone()), |turn| turn.keep(&executable, job.workshop))
 }
