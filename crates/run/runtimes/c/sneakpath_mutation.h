@@ -30,6 +30,7 @@ void *sneakpath_mmap(void *, sneakpath_size, int, int, int, long) SNEAKPATH_LIBC
 int sneakpath_munmap(void *, sneakpath_size) SNEAKPATH_LIBC("munmap");
 int sneakpath_getrlimit(int, sneakpath_rlimit *) SNEAKPATH_LIBC("getrlimit");
 int sneakpath_setrlimit(int, const sneakpath_rlimit *) SNEAKPATH_LIBC("setrlimit");
+void sneakpath_exit(int) SNEAKPATH_LIBC("_Exit");
 
 enum {
 #ifdef __linux__
@@ -132,7 +133,7 @@ SNEAKPATH_ONCE void sneakpath_reach(int probe) {
 SNEAKPATH_ONCE void sneakpath_tick(void) {
     if (sneakpath_now.limit && ++sneakpath_now.spent > sneakpath_now.limit) {
         sneakpath_write("o\n", 2);
-        __builtin__Exit(SNEAKPATH_OVERRUN_STATUS);
+        sneakpath_exit(SNEAKPATH_OVERRUN_STATUS);
     }
     if (sneakpath_now.tracing) {
         sneakpath_u64 ticks = ++sneakpath_now.tally->ticks;
