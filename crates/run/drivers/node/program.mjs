@@ -72,6 +72,12 @@ export class Program {
     }
   }
 
+  /** Of the modules that the file imports, as far as their state can be seen. */
+  snapshotOfImports() {
+    const scopes = [...this.scopes.values()].filter(({ source }) => source.file !== this.file);
+    return new Snapshot(scopes, this.#foreign, false, true);
+  }
+
   /** A CommonJS module that returns early never shows its scope. */
   #isAllProbed() {
     return [...this.#commonJs.keys()].every(

@@ -31,6 +31,8 @@ class TestFile {
   /** @type {Map<string, import("./registry.mjs").Test>} */
   tests = new Map();
   #isUsed = false;
+  /** @type {import("./snapshot.mjs").Snapshot | undefined} */
+  #imports;
 
   /** @param {string} path */
   constructor(path) {
@@ -51,6 +53,8 @@ class TestFile {
       this.tests.set(name, test);
     }
     this.#isUsed = false;
+    if (runtime?.isBaseline() && !stateful.has(this.name))
+      this.#imports = this.program.snapshotOfImports();
   }
 
   /**
@@ -66,12 +70,14 @@ class TestFile {
     if (this.program.isAsync) await settle();
     errors.push(...strays.splice(0));
     interrupt();
-    if (!errors.length || !wasUsed || !runtime?.isBaseline()) return errors;
-    // With no mutant active, an earlier run may be to blame.
-    if (stateful.has(this.name)) return errors;
-    stateful.add(this.name);
-    fs.appendFileSync(notes, `${this.name}\n`);
-    return this.run(name);
+    if (!runtime?.isBaseline() || stateful.has(this.name)) return errors;
+    // With no mutant active, an earlier run may be to blame. And a cache would hide later mutants.
+    const isInDoubt = errors.length > 0 && wasUsed;
+    if (isInDoubt || this.#imports?.seesChange()) {
+      stateful.add(this.name);
+      fs.appendFileSync(notes, `${this.name}\n`);
+    }
+    return isInDoubt ? this.run(name) : errors;
   }
 }
 

@@ -52,8 +52,9 @@ export class Snapshot {
    * @param {Scope[]} scopes
    * @param {Set<unknown>} foreign
    * @param {boolean} isComplete Whether these are all the scopes.
+   * @param {boolean} isThorough Whether to watch what can be seen, even if that is not all.
    */
-  constructor(scopes, foreign, isComplete) {
+  constructor(scopes, foreign, isComplete, isThorough = false) {
     const variables = scopes.map((scope) => (scope.source.variables ??= variablesOf(scope)));
     const code = scopes.map(({ source }) => source.code);
     this.isComplete =
@@ -68,20 +69,21 @@ export class Snapshot {
     scopes.forEach(({ evaluate }, index) => watch(evaluate(`() => [${variables[index]}]`)));
     for (const value of reached) {
       this.isComplete &&= reached.size < MOST_OBJECTS && hidesNothing(value, code);
-      if (!this.isComplete) break;
+      if (isThorough ? this.#watches.length > MOST_OBJECTS : !this.isComplete) break;
       if (typeof value === "function") watch(() => staticsOf(value));
       else watch(() => partsOf(value));
     }
   }
 
   holds() {
-    return (
-      this.isComplete &&
-      this.#watches.every(({ read, copy }) => {
-        const now = read();
-        return now.length === copy.length && now.every((part, at) => Object.is(part, copy[at]));
-      })
-    );
+    return this.isComplete && !this.seesChange();
+  }
+
+  seesChange() {
+    return this.#watches.some(({ read, copy }) => {
+      const now = read();
+      return now.length !== copy.length || now.some((part, at) => !Object.is(part, copy[at]));
+    });
   }
 }
 

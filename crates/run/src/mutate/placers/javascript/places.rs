@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::super::change::Change;
+use super::super::super::change::{Change, Level};
 use crate::syntax::Node;
 
 /// What its parent makes of a node.
@@ -238,6 +238,8 @@ pub(super) fn site_of<'a>(root: Node<'a>, change: &Change, is_typed: bool) -> Op
     }
     for (depth, &(node, place)) in path.iter().enumerate().rev() {
         match place {
+            // With no semicolon, a statement has the range of its expression.
+            _ if change.level == Level::Statement && is_expression(node) => {}
             // Within a switch, it would lose the name that it gets from its place.
             _ if is_function(node) || node.kind() == "class" => return None,
             Place::Listed | Place::Body => {
