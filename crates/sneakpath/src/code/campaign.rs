@@ -127,7 +127,9 @@ impl<'a> Campaign<'a> {
         };
         let baseline = &long.lab.baseline(&Vec::from_iter(&candidates)).map_err(lab_error)?;
         let ids = candidates.iter().map(|test| test.id(model)).collect();
-        let batch = Batch { tests: &candidates, ids, baseline, ..*long };
+        // Apart, or the next stage would take these cells for an earlier run's.
+        let context = &format!("{} shrinking", long.context);
+        let batch = Batch { tests: &candidates, ids, baseline, context, ..*long };
         let stage = (self.progress, "shrinking the killing tests");
         self.memory.run(self.mutation, &batch, tried.into_iter(), stage, &note)?;
 

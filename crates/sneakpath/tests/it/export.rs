@@ -173,7 +173,7 @@ impl Lamp {
     ),
 ];
 
-fn tool(path: &str) -> String {
+pub fn tool(path: &str) -> String {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let target = std::env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
     let tool = root.join(target).join("tools").join(path);

@@ -1,6 +1,7 @@
 //! The real binary, as its users meet it.
 
 mod adapters;
+mod c_mutation;
 mod check;
 mod classes;
 mod codegen;
@@ -15,9 +16,11 @@ mod exchange;
 mod export;
 mod generate;
 mod graphwalker;
+mod harden;
 mod init;
 mod library;
 mod manual;
+mod mutate;
 mod oracles;
 mod sandbox;
 mod score;
