@@ -57,12 +57,9 @@ pub(super) fn measure<H: Harness>(
     harness: &H,
     built: &H::Built,
     tests: &[&H::Test],
-    records_calls: bool,
+    tracing: Tracing,
 ) -> Result<Baseline, String> {
-    let orders = Orders {
-        tracing: if records_calls { Tracing::Calls } else { Tracing::All },
-        ..Orders::default()
-    };
+    let orders = Orders { tracing, ..Orders::default() };
     let mut bench = Bench::new(harness, built)?;
     bench.start(&orders)?;
     let mut baseline =
@@ -82,7 +79,7 @@ pub(super) fn measure<H: Harness>(
             }
             let (mut trace, time) = (trace.unwrap_or_default(), start.elapsed());
             // Only a process of its own shows what a test reaches by itself.
-            if !bench.is_warm {
+            if !bench.is_warm && !matches!(tracing, Tracing::Watched) {
                 for part in [std::mem::take(&mut bench.load), bench.finish()?] {
                     trace.hits.extend(part.hits);
                     (trace.ticks, trace.calls) =

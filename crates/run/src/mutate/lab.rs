@@ -10,7 +10,7 @@ use sneakpath_engine::Cell;
 use super::baseline::{self, Baseline};
 use super::bench::{Bench, Run};
 use super::build::{Build, build, build_most};
-use super::control::Orders;
+use super::control::{Orders, Tracing};
 use super::copy::ProjectCopy;
 use super::harness::{Harness, Verdict};
 use super::loom::{Probe, ProbeKind};
@@ -32,6 +32,12 @@ pub struct Plan {
     pub is_isolated: bool,
     /// Whether the baseline keeps the tests' calls into the mutated code.
     pub records_calls: bool,
+}
+
+impl Plan {
+    fn tracing(self) -> Tracing {
+        if self.records_calls { Tracing::Calls } else { Tracing::All }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,23 +73,25 @@ impl<'a, H: Harness> Lab<'a, H> {
         plan: Plan,
         list: impl Fn(&H::Built) -> Result<Vec<H::Test>, String>,
     ) -> Result<(Self, Vec<H::Test>, Baseline), String> {
-        let check = |built: &H::Built| {
+        let check = |built: &H::Built, tracing| {
             let tests = list(built)?;
-            let baseline =
-                baseline::measure(harness, built, &Vec::from_iter(&tests), plan.records_calls)?;
+            let baseline = baseline::measure(harness, built, &Vec::from_iter(&tests), tracing)?;
             Ok::<_, String>((tests, baseline))
         };
         let changes = mutants.list.iter().flat_map(|mutant| &mutant.changes);
         let switched = changes.copied().filter(|_| !plan.is_isolated).collect();
         let (shared, (tests, baseline)) =
-            build_most(harness, mutants, switched, |build| check(&build.built)).map_err(|why| {
-                // On the user's own text, the lines in a message are right.
-                let plain =
-                    ProjectCopy::of(&mutants.root).and_then(|copy| check(&harness.build(&copy)?));
-                abridged(&plain.err().unwrap_or_else(|| {
-                    format!("it fails only with the probes that mutation adds, or is flaky: {why}")
-                }))
-            })?;
+            build_most(harness, mutants, switched, |build| check(&build.built, plan.tracing()))
+                .map_err(|why| {
+                    // On the user's own text, the lines in a message are right.
+                    let plain = ProjectCopy::of(&mutants.root)
+                        .and_then(|copy| check(&harness.build(&copy)?, Tracing::Watched));
+                    abridged(&plain.err().unwrap_or_else(|| {
+                        format!(
+                            "it fails only with the probes that mutation adds, or is flaky: {why}"
+                        )
+                    }))
+                })?;
         if tests.is_empty() {
             return Err("there are no tests to run".to_owned());
         }
@@ -107,7 +115,7 @@ impl<'a, H: Harness> Lab<'a, H> {
 
     /// For further tests.
     pub fn baseline(&self, tests: &[&H::Test]) -> Result<Baseline, String> {
-        baseline::measure(self.harness, &self.shared.built, tests, self.plan.records_calls)
+        baseline::measure(self.harness, &self.shared.built, tests, self.plan.tracing())
     }
 
     /// Whether a test may run what a mutant changes.
