@@ -268,7 +268,8 @@ impl CodeReport<'_> {
             text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect::<Vec<_>>()
         });
         while !old.is_empty() && old.last() == new.last() {
-            (old.pop(), new.pop());
+            old.pop();
+            new.pop();
         }
         let same = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
         let indent = |line: &&str| line.chars().take_while(|it| it.is_whitespace()).count();
