@@ -1,9 +1,11 @@
 //! Mutation of code, in each language with its real compiler.
 
+mod c;
 mod java;
 mod javascript;
 mod operators;
 mod python;
+mod rust;
 
 use std::path::Path;
 use std::sync::Mutex;
