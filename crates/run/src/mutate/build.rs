@@ -105,7 +105,9 @@ pub(super) fn build_most<H: Harness, T>(
             };
             blamed.extend(order.iter().copied().filter(is_beside));
         }
-        blamed.iter().for_each(|change| drop(switched.remove(change)));
+        for change in &blamed {
+            switched.remove(change);
+        }
     }
 }
 

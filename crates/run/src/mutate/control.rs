@@ -111,7 +111,7 @@ impl Control {
                 rest.split(' ').map(|number| number.parse::<i128>().unwrap_or(0) as u64);
             let mut number = || numbers.next().unwrap_or(0);
             match kind {
-                "h" => drop(trace.hits.insert(number() as usize, (number(), number()))),
+                "h" => trace.hits.extend([(number() as usize, (number(), number()))]),
                 "k" => {
                     (trace.ticks, trace.calls) =
                         (trace.ticks.max(number()), trace.calls.max(number()))

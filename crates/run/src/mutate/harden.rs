@@ -171,7 +171,9 @@ fn leads_in(row: &[(usize, Cell)]) -> impl Iterator<Item = usize> {
 fn cover(pool: &[Test], kills: BTreeMap<usize, Vec<(usize, usize)>>) -> Vec<(Test, Vec<usize>)> {
     let mut victims = vec![BTreeMap::new(); pool.len()];
     for (&mutant, tests) in &kills {
-        tests.iter().for_each(|&(test, length)| drop(victims[test].insert(mutant, length)));
+        for &(test, length) in tests {
+            victims[test].insert(mutant, length);
+        }
     }
     let (mut open, mut taken) = (BTreeSet::from_iter(kills.into_keys()), Vec::new());
     while !open.is_empty() {

@@ -50,7 +50,7 @@ fn it_maps_methods_and_names_the_interpreter_or_a_command() {
     let sandbox = project("impl = 'door.py'\n[methods]\npull = 'tug'");
     sandbox.write("p/door.py", DOOR_CLASS.replace("def pull", "def tug"));
     sandbox.run("test p").exits(0);
-    sandbox.write("p/sneakpath.toml", "impl = 'door.py'\npython = 'venv/python'");
+    sandbox.write("p/sneakpath.toml", "impl = 'door.py'\npython.interpreter = 'venv/python'");
     sandbox.run("test p").exits(3).complains("p/venv/python` was not found");
     sandbox.write("p/sneakpath.toml", "command = \"sh -c 'cat door.sneak >&2'\"");
     sandbox.run("test p").exits(3).complains("machine Door");
