@@ -126,7 +126,9 @@ async function verdictOn(name) {
   // The test may have caught the runtime's error.
   if (runtime?.hasOverrun()) return { error: "it runs far too long" };
   if (errors.length === 0) return {};
-  const why = describe(errors[0], sources).slice(0, LONGEST_REASON);
+  // Under a mutant, nobody reads the reason.
+  const isRead = !runtime || runtime.isBaseline();
+  const why = isRead ? describe(errors[0], sources).slice(0, LONGEST_REASON) : "it failed";
   return Object(errors[0]).code === "ERR_ASSERTION" ? { failure: why } : { error: why };
 }
 

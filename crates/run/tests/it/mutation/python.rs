@@ -37,7 +37,7 @@ fn one_build_equals_building_each_python_mutant_alone() {
         ("1 + 3", "*", Cause::Wrong),
         ("n * 4", "", Cause::Wrong),
         ("each // 2", "", Cause::Wrong),
-        ("total = 7", "", Cause::Wrong),
+        ("if RATE", "", Cause::Wrong),
         ("count = 5", "", Cause::Wrong),
         ("if each: break", "", Cause::Wrong),
         ("n -= 1", "pass", Cause::Endless),
