@@ -69,7 +69,7 @@ def under_sneakpath(folder: Path, operators: str) -> list[str]:
 
 
 def code_mutation_javascript() -> None:
-    """Each tool runs once in a new folder, with one worker. The time holds start-up and children."""
+    """Each tool runs once in a new folder, with one worker. Start-up and children count."""
     with tempfile.TemporaryDirectory() as scratch:
         rows = [under_stryker(Path(scratch, "stryker"))]
         rows += [under_sneakpath(Path(scratch, preset), preset) for preset in ("major", "all")]
