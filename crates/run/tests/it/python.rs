@@ -191,3 +191,17 @@ class Method(Stateless):
     assert_eq!(state("Attribute", false), None);
     assert_eq!(state("Stateless", true), None);
 }
+
+#[test]
+fn a_second_instance_shares_only_the_class() {
+    let code = "class Subject:\n    shared = 0\n    def __init__(self): self.own = 0\n    \
+                def go(self):\n        Subject.shared += 1\n        self.own += 1\n        \
+                return f'{Subject.shared} {self.own}'\n";
+    let project = Project::new(&[("subject.py", code)]);
+    let mut subject = project.python("subject.py", &[("go", 0)]).unwrap();
+    for _ in 0..2 {
+        subject.reset().unwrap();
+        subject.step_aside(&call("go", &[])).unwrap();
+        assert_eq!(outputs(&mut *subject, "go"), ["2 1"]);
+    }
+}

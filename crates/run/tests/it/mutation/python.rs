@@ -38,7 +38,7 @@ fn one_build_equals_building_each_python_mutant_alone() {
         ("n * 4", "", Cause::Wrong),
         ("each // 2", "", Cause::Wrong),
         ("if RATE", "", Cause::Wrong),
-        ("count = 5", "", Cause::Wrong),
+        ("count += 5", "", Cause::Wrong),
         ("if each: break", "", Cause::Wrong),
         ("n -= 1", "pass", Cause::Endless),
         ("if not n", "", Cause::Error),
