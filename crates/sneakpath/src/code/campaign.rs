@@ -84,7 +84,8 @@ impl<'a> Campaign<'a> {
             return Ok(());
         }
         let shortcuts = Shortcuts::new(&project::start(harness.machine)?, &tests);
-        match self.add_short_tests(model, &batch, &columns, &shortcuts) {
+        let memory = self.memory;
+        match memory.uncounted(|| self.add_short_tests(model, &batch, &columns, &shortcuts)) {
             Err(Error::Finding(why)) => {
                 terminal::warn(&format!("MS* is measured without shrunk tests, since {why}"));
                 Ok(())

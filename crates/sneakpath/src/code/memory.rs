@@ -59,6 +59,13 @@ impl<'a> Memory<'a> {
         self.reused.load(Ordering::Relaxed)
     }
 
+    /// For work that reads back its own cells, which no earlier run has to do with.
+    pub(super) fn uncounted<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (before, result) = (self.reused_cells(), work());
+        self.reused.store(before, Ordering::Relaxed);
+        result
+    }
+
     /// `harness` says all else that its verdicts depend on.
     pub(super) fn context(&self, harness: &str, settings: &Settings) -> String {
         let settings = Settings { cache: None, ..settings.clone() };
