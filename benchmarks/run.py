@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable
 
 from code_mutation_javascript import code_mutation_javascript
+from code_mutation_java import code_mutation_java
 from code_mutation_python import code_mutation_python
 from drivers import drivers
 from exploration import exploration
@@ -38,6 +39,7 @@ def scoring() -> None:
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
+    "code-mutation-java": code_mutation_java,
     "code-mutation-javascript": code_mutation_javascript,
     "code-mutation-python": code_mutation_python,
     "default-suites": default_suites,

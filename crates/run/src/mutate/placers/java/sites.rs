@@ -3,6 +3,7 @@
 use super::{Place, RUNTIME};
 use crate::mutate::change::{Change, CodeOperator};
 use crate::mutate::loom::{Loom, Piece, ProbeKind};
+use crate::syntax::Node;
 
 pub(super) fn add(place: Place<'_, '_>, changes: &[(usize, &Change)], loom: &mut Loom) {
     let statement = place.up().filter(|up| up.node.kind() == "expression_statement");
@@ -71,7 +72,12 @@ fn add_expression(
     }
     let site = loom.probe(ProbeKind::Site { tracks_infection }, place.node.range());
     let mut before: Vec<_> = shared_line(changes).collect();
-    before.push(format!("{RUNTIME}.seen({site},").into());
+    // Only a call can stand where Java may want a statement.
+    let needs_call = tracks_infection
+        || place.parent_kind() == "lambda_expression"
+        || place.parent_kind() == "for_statement" && !place.is_field("condition");
+    let call = if needs_call { format!("{RUNTIME}.seen({site}, ") } else { "(".to_owned() };
+    before.push(format!("{call}{}(", identity_operator(place.node, changes)).into());
     before.extend(switches(changes, site, loom, |on, change| {
         let (old, new) = (place.node.text(), &change.replacement);
         if keeps_meaning(place, change) {
@@ -81,7 +87,24 @@ fn add_expression(
         format!("{on} && (true || {check}) ? ({new}) :")
     }));
     before.extend(shared_line(changes).chain(["(".into()]));
-    loom.wrap(place.node.range(), before, vec!["))".into()]);
+    loom.wrap(place.node.range(), before, vec![")))".into()]);
+}
+
+/// An operator that changes nothing, if the type is plain to see. `javac` types a conditional once
+/// as an operand, but several times as an argument, which is exponential where sites nest.
+fn identity_operator(node: Node<'_>, changes: &[(usize, &Change)]) -> &'static str {
+    use CodeOperator::{Aor, Aorb};
+    let terms = std::iter::successors(Some(node), |sum| {
+        sum.field("left").filter(|_| sum.field_text("operator") == "+")
+    });
+    let is_text = |term: Node<'_>| term.field("right").unwrap_or(term).kind() == "string_literal";
+    match node.field_text("operator") {
+        "&&" | "||" | "!" | "==" | "!=" | "<" | "<=" | ">" | ">=" => "true == ",
+        "-" | "*" | "/" | "%" | "<<" | ">>" | ">>>" | "~" => "+",
+        "+" if terms.clone().any(is_text) => "(java.lang.String) ",
+        "+" if changes.iter().any(|(_, change)| matches!(change.operator, Aor | Aorb)) => "+",
+        _ => "",
+    }
 }
 
 /// A conditional unboxes and widens its two sides to one type, which would change the original or
