@@ -5,8 +5,8 @@ import argparse
 import subprocess
 from collections.abc import Callable
 
-from code_mutation_javascript import code_mutation_javascript
 from code_mutation_java import code_mutation_java
+from code_mutation_javascript import code_mutation_javascript
 from code_mutation_python import code_mutation_python
 from drivers import drivers
 from exploration import exploration
