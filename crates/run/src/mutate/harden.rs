@@ -8,14 +8,18 @@ use sneakpath_engine::{Cause, Cell, Progress, Prospector, Test};
 use super::lab::{Lab, Outcome};
 use super::model_tests::ModelTests;
 
+/// Each round has to start the program again, so they grow quickly.
 const FIRST_ROUND_STEPS: usize = 1000;
+const GROWTH: usize = 4;
+/// Once the sweeps are over, the search ends after this many rounds with no kill.
+const FRUITLESS_ROUNDS: usize = 2;
 const LONGEST_ROUND_STEPS: usize = 32_000;
 /// Tests on two instances go step by step, which is many times slower.
 const PAIRED_STEPS: usize = 240;
 const LEADS_PER_MUTANT: usize = 3;
-const SHRINKING_ROUNDS: usize = 8;
+const SHRINKING_ROUNDS: usize = 5;
 /// A shrunk test kills fewer mutants than its original, so the others get further turns.
-const SHRINKING_PASSES: usize = 3;
+const SHRINKING_PASSES: usize = 2;
 
 /// For each mutant, a cell for each test that it was given.
 type Rows = BTreeMap<usize, Vec<(usize, Cell)>>;
@@ -63,16 +67,18 @@ impl Hardening<'_> {
         self.progress.begin("searching for killing tests", Some(self.budget as u64));
         let (mut alive, mut killers) = (survivors.to_vec(), BTreeMap::new());
         let (mut leads, mut size, mut left) = (Vec::new(), FIRST_ROUND_STEPS, self.budget);
-        while !alive.is_empty() && left > 0 {
+        let mut fruitless = 0;
+        while !alive.is_empty() && left > 0 && fruitless < FRUITLESS_ROUNDS {
             // The unmutated code runs each candidate too, twice.
             let steps = size.min(left / (alive.len() + 2)).max(FIRST_ROUND_STEPS / 4);
             let mut tests = self.prospector.sweep(steps / 2);
+            let (is_swept, before) = (tests.is_empty(), alive.len());
             tests.extend(self.prospector.variations(&leads, steps / 4));
             let spent: usize = tests.iter().map(Test::cost).sum();
             tests.extend(self.prospector.walks(steps.saturating_sub(spent)));
             let cost = steps * (alive.len() + 2);
             self.progress.advance(cost.min(left) as u64);
-            (left, size) = (left.saturating_sub(cost), (2 * size).min(LONGEST_ROUND_STEPS));
+            (left, size) = (left.saturating_sub(cost), (GROWTH * size).min(LONGEST_ROUND_STEPS));
 
             leads.clear();
             for (mutant, row) in self.rows(&tests, &all_against(&alive, &tests))? {
@@ -82,6 +88,7 @@ impl Hardening<'_> {
                 }
             }
             alive.retain(|mutant| !killers.contains_key(mutant));
+            fruitless = if is_swept && alive.len() == before { fruitless + 1 } else { 0 };
         }
 
         let tests = self.prospector.pairs(PAIRED_STEPS);

@@ -13,7 +13,7 @@ class Box:
 #[test]
 fn harden_adds_a_short_test_for_what_only_the_code_shows() {
     let sandbox = Sandbox::with(&[("m.sneak", MODEL), ("box.py", CODE)]);
-    let options = "m.sneak --impl box.py --mutate --operators evr --budget 1 --json";
+    let options = "m.sneak --impl box.py --mutate --operators lvr --json";
     let made = sandbox.run(&format!("harden {options} -o suite.json")).exits(0).json();
     let code = &made["code_mutants"];
     assert!(code["killed"].as_u64() > code["killed_before"].as_u64(), "{made}");

@@ -83,7 +83,13 @@ impl Harness for OwnTests {
         if let Some(build) = &settings.build {
             workshop.run(&Invocation::of_words(&folder, &build.0)?)?;
         }
-        let job = Job { root: copy.root(), folder, settings, workshop: &workshop, environment: copy.environment() };
+        let job = Job {
+            root: copy.root(),
+            folder,
+            settings,
+            workshop: &workshop,
+            environment: copy.environment(),
+        };
         let suite: Box<dyn Suite> = match &self.framework {
             Framework::Command(words) => command::build(&job, words)?,
             Framework::Junit(tests) => Box::new(junit::build(&copy.path_of(tests), &job)?),
