@@ -48,6 +48,9 @@ pub enum Outcome {
     Row(Vec<Cell>),
 }
 
+/// Takes a mutant, the places of its tests, and what came of them.
+pub type Report<'a> = dyn Fn(usize, &[usize], Outcome) -> Result<(), String> + Sync + 'a;
+
 pub struct Lab<'a, H: Harness> {
     harness: &'a H,
     mutants: &'a Mutants,
@@ -140,7 +143,7 @@ impl<'a, H: Harness> Lab<'a, H> {
         tests: &[&H::Test],
         baseline: &Baseline,
         wanted: &[(usize, Vec<usize>)],
-        report: &(dyn Fn(usize, &[usize], Outcome) -> Result<(), String> + Sync),
+        report: &Report<'_>,
     ) -> Result<(), String> {
         let next = AtomicUsize::new(0);
         let work = || {

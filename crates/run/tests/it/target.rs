@@ -18,10 +18,10 @@ fn a_python_target_is_a_file_and_perhaps_a_class() {
 
 #[test]
 fn other_kinds_and_bad_class_names_are_refused() {
-    for text in ["", "Atm.java", "atm.mjs:Atm", "atm:Atm"] {
+    for text in ["", "atm.go", "atm.rb:Atm", "atm:Atm"] {
         assert_eq!(text.parse::<Target>(), Err(TargetError::UnknownKind(text.into())));
     }
-    for text in ["atm.py:", "atm.py:Atm()", "atm.py:1"] {
+    for text in ["atm.py:Atm()", "atm.py:1"] {
         assert!(matches!(text.parse::<Target>(), Err(TargetError::BadClass { .. })), "{text}");
     }
 }

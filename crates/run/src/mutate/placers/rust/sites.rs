@@ -103,9 +103,9 @@ fn can_stand(node: Node<'_>, field: &str, above: &[(&str, Node<'_>)]) -> bool {
     if is_constant(node) {
         // A cast or a sign decides the type of a literal, and a borrowed constant lives for ever.
         let mut constants = above.iter().rev().take_while(|(_, outer)| is_constant(*outer));
-        return !matches!(parent.kind(), "type_cast_expression" | "unary_expression")
-            && !constants.any(|(_, outer)| outer.kind() == "reference_expression")
-            && !(is_place(node) && needs_place(parent, field));
+        return !(matches!(parent.kind(), "type_cast_expression" | "unary_expression")
+            || constants.any(|(_, outer)| outer.kind() == "reference_expression")
+            || is_place(node) && needs_place(parent, field));
     }
     // What a call returns may borrow from a temporary, for the next call of a chain.
     let is_link = kind == "call_expression" && parent.kind() == "field_expression";
