@@ -10,6 +10,7 @@ from code_mutation_javascript import code_mutation_javascript
 from code_mutation_python import code_mutation_python
 from drivers import drivers
 from exploration import exploration
+from hardening import hardening
 from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
 from suite_sizes import suite_sizes
 
@@ -45,6 +46,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "default-suites": default_suites,
     "drivers": drivers,
     "exploration": exploration,
+    "hardening": hardening,
     "scoring": scoring,
     "suite-sizes": suite_sizes,
 }

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use sneakpath_engine::{Cause, Cell, Progress, Prospector, Test};
 
+use super::change::Level;
 use super::lab::{Lab, Outcome};
 use super::model_tests::ModelTests;
 
@@ -14,8 +15,8 @@ const GROWTH: usize = 4;
 /// Once the sweeps are over, the search ends after this many rounds with no kill.
 const FRUITLESS_ROUNDS: usize = 2;
 const LONGEST_ROUND_STEPS: usize = 32_000;
-/// Tests on two instances go step by step, which is many times slower.
-const PAIRED_STEPS: usize = 240;
+/// Tests on two instances go step by step, so only mutants of declarations get them.
+const PAIRED_STEPS: usize = 3000;
 const LEADS_PER_MUTANT: usize = 3;
 const SHRINKING_ROUNDS: usize = 5;
 /// A shrunk test kills fewer mutants than its original, so the others get further turns.
@@ -91,6 +92,9 @@ impl Hardening<'_> {
             fruitless = if is_swept && alive.len() == before { fruitless + 1 } else { 0 };
         }
 
+        alive.retain(|&mutant| {
+            self.lab.mutants.changes_of(mutant).any(|change| change.level == Level::Class)
+        });
         let tests = self.prospector.pairs(PAIRED_STEPS);
         // A program that is meant to exist only once fails these unmutated, which is no fault.
         for (mutant, row) in self.rows(&tests, &all_against(&alive, &tests)).unwrap_or_default() {

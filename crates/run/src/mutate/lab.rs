@@ -53,7 +53,7 @@ pub type Report<'a> = dyn Fn(usize, &[usize], Outcome) -> Result<(), String> + S
 
 pub struct Lab<'a, H: Harness> {
     harness: &'a H,
-    mutants: &'a Mutants,
+    pub(super) mutants: &'a Mutants,
     plan: Plan,
     shared: Build<H::Built>,
     /// For a search, which comes back to its mutants.

@@ -8,7 +8,7 @@ __all__ = ["Till"]
 class Base:
     def pay(self, amount: float) -> str:
         """Words only."""
-        return "paid %s" % amount
+        return "paid %s" % amount  # noqa: UP031
 
 
 class Till(Base):
