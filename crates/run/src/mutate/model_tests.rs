@@ -9,7 +9,7 @@ use sneakpath_model::Machine;
 use super::control;
 use super::copy::ProjectCopy;
 use super::harness::{Harness, Host, Verdict};
-use crate::{Code, Interface, Program, Settings, Target};
+use crate::{Code, Interface, Program, Settings, Target, Words};
 
 pub struct ModelTests<'a> {
     pub machine: &'a Machine<'a>,
@@ -38,10 +38,19 @@ impl Harness for ModelTests<'_> {
         let target = match &self.target {
             Target::Code(code) => Target::Code(Code { file: in_copy(&code.file), ..code.clone() }),
             Target::Command(words) => Target::Command(words.iter().map(word_in_copy).collect()),
+            Target::Server(address) if self.settings.server.start.is_none() => {
+                return Err(format!(
+                    "the server at {address} runs already, and so has no mutants in it: \
+                     give its command as `start` in [server]"
+                ));
+            }
             server => server.clone(),
         };
-        let settings =
+        let mut settings =
             Settings { folder: copy.path_of(&self.settings.folder), ..self.settings.clone() };
+        if let Some(Words(start)) = &mut settings.server.start {
+            *start = start.iter().map(word_in_copy).collect();
+        }
         let interface = Interface::for_oracle(self.machine.model(), self.oracle);
         Ok(Program::build_verbosely(&target, &settings, &interface)?.inheriting(copy.environment()))
     }

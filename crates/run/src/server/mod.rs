@@ -14,6 +14,7 @@ mod transport;
 mod written;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use sneakpath_engine::{Breakdown, Implementation};
 use sneakpath_model::Model;
@@ -32,6 +33,8 @@ pub(crate) struct Server {
     address: Address,
     settings: Settings,
     interface: Interface,
+    /// Whether a `start` command was seen to run for as long as its server was in use.
+    stays_in_foreground: Arc<AtomicBool>,
 }
 
 impl Server {
@@ -46,7 +49,12 @@ impl Server {
                  there is no driver for pages in a browser"
             ));
         }
-        Ok(Self { address: address.clone(), settings, interface: interface.clone() })
+        Ok(Self {
+            address: address.clone(),
+            settings,
+            interface: interface.clone(),
+            stays_in_foreground: Arc::default(),
+        })
     }
 
     pub fn start(

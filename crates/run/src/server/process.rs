@@ -7,26 +7,29 @@ use std::net::TcpListener;
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::process::Stdio;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::Address;
+use super::{Address, Server};
+use crate::Words;
 use crate::group::Group;
 use crate::invocation::{Environment, Invocation};
 use crate::quote::Tail;
-use crate::{Settings, Words};
 
 const POLL: Duration = Duration::from_millis(10);
+/// The time left for a server to listen once a `start` that is known to keep running has ended.
+const GRACE: Duration = Duration::from_secs(1);
 const LOG_BYTES_READ: u64 = 16 * 1024;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
-    pub(super) start: Option<Words>,
+    pub(crate) start: Option<Words>,
     reset: Option<Words>,
     stop: Option<Words>,
     /// Each test gets a server of its own.
@@ -42,6 +45,7 @@ pub(super) struct Process {
     working_folder: PathBuf,
     deadline: Duration,
     group: Option<Group>,
+    stays_in_foreground: Arc<AtomicBool>,
     /// Whether a test has run since the start.
     is_used: bool,
     /// What the commands print.
@@ -50,11 +54,8 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn start(
-        address: &Address,
-        settings: &Settings,
-        environment: Environment,
-    ) -> Result<Self, String> {
+    pub fn start(server: &Server, environment: Environment) -> Result<Self, String> {
+        let Server { address, settings, stays_in_foreground, .. } = server;
         let options = settings.server.clone();
         if options.start.is_none() && (address.port.is_none() || options.restart) {
             return Err("`{port}` and `restart` need a `start` command in [server]".to_owned());
@@ -68,6 +69,7 @@ impl Process {
             working_folder: settings.folder.clone(),
             deadline: settings.greeting_deadline,
             group: None,
+            stays_in_foreground: stays_in_foreground.clone(),
             is_used: false,
             log: tempfile::tempfile().map_err(cannot)?,
             folder: temporary_folder()?,
@@ -126,10 +128,14 @@ impl Process {
             ));
         }
         self.group = Some(self.spawn(start)?);
-        let began = Instant::now();
+        let (began, mut ended) = (Instant::now(), None);
         while self.address.connect(self.deadline).is_err() {
             let status = self.group.as_mut().and_then(|group| group.exit_within(Duration::ZERO));
-            if let Some(status) = status.filter(|status| !status.success()) {
+            // A mutant may exit with status 0, and need not be waited for as a daemon would.
+            let is_gone = status.is_some()
+                && self.stays_in_foreground.load(Ordering::Relaxed)
+                && ended.get_or_insert_with(Instant::now).elapsed() > GRACE;
+            if let Some(status) = status.filter(|status| is_gone || !status.success()) {
                 let message = format!("the server ended ({status}) before it listened at {origin}");
                 return Err(self.with_log(message));
             }
@@ -145,6 +151,10 @@ impl Process {
     }
 
     fn stop(&mut self) {
+        let is_running = |group: &mut Group| group.exit_within(Duration::ZERO).is_none();
+        if self.is_used && self.group.as_mut().is_some_and(is_running) {
+            self.stays_in_foreground.store(true, Ordering::Relaxed);
+        }
         if let (Some(_), Some(stop)) = (&self.group, &self.options.stop) {
             // The verdicts stand, and the group is ended anyway.
             self.run("stop", stop).unwrap_or_else(|why| eprintln!("warning: {why}"));

@@ -60,8 +60,7 @@ pub(super) struct Session<C> {
 
 impl<C: Client> Session<C> {
     pub fn start(server: Arc<Server>, environment: Environment) -> Result<Self, Breakdown> {
-        let process = Process::start(&server.address, &server.settings, environment)
-            .map_err(Breakdown::Harness)?;
+        let process = Process::start(&server, environment).map_err(Breakdown::Harness)?;
         Ok(Self { client: None, process, server, kept: Values::new(), broke: false })
     }
 

@@ -21,6 +21,7 @@ mod init;
 mod library;
 mod manual;
 mod mutate;
+mod mutate_processes;
 mod oracles;
 mod sandbox;
 mod score;

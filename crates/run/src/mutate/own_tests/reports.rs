@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use sneakpath_engine::Cause;
+use sneakpath_model::Source;
 use sneakpath_model::read::Xml;
 
 use super::super::harness::Verdict;
@@ -25,7 +26,7 @@ fn points(output: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn lines(output: &str) -> impl Iterator<Item = &str> {
-    output.trim_start_matches('\u{feff}').lines()
+    output.trim_start_matches('\u{feff}').split(['\n', '\r'])
 }
 
 /// What tells TAP from other text with "ok" in it.
@@ -39,8 +40,12 @@ pub(super) fn is_complete(output: &str) -> bool {
 
 pub(super) fn tap(output: &str) -> Results {
     let result = |(index, (line, rest)): (usize, (&str, &str))| {
-        let (name, comment) = rest.split_once(" #").unwrap_or((rest, ""));
-        let directive = comment.trim_start().to_lowercase();
+        // Not every producer escapes a `#` in a name, so a directive may follow a later one.
+        let mut parts = rest.split(" #");
+        let name = parts.next().unwrap_or_default();
+        let is_left_out = parts
+            .map(|comment| comment.trim_start().to_lowercase())
+            .any(|comment| comment.starts_with("skip") || comment.starts_with("todo"));
         let name = name.trim_start().trim_start_matches(char::is_numeric).trim_start();
         let name = name.strip_prefix('-').unwrap_or(name).trim();
         let name = if name.is_empty() { (index + 1).to_string() } else { name.to_owned() };
@@ -49,8 +54,7 @@ pub(super) fn tap(output: &str) -> Results {
         } else {
             Verdict::failed(Cause::Wrong, line)
         };
-        (!directive.starts_with("skip") && !directive.starts_with("todo"))
-            .then_some((name, verdict))
+        (!is_left_out).then_some((name, verdict))
     };
     numbered(points(output).enumerate().filter_map(result).collect())
 }
@@ -66,8 +70,8 @@ pub(super) fn junit(place: &Path) -> Result<Results, String> {
     let mut results = Vec::new();
     for file in files {
         let bytes = fs::read(file).map_err(|error| format!("it wrote no report: {error}"))?;
-        let text = String::from_utf8_lossy(&bytes);
-        let document = Xml::parse(0, text.trim_start_matches('\u{feff}'))
+        let source = Source::decode("", &bytes);
+        let document = Xml::parse(0, source.text())
             .map_err(|error| format!("its report is not XML: {}", error.message))?;
         for case in document.root().descendants().filter(|node| node.has_tag_name("testcase")) {
             let child = |name| case.children().find(|child| child.has_tag_name(name));
