@@ -203,7 +203,17 @@ impl Fields {
 }
 
 fn value(name: &str, field: Json) -> Result<Value, String> {
-    serde_json::from_value(field).map_err(|expected| format!("`{name}` must be {expected}"))
+    // Serde would try each variant in turn, and word an error for each.
+    Ok(match field {
+        Json::Bool(value) => Value::Bool(value),
+        Json::Number(number) => (number.as_i64().map(Value::Int))
+            .unwrap_or_else(|| Value::Real(number.as_f64().unwrap_or(f64::NAN))),
+        Json::String(text) => Value::Text(text),
+        Json::Array(items) => {
+            Value::List(items.into_iter().map(|item| value(name, item)).collect::<Result<_, _>>()?)
+        }
+        _ => return Err(format!("`{name}` must be a boolean, a number, a text or a list")),
+    })
 }
 
 fn plain_text(field: Json) -> String {

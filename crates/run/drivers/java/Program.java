@@ -7,6 +7,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The user's classes, which are loaded afresh whenever a test has changed their static state. */
+/** The user's classes, whose static state is set back after each test, or else loaded afresh. */
 final class Program {
     final Mutation mutation;
     /** For the runtime of mutated code, which outlives the classes that call it. */
@@ -25,8 +26,7 @@ final class Program {
     private final File compiled;
     private final URL[] folders;
     private final Map<String, byte[]> bytecode = new HashMap<>();
-    /** By class, the static state that its initialiser leaves. */
-    private final Map<String, List<Object>> pristine = new HashMap<>();
+    private final Map<String, Pristine> pristine = new HashMap<>();
     private Loader loader;
 
     Program(String packageName, String fileName, List<String> folders) throws MalformedURLException {
@@ -83,7 +83,7 @@ final class Program {
     }
 
     void restoreStatics() {
-        if (hasChangedStatics()) {
+        if (!setStaticsBack()) {
             loadAfresh();
         }
     }
@@ -120,27 +120,44 @@ final class Program {
         Thread.currentThread().setContextClassLoader(loader);
     }
 
-    private boolean hasChangedStatics() {
+    /** False if only fresh classes will do. Those cost milliseconds, and lose their compiled code. */
+    private boolean setStaticsBack() {
         try {
             // Reading a field may load further classes, which join the list.
             for (int index = 0; index < loader.defined.size(); index++) {
                 Statics statics = loader.defined.get(index);
                 if (statics.canChange()) {
                     List<Object> now = statics.snapshot();
-                    if (now == null || !now.equals(pristine(statics.type.getName()))) {
-                        return true;
+                    Pristine first = pristine(statics.type.getName());
+                    boolean isSame = now != null && now.equals(first.snapshot);
+                    if (!isSame && (first.plainValues == null || hasOtherInitialiser(statics))) {
+                        return false;
+                    }
+                    if (!isSame) {
+                        statics.set(first.plainValues);
                     }
                 }
             }
-            return false;
-        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
             return true;
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
+            return false;
         }
     }
 
-    private List<Object> pristine(String name) throws ReflectiveOperationException {
+    /** What another class's initialiser did to this one would not be done again. */
+    private boolean hasOtherInitialiser(Statics statics) {
+        for (int index = 0; index < loader.defined.size(); index++) {
+            Statics other = loader.defined.get(index);
+            if (other != statics && other.hasInitialiser) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Pristine pristine(String name) throws ReflectiveOperationException {
         if (!pristine.containsKey(name)) {
-            pristine.put(name, new Statics(Class.forName(name, true, new Loader())).snapshot());
+            pristine.put(name, new Pristine(new Statics(Class.forName(name, true, new Loader()), false)));
         }
         return pristine.get(name);
     }
@@ -161,6 +178,17 @@ final class Program {
             }
         }
         return new ArrayList<>(names);
+    }
+
+    /** The static state that a class's initialiser leaves. */
+    private static final class Pristine {
+        final List<Object> snapshot;
+        final List<Object> plainValues;
+
+        Pristine(Statics statics) throws IllegalAccessException {
+            snapshot = statics.snapshot();
+            plainValues = statics.plainValues();
+        }
     }
 
     /** Reads each class file once, however often it is defined. */
@@ -188,7 +216,7 @@ final class Program {
                 return getParent().loadClass(name);
             }
             type = defineClass(name, bytes, 0, bytes.length);
-            defined.add(new Statics(type));
+            defined.add(new Statics(type, new String(bytes, StandardCharsets.ISO_8859_1).contains("<clinit>")));
             return type;
         }
 

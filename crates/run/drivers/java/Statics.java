@@ -19,14 +19,35 @@ final class Statics {
             "java.lang.Object", "java.lang.Class", "java.util.regex.Pattern", "java.util.logging.Logger");
 
     final Class<?> type;
+    final boolean hasInitialiser;
     private List<Field> fields;
 
-    Statics(Class<?> type) {
+    Statics(Class<?> type, boolean hasInitialiser) {
         this.type = type;
+        this.hasInitialiser = hasInitialiser;
     }
 
     boolean canChange() {
         return !fields().isEmpty();
+    }
+
+    /** The fields' values, or null if one of them could be changed from within. */
+    List<Object> plainValues() throws IllegalAccessException {
+        List<Object> values = new ArrayList<>();
+        for (Field field : fields()) {
+            Object value = field.get(null);
+            if (value != null && !field.getType().isPrimitive() && !(value instanceof String)) {
+                return null;
+            }
+            values.add(value);
+        }
+        return values;
+    }
+
+    void set(List<Object> plainValues) throws IllegalAccessException {
+        for (int index = 0; index < plainValues.size(); index++) {
+            fields().get(index).set(null, plainValues.get(index));
+        }
     }
 
     /** All that the fields reach, or null if some of it cannot be looked into. */

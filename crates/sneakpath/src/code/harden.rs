@@ -3,10 +3,14 @@
 use std::sync::{Mutex, PoisonError};
 
 use sneakpath_engine::{Progress, Prospector, StateSpace, Test};
+use sneakpath_run::Target;
 use sneakpath_run::mutate::{Hardening, Lab, ModelTests, Outcome};
 
 use super::{Mutation, lab_error};
 use crate::error::Result;
+
+/// In steps of a built-in driver. A command or a server takes each step by itself.
+const COST_OF_A_ROUND_TRIP: usize = 100;
 
 #[derive(Default)]
 pub struct Hardened {
@@ -60,7 +64,9 @@ impl Mutation {
         hardened.survivors.sort_unstable();
 
         let prospector = Prospector::new(space, self.request.seed);
-        let mut search = Hardening { lab: &lab, budget: prospector.budget(), prospector, progress };
+        let is_direct = matches!(harness.target, Target::Code(_));
+        let budget = prospector.budget() / if is_direct { 1 } else { COST_OF_A_ROUND_TRIP };
+        let mut search = Hardening { lab: &lab, budget, prospector, progress };
         for (test, victims) in search.run(&hardened.survivors).map_err(lab_error)? {
             hardened.survivors.retain(|mutant| !victims.contains(mutant));
             hardened.killed_now += victims.len();

@@ -130,9 +130,11 @@ impl Harden {
             format!(": {} equivalent, {} not viable", grouped(*equivalent), grouped(*not_viable));
         out.labelled(HEADING, &counted(mutants.list.len(), "code mutant"), counts);
         out.line(format!("  {} killed by the model's tests", grouped(*killed_before)));
-        out.line(format!("  {} more by {}", grouped(*killed_now), size(tests)));
+        if *killed_now > 0 {
+            out.line(format!("  {} more by {}", grouped(*killed_now), size(tests)));
+        }
         if !survivors.is_empty() {
-            let why = ": they may be equivalent, or do what the model does not describe (`--budget` searches further)";
+            let why = ": perhaps equivalent, or outside what the model describes (`--budget` searches further)";
             out.labelled(DOUBTFUL, &counted(survivors.len(), "survivor"), why);
         }
         self.listing.show(out, survivors, |out, &mutant| {
