@@ -52,12 +52,14 @@
 
 #![warn(missing_docs)]
 
+mod characteristics;
 mod cli;
 mod code;
 mod code_options;
 mod codegen;
 mod commands;
 mod config;
+mod document;
 mod drawing;
 mod error;
 mod examples;
