@@ -3,6 +3,7 @@
 mod budget;
 mod complete;
 mod control;
+mod event_pool;
 mod execute;
 mod findings;
 mod generate;
@@ -22,6 +23,7 @@ mod prospect;
 mod random;
 mod replay;
 mod score;
+mod selection;
 mod settings;
 mod space;
 mod structure;
@@ -30,6 +32,7 @@ mod witness;
 
 pub use budget::Budget;
 pub use complete::{Guarantee, TooLarge};
+pub use event_pool::{EventPool, EventSuite};
 pub use execute::{
     Breach, Examiner, Failure, Helpers, Judge, Miss, Notes, Oracle, Refusal, RunError, RunOptions,
     Simulation, Site, StandIn, Started, Symptom, Unevaluated, Unseen, Verdicts, run_tests,
@@ -46,7 +49,9 @@ pub use pool::adequate_suites;
 pub use postman::{SingleTest, Tour};
 pub use progress::{Progress, Silent};
 pub use prospect::Prospector;
+pub use random::random_like;
 pub use score::{Fate, Overlap, Scores, Scoring, Share};
+pub use selection::{Choice, Cover, fittest_within, random_within};
 pub use settings::{Settings, Walks};
 pub use space::{FaultTrace, Purpose, StateSpace};
 pub use suite::{Test, count_steps};

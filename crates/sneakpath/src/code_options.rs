@@ -18,6 +18,10 @@ pub struct CodeArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2))]
     order: Option<u8>,
 
+    /// Score only so many code mutants, drawn at random by --seed
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    sample: Option<usize>,
+
     /// Mutate only the lines that have changed since this git revision
     #[arg(long, value_name = "REV")]
     since: Option<String>,
@@ -42,6 +46,7 @@ impl CodeArgs {
         if self.mutate.is_none() && config.mutate.is_empty() {
             let given = [
                 ("--order", self.order.is_some()),
+                ("--sample", self.sample.is_some()),
                 ("--since", self.since.is_some()),
                 ("--ignore", self.ignore.is_some()),
                 ("--isolate", self.isolate),
@@ -57,6 +62,7 @@ impl CodeArgs {
             paths: options::first_given([named, &config.mutate]),
             operators: mutation.code_operators(config),
             is_second_order: self.order == Some(2),
+            sample: self.sample,
             seed: mutation.settings(config).seed,
             since: self.since.clone(),
             ignore: self.ignore.clone(),

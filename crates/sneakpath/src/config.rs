@@ -1,21 +1,18 @@
 //! `sneakpath.toml`: what would otherwise be typed with each command.
 
-use std::fmt::Display;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::time::Duration;
 
 use indexmap::IndexMap;
-use serde::Deserialize;
 use sneakpath_engine::{Criterion, Oracle};
 use sneakpath_model::{Diagnostic, Model, Source, Span};
-use sneakpath_run::{Settings, Words};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue, ValueDeserializer};
+use sneakpath_run::Settings;
 
 use crate::error::{Error, Result};
 use crate::implementation::Subject;
+use crate::items::{
+    self, Item, Parsed, complaint, names, number, paths, read, string, words, wrong_type,
+};
 use crate::{files, options};
 
 pub const FILE_NAME: &str = "sneakpath.toml";
@@ -69,9 +66,6 @@ pub struct Config {
     source: Option<Source>,
 }
 
-type Item<'a> = Spanned<DeValue<'a>>;
-type Parsed<T> = std::result::Result<T, Box<Diagnostic>>;
-
 impl Config {
     /// The folder's configuration, which is empty if it has none.
     pub fn of_folder(folder: &Path) -> Result<Self> {
@@ -86,13 +80,9 @@ impl Config {
     }
 
     fn parse(text: &str, folder: &Path) -> Parsed<Self> {
-        let table = DeTable::parse(text)
-            .map_err(|error| complaint(error.span().unwrap_or_default(), error.message()))?;
+        let table = items::parse(text)?;
         let mut config = Self::default();
-        // The table is sorted by key, but the first mistake in the file should be the one shown.
-        let mut entries: Vec<_> = table.get_ref().iter().collect();
-        entries.sort_by_key(|(key, _)| key.span().start);
-        for (key, item) in entries {
+        for (key, item) in items::in_order(&table) {
             let name: &str = key.get_ref();
             match name {
                 "model" => config.model = Some(folder.join(string(item)?)),
@@ -126,12 +116,7 @@ impl Config {
                 _ if Settings::KEYS.contains(&name) => {
                     read(item, |value| config.run.read(name, value))?
                 }
-                _ => {
-                    let keys = [KEYS, Settings::KEYS].concat();
-                    let error = complaint(key.span(), format!("there is no key `{name}`"))
-                        .note(format!("the keys are {}", keys.join(", ")));
-                    return Err(Box::new(error.suggest(name, keys)));
-                }
+                _ => return Err(items::unknown_key(key, &[KEYS, Settings::KEYS].concat())),
             }
         }
         Ok(config)
@@ -177,66 +162,6 @@ impl Config {
         }
         Ok(methods)
     }
-}
-
-fn complaint(place: Range<usize>, message: impl Display) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(Span::new(0, place), message.to_string()))
-}
-
-fn wrong_type(item: &Item<'_>, wanted: &str) -> Box<Diagnostic> {
-    complaint(item.span(), format!("expected {wanted}, not this {}", item.get_ref().type_str()))
-}
-
-fn string<'a>(item: &'a Item<'_>) -> Parsed<&'a str> {
-    match item.get_ref().as_str() {
-        Some(text) if text.trim().is_empty() => Err(complaint(item.span(), "this text is empty")),
-        Some(text) => Ok(text),
-        None => Err(wrong_type(item, "a text in quotes")),
-    }
-}
-
-/// Reads a number as the flag of the same name does.
-fn number<T>(item: &Item<'_>, parse: fn(&str) -> std::result::Result<T, String>) -> Parsed<T> {
-    let text = match item.get_ref() {
-        DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
-            .map_err(|error| complaint(item.span(), error))?
-            .to_string(),
-        DeValue::Float(float) => float.as_str().to_owned(),
-        DeValue::String(text) => text.to_string(),
-        _ => return Err(wrong_type(item, "a number")),
-    };
-    parse(&text).map_err(|why| complaint(item.span(), why))
-}
-
-/// A list of names, or one text with commas.
-fn names<T: FromStr<Err: Display>>(item: &Item<'_>) -> Parsed<Vec<T>> {
-    let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
-    let mut parsed = Vec::new();
-    for item in items {
-        for name in string(item)?.split(',') {
-            parsed.push(name.trim().parse().map_err(|why| complaint(item.span(), why))?);
-        }
-    }
-    Ok(parsed)
-}
-
-/// A list of paths, or just one.
-fn paths(item: &Item<'_>, folder: &Path) -> Parsed<Vec<PathBuf>> {
-    let items = item.get_ref().as_array().map_or(std::slice::from_ref(item), |items| items);
-    items.iter().map(|item| Ok(folder.join(string(item)?))).collect()
-}
-
-fn read<'a, T>(
-    item: &Item<'a>,
-    reader: impl FnOnce(ValueDeserializer<'a>) -> std::result::Result<T, toml::de::Error>,
-) -> Parsed<T> {
-    reader(item.clone().into())
-        .map_err(|error| complaint(error.span().unwrap_or(item.span()), error.message()))
-}
-
-fn words(item: &Item<'_>) -> Parsed<Vec<String>> {
-    let Words(words) = read(item, Words::deserialize)?;
-    if words.is_empty() { Err(complaint(item.span(), "the command is empty")) } else { Ok(words) }
 }
 
 fn methods(item: &Item<'_>) -> Parsed<IndexMap<String, (Span, String)>> {

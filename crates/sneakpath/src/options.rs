@@ -14,7 +14,7 @@ use crate::project::Project;
 use crate::terminal;
 use crate::wording::listed;
 
-const MAX_RANDOM_STEPS: usize = 100_000_000;
+pub const MAX_RANDOM_STEPS: usize = 100_000_000;
 const MAX_EXTRA_STATES: u64 = 100;
 const MAX_SECONDS: f64 = 1e9;
 const PRESETS: [&str; 4] = ["major", "mujava", "ssdl", "all"];
@@ -138,8 +138,8 @@ impl MutationArgs {
 /// What one name among the `--operators` stands for.
 #[derive(Clone, Debug)]
 pub struct Operators {
-    model: Option<Operator>,
-    code: Vec<CodeOperator>,
+    pub model: Option<Operator>,
+    pub code: Vec<CodeOperator>,
 }
 
 impl FromStr for Operators {

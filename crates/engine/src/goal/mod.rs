@@ -70,6 +70,12 @@ impl Criterion {
         matches!(self, Self::W | Self::Wp | Self::Hsi | Self::Complete)
     }
 
+    /// Whether another seed may give another suite: by walks, by tuning or by a sample of goals.
+    pub fn is_seeded(self) -> bool {
+        use Criterion::*;
+        self.is_complete() || matches!(self, Random | Default | Mutants | TransferFaults | SneakPaths)
+    }
+
     /// Whether suites for this criterion are made to kill the operator's mutants,
     /// so that a score against those is circular.
     pub fn targets(self, operator: Operator, settings: &Settings) -> bool {

@@ -67,6 +67,14 @@ impl Mutants {
         self.list.sort_by_key(|mutant| mutant.changes[0]);
     }
 
+    /// Keeps so many at random, in their order, of those that are not proved equivalent.
+    pub fn sample(&mut self, size: usize, seed: u64) {
+        self.list.retain(|it| !matches!(it.changes[..], [one] if self.changes[one].equivalence.is_some()));
+        self.list.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        self.list.truncate(size);
+        self.list.sort_by_key(|mutant| mutant.changes[0]);
+    }
+
     pub fn changes_of(&self, mutant: usize) -> impl Iterator<Item = &Change> + Clone {
         self.list[mutant].changes.iter().map(|&change| &self.changes[change])
     }

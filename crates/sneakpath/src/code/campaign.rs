@@ -49,10 +49,12 @@ impl<'a> Campaign<'a> {
     }
 
     /// Runs each distinct test once. The suites are given by their places in the record.
+    /// With `shrinks`, it adds the short tests that MS* needs.
     pub fn run_model_suites(
         &mut self,
         harness: &ModelTests<'_>,
         suites: &[(usize, &[Test])],
+        shrinks: bool,
     ) -> Result<()> {
         let (model, mut seen) = (harness.machine.model(), HashSet::new());
         let (mut tests, mut columns) = (Vec::new(), Vec::new());
@@ -74,13 +76,11 @@ impl<'a> Campaign<'a> {
         suites
             .iter()
             .for_each(|&(suite, _)| self.record.suites[suite].load_hits = load_hits.clone());
-        let texts: Vec<_> = model.sources.iter().map(|source| source.text()).collect();
-        let about = format!("{texts:?} {:?} {:?}", harness.oracle, harness.target);
-        let (context, ids) = (&self.memory.context(&about, &harness.settings), self.ids(&columns));
+        let (context, ids) = (&self.memory.model_context(harness), self.ids(&columns));
         let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
         self.fill(&batch, &columns)?;
         // It would build every mutant three times.
-        if plan.is_isolated {
+        if plan.is_isolated || !shrinks {
             return Ok(());
         }
         let shortcuts = Shortcuts::new(&project::start(harness.machine)?, &tests);

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use sneakpath_engine::{Cell, Progress};
 use sneakpath_run::Settings;
-use sneakpath_run::mutate::{Baseline, Harness, Lab, Outcome};
+use sneakpath_run::mutate::{Baseline, Harness, Lab, ModelTests, Outcome};
 
 use super::{Mutation, lab_error};
 use crate::error::{Error, Result};
@@ -70,6 +70,13 @@ impl<'a> Memory<'a> {
     pub(super) fn context(&self, harness: &str, settings: &Settings) -> String {
         let settings = Settings { cache: None, ..settings.clone() };
         blake3::hash(format!("{} {harness} {settings:?}", self.project).as_bytes()).to_string()
+    }
+
+    pub(super) fn model_context(&self, harness: &ModelTests<'_>) -> String {
+        let sources = &harness.machine.model().sources;
+        let texts: Vec<_> = sources.iter().map(|source| source.text()).collect();
+        let about = format!("{texts:?} {:?} {:?}", harness.oracle, harness.target);
+        self.context(&about, &harness.settings)
     }
 
     /// As [`Lab::run`], but a row may come in two parts: what was stored, and what had to be run.

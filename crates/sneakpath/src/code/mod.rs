@@ -4,6 +4,7 @@
 
 mod calls;
 mod campaign;
+mod cells;
 mod harden;
 mod ignore;
 mod memory;
@@ -37,6 +38,8 @@ pub struct Request {
     pub paths: Vec<PathBuf>,
     pub operators: Vec<CodeOperator>,
     pub is_second_order: bool,
+    /// The most mutants, drawn at random.
+    pub sample: Option<usize>,
     pub seed: u64,
     /// A git revision.
     pub since: Option<String>,
@@ -89,6 +92,7 @@ impl Mutation {
                 return none("--order 2 needs two changes that do not overlap".to_owned());
             }
         }
+        request.sample.inspect(|&size| mutants.sample(size, request.seed));
         let builds = tempfile::Builder::new().prefix("sneakpath-").tempdir();
         let builds = builds
             .map_err(|error| Error::Harness(format!("cannot make a temporary folder: {error}")))?;

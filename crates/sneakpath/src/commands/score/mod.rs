@@ -6,29 +6,23 @@ mod imported;
 mod keeping;
 mod output;
 mod overlap;
-mod recording;
 mod report;
-mod suites;
 
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
-use sneakpath_engine::{
-    Coverage, Criterion, Fate, Oracle, Progress, Purpose, Scores, Scoring, Settings, StateSpace,
-    coverage,
-};
-use sneakpath_model::{Machine, Model, Shown, counted};
-use sneakpath_run::{Language, Target};
+use sneakpath_engine::{Criterion, Oracle, Purpose, Scores, StateSpace};
 
-use crate::code::{Campaign, Memory, Mutation, Translator};
+use crate::code::{Memory, Mutation};
 use crate::code_options::CodeArgs;
 use crate::config::{self, Config};
 use crate::error::{Error, Result, Status};
 use crate::files;
-use crate::implementation::{ImplementationArgs, Subject};
+use crate::implementation::ImplementationArgs;
+use crate::measure::{CodeRun, Entry, Origin, as_seen_at, score_model, usual_origins};
 use crate::options::{self, CriteriaArgs, ModelArgs};
 use crate::progress::Bar;
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::record::{self, Record};
 use crate::store::Store;
 use crate::terminal::{self, Out};
@@ -37,7 +31,6 @@ use code_report::CodeReport;
 use covered::Covered;
 use keeping::Keeping;
 use report::Report;
-use suites::{Entry, Origin};
 
 const SUITE_ID: &str = "suite";
 const COMMAND_ID: &str = "test-command";
@@ -119,7 +112,7 @@ impl Score {
         let settings = self.criteria.settings(config, &criteria)?;
         let measured = self.measured()?;
         let mutation = self.mutation(&origins, config, matches.get_one("jobs").copied())?;
-        let narrowed = model.zip(self.oracle).map(|(it, level)| as_seen_at(level, it, &mutation));
+        let narrowed = model.zip(self.oracle).map(|(it, level)| as_seen_at(level, it, mutation.is_some()));
         let narrowed = narrowed.transpose()?;
 
         let suite_files: Vec<_> = origins.iter().filter_map(Origin::file).collect();
@@ -138,8 +131,10 @@ impl Score {
         let mut entries: Vec<_> = entries.collect::<Result<_>>()?;
         let mut record =
             Record { suites: entries.iter().map(Entry::as_suite).collect(), ..Record::default() };
-        if let Some(code) = &code {
-            self.run_code(code, model, config, &mut entries, &mut record, &bar)?;
+        if let Some((mutation, memory)) = &code {
+            let (implementation, oracle) = (&self.implementation, self.oracle.or(config.oracle));
+            let run = CodeRun { mutation, memory, model, config, implementation, oracle };
+            run.score(&mut entries, &mut record, &bar)?;
         }
         // The suites are made as `test` makes them, whatever the oracle.
         let narrowed = narrowed.as_ref().zip(project.as_ref()).map(|(model, project)| {
@@ -237,58 +232,6 @@ impl Score {
         Mutation::prepare(request, config, subject.as_ref(), &frameworks).map(Some)
     }
 
-    fn run_code(
-        &self,
-        (mutation, memory): &(&Mutation, Memory<'_>),
-        model: Option<&Model>,
-        config: &Config,
-        entries: &mut [Entry],
-        record: &mut Record,
-        progress: &dyn Progress,
-    ) -> Result<()> {
-        let usual = self.implementation.settings(config, model)?;
-        let machine = model.map(Machine::new);
-        let mut campaign = Campaign::new(mutation, memory, record, progress);
-        let of_model = entries.iter().enumerate().filter(|(_, entry)| entry.framework.is_none());
-        let of_model: Vec<_> = of_model.map(|(suite, entry)| (suite, &entry.tests[..])).collect();
-        if let Some(machine) = machine.as_ref().filter(|_| !of_model.is_empty()) {
-            let (oracle, subject) =
-                (self.oracle.or(config.oracle), self.implementation.subject_in(config)?);
-            let harness = mutation.model_tests(machine, oracle, &subject, usual.clone())?;
-            campaign.run_model_suites(&harness, &of_model)?;
-        }
-        let mut calls = Vec::new();
-        for (suite, entry) in entries.iter().enumerate() {
-            if let Some(framework) = &entry.framework {
-                let own = campaign.run_own_suite(suite, framework, usual.clone(), model.is_some());
-                calls.push((suite, own?));
-            }
-        }
-        campaign.finish();
-        if record.code_mutants.iter().all(|mutant| mutant.status != record::Status::Viable) {
-            let all = counted(record.code_mutants.len(), "code mutant");
-            let why =
-                format!("there is nothing to score: of {all}, all are equivalent or not viable");
-            return Err(Error::Input(why));
-        }
-        if let Some(machine) = &machine {
-            let prefix = match self.implementation.subject_in(config) {
-                Ok(Subject::Program { target: Target::Code(code), .. })
-                    if code.language == Language::C =>
-                {
-                    code.name.or(code.file.file_stem().map(|it| it.to_string_lossy().into_owned()))
-                }
-                _ => None,
-            };
-            let start = project::start(machine)?;
-            let translator = Translator::new(start, &usual.methods, &prefix.unwrap_or_default());
-            for (suite, calls) in calls {
-                recording::add_calls(record, suite, &mut entries[suite], &translator, &calls);
-            }
-        }
-        Ok(())
-    }
-
     fn judge(&self, record: &Record, scores: &Scores) -> Status {
         let mut status = Status::Fine;
         for (index, record::Suite { name, .. }) in record.suites.iter().enumerate() {
@@ -333,51 +276,4 @@ impl Score {
         given.sort_by_key(|(position, _)| *position);
         Ok(given.into_iter().map(|(_, origin)| origin).collect())
     }
-}
-
-/// The suites of a command that names none.
-fn usual_origins(config: &Config, model: Option<&Model>) -> Result<Vec<Origin>> {
-    let (files, criteria) = config.usual_tests();
-    let mut origins: Vec<_> = files.iter().map(|it| Origin::of_path(it)).collect::<Result<_>>()?;
-    origins.extend((!criteria.is_empty()).then_some(Origin::Criteria(criteria)));
-    origins.extend(config.test_command.as_deref().map(Origin::of_command));
-    origins.retain(|origin| model.is_some() || origin.framework().is_some());
-    Ok(origins)
-}
-
-/// Coverage is measured in the first space, and mutants are judged in the second.
-fn score_model(
-    [space, judged]: [&StateSpace<'_>; 2],
-    entries: &[Entry],
-    measured: &[Criterion],
-    settings: &Settings,
-    record: &mut Record,
-    progress: &dyn Progress,
-) -> Result<(Scoring, Vec<Coverage>)> {
-    let suites: Vec<_> = entries.iter().map(|entry| &entry.tests[..]).collect();
-    let scoring = Scoring::new(judged, &suites, settings, progress);
-    if record.code_mutants.is_empty() && scoring.count(Fate::Equivalent) == scoring.mutants.len() {
-        let why = match scoring.mutants.len() {
-            0 => "these operators make no mutant of this model".to_owned(),
-            all => format!("of {}, all are equivalent", counted(all, "mutant")),
-        };
-        return Err(Error::Input(format!("there is nothing to score: {why}")));
-    }
-    let coverage = coverage(space, measured, settings, &suites, progress)?;
-    recording::add_model(record, space.model(), entries, &scoring, &coverage);
-    Ok((scoring, coverage))
-}
-
-/// A copy of the model whose steps show just what the level compares.
-fn as_seen_at(level: Oracle, model: &Model, mutation: &Option<Mutation>) -> Result<Model> {
-    if level == Oracle::Contracts {
-        let why = "contracts are not evaluated on model mutants";
-        if mutation.is_none() {
-            return Err(Error::Input(format!("{why}; choose outputs, state or full")));
-        }
-        terminal::warn(&format!("{why}, which are judged by outputs and state"));
-    }
-    let mut copy = Model::load(model.sources.clone()).map_err(Error::Rejected)?;
-    copy.show_only(Shown { state: level >= Oracle::State, observers: level == Oracle::Full });
-    Ok(copy)
 }

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use sneakpath_engine::{
     Criterion, Operator, Progress, Settings, StateSpace, Test, count_steps, generate,
 };
+use sneakpath_model::Model;
 use sneakpath_run::mutate::Framework;
 
+use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::{code, record, suite_file};
 
@@ -17,7 +19,7 @@ pub enum Origin {
     Own(Framework, String),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Entry {
     pub name: String,
     /// For the user's own tests, what their calls are to the model.
@@ -99,4 +101,14 @@ impl Entry {
             ..Default::default()
         }
     }
+}
+
+/// The suites of a command that names none.
+pub fn usual_origins(config: &Config, model: Option<&Model>) -> Result<Vec<Origin>> {
+    let (files, criteria) = config.usual_tests();
+    let mut origins: Vec<_> = files.iter().map(|it| Origin::of_path(it)).collect::<Result<_>>()?;
+    origins.extend((!criteria.is_empty()).then_some(Origin::Criteria(criteria)));
+    origins.extend(config.test_command.as_deref().map(Origin::of_command));
+    origins.retain(|origin| model.is_some() || origin.framework().is_some());
+    Ok(origins)
 }
