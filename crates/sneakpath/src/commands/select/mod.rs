@@ -1,0 +1,202 @@
+//! `sneakpath select`
+
+mod known;
+mod pick;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use sneakpath_engine::{Settings, Test};
+use sneakpath_model::counted;
+
+use crate::config::{self, Config};
+use crate::error::{Error, Result, Status};
+use crate::options::{self, ModelArgs};
+use crate::progress::Bar;
+use crate::project::{self, Project};
+use crate::record::Record;
+use crate::selection::{self, Candidates, History, Kind};
+use crate::suite_file::{self, Recipe};
+use crate::terminal::{HEADING, Out};
+use crate::wording::{Listing, listed};
+use pick::Strategy;
+
+/// Reduce a suite with no kill lost, order it, or pick the best tests within a number of steps
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sneakpath select atm.sneak --suite all.json -o fewer.json
+  sneakpath select atm.sneak --suite all.json --prioritise -o ordered.json
+  sneakpath select atm.sneak --suite all.json --max-steps 200 --focus ror,withdraw -o next.json
+  sneakpath score --suite tests --mutate src && sneakpath select --suite tests")]
+pub struct Select {
+    #[command(flatten)]
+    model: ModelArgs,
+
+    /// A suite file, or the name of a suite that `score` has run, such as a folder of your own
+    /// tests; it can be repeated [default: the suites of the last run]
+    #[arg(long = "suite", value_name = "SUITE")]
+    suites: Vec<PathBuf>,
+
+    /// Keep every test, and order them so that faults show early
+    #[arg(long, visible_alias = "prioritize", conflicts_with = "max_steps")]
+    prioritise: bool,
+
+    /// Pick the best tests of at most this many steps in all; for your own tests, calls
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    max_steps: Option<usize>,
+
+    /// How to pick within --max-steps [default: adaptive]
+    #[arg(long, requires = "max_steps", ignore_case = true)]
+    strategy: Option<Strategy>,
+
+    /// The faults that matter most to the adaptive pick: `model`, `code`, operators, levels
+    /// (expression, statement, class), functions, files or folders
+    #[arg(long, value_name = "KIND,...", value_delimiter = ',', requires = "max_steps")]
+    focus: Vec<String>,
+
+    /// The seed of the pick [default: 0]
+    #[arg(long, value_name = "N", value_parser = options::whole)]
+    seed: Option<u64>,
+
+    /// Write the chosen tests to this suite file
+    #[arg(long, short, value_name = "SUITE")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    listing: Listing,
+}
+
+/// What every job works from.
+struct Inputs<'a> {
+    project: Option<&'a Project>,
+    history: &'a History<'a>,
+    candidates: Candidates<'a>,
+    costs: Vec<u64>,
+    settings: Settings,
+    bar: Bar,
+}
+
+/// What a job chose.
+struct Chosen {
+    /// Places among the candidates, in the order to run.
+    tests: Vec<usize>,
+    /// Such as `kept`.
+    verb: &'static str,
+    /// Whether the tests that are left out are the news.
+    lists_dropped: bool,
+    remarks: Vec<String>,
+    json: Value,
+}
+
+impl Select {
+    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+        let (project, alone) = self.open()?;
+        let project = project.as_ref();
+        let config = project.map_or(&alone, |it| &it.config);
+        let history = &History::open(project.map(|it| &it.model), config)?;
+        let usual = options::MutationArgs::default().settings(config);
+        let (settings, bar) =
+            (Settings { seed: self.seed.unwrap_or(usual.seed), ..usual }, Bar::new());
+        let candidates = Candidates::find(&self.suites, project, history, &settings, &bar)?;
+        let inputs =
+            Inputs { project, history, costs: candidates.costs(), candidates, settings, bar };
+        let target = self.output.as_deref().map(|it| inputs.target(it)).transpose()?;
+
+        let chosen = match self.max_steps {
+            Some(limit) => pick::pick(&inputs, limit as u64, self.strategy, &self.focus)?,
+            None if self.prioritise => known::prioritise(&inputs)?,
+            None => known::reduce(&inputs)?,
+        };
+        if let Some(((project, tests), path)) = target.zip(self.output.as_deref()) {
+            let tests = Vec::from_iter(chosen.tests.iter().map(|&test| tests[test].clone()));
+            suite_file::write(path, &project.model, &Recipe::by("select"), &tests)?;
+        }
+        let Inputs { candidates, costs, bar, .. } = inputs;
+        drop(bar);
+        self.show(&candidates, &costs, chosen, json, out);
+        Ok(Status::Fine)
+    }
+
+    /// The user's own tests need no model.
+    fn open(&self) -> Result<(Option<Project>, Config)> {
+        let folder = self.model.model.as_deref().unwrap_or(Path::new(""));
+        let lacks_model = match &self.model.model {
+            None => !project::is_here(),
+            Some(_) if folder.join(config::FILE_NAME).is_file() => {
+                Config::of_folder(folder)?.model.is_none() && self.model.open().is_err()
+            }
+            Some(_) => false,
+        };
+        if lacks_model {
+            return Ok((None, Config::of_folder(folder)?));
+        }
+        Ok((Some(self.model.open()?), Config::default()))
+    }
+
+    fn show(
+        &self,
+        candidates: &Candidates<'_>,
+        costs: &[u64],
+        chosen: Chosen,
+        json: bool,
+        out: &mut Out,
+    ) {
+        let mut is_chosen = vec![false; costs.len()];
+        chosen.tests.iter().for_each(|&test| is_chosen[test] = true);
+        let all = Vec::from_iter(0..costs.len());
+        let dropped = Vec::from_iter(all.iter().copied().filter(|&test| !is_chosen[test]));
+        let cost = |tests: &[usize]| tests.iter().map(|&test| costs[test]).sum::<u64>();
+        let (tests, unit) = (&candidates.record.tests, candidates.unit());
+        if json {
+            let size = |tests: &[usize]| json!({ "tests": tests.len(), "steps": cost(tests) });
+            let test = |&at: &usize| json!({ "id": tests[at].id, "name": tests[at].name, "steps": costs[at] });
+            let mut fields = chosen.json;
+            fields["suites"] = json!(candidates.suites);
+            fields["unit"] = json!(unit);
+            (fields["before"], fields["after"]) = (size(&all), size(&chosen.tests));
+            fields["selected"] = chosen.tests.iter().map(test).collect();
+            fields["dropped"] = dropped.iter().map(test).collect();
+            return out.json(&fields);
+        }
+        let steps = |tests: &[usize], lead: &str| match unit {
+            "test" => String::new(),
+            _ => format!("{lead}{}", counted(cost(tests) as usize, unit)),
+        };
+        let size =
+            |tests: &[usize]| format!("{}{}", counted(tests.len(), "test"), steps(tests, ", "));
+        out.line(format!("{}: {}", listed(&candidates.suites), size(&all)));
+        out.labelled(HEADING, chosen.verb, format!(" {}", size(&chosen.tests)));
+        chosen.remarks.iter().for_each(|remark| out.line(remark));
+        let (heading, shown) = match chosen.lists_dropped {
+            true if dropped.is_empty() => ("No test can go.", &dropped),
+            true => ("These can go:", &dropped),
+            false => ("Run these:", &chosen.tests),
+        };
+        out.line("");
+        out.labelled(HEADING, heading, "");
+        self.listing.show(out, shown, |out, &test| {
+            out.line(format!("  {}{}", tests[test].name, steps(&[test], "  ")));
+        });
+    }
+}
+
+impl Inputs<'_> {
+    fn of_model(&self) -> Option<(&Project, &[Test])> {
+        let Kind::Model(tests) = &self.candidates.kind else { return None };
+        Some((self.project?, tests))
+    }
+
+    fn target(&self, output: &Path) -> Result<(&Project, &[Test])> {
+        let why =
+            "your own tests make no suite file: leave out -o, and take their names from --json";
+        let (project, tests) = self.of_model().ok_or_else(|| Error::Input(why.to_owned()))?;
+        project.guard_output(output, &[])?;
+        Ok((project, tests))
+    }
+
+    fn score_now(&self) -> Result<Record> {
+        let (project, tests) = self.of_model().expect("own tests come from a stored run");
+        selection::score_now(project, tests, &self.settings, &self.bar)
+    }
+}
