@@ -72,6 +72,7 @@ fn basis(kills: &Kills) -> Vec<String> {
         runs => format!("by stored runs {}", listed(runs)),
     };
     let mut lines = vec![format!("They kill {}, {source}.", Vec::from_iter(killed).join(" and "))];
+    lines.push(format!("Operators: {}.", listed(&Vec::from_iter(&kills.operators))));
     if !kills.outdated.is_empty() {
         let files = listed(&Vec::from_iter(&kills.outdated));
         lines.push(format!(

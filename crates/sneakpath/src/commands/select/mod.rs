@@ -46,7 +46,7 @@ pub struct Select {
     #[arg(long, value_name = "N", value_parser = options::count)]
     max_steps: Option<usize>,
 
-    /// How to pick within --max-steps [default: adaptive]
+    /// How to pick within --max-steps; `adaptive` learns from the stored runs [default: adaptive]
     #[arg(long, requires = "max_steps", ignore_case = true)]
     strategy: Option<Strategy>,
 

@@ -13,11 +13,8 @@ use crate::selection::{Atlas, Focus, Forecast};
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Strategy {
-    /// By a model of detection that is fitted on the stored runs
     Adaptive,
-    /// Greedily, by what each test adds to coverage for each step
     Coverage,
-    /// In a seeded random order
     Random,
 }
 
