@@ -27,6 +27,7 @@ mod sandbox;
 mod score;
 mod scripts;
 mod scxml;
+mod select;
 mod servers;
 mod simulate;
 mod states;
