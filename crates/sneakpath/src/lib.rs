@@ -52,6 +52,7 @@
 
 #![warn(missing_docs)]
 
+mod analysis;
 mod characteristics;
 mod cli;
 mod code;

@@ -34,7 +34,7 @@ impl<'a> Sheet<'a> {
     }
 }
 
-fn is_formula(text: &str) -> bool {
+pub fn is_formula(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@'])
 }
 

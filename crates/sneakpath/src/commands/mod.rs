@@ -9,7 +9,9 @@ mod generate;
 mod harden;
 mod init;
 mod score;
+mod select;
 mod simulate;
+mod stats;
 pub mod test;
 
 use crate::error::{Result, Status};
@@ -26,8 +28,10 @@ pub enum Command {
     Test(test::TestCommand),
     Score(score::Score),
     Harden(harden::Harden),
+    Select(select::Select),
     Export(export::Export),
     Codegen(codegen::Codegen),
+    Stats(stats::Stats),
 }
 
 impl Command {
@@ -42,9 +46,11 @@ impl Command {
             Self::Generate(command) => command.run(json, out),
             Self::Test(command) => command.run(matches, json, out),
             Self::Score(command) => command.run(matches, json, out),
+            Self::Select(command) => command.run(json, out),
             Self::Export(command) => command.run(json, out),
             Self::Harden(command) => command.run(matches, json, out),
             Self::Codegen(command) => command.run(json, out),
+            Self::Stats(command) => command.run(json, out),
         }
     }
 }
