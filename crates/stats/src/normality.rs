@@ -68,7 +68,9 @@ fn weights(n: usize) -> Vec<f64> {
 fn p_value(w: f64, count: usize) -> f64 {
     let (n, shortfall) = (count as f64, (1.0 - w).ln());
     let (normalised, mean, log_sd) = match count {
-        3 => return (1.0 - 6.0 / PI * w.sqrt().acos()).max(0.0),
+        // W is least, and p zero, where two of the three are tied.
+        3 if w < 0.75 + 1e-12 => return 0.0,
+        3 => return 1.0 - 6.0 / PI * w.sqrt().acos(),
         4..=11 => (
             -(polynomial(&[-2.273, 0.459], n) - shortfall).ln(),
             polynomial(&[0.5440, -0.39978, 0.025054, -0.0006714], n),

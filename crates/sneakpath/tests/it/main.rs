@@ -31,6 +31,7 @@ mod select;
 mod servers;
 mod simulate;
 mod states;
+mod stats;
 mod suites;
 mod terminal;
 mod test;
