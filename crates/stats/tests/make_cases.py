@@ -179,7 +179,7 @@ def eliminated(data: pd.DataFrame, terms: list[str]) -> Iterator[Json]:
 
 
 def hsieh(data: pd.DataFrame, term: str, others: list[str]) -> Json:
-    alpha, power = stats.norm.ppf([0.975, 0.8])
+    alpha, power = stats.norm.ppf(0.975), stats.norm.ppf(0.8)
     if data[term].nunique() == 2:
         (r0, r1), s1, r = data.groupby(term)["hit"].mean(), data[term].mean(), data["hit"].mean()
         v, w = r * (1 - r) / s1, r0 * (1 - r0) + r1 * (1 - r1) * (1 - s1) / s1

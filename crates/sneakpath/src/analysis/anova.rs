@@ -73,7 +73,7 @@ fn cells(factors: &[Labels], values: &[f64]) -> (Vec<String>, Vec<Vec<f64>>) {
         let levels = factors.iter().map(|factor| factor.levels[factor.codes[row]].as_str());
         cells.entry(Vec::from_iter(levels)).or_default().push(value);
     }
-    cells.into_iter().map(|(levels, values)| (levels.join(", "), values)).unzip()
+    cells.into_iter().map(|(levels, values)| (levels.join(" / "), values)).unzip()
 }
 
 fn tell(findings: &mut Findings, value: &str, factors: &[&str], table: &AnovaTable) {

@@ -53,6 +53,12 @@ pub fn sample_size(
             "By Hsieh's formulas, {n} rows give {scope} a power of {power} at alpha {alpha}; {name} needs the most."
         ));
     }
+    if requirements.iter().any(|it| it.dichotomous && it.need.is_ok()) {
+        findings.note(
+            "A term with two values is sized for the difference in the pilot, which may be chance: \
+             a small one asks for very many rows.",
+        );
+    }
     Ok(findings.finish(json!({
         "response": response, "unit": "row", "pilot_n": outcomes.len(), "goal": goal,
         "terms": requirements, "sample_size": largest.map(|(n, _)| n),

@@ -11,6 +11,7 @@ use crate::files;
 
 /// How many rows from the top may be the header.
 const HEADER_SEARCH: usize = 50;
+const SUMMARY_LABELS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 pub struct Table {
     pub(super) name: String,
@@ -91,7 +92,25 @@ impl Table {
         if is_data && header > 0 && rows[header - 1].filled() > 1 {
             header -= 1;
         }
-        Ok(Self { name, delimiter, rows, header })
+        let table = Self { name, delimiter, rows, header };
+        table.refuse_summary_row().map(|()| table)
+    }
+
+    /// A spreadsheet's last row may sum up the others, and would pass for an observation.
+    fn refuse_summary_row(&self) -> Result<()> {
+        let Some((last, others)) = self.rows[self.header + 1..].split_last() else { return Ok(()) };
+        let label = cells::key(last.cell(0));
+        let is_summary = SUMMARY_LABELS.contains(&label.trim_end_matches(':'))
+            && others.iter().all(|row| cells::key(row.cell(0)) != label);
+        if !is_summary {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
+            "{}:{}: the row `{}` seems to sum up the others; remove it, or else move it up",
+            self.name,
+            last.line,
+            last.cell(0)
+        )))
     }
 
     /// The first row that names all of these columns, else the likeliest header.

@@ -80,6 +80,7 @@ fn what_cannot_be_analysed_is_refused_with_its_line() {
         ("0.55", "\"0.55", "t.csv:4: a quote is never closed"),
         ("c,tour,0.55\n", "", "program `c` has no row for `tour`"),
         ("score", "ms", "no column `score`; the header on line 1 has program, technique, ms"),
+        ("0.9\n", "0.9\nTotal,all,8.47", "t.csv:14: the row `Total` seems to sum up"),
         ("=pairs", "tour", "only the group `tour`"),
         (SCORES, "\n", "t.csv is empty"),
     ] {
