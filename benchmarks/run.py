@@ -12,6 +12,7 @@ from drivers import drivers
 from exploration import exploration
 from hardening import hardening
 from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
+from report import report
 from selection import selection
 from suite_sizes import suite_sizes
 
@@ -48,6 +49,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "drivers": drivers,
     "exploration": exploration,
     "hardening": hardening,
+    "report": report,
     "scoring": scoring,
     "selection": selection,
     "suite-sizes": suite_sizes,

@@ -77,13 +77,16 @@ mod options;
 mod progress;
 mod project;
 mod record;
+mod report;
 mod scores;
 mod selection;
 mod sheet;
 mod spelling;
 mod store;
+mod study;
 mod suite_file;
 mod terminal;
+mod test_record;
 mod wording;
 
 #[doc(hidden)]

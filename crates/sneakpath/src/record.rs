@@ -24,6 +24,13 @@ pub struct Record {
     pub is_imported: bool,
 }
 
+/// What a study found.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct StudyRecord {
+    pub title: String,
+    pub sections: Vec<crate::document::Section>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Text {
     pub file: String,
@@ -64,7 +71,7 @@ pub struct Test {
     pub only_for: Option<Family>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Family {
     Model,

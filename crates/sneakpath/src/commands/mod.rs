@@ -8,10 +8,12 @@ mod export;
 mod generate;
 mod harden;
 mod init;
+mod report;
 mod score;
 mod select;
 mod simulate;
 mod stats;
+mod study;
 pub mod test;
 
 use crate::error::{Result, Status};
@@ -29,8 +31,10 @@ pub enum Command {
     Score(score::Score),
     Harden(harden::Harden),
     Select(select::Select),
+    Report(report::Report),
     Export(export::Export),
     Codegen(codegen::Codegen),
+    Study(study::Study),
     Stats(stats::Stats),
 }
 
@@ -47,9 +51,11 @@ impl Command {
             Self::Test(command) => command.run(matches, json, out),
             Self::Score(command) => command.run(matches, json, out),
             Self::Select(command) => command.run(json, out),
+            Self::Report(command) => command.run(json, out),
             Self::Export(command) => command.run(json, out),
             Self::Harden(command) => command.run(matches, json, out),
             Self::Codegen(command) => command.run(json, out),
+            Self::Study(command) => command.run(matches, json, out),
             Self::Stats(command) => command.run(json, out),
         }
     }

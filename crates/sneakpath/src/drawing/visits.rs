@@ -3,6 +3,7 @@
 use sneakpath_engine::Test;
 use sneakpath_model::{Effects, Machine, Mark, Model};
 
+#[derive(PartialEq)]
 pub struct Visits {
     /// By id. A history, which is never active, has nothing.
     pub states: Vec<Option<bool>>,
@@ -12,10 +13,16 @@ pub struct Visits {
 impl Visits {
     /// A test counts as far as the model can follow it.
     pub fn of(model: &Model, tests: &[Test]) -> Self {
+        Self::on(&Machine::new(model), tests)
+    }
+
+    /// For many calls, which then compile the model once.
+    pub fn on(machine: &Machine<'_>, tests: &[Test]) -> Self {
+        let model = machine.model();
         let states = model.states.iter().map(|state| (!state.is_history()).then_some(false));
         let transitions = vec![false; model.transitions.len()];
         let mut visits = Self { states: states.collect(), transitions };
-        let (machine, mut effects) = (Machine::new(model), Effects::default());
+        let mut effects = Effects::default();
         for test in tests {
             let Ok(mut config) = machine.start(&mut effects) else { break };
             visits.note(model, &config, &effects);

@@ -35,7 +35,7 @@ impl Store {
     pub fn cache(&self, context: &str, tests: &[impl AsRef<str>]) -> Result<Cache<'_>> {
         self.with(|connection| {
             write(connection, |transaction| {
-                let context = enter(transaction, context)?;
+                let context = enter(transaction, context, self.contexts_kept)?;
                 let (numbers, tests) = number(transaction, context, tests)?;
                 let earlier = rows_of(transaction, context)?;
                 Ok(Cache { store: self, context, numbers, tests, earlier })
@@ -89,7 +89,7 @@ impl Cache<'_> {
 }
 
 /// Makes a context the newest, and drops the oldest.
-fn enter(transaction: &Transaction<'_>, hash: &str) -> Attempt<i64> {
+fn enter(transaction: &Transaction<'_>, hash: &str, kept: u32) -> Attempt<i64> {
     let id = transaction.query_row(
         "INSERT INTO contexts (hash, used)
          VALUES (?1, (SELECT coalesce(max(used), 0) + 1 FROM contexts))
@@ -99,7 +99,7 @@ fn enter(transaction: &Transaction<'_>, hash: &str) -> Attempt<i64> {
     )?;
     transaction.execute(
         "DELETE FROM contexts WHERE id NOT IN (SELECT id FROM contexts ORDER BY used DESC LIMIT ?1)",
-        [CONTEXTS_KEPT],
+        [kept],
     )?;
     Ok(id)
 }

@@ -14,7 +14,10 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 use crate::error::{Error, Result};
+pub use packed::pack;
+pub use runs::{Kind, SavedRun};
 
+const FILE: &str = ".sneakpath/runs.db";
 const FORMAT: i32 = 1;
 /// `SNKP`, which tells our file from any other database.
 const APPLICATION: i32 = 0x534E_4B50;
@@ -40,6 +43,7 @@ const TABLES: &str = "
 pub struct Store {
     path: PathBuf,
     connection: Mutex<Connection>,
+    contexts_kept: u32,
 }
 
 enum Fault {
@@ -53,11 +57,26 @@ type Attempt<T> = std::result::Result<T, Fault>;
 impl Store {
     /// The store of a project's folder, which is made if there is none.
     pub fn open(folder: &Path) -> Result<Self> {
-        let home = folder.join(".sneakpath");
-        let path = home.join("runs.db");
-        std::fs::create_dir_all(&home).map_err(|error| unusable(&path, error))?;
+        let path = folder.join(FILE);
+        std::fs::create_dir_all(crate::files::folder_of(&path))
+            .map_err(|error| unusable(&path, error))?;
         let connection = connect(&path).map_err(|fault| fault.at(&path))?;
-        Ok(Self { path, connection: Mutex::new(connection) })
+        Ok(Self { path, connection: Mutex::new(connection), contexts_kept: cache::CONTEXTS_KEPT })
+    }
+
+    /// With room for the cells of so many contexts.
+    pub fn keeping(self, contexts_kept: u32) -> Self {
+        Self { contexts_kept, ..self }
+    }
+
+    /// The store of a folder that has one.
+    pub fn existing(folder: &Path) -> Result<Option<Self>> {
+        folder.join(FILE).exists().then(|| Self::open(folder)).transpose()
+    }
+
+    /// The path of another file in the store's own folder.
+    pub fn beside(&self, name: &str) -> PathBuf {
+        self.path.with_file_name(name)
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> Attempt<T>) -> Result<T> {

@@ -2,7 +2,7 @@
 //!
 //! A row is a list of runs of equal cells at consecutive tests. A run is one to three LEB128
 //! numbers: the cell's code above two flags; then, if flagged, the tests skipped before the run,
-//! and its length.
+//! and its length. The report's `data.mjs` reads this too.
 
 use sneakpath_engine::{Cause, Cell};
 
@@ -16,7 +16,7 @@ const FIRST_KILL: u64 = 8;
 const CAUSES: u64 = 8;
 
 /// The cells are in order of their tests.
-pub(super) fn pack(cells: &[(usize, Cell)], bytes: &mut Vec<u8>) {
+pub fn pack(cells: &[(usize, Cell)], bytes: &mut Vec<u8>) {
     let mut end = 0;
     for run in cells.chunk_by(|one, next| one.0 + 1 == next.0 && one.1 == next.1) {
         let (start, cell) = run[0];

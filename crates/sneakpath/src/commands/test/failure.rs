@@ -8,7 +8,8 @@ use sneakpath_model::{Model, Otherwise, counted};
 
 use crate::suite_file;
 use crate::terminal::{BAD, Out};
-use crate::wording::{listed, outputs_or_none};
+use crate::test_record::{Trace, TraceStep};
+use crate::wording::{listed, outputs_or_none, response};
 
 const LABEL: &str = "FAIL";
 /// The remarks on the right start here, unless the text on the left is longer.
@@ -142,6 +143,30 @@ impl<'a> Account<'a> {
     pub fn show(&self, out: &mut Out) {
         out.labelled(BAD, LABEL, &self.to_string()[LABEL.len()..]);
         out.line("");
+    }
+
+    pub fn as_trace(&self, start: &Simulation<'_>) -> Trace {
+        let mut simulation = start.clone();
+        let steps = self.failure.steps.iter().map(|step| {
+            simulation.step(step).expect("the model took these steps when they were run");
+            TraceStep {
+                call: self.model.call(step).to_string(),
+                state: self.model.show_configuration(simulation.config()),
+                response: response(&simulation.reply()),
+            }
+        });
+        Trace {
+            headline: self.headline(),
+            place: self.place(),
+            history: self.history(),
+            steps: steps.collect(),
+            expected: self.expected(),
+            got: self.got(),
+            because: self.suspect(),
+            replay: self.replay.clone(),
+            tests: self.failure.tests.len(),
+            ..Trace::default()
+        }
     }
 
     pub fn as_json(&self, start: &Simulation<'_>) -> serde_json::Value {

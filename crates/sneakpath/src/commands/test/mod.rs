@@ -1,6 +1,7 @@
 //! `sneakpath test`
 
 mod failure;
+mod keeping;
 mod reach;
 
 use std::path::{Path, PathBuf};
@@ -104,6 +105,7 @@ impl TestCommand {
     ) -> Result<Status> {
         let model = &project.model;
         let is_owner = matches!(caller, Caller::Owner(_));
+        let is_kept = matches!(caller, Caller::Shell { .. });
         let replay = |file: &Path| match is_owner {
             true => format!(".suite({file:?})"),
             false => self.replay_command(file),
@@ -127,6 +129,10 @@ impl TestCommand {
             .zip(&saved)
             .map(|(failure, file)| Account::new(model, failure, file.as_deref().map(replay)));
         let accounts: Vec<_> = accounts.collect();
+        if is_kept {
+            let traces = accounts.iter().map(|account| account.as_trace(&start));
+            keeping::keep(project, &tests, &verdicts, traces.collect());
+        }
         if json {
             let mut object = json!({
                 "passed": passed,

@@ -1,0 +1,30 @@
+//! Saves a run for the report.
+
+use std::path::Path;
+
+use sneakpath_engine::{Test, Verdicts};
+
+use crate::error::Error;
+use crate::project::Project;
+use crate::record::{self, Text};
+use crate::store::Store;
+use crate::test_record::{TestRecord, Trace, Verdict};
+use crate::wording::test_name;
+use crate::{files, terminal};
+
+/// If the run cannot be saved, its verdicts still stand.
+pub fn keep(project: &Project, tests: &[Test], verdicts: &Verdicts, failures: Vec<Trace>) {
+    let Project { model, config, .. } = project;
+    let texts = model.sources.iter();
+    let texts = texts.map(|it| Text { file: it.name().to_owned(), text: it.text().to_owned() });
+    let tests = tests.iter().zip(&verdicts.passed).map(|(test, &passed)| Verdict {
+        name: test_name(model, test),
+        steps: record::steps(model, test),
+        passed,
+    });
+    let record = TestRecord { model: texts.collect(), tests: tests.collect(), failures };
+    let folder = config.path.as_deref().map_or(Path::new(""), files::folder_of);
+    if let Err(Error::Input(why)) = Store::open(folder).and_then(|it| it.save_test(&record)) {
+        terminal::warn(&format!("the run is not saved: {why}"));
+    }
+}
