@@ -20,7 +20,7 @@ use sneakpath_engine::Scores;
 use sneakpath_model::{Model, Source};
 
 use crate::error::Result;
-use crate::record::{Family, Mutant, Record, StudyRecord, Text};
+use crate::record::{Family, Mutant, Record, StudyRecord, Suite, Text};
 use crate::store::SavedRun;
 use crate::test_record::TestRecord;
 use page::{Chapter, Page};
@@ -73,6 +73,10 @@ impl<'a> Scored<'a> {
             }
         }
         members.into_iter().collect()
+    }
+
+    fn is_circular(&self, suite: &Suite) -> bool {
+        self.family == Family::Model && !suite.circular.is_empty()
     }
 
     /// MS* rests on every cell.

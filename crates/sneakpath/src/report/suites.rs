@@ -8,7 +8,7 @@ use sneakpath_model::{counted, grouped};
 use super::page::Chapter;
 use super::widgets::{self, count, meter, text};
 use super::{Scored, curves, plot};
-use crate::record::{Family, Record, Status};
+use crate::record::{Record, Status};
 
 /// The score of all suites together.
 pub fn tile(family: &Scored<'_>) -> Markup {
@@ -19,7 +19,9 @@ pub fn tile(family: &Scored<'_>) -> Markup {
         viable.clone().filter(|&it| (0..suites).any(|suite| family.scores.kills(suite, it)));
     let share = Share { killed: killed.count(), of: viable.count() };
     let by = if suites > 1 { " by any suite" } else { "" };
-    let remark = format!("{} of {} killed{by}", grouped(share.killed), grouped(share.of));
+    let is_circular = family.record.suites.iter().any(|suite| family.is_circular(suite));
+    let doubt = if is_circular { "; circular" } else { "" };
+    let remark = format!("{} of {} killed{by}{doubt}", grouped(share.killed), grouped(share.of));
     widgets::tile("mutants", family.title(), text(widgets::percent(share)), &remark)
 }
 
@@ -89,8 +91,7 @@ fn scores(family: &Scored<'_>) -> Vec<Vec<Markup>> {
     let name = |measure: &str| format!("{}, {measure}", family.title());
     let score = |suite| scores.score_where(suite, |_| true);
     let mut rows = vec![row(record, &name("MS"), |suite| {
-        let is_circular =
-            family.family == Family::Model && !record.suites[suite].circular.is_empty();
+        let is_circular = family.is_circular(&record.suites[suite]);
         html! { (meter(score(suite))) @if is_circular { div { span.badge.unknown { "circular" } } } }
     })];
     if family.is_complete() {

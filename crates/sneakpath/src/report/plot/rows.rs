@@ -8,7 +8,7 @@ use crate::document::Plot;
 const ACROSS: [f64; 2] = [22.0, WIDTH - 22.0];
 const ROW: f64 = 44.0;
 /// From the top of a row to the middle of its marks.
-const MIDDLE: f64 = 29.0;
+const MIDDLE: f64 = 30.0;
 const NAME_LETTERS: usize = 58;
 
 /// Each row has a name, its figures in words, and marks around the height 0.
@@ -18,11 +18,12 @@ fn rows<'a>(
     guide: Option<f64>,
     rows: impl ExactSizeIterator<Item = (&'a str, String, Markup)>,
 ) -> Markup {
-    let bottom = rows.len() as f64 * ROW + 4.0;
+    let bottom = rows.len() as f64 * ROW;
     let marks = html! {
         @if let Some(value) = guide { path.guide d={"M" (axis.0.at(value)) ",0V" (bottom)} {} }
         @for (index, (name, figures, marks)) in rows.enumerate() {
             g transform={"translate(0," (index as f64 * ROW + MIDDLE) ")"} {
+                path.grid d={"M" (ACROSS[0]) "," (ROW - MIDDLE) "H" (ACROSS[1])} {}
                 title { (name) ": " (figures) }
                 text.name x=(ACROSS[0]) y="-14" {
                     (name.chars().take(NAME_LETTERS).collect::<String>())
