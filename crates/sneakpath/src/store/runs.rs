@@ -114,12 +114,6 @@ impl Store {
         })
     }
 
-    /// The last run of `score`.
-    pub fn latest(&self) -> Result<Option<Record>> {
-        let runs = self.runs()?;
-        runs.iter().rfind(|run| run.kind == Kind::Score).map(|run| self.load(run.id)).transpose()
-    }
-
     pub fn load(&self, id: i64) -> Result<Record> {
         self.read(id, Kind::Score, assemble)
     }

@@ -29,10 +29,14 @@ fn record() -> Record {
     }
 }
 
+fn latest(store: &Store) -> Result<Option<Record>> {
+    store.runs()?.last().map(|run| store.load(run.id)).transpose()
+}
+
 fn refusal(folder: &TempDir) -> String {
     let path = folder.path().join(".sneakpath/runs.db");
     let before = fs::read(&path).unwrap();
-    let result = Store::open(folder.path()).and_then(|store| store.latest());
+    let result = Store::open(folder.path()).and_then(|store| latest(&store));
     assert!(fs::read(&path).unwrap() == before, "the file was changed");
     match result {
         Err(Error::Input(message)) => message,
@@ -64,11 +68,11 @@ fn every_short_row_survives_packing_and_no_part_of_it_is_a_row() {
 fn a_run_loads_as_it_was_saved_until_it_is_pruned() {
     let folder = TempDir::new().unwrap();
     let store = Store::open(folder.path()).unwrap();
-    assert_eq!(store.latest().unwrap(), None);
+    assert_eq!(latest(&store).unwrap(), None);
     let first = store.save(&record()).unwrap();
     store.save(&Record::default()).unwrap();
     assert_eq!(Store::open(folder.path()).unwrap().load(first).unwrap(), record());
-    assert_eq!(store.latest().unwrap(), Some(Record::default()));
+    assert_eq!(latest(&store).unwrap(), Some(Record::default()));
 
     for _ in 0..RUNS_KEPT {
         store.save(&Record::default()).unwrap();
