@@ -82,7 +82,7 @@ fn the_report_filters_and_opens_mutants_in_chromium_and_a_hostile_name_stays_tex
     shows(tab, "dialog[open]", HOSTILE);
     shows(tab, "#lines", HOSTILE);
     assert_eq!(value(tab, "document.images.length"), 0);
-    assert_eq!(value(tab, "document.scripts.length"), 2);
+    assert_eq!(value(tab, "document.scripts.length"), 1);
 }
 
 #[test]

@@ -2,6 +2,10 @@
 
 import { find } from "./dom.mjs";
 
+const embedded = find("#data", HTMLScriptElement);
+// It may have megabytes, which the document need not keep.
+embedded.remove();
+
 /**
  * @typedef {object} Change
  * @property {string} operator
@@ -39,7 +43,7 @@ import { find } from "./dom.mjs";
  *   families: Family[],
  * }}
  */
-export const run = JSON.parse(find("#data", HTMLScriptElement).text);
+export const run = JSON.parse(embedded.text);
 
 const pool = new Set(run.suites.flatMap((suite) => suite.tests));
 /** In the order of a mutant's outcomes. */
