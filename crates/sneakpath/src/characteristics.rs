@@ -45,7 +45,8 @@ impl Record {
     }
 
     pub fn suite_traits(&self, tests: &[usize]) -> SuiteTraits {
-        let events = |&test: &usize| Vec::from_iter(self.tests[test].steps.iter().map(|it| event(it)));
+        let events =
+            |&test: &usize| Vec::from_iter(self.tests[test].steps.iter().map(|it| event(it)));
         let events: Vec<_> = tests.iter().map(events).collect();
         let [pairs, triples] = [2, 3].map(|length| {
             let runs: HashSet<_> = events.iter().flat_map(|test| test.windows(length)).collect();
@@ -87,7 +88,11 @@ impl Record {
 }
 
 /// The matrix by columns: for each of the record's tests, the mutants with such a cell.
-pub fn by_test(record: &Record, mutants: &[Mutant], is_wanted: fn(Cell) -> bool) -> Vec<Vec<usize>> {
+pub fn by_test(
+    record: &Record,
+    mutants: &[Mutant],
+    is_wanted: fn(Cell) -> bool,
+) -> Vec<Vec<usize>> {
     let mut columns = vec![Vec::new(); record.tests.len()];
     for (index, mutant) in mutants.iter().enumerate() {
         for &(test, _) in mutant.cells.iter().filter(|&&(_, cell)| is_wanted(cell)) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sneakpath_engine::{Cell, KillMatrix, Scores, Share};
 
-use crate::record::{Mutant, Record, Status, Test};
+use crate::record::{Family, Mutant, Record, Status, Test};
 
 /// Why a suite leaves a mutant alive. Each later one says more than those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +53,13 @@ impl Reason {
 }
 
 impl Record {
+    pub fn mutants(&self, family: Family) -> &[Mutant] {
+        match family {
+            Family::Model => &self.model_mutants,
+            Family::Code => &self.code_mutants,
+        }
+    }
+
     /// Against its model mutants, or its code mutants.
     pub fn scores(&self, mutants: &[Mutant]) -> Scores {
         let row = |it: &Mutant| it.cells.iter().map(|&(test, cell)| (test as u32, cell)).collect();

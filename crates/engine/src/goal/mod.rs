@@ -73,7 +73,8 @@ impl Criterion {
     /// Whether another seed may give another suite: by walks, by tuning or by a sample of goals.
     pub fn is_seeded(self) -> bool {
         use Criterion::*;
-        self.is_complete() || matches!(self, Random | Default | Mutants | TransferFaults | SneakPaths)
+        self.is_complete()
+            || matches!(self, Random | Default | Mutants | TransferFaults | SneakPaths)
     }
 
     /// Whether suites for this criterion are made to kill the operator's mutants,

@@ -69,7 +69,9 @@ impl Mutants {
 
     /// Keeps so many at random, in their order, of those that are not proved equivalent.
     pub fn sample(&mut self, size: usize, seed: u64) {
-        self.list.retain(|it| !matches!(it.changes[..], [one] if self.changes[one].equivalence.is_some()));
+        self.list.retain(
+            |it| !matches!(it.changes[..], [one] if self.changes[one].equivalence.is_some()),
+        );
         self.list.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         self.list.truncate(size);
         self.list.sort_by_key(|mutant| mutant.changes[0]);

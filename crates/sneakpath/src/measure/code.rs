@@ -47,7 +47,8 @@ impl CodeRun<'_> {
         let mut calls = Vec::new();
         for (suite, entry) in entries.iter().enumerate() {
             if let Some(framework) = &entry.framework {
-                let own = campaign.run_own_suite(suite, framework, usual.clone(), machine.is_some());
+                let own =
+                    campaign.run_own_suite(suite, framework, usual.clone(), machine.is_some());
                 calls.push((suite, own?));
             }
         }

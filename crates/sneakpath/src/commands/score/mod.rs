@@ -112,7 +112,8 @@ impl Score {
         let settings = self.criteria.settings(config, &criteria)?;
         let measured = self.measured()?;
         let mutation = self.mutation(&origins, config, matches.get_one("jobs").copied())?;
-        let narrowed = model.zip(self.oracle).map(|(it, level)| as_seen_at(level, it, mutation.is_some()));
+        let narrowed =
+            model.zip(self.oracle).map(|(it, level)| as_seen_at(level, it, mutation.is_some()));
         let narrowed = narrowed.transpose()?;
 
         let suite_files: Vec<_> = origins.iter().filter_map(Origin::file).collect();

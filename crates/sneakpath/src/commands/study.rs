@@ -1,0 +1,101 @@
+//! `sneakpath study`
+
+use std::path::PathBuf;
+
+use clap::ArgMatches;
+use serde_json::json;
+
+use crate::error::{Error, Result, Status};
+use crate::progress::Bar;
+use crate::record::StudyRecord;
+use crate::store::Store;
+use crate::study::{self, Campus, Findings};
+use crate::terminal::Out;
+use crate::{files, report};
+
+const REPORT: &str = "report.html";
+/// A study comes back to every one of its subjects and conditions.
+const CONTEXTS_KEPT: u32 = 4096;
+
+/// Compare testing techniques: run an experiment, analyse it, and write CSV files and a report
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  sneakpath study compare.toml
+
+where compare.toml is:
+  subjects = [\"atm\", \"ordset\", \"cd_player\"]
+  techniques = [\"transitions\", \"round-trip+sneak-paths\", \"random\"]
+  seeds = 5")]
+pub struct Study {
+    /// The study file
+    file: PathBuf,
+
+    /// The folder for the results [default: NAME-results, beside the study file]
+    #[arg(short, long, value_name = "FOLDER")]
+    output: Option<PathBuf>,
+
+    /// Run every test again, and reuse no stored result
+    #[arg(long)]
+    fresh: bool,
+
+    /// Print every analysis, and not just the scores and their order
+    #[arg(long)]
+    all: bool,
+}
+
+impl Study {
+    pub fn run(self, matches: &ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
+        let (plan, home) = (&study::read(&self.file)?, files::folder_of(&self.file));
+        let stem = self.file.file_stem().unwrap_or_default().display();
+        let folder = self.output.clone().unwrap_or_else(|| home.join(format!("{stem}-results")));
+        std::fs::create_dir_all(&folder)
+            .map_err(|error| Error::Input(format!("cannot make {}: {error}", folder.display())))?;
+        let store = Store::open(home)?.keeping(CONTEXTS_KEPT);
+
+        let names = json!(study::Data::default());
+        let csv = |name: &String| folder.join(format!("{name}.csv"));
+        let names = names.as_object().into_iter().flat_map(|tables| tables.keys());
+        let unread: Vec<_> =
+            names.map(csv).chain([folder.join(REPORT), self.file.clone()]).collect();
+        let (bar, jobs) = (Bar::new(), matches.get_one("jobs").copied());
+        let (is_fresh, unread) = (self.fresh, &unread[..]);
+        let data = Campus { plan, store: Some(&store), is_fresh, jobs, unread, progress: &bar }
+            .measure()?;
+        drop(bar);
+
+        let Findings { summaries, analyses } = study::analyse(plan, &data);
+        let (mut object, mut written) = (json!(data), Vec::new());
+        for (name, rows) in object.as_object().into_iter().flatten() {
+            // The file of an earlier design would pass for a result of this one.
+            if let Some(rows) = rows.as_array().filter(|it| !it.is_empty() || csv(name).exists()) {
+                study::write_csv(&csv(name), rows)?;
+                written.push(csv(name));
+            }
+        }
+        let sections = [&summaries[..], &analyses].concat();
+        let record = StudyRecord { title: plan.title.clone(), sections };
+        store.save_study(&record)?;
+        report::write_study(&record, &folder.join(REPORT))?;
+        written.push(folder.join(REPORT));
+
+        let written: Vec<_> = written.iter().map(|path| path.display().to_string()).collect();
+        if json {
+            (object["title"], object["files"]) = (json!(plan.title), json!(written));
+            out.json(&object);
+        } else {
+            for section in if self.all { &record.sections } else { &summaries } {
+                section.show(out);
+                out.line("");
+            }
+            if !self.all && !analyses.is_empty() {
+                let count = analyses.len();
+                out.line(format!(
+                    "further analyses are in the report ({count}); --all prints them"
+                ));
+            }
+            out.line(format!("wrote {}", written.join(", ")));
+        }
+        Ok(Status::Fine)
+    }
+}

@@ -1,0 +1,98 @@
+//! Strecker's question: what makes a fault detectable?
+
+use serde_json::Value as Json;
+use sneakpath_model::counted;
+
+use super::data::{Pair, table};
+use super::phrases::{blocks, section};
+use crate::analysis::{self, PowerGoal, Regression};
+use crate::document::{Block, Section};
+use crate::wording::listed;
+
+const TRAITS: [&str; 7] = [
+    "length",
+    "size",
+    "event_pairs",
+    "event_triples",
+    "class_level",
+    "branch_points",
+    "detectability",
+];
+
+type Outcome = fn(&Pair) -> bool;
+
+/// The rows are those of one subject under one condition.
+pub fn sections(rows: &[&Pair]) -> Vec<Section> {
+    let about = format!("{}, {}", rows[0].subject, rows[0].condition.words());
+    let count = |is_wanted: fn(&Pair) -> bool| rows.iter().filter(|row| is_wanted(row)).count();
+    let mut overview = vec![Block::Sentence(format!(
+        "In {} of a suite and a fault, the fault is reached in {}, infects the state in {} and is \
+         detected in {}.",
+        counted(rows.len(), "pair"),
+        count(|it| it.reached == 1),
+        count(|it| it.infected == Some(1)),
+        count(|it| it.detected == 1),
+    ))];
+    let untracked = count(|it| it.infected.is_none());
+    if untracked > 0 {
+        let pairs = counted(untracked, "pair");
+        overview.push(Block::Caveat(format!(
+            "infection is not tracked in {pairs}, which its model leaves out"
+        )));
+    }
+    let tracked = rows.iter().copied().filter(|it| it.reached == 1 && it.infected.is_some());
+    let tracked: Vec<_> = tracked.collect();
+    let stages: [(_, _, &[&Pair], Outcome); 3] = [
+        ("What makes a fault detected", "detected", rows, |it| it.detected == 1),
+        ("What makes a fault reached", "reached", rows, |it| it.reached == 1),
+        ("What makes a reached fault infect", "infected", &tracked, |it| it.infected == Some(1)),
+    ];
+    let mut sections = Vec::new();
+    for (question, response, rows, outcome) in stages {
+        let (found, kept) = model(rows, response, outcome);
+        overview.extend(
+            kept.map(|terms| Block::Sentence(format!("The model of `{response}` keeps {terms}."))),
+        );
+        sections.push(section(question, &about, found));
+    }
+    let needed =
+        analysis::sample_size(&table(rows), "detected", &varying(rows), &PowerGoal::default());
+    sections.push(section("How many pairs are needed", &about, blocks(needed)));
+    sections.insert(0, section("Pairs", &about, overview));
+    sections
+}
+
+fn varying(rows: &[&Pair]) -> Vec<String> {
+    let rows: Vec<Json> = rows.iter().map(|row| serde_json::json!(row)).collect();
+    let varies = |name: &&str| rows.iter().any(|row| row[name] != rows[0][name]);
+    TRAITS.into_iter().filter(varies).map(String::from).collect()
+}
+
+/// Backward elimination from the traits and their two-way interactions. Also lists what remains.
+fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Option<String>) {
+    let (mut terms, mut caveats) = (varying(rows), Vec::new());
+    let constant: Vec<_> = TRAITS.iter().filter(|&it| !terms.iter().any(|own| own == it)).collect();
+    if !constant.is_empty() {
+        caveats.push(format!("left out, as the same in all pairs: {}", listed(&constant)));
+    }
+    let with_later = |(place, first): (usize, &String)| {
+        Vec::from_iter(terms[place + 1..].iter().map(|second| format!("{first}:{second}")))
+    };
+    let interactions: Vec<_> = terms.iter().enumerate().flat_map(with_later).collect();
+    let hits = rows.iter().filter(|row| outcome(row)).count();
+    let rarer = hits.min(rows.len() - hits);
+    // So many terms would separate so few outcomes by chance.
+    if rarer < terms.len() + interactions.len() {
+        let pairs = counted(rarer, "pair");
+        caveats.push(format!("the rarer outcome is in only {pairs}, so no interactions are tried"));
+    } else {
+        terms.extend(interactions);
+    }
+    let what = Regression { response, terms: &terms, logistic: true, eliminate: true };
+    let analysis = analysis::regress(&table(rows), &what);
+    let kept = analysis.as_ref().ok().and_then(|it| it.json["terms"].as_array()).map(|terms| {
+        let terms: Vec<_> = terms.iter().filter_map(Json::as_str).collect();
+        if terms.is_empty() { "no trait".to_owned() } else { listed(&terms) }
+    });
+    (caveats.into_iter().map(Block::Caveat).chain(blocks(analysis)).collect(), kept)
+}

@@ -1,0 +1,127 @@
+//! `study`, on a reduced design.
+
+use serde_json::Value;
+
+use crate::sandbox::{DOOR, DOOR_CLASS, Sandbox};
+
+const COUNTER: &str = "machine Counter
+var n: 0..3 = 0
+input up, down, clear
+output at(value: 0..3)
+initial Low
+otherwise ignore
+Low -> Low : up [n < 2] / n += 1; emit at(n)
+Low -> Full : up [n == 2] / n += 1; emit at(n)
+Low -> Low : down [n > 0] / n -= 1; emit at(n)
+Full -> Low : clear / n = 0; emit at(n)
+";
+
+const COUNTER_CLASS: &str = "class Counter:
+    def __init__(self):
+        self.n = 0
+    def up(self):
+        if self.n < 3:
+            self.n = self.n + 1
+            return f'at({self.n})'
+    def down(self):
+        if self.n > 0 and self.n < 3:
+            self.n = self.n - 1
+            return f'at({self.n})'
+    def clear(self):
+        if self.n == 3:
+            self.n = 0
+            return f'at({self.n})'
+";
+
+const SUBJECTS: &str = r#"subjects = [
+  { path = "door", impl = "door.py:Door", name = "=door" },
+  { path = "counter", impl = "counter.py:Counter", name = "counter" },
+]
+"#;
+
+fn with_study(text: &str) -> Sandbox {
+    Sandbox::with(&[
+        ("door/door.sneak", DOOR),
+        ("door/door.py", DOOR_CLASS),
+        ("counter/counter.sneak", COUNTER),
+        ("counter/counter.py", COUNTER_CLASS),
+        ("small.toml", text),
+    ])
+}
+
+fn rows<'a>(results: &'a Value, table: &str) -> &'a [Value] {
+    results[table].as_array().unwrap()
+}
+
+#[test]
+fn a_study_agrees_with_score_and_gives_the_same_numbers_again() {
+    let design = r#"techniques = ["states", "transitions+sneak-paths", "Random"]
+operators = "ror, std"
+seeds = 2
+equal_length = true
+[adequate]
+operators = "ssdl"
+suites = 4
+"#;
+    let sandbox = with_study(&format!("{SUBJECTS}{design}"));
+    let results = sandbox.run("study small.toml --json").exits(0).json();
+    let scores = rows(&results, "scores");
+    // Subjects, kinds of mutant, techniques with their random twins, and seeds.
+    assert_eq!(scores.len(), 2 * 2 * 6 * 2);
+    let find = |technique: &str| {
+        let is_it = |row: &&Value| {
+            [&row["subject"], &row["mutants"], &row["technique"]] == ["counter", "code", technique]
+        };
+        scores.iter().find(is_it).unwrap()
+    };
+    let score = "score counter --impl counter/counter.py:Counter --mutate --operators ror,std";
+    let alone = sandbox.run(&format!("{score} --criterion states --json")).exits(0).json();
+    assert_eq!(find("states")["killed"], alone["suites"][0]["code_killed"]);
+    let strong = find("transitions+sneak-paths");
+    assert!(strong["killed"].as_u64() > find("states")["killed"].as_u64());
+    assert_eq!(strong["steps"], find("random like transitions+sneak-paths")["steps"]);
+    assert_eq!(rows(&results, "adequate").len(), 2 * 4);
+
+    let csv = sandbox.read("small-results/scores.csv");
+    assert!(csv.contains("\n'=door,model,"), "{csv}");
+    (sandbox.run("study small.toml").exits(0))
+        .prints("Scores: code mutants (ror,std)")
+        .prints("From the highest mean logit(MS*) down")
+        .prints("How much is luck");
+    assert_eq!(sandbox.read("small-results/scores.csv"), csv);
+    assert!(sandbox.read("small-results/report.html").contains("Is combining worth it"));
+}
+
+#[test]
+fn a_detected_fault_was_reached_and_infected_the_state() {
+    let subject = r#"subjects = { path = "counter", impl = "counter.py:Counter" }"#;
+    let design = "operators = 'ror,aor'\n[detection]\npairs = 30\nrounds = 2\nlength = 5";
+    let sandbox = with_study(&format!("{subject}\n{design}"));
+    let results = sandbox.run("study small.toml --json").exits(0).json();
+    let pairs = rows(&results, "pairs");
+    assert_eq!(pairs.len(), 30);
+    let stages = |pair: &Value| ["reached", "infected", "detected"].map(|it| pair[it].as_u64());
+    let seen: std::collections::HashSet<_> = pairs.iter().map(stages).collect();
+    assert!(
+        seen.contains(&[Some(1); 3]) && seen.contains(&[Some(1), Some(0), Some(0)]),
+        "{seen:?}"
+    );
+    assert!(seen.iter().all(|it| it[2] == Some(0) || *it == [Some(1); 3]), "{seen:?}");
+    assert!(pairs.iter().all(|pair| (2..=5).contains(&pair["length"].as_u64().unwrap())));
+}
+
+#[test]
+fn a_mistake_in_a_study_is_shown_with_its_line() {
+    let mistakes = [
+        ("techniques = [\"tuor\"]", "tour"),
+        ("techniques = [\"tour\", \"Tour\"]", "comes twice"),
+        ("technique = \"tour\"", "techniques"),
+        ("techniques = \"tour\"\nseeds = 1e9", "the most is 1,000"),
+        ("format = 2\nnew_key = 1", "has format 2"),
+    ];
+    for (line, complaint) in mistakes {
+        let sandbox = with_study(&format!("{SUBJECTS}{line}"));
+        sandbox.run("study small.toml").exits(2).complains("small.toml:").complains(complaint);
+    }
+    with_study(SUBJECTS).run("study small.toml").exits(2).complains("needs `techniques`");
+}
