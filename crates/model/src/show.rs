@@ -86,7 +86,7 @@ pub(crate) fn text_literal(text: &str) -> String {
     enclosed(text, '"')
 }
 
-fn enclosed(text: &str, quote: char) -> String {
+pub(crate) fn enclosed(text: &str, quote: char) -> String {
     let mut literal = String::from(quote);
     for character in text.chars() {
         match character {

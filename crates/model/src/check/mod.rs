@@ -121,7 +121,8 @@ impl Checker {
             wait: None,
             eventless: None,
             warnings: std::mem::take(&mut draft.warnings),
-            observes_state: draft.observes_state,
+            observes_state: draft.observes_state
+                || draft.states.iter().any(|state| !state.shows.is_empty()),
             events_by_name: FxHashMap::default(),
             program: Program::default(),
         };

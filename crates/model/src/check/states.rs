@@ -98,6 +98,7 @@ impl Checker {
             timers: Vec::new(),
             done: None,
             invariants: Vec::new(),
+            shows: declared.map_or_else(Vec::new, |state| state.shows.clone()),
             tags: declared.map_or_else(Vec::new, |state| state.tags.clone()),
             span: *span,
             subtree: id.index()..id.index(),

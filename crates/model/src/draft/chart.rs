@@ -17,6 +17,8 @@ pub struct State {
     pub entry: Vec<Statement>,
     pub exit: Vec<Statement>,
     pub invariants: Vec<Expr>,
+    /// Patterns of the lines that a page shows while this state is active.
+    pub shows: Vec<String>,
     /// The requirements that it stands for.
     pub tags: Vec<String>,
 }
@@ -33,6 +35,7 @@ impl State {
             entry: Vec::new(),
             exit: Vec::new(),
             invariants: Vec::new(),
+            shows: Vec::new(),
             tags: Vec::new(),
         }
     }

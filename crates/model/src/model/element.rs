@@ -113,6 +113,8 @@ pub struct State {
     /// The signal of its completion, if a transition waits for that.
     pub done: Option<InputId>,
     pub invariants: Vec<Expr>,
+    /// Patterns of the lines that a page shows, besides those of the states around this one.
+    pub shows: Vec<String>,
     pub tags: Vec<String>,
     pub span: Span,
     /// The numbers of the state and its descendants.

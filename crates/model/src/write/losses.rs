@@ -74,6 +74,8 @@ impl Losses {
         let returning = model.inputs.iter().filter(|it| it.returns.is_some());
         let postconditions = model.postconditions.iter().map(|it| it.condition.span);
         self.add_all(invariants.map(|it| it.span), "invariants are left out");
+        let showing = states().filter(|it| !it.shows.is_empty()).map(|it| it.span);
+        self.add_all(showing, "what states show is left out");
         self.add_all(postconditions, "postconditions are left out");
         self.add_all(model.observers.iter().map(|it| it.span), "observers are left out");
         self.add_all(returning.map(|it| it.span), "return values are left out");

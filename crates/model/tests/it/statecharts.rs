@@ -55,3 +55,20 @@ fn a_delayed_event_outlives_its_state_unless_it_is_cancelled() {
     assert_eq!(outputs(text, &["go", "wait(1s)"]), ["", "x"]);
     assert_eq!(outputs(text, &["go", "stop", "wait(1s)"]), ["", "", ""]);
 }
+
+#[test]
+fn what_a_state_shows_is_observed_and_survives_only_as_sneak() {
+    use sneakpath_model::write::Format;
+    let text = "input go\noutput x\ninitial A\nstate Page { shows `title \"a\\\\*\"`, `main`\n\
+                state A { shows {\n`text \"1\"`\n`text \"1\"`\n} } }\nA : go / emit x";
+    let model = load(text).unwrap();
+    let copy = load(&Format::Sneak.convert(&model).text).unwrap();
+    for each in [&model, &copy] {
+        assert!(each.observes_state());
+        assert_eq!(each.states[0].shows, [r#"title "a\*""#, "main"]);
+        assert_eq!(each.states[1].shows, [r#"text "1""#; 2]);
+    }
+    let losses = Format::Scxml.convert(&model).losses;
+    assert!(losses.iter().any(|loss| loss.message == "what states show is left out"));
+    assert!(load("state A { shows button }").is_err() && load("shows `main`").is_err());
+}

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::lexer::Kind;
 use super::parser::{Parsed, Parser, too_deep};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Initial, MAX_DEPTH, Name, State, StateKind, Statement, Transition};
@@ -153,6 +154,27 @@ pub(super) fn entry(parser: &mut Parser, state: &mut State) -> Parsed<()> {
 pub(super) fn exit(parser: &mut Parser, state: &mut State) -> Parsed<()> {
     state.exit = state_action(parser)?;
     Ok(())
+}
+
+/// A list of lines, or a block of them.
+pub(super) fn shows(parser: &mut Parser, state: &mut State) -> Parsed<()> {
+    if !parser.eat("{") {
+        state.shows.extend(parser.list(shown_line)?);
+        return Ok(());
+    }
+    while !parser.eat("}") {
+        state.shows.push(shown_line(parser)?);
+        parser.eat(",");
+    }
+    Ok(())
+}
+
+fn shown_line(parser: &mut Parser) -> Parsed<String> {
+    const WHAT: &str = "a line between backticks";
+    if parser.token.kind != Kind::Quoted {
+        return Err(parser.expected(WHAT).help(r#"write it like: shows `button "Save"`"#));
+    }
+    Ok(parser.leading_name(WHAT)?.text)
 }
 
 fn state_action(parser: &mut Parser) -> Parsed<Vec<Statement>> {

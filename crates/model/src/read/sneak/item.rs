@@ -47,6 +47,7 @@ const DECLARATIONS: &[(&str, Reader)] = &[
     ("local", Anywhere(Chart::local)),
     ("entry", InState(chart::entry)),
     ("exit", InState(chart::exit)),
+    ("shows", InState(chart::shows)),
 ];
 
 /// The declarations of which the file, or a state's block, holds only one.
@@ -139,11 +140,12 @@ impl Items {
                 .help("move it out of the block, or close the block before it"));
             }
             (InState(_), None) => {
+                let rest = if keyword == "shows" { r#"`button "Save"`"# } else { "/ emit light" };
                 return Err(Diagnostic::error(
                     start,
                     format!("`{keyword}` belongs inside a state"),
                 )
-                .help(format!("write it like `state On {{ {keyword} / emit light }}`")));
+                .help(format!("write it like `state On {{ {keyword} {rest} }}`")));
             }
         }
         if !SINGLES.contains(&keyword) {

@@ -5,7 +5,7 @@ use crate::draft::StateKind;
 use crate::expr::Op;
 use crate::id::{InputId, StateId};
 use crate::model::{Guard, Initial, SignalKind, State, Transition};
-use crate::show::{quoted, tag_literal};
+use crate::show::{enclosed, quoted, tag_literal};
 
 /// Each after a space.
 fn tags(tags: &[String]) -> String {
@@ -23,6 +23,7 @@ fn state_name(state: &State) -> String {
 fn has_block(state: &State) -> bool {
     !state.children.is_empty()
         || !state.invariants.is_empty()
+        || !state.shows.is_empty()
         || state.entry.or(state.exit).is_some()
 }
 
@@ -85,9 +86,22 @@ impl Writer<'_> {
             for each in &state.invariants {
                 writer.line(format!("invariant {}", model.show_expr(each)));
             }
+            writer.shows(&state.shows);
             writer.states(&model.states[state.subtree.clone()][1..]);
         });
         self.line("}");
+    }
+
+    fn shows(&mut self, lines: &[String]) {
+        match lines {
+            [] => {}
+            [line] => self.line(format!("shows {}", enclosed(line, '`'))),
+            _ => {
+                self.line("shows {");
+                self.indented(|writer| lines.iter().for_each(|it| writer.line(enclosed(it, '`'))));
+                self.line("}");
+            }
+        }
     }
 
     pub(super) fn transitions(&mut self) {
