@@ -12,10 +12,18 @@ pub fn adequate_suites(gains: &[Vec<usize>], seed: u64) -> impl Iterator<Item = 
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut order = Vec::from_iter(0..gains.len());
     let kinds = gains.iter().flatten().max().map_or(0, |most| most + 1);
+    let wanted = FixedBitSet::from_iter(gains.iter().flatten().copied()).count_ones(..);
     std::iter::repeat_with(move || {
-        let mut achieved = FixedBitSet::with_capacity(kinds);
-        let adds = |test: &usize| gains[*test].iter().filter(|&&it| !achieved.put(it)).count() > 0;
-        let suite = order.iter().copied().filter(adds).collect();
+        let (mut achieved, mut left) = (FixedBitSet::with_capacity(kinds), wanted);
+        let mut suite = Vec::new();
+        for &test in &order {
+            if left == 0 {
+                break;
+            }
+            let new = gains[test].iter().filter(|&&it| !achieved.put(it)).count();
+            suite.extend((new > 0).then_some(test));
+            left -= new;
+        }
         order.shuffle(&mut rng);
         suite
     })

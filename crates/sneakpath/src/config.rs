@@ -122,6 +122,11 @@ impl Config {
         Ok(config)
     }
 
+    /// Where it is, or else the current folder.
+    pub fn folder(&self) -> &Path {
+        self.path.as_deref().map_or(Path::new(""), files::folder_of)
+    }
+
     /// The suite files and the criteria for a command that names neither.
     pub fn usual_tests(&self) -> (Vec<PathBuf>, Vec<Criterion>) {
         match &self.suite {

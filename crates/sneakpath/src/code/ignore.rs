@@ -25,7 +25,7 @@ pub struct Marks {
 impl Marks {
     /// From the file that is named, or else the usual one beside the configuration.
     pub fn find(named: Option<&Path>, config: &Config) -> Result<Self> {
-        let usual = config.path.as_deref().map_or(Path::new(""), files::folder_of).join(FILE_NAME);
+        let usual = config.folder().join(FILE_NAME);
         match named.or(config.ignore.as_deref()).or(usual.exists().then_some(&usual)) {
             Some(path) => Self::read(path),
             None => Ok(Self::default()),

@@ -29,11 +29,12 @@ impl<'a> History<'a> {
     /// Leaves out the runs of other models, which may share the store.
     pub fn open(model: Option<&'a Model>, config: &'a Config) -> Result<Self> {
         let mut history = Self { runs: Vec::new(), model, config };
-        if !history.folder().join(".sneakpath").join("runs.db").is_file() {
+        if !history.config.folder().join(".sneakpath").join("runs.db").is_file() {
             return Ok(history);
         }
-        let store = Store::open(history.folder())?;
-        for saved in store.runs()?.iter().rev().filter(|run| run.kind == "score") {
+        let store = Store::open(history.config.folder())?;
+        for saved in store.runs()?.iter().rev().filter(|run| run.kind == crate::store::Kind::Score)
+        {
             let record = store.load(saved.id)?;
             if history.is_ours(&record) {
                 history.runs.push(Run { id: saved.id, record });
@@ -43,10 +44,6 @@ impl<'a> History<'a> {
             }
         }
         Ok(history)
-    }
-
-    fn folder(&self) -> &'a Path {
-        self.config.path.as_deref().map_or(Path::new(""), files::folder_of)
     }
 
     fn is_ours(&self, record: &Record) -> bool {
@@ -69,7 +66,7 @@ impl<'a> History<'a> {
     /// The mutated files that differ now, or cannot be found.
     pub fn changed_sources(&self, record: &Record) -> Vec<String> {
         // A run names its files from the project's root, which is at or above its folder.
-        let folder = Path::new(".").join(self.folder()).canonicalize().unwrap_or_default();
+        let folder = Path::new(".").join(self.config.folder()).canonicalize().unwrap_or_default();
         let subject = self.config.subject.iter().flat_map(|it| it.files());
         let beside = subject.chain(self.model.map(|it| it.sources[0].name().into()));
         let roots: Vec<PathBuf> = match &self.config.root {

@@ -37,7 +37,7 @@ pub fn sections(rows: &[&Pair]) -> Vec<Section> {
     if untracked > 0 {
         let pairs = counted(untracked, "pair");
         overview.push(Block::Caveat(format!(
-            "infection is not tracked in {pairs}, which its model leaves out"
+            "Infection is not tracked in {pairs}, which its model leaves out."
         )));
     }
     let tracked = rows.iter().copied().filter(|it| it.reached == 1 && it.infected.is_some());
@@ -73,7 +73,7 @@ fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Optio
     let (mut terms, mut caveats) = (varying(rows), Vec::new());
     let constant: Vec<_> = TRAITS.iter().filter(|&it| !terms.iter().any(|own| own == it)).collect();
     if !constant.is_empty() {
-        caveats.push(format!("left out, as the same in all pairs: {}", listed(&constant)));
+        caveats.push(format!("Left out, as the same in all pairs: {}.", listed(&constant)));
     }
     let with_later = |(place, first): (usize, &String)| {
         Vec::from_iter(terms[place + 1..].iter().map(|second| format!("{first}:{second}")))
@@ -84,7 +84,8 @@ fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Optio
     // So many terms would separate so few outcomes by chance.
     if rarer < terms.len() + interactions.len() {
         let pairs = counted(rarer, "pair");
-        caveats.push(format!("the rarer outcome is in only {pairs}, so no interactions are tried"));
+        caveats
+            .push(format!("The rarer outcome is in only {pairs}, so no interactions are tried."));
     } else {
         terms.extend(interactions);
     }

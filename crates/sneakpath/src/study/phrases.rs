@@ -37,7 +37,7 @@ pub fn blocks(analysis: Result<Analysis>) -> Vec<Block> {
             rejection.diagnostics.into_iter().map(|it| it.message).collect()
         }
     };
-    vec![Block::Caveat(format!("there is no analysis, since {why}"))]
+    vec![Block::Caveat(format!("There is no analysis: {why}."))]
 }
 
 /// One of many like analyses: its words and tables, under a line that says which it is.

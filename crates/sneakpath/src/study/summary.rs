@@ -44,13 +44,13 @@ pub fn section(plan: &Plan, rows: &[&Score]) -> Section {
     blocks.push(phrases::table(&[&["MS on", "mutants"], &names[..]].concat(), of_subject));
 
     if plan.drops_unkilled {
-        blocks.push(Block::Caveat("mutants that no suite kills are counted as equivalent".into()));
+        blocks.push(Block::Caveat("Mutants that no suite kills count as equivalent.".into()));
     }
     let circular = rows.iter().filter(|row| row.circular).map(|row| &row.technique);
     let circular = Vec::from_iter(circular.collect::<IndexSet<_>>());
     if !circular.is_empty() {
-        let why = "was made to kill some of these mutants, so its score is circular";
-        blocks.push(Block::Caveat(format!("the suite of {} {why}", listed(&circular))));
+        let why = "was made to kill some of these mutants, so its score is circular.";
+        blocks.push(Block::Caveat(format!("The suite of {} {why}", listed(&circular))));
     }
     let points = by_technique.iter().map(|(name, rows)| {
         ((*name).to_owned(), rows.iter().map(|it| [it.steps as f64, 100.0 * it.ms]).collect())

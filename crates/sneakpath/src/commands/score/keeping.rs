@@ -1,13 +1,11 @@
 //! Where a run's results go, besides the terminal.
 
-use std::path::Path;
-
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::exchange::MatrixFile;
 use crate::record::Record;
 use crate::store::Store;
-use crate::{files, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Keeping {
@@ -31,7 +29,7 @@ impl Keeping {
 
 /// That beside the configuration, or else the current folder's. Without one, scores still stand.
 pub fn open_store(config: &Config) -> Result<Option<Store>> {
-    let folder = config.path.as_deref().map_or(Path::new(""), files::folder_of);
+    let folder = config.folder();
     let home = folder.join(".sneakpath");
     match std::fs::create_dir_all(&home).and_then(|()| tempfile::tempfile_in(&home)) {
         Ok(_) => Store::open(folder).map(Some),

@@ -1,16 +1,14 @@
 //! Saves a run for the report.
 
-use std::path::Path;
-
 use sneakpath_engine::{Test, Verdicts};
 
 use crate::error::Error;
 use crate::project::Project;
 use crate::record::{self, Text};
 use crate::store::Store;
+use crate::terminal;
 use crate::test_record::{TestRecord, Trace, Verdict};
 use crate::wording::test_name;
-use crate::{files, terminal};
 
 /// If the run cannot be saved, its verdicts still stand.
 pub fn keep(project: &Project, tests: &[Test], verdicts: &Verdicts, failures: Vec<Trace>) {
@@ -23,8 +21,9 @@ pub fn keep(project: &Project, tests: &[Test], verdicts: &Verdicts, failures: Ve
         passed,
     });
     let record = TestRecord { model: texts.collect(), tests: tests.collect(), failures };
-    let folder = config.path.as_deref().map_or(Path::new(""), files::folder_of);
-    if let Err(Error::Input(why)) = Store::open(folder).and_then(|it| it.save_test(&record)) {
+    if let Err(Error::Input(why)) =
+        Store::open(config.folder()).and_then(|it| it.save_test(&record))
+    {
         terminal::warn(&format!("the run is not saved: {why}"));
     }
 }
