@@ -119,9 +119,10 @@ impl Init {
         let Some(choice) = self.language else { return Ok(files) };
         let target = example.target(choice.language()).ok_or_else(|| {
             Error::Input(match &languages_of(example)[..] {
-                [] => {
-                    format!("the example `{}` tests a server: leave out --language", example.name)
-                }
+                [] => format!(
+                    "the example `{}` tests a server or a page: leave out --language",
+                    example.name
+                ),
                 own => {
                     format!("the example `{}` is only in {}", example.name, wording::listed(own))
                 }

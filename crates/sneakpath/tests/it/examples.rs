@@ -63,7 +63,8 @@ fn every_implementation_passes_its_default_suite_unless_it_is_faulty() {
     let mut surprises = Vec::new();
     for example in examples() {
         let (sandbox, targets) = (Sandbox::example(&example), targets_of(&example));
-        assert!(!targets.is_empty() || sandbox.read("sneakpath.toml").contains("[server]"));
+        let settings = sandbox.read("sneakpath.toml");
+        assert!(!targets.is_empty() || settings.contains("[server]") || settings.contains("[web"));
         sandbox.run("generate -o suite.json").exits(0);
         for target in targets {
             let run = conformance::test(&sandbox, &target, &["--suite", "suite.json"]);
