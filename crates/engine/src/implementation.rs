@@ -27,6 +27,21 @@ pub trait Implementation {
     fn check(&mut self, _state: &str) -> Result<Check, Breakdown> {
         Ok(Check::Absent)
     }
+
+    /// Whether it shows just these lines: the `shows` patterns of all the active states.
+    fn check_lines(&mut self, _expected: &[&str]) -> Result<Check, Breakdown> {
+        Ok(Check::Absent)
+    }
+
+    /// Whether its checks are to run after a reset too, before any step.
+    fn shows_its_start(&self) -> bool {
+        false
+    }
+
+    /// A PNG of what it shows now.
+    fn screenshot(&mut self) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 /// Tests to be sent in one piece.
@@ -44,6 +59,18 @@ pub enum Check {
     Absent,
     Passed,
     Failed(String),
+    /// A page does not show what it should.
+    Differs { missing: Vec<String>, unexpected: Vec<String> },
+}
+
+impl Check {
+    pub fn of_lines(missing: Vec<String>, unexpected: Vec<String>) -> Self {
+        if missing.is_empty() && unexpected.is_empty() {
+            Self::Passed
+        } else {
+            Self::Differs { missing, unexpected }
+        }
+    }
 }
 
 /// What an implementation shows after one step.

@@ -16,6 +16,7 @@ mod server;
 mod settings;
 mod syntax;
 mod target;
+pub mod web;
 mod workshop;
 
 pub use binding::{Binding, BoundInput, TIME_METHODS, letters};

@@ -12,6 +12,7 @@ use crate::drivers::{self, Built, Job};
 use crate::invocation::{Environment, Invocation};
 use crate::quote::abridged;
 use crate::server::Server;
+use crate::web::Application;
 use crate::workshop::Workshop;
 use crate::{Interface, Settings, Target, protocol};
 
@@ -21,6 +22,7 @@ pub struct Program(Way, Environment);
 enum Way {
     Adapter(Arc<Recipe>),
     Server(Arc<Server>),
+    Page(Arc<Application>),
 }
 
 impl Program {
@@ -60,6 +62,7 @@ impl Program {
         match &self.0 {
             Way::Adapter(recipe) => Ok(Box::new(Adapter::start(recipe.clone(), environment)?)),
             Way::Server(server) => server.start(environment),
+            Way::Page(application) => application.start(environment),
         }
     }
 
@@ -67,13 +70,19 @@ impl Program {
     pub fn binding(&self) -> Option<&Binding> {
         match &self.0 {
             Way::Adapter(recipe) => recipe.binding.get(),
-            Way::Server(_) => None,
+            Way::Server(_) | Way::Page(_) => None,
         }
     }
 
     /// Whether a second instance could not run beside the first: a server on a fixed port.
     pub fn is_single(&self) -> bool {
-        matches!(&self.0, Way::Server(server) if !server.has_many_instances())
+        match &self.0 {
+            Way::Adapter(_) => false,
+            Way::Server(server) => !server.has_many_instances(),
+            Way::Page(application) => {
+                matches!(&application.target, Target::Server(address) if address.port.is_some())
+            }
+        }
     }
 }
 
@@ -84,10 +93,13 @@ impl Way {
         if let Some(build) = &settings.build {
             workshop.run(&Invocation::of_words(folder, &build.0)?)?;
         }
+        let in_folder = || Settings { folder: folder.clone(), ..settings.clone() };
         let (name, Built { invocation, binding }, driver) = match target {
-            Target::Server(address) => {
-                let settings = Settings { folder: folder.clone(), ..settings.clone() };
-                return Ok(Self::Server(Arc::new(Server::new(address, settings, interface)?)));
+            Target::Server(address) if !target.is_page(settings) => {
+                return Ok(Self::Server(Arc::new(Server::new(address, in_folder(), interface))));
+            }
+            Target::Server(_) | Target::Page(_) => {
+                return Ok(Self::Page(Arc::new(Application::new(target, in_folder(), interface)?)));
             }
             Target::Command(words) => {
                 let invocation = Invocation::of_words(folder, words)?;

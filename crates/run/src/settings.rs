@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::drivers::{c, java, node, python, rust};
 use crate::server::{http, process, tcp};
+use crate::web;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -39,6 +40,7 @@ pub struct Settings {
     pub server: process::Options,
     pub tcp: Arc<tcp::Options>,
     pub http: Option<Arc<http::Options>>,
+    pub web: web::Options,
 }
 
 impl Default for Settings {
@@ -61,6 +63,7 @@ impl Default for Settings {
             server: process::Options::default(),
             tcp: Arc::default(),
             http: None,
+            web: web::Options::default(),
         }
     }
 }
@@ -79,6 +82,7 @@ impl Settings {
         "server",
         "tcp",
         "http",
+        "web",
     ];
 
     pub fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
@@ -94,6 +98,7 @@ impl Settings {
             "server" => self.server = Deserialize::deserialize(value)?,
             "tcp" => self.tcp = Arc::new(Deserialize::deserialize(value)?),
             "http" => self.http = Some(Arc::new(Deserialize::deserialize(value)?)),
+            "web" => self.web = Deserialize::deserialize(value)?,
             _ => return Err(D::Error::unknown_field(key, Self::KEYS)),
         }
         Ok(())

@@ -4,15 +4,19 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::server::Address;
+use crate::Settings;
+use crate::server::{Address, Scheme};
 
-/// A program under test. Relative paths start at [`Settings::folder`](crate::Settings::folder).
+/// A program under test. Relative paths start at [`Settings::folder`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     /// A command and its arguments, which speaks the protocol itself.
     Command(Vec<String>),
     Code(Code),
+    /// A URL is a page in a browser, unless the settings have an `[http]` table.
     Server(Address),
+    /// An HTML file, which Sneakpath serves itself.
+    Page(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +45,7 @@ pub struct Code {
 pub enum TargetError {
     #[error(
         "there is no driver for `{0}`: name FILE.py:Class, FILE.mjs:Class, FILE.ts:Class, \
-         Class.java, FILE.c:prefix, a Rust crate, tcp://HOST:PORT, a URL or another model, \
+         Class.java, FILE.c:prefix, a Rust crate, tcp://HOST:PORT, a URL, FILE.html or another model, \
          or give an adapter's command after `--`"
     )]
     UnknownKind(String),
@@ -65,6 +69,14 @@ impl Language {
 }
 
 impl Target {
+    /// Whether it is tested in a browser.
+    pub fn is_page(&self, settings: &Settings) -> bool {
+        match self {
+            Self::Server(address) => address.scheme != Scheme::Tcp && settings.http.is_none(),
+            target => matches!(target, Self::Page(_)),
+        }
+    }
+
     /// As [`FromStr`] does, but a folder below `folder` may stand for its `Cargo.toml`.
     pub fn in_folder(text: &str, folder: &Path) -> Result<Self, TargetError> {
         let (place, name) = text.trim().split_once(':').unwrap_or((text.trim(), ""));
@@ -86,6 +98,10 @@ impl FromStr for Target {
         if let Some(address) = Address::read(text) {
             let explain = |why| TargetError::BadAddress { text: text.to_owned(), why };
             return address.map(Self::Server).map_err(explain);
+        }
+        let extension = Path::new(text).extension().unwrap_or_default();
+        if ["html", "htm"].iter().any(|own| extension.eq_ignore_ascii_case(own)) {
+            return Ok(Self::Page(text.into()));
         }
         let ends = text.match_indices(':').map(|(at, _)| at).chain([text.len()]);
         let code =

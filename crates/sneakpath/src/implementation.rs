@@ -48,6 +48,7 @@ impl Subject {
         match self {
             Self::Model(file) => vec![file.clone()],
             Self::Program { target: Target::Server(_), .. } => Vec::new(),
+            Self::Program { target: Target::Page(file), folder } => vec![folder.join(file)],
             Self::Program { target: Target::Code(code), folder } => {
                 vec![folder.join(&code.file)]
             }
@@ -61,7 +62,7 @@ impl Subject {
 #[derive(clap::Args, Default)]
 pub struct ImplementationArgs {
     /// The implementation: FILE.py:Class, FILE.mjs:Class, FILE.ts:Class, Class.java, FILE.c:prefix,
-    /// a Rust crate, tcp://HOST:PORT, a URL, or another model file
+    /// a Rust crate, tcp://HOST:PORT, a URL, FILE.html, or another model file
     #[arg(long = "impl", value_name = "TARGET", conflicts_with = "command")]
     target: Option<String>,
 

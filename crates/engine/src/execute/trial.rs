@@ -89,6 +89,9 @@ fn check_states(
         match check {
             Check::Absent if model[state].is_atomic() => visibility.note_unchecked(state),
             Check::Absent | Check::Passed => {}
+            Check::Differs { missing, unexpected } => {
+                return Ok(Some(Symptom::FailedCheck(format!("{missing:?} {unexpected:?}"))));
+            }
             Check::Failed(why) => return Ok(Some(Symptom::FailedCheck(why))),
         }
     }

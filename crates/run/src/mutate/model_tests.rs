@@ -37,6 +37,7 @@ impl Harness for ModelTests<'_> {
         };
         let target = match &self.target {
             Target::Code(code) => Target::Code(Code { file: in_copy(&code.file), ..code.clone() }),
+            Target::Page(file) => Target::Page(in_copy(file)),
             Target::Command(words) => Target::Command(words.iter().map(word_in_copy).collect()),
             Target::Server(address) if self.settings.server.start.is_none() => {
                 return Err(format!(
@@ -51,6 +52,7 @@ impl Harness for ModelTests<'_> {
         if let Some(Words(start)) = &mut settings.server.start {
             *start = start.iter().map(word_in_copy).collect();
         }
+        settings.web.root = settings.web.root.as_deref().map(in_copy);
         let interface = Interface::for_oracle(self.machine.model(), self.oracle);
         Ok(Program::build_verbosely(&target, &settings, &interface)?.inheriting(copy.environment()))
     }

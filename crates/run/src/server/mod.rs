@@ -9,9 +9,9 @@ pub(crate) mod process;
 mod rule;
 mod session;
 pub(crate) mod tcp;
-mod template;
+pub(crate) mod template;
 mod transport;
-mod written;
+pub(crate) mod written;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -38,23 +38,13 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub fn new(
-        address: &Address,
-        settings: Settings,
-        interface: &Interface,
-    ) -> Result<Self, String> {
-        if address.scheme != Scheme::Tcp && settings.http.is_none() {
-            return Err(format!(
-                "to test {address} as an API, add an [http] table to sneakpath.toml; \
-                 there is no driver for pages in a browser"
-            ));
-        }
-        Ok(Self {
+    pub fn new(address: &Address, settings: Settings, interface: &Interface) -> Self {
+        Self {
             address: address.clone(),
             settings,
             interface: interface.clone(),
             stays_in_foreground: Arc::default(),
-        })
+        }
     }
 
     pub fn start(
@@ -76,9 +66,10 @@ impl Server {
 }
 
 impl Settings {
-    /// Holds the `[tcp]` and `[http]` tables to the model.
+    /// Holds the `[tcp]`, `[http]` and `[web]` tables to the model.
     pub fn check_requests(&self, model: &Model) -> Result<(), Mistake> {
         tcp::Tcp::dialogue(self).check(model)?;
+        self.web.check(model)?;
         http::Http::dialogue(self).check(model)
     }
 }

@@ -37,7 +37,7 @@ pub struct Options {
 }
 
 /// A server, whether it is started here or runs already. Dropping it stops it.
-pub(super) struct Process {
+pub(crate) struct Process {
     /// With its port filled in.
     pub address: Address,
     options: Options,

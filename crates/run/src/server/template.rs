@@ -9,10 +9,10 @@ use serde_spanned::Spanned;
 use sneakpath_model::Value;
 
 /// What placeholders stand for.
-pub(super) type Values = IndexMap<String, Value>;
+pub(crate) type Values = IndexMap<String, Value>;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Template {
+pub(crate) struct Template {
     pieces: Vec<Piece>,
     /// Its place in `sneakpath.toml`.
     pub span: Range<usize>,
@@ -98,6 +98,6 @@ pub(super) fn one_line(text: String, place: &str) -> Result<String, String> {
     Ok(text)
 }
 
-pub(super) fn unknown(name: &str) -> String {
+pub(crate) fn unknown(name: &str) -> String {
     format!("nothing gives `{{{name}}}` a value")
 }

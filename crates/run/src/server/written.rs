@@ -48,7 +48,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Form<T> {
 
 /// A table or a list, for which one template may stand.
 #[derive(Clone, Debug, Default)]
-pub(super) struct OrText<T>(pub T);
+pub(crate) struct OrText<T>(pub T);
 
 impl<'de, T: Deserialize<'de> + From<Template>> Deserialize<'de> for OrText<T> {
     fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
@@ -81,7 +81,7 @@ impl TryFrom<String> for Pattern {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "f64")]
-pub(super) struct Seconds(pub Duration);
+pub(crate) struct Seconds(pub Duration);
 
 impl TryFrom<f64> for Seconds {
     type Error = &'static str;
@@ -102,7 +102,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    pub(super) fn at<T>(span: Range<usize>, message: impl Into<String>) -> Result<T, Self> {
+    pub(crate) fn at<T>(span: Range<usize>, message: impl Into<String>) -> Result<T, Self> {
         Err(Self { span, message: message.into() })
     }
 }

@@ -119,6 +119,9 @@ impl Mutation {
                 file: sources::real(&folder.join(&code.file))?,
                 ..code.clone()
             }),
+            Subject::Program { target: Target::Page(file), folder } => {
+                Target::Page(std::path::absolute(folder.join(file)).unwrap_or(file.clone()))
+            }
             Subject::Program { target, .. } => target.clone(),
             Subject::Model(file) => {
                 let file = file.display();
@@ -133,7 +136,7 @@ impl Mutation {
             Target::Server(address) if address.port.is_some() => {
                 Plan { workers: 1, ..self.plan(true) }
             }
-            target => self.plan(!matches!(target, Target::Code(_))),
+            target => self.plan(!matches!(target, Target::Code(_) | Target::Page(_))),
         }
     }
 

@@ -1,0 +1,285 @@
+// Runs before each document's own scripts, after page.js. It keeps count of the work that the page
+// has begun, and defines `sneakpathDriver`, which the Rust side calls.
+(() => {
+  /** A longer timer is not waited for. */
+  const SHORT_MS = 300;
+  /** What starts so often while the page is waited for is taken to go on for ever. */
+  const REPEATS = 3;
+  const MOST_BUSY_TURNS = 20;
+  const STILL = `*, ::before, ::after, ::backdrop { transition: none !important;
+    animation-duration: 0s !important; animation-delay: 0s !important;
+    scroll-behavior: auto !important; caret-color: transparent !important }`;
+
+  const page = /** @type {any} */ (globalThis);
+  const { setTimeout, clearTimeout, requestAnimationFrame, Promise } = window;
+  const now = performance.now.bind(performance);
+
+  /**
+   * A job's `kind` is the same each time that the same code starts it.
+   * @typedef {{ kind: string, began: number }} Job
+   * @type {{ jobs: Set<Job>, starts: Map<string, number>, changes: number, wake: () => void }}
+   */
+  const work = sharedWork() ?? { jobs: new Set(), starts: new Map(), changes: 0, wake() {} };
+  /** @type {Set<Job>} Those of this frame. */
+  const ownJobs = new Set();
+  let hasLeft = false;
+
+  function sharedWork() {
+    try {
+      return page.top.sneakpathDriver?.work;
+    } catch {
+      // A frame from another origin is not read, so it is not waited for.
+      return undefined;
+    }
+  }
+
+  /** @param {string} kind @returns {() => void} Ends the job. */
+  function begin(kind) {
+    const job = { kind, began: now() };
+    work.jobs.add(job);
+    ownJobs.add(job);
+    work.starts.set(kind, (work.starts.get(kind) ?? 0) + 1);
+    return () => {
+      ownJobs.delete(job);
+      if (work.jobs.delete(job)) work.changes += 1;
+      work.wake();
+    };
+  }
+
+  /** @param {any} owner @param {string} name @param {(call: (args?: any[]) => any, args: any[], self: any) => any} around */
+  function wrap(owner, name, around) {
+    owner[name] = new Proxy(owner[name], {
+      apply: (own, self, args) => around((given = args) => own.apply(self, given), args, self),
+    });
+  }
+
+  /** @param {string} kind @param {EventTarget} target @param {string[]} events */
+  function beginUntil(kind, target, events) {
+    const end = begin(kind);
+    for (const event of events) target.addEventListener(event, end, { once: true });
+    return end;
+  }
+
+  /** @param {string} kind @param {Promise<unknown>} promise */
+  function during(kind, promise) {
+    // The page gets the new promise, so that a rejection that it ignores is still uncaught.
+    return promise.finally(begin(kind));
+  }
+
+  /** @param {string[]} starters @param {string[]} cancellers */
+  function watchTimers(starters, cancellers) {
+    const ends = new Map();
+    const end = (/** @type {unknown} */ id) => {
+      ends.get(id)?.();
+      ends.delete(id);
+    };
+    for (const name of starters) {
+      wrap(page, name, (call, [callback, ...rest]) => {
+        if (typeof callback !== "function") return call();
+        const delay = Number(rest[0]) || 0;
+        /** @this {unknown} @param {unknown[]} args */
+        function run(...args) {
+          if (name !== "setInterval") end(id);
+          if (!hasLeft) callback.apply(this, args);
+        }
+        const id = call([run, ...rest]);
+        if (delay <= SHORT_MS) ends.set(id, begin(`${name} ${String(callback).slice(0, 120)}`));
+        return id;
+      });
+    }
+    for (const name of cancellers) wrap(page, name, (call, [id]) => (end(id), call()));
+  }
+
+  function watchRequests() {
+    const kindOf = (/** @type {any} */ url) => `request ${String(url?.url ?? url).split("?")[0]}`;
+    wrap(page, "fetch", (call, [url]) => during(kindOf(url), call()));
+    for (const name of ["json", "text", "blob", "arrayBuffer", "formData"]) {
+      wrap(Response.prototype, name, (call, _, self) => during(kindOf(self), call()));
+    }
+    const urls = new WeakMap();
+    wrap(XMLHttpRequest.prototype, "open", (call, [, url], self) => (urls.set(self, url), call()));
+    wrap(XMLHttpRequest.prototype, "send", (call, _, self) => {
+      call();
+      if (self.readyState !== self.DONE) beginUntil(kindOf(urls.get(self)), self, ["loadend"]);
+    });
+    const storing = (/** @type {string[]} */ events) => (/** @type {() => any} */ call) => {
+      const result = call();
+      beginUntil("database", result, events);
+      return result;
+    };
+    wrap(IDBFactory.prototype, "open", storing(["success", "error", "blocked"]));
+    wrap(IDBDatabase.prototype, "transaction", storing(["complete", "abort"]));
+    for (const name of ["back", "forward", "go"]) {
+      // No event tells that there was nowhere to go.
+      wrap(History.prototype, name, (call) => {
+        setTimeout(beginUntil("history", window, ["popstate"]), SHORT_MS);
+        call();
+      });
+    }
+  }
+
+  function watchDocument() {
+    const observer = new MutationObserver((records) => {
+      work.changes += 1;
+      // A dialog's `close` event comes with the next frame.
+      const isToggled = records.some((record) => record.attributeName === "open");
+      if (isToggled) requestAnimationFrame(begin("frame"));
+      for (const node of /** @type {any[]} */ (records.flatMap((it) => [...it.addedNodes]))) {
+        const isLoading = node.localName === "script" && node.src && !node.noModule;
+        if (isLoading && document.readyState === "complete") {
+          beginUntil(`request ${node.src}`, node, ["load", "error"]);
+        }
+      }
+    });
+    const still = new CSSStyleSheet();
+    still.replaceSync(STILL);
+    const watch = (/** @type {Document | ShadowRoot} */ root) => {
+      observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+      root.adoptedStyleSheets.push(still);
+      return root;
+    };
+    watch(document);
+    wrap(Element.prototype, "attachShadow", (call) => watch(call()));
+  }
+
+  function watchLeaving() {
+    for (const event of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
+      // What a page saves as it goes must not reach the next test.
+      addEventListener(event, (it) => hasLeft && it.stopImmediatePropagation(), true);
+    }
+    addEventListener("pagehide", () => {
+      for (const job of ownJobs) work.jobs.delete(job);
+      work.wake();
+    });
+    // These need no request, so the browser's side does not get to refuse them.
+    page.navigation?.addEventListener("navigate", (/** @type {any} */ event) => {
+      if (window === top && !/^https?:/.test(event.destination.url)) event.preventDefault();
+    });
+  }
+
+  /** Lets the tasks run that are queued by now. */
+  function turn() {
+    return new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(0);
+    });
+  }
+
+  /**
+   * Waits until the page is at rest, and reads it.
+   * @param {number} bound In milliseconds.
+   * @param {string[]} endless The kinds of job not to wait for. The result has more of them.
+   */
+  async function settle(bound, endless) {
+    const began = now();
+    const pending = () => [...work.jobs].filter((job) => !endless.includes(job.kind));
+    const left = () => began + bound - now();
+    work.starts.clear();
+    for (let quiet = 0, busy = 0; quiet < 2 && busy < MOST_BUSY_TURNS && left() > 0; ) {
+      const changes = work.changes;
+      if (pending().length > 0) {
+        const timer = setTimeout(() => work.wake(), left());
+        await new Promise((resolve) => (work.wake = () => resolve(0)));
+        clearTimeout(timer);
+        quiet = 0;
+      } else {
+        await turn();
+        if (changes === work.changes && pending().length === 0) quiet += 1;
+        else [quiet, busy] = [0, busy + 1];
+      }
+    }
+    return { gui: page.sneakpath.gui(), endless: left() > 0 ? [] : endlessKinds(pending(), bound) };
+  }
+
+  /** @param {Job[]} pending @param {number} bound */
+  function endlessKinds(pending, bound) {
+    const stuck = pending.filter((job) => now() - job.began > bound * 0.9).map((job) => job.kind);
+    const repeated = [...work.starts].filter(([, count]) => count >= REPEATS).map(([kind]) => kind);
+    // A timer that polls is to blame, and not its request, which an action may make too.
+    const timers = repeated.filter((kind) => !kind.startsWith("request "));
+    return [...new Set([...stuck, ...(timers.length > 0 ? timers : repeated)])];
+  }
+
+  /** Sets a field that takes no keys. @param {any} field @param {() => void} change */
+  function enter(field, change) {
+    change();
+    for (const type of ["input", "change"]) {
+      field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+    }
+    return { is_done: true };
+  }
+
+  /** @param {any} field @param {string} text */
+  function prepareTyping(field, text) {
+    const isField = field.matches("input, textarea") || field.isContentEditable;
+    if (!isField || field.readOnly) return { missing: "it takes no text" };
+    if (/^(date.*|time|month|week|color|range)$/.test(field.type)) {
+      // Past the setter that React puts on the element itself.
+      return enter(field, () => Reflect.set(Object.getPrototypeOf(field), "value", text, field));
+    }
+    if (field.select) field.select();
+    else field.ownerDocument.getSelection().selectAllChildren(field);
+    return {};
+  }
+
+  /** @param {any} list @param {string} label */
+  function choose(list, label) {
+    const isIt = (/** @type {any} */ it) => it.label.replace(/\s+/g, " ").trim() === label;
+    const option = [...(list.options ?? [])].find((it) => isIt(it) && !it.disabled);
+    if (!option) return { missing: `it has no option ${JSON.stringify(label)}` };
+    return enter(list, () => (list.selectedIndex = option.index));
+  }
+
+  /** @param {string} verb @param {any} element @param {string} text */
+  function ready(verb, element, text) {
+    if (verb !== "hover" && element.matches(":disabled")) return { missing: "it is disabled" };
+    if (["type", "press", "select"].includes(verb)) {
+      element.focus();
+      if (verb === "press") return {};
+      return verb === "type" ? prepareTyping(element, text) : choose(element, text);
+    }
+    const isChecked = element.checked === true || element.ariaChecked === "true";
+    if (verb === (isChecked ? "check" : "uncheck")) return { is_done: true };
+    return page.sneakpath.aim(element);
+  }
+
+  /**
+   * Does what comes before an action's mouse and key events.
+   * @param {string} verb @param {any} locator @param {string} text
+   */
+  function prepare(verb, locator, text) {
+    const { element, host, warning, missing } = page.sneakpath.find(locator);
+    if (missing) return { missing };
+    if (host && !element.checkVisibility({ visibilityProperty: true })) {
+      return { ...page.sneakpath.aim(host), needs_hover: true };
+    }
+    return { warning, ...ready(verb, element, text) };
+  }
+
+  /** Stops the page for good, ahead of a reset. */
+  function leave() {
+    hasLeft = true;
+    for (let at = 0; at < frames.length; at += 1) {
+      try {
+        page[at].sneakpathDriver.leave();
+      } catch {
+        // It is from another origin.
+      }
+    }
+    stop();
+    sessionStorage.clear();
+    localStorage.clear();
+    page.name = "";
+    Storage.prototype.setItem = () => {};
+    // Else a start URL with a fragment would only scroll.
+    if (window === top) History.prototype.replaceState.call(history, null, "", "?sneakpath-left");
+  }
+
+  watchTimers(["setTimeout", "setInterval"], ["clearTimeout", "clearInterval"]);
+  watchTimers(["requestAnimationFrame"], ["cancelAnimationFrame"]);
+  watchRequests();
+  watchDocument();
+  watchLeaving();
+  page.sneakpathDriver = { work, settle, prepare, leave };
+})();

@@ -1,0 +1,289 @@
+//! A live browser with one tab on the application.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use base64::Engine;
+use headless_chrome::protocol::cdp::{Network, Page as Document, Storage};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sneakpath_engine::Breakdown;
+
+use super::chromium::Chromium;
+use super::connection::Fault;
+use super::gestures::{self, Outcome};
+use super::site::Site;
+use super::tab::Tab;
+use super::{Action, Gui, PAGE_SCRIPT};
+use crate::invocation::Environment;
+use crate::{Settings, Target};
+
+const DRIVER_SCRIPT: &str = include_str!("../../drivers/web/driver.js");
+/// A page that goes on loading others is read as it is after so many.
+const MOST_LOADS: usize = 10;
+const STORES: &str = "local_storage,indexeddb,cache_storage,service_workers,file_systems";
+
+pub struct Page {
+    tab: Tab,
+    _browser: Chromium,
+    site: Site,
+    step_deadline: Duration,
+    load_deadline: Duration,
+    /// The longest wait for the page to come to rest.
+    bound: Duration,
+    /// The kinds of work that were seen never to end.
+    endless: Vec<String>,
+    /// What runs before each document's own scripts, with its identifier in the tab.
+    prelude: Option<(String, Value)>,
+    /// As it was when the page last came to rest.
+    gui: Gui,
+    is_broken: bool,
+}
+
+#[derive(Deserialize)]
+struct Rest {
+    gui: Gui,
+    endless: Vec<String>,
+}
+
+impl Page {
+    /// The tab is blank until the first [`Self::reset`].
+    pub fn open(
+        target: &Target,
+        settings: &Settings,
+        environment: Environment,
+    ) -> Result<Self, Breakdown> {
+        let site = Site::open(target, settings, environment).map_err(Breakdown::Harness)?;
+        let (browser, connection) = Chromium::start(settings).map_err(Breakdown::Harness)?;
+        let deadline = Instant::now() + settings.greeting_deadline;
+        let mut tab = Tab::new(connection, site.origin.clone(), deadline).map_err(unusable)?;
+        tab.renew(&[PAGE_SCRIPT, DRIVER_SCRIPT]).map_err(unusable)?;
+        Ok(Self {
+            tab,
+            _browser: browser,
+            site,
+            step_deadline: settings.step_deadline,
+            load_deadline: settings.greeting_deadline,
+            bound: settings.web.settle().min(settings.step_deadline / 2),
+            endless: Vec::new(),
+            prelude: None,
+            gui: Gui::default(),
+            is_broken: false,
+        })
+    }
+
+    /// Clears cookies and storage, and loads the page afresh.
+    pub fn reset(&mut self) -> Result<(), Breakdown> {
+        self.tab.deadline = Instant::now() + self.step_deadline;
+        // The page may have got stuck since the last step.
+        let is_lost = self.is_broken || self.leave().is_err();
+        if is_lost {
+            self.renew().map_err(unusable)?;
+        }
+        if let Some(process) = &mut self.site.process {
+            let is_down = is_lost && process.outage(Duration::ZERO).is_some();
+            process.reset(is_down).map_err(Breakdown::Harness)?;
+        }
+        self.begin_step();
+        if self.gui.lines.is_empty() {
+            // A development server may compile the application when it is first asked for it.
+            self.tab.deadline = self.tab.deadline.max(Instant::now() + self.load_deadline);
+        }
+        self.tab.refused = None;
+        let error = self.tab.navigate(&self.site.url).map_err(|fault| self.explain(fault))?;
+        if let Some(error) = error {
+            let why = (self.tab.refused.take())
+                .map_or(error, |url| format!("it leads to another origin, {url}"));
+            return Err(Breakdown::Harness(format!("cannot load {}: {why}", self.site.url)));
+        }
+        self.finish_reset().map_err(|fault| self.explain(fault))
+    }
+
+    /// Gives the first uncaught error. A widget that is not there is a [`Breakdown::Crash`].
+    pub fn perform(&mut self, action: &Action) -> Result<Option<String>, Breakdown> {
+        self.begin_step();
+        for gesture in &action.gestures {
+            self.tab.deadline = Instant::now() + self.step_deadline;
+            let outcome = gestures::make(&mut self.tab, &self.site.origin, gesture);
+            match outcome.map_err(|fault| self.explain(fault))? {
+                Outcome::Made(warning) => warning.into_iter().for_each(warn_once),
+                Outcome::Impossible(why) => {
+                    return Err(Breakdown::Crash(format!("cannot {gesture}: {why}")));
+                }
+            }
+            self.settle().map_err(|fault| self.explain(fault))?;
+        }
+        Ok(self.uncaught_error())
+    }
+
+    /// The GUI state after the last action or reset.
+    pub fn gui(&mut self) -> Result<Gui, Breakdown> {
+        Ok(self.gui.clone())
+    }
+
+    /// A PNG of the viewport.
+    pub fn screenshot(&mut self) -> Result<Vec<u8>, Breakdown> {
+        if self.is_broken {
+            return Err(Breakdown::Crash("the tab no longer answers".to_owned()));
+        }
+        self.tab.deadline = Instant::now() + self.step_deadline;
+        let answer = self.tab.ask::<Document::CaptureScreenshot>(json!({ "format": "png" }));
+        let answer = answer.map_err(|fault| self.explain(fault))?;
+        base64::engine::general_purpose::STANDARD
+            .decode(answer["data"].as_str().unwrap_or_default())
+            .map_err(|error| Breakdown::Harness(format!("the screenshot is damaged: {error}")))
+    }
+
+    /// Sets the script that runs before each document's own, from the next load on.
+    pub(crate) fn set_prelude(&mut self, script: &str) -> Result<(), Breakdown> {
+        let old = self.prelude.replace((script.to_owned(), Value::Null));
+        if self.is_broken {
+            return Ok(());
+        }
+        self.tab.deadline = Instant::now() + self.step_deadline;
+        if let Some((_, id)) = old {
+            self.tab.tell::<Document::RemoveScriptToEvaluateOnNewDocument>(id).map_err(unusable)?;
+        }
+        // A tab that is stuck is replaced at the next reset, and gets the script then.
+        self.is_broken = self.add_prelude().is_err();
+        Ok(())
+    }
+
+    pub(crate) fn evaluate(&mut self, expression: &str) -> Result<Value, Breakdown> {
+        if self.is_broken {
+            return Err(Breakdown::Crash("the tab no longer answers".to_owned()));
+        }
+        self.tab.deadline = Instant::now() + self.step_deadline;
+        self.tab.evaluate(expression).map_err(|fault| self.explain(fault))
+    }
+
+    pub(super) fn lines(&self) -> &[String] {
+        &self.gui.lines
+    }
+
+    /// The first since the last action or reset began.
+    pub(super) fn uncaught_error(&self) -> Option<String> {
+        self.tab.errors.first().map(|(_, error)| error.clone())
+    }
+
+    /// Lets real time pass.
+    pub(super) fn idle(&mut self, time: Duration) -> Result<Option<String>, Breakdown> {
+        self.begin_step();
+        self.tab.deadline += time;
+        let waited = self.tab.listen(Instant::now() + time, |_| false);
+        waited.and_then(|()| self.settle()).map_err(|fault| self.explain(fault))?;
+        Ok(self.uncaught_error())
+    }
+
+    fn begin_step(&mut self) {
+        self.tab.deadline = Instant::now() + self.step_deadline;
+        self.tab.dialogs.clear();
+        self.tab.errors.clear();
+    }
+
+    fn add_prelude(&mut self) -> Result<(), Fault> {
+        if let Some((script, id)) = &mut self.prelude {
+            *id = self.tab.add_script(script)?;
+        }
+        Ok(())
+    }
+
+    fn renew(&mut self) -> Result<(), Fault> {
+        self.tab.deadline = Instant::now() + self.load_deadline;
+        self.tab.renew(&[PAGE_SCRIPT, DRIVER_SCRIPT])?;
+        self.is_broken = false;
+        self.add_prelude()
+    }
+
+    fn leave(&mut self) -> Result<(), Fault> {
+        if self.gui.lines.is_empty() {
+            return Ok(());
+        }
+        self.tab.evaluate("sneakpathDriver.leave()")?;
+        let stores = json!({ "origin": self.site.origin, "storageTypes": STORES });
+        let calls = [
+            self.tab.tell::<Storage::ClearDataForOrigin>(stores)?,
+            self.tab.tell::<Network::ClearBrowserCookies>(Value::Null)?,
+        ];
+        self.tab.answers(&calls).map(drop)
+    }
+
+    fn finish_reset(&mut self) -> Result<(), Fault> {
+        self.settle()?;
+        // Else going back would lead into the test before.
+        self.tab.tell::<Document::ResetNavigationHistory>(Value::Null).map(drop)
+    }
+
+    /// Waits until the page is at rest, through any pages that it loads, and reads it.
+    fn settle(&mut self) -> Result<(), Fault> {
+        let mut outcome = Ok(Value::Null);
+        for _ in 0..MOST_LOADS {
+            self.tab.await_loading(Instant::now() + self.bound)?;
+            let loads = self.tab.loads;
+            let (bound, endless) = (self.bound.as_millis(), json!(self.endless));
+            outcome = self.tab.evaluate(&format!("sneakpathDriver.settle({bound}, {endless})"));
+            match outcome {
+                Ok(_) if loads == self.tab.loads => break,
+                // An evaluation is refused when its document goes.
+                Ok(_) | Err(Fault::Refused(_)) => {}
+                Err(fault) => return Err(fault),
+            }
+        }
+        let Rest { gui, endless } =
+            serde_json::from_value(outcome?).map_err(|error| Fault::Thrown(error.to_string()))?;
+        if !endless.is_empty() {
+            warn_once(format!(
+                "the page did not come to rest within {} s; what kept it busy is no longer \
+                 waited for (`settle` in [web] gives it longer)",
+                self.bound.as_secs_f64()
+            ));
+        }
+        self.endless.extend(endless);
+        self.tab.close_popups()?;
+        self.gui = gui;
+        self.gui.lines.extend_from_slice(&self.tab.dialogs);
+        Ok(())
+    }
+
+    fn explain(&mut self, fault: Fault) -> Breakdown {
+        self.is_broken = true;
+        match fault {
+            Fault::Lost(_) => unusable(fault),
+            // The tab is the first to go when the browser does.
+            Fault::Crashed => match self.renew() {
+                Ok(()) => {
+                    self.is_broken = true;
+                    Breakdown::Crash("the tab crashed".to_owned())
+                }
+                Err(fault) => unusable(fault),
+            },
+            Fault::Late => Breakdown::Hang(format!(
+                "the page did not answer within {} s",
+                self.step_deadline.as_secs_f64()
+            )),
+            Fault::Refused(why) | Fault::Thrown(why) => {
+                Breakdown::Crash(format!("the page cannot be read: {why}"))
+            }
+        }
+    }
+}
+
+fn unusable(fault: Fault) -> Breakdown {
+    Breakdown::Harness(match fault {
+        Fault::Lost(why) => format!("the browser crashed or was closed: {why}"),
+        Fault::Crashed => "the browser cannot open a tab".to_owned(),
+        Fault::Late => "the browser does not answer".to_owned(),
+        Fault::Refused(why) | Fault::Thrown(why) => format!("the browser refused a call: {why}"),
+    })
+}
+
+/// Once for all the browsers of a run.
+fn warn_once(warning: String) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let mut given = GIVEN.lock().unwrap_or_else(PoisonError::into_inner);
+    if !given.contains(&warning) {
+        eprintln!("warning: {warning}");
+        given.insert(warning);
+    }
+}
