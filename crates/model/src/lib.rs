@@ -35,7 +35,7 @@ pub use model::{
     Targets, Timer, Transition, Variable,
 };
 pub use operator::{BinaryOp, Builtin, UnaryOp};
-pub use show::{counted, grouped, quoted, show_ms};
+pub use show::{backticked, counted, grouped, quoted, show_ms};
 pub use source::{MAX_FILE_BYTES, Source, Span};
 pub use statement::{Statement, StatementKind};
 pub use stimulus::{Args, Stimulus};

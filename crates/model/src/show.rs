@@ -66,7 +66,11 @@ pub fn quoted(name: &str) -> Cow<'_, str> {
     let is_word =
         characters.next().is_some_and(|first| first == '_' || unicode_ident::is_xid_start(first))
             && characters.all(unicode_ident::is_xid_continue);
-    if is_word && !RESERVED.contains(&name) { name.into() } else { enclosed(name, '`').into() }
+    if is_word && !RESERVED.contains(&name) { name.into() } else { backticked(name).into() }
+}
+
+pub fn backticked(text: &str) -> String {
+    enclosed(text, '`')
 }
 
 /// Whether a tag may hold this character without backticks.
@@ -86,7 +90,7 @@ pub(crate) fn text_literal(text: &str) -> String {
     enclosed(text, '"')
 }
 
-pub(crate) fn enclosed(text: &str, quote: char) -> String {
+fn enclosed(text: &str, quote: char) -> String {
     let mut literal = String::from(quote);
     for character in text.chars() {
         match character {

@@ -26,7 +26,7 @@ struct Writer<'a> {
     losses: &'a mut Losses,
 }
 
-fn in_quotes(text: &str) -> String {
+pub fn in_quotes(text: &str) -> String {
     format!("\"{}\"", printable(text).replace('\\', "\\\\").replace('"', "\\\""))
 }
 

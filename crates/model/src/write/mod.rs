@@ -15,6 +15,7 @@ mod scxml;
 mod sneak;
 
 pub use caption::{action_caption, event_caption};
+pub use dot::in_quotes as dot_text;
 pub use losses::Loss;
 pub use markup::{printable, xml_text};
 

@@ -227,6 +227,9 @@
     const target = role === "link" ? element.href : element.type === "submit" && element.form;
     const url = target?.getAttribute ? target.getAttribute("action") : target;
     const base = element.baseURI;
+    const buttons = element.form?.getRootNode().querySelectorAll("button, input") ?? [];
+    const submits = (/** @type {any} */ it) => /submit|image/.test(it.type) && it.form === element.form;
+    const submit = [...buttons].find(submits);
     return {
       role,
       name,
@@ -235,6 +238,7 @@
       value: hasValue ? cut(String(value ?? element.ariaValueNow ?? "")) : "",
       options: isSelect ? labels([...element.options].filter((it) => !it.disabled)) : [],
       input_type: element.localName === "input" ? element.type : "",
+      submits: submit && nameOf(submit, "button"),
       is_read_only: element.readOnly === true,
       leaves_origin: Boolean(url) && leavesOrigin(String(url.baseVal ?? url), base),
     };
@@ -306,7 +310,12 @@
       const shown = matches.filter((it) => it.checkVisibility() || hostFor(it))[nth - 1];
       return shown ? { element: shown, host: hostFor(shown) } : missing;
     }
-    const exact = all.filter((it) => it.role === role && it.name === name);
+    // A `*` in the name stands for any text, as where a name holds a date or an id.
+    const pieces = name.split("*").map((it) => it.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
+    const wild = new RegExp(`^${pieces.join(".*")}$`, "s");
+    const ofRole = all.filter((it) => it.role === role);
+    const same = ofRole.filter((it) => it.name === name);
+    const exact = same.length > 0 ? same : ofRole.filter((it) => wild.test(it.name));
     if (exact.length > 0 || nth > 1) return exact[nth - 1] ?? missing;
     const like = LIKE_ROLES.find((group) => group.includes(role)) ?? [role];
     /** @type {((entry: Entry) => boolean)[]} */

@@ -3,11 +3,13 @@
 mod action;
 mod chromium;
 mod connection;
+mod courier;
 mod files;
 mod gestures;
 mod keys;
 mod page;
 mod pattern;
+pub mod rip;
 mod session;
 mod site;
 mod tab;
@@ -54,4 +56,6 @@ pub struct Widget {
     pub input_type: String,
     /// Whether it is a link, or submits a form, to another origin.
     pub leaves_origin: bool,
+    /// The name of the button that Enter in this field presses.
+    pub submits: Option<String>,
 }

@@ -23,6 +23,8 @@ pub struct Options {
     /// The folder that is served with an HTML file.
     pub root: Option<PathBuf>,
     settle: Option<Seconds>,
+    /// What `rip` never presses.
+    pub avoid: Vec<String>,
     inputs: IndexMap<Spanned<String>, Template>,
     pub(super) states: IndexMap<Spanned<String>, Conditions>,
     pub(super) observers: IndexMap<Spanned<String>, Reading>,

@@ -9,6 +9,7 @@ mod generate;
 mod harden;
 mod init;
 mod report;
+mod rip;
 mod score;
 mod select;
 mod simulate;
@@ -22,6 +23,7 @@ use crate::terminal::Out;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Init(init::Init),
+    Rip(rip::Rip),
     Check(check::Check),
     Simulate(simulate::Simulate),
     Draw(draw::Draw),
@@ -43,6 +45,7 @@ impl Command {
     pub fn run(self, matches: &clap::ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
         match self {
             Self::Init(command) => command.run(json, out),
+            Self::Rip(command) => command.run(json, out),
             Self::Check(command) => command.run(json, out),
             Self::Simulate(command) => command.run(json, out),
             Self::Draw(command) => command.run(json, out),

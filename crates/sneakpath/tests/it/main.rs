@@ -24,6 +24,7 @@ mod mutate;
 mod mutate_processes;
 mod oracles;
 mod report;
+mod rip;
 mod sandbox;
 mod score;
 mod scripts;

@@ -5,7 +5,7 @@ use crate::draft::StateKind;
 use crate::expr::Op;
 use crate::id::{InputId, StateId};
 use crate::model::{Guard, Initial, SignalKind, State, Transition};
-use crate::show::{enclosed, quoted, tag_literal};
+use crate::show::{backticked, quoted, tag_literal};
 
 /// Each after a space.
 fn tags(tags: &[String]) -> String {
@@ -95,10 +95,10 @@ impl Writer<'_> {
     fn shows(&mut self, lines: &[String]) {
         match lines {
             [] => {}
-            [line] => self.line(format!("shows {}", enclosed(line, '`'))),
+            [line] => self.line(format!("shows {}", backticked(line))),
             _ => {
                 self.line("shows {");
-                self.indented(|writer| lines.iter().for_each(|it| writer.line(enclosed(it, '`'))));
+                self.indented(|writer| lines.iter().for_each(|it| writer.line(backticked(it))));
                 self.line("}");
             }
         }

@@ -1,0 +1,191 @@
+//! A graph as a `.sneak` model that people can read.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+use sneakpath_model::{backticked, quoted};
+
+use super::atlas::{Atlas, is_overlay, role};
+use super::fold::Graph;
+use super::masks::{texts, without};
+
+const MAX_WORDS: usize = 4;
+const MAX_WORD_LENGTH: usize = 14;
+
+/// The nodes that have one GUI state.
+struct Twins<'a> {
+    lines: &'a [String],
+    nodes: Vec<usize>,
+    /// What the page showed before it first came here, and the action that led here.
+    arrival: Option<(&'a [String], &'a str)>,
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    depth: usize,
+    taken: HashSet<String>,
+    /// Of the nodes.
+    names: HashMap<usize, String>,
+}
+
+pub fn model(name: &str, atlas: &Atlas, graph: &Graph) -> String {
+    let mut chart = Writer::default();
+    let twins = twins(atlas, graph);
+    let mut views = IndexMap::<String, Vec<&Twins<'_>>>::new();
+    twins.values().for_each(|each| views.entry(view(each.lines)).or_default().push(each));
+    let everywhere = common(twins.values());
+    let page = chart.fresh("Page");
+    chart.open(&page, &everywhere, &[]);
+    for (view, members) in &views {
+        let is_enclosed = members.len() > 1 && views.len() > 1;
+        let around = if is_enclosed { common(members.iter().copied()) } else { everywhere.clone() };
+        if is_enclosed {
+            let name = chart.fresh(if view.is_empty() { "Main" } else { view });
+            chart.open(&name, &around, &everywhere);
+        }
+        members.iter().for_each(|each| chart.state(each, view, &around));
+        if is_enclosed {
+            chart.close();
+        }
+    }
+    chart.close();
+
+    let mut text = format!("machine {}\n\n", quoted(name));
+    let actions = BTreeSet::from_iter(graph.nodes.iter().flat_map(|node| node.edges.keys()));
+    text.extend(actions.into_iter().map(|action| format!("input {}\n", quoted(action))));
+    text += &format!("\ninitial {}\n\n{}\n", chart.names[&0], chart.text);
+    for (index, node) in graph.nodes.iter().enumerate() {
+        for (action, target) in &node.edges {
+            let [from, to] = [&index, target].map(|node| &chart.names[node]);
+            text += &format!("{from} -> {to} : {}\n", quoted(action));
+        }
+    }
+    text
+}
+
+fn twins<'a>(atlas: &'a Atlas, graph: &'a Graph) -> IndexMap<usize, Twins<'a>> {
+    let lines = |screen: usize| &atlas.screens[screen].lines[..];
+    let mut arrivals = HashMap::from([(graph.nodes[0].screen, None)]);
+    let mut twins = IndexMap::new();
+    for (index, node) in graph.nodes.iter().enumerate() {
+        let arrival = arrivals.get(&node.screen).copied().flatten();
+        let first = Twins { lines: lines(node.screen), nodes: Vec::new(), arrival };
+        twins.entry(node.screen).or_insert(first).nodes.push(index);
+        for (action, &target) in &node.edges {
+            let arrival = Some((lines(node.screen), action.as_str()));
+            arrivals.entry(graph.nodes[target].screen).or_insert(arrival);
+        }
+    }
+    twins
+}
+
+/// The lines that all show, as often as all do.
+fn common<'a>(mut all: impl Iterator<Item = &'a Twins<'a>>) -> Vec<String> {
+    let first = all.next().map_or_else(Vec::new, |first| first.lines.to_vec());
+    all.fold(first, |common, each| {
+        let missing = Vec::from_iter(without(&common, each.lines).into_iter().cloned());
+        without(&common, &missing).into_iter().cloned().collect()
+    })
+}
+
+/// A name for the open dialog or menu, or else for the heading and the location.
+fn view(lines: &[String]) -> String {
+    if let Some(overlay) = lines.iter().rfind(|line| is_overlay(line)) {
+        return camel(texts(overlay)) + &camel([role(overlay)]);
+    }
+    let first = |wanted| lines.iter().find(|line| role(line) == wanted).into_iter();
+    let place = first("location").flat_map(|line| texts(line));
+    let place = place.map(|path| path.rsplit(['/', '#']).next().unwrap_or_default());
+    let place = place.map(|last| last.trim_end_matches(".html").trim_start_matches("index"));
+    camel(first("heading").flat_map(|line| texts(line)).chain(place))
+}
+
+/// Words for what is new in a state.
+fn change(twins: &Twins<'_>) -> String {
+    let Some((before, action)) = twins.arrival else { return "Start".to_owned() };
+    let rank = |line: &&&String| match role(line) {
+        "alert" | "status" => 0,
+        "heading" => 1,
+        _ if line.contains(" value \"") || line.contains(" checked") => 2,
+        "text" => 3,
+        _ => 4,
+    };
+    let mut new = without(twins.lines, before);
+    new.retain(|line| !is_overlay(line) && !camel(texts(line)).is_empty());
+    match new.iter().min_by_key(rank) {
+        _ if view(before) != view(twins.lines) && twins.lines.iter().any(|it| is_overlay(it)) => {
+            "Open".to_owned()
+        }
+        Some(line) if line.contains(" checked") => camel(texts(line)) + "Checked",
+        Some(line) => camel(texts(line)),
+        None => format!("After{}", camel(texts(action))),
+    }
+}
+
+fn camel<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let words = texts.into_iter().flat_map(|text| text.split(|it: char| !it.is_alphanumeric()));
+    let words = IndexSet::<&str>::from_iter(words.filter(|word| !word.is_empty()));
+    let capitalised = |word: &str| {
+        let mut letters = word.chars().take(MAX_WORD_LENGTH);
+        String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters))
+    };
+    words.into_iter().take(MAX_WORDS).map(capitalised).collect()
+}
+
+impl Writer {
+    fn state(&mut self, twins: &Twins<'_>, view: &str, around: &[String]) {
+        let name = self.unused(
+            &Vec::from_iter([view, &change(twins)].into_iter().filter(|it| !it.is_empty()))
+                .join("_"),
+        );
+        self.open(&quoted(&name), twins.lines, around);
+        if let [only] = twins.nodes[..] {
+            self.names.insert(only, quoted(&name).into_owned());
+        } else {
+            let numbers = 1..=twins.nodes.len();
+            let names = Vec::from_iter(numbers.map(|it| self.fresh(&format!("{name}_via{it}"))));
+            names.chunks(3).for_each(|row| self.line(&format!("state {}", row.join(", "))));
+            self.names.extend(twins.nodes.iter().copied().zip(names));
+        }
+        self.close();
+    }
+
+    fn unused(&mut self, name: &str) -> String {
+        let (mut candidate, mut number) = (name.to_owned(), 1);
+        while !self.taken.insert(candidate.clone()) {
+            number += 1;
+            candidate = format!("{name}_{number}");
+        }
+        candidate
+    }
+
+    /// An unused name, as the language spells it.
+    fn fresh(&mut self, name: &str) -> String {
+        quoted(&self.unused(name)).into_owned()
+    }
+
+    fn open(&mut self, name: &str, lines: &[String], around: &[String]) {
+        self.line(&format!("state {name} {{"));
+        self.depth += 1;
+        match &without(lines, around)[..] {
+            [] => {}
+            [line] => self.line(&format!("shows {}", backticked(line))),
+            lines => {
+                self.line("shows {");
+                self.depth += 1;
+                lines.iter().for_each(|line| self.line(&backticked(line)));
+                self.close();
+            }
+        }
+    }
+
+    fn close(&mut self) {
+        self.depth -= 1;
+        self.line("}");
+    }
+
+    fn line(&mut self, line: &str) {
+        self.text.extend([&"  ".repeat(self.depth), line, "\n"]);
+    }
+}
