@@ -1,6 +1,6 @@
 //! Phrases that several commands share.
 
-use sneakpath_engine::{Reply, Test, count_steps};
+use sneakpath_engine::{Reply, Share, Test, count_steps};
 use sneakpath_model::{Model, counted, grouped};
 
 use crate::terminal::Out;
@@ -10,6 +10,12 @@ const SHOWN: usize = 20;
 
 pub fn listed(names: &[impl ToString]) -> String {
     names.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// `97.7%`, and nothing of no mutants. It rounds down, so that 100% means all.
+pub fn percent(Share { killed, of }: Share) -> Option<String> {
+    let tenths = (killed * 1000).checked_div(of)?;
+    Some(format!("{}.{}%", tenths / 10, tenths % 10))
 }
 
 pub fn outputs_or_none(outputs: &[String]) -> String {

@@ -18,7 +18,7 @@ pub struct Columns<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Column<'a> {
-    index: usize,
+    pub index: usize,
     /// As the header spells it.
     pub name: &'a str,
 }

@@ -3,14 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use indexmap::IndexSet;
 use sneakpath_model::Source;
 
 use super::cells;
+use super::columns::Columns;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::wording::listed;
 
 /// How many rows from the top may be the header.
 const HEADER_SEARCH: usize = 50;
+const LABELS_SHOWN: usize = 20;
 const SUMMARY_LABELS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 pub struct Table {
@@ -111,6 +115,26 @@ impl Table {
             last.line,
             last.cell(0)
         )))
+    }
+
+    /// Keeps the rows whose cell in this column is one of the labels.
+    pub fn keep(&mut self, column: &str, labels: &[&str]) -> Result<()> {
+        let columns = Columns::of(self, &[column])?;
+        let index = columns.find(column)?.index;
+        let header = self.header_with(&[column]);
+        let has = |row: &Row, label: &str| cells::key(row.cell(index)) == cells::key(label);
+        let below = &self.rows[header + 1..];
+        if let Some(label) = labels.iter().find(|it| !below.iter().any(|row| has(row, it))) {
+            let present = IndexSet::<_>::from_iter(below.iter().map(|row| row.cell(index)));
+            let present = listed(&Vec::from_iter(present.into_iter().take(LABELS_SHOWN)));
+            let why = format!("no row has `{label}` as its `{column}`; some have {present}");
+            return Err(columns.error(why));
+        }
+        let mut below = self.rows.split_off(header + 1);
+        below.retain(|row| labels.iter().any(|label| has(row, label)));
+        self.rows.append(&mut below);
+        self.header = header;
+        Ok(())
     }
 
     /// The first row that names all of these columns, else the likeliest header.

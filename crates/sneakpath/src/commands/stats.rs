@@ -1,7 +1,8 @@
 //! `sneakpath stats`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use sneakpath_stats::{LARGEST, Moments};
 
 use crate::analysis::{self, Analysis, Comparison, PowerGoal, Regression, Table};
@@ -15,6 +16,10 @@ use crate::terminal::Out;
 pub struct Stats {
     #[command(subcommand)]
     procedure: Procedure,
+
+    /// Use only the rows with this label. Of labels for one column, any will do
+    #[arg(long = "where", value_name = "COL=LABEL", global = true, value_parser = filter)]
+    filters: Vec<(String, String)>,
 }
 
 #[derive(clap::Subcommand)]
@@ -136,7 +141,7 @@ struct Model {
 
 impl Stats {
     pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
-        let analysis = self.procedure.analyse()?;
+        let analysis = self.procedure.analyse(|csv| self.read(csv))?;
         if json {
             out.json(&analysis.json)
         } else {
@@ -144,47 +149,56 @@ impl Stats {
         }
         Ok(Status::Fine)
     }
+
+    fn read(&self, csv: &Path) -> Result<Table> {
+        let mut by_column = IndexMap::<_, Vec<_>>::new();
+        for (column, label) in &self.filters {
+            by_column.entry(column.to_lowercase()).or_default().push(label.as_str());
+        }
+        let mut table = Table::read(csv)?;
+        for (column, labels) in by_column {
+            table.keep(&column, &labels)?;
+        }
+        Ok(table)
+    }
 }
 
 impl Procedure {
-    fn analyse(&self) -> Result<Analysis> {
+    fn analyse(&self, read: impl Fn(&Path) -> Result<Table>) -> Result<Analysis> {
         match *self {
             Self::Compare { ref csv, ref value, ref group, ref subject, logit, ref greater } => {
                 let (subject, greater) = (subject.as_deref(), greater.as_deref());
                 analysis::compare(
-                    &Table::read(csv)?,
+                    &read(csv)?,
                     &Comparison { value, group, subject, logit, greater },
                 )
             }
-            Self::Correlate { ref csv, ref x, ref y } => {
-                analysis::correlate(&Table::read(csv)?, x, y)
-            }
+            Self::Correlate { ref csv, ref x, ref y } => analysis::correlate(&read(csv)?, x, y),
             Self::Regress {
                 model: Model { ref csv, ref response, ref terms },
                 logistic,
                 eliminate,
-            } => analysis::regress(
-                &Table::read(csv)?,
-                &Regression { response, terms, logistic, eliminate },
-            ),
+            } => {
+                analysis::regress(&read(csv)?, &Regression { response, terms, logistic, eliminate })
+            }
             Self::Anova { ref csv, ref value, ref factors } => {
-                analysis::anova(&Table::read(csv)?, value, factors)
+                analysis::anova(&read(csv)?, value, factors)
             }
             Self::SampleSize { ref model, alpha, power, effect } => {
                 let goal = PowerGoal { alpha, power, effect };
-                analysis::sample_size(
-                    &Table::read(&model.csv)?,
-                    &model.response,
-                    &model.terms,
-                    &goal,
-                )
+                analysis::sample_size(&read(&model.csv)?, &model.response, &model.terms, &goal)
             }
             Self::Describe { ref csv, ref value, ref group } => {
-                analysis::describe(&Table::read(csv)?, value, group.as_deref())
+                analysis::describe(&read(csv)?, value, group.as_deref())
             }
             Self::Welch { first, second } => Ok(analysis::welch(first, second)),
         }
     }
+}
+
+fn filter(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let (column, label) = text.split_once('=').ok_or("expected COL=LABEL, as in mutants=code")?;
+    Ok((column.trim().to_owned(), label.trim().to_owned()))
 }
 
 fn moments(text: &str) -> std::result::Result<Moments, &'static str> {

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, Status};
 use crate::progress::Bar;
 use crate::record::StudyRecord;
 use crate::store::Store;
-use crate::study::{self, Campus, Findings};
+use crate::study::{self, Findings, Runner};
 use crate::terminal::Out;
 use crate::{files, report};
 
@@ -60,8 +60,8 @@ impl Study {
             names.map(csv).chain([folder.join(REPORT), self.file.clone()]).collect();
         let (bar, jobs) = (Bar::new(), matches.get_one("jobs").copied());
         let (is_fresh, unread) = (self.fresh, &unread[..]);
-        let data = Campus { plan, store: Some(&store), is_fresh, jobs, unread, progress: &bar }
-            .measure()?;
+        let data =
+            Runner { plan, store: &store, is_fresh, jobs, unread, progress: &bar }.measure()?;
         drop(bar);
 
         let Findings { summaries, analyses } = study::analyse(plan, &data);

@@ -4,13 +4,10 @@ use maud::{Markup, html};
 use sneakpath_engine::Share;
 use sneakpath_model::grouped;
 
-/// It rounds down, so that 100% means all.
-pub fn percent(Share { killed, of }: Share) -> String {
-    match (killed * 1000).checked_div(of) {
-        Some(1000) => "100%".to_owned(),
-        Some(tenths) => format!("{}.{}%", tenths / 10, tenths % 10),
-        None => "–".to_owned(),
-    }
+use crate::wording;
+
+pub fn percent(share: Share) -> String {
+    wording::percent(share).map_or_else(|| "–".to_owned(), |it| it.replace("100.0", "100"))
 }
 
 /// A share as a percentage, its raw counts and a bar.

@@ -6,10 +6,11 @@ use super::data::{Condition, Data, Pairing, Score, grouped_by, mean, table};
 use super::phrases::{self, blocks, one_of_many, percent, section};
 use super::plan::Plan;
 use super::suites::twin_of;
-use crate::analysis::{self, Analysis, Comparison, Regression};
+use crate::analysis::{self, Analysis, Comparison, Regression, Table};
 use crate::document::{Block, Section};
 use crate::error::{Error, Result};
 use crate::record::Family;
+use crate::wording::listed;
 
 /// One score, before the seeds of a subject are averaged.
 struct Value<'a> {
@@ -25,23 +26,53 @@ struct Names<'a> {
     group: &'a str,
 }
 
-/// The unit is the subject, with its seeds averaged. With only one subject it is the seed.
+/// Pairs by subject, with its seeds averaged. With only one subject it pairs by seed, which sets
+/// a fixed suite against a random one as a test of one sample would.
 fn compare(values: &[Value<'_>], names: &Names<'_>, greater: Option<&str>) -> Result<Analysis> {
     let has_subjects = values.iter().any(|it| it.subject != values[0].subject);
-    if !has_subjects && values.iter().all(|it| it.seed == values[0].seed) {
-        return Err(Error::Input("a comparison needs two subjects, or else two seeds".into()));
-    }
     let unit = if has_subjects { "subject" } else { "seed" };
     let unit_of =
         |it: &Value<'_>| if has_subjects { it.subject.into() } else { it.seed.to_string() };
-    let rows = grouped_by(values, |it| (unit_of(it), it.group)).into_iter().map(|((own, group), all)| {
-        json!({unit: own, names.group: group, names.score: mean(&all, |it| it.score)})
-    });
-    // Two techniques with the same seed have nothing in common, but a union and its part have.
-    let subject = (has_subjects || greater.is_some()).then_some(unit);
-    let logit = greater.is_none();
+    let cells: Vec<_> = (grouped_by(values, |it| (unit_of(it), it.group)).into_iter())
+        .map(|((own, group), all)| (own, group, mean(&all, |it| it.score)))
+        .collect();
+
+    let groups = grouped_by(&cells, |&(_, group, _)| group);
+    let is_fixed = |cells: &[&(_, _, Option<f64>)]| cells.iter().all(|it| it.2 == cells[0].2);
+    let fixed = groups.iter().filter(|(_, cells)| !has_subjects && is_fixed(cells));
+    let fixed: Vec<_> = fixed.map(|(&group, _)| group).collect();
+    if fixed.len() == groups.len() {
+        let why = "a comparison needs two subjects, or else seeds that change a score";
+        return Err(Error::Input(why.into()));
+    }
+
+    let rows = (cells.iter())
+        .map(|(own, group, score)| json!({unit: own, names.group: group, names.score: score}));
+    let (subject, logit) = (Some(unit), greater.is_none());
     let what = Comparison { value: names.score, group: names.group, subject, logit, greater };
-    analysis::compare(&table(rows), &what)
+    let mut analysis = analysis::compare(&table(rows), &what)?;
+    if fixed.len() > 1 {
+        analysis.section.blocks.push(Block::Caveat(format!(
+            "No seed changes the {} of {}. A p-value or q-value between two of them only counts \
+             the seeds, and is no evidence; the tests of all groups at once are inflated too.",
+            names.score,
+            listed(&fixed)
+        )));
+    }
+    Ok(analysis)
+}
+
+/// For an analysis that takes rows to be independent.
+fn with_shared_rows(mut analysis: Analysis, shared: &str) -> Analysis {
+    analysis.section.blocks.push(Block::Caveat(format!(
+        "Rows that share a {shared} are not independent, so the p-values and intervals are only \
+         a rough guide."
+    )));
+    analysis
+}
+
+fn has_subjects(rows: &[&Score]) -> bool {
+    rows.iter().any(|it| it.subject != rows[0].subject)
 }
 
 fn by_technique<'a>(rows: &[&'a Score], score: fn(&Score) -> Option<f64>) -> Vec<Value<'a>> {
@@ -74,8 +105,9 @@ impl Questions<'_> {
             let mut techniques = |score, value| {
                 let names = Names { score, group: "technique" };
                 let found = blocks(compare(&by_technique(&rows, value), &names, None));
-                let order = found.iter().rfind(|block| matches!(block, Block::Sentence(_)));
-                summary.blocks.extend(order.cloned());
+                // The last sentence is the order, and what follows it qualifies it.
+                let order = found.iter().rposition(|block| matches!(block, Block::Sentence(_)));
+                summary.blocks.extend_from_slice(order.map_or(&[], |place| &found[place..]));
                 found
             };
             ask("Which technique is better, by MS", techniques("MS", |it| Some(it.ms)));
@@ -177,7 +209,9 @@ impl Questions<'_> {
             sections.push(section("Which oracle is better", &condition.words(), blocks(paired)));
             if self.plan.techniques.len() > 1 {
                 let factors = ["technique", "oracle"].map(String::from);
-                let both = blocks(analysis::anova(&table(means(rows)), "MS", &factors));
+                let shared = if has_subjects(rows) { "subject" } else { "suite" };
+                let both = analysis::anova(&table(means(rows)), "MS", &factors);
+                let both = blocks(both.map(|it| with_shared_rows(it, shared)));
                 sections.push(section(
                     "Do technique and oracle interact",
                     &condition.words(),
@@ -189,10 +223,11 @@ impl Questions<'_> {
     }
 }
 
-/// A row for each subject, technique and oracle; and for each seed, if there is only one subject.
+/// A row for each subject, technique and oracle; with only one subject, for each suite and oracle.
 fn means(rows: &[&Score]) -> Vec<serde_json::Value> {
-    let has_subjects = rows.iter().any(|it| it.subject != rows[0].subject);
-    let cells = grouped_by(rows.iter().copied(), |it| {
+    let has_subjects = has_subjects(rows);
+    let observed = rows.iter().copied().filter(|it| has_subjects || !it.is_repeat);
+    let cells = grouped_by(observed, |it| {
         (&it.subject, &it.technique, &it.condition.oracle, (!has_subjects).then_some(it.seed))
     });
     let row = |rows: &Vec<&Score>| {
@@ -205,23 +240,21 @@ fn means(rows: &[&Score]) -> Vec<serde_json::Value> {
             "statements": mean(rows, |it| it.statements),
         })
     };
-    let mut means: Vec<_> = cells.values().map(row).collect();
-    // Seeds that make no difference are no further observations.
-    if !has_subjects {
-        means.dedup();
-    }
-    means
+    cells.values().map(row).collect()
+}
+
+fn on_means(rows: &[&Score], analyse: impl Fn(&Table) -> Result<Analysis>) -> Result<Analysis> {
+    let analysis = analyse(&table(means(rows)))?;
+    Ok(if has_subjects(rows) { with_shared_rows(analysis, "subject") } else { analysis })
 }
 
 fn redundancy(rows: &[&Score]) -> Result<Analysis> {
-    analysis::correlate(&table(means(rows)), "MS", "MS*")
+    on_means(rows, |means| analysis::correlate(means, "MS", "MS*"))
 }
 
 fn coverage(rows: &[&Score]) -> Result<Analysis> {
     let is_model = rows[0].condition.mutants == Family::Model;
     let terms = &[if is_model { "transitions" } else { "statements" }.to_owned()];
-    analysis::regress(
-        &table(means(rows)),
-        &Regression { response: "MS", terms, ..Default::default() },
-    )
+    let what = Regression { response: "MS", terms, ..Default::default() };
+    on_means(rows, |means| analysis::regress(means, &what))
 }

@@ -54,6 +54,9 @@ pub struct Score {
     pub statements: Option<f64>,
     pub branches: Option<f64>,
     pub circular: bool,
+    /// Whether an earlier seed has this very suite.
+    #[serde(skip)]
+    pub is_repeat: bool,
 }
 
 #[derive(Serialize)]

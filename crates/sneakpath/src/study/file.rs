@@ -6,7 +6,8 @@ use sneakpath_engine::{Criterion, Settings};
 use sneakpath_model::grouped;
 use toml::de::DeTable;
 
-use super::plan::{Adequate, Detection, Named, Plan, Source, Specimen, Technique};
+use super::plan::{Adequate, Detection, Named, Plan, PlannedSubject, Source, Technique};
+use super::suites::twin_of;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::implementation::Subject;
@@ -53,7 +54,7 @@ fn parse(text: &str, title: String, folder: &Path) -> Parsed<Plan> {
             "format" => {}
             "title" => plan.title = string(item)?.to_owned(),
             "subjects" => {
-                plan.subjects = distinct(item, |it| specimen(it, folder), |it| it.name.clone())?;
+                plan.subjects = distinct(item, |it| subject(it, folder), |it| it.name.clone())?;
             }
             "techniques" => plan.techniques = distinct(item, technique, |it| it.name.clone())?,
             "oracles" => plan.oracles = once_each(names(item)?),
@@ -88,6 +89,12 @@ fn parse(text: &str, title: String, folder: &Path) -> Parsed<Plan> {
     }
     if plan.techniques.is_empty() && (plan.detection.is_none() || plan.adequate.is_some()) {
         return Err(complaint(0..0, "a study needs `techniques`: criteria, suites or \"own\""));
+    }
+    let names = || plan.techniques.iter().map(|it| &it.name);
+    let is_twin = |name: &&String| names().any(|it| twin_of(it).eq_ignore_ascii_case(name));
+    if let Some(name) = names().find(is_twin) {
+        let why = format!("`{name}` is the name of a random twin; choose another");
+        return Err(complaint(table["techniques"].span(), why));
     }
     Ok(plan)
 }
@@ -170,7 +177,7 @@ impl Named<Operators> {
     }
 }
 
-fn specimen(item: &Item<'_>, folder: &Path) -> Parsed<Specimen> {
+fn subject(item: &Item<'_>, folder: &Path) -> Parsed<PlannedSubject> {
     let (place, table) = match item.get_ref().as_table() {
         None => (item, Vec::new()),
         Some(table) => {
@@ -184,26 +191,27 @@ fn specimen(item: &Item<'_>, folder: &Path) -> Parsed<Specimen> {
         real.map_err(|error| complaint(place.span(), format!("{}: {error}", path.display())))?;
     let home = if path.is_dir() { path.clone() } else { files::folder_of(&path).into() };
     let name = real.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let (mut specimen, mut own_name) = (Specimen { name, path, ..Specimen::default() }, None);
+    let (mut planned, mut own_name) =
+        (PlannedSubject { name, path, ..PlannedSubject::default() }, None);
     for (key, item) in table {
         match key.get_ref().as_ref() {
             "path" => {}
             "name" => own_name = Some(string(item)?.trim().to_owned()),
             "impl" => {
                 let subject = Subject::named(string(item)?, &home);
-                specimen.implementation = Some(subject.map_err(|why| complaint(item.span(), why))?);
-                specimen.name = format!("{}/{}", specimen.name, string(item)?);
+                planned.implementation = Some(subject.map_err(|why| complaint(item.span(), why))?);
+                planned.name = format!("{}/{}", planned.name, string(item)?);
             }
-            "mutate" => specimen.mutate = paths(item, &home)?,
-            "ignore" => specimen.ignore = Some(home.join(string(item)?)),
-            "budget" => specimen.budget = Some(number(item, options::count)?),
+            "mutate" => planned.mutate = paths(item, &home)?,
+            "ignore" => planned.ignore = Some(home.join(string(item)?)),
+            "budget" => planned.budget = Some(number(item, options::count)?),
             _ => {
                 let keys = ["path", "name", "impl", "mutate", "ignore", "budget"];
                 return Err(unknown_key(key, &keys));
             }
         }
     }
-    Ok(Specimen { name: own_name.unwrap_or(specimen.name), ..specimen })
+    Ok(PlannedSubject { name: own_name.unwrap_or(planned.name), ..planned })
 }
 
 /// As `round-trip+sneak-paths`.

@@ -8,52 +8,19 @@ mod detection_models;
 mod file;
 mod phrases;
 mod plan;
+mod runner;
 mod subject;
 mod suites;
 mod summary;
 mod tally;
 
-use std::collections::HashSet;
-
 use crate::document::Section;
-use crate::error::{Error, Result};
 use comparisons::Questions;
 use data::grouped_by;
 pub use data::{Data, write_csv};
 pub use file::read;
 use plan::Plan;
-pub use subject::Campus;
-use subject::Opened;
-
-impl Campus<'_> {
-    pub fn measure(&self) -> Result<Data> {
-        // A mistake in the last subject should not wait for the runs of all others.
-        let open =
-            |it: &'_ plan::Specimen| Opened::new(self.plan, it).map_err(|why| of(&it.name, why));
-        let subjects: Vec<_> = self.plan.subjects.iter().map(open).collect::<Result<_>>()?;
-        let (mut data, mut scored_models) = (Data::default(), HashSet::new());
-        for subject in &subjects {
-            self.run(subject, &mut scored_models, &mut data)
-                .map_err(|why| of(&subject.name, why))?;
-        }
-        if self.plan.adequate.is_some() && data.adequate.is_empty() {
-            let why = "no test kills a mutant of the operators under [adequate], \
-                       so there is no suite to draw; are they among the study's `operators`?";
-            return Err(Error::Input(why.to_owned()));
-        }
-        Ok(data)
-    }
-}
-
-fn of(subject: &str, error: Error) -> Error {
-    let named = |why| format!("in the subject `{subject}`: {why}");
-    match error {
-        Error::Input(why) => Error::Input(named(why)),
-        Error::Harness(why) => Error::Harness(named(why)),
-        Error::Finding(why) => Error::Finding(named(why)),
-        with_its_file => with_its_file,
-    }
-}
+pub use runner::Runner;
 
 /// What a study found.
 #[derive(Default)]

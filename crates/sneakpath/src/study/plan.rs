@@ -11,7 +11,7 @@ use crate::record::Family;
 #[derive(Default)]
 pub struct Plan {
     pub title: String,
-    pub subjects: Vec<Specimen>,
+    pub subjects: Vec<PlannedSubject>,
     pub techniques: Vec<Technique>,
     /// None stands for each subject's own.
     pub oracles: Vec<Oracle>,
@@ -39,7 +39,7 @@ pub struct Named<T> {
 
 /// A subject of the study: a project, and what overrides its configuration.
 #[derive(Default)]
-pub struct Specimen {
+pub struct PlannedSubject {
     pub name: String,
     pub path: PathBuf,
     pub implementation: Option<Subject>,

@@ -59,6 +59,7 @@ pub fn add(
         |mutant: usize, name: &str| mutants[mutant].changes.iter().any(|it| it.operator == name);
     let operators = mutants.iter().flat_map(|it| &it.changes).map(|it| &it.operator);
     let operators: BTreeSet<_> = operators.collect();
+    let mut seen_suites = BTreeSet::new();
     for &Trial { ref technique, seed, suite } in trials {
         let (all, subsuming) = (scores.score_where(suite, |_| true), scores.subsuming_score(suite));
         let (steps, ms) = (record.cost(suite), share(all).expect("some mutant counts"));
@@ -82,6 +83,7 @@ pub fn add(
             branches,
             circular: condition.mutants == Family::Model
                 && !record.suites[suite].circular.is_empty(),
+            is_repeat: !seen_suites.insert(suite),
         });
         data.operators.extend(operators.iter().filter_map(|&operator| {
             let own = scores.score_where(suite, |mutant| has(mutant, operator));

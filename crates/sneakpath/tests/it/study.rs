@@ -125,3 +125,33 @@ fn a_mistake_in_a_study_is_shown_with_its_line() {
     }
     with_study(SUBJECTS).run("study small.toml").exits(2).complains("needs `techniques`");
 }
+
+#[test]
+fn seeds_that_change_nothing_are_no_evidence() {
+    let study = |techniques: &str| {
+        let text = format!("subjects = 'counter'\nseeds = 8\ntechniques = [{techniques}]");
+        with_study(&text).run("study small.toml --all").exits(0)
+    };
+    let fixed = "'states', 'transitions'";
+    study(fixed).prints("MS: model mutants (usual)\nnote: There is no analysis");
+    study(&format!("{fixed}, {{ criteria = 'random', tests = 1, length = 8 }}"))
+        .prints("The unit of analysis is the seed (n = 8)")
+        .prints("seed changes the MS of states, transitions.")
+        // The correlation has a row for each fixed suite, and for each random one.
+        .prints("The unit of analysis is the row (n = 10)");
+}
+
+#[test]
+fn stats_repeats_the_comparison_of_techniques_from_the_scores() {
+    let design = "techniques = ['states', 'random']\nmutants = 'model'\nseeds = 3";
+    let sandbox = with_study(&format!("{SUBJECTS}{design}\nequal_length = true"));
+    let compare = "stats compare small-results/scores.csv --value ms --group technique \
+                   --subject subject --logit --where technique=states";
+    let study = sandbox.run("study small.toml --all").exits(0);
+    let again = sandbox.run(&format!("{compare} --where Technique=Random --json")).exits(0).json();
+    assert_eq!(again["pairs"].as_array().unwrap().len(), 1);
+    let sentences = again["sentences"].as_array().unwrap().iter().filter_map(Value::as_str);
+    study.prints(sentences.into_iter().find(|it| it.contains("mean difference")).unwrap());
+    (sandbox.run(&format!("{compare} --where mutants=code")).exits(2))
+        .complains("no row has `code` as its `mutants`; some have model");
+}

@@ -7,7 +7,7 @@ use sneakpath_model::{Machine, counted, grouped};
 use super::{Covered, Entry};
 use crate::error::Result;
 use crate::terminal::{DOUBTFUL, HEADING, Out};
-use crate::wording::{Listing, listed};
+use crate::wording::{Listing, listed, percent};
 use crate::{goals, project, suite_file};
 
 pub struct Report<'a> {
@@ -18,12 +18,10 @@ pub struct Report<'a> {
     pub listing: Listing,
 }
 
-/// `43/44 97.7%`. It rounds down, so that 100% means all.
-pub fn share(Share { killed, of }: Share) -> String {
-    match (killed * 1000).checked_div(of) {
-        Some(tenths) => {
-            format!("{}/{} {:>3}.{}%", grouped(killed), grouped(of), tenths / 10, tenths % 10)
-        }
+/// `43/44  97.7%`
+pub fn share(share: Share) -> String {
+    match percent(share) {
+        Some(percent) => format!("{}/{} {percent:>6}", grouped(share.killed), grouped(share.of)),
         None => "-".to_owned(),
     }
 }
