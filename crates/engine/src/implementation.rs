@@ -33,8 +33,9 @@ pub trait Implementation {
         Ok(Check::Absent)
     }
 
-    /// Whether its checks are to run after a reset too, before any step.
-    fn shows_its_start(&self) -> bool {
+    /// Whether it is a page. Its checks run after a reset too, and its steps are slow, so that
+    /// fewer are spent on a failure.
+    fn is_page(&self) -> bool {
         false
     }
 
@@ -60,7 +61,10 @@ pub enum Check {
     Passed,
     Failed(String),
     /// A page does not show what it should.
-    Differs { missing: Vec<String>, unexpected: Vec<String> },
+    Differs {
+        missing: Vec<String>,
+        unexpected: Vec<String>,
+    },
 }
 
 impl Check {

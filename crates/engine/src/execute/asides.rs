@@ -43,4 +43,12 @@ impl<'a, I: Iterator<Item = (bool, &'a sneakpath_model::Stimulus)>> Implementati
     fn check(&mut self, state: &str) -> Result<Check, Breakdown> {
         self.inner.check(state)
     }
+
+    fn check_lines(&mut self, expected: &[&str]) -> Result<Check, Breakdown> {
+        self.inner.check_lines(expected)
+    }
+
+    fn is_page(&self) -> bool {
+        self.inner.is_page()
+    }
 }

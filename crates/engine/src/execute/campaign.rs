@@ -26,6 +26,12 @@ const BASE_ALLOWANCE: usize = 20_000;
 const ALLOWANCE_PER_STEP: usize = 4;
 /// up to this.
 const MAX_ALLOWANCE: usize = 1_000_000;
+/// A page gets this many, and one for each step of the suite,
+const PAGE_ALLOWANCE: usize = 600;
+/// up to this.
+const MAX_PAGE_ALLOWANCE: usize = 3_000;
+/// Each is taken by running a failure once more.
+const MAX_SCREENSHOTS: usize = 10;
 /// After this many failures that look alike had the same cause, the next are taken to have it too.
 const ENOUGH_ALIKE: usize = 2;
 
@@ -66,7 +72,7 @@ pub struct Verdicts {
 
 #[derive(Debug)]
 pub struct Failure {
-    /// The last of them fails.
+    /// The last of them fails. There are none if a page is wrong from the start.
     pub steps: Vec<Stimulus>,
     /// As in a [`Test`], if it fails only beside a second instance.
     pub asides: Vec<(usize, Stimulus)>,
@@ -83,6 +89,8 @@ pub struct Failure {
     pub flaky: bool,
     /// The tests that led to it, by their position in the suite.
     pub tests: BTreeSet<usize>,
+    /// A PNG of a page as it failed.
+    pub screenshot: Option<Vec<u8>>,
 }
 
 /// A failure as it was first seen.
@@ -151,14 +159,22 @@ pub fn run_tests_with(
     let (passed, unseen) =
         (failures.iter().map(Option::is_none).collect(), visibility.unseen(&judge));
 
+    let is_page = implementation.is_page();
+    let mut wrong_start: Option<Group> = None;
     let mut lab = Lab::new(trial, implementation);
     let mut sightings = Vec::new();
     let (mut passed_steps, mut interferences) = (Vec::new(), Vec::new());
     for (index, (test, failure)) in tests.iter().zip(failures).enumerate() {
-        let passed = failure.as_ref().map_or(test.steps.len(), |witness| witness.steps.len() - 1);
+        let passed =
+            failure.as_ref().map_or(test.steps.len(), |it| it.steps.len().saturating_sub(1));
         passed_steps.push(&test.steps[..passed]);
         failure.iter().for_each(|witness| lab.note_failure(witness));
         match failure {
+            Some(witness) if witness.steps.is_empty() => {
+                let best = Diagnosis { witness, cause: Site::Start, cause_after: 0, flaky: false };
+                let group = Group { best, shrunk_from: 0, tests: BTreeSet::new() };
+                wrong_start.get_or_insert(group).tests.insert(index);
+            }
             // The model knows one instance, so it can neither shrink nor explain these.
             Some(witness) if !test.asides.is_empty() && lab.run(&witness.steps)?.is_none() => {
                 let (cause, length) = (witness.site, witness.steps.len());
@@ -171,7 +187,11 @@ pub fn run_tests_with(
         }
     }
 
-    let allowance = (BASE_ALLOWANCE + ALLOWANCE_PER_STEP * total).min(MAX_ALLOWANCE);
+    let allowance = if is_page {
+        (PAGE_ALLOWANCE + total).min(MAX_PAGE_ALLOWANCE)
+    } else {
+        (BASE_ALLOWANCE + ALLOWANCE_PER_STEP * total).min(MAX_ALLOWANCE)
+    };
     lab.allowance = allowance;
     progress.begin("testing behind failures", Some(sightings.len() as u64));
     for index in 0..sightings.len() {
@@ -186,10 +206,22 @@ pub fn run_tests_with(
     let mut groups = group_by_cause(&mut lab, space, sightings, progress);
     passed_steps.extend(lab.passed.iter().map(Vec::as_slice));
     merge_explained(space, &lab.start, &mut groups, &passed_steps);
+    if is_page {
+        merge_same_lines(&mut groups);
+    }
+    if let Some(mut group) = wrong_start {
+        group.best.flaky = group.tests.len() < tests.len();
+        groups.push(group);
+    }
 
     let mut failures: Vec<_> = groups.into_iter().map(|group| report(&lab.start, group)).collect();
     failures.extend(interferences);
     failures.sort_by_key(|failure| (failure.flaky, failure.steps.len(), failure.cause));
+    let pictured =
+        failures.iter_mut().filter(|it| is_page && !matches!(it.symptom, Symptom::Hang(_)));
+    for failure in pictured.take(MAX_SCREENSHOTS) {
+        failure.screenshot = lab.screenshot(&failure.steps);
+    }
     let ran_short = lab.ran_short.then(|| "its budget of steps ran out".to_owned());
     Ok(Verdicts { passed, failures, shortfall: lab.interruption.or(ran_short), unseen, absence })
 }
@@ -301,6 +333,21 @@ fn group_by_cause(
     groups.into_values().collect()
 }
 
+/// A page's model has a state for each thing that it shows, so one mistake turns up in many.
+fn merge_same_lines(groups: &mut Vec<Group>) {
+    groups.sort_by_key(|group| (group.best.flaky, group.best.witness.steps.len()));
+    for group in std::mem::take(groups) {
+        let symptom = &group.best.witness.symptom;
+        let is_same = |other: &&mut Group| {
+            matches!(symptom, Symptom::Lines { .. }) && other.best.witness.symptom == *symptom
+        };
+        match groups.iter_mut().find(is_same) {
+            Some(shorter) => shorter.tests.extend(group.tests),
+            None => groups.push(group),
+        }
+    }
+}
+
 fn report(start: &Simulation<'_>, Group { best, shrunk_from, tests }: Group) -> Failure {
     let Diagnosis { witness: Witness { steps, symptom, .. }, cause, cause_after, flaky } = best;
     let mut end = start.clone();
@@ -308,6 +355,17 @@ fn report(start: &Simulation<'_>, Group { best, shrunk_from, tests }: Group) -> 
         end.step(step).expect("the model took these steps when they were run");
     }
     let expected = end.reply();
-    let asides = Vec::new();
-    Failure { steps, asides, expected, symptom, cause, cause_after, shrunk_from, flaky, tests }
+    let (asides, screenshot) = (Vec::new(), None);
+    Failure {
+        steps,
+        asides,
+        expected,
+        symptom,
+        cause,
+        cause_after,
+        shrunk_from,
+        flaky,
+        tests,
+        screenshot,
+    }
 }

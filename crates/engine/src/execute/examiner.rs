@@ -62,7 +62,7 @@ impl<'a> Examiner<'a> {
                         "it differs from the model, as `sneakpath test` shows".to_owned(),
                     ),
                 };
-                let step = witness.steps.len() as u32 - 1;
+                let step = witness.steps.len().saturating_sub(1) as u32;
                 Miss { step, cause, why: format!("at step {}, {what}", step + 1) }
             }),
             // Whether the mutant or the harness is to blame shows when the test runs without the mutant.

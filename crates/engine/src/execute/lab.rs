@@ -14,7 +14,7 @@ use crate::implementation::Implementation;
 /// Each hang costs a whole deadline, so a run's experiments get only this many.
 const MAX_HANGS: usize = 4;
 
-/// Steps whose last one fails.
+/// Steps whose last one fails. There are none if a page is wrong from the start.
 #[derive(Clone, Debug)]
 pub(super) struct Witness {
     pub steps: Vec<Stimulus>,
@@ -42,6 +42,10 @@ impl Witness {
     pub fn new(steps: &[Stimulus], expected: &Simulation<'_>, symptom: Symptom) -> Self {
         let ends_in_wait = expected.last_input() == expected.model().wait;
         Self { steps: steps.to_vec(), site: expected.culprit(&symptom), symptom, ends_in_wait }
+    }
+
+    pub fn at_start(symptom: Symptom) -> Self {
+        Self { steps: Vec::new(), site: Site::Start, symptom, ends_in_wait: false }
     }
 
     pub fn kind(&self) -> Kind {
@@ -150,6 +154,12 @@ impl<'a> Lab<'a> {
         Ok(failure)
     }
 
+    /// What a page shows when it fails in these steps again.
+    pub fn screenshot(&mut self, steps: &[Stimulus]) -> Option<Vec<u8>> {
+        self.run(steps).ok().flatten().filter(|again| again.steps.len() == steps.len())?;
+        self.implementation.screenshot()
+    }
+
     pub fn note_failure(&mut self, witness: &Witness) {
         if witness.kind() == Kind::Hang {
             self.hung_at.insert(witness.site);
@@ -202,6 +212,11 @@ impl<'a> Lab<'a> {
             Ok(None) => {
                 self.allowance -= steps.len() + 1;
                 Outcome::Passed
+            }
+            // A wrong start says nothing about the steps.
+            Ok(Some(witness)) if witness.steps.is_empty() => {
+                self.allowance -= 1;
+                Outcome::NotRun
             }
             Ok(Some(witness)) => {
                 self.allowance -= witness.steps.len() + 1;

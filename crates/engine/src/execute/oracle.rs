@@ -17,6 +17,11 @@ pub enum Symptom {
     State(Vec<String>),
     /// Its own check of a state that the model is in failed, in these words.
     FailedCheck(String),
+    /// The lines that a page lacks, and those that it should not show.
+    Lines {
+        missing: Vec<String>,
+        unexpected: Vec<String>,
+    },
     Breach(Box<Breach>),
     /// It did not raise the exception that the model throws.
     NoError,

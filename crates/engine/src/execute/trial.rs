@@ -30,7 +30,15 @@ impl<'a> Trial<'a> {
         notes: &mut Notes,
     ) -> Result<Option<Witness>, RunError> {
         if let Replies::Live(implementation) = &mut replies {
-            implementation.reset().map_err(|error| RunError::Harness(error.to_string()))?;
+            let harness = |error: Breakdown| RunError::Harness(error.to_string());
+            implementation.reset().map_err(harness)?;
+            if implementation.is_page()
+                && self.judge.compares_state()
+                && let Some(symptom) =
+                    check_states(self.start, &mut replies, notes).map_err(harness)?
+            {
+                return Ok(Some(Witness::at_start(symptom)));
+            }
         }
         let (mut expected, mut previous) = (self.start.clone(), None);
         for (index, stimulus) in steps.iter().enumerate() {
@@ -80,20 +88,38 @@ fn check_states(
     Notes { visibility, .. }: &mut Notes,
 ) -> Result<Option<Symptom>, Breakdown> {
     let model = expected.model();
-    for state in model.active_states(expected.config()) {
+    let states = || model.active_states(expected.config());
+    let lines = states().into_iter().flat_map(|state| &model[state].shows);
+    let lines: Vec<_> = lines.map(String::as_str).collect();
+    let whole = match replies {
+        Replies::Live(implementation) if !lines.is_empty() => implementation.check_lines(&lines)?,
+        _ => Check::Absent,
+    };
+    let is_checked = whole != Check::Absent;
+    visibility.has_state |= is_checked;
+    if let Some(symptom) = symptom_of(whole) {
+        return Ok(Some(symptom));
+    }
+    for state in states() {
         let check = match replies {
             Replies::Live(implementation) => implementation.check(model[state].shown_name())?,
             Replies::Recorded(_) => Check::Absent,
         };
         visibility.has_state |= check != Check::Absent;
-        match check {
-            Check::Absent if model[state].is_atomic() => visibility.note_unchecked(state),
-            Check::Absent | Check::Passed => {}
-            Check::Differs { missing, unexpected } => {
-                return Ok(Some(Symptom::FailedCheck(format!("{missing:?} {unexpected:?}"))));
-            }
-            Check::Failed(why) => return Ok(Some(Symptom::FailedCheck(why))),
+        if check == Check::Absent && !is_checked && model[state].is_atomic() {
+            visibility.note_unchecked(state);
+        }
+        if let Some(symptom) = symptom_of(check) {
+            return Ok(Some(symptom));
         }
     }
     Ok(None)
+}
+
+fn symptom_of(check: Check) -> Option<Symptom> {
+    match check {
+        Check::Absent | Check::Passed => None,
+        Check::Failed(why) => Some(Symptom::FailedCheck(why)),
+        Check::Differs { missing, unexpected } => Some(Symptom::Lines { missing, unexpected }),
+    }
 }

@@ -23,6 +23,14 @@
   /** @type {Set<Job>} Those of this frame. */
   const ownJobs = new Set();
   let hasLeft = false;
+  const parsed = new Promise((resolve) => {
+    for (const event of ["DOMContentLoaded", "readystatechange"]) {
+      document.addEventListener(event, () => {
+        // A load that is cut short gets complete with no DOMContentLoaded.
+        if (event === "DOMContentLoaded" || document.readyState === "complete") resolve(0);
+      });
+    }
+  });
 
   function sharedWork() {
     try {
@@ -83,7 +91,10 @@
           if (!hasLeft) callback.apply(this, args);
         }
         const id = call([run, ...rest]);
-        if (delay <= SHORT_MS) ends.set(id, begin(`${name} ${String(callback).slice(0, 120)}`));
+        const source = String(callback).slice(0, 120);
+        // Only their delays tell bound functions apart.
+        const kind = `${name} ${source.includes("[native code]") ? delay : source}`;
+        if (delay <= SHORT_MS) ends.set(id, begin(kind));
         return id;
       });
     }
@@ -134,7 +145,12 @@
     const still = new CSSStyleSheet();
     still.replaceSync(STILL);
     const watch = (/** @type {Document | ShadowRoot} */ root) => {
-      observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+      observer.observe(root, {
+        subtree: true,
+        childList: true,
+        attributes: true,
+        characterData: true,
+      });
       root.adoptedStyleSheets.push(still);
       return root;
     };
@@ -172,6 +188,8 @@
    * @param {string[]} endless The kinds of job not to wait for. The result has more of them.
    */
   async function settle(bound, endless) {
+    // However slow the machine is, a page is not read before its scripts have run.
+    await parsed;
     const began = now();
     const pending = () => [...work.jobs].filter((job) => !endless.includes(job.kind));
     const left = () => began + bound - now();

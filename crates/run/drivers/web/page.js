@@ -228,7 +228,8 @@
     const url = target?.getAttribute ? target.getAttribute("action") : target;
     const base = element.baseURI;
     const buttons = element.form?.getRootNode().querySelectorAll("button, input") ?? [];
-    const submits = (/** @type {any} */ it) => /submit|image/.test(it.type) && it.form === element.form;
+    const submits = (/** @type {any} */ it) =>
+      /submit|image/.test(it.type) && it.form === element.form;
     const submit = [...buttons].find(submits);
     return {
       role,
@@ -335,7 +336,8 @@
     // A styled check box is often out of sight, and its label is what one clicks.
     const stands = [element, ...(element.labels ?? [])];
     const holds = (/** @type {any} */ node) => {
-      while (node && !stands.includes(node)) node = node.assignedSlot ?? node.parentNode ?? node.host;
+      while (node && !stands.includes(node))
+        node = node.assignedSlot ?? node.parentNode ?? node.host;
       return Boolean(node);
     };
     for (const block of ["nearest", "center"]) {

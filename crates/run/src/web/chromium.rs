@@ -128,8 +128,10 @@ fn program(settings: &Settings) -> Result<PathBuf, String> {
         Some(path) if path.contains('/') => Ok(settings.folder.join(path)),
         Some(name) => Ok(name.into()),
         None => {
-            let folders = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-            let mut paths = NAMES.iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));
+            let folders =
+                Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+            let mut paths =
+                NAMES.iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));
             paths.find(|path| path.is_file()).ok_or_else(|| {
                 "there is no Chromium on PATH: install it (`apt install chromium`), or set \
                  `browser` in the [web] table of sneakpath.toml"

@@ -80,7 +80,9 @@ impl FromStr for Key {
             }
             (_, None) => {
                 let names = NAMED.map(|(name, _)| name).join(", ");
-                return Err(format!("there is no key `{written}`: write one character, or {names}"));
+                return Err(format!(
+                    "there is no key `{written}`: write one character, or {names}"
+                ));
             }
         };
         Ok(Self { modifiers, ..key })

@@ -97,24 +97,31 @@ impl Page {
                 .map_or(error, |url| format!("it leads to another origin, {url}"));
             return Err(Breakdown::Harness(format!("cannot load {}: {why}", self.site.url)));
         }
-        self.finish_reset().map_err(|fault| self.explain(fault))
+        self.finish_reset().map_err(|fault| self.explain(fault))?;
+        if let Some(error) = self.uncaught_error() {
+            warn_once(format!("the page has an uncaught error as it loads: {error}"));
+        }
+        Ok(())
     }
 
     /// Gives the first uncaught error. A widget that is not there is a [`Breakdown::Crash`].
     pub fn perform(&mut self, action: &Action) -> Result<Option<String>, Breakdown> {
+        self.attempt(action)?.map_or(Ok(self.uncaught_error()), |why| Err(Breakdown::Crash(why)))
+    }
+
+    /// Gives the reason, if it cannot be done.
+    pub(super) fn attempt(&mut self, action: &Action) -> Result<Option<String>, Breakdown> {
         self.begin_step();
         for gesture in &action.gestures {
             self.tab.deadline = Instant::now() + self.step_deadline;
             let outcome = gestures::make(&mut self.tab, &self.site.origin, gesture);
             match outcome.map_err(|fault| self.explain(fault))? {
                 Outcome::Made(warning) => warning.into_iter().for_each(warn_once),
-                Outcome::Impossible(why) => {
-                    return Err(Breakdown::Crash(format!("cannot {gesture}: {why}")));
-                }
+                Outcome::Impossible(why) => return Ok(Some(format!("cannot {gesture}: {why}"))),
             }
             self.settle().map_err(|fault| self.explain(fault))?;
         }
-        Ok(self.uncaught_error())
+        Ok(None)
     }
 
     /// The GUI state after the last action or reset.

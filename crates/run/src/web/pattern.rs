@@ -134,3 +134,38 @@ impl fmt::Display for Pattern {
         f.write_str(&Vec::from_iter(written).join(" "))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::{Pattern, unpaired};
+
+    fn most_pairs(patterns: &[&Pattern], lines: &[String]) -> usize {
+        let Some((first, rest)) = patterns.split_first() else { return 0 };
+        let fitting = (0..lines.len()).filter(|&at| first.matches(&lines[at]));
+        let paired =
+            fitting.map(|at| 1 + most_pairs(rest, &[&lines[..at], &lines[at + 1..]].concat()));
+        paired.fold(most_pairs(rest, lines), usize::max)
+    }
+
+    #[test]
+    fn as_many_lines_are_paired_as_by_brute_force() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let mut draw = |names: &[&str]| -> Vec<String> {
+            let count = random.random_range(0..5);
+            (0..count)
+                .map(|_| format!("text \"{}\"", names[random.random_range(0..names.len())]))
+                .collect()
+        };
+        for _ in 0..300 {
+            let written = draw(&["a", "ab", "a*", "*b", "*", "*a*"]);
+            let patterns: Vec<Pattern> = written.iter().map(|it| it.parse().unwrap()).collect();
+            let (patterns, lines) = (Vec::from_iter(&patterns), draw(&["a", "b", "ab", "ba"]));
+            let (missing, extra) = unpaired(&patterns, &lines);
+            let most = most_pairs(&patterns, &lines);
+            assert_eq!((missing.len() + most, extra.len() + most), (patterns.len(), lines.len()));
+        }
+    }
+}

@@ -7,6 +7,7 @@ use std::time::Duration;
 use sneakpath_engine::{Breakdown, Check, Implementation, Reply};
 use sneakpath_model::{Call, Value};
 
+use super::courier::Courier;
 use super::pattern::unpaired;
 use super::table::Reading;
 use super::{Page, Pattern};
@@ -23,6 +24,7 @@ pub(crate) struct Application {
 pub(crate) struct Session {
     pub(super) page: Page,
     application: Arc<Application>,
+    courier: Option<Courier>,
     /// The model's `shows` lines that have been read so far.
     patterns: HashMap<String, Pattern>,
 }
@@ -43,13 +45,17 @@ impl Application {
         self: &Arc<Self>,
         environment: Environment,
     ) -> Result<Box<dyn Implementation + Send>, Breakdown> {
+        let courier = Courier::new(&environment)?;
         let page = Page::open(&self.target, &self.settings, environment)?;
-        Ok(Box::new(Session { page, application: self.clone(), patterns: HashMap::new() }))
+        Ok(Box::new(Session { page, application: self.clone(), courier, patterns: HashMap::new() }))
     }
 }
 
 impl Implementation for Session {
     fn reset(&mut self) -> Result<(), Breakdown> {
+        if let Some(courier) = &mut self.courier {
+            courier.next(&mut self.page)?;
+        }
         self.page.reset()
     }
 
@@ -57,7 +63,8 @@ impl Implementation for Session {
         let Application { settings, interface, .. } = &*self.application;
         let error = match call {
             Call::Input { name, args } => {
-                self.page.perform(&settings.web.action(name, args).map_err(Breakdown::Harness)?)?
+                let action = settings.web.action(name, args).map_err(Breakdown::Harness)?;
+                self.page.attempt(&action)?.or_else(|| self.page.uncaught_error())
             }
             &Call::Wait { ms } if Duration::from_millis(ms) <= settings.step_deadline => {
                 self.page.idle(Duration::from_millis(ms))?
@@ -102,7 +109,7 @@ impl Implementation for Session {
         Ok(Check::of_lines(missing, unexpected.into_iter().cloned().collect()))
     }
 
-    fn shows_its_start(&self) -> bool {
+    fn is_page(&self) -> bool {
         true
     }
 

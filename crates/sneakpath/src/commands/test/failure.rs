@@ -1,14 +1,17 @@
 //! A failure in words.
 
 use std::fmt;
+use std::path::PathBuf;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 use sneakpath_engine::{Failure, Simulation, Site, Symptom};
 use sneakpath_model::{Model, Otherwise, counted};
 
 use crate::suite_file;
 use crate::terminal::{BAD, Out};
-use crate::test_record::{Trace, TraceStep};
+use crate::test_record::{Difference, Trace, TraceStep};
 use crate::wording::{listed, outputs_or_none, response};
 
 const LABEL: &str = "FAIL";
@@ -16,17 +19,33 @@ const LABEL: &str = "FAIL";
 const REMARK_COLUMN: usize = 32;
 /// Past this, lining the remarks up would only push a short line off the screen.
 const WIDEST_ALIGNED: usize = 60;
+/// Of the missing lines of a page, and of the unexpected ones, the terminal shows this many.
+const LINES_SHOWN: usize = 8;
 const INDENT: &str = "      ";
 
 pub struct Account<'a> {
     model: &'a Model,
     failure: &'a Failure,
     replay: Option<String>,
+    screenshot: Option<PathBuf>,
 }
 
 impl<'a> Account<'a> {
-    pub fn new(model: &'a Model, failure: &'a Failure, replay: Option<String>) -> Self {
-        Self { model, failure, replay }
+    pub fn new(
+        model: &'a Model,
+        failure: &'a Failure,
+        replay: Option<String>,
+        screenshot: Option<PathBuf>,
+    ) -> Self {
+        Self { model, failure, replay, screenshot }
+    }
+
+    /// The lines that a page lacks, and those that it should not show.
+    fn lines(&self) -> (&[String], &[String]) {
+        match &self.failure.symptom {
+            Symptom::Lines { missing, unexpected } => (missing, unexpected),
+            _ => (&[], &[]),
+        }
     }
 
     pub fn concerns(&self, test: usize) -> bool {
@@ -68,6 +87,8 @@ impl<'a> Account<'a> {
         let Failure { steps, asides, shrunk_from, flaky, .. } = self.failure;
         if *flaky {
             "flaky: it does not fail every time".to_owned()
+        } else if steps.is_empty() {
+            "before any step".to_owned()
         } else if !asides.is_empty() {
             let others: Vec<_> = asides.iter().map(|(_, step)| step.clone()).collect();
             format!("only while a second instance takes {}", self.model.show_steps(&others))
@@ -84,7 +105,9 @@ impl<'a> Account<'a> {
         let expected_state = || state(expected.state.as_deref().unwrap_or_default());
         match (&self.failure.symptom, &expected.error, &expected.value) {
             (Symptom::Outputs(_), ..) => outputs_or_none(&expected.outputs),
-            (Symptom::State(_) | Symptom::FailedCheck(_), ..) => expected_state(),
+            (Symptom::State(_) | Symptom::FailedCheck(_) | Symptom::Lines { .. }, ..) => {
+                expected_state()
+            }
             (Symptom::Observer(observer, _), ..) => {
                 let name = &model[*observer].name;
                 match expected.observed.get(name) {
@@ -114,6 +137,11 @@ impl<'a> Account<'a> {
             }
             Symptom::State(names) => state(names),
             Symptom::FailedCheck(why) => format!("a failed check: {why}"),
+            Symptom::Lines { missing, unexpected } => format!(
+                "a page with {} missing and {} extra",
+                counted(missing.len(), "line"),
+                unexpected.len()
+            ),
             Symptom::Breach(breach) => {
                 let values = breach.values.iter().map(|(name, value)| format!("{name} = {value}"));
                 let values = values.collect::<Vec<_>>().join(", ");
@@ -165,13 +193,14 @@ impl<'a> Account<'a> {
             because: self.suspect(),
             replay: self.replay.clone(),
             tests: self.failure.tests.len(),
-            ..Trace::default()
+            screenshot: self.failure.screenshot.as_ref().map(|png| STANDARD.encode(png)),
+            differences: differences(self.lines()),
         }
     }
 
     pub fn as_json(&self, start: &Simulation<'_>) -> serde_json::Value {
         let (file, line) = self.model.locate(self.failure.cause.span(self.model));
-        json!({
+        let mut object = json!({
             "steps": suite_file::steps(start, &self.failure.steps).collect::<Vec<_>>(),
             "cause": self.headline(),
             "file": file,
@@ -180,8 +209,38 @@ impl<'a> Account<'a> {
             "got": self.got(),
             "flaky": self.failure.flaky,
             "replay": self.replay,
-        })
+        });
+        if let Symptom::Lines { missing, unexpected } = &self.failure.symptom {
+            object["missing"] = json!(missing);
+            object["extra"] = json!(unexpected);
+        }
+        if let Some(path) = &self.screenshot {
+            object["screenshot"] = json!(path.display().to_string());
+        }
+        object
     }
+}
+
+/// A missing line stands beside the first unexpected one of its role.
+fn differences((missing, unexpected): (&[String], &[String])) -> Vec<Difference> {
+    let role = |line: &str| line.split(' ').next().unwrap_or_default().to_owned();
+    let mut rows: Vec<_> = (missing.iter())
+        .map(|line| Difference { part: role(line), expected: line.clone(), got: String::new() })
+        .collect();
+    for line in unexpected {
+        let (part, got) = (role(line), line.clone());
+        match rows.iter_mut().find(|row| row.part == part && row.got.is_empty()) {
+            Some(row) => row.got = got,
+            None => rows.push(Difference { part, expected: String::new(), got }),
+        }
+    }
+    rows
+}
+
+fn first_lines(lines: &[String], separator: &str) -> Option<String> {
+    let (shown, rest) = lines.split_at(lines.len().min(LINES_SHOWN));
+    let more = (!rest.is_empty()).then(|| format!("and {} more", rest.len()));
+    (!lines.is_empty()).then(|| [shown, more.as_slice()].concat().join(separator))
 }
 
 fn state(names: &[String]) -> String {
@@ -199,7 +258,10 @@ impl fmt::Display for Account<'_> {
         let rows = [
             ("expected", Some(self.expected().replace('\n', &hanging))),
             ("got", Some(self.got().replace('\n', &hanging))),
+            ("missing", first_lines(self.lines().0, &hanging)),
+            ("extra", first_lines(self.lines().1, &hanging)),
             ("because", self.suspect()),
+            ("picture", self.screenshot.as_ref().map(|path| path.display().to_string())),
             // Indenting a line break in a quoted word would change the command.
             ("replay", self.replay.clone()),
         ];

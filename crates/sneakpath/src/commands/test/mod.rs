@@ -15,6 +15,7 @@ use sneakpath_engine::{
 use sneakpath_model::{Machine, Model, counted};
 
 use crate::error::{Error, Result, Status};
+use crate::files;
 use crate::goals;
 use crate::implementation::{Built, ImplementationArgs};
 use crate::junit::{self, Case, CaseFailure};
@@ -123,11 +124,11 @@ impl TestCommand {
         }
 
         let saved = save(model, &verdicts.failures);
-        let accounts = verdicts
-            .failures
-            .iter()
-            .zip(&saved)
-            .map(|(failure, file)| Account::new(model, failure, file.as_deref().map(replay)));
+        let accounts = verdicts.failures.iter().zip(&saved).map(|(failure, file)| {
+            let suite = file.as_deref().filter(|_| !failure.steps.is_empty());
+            let screenshot = file.as_deref().and_then(|file| save_screenshot(failure, file));
+            Account::new(model, failure, suite.map(replay), screenshot)
+        });
         let accounts: Vec<_> = accounts.collect();
         if is_kept {
             let traces = accounts.iter().map(|account| account.as_trace(&start));
@@ -253,6 +254,15 @@ fn save(model: &Model, failures: &[Failure]) -> Vec<Option<PathBuf>> {
     }
     saved.resize(failures.len(), None);
     saved
+}
+
+fn save_screenshot(failure: &Failure, suite: &Path) -> Option<PathBuf> {
+    let (png, path) = (failure.screenshot.as_ref()?, suite.with_extension("png"));
+    if let Err(Error::Input(why)) = files::write(&path, |file| file.write_all(png)) {
+        terminal::warn(&format!("a screenshot is not saved: {why}"));
+        return None;
+    }
+    Some(path)
 }
 
 fn cases<'a>(
