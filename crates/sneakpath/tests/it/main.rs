@@ -1,6 +1,7 @@
 //! The real binary, as its users meet it.
 
 mod adapters;
+mod browser;
 mod c_mutation;
 mod check;
 mod classes;
