@@ -24,7 +24,8 @@ fn a_ripped_model_passes_on_its_page_and_fails_on_a_changed_one() {
     let sandbox = Sandbox::with(&[("lamp.html", LAMP), ("sneakpath.toml", settings)]);
     let run = sandbox.run("rip -o lamp.sneak --events 40 --flow flow.dot --json");
     assert_eq!(run.status, Some(0), "{}", run.stderr);
-    let (summary, left_out) = (run.json(), &run.json()["left_out"]);
+    let summary = run.json();
+    let left_out = &summary["left_out"];
     assert_eq!((&summary["gui_states"], &summary["event_flow"]["events"]), (&json!(2), &json!(3)));
     assert_eq!(left_out["varying"], json!(["\"Flip *\"", "\"Today is *\""]));
     assert_eq!(left_out["route_dependent"], json!(["click button \"Restore\""]));

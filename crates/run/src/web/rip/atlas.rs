@@ -35,6 +35,8 @@ pub struct Place {
 pub struct Screen {
     pub lines: Vec<String>,
     pub offers: Vec<Offer>,
+    /// The kinds of event that its disabled widgets would offer.
+    pub locked: Vec<usize>,
     /// Shared by screens that differ only in numbers, sample texts and repeated lines.
     pub shape: usize,
     /// Its open menus and dialogs, and its location.
@@ -178,12 +180,16 @@ impl Atlas {
         let (id, is_new) = self.sorted_lines.insert_full(sorted);
         if is_new {
             let events = self.repertoire.events(gui, &self.masks);
+            let mut unlocked = gui.clone();
+            unlocked.widgets.iter_mut().for_each(|widget| widget.is_enabled = !widget.is_enabled);
+            let locked = self.repertoire.events(&unlocked, &self.masks);
+            let locked = locked.into_iter().map(|event| self.offer(event).kind).collect();
             let offers = events.into_iter().map(|event| self.offer(event)).collect();
             let shape = lines.iter().map(|line| self.repertoire.generalised(line)).collect();
             let view = lines.iter().filter(|line| is_overlay(line) || role(line) == "location");
             let view = view.map(|line| self.repertoire.generalised(line)).collect();
             let shape = self.shapes.insert_full(shape).0;
-            self.screens.push(Screen { lines, offers, shape, view, is_broken });
+            self.screens.push(Screen { lines, offers, locked, shape, view, is_broken });
         }
         id
     }

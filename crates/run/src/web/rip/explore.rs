@@ -166,12 +166,21 @@ impl<'a> Explorer<'a> {
         if self.atlas.masks.learn(own, &other.lines).is_ok() {
             return Ok(true);
         }
+        let differing = [without(own, &other.lines), without(&other.lines, own)].concat();
         let Some(last) = events.checked_sub(1) else {
-            let differing =
-                without(own, &other.lines).into_iter().chain(without(&other.lines, own));
-            return Err(RipError::UnsteadyStart(differing.cloned().next().unwrap_or_default()));
+            return Err(RipError::UnsteadyStart(differing.into_iter().take(1).cloned().collect()));
         };
-        self.atlas.drop_event(run, last);
+        // A message that goes away in time is the fault of the event that brought it.
+        let guis = &self.atlas.runs[run].guis[..=events];
+        let brings =
+            |line, pair: &[Gui]| !pair[0].lines.contains(line) && pair[1].lines.contains(line);
+        let origin = match differing[..] {
+            [line] if atlas::role(line) == "text" && !line.contains("\" item ") => {
+                guis.windows(2).rposition(|pair| brings(line, pair))
+            }
+            _ => None,
+        };
+        self.atlas.drop_event(run, origin.unwrap_or(last));
         Ok(false)
     }
 }

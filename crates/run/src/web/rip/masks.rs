@@ -31,7 +31,7 @@ pub struct Unlike;
 impl Masks {
     /// Grows whenever a text gets a pattern.
     pub fn version(&self) -> usize {
-        self.varying.len()
+        self.varying.len() + self.families.len()
     }
 
     pub fn patterns(&self) -> Vec<String> {

@@ -23,9 +23,9 @@ const LOOKAHEAD: usize = 3;
 const NEW_EVENT: f64 = 100.0;
 const NEW_PAIR: f64 = 10.0;
 const NEW_TRIPLE: f64 = 5.0;
-const NEW_SHAPE: f64 = 1.5;
+const NEW_SHAPE: f64 = 2.5;
 const REPEAT: f64 = 0.3;
-const THROUGH_OPENER: f64 = 0.7;
+const THROUGH_OPENER: f64 = 0.9;
 /// The depth at which an event is worth half as much.
 const HALVING_DEPTH: f64 = 12.0;
 
@@ -56,6 +56,8 @@ struct Tally {
     changes: usize,
     /// The kinds that it made available without changing anything.
     opens: BTreeSet<usize>,
+    /// Those that it showed, but disabled.
+    teases: BTreeSet<usize>,
 }
 
 pub struct Plan {
@@ -105,6 +107,8 @@ impl Experience {
         } else if to.behind.is_some() {
             let kinds = |place: Place| atlas.screens[place.screen].offers.iter().map(|it| it.kind);
             tally.opens.extend(kinds(to).filter(|kind| !kinds(from).any(|it| it == *kind)));
+            let [before, after] = [from, to].map(|place| &atlas.screens[place.screen].locked);
+            tally.teases.extend(after.iter().filter(|kind| !before.contains(kind)));
         }
     }
 
@@ -179,15 +183,14 @@ impl Experience {
 
     /// Of an event that this place has not been given.
     fn untried_worth(&self, offer: &Offer, shape: usize, context: Context) -> f64 {
-        if !self.kinds.contains_key(&offer.kind) {
-            return NEW_EVENT;
-        }
+        let Some(tally) = self.kinds.get(&offer.kind) else { return NEW_EVENT };
+        let doubt = self.promise(offer.kind).sqrt();
         let here = match self.shapes.get(&(shape, offer.kind)) {
-            None => NEW_SHAPE,
-            Some(&tries) if tries < MAX_REPEATS => REPEAT / tries as f64,
+            None if tally.teases.iter().any(|kind| !self.kinds.contains_key(kind)) => NEW_PAIR,
+            None => NEW_SHAPE * doubt,
+            Some(&tries) if tries < MAX_REPEATS => REPEAT * doubt / tries as f64,
             Some(_) => 0.0,
         };
-        let here = here * self.promise(offer.kind).sqrt();
         let ahead = if here > 0.0 { self.ahead(offer.kind, context, LOOKAHEAD) } else { 0.0 };
         (here + self.novelty(offer.kind, context).max(ahead)) * offer.weight
     }

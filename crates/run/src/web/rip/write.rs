@@ -9,15 +9,16 @@ use super::atlas::{Atlas, is_overlay, role};
 use super::fold::Graph;
 use super::masks::{texts, without};
 
+const MAX_FEATURES: usize = 3;
 const MAX_WORDS: usize = 4;
 const MAX_WORD_LENGTH: usize = 14;
+/// About how long a row of names is.
+const WIDTH: usize = 90;
 
 /// The nodes that have one GUI state.
 struct Twins<'a> {
     lines: &'a [String],
     nodes: Vec<usize>,
-    /// What the page showed before it first came here, and the action that led here.
-    arrival: Option<(&'a [String], &'a str)>,
 }
 
 #[derive(Default)]
@@ -41,10 +42,17 @@ pub fn model(name: &str, atlas: &Atlas, graph: &Graph) -> String {
         let is_enclosed = members.len() > 1 && views.len() > 1;
         let around = if is_enclosed { common(members.iter().copied()) } else { everywhere.clone() };
         if is_enclosed {
-            let name = chart.fresh(if view.is_empty() { "Main" } else { view });
+            let name = chart.fresh(&format!("In{}", if view.is_empty() { "Main" } else { view }));
             chart.open(&name, &around, &everywhere);
         }
-        members.iter().for_each(|each| chart.state(each, view, &around));
+        for each in members {
+            let features = match each.nodes[0] {
+                0 => IndexSet::from(["Start".to_owned()]),
+                _ => features(each.lines, twins[0].lines, &around),
+            };
+            let name = chart.name(view, features);
+            chart.state(&name, each, &around);
+        }
         if is_enclosed {
             chart.close();
         }
@@ -64,18 +72,11 @@ pub fn model(name: &str, atlas: &Atlas, graph: &Graph) -> String {
     text
 }
 
-fn twins<'a>(atlas: &'a Atlas, graph: &'a Graph) -> IndexMap<usize, Twins<'a>> {
-    let lines = |screen: usize| &atlas.screens[screen].lines[..];
-    let mut arrivals = HashMap::from([(graph.nodes[0].screen, None)]);
+fn twins<'a>(atlas: &'a Atlas, graph: &Graph) -> IndexMap<usize, Twins<'a>> {
     let mut twins = IndexMap::new();
     for (index, node) in graph.nodes.iter().enumerate() {
-        let arrival = arrivals.get(&node.screen).copied().flatten();
-        let first = Twins { lines: lines(node.screen), nodes: Vec::new(), arrival };
+        let first = Twins { lines: &atlas.screens[node.screen].lines, nodes: Vec::new() };
         twins.entry(node.screen).or_insert(first).nodes.push(index);
-        for (action, &target) in &node.edges {
-            let arrival = Some((lines(node.screen), action.as_str()));
-            arrivals.entry(graph.nodes[target].screen).or_insert(arrival);
-        }
     }
     twins
 }
@@ -101,26 +102,24 @@ fn view(lines: &[String]) -> String {
     camel(first("heading").flat_map(|line| texts(line)).chain(place))
 }
 
-/// Words for what is new in a state.
-fn change(twins: &Twins<'_>) -> String {
-    let Some((before, action)) = twins.arrival else { return "Start".to_owned() };
-    let rank = |line: &&&String| match role(line) {
+/// Words for what a state shows that the start does not, the most telling first.
+fn features(lines: &[String], start: &[String], around: &[String]) -> IndexSet<String> {
+    let rank = |line: &&String| match role(line) {
         "alert" | "status" => 0,
         "heading" => 1,
-        _ if line.contains(" value \"") || line.contains(" checked") => 2,
-        "text" => 3,
-        _ => 4,
+        _ if line.contains("\" value \"") || line.contains("\" checked") => 2,
+        "text" if line.contains("\" item ") => 3,
+        "text" => 4,
+        _ => 5,
     };
-    let mut new = without(twins.lines, before);
-    new.retain(|line| !is_overlay(line) && !camel(texts(line)).is_empty());
-    match new.iter().min_by_key(rank) {
-        _ if view(before) != view(twins.lines) && twins.lines.iter().any(|it| is_overlay(it)) => {
-            "Open".to_owned()
-        }
-        Some(line) if line.contains(" checked") => camel(texts(line)) + "Checked",
-        Some(line) => camel(texts(line)),
-        None => format!("After{}", camel(texts(action))),
-    }
+    let mut new = without(lines, around);
+    new.retain(|line| !is_overlay(line) && role(line) != "location" && !start.contains(line));
+    new.sort_by_key(rank);
+    let words = |line: &String| {
+        let flags = line.rsplit('"').next().unwrap_or_default().split(" item ").take(1);
+        camel(texts(line)) + &camel(flags)
+    };
+    new.into_iter().map(words).filter(|words| !words.is_empty()).collect()
 }
 
 fn camel<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
@@ -134,18 +133,27 @@ fn camel<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 impl Writer {
-    fn state(&mut self, twins: &Twins<'_>, view: &str, around: &[String]) {
-        let name = self.unused(
-            &Vec::from_iter([view, &change(twins)].into_iter().filter(|it| !it.is_empty()))
-                .join("_"),
-        );
-        self.open(&quoted(&name), twins.lines, around);
+    /// The view's name, with as many features as set it apart.
+    fn name(&mut self, view: &str, features: IndexSet<String>) -> String {
+        let mut parts = Vec::from_iter(Some(view.to_owned()).filter(|it| !it.is_empty()));
+        for feature in features.into_iter().take(MAX_FEATURES) {
+            parts.push(feature);
+            if !self.taken.contains(&parts.join("_")) {
+                break;
+            }
+        }
+        self.unused(&if parts.is_empty() { "Main".to_owned() } else { parts.join("_") })
+    }
+
+    fn state(&mut self, name: &str, twins: &Twins<'_>, around: &[String]) {
+        self.open(&quoted(name), twins.lines, around);
         if let [only] = twins.nodes[..] {
-            self.names.insert(only, quoted(&name).into_owned());
+            self.names.insert(only, quoted(name).into_owned());
         } else {
             let numbers = 1..=twins.nodes.len();
             let names = Vec::from_iter(numbers.map(|it| self.fresh(&format!("{name}_via{it}"))));
-            names.chunks(3).for_each(|row| self.line(&format!("state {}", row.join(", "))));
+            let rows = names.chunks((WIDTH / (name.len() + "_via00, ".len())).max(1));
+            rows.for_each(|row| self.line(&format!("state {}", row.join(", "))));
             self.names.extend(twins.nodes.iter().copied().zip(names));
         }
         self.close();
