@@ -55,6 +55,7 @@ pub(crate) struct Group {
     pub leader: Child,
     /// `None` only as it is dropped.
     watchdog: Option<Child>,
+    is_killed: bool,
 }
 
 impl Group {
@@ -74,8 +75,15 @@ impl Group {
         let is_guarded = guard(&mut watchdog, &leader.id().to_string());
         running.push(Pid::from_child(&leader));
         drop(running);
-        let group = Self { leader, watchdog: Some(watchdog) };
+        let group = Self { leader, watchdog: Some(watchdog), is_killed: false };
         is_guarded.map(|()| group)
+    }
+
+    /// Ends them at once, and waits for the leader alone: where orphans are reaped late, as in
+    /// many containers, the others would stay members for all of the grace.
+    pub fn kill(&mut self) {
+        let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
+        self.is_killed = self.exit_within(GRACE).is_some();
     }
 
     /// How the leader ended, if it has or does so within `patience`.
@@ -92,7 +100,9 @@ impl Group {
 impl Drop for Group {
     fn drop(&mut self) {
         let leader = Pid::from_child(&self.leader);
-        end(&[leader]);
+        if !self.is_killed {
+            end(&[leader]);
+        }
         running().retain(|other| *other != leader);
         if let Some(mut watchdog) = self.watchdog.take()
             && guard(&mut watchdog, "").is_ok()

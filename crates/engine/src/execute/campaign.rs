@@ -217,8 +217,9 @@ pub fn run_tests_with(
     let mut failures: Vec<_> = groups.into_iter().map(|group| report(&lab.start, group)).collect();
     failures.extend(interferences);
     failures.sort_by_key(|failure| (failure.flaky, failure.steps.len(), failure.cause));
-    let pictured =
-        failures.iter_mut().filter(|it| is_page && !matches!(it.symptom, Symptom::Hang(_)));
+    let pictured = failures
+        .iter_mut()
+        .filter(|it| is_page && !matches!(it.symptom, Symptom::Hang(_) | Symptom::Crash(_)));
     for failure in pictured.take(MAX_SCREENSHOTS) {
         failure.screenshot = lab.screenshot(&failure.steps);
     }

@@ -275,8 +275,8 @@
     return { warning, ...ready(verb, element, text) };
   }
 
-  /** Stops the page for good, ahead of a reset. */
-  function leave() {
+  /** Stops the page for good, ahead of a reset. @param {string} [next] The URL to be loaded. */
+  function leave(next) {
     hasLeft = true;
     for (let at = 0; at < frames.length; at += 1) {
       try {
@@ -290,8 +290,9 @@
     localStorage.clear();
     page.name = "";
     Storage.prototype.setItem = () => {};
-    // Else a start URL with a fragment would only scroll.
-    if (window === top) History.prototype.replaceState.call(history, null, "", "?sneakpath-left");
+    // Else a URL with a fragment would only scroll.
+    if (next?.includes("#"))
+      History.prototype.replaceState.call(history, null, "", "?sneakpath-left");
   }
 
   watchTimers(["setTimeout", "setInterval"], ["clearTimeout", "clearInterval"]);

@@ -118,6 +118,18 @@ impl Chromium {
     }
 }
 
+impl Drop for Chromium {
+    fn drop(&mut self) {
+        self.group.kill();
+        // It keeps these in a temporary folder of its own, which the profile links to.
+        if let Ok(socket) = fs::read_link(self.profile.path().join("SingletonSocket")) {
+            let _ = fs::remove_file(socket.with_file_name("SingletonCookie"));
+            let _ = fs::remove_file(&socket);
+            let _ = socket.parent().map(fs::remove_dir);
+        }
+    }
+}
+
 /// Chromium's sandbox refuses root.
 fn flags(is_root: bool) -> impl Iterator<Item = &'static str> {
     FLAGS.iter().copied().chain(is_root.then_some("--no-sandbox"))

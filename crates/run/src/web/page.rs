@@ -39,6 +39,7 @@ pub struct Page {
     /// As it was when the page last came to rest.
     gui: Gui,
     is_broken: bool,
+    pub(super) is_mutated: bool,
 }
 
 #[derive(Deserialize)]
@@ -70,6 +71,7 @@ impl Page {
             prelude: None,
             gui: Gui::default(),
             is_broken: false,
+            is_mutated: false,
         })
     }
 
@@ -99,7 +101,7 @@ impl Page {
         }
         self.finish_reset().map_err(|fault| self.explain(fault))?;
         if let Some(error) = self.uncaught_error() {
-            warn_once(format!("the page has an uncaught error as it loads: {error}"));
+            self.warn(format!("the page has an uncaught error as it loads: {error}"));
         }
         Ok(())
     }
@@ -116,7 +118,7 @@ impl Page {
             self.tab.deadline = Instant::now() + self.step_deadline;
             let outcome = gestures::make(&mut self.tab, &self.site.origin, gesture);
             match outcome.map_err(|fault| self.explain(fault))? {
-                Outcome::Made(warning) => warning.into_iter().for_each(warn_once),
+                Outcome::Made(warning) => warning.into_iter().for_each(|it| self.warn(it)),
                 Outcome::Impossible(why) => return Ok(Some(format!("cannot {gesture}: {why}"))),
             }
             self.settle().map_err(|fault| self.explain(fault))?;
@@ -183,6 +185,13 @@ impl Page {
         Ok(self.uncaught_error())
     }
 
+    /// What a mutant does to the page is no news.
+    fn warn(&self, warning: String) {
+        if !self.is_mutated {
+            warn_once(warning);
+        }
+    }
+
     fn begin_step(&mut self) {
         self.tab.deadline = Instant::now() + self.step_deadline;
         self.tab.dialogs.clear();
@@ -207,7 +216,7 @@ impl Page {
         if self.gui.lines.is_empty() {
             return Ok(());
         }
-        self.tab.evaluate("sneakpathDriver.leave()")?;
+        self.tab.evaluate(&format!("sneakpathDriver.leave({})", json!(self.site.url)))?;
         let stores = json!({ "origin": self.site.origin, "storageTypes": STORES });
         let calls = [
             self.tab.tell::<Storage::ClearDataForOrigin>(stores)?,
@@ -240,7 +249,7 @@ impl Page {
         let Rest { gui, endless } =
             serde_json::from_value(outcome?).map_err(|error| Fault::Thrown(error.to_string()))?;
         if !endless.is_empty() {
-            warn_once(format!(
+            self.warn(format!(
                 "the page did not come to rest within {} s; what kept it busy is no longer \
                  waited for (`settle` in [web] gives it longer)",
                 self.bound.as_secs_f64()

@@ -50,7 +50,7 @@ impl Options {
         self.settle.map_or(USUAL_SETTLE, |seconds| seconds.0)
     }
 
-    pub(super) fn maps(&self, input: &str) -> bool {
+    pub fn maps(&self, input: &str) -> bool {
         self.inputs.contains_key(input)
     }
 
@@ -72,6 +72,20 @@ impl Options {
         template.fill(&|name| args.get(name).cloned(), escape).map_err(unknown)?.parse()
     }
 
+    /// The state's lines, each perhaps after `no`.
+    pub fn conditions_of(&self, state: &str) -> Option<Vec<String>> {
+        self.states.get(state).map(Conditions::written)
+    }
+
+    pub fn output_conditions(&self) -> impl Iterator<Item = (&str, Vec<String>)> {
+        self.outputs.iter().map(|(name, own)| (name.get_ref().as_str(), own.written()))
+    }
+
+    /// The observer's line, and which of its stars is the value.
+    pub fn reading_of(&self, observer: &str) -> Option<(&Pattern, Option<usize>)> {
+        self.observers.get(observer).map(|reading| (&reading.pattern, reading.star))
+    }
+
     /// Finds names that the model lacks, and actions that cannot be read.
     pub(crate) fn check(&self, model: &Model) -> Result<(), Mistake> {
         for (input, template) in &self.inputs {
@@ -87,6 +101,8 @@ impl Options {
         }
         let states = Vec::from_iter(model.states.iter().map(|state| state.shown_name()));
         let observers = Vec::from_iter(model.observers.iter().map(|each| each.name.as_str()));
+        let outputs = Vec::from_iter(model.outputs.iter().map(|each| each.name.as_str()));
+        check_names("output", self.outputs.keys(), &outputs)?;
         check_names("state", self.states.keys(), &states)?;
         check_names("observer", self.observers.keys(), &observers)
     }
@@ -104,6 +120,11 @@ fn check_names<'a>(
 }
 
 impl Conditions {
+    fn written(&self) -> Vec<String> {
+        let prefix = |is_wanted: bool| if is_wanted { "" } else { "no " };
+        self.0.iter().map(|(is_wanted, line)| format!("{}{line}", prefix(*is_wanted))).collect()
+    }
+
     pub fn hold_in(&self, lines: &[String]) -> bool {
         self.broken_by(lines) == Default::default()
     }

@@ -44,7 +44,7 @@ impl Visit {
 
 const WIDGETS: &str = r#"<!doctype html><title>All</title>
 <style>.drop { display: none } li:hover .drop { display: inline } .tick { opacity: 0 }</style>
-<script>const say = (text) => { out.textContent = text }</script>
+<script>var say = (text) => { out.textContent = text }</script>
 <h1>Shop</h1><p id=out>It is <b>calm</b></p><p hidden>unseen</p>
 <label>Title <input onkeyup="say(`${event.key} ${event.isTrusted} ${value}`)"></label>
 <select aria-label=Size onchange="say(value)"><option>Small<option>Large</select>
@@ -244,14 +244,43 @@ fn a_missing_or_crashed_browser_is_status_3() {
     let sandbox = counter();
     sandbox.edit("sneakpath.toml", "[web]", "[web]\nbrowser = './browser'");
     sandbox.run("test model.sneak").exits(3).complains("cannot start the browser");
-    // The page never comes to rest, so the browser is in use when it is killed.
-    sandbox.edit("index.html", "let n = 0", "let n = 0; fetch('/'); for (;;);");
+    // The page never loads, so the browser is in use when it is killed.
+    sandbox.edit("index.html", "let n = 0", "for (;;);");
     let script = "#!/bin/sh\n(for last; do :; done
         until [ -s \"${last#*=}/DevToolsActivePort\" ]; do sleep 0.1; done
         sleep 1; kill -KILL $$) &\nexec chromium \"$@\"\n";
     sandbox.write("browser", script);
     sandbox.shell("chmod +x browser").exits(0);
     sandbox.run("test model.sneak").exits(3).complains("the browser crashed");
+}
+
+#[test]
+fn a_crashed_tab_fails_its_test_alone() {
+    let model = r#"machine Bell
+input `click button "Fill"`, ring
+output rang
+initial On
+On : `click button "Fill"`
+On : ring / emit rang"#;
+    let page = r#"<button onclick="for (const all = []; ;) all.push(Array(1e5).fill(0))">Fill</button>
+        <button onclick="alert('ding')">Ring</button>"#;
+    let table = r#"impl = "index.html"
+[web]
+browser = "./browser"
+inputs.ring = 'click button "Ring"'
+outputs.rang = 'alert "d*"'"#;
+    let browser =
+        "#!/bin/sh\nulimit -c 0\nexec chromium --js-flags=--max-old-space-size=16 \"$@\"\n";
+    let sandbox = Sandbox::with(&[
+        ("model.sneak", model),
+        ("index.html", page),
+        ("sneakpath.toml", table),
+        ("browser", browser),
+    ]);
+    sandbox.shell("chmod +x browser").exits(0);
+    let verdicts = sandbox.run("test model.sneak --json").exits(1).json();
+    assert_eq!(failing_inputs(&verdicts), [r#"click button "Fill""#]);
+    assert_eq!(verdicts["failures"][0]["got"], "a crash: the tab crashed");
 }
 
 #[test]
