@@ -25,8 +25,19 @@ fn cannot_talk(error: std::io::Error) -> String {
     format!("cannot use a temporary file: {error}")
 }
 
+/// Has this thread's children load at the same addresses each time. Else a mutant that reads past
+/// an array would be killed on one run, and survive on the next. A container may forbid it.
+fn fix_addresses() {
+    #[cfg(target_os = "linux")]
+    {
+        use nix::sys::personality::{self, Persona};
+        let _ = personality::get().and_then(|it| personality::set(it | Persona::ADDR_NO_RANDOMIZE));
+    }
+}
+
 impl<'a, H: Harness> Bench<'a, H> {
     pub fn new(harness: &'a H, built: &'a H::Built) -> Result<Self, String> {
+        fix_addresses();
         let control = Control::new().map_err(cannot_talk)?;
         Ok(Self { harness, built, host: None, control, load: Trace::default(), is_warm: false })
     }
@@ -72,7 +83,9 @@ impl<'a, H: Harness> Bench<'a, H> {
             let host = self.host.as_mut().expect("it was just started");
             self.control.order(orders).map_err(cannot_talk)?;
             let verdicts = host.run(if self.is_warm { left } else { &left[..1] }, patience);
-            let has_ended = verdicts.last().is_none_or(Verdict::ends_process);
+            // What had the mutant from its start, such as a page's server, is not loaded afresh.
+            let recovers = host.recovers() && at_load.active.is_empty();
+            let has_ended = verdicts.last().is_none_or(|last| last.ends_process() && !recovers);
             if self.is_warm && !has_ended {
                 self.control.order(&Orders::default()).map_err(cannot_talk)?;
                 host.flush();

@@ -30,6 +30,8 @@ use std::path::Path;
 use tempfile::TempDir;
 
 pub(crate) const VARIABLE: &str = "SNEAKPATH_CONTROL";
+/// Names the runtime for scripts in a page, which cannot reach these files and has a courier.
+pub(crate) const PAGE_RUNTIME: &str = "SNEAKPATH_PAGE_RUNTIME";
 pub(crate) const ORDERS: &str = "orders";
 pub(crate) const TRACE: &str = "trace";
 

@@ -34,6 +34,11 @@ pub trait Host<T> {
 
     /// Has the runtime end its trace of the last test, where it can be made to.
     fn flush(&mut self);
+
+    /// Whether it loads the program afresh for each test, and so outlives a crash or a hang.
+    fn recovers(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Debug)]

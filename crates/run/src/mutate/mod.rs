@@ -7,7 +7,7 @@ mod baseline;
 mod bench;
 mod build;
 mod change;
-mod control;
+pub(crate) mod control;
 mod copy;
 mod fingerprint;
 mod harden;

@@ -66,7 +66,8 @@ impl Harness for ModelTests<'_> {
             Examiner::new(self.machine, self.oracle).map_err(|error| error.to_string())?;
         let environment = vec![(control::VARIABLE, control.into())];
         let implementation = program.start_with(environment).map_err(|error| error.to_string())?;
-        Ok(Box::new(Running { examiner, implementation }))
+        let is_page = self.target.is_page(&self.settings);
+        Ok(Box::new(Running { examiner, implementation, is_page }))
     }
 
     fn name(&self, test: &Test) -> String {
@@ -77,6 +78,7 @@ impl Harness for ModelTests<'_> {
 struct Running<'a> {
     examiner: Examiner<'a>,
     implementation: Box<dyn Implementation + Send>,
+    is_page: bool,
 }
 
 impl Host<Test> for Running<'_> {
@@ -95,5 +97,9 @@ impl Host<Test> for Running<'_> {
     fn flush(&mut self) {
         // If it fails, so does the next test's own reset.
         let _ = self.implementation.reset();
+    }
+
+    fn recovers(&self) -> bool {
+        self.is_page
     }
 }

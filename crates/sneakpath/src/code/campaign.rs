@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use indexmap::IndexSet;
 use serde_json::Value as Json;
-use sneakpath_engine::{Cell, Progress, Test, count_steps};
+use sneakpath_engine::{Cell, Progress, Test};
 use sneakpath_model::Model;
 use sneakpath_run::Settings;
 use sneakpath_run::mutate::{
@@ -18,9 +18,6 @@ use super::{Mutation, lab_error};
 use crate::error::{Error, Result};
 use crate::record::{self, Family, Record, Status};
 use crate::{project, terminal};
-
-/// The short tests for MS* may have as many steps as the suites, or else these.
-const LEAST_SHORT_STEPS: usize = 1_000;
 
 pub struct Campaign<'a> {
     mutation: &'a Mutation,
@@ -83,7 +80,8 @@ impl<'a> Campaign<'a> {
         if plan.is_isolated || !shrinks {
             return Ok(());
         }
-        let shortcuts = Shortcuts::new(&project::start(harness.machine)?, &tests);
+        let is_slow = harness.target.is_page(&harness.settings);
+        let shortcuts = Shortcuts::new(&project::start(harness.machine)?, &tests, is_slow);
         let memory = self.memory;
         match memory.uncounted(|| self.add_short_tests(model, &batch, &columns, &shortcuts)) {
             Err(Error::Finding(why)) => {
@@ -146,7 +144,7 @@ impl<'a> Campaign<'a> {
         let mut short: Vec<_> = shortest.collect();
         short.sort_by_key(Test::cost);
         let mut seen: HashSet<_> = long.ids.iter().cloned().collect();
-        let mut budget = count_steps(long.tests).max(LEAST_SHORT_STEPS);
+        let mut budget = shortcuts.budget();
         short.retain(|test| {
             let left = budget.checked_sub(test.cost()).filter(|_| seen.insert(test.id(model)));
             left.inspect(|&left| budget = left).is_some()

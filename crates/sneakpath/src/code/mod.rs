@@ -120,7 +120,7 @@ impl Mutation {
                 ..code.clone()
             }),
             Subject::Program { target: Target::Page(file), folder } => {
-                Target::Page(std::path::absolute(folder.join(file)).unwrap_or(file.clone()))
+                Target::Page(sources::real(&folder.join(file))?)
             }
             Subject::Program { target, .. } => target.clone(),
             Subject::Model(file) => {

@@ -3,16 +3,21 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use sneakpath_engine::{Simulation, Test};
+use sneakpath_engine::{Simulation, Test, count_steps};
 use sneakpath_model::Stimulus;
 
 /// How many steps before a kill are kept as they are.
 const TAILS: [usize; 6] = [1, 2, 3, 5, 9, 17];
+const SLOW_TAILS: [usize; 1] = [3];
 const MOST_STEPS: usize = 200;
+/// The short tests may have as many steps as the suites, or else these.
+const LEAST_STEPS: usize = 1_000;
 
 /// The shortest routes that the tests' own steps allow. Configurations are numbered from the start's.
 pub struct Shortcuts<'t> {
     tests: &'t [Test],
+    /// In a browser, a step costs as much as thousands do elsewhere.
+    is_slow: bool,
     /// For each test, the configuration before each step.
     stages: Vec<Vec<usize>>,
     arrivals: HashMap<usize, (usize, &'t Stimulus)>,
@@ -20,7 +25,7 @@ pub struct Shortcuts<'t> {
 
 impl<'t> Shortcuts<'t> {
     /// The model must allow every step.
-    pub fn new(start: &Simulation<'_>, tests: &'t [Test]) -> Self {
+    pub fn new(start: &Simulation<'_>, tests: &'t [Test], is_slow: bool) -> Self {
         let mut numbers = HashMap::from([(start.config().to_vec(), 0)]);
         let (mut stages, mut exits) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         for test in tests {
@@ -43,7 +48,13 @@ impl<'t> Shortcuts<'t> {
                 }
             }
         }
-        Self { tests, stages, arrivals }
+        Self { tests, is_slow, stages, arrivals }
+    }
+
+    /// The steps of all the short tests that are run on every mutant.
+    pub fn budget(&self) -> usize {
+        let steps = count_steps(self.tests);
+        if self.is_slow { steps / 2 } else { steps.max(LEAST_STEPS) }
     }
 
     /// Tests that end as `test` does up to `step`, and are shorter; the shortest first.
@@ -59,7 +70,8 @@ impl<'t> Shortcuts<'t> {
             steps.extend_from_slice(&self.tests[test].steps[first..=step]);
             (steps.len() <= step.min(MOST_STEPS)).then_some(steps)
         };
-        let mut shorter: Vec<_> = TAILS.into_iter().filter_map(with_tail).collect();
+        let tails: &[_] = if self.is_slow { &SLOW_TAILS } else { &TAILS };
+        let mut shorter: Vec<_> = tails.iter().copied().filter_map(with_tail).collect();
         shorter.dedup();
         shorter
     }

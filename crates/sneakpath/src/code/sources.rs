@@ -50,6 +50,9 @@ pub fn find(
         paths.extend(subject.iter().flat_map(|subject| subject.files()));
         paths.extend(crates.filter_map(|it| path_of(it)).map(PathBuf::from));
         paths.retain(|path| Language::of(path).is_some());
+        if let Some(Subject::Program { target: Target::Page(file), folder }) = subject {
+            paths.push(Path::new(".").join(files::folder_of(&folder.join(file))));
+        }
     }
     if paths.is_empty() {
         return Err(Error::Input("name the files or folders to mutate: --mutate PATH".to_owned()));
@@ -149,6 +152,7 @@ pub fn root(
         folder = real(own)?;
         match target {
             Target::Code(code) => needed.push(real(&own.join(&code.file))?),
+            Target::Page(file) => needed.push(real(&own.join(file))?),
             _ => needs_folder = true,
         }
     }

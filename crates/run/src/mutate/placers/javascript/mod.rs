@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::super::change::{Change, SourceFile};
+use super::super::control::PAGE_RUNTIME;
 use super::super::copy::ProjectCopy;
 use super::super::loom::Loom;
 use super::{Placer, Sizes};
@@ -22,6 +23,7 @@ use crate::syntax::Source;
 const FOLDER: &str = ".sneakpath-runtime";
 const CORE: &str = include_str!("../../../../runtimes/javascript/core.cjs");
 const HOST: &str = include_str!("../../../../runtimes/javascript/node.cjs");
+const PAGE_HOST: &str = include_str!("../../../../runtimes/javascript/page.cjs");
 
 pub(super) struct JavaScript;
 
@@ -47,6 +49,10 @@ impl Placer for JavaScript {
         copy.write(&folder.join("node.cjs"), HOST)?;
         let sizes = json!({"probes": probes, "changes": changes});
         copy.write(&folder.join("sizes.json"), &sizes.to_string())?;
+        let page = folder.join("page.js");
+        let start = format!("installInPage(globalThis, createRuntime, {sizes}, orders);");
+        copy.write(&page, &[CORE, PAGE_HOST, &start].concat())?;
+        copy.export(PAGE_RUNTIME, copy.root().join(page).into());
 
         // The path is absolute and no import, so a compiler or a bundler may move the file.
         let host = json!(copy.root().join(folder).join("node.cjs").to_string_lossy());
