@@ -15,6 +15,7 @@ from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
 from report import report
 from selection import selection
 from suite_sizes import suite_sizes
+from web import web
 
 
 def default_suites() -> None:
@@ -53,6 +54,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "scoring": scoring,
     "selection": selection,
     "suite-sizes": suite_sizes,
+    "web": web,
 }
 
 
