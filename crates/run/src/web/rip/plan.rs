@@ -10,7 +10,7 @@ use super::atlas::{Atlas, Offer, Place};
 /// The events of one run, after which the page is reset.
 pub const MAX_RUN: usize = 30;
 /// What a reset costs, in events.
-const RESET: usize = 3;
+const RESET: usize = 6;
 /// How often an event is tried in states that differ only in numbers, samples and repeated lines.
 const MAX_REPEATS: usize = 12;
 /// An edge that has led elsewhere so often is no longer walked.
@@ -41,6 +41,8 @@ pub struct Experience {
     pairs: HashSet<(Option<usize>, usize)>,
     triples: HashSet<(Context, usize)>,
     shapes: HashMap<(usize, usize), usize>,
+    /// The kinds that a kind of event has made available from a shape.
+    openings: HashMap<(usize, usize), BTreeSet<usize>>,
     context: Context,
 }
 
@@ -106,9 +108,13 @@ impl Experience {
             self.context = [self.context[1], Some(each.kind)];
         } else if to.behind.is_some() {
             let kinds = |place: Place| atlas.screens[place.screen].offers.iter().map(|it| it.kind);
-            tally.opens.extend(kinds(to).filter(|kind| !kinds(from).any(|it| it == *kind)));
+            let opened =
+                Vec::from_iter(kinds(to).filter(|kind| !kinds(from).any(|it| it == *kind)));
+            tally.opens.extend(&opened);
             let [before, after] = [from, to].map(|place| &atlas.screens[place.screen].locked);
             tally.teases.extend(after.iter().filter(|kind| !before.contains(kind)));
+            let shape = atlas.screens[from.screen].shape;
+            self.openings.entry((shape, each.kind)).or_default().extend(opened);
         }
     }
 
@@ -191,15 +197,19 @@ impl Experience {
             Some(&tries) if tries < MAX_REPEATS => REPEAT * doubt / tries as f64,
             Some(_) => 0.0,
         };
-        let ahead = if here > 0.0 { self.ahead(offer.kind, context, LOOKAHEAD) } else { 0.0 };
+        let opens = self.openings.get(&(shape, offer.kind)).unwrap_or(&tally.opens);
+        let ahead = if here > 0.0 { self.ahead(opens, context, LOOKAHEAD) } else { 0.0 };
         (here + self.novelty(offer.kind, context).max(ahead)) * offer.weight
     }
 
     /// The most that the events behind a menu or a dialog are worth.
-    fn ahead(&self, kind: usize, context: Context, depth: usize) -> f64 {
-        let Some(tally) = self.kinds.get(&kind).filter(|_| depth > 0) else { return 0.0 };
-        let worth = |&next| self.novelty(next, context).max(self.ahead(next, context, depth - 1));
-        tally.opens.iter().map(worth).fold(0.0, f64::max) * THROUGH_OPENER
+    fn ahead(&self, opens: &BTreeSet<usize>, context: Context, depth: usize) -> f64 {
+        let worth = |&kind: &usize| {
+            let tally = self.kinds.get(&kind).filter(|_| depth > 1);
+            let further = tally.map_or(0.0, |it| self.ahead(&it.opens, context, depth - 1));
+            self.novelty(kind, context).max(further)
+        };
+        opens.iter().map(worth).fold(0.0, f64::max) * THROUGH_OPENER
     }
 
     fn novelty(&self, kind: usize, context: Context) -> f64 {

@@ -12,10 +12,10 @@ use super::plan::MAX_RUN;
 use super::{RipError, write};
 
 /// After so many rounds with failures, no visits are merged any more.
-const HOPEFUL_ROUNDS: usize = 3;
+const HOPEFUL_ROUNDS: usize = 2;
 const MAX_ROUNDS: usize = 10;
 /// A round ends after so many failing tests.
-const MAX_FAILURES: usize = 4;
+const MAX_FAILURES: usize = 2;
 /// The most steps of random walks. A small model gets four for each transition.
 const MAX_WALKED: usize = 400;
 

@@ -37,13 +37,13 @@ pub fn model(name: &str, atlas: &Atlas, graph: &Graph) -> String {
     twins.values().for_each(|each| views.entry(view(each.lines)).or_default().push(each));
     let everywhere = common(twins.values());
     let page = chart.fresh("Page");
-    chart.open(&page, &everywhere, &[]);
+    chart.open(&format!("state {page}"), &everywhere, &[]);
     for (view, members) in &views {
         let is_enclosed = members.len() > 1 && views.len() > 1;
         let around = if is_enclosed { common(members.iter().copied()) } else { everywhere.clone() };
         if is_enclosed {
             let name = chart.fresh(&format!("In{}", if view.is_empty() { "Main" } else { view }));
-            chart.open(&name, &around, &everywhere);
+            chart.open(&format!("state {name}"), &around, &everywhere);
         }
         for each in members {
             let features = match each.nodes[0] {
@@ -51,7 +51,7 @@ pub fn model(name: &str, atlas: &Atlas, graph: &Graph) -> String {
                 _ => features(each.lines, twins[0].lines, &around),
             };
             let name = chart.name(view, features);
-            chart.state(&name, each, &around);
+            chart.state(&name, each, &around, graph);
         }
         if is_enclosed {
             chart.close();
@@ -145,16 +145,25 @@ impl Writer {
         self.unused(&if parts.is_empty() { "Main".to_owned() } else { parts.join("_") })
     }
 
-    fn state(&mut self, name: &str, twins: &Twins<'_>, around: &[String]) {
-        self.open(&quoted(name), twins.lines, around);
+    /// A node that no event was tried in is final.
+    fn state(&mut self, name: &str, twins: &Twins<'_>, around: &[String], graph: &Graph) {
+        let keyword =
+            |node: usize| if graph.nodes[node].edges.is_empty() { "final" } else { "state" };
         if let [only] = twins.nodes[..] {
+            self.open(&format!("{} {}", keyword(only), quoted(name)), twins.lines, around);
             self.names.insert(only, quoted(name).into_owned());
-        } else {
-            let numbers = 1..=twins.nodes.len();
-            let names = Vec::from_iter(numbers.map(|it| self.fresh(&format!("{name}_via{it}"))));
-            let rows = names.chunks((WIDTH / (name.len() + "_via00, ".len())).max(1));
-            rows.for_each(|row| self.line(&format!("state {}", row.join(", "))));
-            self.names.extend(twins.nodes.iter().copied().zip(names));
+            return self.close();
+        }
+        self.open(&format!("state {}", quoted(name)), twins.lines, around);
+        for (number, &node) in (1..).zip(&twins.nodes) {
+            let name = self.fresh(&format!("{name}_via{number}"));
+            self.names.insert(node, name);
+        }
+        let per_row = (WIDTH / (name.len() + "_via00, ".len())).max(1);
+        let alike = twins.nodes.chunk_by(|&a, &b| keyword(a) == keyword(b));
+        for row in alike.flat_map(|nodes| nodes.chunks(per_row)) {
+            let names = Vec::from_iter(row.iter().map(|node| self.names[node].as_str()));
+            self.line(&format!("{} {}", keyword(row[0]), names.join(", ")));
         }
         self.close();
     }
@@ -173,8 +182,8 @@ impl Writer {
         quoted(&self.unused(name)).into_owned()
     }
 
-    fn open(&mut self, name: &str, lines: &[String], around: &[String]) {
-        self.line(&format!("state {name} {{"));
+    fn open(&mut self, head: &str, lines: &[String], around: &[String]) {
+        self.line(&format!("{head} {{"));
         self.depth += 1;
         match &without(lines, around)[..] {
             [] => {}
