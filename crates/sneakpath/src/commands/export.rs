@@ -9,6 +9,7 @@ use sneakpath_model::{Machine, counted};
 use sneakpath_run::{Code, Interface, Language, Target};
 
 use crate::error::{Error, Result, Status};
+use crate::export::playwright::{self, Site};
 use crate::export::{self, Framework, Listing, Script, Subject};
 use crate::implementation::{self, Built, ImplementationArgs};
 use crate::options::{CriteriaArgs, ModelArgs};
@@ -21,12 +22,13 @@ use crate::{files, goals, suite_file};
 /// Compilers take minutes over more.
 const MAX_STEPS: usize = 200_000;
 
-/// Write a suite as stand-alone JUnit 5, pytest, node:test, Rust or C tests
+/// Write a suite as stand-alone JUnit 5, pytest, node:test, Rust, C or Playwright tests
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sneakpath export atm.sneak --impl atm.py:Atm -o test_atm.py
-  sneakpath export atm.sneak --suite suite.json --to junit")]
+  sneakpath export atm.sneak --suite suite.json --to junit
+  sneakpath export notes.sneak --impl index.html -o notes.spec.mjs")]
 pub struct Export {
     #[command(flatten)]
     model: ModelArgs,
@@ -53,8 +55,10 @@ pub struct Export {
 impl Export {
     pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
         let project = self.model.open()?;
-        let code = self.code(&project)?;
-        let framework = self.framework(code.as_ref().map(|(code, _)| code.language))?;
+        let site = self.site(&project)?;
+        let code = if site.is_some() { None } else { self.code(&project)? };
+        let of_code = code.as_ref().map(|(code, _)| Framework::of(code.language));
+        let framework = self.framework(site.as_ref().map(|_| Framework::Playwright).or(of_code))?;
         let output = self.output.as_deref();
         if let Some(output) = output.filter(|output| !export::is_export(output)) {
             let read = code.iter().map(|(_, file)| file).chain(&self.suites).cloned();
@@ -65,11 +69,22 @@ impl Export {
                 return Err(Error::Input(why));
             }
         }
-        let subject = self.subject(&project, code, framework.language())?;
+        let subject = match framework {
+            Framework::Playwright => None,
+            _ => Some(self.subject(&project, code, framework.language())?),
+        };
         let tests = self.tests(&project)?;
         let machine = Machine::new(&project.model);
         let script = Script::of(&project::start(&machine)?, &tests)?;
-        let Listing { text, gaps } = framework.print(&script, &subject, output)?;
+        let Listing { text, gaps } = match subject {
+            Some(subject) => framework.print(&script, &subject, output)?,
+            None => {
+                let Project { model, config, .. } = &project;
+                config.check_requests(model)?;
+                let site = site.unwrap_or_else(Site::unknown);
+                playwright::print(&script, model, &config.run.web, &site, output)?
+            }
+        };
 
         gaps.iter().for_each(|gap| terminal::warn(&format!("the tests do not check {gap}")));
         if let Some(output) = output {
@@ -89,6 +104,25 @@ impl Export {
         Ok(Status::Fine)
     }
 
+    /// Where the implementation is, if it is a page.
+    fn site(&self, project: &Project) -> Result<Option<Site>> {
+        if !self.implementation.is_given() && project.config.subject.is_none() {
+            return Ok(None);
+        }
+        let settings = &project.config.run;
+        Ok(match self.implementation.subject(project)? {
+            implementation::Subject::Program { target, folder } if target.is_page(settings) => {
+                let root = settings.web.root.as_ref().map(|root| folder.join(root));
+                match target {
+                    Target::Page(file) => Some(Site::of_file(&folder.join(file), root)?),
+                    Target::Server(url) => Some(Site::of_url(&url.to_string(), &url.path)),
+                    _ => None,
+                }
+            }
+            _ => None,
+        })
+    }
+
     /// The implementation and its file, if it is source code.
     fn code(&self, project: &Project) -> Result<Option<(Code, PathBuf)>> {
         if !self.implementation.is_given() && project.config.subject.is_none() {
@@ -100,7 +134,7 @@ impl Export {
                 Ok(Some((code, file)))
             }
             _ if self.implementation.is_given() => Err(Error::Input(
-                "exported tests call methods, so the implementation must be source code, not an \
+                "the implementation of exported tests must be source code or a page, not an \
                  adapter, a server or a model"
                     .to_owned(),
             )),
@@ -108,11 +142,15 @@ impl Export {
         }
     }
 
-    fn framework(&self, implemented: Option<Language>) -> Result<Framework> {
-        let implied = self.output.as_deref().and_then(Language::of).map(Framework::of);
-        let implemented = implemented.map(Framework::of);
+    fn framework(&self, implemented: Option<Framework>) -> Result<Framework> {
+        // Two frameworks share JavaScript's extensions.
+        let implied = self.output.as_deref().and_then(Language::of).map(|language| {
+            let named = self.to.or(implemented).filter(|it| it.language() == language);
+            named.unwrap_or(Framework::of(language))
+        });
         let chosen = self.to.or(implied).or(implemented).ok_or_else(|| {
-            Error::Input("name a framework with --to: junit, pytest, node, rust or c".to_owned())
+            let advice = "name a framework with --to: junit, pytest, node, rust, c or playwright";
+            Error::Input(advice.to_owned())
         })?;
         let given = implemented.filter(|_| self.implementation.is_given());
         for (what, fitting) in [("the output's extension", implied), ("the implementation", given)]

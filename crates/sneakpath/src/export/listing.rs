@@ -45,13 +45,18 @@ impl Listing {
             ));
         }
         let gaps = [script.gaps.clone(), unseen(script, subject)].concat();
-        let steps = script.cases.iter().map(|case| case.steps.len()).sum();
-        let size = format!("{}, {}", counted(tests.len(), "test"), counted(steps, "step"));
-        let mut heading = vec![format!("Tests of the model {}: {size}.", script.model)];
-        heading.extend(gaps.iter().map(|gap| format!("Not checked: {gap}.")));
+        let heading = heading(script, &gaps);
         let text = template::fill(P::LANGUAGE, P::TEMPLATE, &heading, &printer.fields(&tests)?);
         Ok(Self { text, gaps })
     }
+}
+
+/// The comments at the top of the file.
+pub(super) fn heading(script: &Script, gaps: &[String]) -> Vec<String> {
+    let steps = script.cases.iter().map(|case| case.steps.len()).sum();
+    let size = format!("{}, {}", counted(script.cases.len(), "test"), counted(steps, "step"));
+    let gaps = gaps.iter().map(|gap| format!("Not checked: {gap}."));
+    [format!("Tests of the model {}: {size}.", script.model)].into_iter().chain(gaps).collect()
 }
 
 /// What the class has no member for.

@@ -2,12 +2,14 @@
 //!
 //! `script` says what is done and expected, in no language. `subject` says which members that
 //! concerns. `listing` turns both into lines through a language's `Printer`, and `template` puts
-//! the imports and helpers that those lines need around them.
+//! the imports and helpers that those lines need around them. A page has no members, so `playwright`
+//! writes its lines from the script alone.
 
 mod c;
 mod java;
 mod listing;
 mod node;
+pub mod playwright;
 mod printer;
 mod python;
 mod rust;
@@ -33,6 +35,7 @@ pub enum Framework {
     Node,
     Rust,
     C,
+    Playwright,
 }
 
 impl Framework {
@@ -50,7 +53,7 @@ impl Framework {
         match self {
             Self::Junit => Language::Java,
             Self::Pytest => Language::Python,
-            Self::Node => Language::JavaScript,
+            Self::Node | Self::Playwright => Language::JavaScript,
             Self::Rust => Language::Rust,
             Self::C => Language::C,
         }
@@ -63,22 +66,25 @@ impl Framework {
             Self::Node => "node",
             Self::Rust => "rust",
             Self::C => "c",
+            Self::Playwright => "playwright",
         }
     }
 
-    /// `output` is where the text will be, so that it can find the implementation from there.
+    /// Tests of a class. `output` is where the text will be, so that it can find the class from there.
     pub fn print(
         self,
         script: &Script,
         subject: &Subject,
         output: Option<&Path>,
     ) -> Result<Listing> {
-        match self {
-            Self::Junit => Listing::of(script, subject, &java::Junit::new(subject, output)?),
-            Self::Pytest => Listing::of(script, subject, &python::Pytest::new(subject, output)),
-            Self::Node => Listing::of(script, subject, &node::NodeTest::new(subject, output)),
-            Self::Rust => Listing::of(script, subject, &rust::RustTest::new(subject, output)),
-            Self::C => Listing::of(script, subject, &c::CTest::new(subject, output)),
+        match self.language() {
+            Language::Java => Listing::of(script, subject, &java::Junit::new(subject, output)?),
+            Language::Python => Listing::of(script, subject, &python::Pytest::new(subject, output)),
+            Language::JavaScript => {
+                Listing::of(script, subject, &node::NodeTest::new(subject, output))
+            }
+            Language::Rust => Listing::of(script, subject, &rust::RustTest::new(subject, output)),
+            Language::C => Listing::of(script, subject, &c::CTest::new(subject, output)),
         }
     }
 }

@@ -28,9 +28,7 @@ impl<'a> NodeTest<'a> {
     pub fn new(subject: &'a Subject, output: Option<&Path>) -> Self {
         let usual = || format!("{}.mjs", subject.stem(JS));
         let path = subject.file.as_deref().map_or_else(usual, |file| path_from(output, file));
-        // A specifier is a URL.
-        let path = path.replace('%', "%25").replace('#', "%23").replace('?', "%3F");
-        let module = if path.starts_with("../") { path } else { format!("./{path}") };
+        let module = relative_url(&path);
         let source = subject.source();
         let awaits = source.contains("Promise")
             || source.contains("async ")
@@ -74,6 +72,12 @@ impl<'a> NodeTest<'a> {
         });
         format!("import * as loaded from {module};\n\n{}", String::from_iter(found))
     }
+}
+
+/// A relative path as a module's specifier, which is a URL.
+pub(super) fn relative_url(path: &str) -> String {
+    let path = path.replace('%', "%25").replace('#', "%23").replace('?', "%3F");
+    if path.starts_with("../") { path } else { format!("./{path}") }
 }
 
 /// In brackets, if a dot or a spread would bind more tightly than its `await`.

@@ -1,7 +1,7 @@
 //! What each test does and expects, in no language.
 
 use sneakpath_engine::{Simulation, Test};
-use sneakpath_model::{Call, Model, Seen, Sight, Stimulus, Type, Value, applied};
+use sneakpath_model::{Call, Model, Seen, Sight, StateId, Stimulus, Type, Value, applied};
 use sneakpath_run::Shape;
 
 use crate::error::{Error, Result};
@@ -11,6 +11,8 @@ const INPUTS_IN_TITLE: usize = 4;
 
 pub struct Script {
     pub model: String,
+    /// The states that are active before the first step.
+    pub start: Vec<Active>,
     pub cases: Vec<Case>,
     pub observes_state: bool,
     /// What the model predicts and the script does not hold.
@@ -31,6 +33,7 @@ pub struct Step {
 }
 
 pub struct Active {
+    pub id: StateId,
     pub name: String,
     pub is_atomic: bool,
 }
@@ -69,6 +72,7 @@ impl Script {
         let model = start.model();
         let mut script = Self {
             model: model.name.clone(),
+            start: active_states(start),
             cases: Vec::new(),
             observes_state: model.observes_state(),
             gaps: Vec::new(),
@@ -114,12 +118,8 @@ impl Script {
         } else if let Some((name, _)) = outputs.first() {
             self.note(format!("the output `{name}` of a step that also returns or throws"));
         }
-        let states = model.active_states(simulation.config()).into_iter().map(|id| Active {
-            name: model[id].shown_name().to_owned(),
-            is_atomic: model[id].is_atomic(),
-        });
         let outcome = outcome.unwrap_or(Outcome::Unpredicted);
-        Ok(Step { call, outcome, observed, states: states.collect() })
+        Ok(Step { call, outcome, observed, states: active_states(simulation) })
     }
 
     fn note(&mut self, gap: String) {
@@ -135,6 +135,16 @@ impl Step {
         let atomic = self.states.iter().filter(|state| state.is_atomic);
         Vec::from_iter(atomic.map(|state| state.name.as_str())).join(", ")
     }
+}
+
+fn active_states(simulation: &Simulation<'_>) -> Vec<Active> {
+    let model = simulation.model();
+    let states = model.active_states(simulation.config()).into_iter().map(|id| Active {
+        id,
+        name: model[id].shown_name().to_owned(),
+        is_atomic: model[id].is_atomic(),
+    });
+    states.collect()
 }
 
 fn has_result(model: &Model, call: &Call) -> bool {
