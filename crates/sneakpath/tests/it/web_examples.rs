@@ -1,0 +1,69 @@
+//! Whole web applications in Chromium: the example, and one that others wrote.
+
+use std::sync::LazyLock;
+
+use crate::playwright::{installed, playwright};
+use crate::sandbox::{Sandbox, failing_inputs};
+
+/// With this gone, Undo forgets a save. It takes writing, saving and undoing, in that order.
+pub const KEEPS_SAVED_TEXT: &str = "if (now) note.text = now.text;";
+
+/// The default suite of the hand-written model, which takes seconds to generate.
+static SUITE: LazyLock<String> = LazyLock::new(|| {
+    let sandbox = Sandbox::example("notes");
+    sandbox.run("generate -o suite.json").exits(0);
+    sandbox.read("suite.json")
+});
+
+#[track_caller]
+fn assert_found(file: &str, right: &str, wrong: &str, shortest: &str) {
+    let sandbox = Sandbox::example("notes");
+    sandbox.write("suite.json", &*SUITE);
+    sandbox.edit(file, right, wrong);
+    let failures = failing_inputs(&sandbox.run("test --suite suite.json --json").exits(1).json());
+    assert!(failures.iter().any(|inputs| inputs == shortest), "{failures:?}");
+}
+
+#[test]
+fn the_editor_passes_its_hand_written_model() {
+    let sandbox = Sandbox::with(&[("suite.json", &SUITE)]);
+    sandbox.run("init --example notes").exits(0);
+    let run = sandbox.run("test --suite suite.json").exits(0).prints("PASS");
+    assert_eq!(run.stderr, "");
+}
+
+#[test]
+fn a_title_that_is_accepted_twice_is_found_and_shrunk() {
+    let refusal = r#"isTaken ? "That title is taken." : """#;
+    assert_found("notebook.js", refusal, r#""""#, "new name new name");
+}
+
+#[test]
+fn a_save_that_saves_nothing_is_found_and_shrunk() {
+    assert_found("editor.js", "note.text = note.draft;", "", "new name write save");
+}
+
+#[test]
+fn an_undo_that_forgets_a_save_is_found_and_shrunk() {
+    assert_found("notebook.js", KEEPS_SAVED_TEXT, "", "new name write save undo");
+}
+
+#[test]
+fn the_editor_passes_the_model_ripped_from_it_until_it_changes() {
+    let sandbox = Sandbox::example("notes");
+    sandbox.run("rip index.html -o ripped.sneak --events 20 -j 1").exits(0);
+    sandbox.run("test ripped.sneak --impl index.html").exits(0).prints("PASS");
+    sandbox.edit("editor.js", "count === 1", "count <= 1");
+    sandbox.run("test ripped.sneak --impl index.html").exits(1).prints(r#"text "0 notes""#);
+}
+
+#[test]
+fn todomvc_passes_the_model_ripped_from_it_also_under_playwright() {
+    let page = installed("todomvc/examples/vanillajs/index.html");
+    let sandbox = Sandbox::with(&[("sneakpath.toml", &format!("impl = {page:?}"))]);
+    sandbox.run("rip -o todos.sneak --events 15 -j 1").exits(0);
+    assert!(sandbox.read("todos.sneak").contains(r#"text "1 item left""#));
+    sandbox.run("test todos.sneak").exits(0).prints("PASS");
+    sandbox.run("export todos.sneak --criterion transitions -o todos.spec.mjs").exits(0);
+    playwright(&sandbox, "").exits(0).prints(" passed");
+}
