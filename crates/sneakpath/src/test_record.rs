@@ -38,7 +38,9 @@ pub struct Trace {
     pub tests: usize,
     /// A PNG of the implementation as it failed, in base 64.
     pub screenshot: Option<String>,
-    pub differences: Vec<Difference>,
+    /// The lines that a page should show and does not, and those that it should not.
+    pub missing: Vec<String>,
+    pub extra: Vec<String>,
 }
 
 /// A step, with the model's state after it and the model's response to it.
@@ -47,12 +49,4 @@ pub struct TraceStep {
     pub call: String,
     pub state: String,
     pub response: String,
-}
-
-/// A part of the state in which the implementation differs from the model.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Difference {
-    pub part: String,
-    pub expected: String,
-    pub got: String,
 }

@@ -104,6 +104,10 @@ impl Options {
         let outputs = Vec::from_iter(model.outputs.iter().map(|each| each.name.as_str()));
         check_names("output", self.outputs.keys(), &outputs)?;
         check_names("state", self.states.keys(), &states)?;
+        if let Some(state) = self.states.keys().next().filter(|_| !model.observes_state()) {
+            let why = "this would never be checked: add `observe state` to the model";
+            return Mistake::at(state.span(), why.to_owned());
+        }
         check_names("observer", self.observers.keys(), &observers)
     }
 }

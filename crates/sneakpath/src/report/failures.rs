@@ -56,9 +56,6 @@ pub fn mark(passed: bool) -> Markup {
 
 fn trace(failure: &Trace) -> Markup {
     let skipped = failure.steps.len().saturating_sub(STEPS_SHOWN);
-    let differences = failure.differences.iter().map(|difference| {
-        [&difference.part, &difference.expected, &difference.got].map(widgets::text).into()
-    });
     html! {
         article.failure {
             h3 { (failure.headline) }
@@ -74,11 +71,10 @@ fn trace(failure: &Trace) -> Markup {
             dl {
                 dt { "expected" } dd.good { (failure.expected) }
                 dt { "got" } dd.bad { (failure.got) }
+                @if !failure.missing.is_empty() { dt { "missing" } dd { (failure.missing.join("\n")) } }
+                @if !failure.extra.is_empty() { dt { "extra" } dd { (failure.extra.join("\n")) } }
                 @if let Some(because) = &failure.because { dt { "because" } dd { (because) } }
                 @if let Some(replay) = &failure.replay { dt { "replay" } dd { code.command { (replay) } } }
-            }
-            @if !failure.differences.is_empty() {
-                (widgets::table(["state", "expected", "got"], differences))
             }
             @if let Some(png) = &failure.screenshot {
                 img src={"data:image/png;base64," (png)} alt="The implementation as it failed";

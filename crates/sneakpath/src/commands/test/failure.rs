@@ -11,7 +11,7 @@ use sneakpath_model::{Model, Otherwise, counted};
 
 use crate::suite_file;
 use crate::terminal::{BAD, Out};
-use crate::test_record::{Difference, Trace, TraceStep};
+use crate::test_record::{Trace, TraceStep};
 use crate::wording::{listed, outputs_or_none, response};
 
 const LABEL: &str = "FAIL";
@@ -194,7 +194,8 @@ impl<'a> Account<'a> {
             replay: self.replay.clone(),
             tests: self.failure.tests.len(),
             screenshot: self.failure.screenshot.as_ref().map(|png| STANDARD.encode(png)),
-            differences: differences(self.lines()),
+            missing: self.lines().0.to_vec(),
+            extra: self.lines().1.to_vec(),
         }
     }
 
@@ -219,22 +220,6 @@ impl<'a> Account<'a> {
         }
         object
     }
-}
-
-/// A missing line stands beside the first unexpected one of its role.
-fn differences((missing, unexpected): (&[String], &[String])) -> Vec<Difference> {
-    let role = |line: &str| line.split(' ').next().unwrap_or_default().to_owned();
-    let mut rows: Vec<_> = (missing.iter())
-        .map(|line| Difference { part: role(line), expected: line.clone(), got: String::new() })
-        .collect();
-    for line in unexpected {
-        let (part, got) = (role(line), line.clone());
-        match rows.iter_mut().find(|row| row.part == part && row.got.is_empty()) {
-            Some(row) => row.got = got,
-            None => rows.push(Difference { part, expected: String::new(), got }),
-        }
-    }
-    rows
 }
 
 fn first_lines(lines: &[String], separator: &str) -> Option<String> {
