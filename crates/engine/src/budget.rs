@@ -59,6 +59,16 @@ impl Budget {
         self.scale() * 480
     }
 
+    /// Steps of the searches for all transfer mutants of one transition of a partial machine.
+    pub(crate) fn transfer_steps(self, states: usize) -> usize {
+        (states * 16).max(32_000) * (self.scale() / USUAL)
+    }
+
+    /// Transfer mutants that are listed, where all of them are counted.
+    pub(crate) fn listed_transfers(self) -> usize {
+        self.scale() / 25
+    }
+
     /// More model mutants than this are sampled.
     pub(crate) fn mutants(self) -> usize {
         self.scale()

@@ -1,6 +1,7 @@
 //! Exploration, test generation and model mutation. Internal to Sneakpath: nothing here is stable.
 
 mod budget;
+mod census;
 mod complete;
 mod control;
 mod event_pool;
@@ -31,6 +32,7 @@ mod suite;
 mod witness;
 
 pub use budget::Budget;
+pub use census::Census;
 pub use complete::{Guarantee, TooLarge};
 pub use event_pool::{EventPool, EventSuite};
 pub use execute::{

@@ -1,11 +1,12 @@
 //! Scores suites against mutants.
 
 use fixedbitset::FixedBitSet;
-use sneakpath_model::Stimulus;
+use sneakpath_model::{Patch, Stimulus};
 
+use crate::census::{Census, Table};
 use crate::matrix::KillMatrix;
 use crate::monitor::{Monitor, Rival};
-use crate::mutation::{self, Mutant};
+use crate::mutation::{self, Mutant, Operator};
 use crate::progress::Progress;
 use crate::replay::Recording;
 use crate::settings::Settings;
@@ -35,6 +36,14 @@ impl Share {
     /// There is no score against no mutants.
     pub fn percent(self) -> Option<f64> {
         (self.of > 0).then(|| 100.0 * self.killed as f64 / self.of as f64)
+    }
+}
+
+impl std::ops::Add for Share {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { killed: self.killed + other.killed, of: self.of + other.of }
     }
 }
 
@@ -115,6 +124,8 @@ pub struct Scoring {
     /// The matrix's columns.
     pub pool: Vec<Vec<Stimulus>>,
     pub scores: Scores,
+    /// The counts over all transfer mutants, where `mutants` has only a sample of them.
+    pub census: Option<Census>,
 }
 
 impl Scoring {
@@ -125,7 +136,43 @@ impl Scoring {
         settings: &Settings,
         progress: &dyn Progress,
     ) -> Self {
-        let (mutants, population) = mutation::mutants(space, settings);
+        Self::of_mutants(space, suites, mutation::mutants(space, settings), None, progress)
+    }
+
+    /// As [`Self::new`], but past the budget the transfer mutants of a plain Mealy machine are all
+    /// counted. Few of them are listed then, and the other operators have the budget to themselves.
+    pub fn with_census(
+        space: &StateSpace<'_>,
+        suites: &[&[Test]],
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Self {
+        let (model, budget) = (space.model(), space.budget());
+        let draw = |operators: &[_], limit| mutation::draw(model, operators, limit, settings.seed);
+        let (transfer, others): (Vec<_>, Vec<_>) =
+            settings.operators.iter().partition(|&&operator| operator == Operator::Transfer);
+        let is_wanted = !transfer.is_empty() && draw(&settings.operators, 0).1 > budget.mutants();
+        let Some(table) = is_wanted.then(|| Table::of(model)).flatten() else {
+            return Self::new(space, suites, settings, progress);
+        };
+        let census = Census::take(&table, space, suites, progress);
+        let (mut mutants, transfers) = draw(&transfer, budget.listed_transfers());
+        let (more, rest) = draw(&others, budget.mutants());
+        mutants.extend(more);
+        let drawn = (mutants, transfers + rest);
+        Self {
+            census: Some(census),
+            ..Self::of_mutants(space, suites, drawn, Some(&table), progress)
+        }
+    }
+
+    fn of_mutants(
+        space: &StateSpace<'_>,
+        suites: &[&[Test]],
+        (mutants, population): (Vec<Mutant>, usize),
+        table: Option<&Table>,
+        progress: &dyn Progress,
+    ) -> Self {
         let monitor =
             |mutant: &Mutant| Monitor::Kill(Rival::new(space.model(), mutant.patch.clone()));
         let monitors: Vec<_> = mutants.iter().map(monitor).collect();
@@ -145,22 +192,68 @@ impl Scoring {
         let rows = Recording::new(&walker, &paths, &monitors).rows(&walker, progress);
         let matrix = KillMatrix::new(rows, pool.len());
 
+        let is_harmless = |mutant: usize| match (table, &mutants[mutant].patch) {
+            (Some(table), &Patch::Target { transition, target }) => {
+                table.is_harmless(transition, target.index())
+            }
+            _ => false,
+        };
         let fates = outcomes.iter().enumerate().map(|(mutant, outcome)| match outcome {
             _ if matrix.killers(mutant).next().is_some() => Fate::Killable,
             Outcome::Impossible => Fate::Equivalent,
+            _ if is_harmless(mutant) => Fate::Equivalent,
             _ => Fate::Unknown,
         });
         let fates: Vec<_> = fates.collect();
         let counts = fates.iter().map(|&fate| fate != Fate::Equivalent).collect();
         let scores = Scores::new(matrix, suites, counts);
-        Self { mutants, population, fates, pool: pool.into_iter().collect(), scores }
+        Self { mutants, population, fates, pool: pool.into_iter().collect(), scores, census: None }
     }
 
+    /// How many mutants are scored, of one operator or of all.
+    pub fn total(&self, operator: Option<Operator>) -> usize {
+        let listed = (0..self.mutants.len()).filter(|&mutant| self.stands_alone(mutant, operator));
+        listed.count() + self.census_of(operator).map_or(0, |census| census.total)
+    }
+
+    /// Of the scored mutants.
     pub fn count(&self, fate: Fate) -> usize {
-        self.fates.iter().filter(|&&each| each == fate).count()
+        let has_fate =
+            |&mutant: &usize| self.fates[mutant] == fate && self.stands_alone(mutant, None);
+        let listed = (0..self.mutants.len()).filter(has_fate);
+        listed.count() + self.census.as_ref().map_or(0, |census| census.with_fate(fate))
     }
 
-    /// MS over the chosen mutants.
+    /// MS over the scored mutants, of one operator or of all.
+    pub fn whole_score(&self, suite: usize, operator: Option<Operator>) -> Share {
+        let listed = self.score_where(suite, |mutant| self.stands_alone(mutant, operator));
+        self.census_of(operator).map_or(listed, |census| listed + census.score(suite))
+    }
+
+    pub fn whole_overlap(&self, suites: [usize; 2], operator: Option<Operator>) -> Overlap {
+        let listed = self.overlap(suites, |mutant| self.stands_alone(mutant, operator));
+        let counted = self.census_of(operator).map(|it| it.overlap(suites)).unwrap_or_default();
+        Overlap {
+            both: listed.both + counted.both,
+            only: [0, 1].map(|side| listed.only[side] + counted.only[side]),
+            neither: listed.neither + counted.neither,
+        }
+    }
+
+    /// Whether the census has counted this listed mutant.
+    pub fn is_in_census(&self, mutant: usize) -> bool {
+        self.census_of(Some(self.mutants[mutant].operator)).is_some()
+    }
+
+    fn stands_alone(&self, mutant: usize, operator: Option<Operator>) -> bool {
+        operator.is_none_or(|it| it == self.mutants[mutant].operator) && !self.is_in_census(mutant)
+    }
+
+    fn census_of(&self, operator: Option<Operator>) -> Option<&Census> {
+        self.census.as_ref().filter(|_| operator.is_none_or(|it| it == Operator::Transfer))
+    }
+
+    /// MS over the chosen ones of the listed mutants.
     pub fn score(&self, suite: usize, chosen: impl Fn(&Mutant) -> bool) -> Share {
         self.score_where(suite, |mutant| chosen(&self.mutants[mutant]))
     }

@@ -1,5 +1,7 @@
 //! Tests, which are identified by their content.
 
+use std::borrow::Cow;
+
 use sneakpath_model::{Model, Stimulus};
 
 /// Concrete inputs from the initial configuration. The model supplies what to expect.
@@ -52,12 +54,18 @@ impl Test {
 
     /// Sixteen hex digits that depend only on the names and values sent.
     pub fn id(&self, model: &Model) -> String {
-        let mut hasher = blake3::Hasher::new();
+        let mut bytes = Vec::with_capacity(32 * self.cost());
         for (is_aside, step) in self.interleaved() {
-            let text = format!("{}{}", if is_aside { "\0" } else { "" }, model.call(step));
-            hasher.update(&(text.len() as u64).to_le_bytes()).update(text.as_bytes());
+            let mark = if is_aside { "\0" } else { "" };
+            let call = match model.inputs.get(step.input.index()) {
+                Some(input) if input.parameters.is_empty() => Cow::from(&input.name),
+                _ => Cow::from(model.call(step).to_string()),
+            };
+            bytes.extend(((mark.len() + call.len()) as u64).to_le_bytes());
+            bytes.extend(mark.as_bytes());
+            bytes.extend(call.as_bytes());
         }
-        hasher.finalize().to_hex()[..16].to_owned()
+        blake3::hash(&bytes).to_hex()[..16].to_owned()
     }
 }
 

@@ -80,6 +80,7 @@ mod record;
 mod report;
 mod scores;
 mod selection;
+mod shards;
 mod sheet;
 mod spelling;
 mod store;

@@ -22,6 +22,19 @@ pub struct Record {
     pub code_mutants: Vec<Mutant>,
     /// Whether it is another tool's report, which has no costs and no coverage.
     pub is_imported: bool,
+    /// Where it is there, `model_mutants` has only a sample of the transfer mutants.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub census: Option<Census>,
+}
+
+/// Counts over all transfer mutants of the model, which are too many to keep.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Census {
+    pub total: usize,
+    pub equivalent: usize,
+    /// By each suite.
+    pub killed: Vec<usize>,
+    pub killed_by_any: usize,
 }
 
 /// What a study found.

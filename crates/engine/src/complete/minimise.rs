@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 /// Splits the classes until the members of each lead to the same classes. `successors` has a row
 /// of `inputs` entries for each state, and `classes` are numbered from zero without gaps.
-pub(super) fn refine(classes: &mut [usize], successors: &[Option<u32>], inputs: usize) {
+pub(crate) fn refine(classes: &mut [usize], successors: &[Option<u32>], inputs: usize) {
     let mut sizes = vec![0; classes.len()];
     classes.iter().for_each(|&class| sizes[class] += 1);
     sizes.retain(|&size| size > 0);

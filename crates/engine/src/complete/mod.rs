@@ -21,6 +21,7 @@ mod tuning;
 mod unfold;
 mod words;
 
+pub(crate) use minimise::refine;
 pub use too_large::TooLarge;
 
 use std::fmt;

@@ -137,7 +137,7 @@ pub(crate) fn measure(
                 Some(Status::Uncovered) => &mut tally.uncovered,
                 Some(Status::Unknown) => &mut tally.unknown,
                 Some(Status::Infeasible) => &mut tally.infeasible,
-            } += 1;
+            } += goal.subject.count(walker.model());
             coverage.open.extend(status.map(|status| {
                 let (description, span) =
                     (goal.subject.describe(walker.model()), goal.subject.span(walker.model()));

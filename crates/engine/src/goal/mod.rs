@@ -11,7 +11,7 @@ pub use coverage::{Coverage, OpenGoal, Status, Tally, coverage};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use sneakpath_model::{Guard, InputId, Mark, Model, Owner, Span, StateId, TransitionId};
+use sneakpath_model::{Guard, InputId, Mark, Model, Owner, Span, StateId, TransitionId, counted};
 
 use crate::monitor::{Monitor, Rival};
 use crate::mutation::{self, Mutant, Operator};
@@ -92,9 +92,19 @@ impl Criterion {
 /// What a goal is about, kept apart from its words because most goals are never shown.
 enum Subject {
     Transition(TransitionId),
-    Boundary { transition: TransitionId, clause: usize, side: Side },
-    SneakPath { state: StateId, input: InputId, guard: Guard },
+    Boundary {
+        transition: TransitionId,
+        clause: usize,
+        side: Side,
+    },
+    SneakPath {
+        state: StateId,
+        input: InputId,
+        guard: Guard,
+    },
     Mutant(Box<Mutant>),
+    /// All the transfer mutants of a transition.
+    Transfers(TransitionId),
     Part(Part),
 }
 
@@ -112,12 +122,25 @@ fn tags_at(model: &Model, mark: Mark) -> &[String] {
     }
 }
 
+/// Whether a wrong target always shows in the very step that fires its transition.
+fn shows_every_target(model: &Model) -> bool {
+    let mut names = BTreeSet::new();
+    model.is_flat()
+        && model.observes_state()
+        && model.states.iter().all(|state| names.insert(state.shown_name()))
+}
+
 impl Subject {
+    /// The goals that it stands for.
+    fn count(&self, model: &Model) -> usize {
+        if let Self::Transfers(_) = self { model.states.len() - 1 } else { 1 }
+    }
+
     fn span(&self, model: &Model) -> Span {
         match self {
-            Self::Transition(transition) | Self::Boundary { transition, .. } => {
-                model[*transition].span
-            }
+            Self::Transition(transition)
+            | Self::Transfers(transition)
+            | Self::Boundary { transition, .. } => model[*transition].span,
             Self::SneakPath { state, .. } => model[*state].span,
             Self::Mutant(mutant) => mutant.span,
             Self::Part(part) => part.span(model),
@@ -127,7 +150,9 @@ impl Subject {
     /// The requirements that it bears on, sorted.
     fn tags(&self, model: &Model) -> Vec<String> {
         let marks = match self {
-            Self::Transition(transition) | Self::Boundary { transition, .. } => {
+            Self::Transition(transition)
+            | Self::Transfers(transition)
+            | Self::Boundary { transition, .. } => {
                 vec![Mark::Fired(*transition)]
             }
             Self::SneakPath { state, .. } => vec![Mark::Entered(*state)],
@@ -150,6 +175,11 @@ impl Subject {
                 format!("{state} must not take {input}{}", model.show_guard(guard))
             }
             Self::Mutant(mutant) => format!("kill the mutant where {}", mutant.describe(model)),
+            Self::Transfers(transition) => format!(
+                "kill the {} with a wrong target for {}",
+                counted(self.count(model), "mutant"),
+                model.show_transition(*transition)
+            ),
             Self::Part(part) => part.describe(model),
         }
     }
@@ -234,7 +264,17 @@ impl<'m> Goals<'m> {
     }
 
     fn mutants(&mut self, space: &StateSpace<'m>, settings: &Settings) {
-        let (mutants, population) = mutation::mutants(space, settings);
+        let (model, mut settings) = (space.model(), settings.clone());
+        if settings.operators.contains(&Operator::Transfer)
+            && model.transitions.len() * (model.states.len() - 1) > space.budget().mutants()
+            && shows_every_target(model)
+        {
+            settings.operators.retain(|&operator| operator != Operator::Transfer);
+            for transition in model.transition_ids() {
+                self.add(Subject::Transfers(transition), [Monitor::Mark(Mark::Fired(transition))]);
+            }
+        }
+        let (mutants, population) = mutation::mutants(space, &settings);
         self.current().1 = population - mutants.len();
         for mutant in mutants {
             let kill = Monitor::Kill(Rival::new(space.model(), mutant.patch.clone()));

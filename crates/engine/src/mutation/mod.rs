@@ -11,7 +11,7 @@ mod terms;
 pub(crate) use sample::Sample;
 pub(crate) use structure::{atomic_states, explicit_guard, transitions_by_input, unhandled_inputs};
 
-use sneakpath_model::{Patch, Span};
+use sneakpath_model::{Model, Patch, Span};
 
 use crate::named::named_enum;
 use crate::settings::Settings;
@@ -41,11 +41,18 @@ pub struct Mutant {
 
 /// The mutants of the chosen operators, or a seeded sample of them, and how many there are in all.
 pub(crate) fn mutants(space: &StateSpace<'_>, settings: &Settings) -> (Vec<Mutant>, usize) {
-    let model = space.model();
-    Sample::draw(space.budget().mutants(), settings.seed, |sample| {
-        for &operator in
-            Operator::ALL.iter().filter(|operator| settings.operators.contains(operator))
-        {
+    draw(space.model(), &settings.operators, space.budget().mutants(), settings.seed)
+}
+
+/// At most `limit` mutants, and how many there are in all.
+pub(crate) fn draw(
+    model: &Model,
+    operators: &[Operator],
+    limit: usize,
+    seed: u64,
+) -> (Vec<Mutant>, usize) {
+    Sample::draw(limit, seed, |sample| {
+        for &operator in Operator::ALL.iter().filter(|operator| operators.contains(operator)) {
             let out = &mut Offers { operator, sample };
             match operator {
                 Operator::Transfer => structure::transfer(model, out),

@@ -134,3 +134,22 @@ fn waits_are_joined_where_nothing_is_lost() {
     let model = load("var n: 0..50 = 0\nA : every 200ms [n < 50] / n += 1\nA -> B [n == 50]");
     assert_eq!(listing(&model, Criterion::Transitions), ["wait(10s)"]);
 }
+
+/// A ring of states that are seen, and one transition that never fires.
+fn ring(states: usize) -> Model {
+    let arrows = (0..states).map(|at| format!("S{at} -> S{} : go\n", (at + 1) % states));
+    let heading = "input go, never\nobserve state\ninitial S0\notherwise impossible\n";
+    load(&format!("{heading}{}S0 -> S1 : never [false]", arrows.collect::<String>()))
+}
+
+#[test]
+fn transfer_faults_of_seen_states_are_counted_alike_one_by_one_and_past_the_budget() {
+    for states in [12, 600] {
+        let model = ring(states);
+        let generated = generate(&explore(&model), Criterion::TransferFaults);
+        let tally = generated.coverage.tally();
+        let expected = (states * (states - 1), states - 1, 0);
+        assert_eq!((tally.covered, tally.infeasible, tally.unknown + tally.uncovered), expected);
+        assert_eq!(count_steps(&generated.tests), states);
+    }
+}

@@ -1,5 +1,6 @@
 mod arbitrary;
 mod brute_force;
+mod census;
 mod complete;
 mod criteria;
 mod execution;

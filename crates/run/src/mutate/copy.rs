@@ -81,14 +81,20 @@ impl ProjectCopy {
                         std::os::unix::fs::symlink(self.path_of(&target), self.path_of(&path))?;
                     }
                 } else if kind.is_file() {
-                    (files, bytes) = (files + 1, bytes + entry.metadata()?.len());
-                    if files > MOST_FILES || bytes > MOST_BYTES {
-                        return Err(io::Error::other("it has more than 100,000 files or 2 GiB"));
-                    }
-                    fs::copy(&path, self.path_of(&path))?;
-                    // So `make` rebuilds what is woven, and nothing else.
-                    fs::File::open(self.path_of(&path))?
-                        .set_modified(entry.metadata()?.modified()?)?;
+                    let mut copy = || {
+                        let about = entry.metadata()?;
+                        (files, bytes) = (files + 1, bytes + about.len());
+                        if files > MOST_FILES || bytes > MOST_BYTES {
+                            return Err(io::Error::other(
+                                "it has more than 100,000 files or 2 GiB",
+                            ));
+                        }
+                        fs::copy(&path, self.path_of(&path))?;
+                        // So `make` rebuilds what is woven, and nothing else.
+                        fs::File::open(self.path_of(&path))?.set_modified(about.modified()?)
+                    };
+                    // Another run's draft may be renamed meanwhile.
+                    copy().or_else(|error| if path.exists() { Err(error) } else { Ok(()) })?;
                 }
             }
         }

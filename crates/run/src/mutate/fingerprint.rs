@@ -1,18 +1,28 @@
-//! A hash of all that a copy of the project holds.
+//! Hashes of all that a copy of the project holds.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use super::copy::ProjectCopy;
 use super::mutants::Mutants;
 
+/// The paths start at the project's root.
+#[derive(Debug, Default)]
+pub struct Fingerprint {
+    /// A hash of each file, or where a link leads. These are the same in any checkout.
+    pub contents: BTreeMap<PathBuf, String>,
+    /// When each folder of installed libraries last changed on this machine.
+    pub libraries: BTreeMap<PathBuf, Option<SystemTime>>,
+}
+
 impl Mutants {
-    /// `is_left_out` gets absolute paths. Of a folder of installed libraries, only the time of its
-    /// last change counts.
-    pub fn fingerprint(&self, is_left_out: &dyn Fn(&Path) -> bool) -> Result<String, String> {
+    /// `is_left_out` gets absolute paths.
+    pub fn fingerprint(&self, is_left_out: &dyn Fn(&Path) -> bool) -> Result<Fingerprint, String> {
         let copy = ProjectCopy::of(&self.root)?;
         let hash = || {
-            let (mut hasher, mut paths) = (blake3::Hasher::new(), vec![copy.root().to_owned()]);
+            let (mut found, mut paths) = (Fingerprint::default(), vec![copy.root().to_owned()]);
             while let Some(path) = paths.pop() {
                 let inner = path.strip_prefix(copy.root()).unwrap_or(&path);
                 if is_left_out(&self.root.join(inner)) {
@@ -28,19 +38,19 @@ impl Mutants {
                     match target.strip_prefix(copy.root()) {
                         Ok(inner) => format!("{inner:?}"),
                         Err(_) => {
-                            format!("{:?}", target.metadata().and_then(|it| it.modified()).ok())
+                            let changed = target.metadata().and_then(|it| it.modified()).ok();
+                            found.libraries.insert(inner.into(), changed);
+                            continue;
                         }
                     }
                 } else {
                     let entries = fs::read_dir(&path)?.map(|entry| Ok(entry?.path()));
-                    let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
-                    entries.sort();
-                    paths.extend(entries);
+                    paths.extend(entries.collect::<io::Result<Vec<_>>>()?);
                     continue;
                 };
-                hasher.update(format!("{inner:?} {content}\n").as_bytes());
+                found.contents.insert(inner.into(), content);
             }
-            Ok::<_, io::Error>(hasher.finalize().to_string())
+            Ok::<_, io::Error>(found)
         };
         hash().map_err(|error| format!("cannot read {}: {error}", self.root.display()))
     }

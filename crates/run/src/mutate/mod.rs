@@ -22,6 +22,7 @@ mod placers;
 
 pub use baseline::{Baseline, TestTrace, fails_baseline};
 pub use change::{Change, CodeOperator, Level, SourceFile};
+pub use fingerprint::Fingerprint;
 pub use harden::Hardening;
 pub use harness::Harness;
 pub use lab::{Lab, Outcome, Plan};

@@ -77,7 +77,7 @@ impl<'a> Campaign<'a> {
         let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
         self.fill(&batch, &columns)?;
         // It would build every mutant three times.
-        if plan.is_isolated || !shrinks {
+        if plan.is_isolated || !shrinks || self.memory.puts_off_stage() {
             return Ok(());
         }
         let is_slow = harness.target.is_page(&harness.settings);
@@ -131,6 +131,9 @@ impl<'a> Campaign<'a> {
         let batch = Batch { tests: &candidates, ids, baseline, context, ..*long };
         let stage = (self.progress, "shrinking the killing tests");
         self.memory.run(self.mutation, &batch, tried.into_iter(), stage, &note)?;
+        if self.memory.puts_off_stage() {
+            return Ok(());
+        }
 
         let killers = killers.into_inner().unwrap_or_else(PoisonError::into_inner);
         let shortest = kills.iter().map(|(mutant, (step, test))| {
@@ -184,8 +187,9 @@ impl<'a> Campaign<'a> {
         }
         let columns = Vec::from_iter(first..self.record.tests.len());
         self.record.suites[suite].load_hits = self.note_hits(&lab, &baseline, &columns);
-        let context = &self.memory.context(&format!("{framework:?}"), &harness.settings);
-        let ids = self.ids(&columns);
+        let context = &self.memory.context(framework, &harness.settings);
+        // The record's ids hold the suite's name, which may be an absolute path.
+        let ids = names.clone();
         self.fill(
             &Batch { lab: &lab, context, tests: &names, ids, baseline: &baseline },
             &columns,

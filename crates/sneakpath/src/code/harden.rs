@@ -1,11 +1,13 @@
 //! Finds the mutants of the code that a suite leaves alive, and tests that kill them.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use sneakpath_engine::{Progress, Prospector, StateSpace, Test};
 use sneakpath_run::Target;
 use sneakpath_run::mutate::{Hardening, Lab, ModelTests, Outcome};
 
+use super::memory::{Batch, Memory};
 use super::{Mutation, lab_error};
 use crate::error::Result;
 
@@ -27,7 +29,7 @@ pub struct Hardened {
 impl Mutation {
     pub fn harden<'a>(
         &'a self,
-        harness: &'a ModelTests<'a>,
+        (harness, memory): (&'a ModelTests<'a>, &Memory<'_>),
         space: &'a StateSpace<'a>,
         suite: &[Test],
         progress: &'a dyn Progress,
@@ -38,30 +40,30 @@ impl Mutation {
         };
         let open = (0..self.mutants.list.len()).filter(is_open);
         let wanted: Vec<_> = open.map(|mutant| (mutant, Vec::from_iter(0..suite.len()))).collect();
-        let hardened =
-            Hardened { equivalent: self.mutants.list.len() - wanted.len(), ..Hardened::default() };
+        let mut survivors: Vec<_> = wanted.iter().map(|&(mutant, _)| mutant).collect();
+        let equivalent = self.mutants.list.len() - wanted.len();
 
         progress.begin("building the mutants", None);
         let plan = self.plan_for(&harness.target);
         let (lab, tests, baseline) =
             Lab::open(harness, &self.mutants, plan, |_| Ok(suite.to_vec())).map_err(lab_error)?;
-        progress.begin("running the mutants", Some(wanted.len() as u64));
-        let hardened = Mutex::new(hardened);
-        let count = |mutant, _: &[usize], outcome| {
-            let mut hardened = hardened.lock().unwrap_or_else(PoisonError::into_inner);
+        let ids = tests.iter().map(|test| test.id(harness.machine.model())).collect();
+        let context = &memory.model_context(harness);
+        let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
+        let settled = Mutex::new((BTreeSet::new(), BTreeSet::new()));
+        let note = |mutant: usize, _: &[usize], outcome| {
+            let (broken, killed) = &mut *settled.lock().unwrap_or_else(PoisonError::into_inner);
             match outcome {
-                Outcome::NotViable(_) => hardened.not_viable += 1,
-                Outcome::Row(cells) if cells.iter().any(|cell| cell.is_kill()) => {
-                    hardened.killed_before += 1
-                }
-                Outcome::Row(_) => hardened.survivors.push(mutant),
-            }
-            progress.advance(1);
-            Ok(())
+                Outcome::NotViable(_) => broken.insert(mutant),
+                Outcome::Row(cells) => cells.iter().any(|it| it.is_kill()) && killed.insert(mutant),
+            };
         };
-        lab.run(&Vec::from_iter(&tests), &baseline, &wanted, &count).map_err(lab_error)?;
-        let mut hardened = hardened.into_inner().unwrap_or_else(PoisonError::into_inner);
-        hardened.survivors.sort_unstable();
+        memory.run(self, &batch, wanted.into_iter(), (progress, "running the mutants"), &note)?;
+        let (broken, killed) = settled.into_inner().unwrap_or_else(PoisonError::into_inner);
+        survivors.retain(|mutant| !broken.contains(mutant) && !killed.contains(mutant));
+        let (not_viable, killed_before) = (broken.len(), killed.len());
+        let mut hardened =
+            Hardened { equivalent, not_viable, killed_before, survivors, ..Hardened::default() };
 
         let prospector = Prospector::new(space, self.request.seed);
         let is_direct = matches!(harness.target, Target::Code(_));

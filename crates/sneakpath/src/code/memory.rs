@@ -1,25 +1,37 @@
-//! Runs only the cells that no earlier run has stored.
+//! Runs only the cells that no earlier run has stored, and that fall to no other shard.
 
+use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use sneakpath_engine::{Cell, Progress};
+use sneakpath_model::Model;
 use sneakpath_run::Settings;
-use sneakpath_run::mutate::{Baseline, Harness, Lab, ModelTests, Outcome};
+use sneakpath_run::mutate::{Baseline, Fingerprint, Harness, Lab, ModelTests, Outcome};
 
 use super::{Mutation, lab_error};
 use crate::error::{Error, Result};
-use crate::store::Store;
+use crate::shards::{self, Shards, Table};
+use crate::store::{Cache, Store};
 use crate::terminal;
 
 pub struct Memory<'a> {
     store: Option<&'a Store>,
+    shards: &'a Shards,
     is_fresh: bool,
-    /// What every result depends on, whatever runs the tests.
+    root: PathBuf,
+    pub(super) files: BTreeMap<PathBuf, String>,
+    /// What every result depends on, whatever runs the tests, and on whatever machine.
     project: String,
+    /// What else a stored result depends on.
+    machine: String,
     reused: AtomicUsize,
     has_failed: AtomicBool,
+    /// Some cells were left to the shards of this round.
+    has_gaps: AtomicBool,
 }
 
 /// Tests that are ready to run in a lab.
@@ -35,24 +47,53 @@ pub struct Batch<'a, H: Harness> {
 impl<'a> Memory<'a> {
     /// No test reads the `unread` files, so a change in them keeps the stored cells.
     pub fn new(
-        store: Option<&'a Store>,
+        (store, shards): (Option<&'a Store>, &'a Shards),
         is_fresh: bool,
         mutation: &Mutation,
         unread: &[PathBuf],
     ) -> Result<Self> {
         let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
         let streams = ["/dev/stdout", "/dev/stderr"].map(PathBuf::from);
-        let unread = unread.iter().chain(&mutation.marks.path).chain(&streams);
+        let unread =
+            unread.iter().chain(&mutation.marks.path).chain(&streams).chain(shards.places());
         let unread: Vec<_> = unread.filter_map(|path| identity(path)).collect();
-        let is_unread = |path: &Path| identity(path).is_some_and(|it| unread.contains(&it));
-        let files = store.map(|_| mutation.mutants.fingerprint(&is_unread));
-        let files = files.transpose().map_err(Error::Input)?;
+        let is_unread = |path: &Path| {
+            shards::is_result(path) || identity(path).is_some_and(|it| unread.contains(&it))
+        };
+        let Fingerprint { contents: files, libraries } = if store.is_some() || shards.is_used() {
+            mutation.mutants.fingerprint(&is_unread).map_err(Error::Input)?
+        } else {
+            Fingerprint::default()
+        };
         // Two builds of one version may differ.
         let binary = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
         let mutated: Vec<_> = mutation.mutants.files.iter().map(|file| &file.path).collect();
         let (version, is_isolated) = (env!("CARGO_PKG_VERSION"), mutation.request.is_isolated);
-        let project = format!("{version} {binary:?} {files:?} {mutated:?} {is_isolated}");
-        Ok(Self { store, is_fresh, project, reused: 0.into(), has_failed: false.into() })
+        Ok(Self {
+            store,
+            shards,
+            is_fresh,
+            root: mutation.mutants.root.clone(),
+            project: hash(&format!("{version} {files:?} {mutated:?} {is_isolated}")),
+            machine: format!("{binary:?} {libraries:?}"),
+            files,
+            reused: 0.into(),
+            has_failed: false.into(),
+            has_gaps: false.into(),
+        })
+    }
+
+    pub fn is_shard(&self) -> bool {
+        self.shards.is_shard()
+    }
+
+    /// For a stage that needs all rows so far: whether it has to wait for the next round.
+    pub fn puts_off_stage(&self) -> bool {
+        let has_gaps = self.has_gaps.load(Ordering::Relaxed);
+        if has_gaps {
+            self.shards.put_off_stage();
+        }
+        has_gaps
     }
 
     pub fn reused_cells(&self) -> usize {
@@ -66,20 +107,30 @@ impl<'a> Memory<'a> {
         result
     }
 
-    /// `harness` says all else that its verdicts depend on.
-    pub(super) fn context(&self, harness: &str, settings: &Settings) -> String {
-        let settings = Settings { cache: None, ..settings.clone() };
-        blake3::hash(format!("{} {harness} {settings:?}", self.project).as_bytes()).to_string()
+    /// A value as text, in which the project's own paths start at its root.
+    pub(super) fn portable(&self, value: &impl Debug) -> String {
+        let root = format!("{:?}", self.root);
+        let inside = format!("{}/", &root[..root.len() - 1]);
+        format!("{value:?}").replace(&root, "<root>").replace(&inside, "<root>/")
+    }
+
+    pub(super) fn portable_settings(&self, settings: &Settings) -> String {
+        self.portable(&Settings { cache: None, ..settings.clone() })
+    }
+
+    /// `harness` says all else that its verdicts depend on. It is the same on every machine.
+    pub(super) fn context(&self, harness: &impl Debug, settings: &Settings) -> String {
+        let (harness, settings) = (self.portable(harness), self.portable_settings(settings));
+        hash(&format!("{} {harness} {settings}", self.project))
     }
 
     pub(super) fn model_context(&self, harness: &ModelTests<'_>) -> String {
-        let sources = &harness.machine.model().sources;
-        let texts: Vec<_> = sources.iter().map(|source| source.text()).collect();
-        let about = format!("{texts:?} {:?} {:?}", harness.oracle, harness.target);
-        self.context(&about, &harness.settings)
+        let model = hash(&texts_of(harness.machine.model()));
+        self.context(&(model, harness.oracle, &harness.target), &harness.settings)
     }
 
-    /// As [`Lab::run`], but a row may come in two parts: what was stored, and what had to be run.
+    /// As [`Lab::run`], but a row may come in two parts: what was known, and what had to be run.
+    /// A shard reports only the first, which is the same for all shards.
     pub(super) fn run<H: Harness>(
         &self,
         mutation: &Mutation,
@@ -88,43 +139,85 @@ impl<'a> Memory<'a> {
         (progress, stage): (&dyn Progress, &str),
         report: &(dyn Fn(usize, &[usize], Outcome) + Sync),
     ) -> Result<()> {
-        let cache = self.store.map(|store| store.cache(batch.context, &batch.ids));
+        let context = hash(&format!("{} {}", batch.context, self.machine));
+        let cache = self.store.map(|store| store.cache(&context, &batch.ids));
         let cache = cache.and_then(|cache| cache.map_err(|error| self.warn(&error)).ok());
+        let merged = self.shards.merged(batch.context, &batch.ids);
         let id = |mutant: usize| mutation.mutants.list[mutant].id.as_str();
         let mut missing = Vec::new();
         for (mutant, mut places) in wanted {
-            let known = cache.as_ref().filter(|_| !self.is_fresh).map(|it| it.known(id(mutant)));
-            match known.transpose()? {
-                None => {}
-                Some(Outcome::Row(cells)) => {
+            match self.recall(cache.as_ref(), id(mutant), merged.known(id(mutant)))? {
+                Outcome::Row(cells) => {
                     let known: Vec<_> =
                         places.extract_if(.., |place| cells[*place] != Cell::NotRun).collect();
                     self.reused.fetch_add(known.len(), Ordering::Relaxed);
-                    report(
-                        mutant,
-                        &known,
-                        Outcome::Row(known.iter().map(|&it| cells[it]).collect()),
-                    );
+                    let cells = known.iter().map(|&it| cells[it]).collect();
+                    report(mutant, &known, Outcome::Row(cells));
                 }
-                Some(refusal) => report(mutant, &std::mem::take(&mut places), refusal),
+                refusal => report(mutant, &std::mem::take(&mut places), refusal),
             }
             missing.extend((!places.is_empty()).then_some((mutant, places)));
         }
+        self.has_gaps.fetch_or(self.is_shard() && !missing.is_empty(), Ordering::Relaxed);
+        self.shards.deal((batch.context, &batch.ids), &mut missing, id);
+
         progress.begin(stage, Some(missing.len() as u64));
+        let table = Mutex::new(Table::new(batch.context, &batch.ids));
         let keep = |mutant: usize, places: &[usize], outcome: Outcome| {
-            if let Some(Err(error)) =
-                cache.as_ref().map(|it| it.put_row(id(mutant), places, &outcome))
-            {
-                self.warn(&error);
+            if self.is_shard() {
+                let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
+                table.put_row(id(mutant), places, outcome);
+            } else {
+                self.store_row(cache.as_ref(), id(mutant), places, &outcome);
+                report(mutant, places, outcome);
             }
-            report(mutant, places, outcome);
             progress.advance(1);
             Ok(())
         };
-        batch
-            .lab
-            .run(&Vec::from_iter(batch.tests), batch.baseline, &missing, &keep)
-            .map_err(lab_error)
+        let tests = Vec::from_iter(batch.tests);
+        batch.lab.run(&tests, batch.baseline, &missing, &keep).map_err(lab_error)?;
+        self.shards.keep(table.into_inner().unwrap_or_else(PoisonError::into_inner));
+        Ok(())
+    }
+
+    /// Joins what shards found to what is stored, and stores what is new.
+    fn recall(&self, cache: Option<&Cache<'_>>, mutant: &str, merged: Outcome) -> Result<Outcome> {
+        let stored = cache.map(|cache| cache.known(mutant)).transpose()?;
+        let mut cells = match merged {
+            Outcome::Row(cells) => cells,
+            refusal => {
+                if !matches!(stored, Some(Outcome::NotViable(_))) {
+                    self.store_row(cache, mutant, &[], &refusal);
+                }
+                return Ok(refusal);
+            }
+        };
+        if !self.is_shard() {
+            let failed = cells.iter_mut().filter(|cell| **cell == Cell::HarnessError);
+            failed.for_each(|cell| *cell = Cell::NotRun);
+        }
+        match stored {
+            Some(Outcome::Row(stored)) => {
+                let is_new = |&it: &usize| cells[it] != Cell::NotRun && cells[it] != stored[it];
+                let new: Vec<_> = (0..cells.len()).filter(is_new).collect();
+                let row = Outcome::Row(new.iter().map(|&it| cells[it]).collect());
+                self.store_row(cache, mutant, &new, &row);
+                for (cell, stored) in cells.iter_mut().zip(stored) {
+                    if *cell == Cell::NotRun && !self.is_fresh {
+                        *cell = stored;
+                    }
+                }
+            }
+            Some(refusal) if !self.is_fresh => return Ok(refusal),
+            _ => {}
+        }
+        Ok(Outcome::Row(cells))
+    }
+
+    fn store_row(&self, cache: Option<&Cache<'_>>, mutant: &str, places: &[usize], row: &Outcome) {
+        if let Some(Err(error)) = cache.map(|it| it.put_row(mutant, places, row)) {
+            self.warn(&error);
+        }
     }
 
     fn warn(&self, error: &Error) {
@@ -132,4 +225,12 @@ impl<'a> Memory<'a> {
             terminal::warn(&format!("results are not kept for a rerun: {why}"));
         }
     }
+}
+
+pub(super) fn texts_of(model: &Model) -> String {
+    format!("{:?}", Vec::from_iter(model.sources.iter().map(|source| source.text())))
+}
+
+fn hash(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_string()
 }

@@ -7,6 +7,7 @@ mod campaign;
 mod cells;
 mod harden;
 mod ignore;
+mod inputs;
 mod memory;
 mod own_tests;
 mod shortcuts;

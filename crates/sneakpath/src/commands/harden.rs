@@ -7,7 +7,7 @@ use serde_json::json;
 use sneakpath_engine::{Criterion, Oracle, count_steps, generate};
 use sneakpath_model::{Machine, counted, grouped};
 
-use crate::code::{Hardened, Mutation};
+use crate::code::{Hardened, Memory, Mutation};
 use crate::code_options::CodeArgs;
 use crate::config::Config;
 use crate::error::{Error, Result, Status};
@@ -15,6 +15,8 @@ use crate::goals;
 use crate::implementation::{ImplementationArgs, Subject};
 use crate::options::{ModelArgs, MutationArgs};
 use crate::progress::Bar;
+use crate::shards::Shards;
+use crate::store::Store;
 use crate::suite_file::{self, Recipe};
 use crate::terminal::{DOUBTFUL, HEADING, Out};
 use crate::wording::{Listing, size};
@@ -50,6 +52,10 @@ pub struct Harden {
     #[arg(long, value_name = "LEVEL")]
     oracle: Option<Oracle>,
 
+    /// Run every test on the mutants of the code again, and reuse no stored result
+    #[arg(long)]
+    fresh: bool,
+
     #[command(flatten)]
     code: CodeArgs,
 }
@@ -82,7 +88,10 @@ impl Harden {
                 (Machine::new(model), self.implementation.settings(config, Some(model))?);
             let harness =
                 mutation.model_tests(&machine, self.oracle.or(config.oracle), subject, usual)?;
-            let result = mutation.harden(&harness, &space, &hardened.tests, &bar)?;
+            let (store, shards) = (Store::if_writable(config.folder())?, Shards::default());
+            let unread: Vec<_> = suite.into_iter().chain([&self.output]).cloned().collect();
+            let memory = Memory::new((store.as_ref(), &shards), self.fresh, mutation, &unread)?;
+            let result = mutation.harden((&harness, &memory), &space, &hardened.tests, &bar)?;
             hardened.tests.extend_from_slice(&result.tests);
             code = Some((mutation, result));
         } else if hardened.coverage.tally().total() == 0 {

@@ -30,7 +30,7 @@ pub enum Command {
     Convert(convert::Convert),
     Generate(generate::Generate),
     Test(test::TestCommand),
-    Score(score::Score),
+    Score(Box<score::Score>),
     Harden(harden::Harden),
     Select(select::Select),
     Report(report::Report),

@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::error::{Error, Result, Status};
 use crate::progress::Bar;
 use crate::record::StudyRecord;
+use crate::shards::ShardArgs;
 use crate::store::Store;
 use crate::study::{self, Findings, Runner};
 use crate::terminal::Out;
@@ -42,6 +43,9 @@ pub struct Study {
     /// Print every analysis, and not just the scores and their order
     #[arg(long)]
     all: bool,
+
+    #[command(flatten)]
+    shards: ShardArgs,
 }
 
 impl Study {
@@ -49,9 +53,15 @@ impl Study {
         let (plan, home) = (&study::read(&self.file)?, files::folder_of(&self.file));
         let stem = self.file.file_stem().unwrap_or_default().display();
         let folder = self.output.clone().unwrap_or_else(|| home.join(format!("{stem}-results")));
-        std::fs::create_dir_all(&folder)
-            .map_err(|error| Error::Input(format!("cannot make {}: {error}", folder.display())))?;
-        let store = Store::open(home)?.keeping(CONTEXTS_KEPT);
+        let shards = &self.shards.open(home)?;
+        let open_store = || {
+            std::fs::create_dir_all(&folder).map_err(|error| {
+                Error::Input(format!("cannot make {}: {error}", folder.display()))
+            })?;
+            let store = Store::open(home)?.keeping(CONTEXTS_KEPT);
+            Ok::<_, Error>(store.saving_repeats(!shards.is_used()))
+        };
+        let store = (!shards.is_shard()).then(open_store).transpose()?;
 
         let names = json!(study::Data::default());
         let csv = |name: &String| folder.join(format!("{name}.csv"));
@@ -60,9 +70,11 @@ impl Study {
             names.map(csv).chain([folder.join(REPORT), self.file.clone()]).collect();
         let (bar, jobs) = (Bar::new(), matches.get_one("jobs").copied());
         let (is_fresh, unread) = (self.fresh, &unread[..]);
-        let data =
-            Runner { plan, store: &store, is_fresh, jobs, unread, progress: &bar }.measure()?;
+        let store = store.as_ref();
+        let runner = Runner { plan, store, shards, is_fresh, jobs, unread, progress: &bar };
+        let data = runner.measure(&self.file)?;
         drop(bar);
+        let Some(store) = store else { return shards.finish(json, out) };
 
         let Findings { summaries, analyses } = study::analyse(plan, &data);
         let (mut object, mut written) = (json!(data), Vec::new());

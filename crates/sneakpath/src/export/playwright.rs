@@ -132,8 +132,7 @@ impl Writer<'_> {
             let first = lines.len();
             lines.extend(self.gestures(&step.call)?.into_iter().map(line));
             lines[first].starts_paragraph = true;
-            let is_mapped =
-                matches!(&step.call, Call::Input { name, .. } if self.web.maps(name));
+            let is_mapped = matches!(&step.call, Call::Input { name, .. } if self.web.maps(name));
             lines[first].remark = is_mapped.then(|| step.call.to_string());
             lines.extend(self.expectations(step).into_iter().map(line));
         }

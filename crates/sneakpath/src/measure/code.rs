@@ -2,7 +2,7 @@
 
 use sneakpath_engine::{Oracle, Progress};
 use sneakpath_model::{Machine, Model, counted};
-use sneakpath_run::mutate::ModelTests;
+use sneakpath_run::mutate::{Framework, ModelTests};
 use sneakpath_run::{Language, Target};
 
 use super::{Entry, recording};
@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::implementation::{ImplementationArgs, Subject};
 use crate::project;
 use crate::record::{Record, Status};
+use crate::shards::Inputs;
 
 pub struct CodeRun<'a> {
     pub mutation: &'a Mutation,
@@ -27,6 +28,15 @@ impl CodeRun<'_> {
         let usual = self.implementation.settings(self.config, self.model)?;
         let subject = self.implementation.subject_in(self.config)?;
         self.mutation.model_tests(machine, self.oracle, &subject, usual)
+    }
+
+    /// What shards must have in common, but for the model's suites.
+    pub fn inputs(&self, frameworks: &[&Framework]) -> Result<Inputs> {
+        let usual = self.implementation.settings(self.config, self.model)?;
+        let machine = self.model.map(Machine::new);
+        // Own tests need no implementation.
+        let target = machine.as_ref().and_then(|it| Some(self.harness(it).ok()?.target));
+        Ok(self.mutation.inputs(self.memory, (self.model, self.oracle, target), frameworks, usual))
     }
 
     /// The record has a suite for each entry. Own tests get their calls as steps of the model.

@@ -1,7 +1,7 @@
 //! Suites against the mutants of the model.
 
 use sneakpath_engine::{
-    Coverage, Criterion, Fate, Oracle, Progress, Scoring, Settings, StateSpace, coverage,
+    Coverage, Criterion, Fate, Oracle, Progress, Scoring, Settings, StateSpace, Test, coverage,
 };
 use sneakpath_model::{Model, Shown, counted};
 
@@ -10,8 +10,11 @@ use crate::error::{Error, Result};
 use crate::record::Record;
 use crate::terminal;
 
+type Scorer = fn(&StateSpace<'_>, &[&[Test]], &Settings, &dyn Progress) -> Scoring;
+
 /// Coverage is measured in the first space, and mutants are judged in the second.
 pub fn score_model(
+    scorer: Scorer,
     [space, judged]: [&StateSpace<'_>; 2],
     entries: &[Entry],
     measured: &[Criterion],
@@ -20,9 +23,9 @@ pub fn score_model(
     progress: &dyn Progress,
 ) -> Result<(Scoring, Vec<Coverage>)> {
     let suites: Vec<_> = entries.iter().map(|entry| &entry.tests[..]).collect();
-    let scoring = Scoring::new(judged, &suites, settings, progress);
-    if record.code_mutants.is_empty() && scoring.count(Fate::Equivalent) == scoring.mutants.len() {
-        let why = match scoring.mutants.len() {
+    let scoring = scorer(judged, &suites, settings, progress);
+    if record.code_mutants.is_empty() && scoring.count(Fate::Equivalent) == scoring.total(None) {
+        let why = match scoring.total(None) {
             0 => "these operators make no mutant of this model".to_owned(),
             all => format!("of {}, all are equivalent", counted(all, "mutant")),
         };

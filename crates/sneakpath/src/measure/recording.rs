@@ -23,6 +23,12 @@ pub fn add_model(
         text: it.text().to_owned(),
     };
     record.model = model.sources.iter().map(text).collect();
+    record.census = scoring.census.as_ref().map(|census| record::Census {
+        total: census.total,
+        equivalent: census.equivalent,
+        killed: (0..entries.len()).map(|suite| census.score(suite).killed).collect(),
+        killed_by_any: census.killed_by_any,
+    });
     let places: HashMap<_, _> = scoring.pool.iter().zip(0..).collect();
     // For each test of the pool, the record's tests that it is, or is a part of.
     let mut columns = vec![Vec::new(); scoring.pool.len()];

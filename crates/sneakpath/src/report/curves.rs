@@ -11,10 +11,11 @@ pub fn plot(family: &Scored<'_>) -> Plot {
     // Imported tests have no costs, and nor have own tests whose calls were not counted.
     let by_steps = (0..record.suites.len()).all(|suite| record.cost(suite) > 0);
     let unit = if by_steps { "steps" } else { "tests" };
+    let sample = if family.census().is_some() { " (a sample)" } else { "" };
     let curves =
         record.suites.iter().map(|it| (it.name.clone(), curve(record, it, mutants, by_steps)));
     Plot {
-        title: format!("{}: score against {unit}", family.title()),
+        title: format!("{}{sample}: score against {unit}", family.title()),
         x: unit.to_owned(),
         y: "MS, %".to_owned(),
         marks: Marks::Steps(curves.collect()),

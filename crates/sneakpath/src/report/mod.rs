@@ -16,11 +16,11 @@ mod widgets;
 use std::path::Path;
 
 use maud::{Markup, html};
-use sneakpath_engine::Scores;
+use sneakpath_engine::{Operator, Scores, Share};
 use sneakpath_model::{Model, Source};
 
 use crate::error::Result;
-use crate::record::{Family, Mutant, Record, StudyRecord, Suite, Text};
+use crate::record::{Census, Change, Family, Mutant, Record, StudyRecord, Suite, Text};
 use crate::store::SavedRun;
 use crate::test_record::TestRecord;
 use page::{Chapter, Page};
@@ -73,6 +73,27 @@ impl<'a> Scored<'a> {
             }
         }
         members.into_iter().collect()
+    }
+
+    fn census(&self) -> Option<&Census> {
+        self.record.census.as_ref().filter(|_| self.family == Family::Model)
+    }
+
+    /// Whether the census speaks for a mutant, so that it must not be counted again.
+    fn is_in_census(&self, mutant: usize) -> bool {
+        let is_transfer = |it: &Change| it.operator == Operator::Transfer.name();
+        self.census().is_some() && self.mutants[mutant].changes.iter().any(is_transfer)
+    }
+
+    /// MS over the census, if there is one.
+    fn census_share(&self, killed: impl Fn(&Census) -> usize) -> Share {
+        let share = |it: &Census| Share { killed: killed(it), of: it.total - it.equivalent };
+        self.census().map_or(Share { killed: 0, of: 0 }, share)
+    }
+
+    fn score(&self, suite: usize) -> Share {
+        self.scores.score_where(suite, |mutant| !self.is_in_census(mutant))
+            + self.census_share(|it| it.killed[suite])
     }
 
     fn is_circular(&self, suite: &Suite) -> bool {

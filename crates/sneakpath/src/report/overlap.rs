@@ -34,7 +34,7 @@ fn of_family(family: &Scored<'_>, pairs: &[[usize; 2]]) -> Markup {
     let operators = family.by_operator();
     let overall = pairs.iter().map(|&pair| row(&name(pair), scores.overlap(pair, |_| true)));
     html! {
-        h3 { (family.title()) }
+        h3 { (family.title()) @if family.census().is_some() { " (a sample)" } }
         (widgets::table(heading("suites"), overall))
         @for &pair in pairs {
             details {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use maud::{Markup, html};
-use sneakpath_engine::Share;
+use sneakpath_engine::{Operator, Share};
 use sneakpath_model::{counted, grouped};
 
 use super::page::Chapter;
@@ -13,11 +13,12 @@ use crate::record::{Record, Status};
 /// The score of all suites together.
 pub fn tile(family: &Scored<'_>) -> Markup {
     let suites = family.record.suites.len();
-    let viable =
-        (0..family.mutants.len()).filter(|&it| family.mutants[it].status == Status::Viable);
+    let viable = (0..family.mutants.len())
+        .filter(|&it| family.mutants[it].status == Status::Viable && !family.is_in_census(it));
     let killed =
         viable.clone().filter(|&it| (0..suites).any(|suite| family.scores.kills(suite, it)));
-    let share = Share { killed: killed.count(), of: viable.count() };
+    let share = Share { killed: killed.count(), of: viable.count() }
+        + family.census_share(|it| it.killed_by_any);
     let by = if suites > 1 { " by any suite" } else { "" };
     let is_circular = family.record.suites.iter().any(|suite| family.is_circular(suite));
     let doubt = if is_circular { "; circular" } else { "" };
@@ -52,6 +53,13 @@ pub fn chapter(record: &Record, families: &[Scored<'_>]) -> Chapter {
             (widgets::note(&format!(
                 "{}: some tests were not run, so MS counts only known kills, and MS* is left out.",
                 family.title(),
+            )))
+        }
+        @if let Some(census) = &record.census {
+            (widgets::note(&format!(
+                "MS counts all {}. MS*, the curves, the overlap, the list of mutants and the kill \
+                 matrix rest on a seeded sample of them.",
+                counted(census.total, "transfer mutant"),
             )))
         }
         @for suite in record.suites.iter().filter(|it| !it.circular.is_empty()) {
@@ -89,7 +97,7 @@ fn coverage(record: &Record) -> Vec<Vec<Markup>> {
 fn scores(family: &Scored<'_>) -> Vec<Vec<Markup>> {
     let Scored { record, scores, .. } = family;
     let name = |measure: &str| format!("{}, {measure}", family.title());
-    let score = |suite| scores.score_where(suite, |_| true);
+    let score = |suite| family.score(suite);
     let mut rows = vec![row(record, &name("MS"), |suite| {
         let is_circular = family.is_circular(&record.suites[suite]);
         html! { (meter(score(suite))) @if is_circular { div { span.badge.unknown { "circular" } } } }
@@ -116,8 +124,14 @@ fn scores(family: &Scored<'_>) -> Vec<Vec<Markup>> {
 fn operators(family: &Scored<'_>) -> Markup {
     let Scored { record, mutants, scores, .. } = family;
     let rows = family.by_operator().into_iter().map(|(operator, members)| {
-        row(record, operator, |suite| meter(scores.score_where(suite, |mutant| members[mutant])))
+        let is_counted = family.census().is_some() && operator == Operator::Transfer.name();
+        row(record, operator, |suite| match is_counted {
+            true => meter(family.census_share(|it| it.killed[suite])),
+            false => meter(scores.score_where(suite, |mutant| members[mutant])),
+        })
     });
+    let listed = (0..mutants.len()).filter(|&it| !family.is_in_census(it)).map(|it| &mutants[it]);
+    let (total, equivalent) = family.census().map_or((0, 0), |it| (it.total, it.equivalent));
     let apart = [
         (Status::Equivalent, "proved equivalent"),
         (Status::Ignored, "marked equivalent"),
@@ -126,9 +140,10 @@ fn operators(family: &Scored<'_>) -> Markup {
     html! {
         details {
             summary {
-                b { (family.title()) " by operator" } ": " (counted(mutants.len(), "mutant"))
+                b { (family.title()) " by operator" } ": " (counted(total + listed.clone().count(), "mutant"))
                 @for (status, words) in apart {
-                    @let count = mutants.iter().filter(|it| it.status == status).count();
+                    @let unlisted = if status == Status::Equivalent { equivalent } else { 0 };
+                    @let count = unlisted + listed.clone().filter(|it| it.status == status).count();
                     @if count > 0 { ", " (grouped(count)) " " (words) }
                 }
             }

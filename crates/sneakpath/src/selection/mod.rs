@@ -12,7 +12,7 @@ pub use history::History;
 pub use kills::Kills;
 pub use sites::Atlas;
 
-use sneakpath_engine::{Progress, Settings, Test};
+use sneakpath_engine::{Progress, Scoring, Settings, Test};
 
 use crate::error::Result;
 use crate::measure::{Entry, score_model};
@@ -29,6 +29,6 @@ pub fn score_now(
     let space = project.explore(&[], progress)?;
     let entries = [Entry { tests: tests.to_vec(), ..Entry::default() }];
     let mut record = Record { suites: vec![entries[0].as_suite()], ..Record::default() };
-    score_model([&space; 2], &entries, &[], settings, &mut record, progress)?;
+    score_model(Scoring::new, [&space; 2], &entries, &[], settings, &mut record, progress)?;
     Ok(record)
 }

@@ -14,7 +14,9 @@ use std::time::{Duration, Instant};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 use crate::error::{Error, Result};
-pub use packed::pack;
+use crate::terminal;
+pub use cache::Cache;
+pub use packed::{pack, read_row};
 pub use runs::{Kind, SavedRun};
 
 const FILE: &str = ".sneakpath/runs.db";
@@ -44,6 +46,7 @@ pub struct Store {
     path: PathBuf,
     connection: Mutex<Connection>,
     contexts_kept: u32,
+    saves_repeats: bool,
 }
 
 enum Fault {
@@ -61,12 +64,31 @@ impl Store {
         std::fs::create_dir_all(crate::files::folder_of(&path))
             .map_err(|error| unusable(&path, error))?;
         let connection = connect(&path).map_err(|fault| fault.at(&path))?;
-        Ok(Self { path, connection: Mutex::new(connection), contexts_kept: cache::CONTEXTS_KEPT })
+        let (connection, contexts_kept) = (Mutex::new(connection), cache::CONTEXTS_KEPT);
+        Ok(Self { path, connection, contexts_kept, saves_repeats: true })
     }
 
     /// With room for the cells of so many contexts.
     pub fn keeping(self, contexts_kept: u32) -> Self {
         Self { contexts_kept, ..self }
+    }
+
+    /// Whether a run is saved even if an equal one is there.
+    pub fn saving_repeats(self, saves_repeats: bool) -> Self {
+        Self { saves_repeats, ..self }
+    }
+
+    /// As [`Self::open`], for a command that can do without. It warns if it cannot write there.
+    pub fn if_writable(folder: &Path) -> Result<Option<Self>> {
+        let home = folder.join(".sneakpath");
+        match std::fs::create_dir_all(&home).and_then(|()| tempfile::tempfile_in(&home)) {
+            Ok(_) => Self::open(folder).map(Some),
+            Err(error) => {
+                let home = home.display();
+                terminal::warn(&format!("the run is not saved: cannot write in {home}: {error}"));
+                Ok(None)
+            }
+        }
     }
 
     /// The store of a folder that has one.

@@ -40,7 +40,8 @@ pub(super) fn unpack(bytes: &mut &[u8], tests: usize) -> Attempt<Vec<(usize, Cel
     read_row(bytes, tests).ok_or_else(|| Fault::Damaged("a row of cells is unreadable".to_owned()))
 }
 
-fn read_row(bytes: &mut &[u8], tests: usize) -> Option<Vec<(usize, Cell)>> {
+/// The same, with `None` for bytes that are no row.
+pub fn read_row(bytes: &mut &[u8], tests: usize) -> Option<Vec<(usize, Cell)>> {
     let (mut cells, mut end) = (Vec::new(), 0_usize);
     loop {
         let head = take(bytes)?;

@@ -75,6 +75,14 @@ impl Store {
         let kept = if kind == Kind::Test { TEST_RUNS_KEPT } else { RUNS_KEPT };
         self.with(|connection| {
             write(connection, |transaction| {
+                if !self.saves_repeats {
+                    let sql = "SELECT id FROM runs WHERE kind = ?1 AND record = ?2 AND cells = ?3";
+                    let same =
+                        transaction.query_row(sql, (kind.name(), &record, cells), |it| it.get(0));
+                    if let Some(id) = same.optional()? {
+                        return Ok(id);
+                    }
+                }
                 transaction.execute(
                     "INSERT INTO runs (kind, saved, record, cells)
                      VALUES (?1, strftime('%Y-%m-%dT%H:%M:%SZ'), ?2, ?3)",

@@ -30,7 +30,11 @@ pub fn sample(
     let mut campaign = Campaign::new(run.mutation, run.memory, &mut record, progress);
     campaign.run_model_suites(&harness, &[(0, &pool.tests)], false)?;
     campaign.finish();
-    tally::settle(&mut record, Family::Code, false)?;
+    if run.memory.puts_off_stage() {
+        return Ok(Vec::new());
+    } else if !run.memory.is_shard() {
+        tally::settle(&mut record, Family::Code, false)?;
+    }
     let faults = record.fault_traits(&record.code_mutants, seed);
 
     let viable = (0..faults.len()).filter(|&it| record.code_mutants[it].status == Status::Viable);
@@ -54,6 +58,9 @@ pub fn sample(
     let prefix = |&(test, steps): &(usize, usize)| pool.tests[test].prefix(steps);
     let tests: Vec<_> = prefixes.iter().map(prefix).collect();
     let cells = run.mutation.cells((&harness, run.memory), &tests, open.clone(), progress)?;
+    if run.memory.is_shard() {
+        return Ok(Vec::new());
+    }
 
     let mut rows = Vec::new();
     for (((mutant, suite), (_, places)), is_detected) in pairs.iter().zip(open).zip(detected) {

@@ -1,10 +1,10 @@
 //! Runs each subject under every condition of a study.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sneakpath_engine::{
-    Criterion, Operator, Oracle, Progress, Purpose, Settings, StateSpace, Test, coverage,
+    Criterion, Operator, Oracle, Progress, Purpose, Scoring, Settings, StateSpace, Test, coverage,
 };
 use sneakpath_run::mutate::CodeOperator;
 
@@ -15,17 +15,21 @@ use super::suites::Suites;
 use super::{adequacy, detection, tally};
 use crate::code::{Memory, Mutation, Request};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::implementation::ImplementationArgs;
 use crate::measure::{CodeRun, Entry, Origin, as_seen_at, score_model};
 use crate::options::MutationArgs;
 use crate::project::Project;
 use crate::record::{Family, Record};
+use crate::shards::{self, Inputs, Shards};
 use crate::store::Store;
 
 /// A plan, and the means to carry it out.
 pub struct Runner<'a> {
     pub plan: &'a Plan,
-    pub store: &'a Store,
+    /// A shard has none.
+    pub store: Option<&'a Store>,
+    pub shards: &'a Shards,
     pub is_fresh: bool,
     pub jobs: Option<u16>,
     /// Files that no test reads: the study, and its results.
@@ -34,11 +38,15 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    pub fn measure(&self) -> Result<Data> {
+    /// `file` is the plan's. A shard gives no data.
+    pub fn measure(&self, file: &Path) -> Result<Data> {
         // A mistake in the last subject should not wait for the runs of all others.
         let subjects = (self.plan.subjects.iter())
             .map(|it| OpenSubject::new(self.plan, it).map_err(|why| in_subject(&it.name, why)));
         let subjects: Vec<_> = subjects.collect::<Result<_>>()?;
+        if self.shards.is_used() {
+            self.shards.admit(self.inputs(file, &subjects)?)?;
+        }
         let (mut data, mut seen_models) = (Data::default(), HashSet::new());
         for subject in &subjects {
             // A model that has several implementations must not count for each.
@@ -47,12 +55,28 @@ impl Runner<'_> {
                 .measure(&mut data)
                 .map_err(|why| in_subject(&subject.name, why))?;
         }
-        if self.plan.adequate.is_some() && data.adequate.is_empty() {
+        if self.plan.adequate.is_some() && data.adequate.is_empty() && !self.shards.is_shard() {
             let why = "no test kills a mutant of the operators under [adequate], \
                        so there is no suite to draw; are they among the study's `operators`?";
             return Err(Error::Input(why.to_owned()));
         }
         Ok(data)
+    }
+
+    /// What shards must have in common.
+    fn inputs(&self, file: &Path, subjects: &[OpenSubject]) -> Result<Inputs> {
+        let runs = subjects.iter().map(|subject| SubjectRun::new(self, subject, false));
+        let runs: Vec<_> = runs.filter(SubjectRun::runs_code).collect();
+        if runs.is_empty() {
+            return Err(shards::nothing_to_divide("give a subject `impl` or `mutate`"));
+        }
+        let mut inputs = Inputs::default();
+        inputs.add("the study file", files::read(file)?.text());
+        for run in runs {
+            let name = &run.subject.name;
+            inputs.add_subject(name, run.inputs().map_err(|why| in_subject(name, why))?);
+        }
+        Ok(inputs)
     }
 }
 
@@ -88,7 +112,7 @@ impl<'a> SubjectRun<'a> {
         Self {
             runner,
             subject,
-            scores_model: is_new_model && wants(Family::Model, true),
+            scores_model: is_new_model && !runner.shards.is_shard() && wants(Family::Model, true),
             scores_code: wants(Family::Code, subject.has_code()),
             oracles: match &plan.oracles[..] {
                 [] => vec![config.oracle],
@@ -99,16 +123,38 @@ impl<'a> SubjectRun<'a> {
         }
     }
 
+    fn runs_code(&self) -> bool {
+        self.scores_code || self.runner.plan.detection.is_some()
+    }
+
+    /// The study file settles the other oracles and sets of operators.
+    fn inputs(&self) -> Result<Inputs> {
+        let (request, frameworks) = (self.request(&self.code_sets[0]), self.subject.frameworks());
+        let mut inputs = self.with_code(request, self.oracles[0], |run| run.inputs(&frameworks))?;
+        for (technique, origin) in self.runner.plan.techniques.iter().zip(&self.subject.origins) {
+            if let Some(file) = origin.file() {
+                inputs.add(format!("the suite `{}`", technique.name), files::read(&file)?.text());
+            }
+        }
+        Ok(inputs)
+    }
+
     fn measure(&self, data: &mut Data) -> Result<()> {
-        let Runner { plan, progress, .. } = *self.runner;
+        let Runner { plan, progress, shards, .. } = *self.runner;
+        let tallies = !shards.is_shard();
+        if !tallies && !self.runs_code() {
+            return Ok(());
+        }
         let subject = self.subject;
         let criteria: Vec<_> = subject.origins.iter().flat_map(Origin::criteria).copied().collect();
         let space = subject.project().map(|it| it.explore(&criteria, progress)).transpose()?;
         let space = space.as_ref();
         let suites = self.suites(space)?;
-        let transitions = space.map(|space| self.transitions(space, &suites)).transpose()?;
+        let transitions = space.filter(|_| tallies).map(|space| self.transitions(space, &suites));
+        let transitions = transitions.transpose()?;
         for &oracle in &self.oracles {
-            for (condition, mut record) in self.records(space, &suites, oracle)? {
+            let records = self.records(space, &suites, oracle)?;
+            for (condition, mut record) in records.into_iter().filter(|_| tallies) {
                 let place = (subject.name.as_str(), &condition);
                 tally::settle(&mut record, condition.mutants, plan.drops_unkilled)?;
                 tally::add(data, place, &record, &suites.trials, transitions.as_deref());
@@ -242,7 +288,7 @@ impl<'a> SubjectRun<'a> {
         let (seed, operators) = (plan.seeds[0], set.operators.clone());
         let settings = Settings { seed, operators, ..Settings::default() };
         let mut record = empty_record(&entries);
-        score_model(spaces, &entries, &[], &settings, &mut record, progress)?;
+        score_model(Scoring::new, spaces, &entries, &[], &settings, &mut record, progress)?;
         Ok(record)
     }
 
@@ -280,7 +326,7 @@ impl<'a> SubjectRun<'a> {
         oracle: Option<Oracle>,
         work: impl FnOnce(&CodeRun<'_>) -> Result<T>,
     ) -> Result<T> {
-        let Runner { store, is_fresh, unread, .. } = *self.runner;
+        let Runner { store, shards, is_fresh, unread, .. } = *self.runner;
         let subject = self.subject;
         let (config, model) = (subject.config(), subject.model());
         if !subject.has_code() {
@@ -290,7 +336,7 @@ impl<'a> SubjectRun<'a> {
         let mutation = &Mutation::prepare(request, config, config.subject.as_ref(), &frameworks)?;
         let suite_files = subject.origins.iter().filter_map(Origin::file);
         let unread: Vec<_> = suite_files.chain(unread.iter().cloned()).collect();
-        let memory = &Memory::new(Some(store), is_fresh, mutation, &unread)?;
+        let memory = &Memory::new((store, shards), is_fresh, mutation, &unread)?;
         let implementation = &ImplementationArgs::default();
         work(&CodeRun { mutation, memory, model, config, implementation, oracle })
     }

@@ -2,6 +2,7 @@
 
 mod read;
 mod recipe;
+mod texts;
 mod write;
 
 pub use read::read;

@@ -8,6 +8,7 @@ use serde::Serialize;
 use sneakpath_engine::{Reply, Simulation, Test};
 use sneakpath_model::{Call, Machine, Model, Stimulus, Value};
 
+use super::texts::{START, StepTexts};
 use super::{FORMAT, Recipe};
 use crate::error::Result;
 use crate::wording::test_name;
@@ -78,33 +79,40 @@ pub fn steps(start: &Simulation<'_>, stimuli: &[Stimulus]) -> impl Iterator<Item
 
 pub fn write(path: &Path, model: &Model, recipe: &Recipe, tests: &[Test]) -> Result<()> {
     let machine = Machine::new(model);
-    let start = project::start(&machine)?;
+    let mut texts = StepTexts::new(project::start(&machine)?);
     files::write(path, |file| {
         write!(file, "{{\"format\":{FORMAT},\n \"made_by\":")?;
         serde_json::to_writer(&mut *file, recipe)?;
         write!(file, ",\n \"tests\":[")?;
         for (index, test) in tests.iter().enumerate() {
             write!(file, "{}\n  ", separator(index))?;
-            write_test(file, &start, test)?;
+            write_test(file, model, &mut texts, test)?;
         }
         writeln!(file, "\n]}}")
     })
 }
 
-fn write_test(file: &mut dyn Write, start: &Simulation<'_>, test: &Test) -> io::Result<()> {
+fn write_test(
+    file: &mut dyn Write,
+    model: &Model,
+    texts: &mut StepTexts<'_>,
+    test: &Test,
+) -> io::Result<()> {
     write!(file, "{{\"name\":")?;
-    serde_json::to_writer(&mut *file, &test_name(start.model(), test))?;
+    serde_json::to_writer(&mut *file, &test_name(model, test))?;
     write!(file, ",\"steps\":[")?;
-    let mut own = steps(start, &test.steps);
+    let mut place = Some(START);
     for (index, (is_aside, stimulus)) in test.interleaved().enumerate() {
-        write!(file, "{}\n    ", separator(index))?;
+        file.write_all(if index == 0 { b"\n    " } else { b",\n    " })?;
         if is_aside {
             serde_json::to_writer(
                 &mut *file,
-                &Aside { instance: 2, request: start.model().call(stimulus).into() },
+                &Aside { instance: 2, request: model.call(stimulus).into() },
             )?;
         } else {
-            serde_json::to_writer(&mut *file, &own.next())?;
+            let step = place.and_then(|from| texts.step(from, stimulus));
+            place = step.map(|(_, next)| next);
+            file.write_all(step.map_or("null", |(text, _)| text).as_bytes())?;
         }
     }
     write!(file, "\n  ]}}")

@@ -120,3 +120,26 @@ fn prime_paths_of_a_dense_graph_stop_at_the_budget_and_say_what_is_left() {
     let run = sandbox.run("generate --criterion prime-paths -o suite.json").exits(0);
     run.prints("15,625").prints("only a lower bound").prints("past the budget, never searched");
 }
+
+#[test]
+fn past_the_budget_every_transfer_mutant_of_a_mealy_machine_counts() {
+    // Each state gives its own answer to `ask`, so just a transition before an `ask` is checked.
+    let state = |at| {
+        let next = (at + 1) % 400;
+        format!("S{at} -> S{next} : go\nS{at} -> S{at} : ask / emit is({at})\n")
+    };
+    let states: String = (0..400).map(state).collect();
+    let model = format!("input go, ask\noutput is(n: 0..399)\n{states}");
+    let suite = r#"{"tests": [{"steps": [{"input": "go"}, {"input": "ask"}]}]}"#;
+    let sandbox = Sandbox::with(&[("ring.sneak", &model), ("one.json", suite)]);
+    let command = "score ring.sneak --suite one.json --operators transfer,missing";
+    let scores = sandbox.run(&format!("{command} --json --min-score 0.12")).exits(0).json();
+    let mutants =
+        json!({"total": 320_000, "equivalent": 0, "unknown": 0, "unsampled": 0, "listed": 10_800});
+    assert_eq!(scores["model_mutants"], mutants);
+    assert_eq!(scores["suites"][0]["model_killed"], 399 + 2);
+    let text = sandbox.run(&format!("{command} --min-score 0.13")).exits(1);
+    text.prints("399/319,200").prints("seeded sample of 10,000").complains("401/320,000");
+    sandbox.run("report -o report.html").exits(0);
+    assert!(sandbox.read("report.html").contains("401 of 320,000 killed"));
+}

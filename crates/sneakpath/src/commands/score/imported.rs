@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::Score;
 use super::code_report::CodeReport;
-use super::{Score, keeping};
 use crate::config::Config;
 use crate::error::{Result, Status};
 use crate::exchange;
+use crate::store::Store;
 use crate::terminal::Out;
 
 impl Score {
@@ -15,7 +16,7 @@ impl Score {
         let (record, root) = (&exchange::import(file)?, Path::new(""));
         let scores = record.scores(&record.code_mutants);
         let report = CodeReport { record, scores, root, reused_cells: 0, listing: self.listing };
-        let store = keeping::open_store(&Config::default())?;
+        let store = Store::if_writable(Config::default().folder())?;
         self.present(record, None, Some(&report), store, json, out)
     }
 }

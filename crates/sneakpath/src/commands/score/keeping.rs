@@ -1,6 +1,5 @@
 //! Where a run's results go, besides the terminal.
 
-use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::exchange::MatrixFile;
 use crate::record::Record;
@@ -24,19 +23,5 @@ impl Keeping {
             terminal::warn(&format!("the run is not saved: {why}"));
         }
         self.matrix.iter().try_for_each(|file| file.write(record))
-    }
-}
-
-/// That beside the configuration, or else the current folder's. Without one, scores still stand.
-pub fn open_store(config: &Config) -> Result<Option<Store>> {
-    let folder = config.folder();
-    let home = folder.join(".sneakpath");
-    match std::fs::create_dir_all(&home).and_then(|()| tempfile::tempfile_in(&home)) {
-        Ok(_) => Store::open(folder).map(Some),
-        Err(error) => {
-            let home = home.display();
-            terminal::warn(&format!("the run is not saved: cannot write in {home}: {error}"));
-            Ok(None)
-        }
     }
 }

@@ -11,7 +11,7 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
-use sneakpath_engine::{Criterion, Oracle, Purpose, Scores, StateSpace};
+use sneakpath_engine::{Criterion, Oracle, Purpose, Scoring, Share, StateSpace};
 
 use crate::code::{Memory, Mutation};
 use crate::code_options::CodeArgs;
@@ -24,6 +24,7 @@ use crate::options::{self, CriteriaArgs, ModelArgs};
 use crate::progress::Bar;
 use crate::project::Project;
 use crate::record::{self, Record};
+use crate::shards::{self, ShardArgs};
 use crate::store::Store;
 use crate::terminal::{self, Out};
 use crate::wording::Listing;
@@ -77,7 +78,7 @@ pub struct Score {
     /// Run nothing, and score a report of Stryker (JSON) or PIT (XML)
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "ModelArgs", "ImplementationArgs", SUITE_ID, COMMAND_ID, CriteriaArgs::ID, "MutationArgs",
-        "coverage", "oracle", "CodeArgs",
+        "coverage", "oracle", "CodeArgs", "ShardArgs",
     ])]
     import: Option<PathBuf>,
 
@@ -89,6 +90,9 @@ pub struct Score {
 
     #[command(flatten)]
     code: CodeArgs,
+
+    #[command(flatten)]
+    shards: ShardArgs,
 }
 
 impl Score {
@@ -112,22 +116,31 @@ impl Score {
         let settings = self.criteria.settings(config, &criteria)?;
         let measured = self.measured()?;
         let mutation = self.mutation(&origins, config, matches.get_one("jobs").copied())?;
+        if mutation.is_none() && self.shards.is_used() {
+            return Err(shards::nothing_to_divide("add --mutate"));
+        }
         let narrowed =
             model.zip(self.oracle).map(|(it, level)| as_seen_at(level, it, mutation.is_some()));
         let narrowed = narrowed.transpose()?;
 
         let suite_files: Vec<_> = origins.iter().filter_map(Origin::file).collect();
-        let store = keeping::open_store(config)?;
+        let shards = self.shards.open(config.folder())?;
+        let store = if shards.is_shard() { None } else { Store::if_writable(config.folder())? };
+        let store = store.map(|store| store.saving_repeats(!shards.is_used()));
         let matrix = self.keeping.matrix.iter().map(|file| file.path().into());
         let unread = [suite_files, matrix.collect()].concat();
         let memory = |it| {
-            Ok::<_, Error>((it, Memory::new(store.as_ref(), self.keeping.fresh, it, &unread)?))
+            let memory = Memory::new((store.as_ref(), &shards), self.keeping.fresh, it, &unread)?;
+            Ok::<_, Error>((it, memory))
         };
         let code = mutation.as_ref().map(memory).transpose()?;
 
         let bar = Bar::new();
         let explored = [&criteria[..], &measured].concat();
-        let space = project.as_ref().map(|it| it.explore(&explored, &bar)).transpose()?;
+        let frameworks: Vec<_> = origins.iter().filter_map(Origin::framework).collect();
+        let needs_space = !shards.is_shard() || frameworks.len() < origins.len();
+        let space = project.as_ref().filter(|_| needs_space).map(|it| it.explore(&explored, &bar));
+        let space = space.transpose()?;
         let entries = origins.iter().map(|origin| origin.entry(space.as_ref(), &settings, &bar));
         let mut entries: Vec<_> = entries.collect::<Result<_>>()?;
         let mut record =
@@ -135,15 +148,27 @@ impl Score {
         if let Some((mutation, memory)) = &code {
             let (implementation, oracle) = (&self.implementation, self.oracle.or(config.oracle));
             let run = CodeRun { mutation, memory, model, config, implementation, oracle };
+            if shards.is_used() {
+                let mut inputs = run.inputs(&frameworks)?;
+                let tests = entries.iter().flat_map(|entry| &entry.tests);
+                let ids: Vec<_> = tests.filter_map(|test| Some(test.id(model?))).collect();
+                inputs.add("the model's tests", &ids.join(" "));
+                shards.admit(inputs)?;
+            }
             run.score(&mut entries, &mut record, &bar)?;
+        }
+        if shards.is_shard() {
+            drop(bar);
+            return shards.finish(json, out);
         }
         // The suites are made as `test` makes them, whatever the oracle.
         let narrowed = narrowed.as_ref().zip(project.as_ref()).map(|(model, project)| {
             StateSpace::explore(model, Purpose::Tests, project.budget(), &bar)
         });
         let spaces = space.as_ref().map(|space| [space, narrowed.as_ref().unwrap_or(space)]);
-        let scored =
-            spaces.map(|it| score_model(it, &entries, &measured, &settings, &mut record, &bar));
+        let scored = spaces.map(|it| {
+            score_model(Scoring::with_census, it, &entries, &measured, &settings, &mut record, &bar)
+        });
         let scored = scored.transpose()?;
         drop(bar);
 
@@ -180,8 +205,10 @@ impl Score {
         }
         out.flush();
         self.keeping.keep(store.as_ref(), record)?;
-        let scores = code.map(|it| &it.scores).or(model.map(|it| &it.scoring.scores));
-        Ok(self.judge(record, scores.expect("there is a model, or code")))
+        Ok(self.judge(record, |suite| match code {
+            Some(code) => code.scores.score_where(suite, |_| true),
+            None => model.expect("there is a model, or code").scoring.whole_score(suite, None),
+        }))
     }
 
     /// The project, or where no model is named or needed, just the configuration.
@@ -233,10 +260,10 @@ impl Score {
         Mutation::prepare(request, config, subject.as_ref(), &frameworks).map(Some)
     }
 
-    fn judge(&self, record: &Record, scores: &Scores) -> Status {
+    fn judge(&self, record: &Record, score: impl Fn(usize) -> Share) -> Status {
         let mut status = Status::Fine;
         for (index, record::Suite { name, .. }) in record.suites.iter().enumerate() {
-            let share = scores.score_where(index, |_| true);
+            let share = score(index);
             if let Some((least, _)) =
                 self.min_score.zip(share.percent()).filter(|(least, is)| is < least)
             {

@@ -23,7 +23,7 @@ pub fn as_json(
         own["steps"] = json!((!record.is_imported).then(|| record.cost(index)));
     }
     if let Some(model) = model {
-        let pairs = overlap::pairs(record, &record.model_mutants, &model.scoring.scores);
+        let pairs = overlap::model_pairs(record, model.scoring);
         object["model_complementarity"] = overlap::as_json(&pairs);
     }
     if let Some(code) = code {

@@ -1,7 +1,7 @@
 //! What each pair of suites kills together, and each of them alone.
 
 use serde_json::{Value as Json, json};
-use sneakpath_engine::{Overlap, Scores};
+use sneakpath_engine::{Operator, Overlap, Scores, Scoring};
 use sneakpath_model::grouped;
 
 use super::code_report::{operators, operators_of};
@@ -19,16 +19,32 @@ pub struct Pair<'a> {
 }
 
 pub fn pairs<'a>(record: &'a Record, mutants: &[Mutant], scores: &Scores) -> Vec<Pair<'a>> {
+    pairs_by(record, mutants, |pair, operator| {
+        let has = |mutant: usize, name| operators_of(&mutants[mutant]).any(|own| own == name);
+        scores.overlap(pair, |mutant| operator.is_none_or(|name| has(mutant, name)))
+    })
+}
+
+pub fn model_pairs<'a>(record: &'a Record, scoring: &Scoring) -> Vec<Pair<'a>> {
+    pairs_by(record, &record.model_mutants, |pair, name| {
+        scoring
+            .whole_overlap(pair, Operator::ALL.iter().copied().find(|it| Some(it.name()) == name))
+    })
+}
+
+/// `overlap` counts for one operator, or for all.
+fn pairs_by<'a>(
+    record: &'a Record,
+    mutants: &[Mutant],
+    overlap: impl Fn([usize; 2], Option<&str>) -> Overlap,
+) -> Vec<Pair<'a>> {
     let (suites, operators) = (record.suites.len(), operators(mutants));
     let pairs = (0..suites).flat_map(|first| (first + 1..suites).map(move |it| [first, it]));
     let pair = |pair: [usize; 2]| {
-        let of_operator = |operator: &String| {
-            let is_own = |mutant: usize| operators_of(&mutants[mutant]).any(|own| own == operator);
-            (operator.clone(), scores.overlap(pair, is_own))
-        };
+        let of_operator = |operator: &String| (operator.clone(), overlap(pair, Some(operator)));
         Pair {
             names: pair.map(|suite| record.suites[suite].name.as_str()),
-            all: scores.overlap(pair, |_| true),
+            all: overlap(pair, None),
             by_operator: operators.iter().map(of_operator).collect(),
         }
     };

@@ -45,7 +45,7 @@ impl Report<'_> {
         };
         let suites = self.entries.iter().enumerate().map(|(suite, entry)| {
             let survivors = scoring.survivors(suite).take(self.listing.limit());
-            let score = scoring.score(suite, |_| true);
+            let score = scoring.whole_score(suite, None);
             json!({
                 "name": entry.name,
                 "tests": entry.tests.len(),
@@ -59,16 +59,20 @@ impl Report<'_> {
                 "survivors": survivors.map(survivor).collect::<Vec<_>>(),
             })
         });
-        Ok(json!({
+        let mut object = json!({
             "model_mutants": {
-                "total": scoring.mutants.len(),
+                "total": scoring.total(None),
                 "equivalent": scoring.count(Fate::Equivalent),
                 "unknown": scoring.count(Fate::Unknown),
-                "unsampled": scoring.population - scoring.mutants.len(),
+                "unsampled": scoring.population - scoring.total(None),
             },
             "code_mutants": { "total": 0, "equivalent": 0 },
             "suites": suites.collect::<Vec<_>>(),
-        }))
+        });
+        if scoring.census.is_some() {
+            object["model_mutants"]["listed"] = json!(scoring.mutants.len());
+        }
+        Ok(object)
     }
 
     pub fn show(&self, out: &mut Out) {
@@ -101,8 +105,22 @@ impl Report<'_> {
             .map(|fate| grouped(scoring.count(fate)));
         let fates =
             format!(": {killable} can be killed, {equivalent} equivalent, {unknown} unknown");
-        out.labelled(HEADING, &counted(scoring.mutants.len(), "model mutant"), fates);
-        if scoring.population > scoring.mutants.len() {
+        out.labelled(HEADING, &counted(scoring.total(None), "model mutant"), fates);
+        if let Some(census) = &scoring.census {
+            let others = scoring.total(None) - census.total;
+            out.line(format!(
+                "MS counts all {}. MS* and the survivors shown rest on a seeded sample of {} of them.",
+                counted(census.total, "transfer mutant"),
+                grouped(scoring.mutants.len() - others),
+            ));
+            if scoring.population > scoring.total(None) {
+                out.line(format!(
+                    "The other {} are a seeded sample of {} (`--budget` takes more).",
+                    grouped(others),
+                    grouped(scoring.population - census.total),
+                ));
+            }
+        } else if scoring.population > scoring.mutants.len() {
             let all = grouped(scoring.population);
             out.line(format!("They are a seeded sample of {all} (`--budget` takes more)."));
         }
@@ -125,7 +143,7 @@ impl Report<'_> {
                 grouped(entry.tests.len()),
                 grouped(count_steps(&entry.tests)),
                 format!("{}/{}", grouped(tally.covered), grouped(tally.total() - tally.infeasible)),
-                share(self.scoring.score(suite, |_| true)),
+                share(self.scoring.whole_score(suite, None)),
                 share(self.scoring.subsuming_score(suite)),
             ]);
         }
@@ -137,9 +155,8 @@ impl Report<'_> {
         let mut rows =
             vec![heading.chain(self.entries.iter().map(|entry| entry.name.clone())).collect()];
         for &operator in Operator::ALL {
-            let total =
-                self.scoring.mutants.iter().filter(|mutant| mutant.operator == operator).count();
-            let score = |suite| self.scoring.score(suite, |mutant| mutant.operator == operator);
+            let total = self.scoring.total(Some(operator));
+            let score = |suite| self.scoring.whole_score(suite, Some(operator));
             if total > 0 {
                 let counts = [operator.to_string(), grouped(total), grouped(total - score(0).of)];
                 let scores = (0..self.entries.len()).map(|suite| share(score(suite)));
@@ -152,13 +169,16 @@ impl Report<'_> {
     fn show_survivors(&self, out: &mut Out, suite: usize) {
         let (model, scoring) = (self.space.model(), self.scoring);
         let survivors: Vec<_> = scoring.survivors(suite).collect();
-        if survivors.is_empty() {
+        let Share { killed, of } = scoring.whole_score(suite, None);
+        if killed == of {
             return;
         }
         out.line("");
         let heading =
-            format!("{} of {}", counted(survivors.len(), "survivor"), self.entries[suite].name);
-        out.labelled(HEADING, &heading, "");
+            format!("{} of {}", counted(of - killed, "survivor"), self.entries[suite].name);
+        let sampled = scoring.census.as_ref().map(|_| grouped(survivors.len()));
+        let remark = sampled.map(|count| format!(", {count} of them in the sample"));
+        out.labelled(HEADING, &heading, remark.unwrap_or_default());
         self.listing.show(out, &survivors, |out, &index| {
             let mutant = &scoring.mutants[index];
             out.line(format!(
@@ -169,6 +189,9 @@ impl Report<'_> {
             ));
             out.line(match scoring.killing_test(index) {
                 Some(test) => format!("      killed by  {}", model.show_steps(test)),
+                None if scoring.is_in_census(index) => {
+                    "      no killing test was found within the budget".to_owned()
+                }
                 None => "      unknown: neither a killing test nor a proof was found".to_owned(),
             });
         });

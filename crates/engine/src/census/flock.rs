@@ -1,0 +1,169 @@
+//! Runs all transfer mutants of one transition along a suite at once.
+//!
+//! A mutant is named by its new target. Those that stand in the same state move as one flock, until
+//! that takes the mutated transition and each goes its own way.
+
+use fixedbitset::FixedBitSet;
+
+use super::table::{Move, Table};
+use crate::suite::Test;
+
+/// A suite as the model runs it.
+pub(super) struct Trace {
+    /// For each test, the inputs and the model's moves.
+    tests: Vec<Vec<(u32, Move)>>,
+    /// For each transition, the tests and steps that take it, in order.
+    places: Vec<Vec<(u32, u32)>>,
+}
+
+impl Trace {
+    pub fn new(table: &Table, suite: &[Test]) -> Self {
+        let mut places = vec![Vec::new(); table.targets.len()];
+        let mut tests = Vec::new();
+        for (number, test) in (0..).zip(suite) {
+            let (mut state, mut steps) = (table.start, Vec::new());
+            for (step, stimulus) in (0..).zip(&test.steps) {
+                let taken = table.column(stimulus.input.index())[state as usize];
+                if !taken.is_possible() {
+                    break;
+                }
+                if let Some(places) = places.get_mut(taken.transition as usize) {
+                    places.push((number, step));
+                }
+                steps.push((stimulus.input.index() as u32, taken));
+                state = taken.to;
+            }
+            tests.push(steps);
+        }
+        Self { tests, places }
+    }
+}
+
+/// The mutants in one state, as a linked list, so that merging and killing cost nothing per mutant.
+#[derive(Clone, Copy)]
+struct Flock {
+    state: u32,
+    first: u32,
+    last: u32,
+}
+
+/// One worker's room, which it reuses.
+pub(super) struct Flocks<'t> {
+    table: &'t Table,
+    flocks: Vec<Flock>,
+    before: Vec<Flock>,
+    /// For each mutant, the next in its flock.
+    links: Vec<u32>,
+    /// For each state, where its flock is in `flocks`. It is stale unless that flock is in the state.
+    seats: Vec<u32>,
+}
+
+impl<'t> Flocks<'t> {
+    pub fn new(table: &'t Table) -> Self {
+        let zeros = vec![0; table.states()];
+        Self { table, flocks: Vec::new(), before: Vec::new(), links: zeros.clone(), seats: zeros }
+    }
+
+    /// Those of a transition's mutants that the suite leaves alive.
+    pub fn survivors(
+        &mut self,
+        trace: &Trace,
+        transition: u32,
+        mutants: &FixedBitSet,
+    ) -> FixedBitSet {
+        let places = &trace.places[transition as usize];
+        if places.is_empty() {
+            return mutants.clone();
+        }
+        let single = |mutant| Flock { state: 0, first: mutant as u32, last: mutant as u32 };
+        self.flocks.clear();
+        self.flocks.extend(mutants.ones().map(single));
+        for places in places.chunk_by(|one, other| one.0 == other.0) {
+            if self.flocks.is_empty() {
+                break;
+            }
+            self.run(&trace.tests[places[0].0 as usize], transition, places);
+        }
+        let mut alive = FixedBitSet::with_capacity(mutants.len());
+        for flock in &self.flocks {
+            let next = |&at: &u32| (at != flock.last).then(|| self.links[at as usize]);
+            std::iter::successors(Some(flock.first), next).for_each(|at| alive.insert(at as usize));
+        }
+        alive
+    }
+
+    /// Skips to the transition's next place whenever every living mutant is in step with the model.
+    fn run(&mut self, test: &[(u32, Move)], transition: u32, places: &[(u32, u32)]) {
+        let mut step = 0;
+        for place in places.iter().map(|&(_, place)| place as usize) {
+            if place < step {
+                continue;
+            }
+            self.begin_step();
+            for at in 0..self.before.len() {
+                self.scatter(self.before[at], test[place].1);
+            }
+            step = place + 1;
+            while step < test.len() && self.flocks.iter().any(|it| it.state != test[step - 1].1.to)
+            {
+                self.advance(test[step], transition);
+                step += 1;
+            }
+        }
+    }
+
+    fn begin_step(&mut self) {
+        std::mem::swap(&mut self.flocks, &mut self.before);
+        self.flocks.clear();
+    }
+
+    fn advance(&mut self, (input, expected): (u32, Move), transition: u32) {
+        let table = self.table;
+        let (column, colour) = (table.column(input as usize), table.colours[expected.to as usize]);
+        self.begin_step();
+        for at in 0..self.before.len() {
+            let flock = self.before[at];
+            let own = column[flock.state as usize];
+            if own.output != expected.output {
+                continue;
+            }
+            if own.transition == transition {
+                self.scatter(flock, expected);
+            } else if table.colours[own.to as usize] == colour {
+                self.land(Flock { state: own.to, ..flock });
+            }
+        }
+    }
+
+    /// Takes the mutated transition, whose output is the expected one.
+    #[inline]
+    fn scatter(&mut self, flock: Flock, expected: Move) {
+        let colours = &self.table.colours;
+        let (colour, mut mutant) = (colours[expected.to as usize], flock.first);
+        loop {
+            let next = self.links[mutant as usize];
+            if colours[mutant as usize] == colour {
+                self.land(Flock { state: mutant, first: mutant, last: mutant });
+            }
+            if mutant == flock.last {
+                return;
+            }
+            mutant = next;
+        }
+    }
+
+    #[inline]
+    fn land(&mut self, flock: Flock) {
+        let seat = &mut self.seats[flock.state as usize];
+        match self.flocks.get_mut(*seat as usize) {
+            Some(host) if host.state == flock.state => {
+                self.links[host.last as usize] = flock.first;
+                host.last = flock.last;
+            }
+            _ => {
+                *seat = self.flocks.len() as u32;
+                self.flocks.push(flock);
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds the result files, and holds them to being whole rounds.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::Shard;
+use super::file::ResultFile;
+use super::inputs::first_of;
+use crate::error::{Error, Result};
+
+/// A CI system unpacks each job's files into a folder of its own.
+const DEPTH: usize = 3;
+
+pub(super) type Found = (PathBuf, ResultFile);
+
+pub(super) fn is_result_file(path: &Path) -> bool {
+    path.file_name().and_then(|name| Shard::of_file_name(name.to_str()?)).is_some()
+}
+
+/// By round and shard, so that the order of the paths makes no difference.
+pub(super) fn read(named: &[PathBuf]) -> Result<Vec<Found>> {
+    let mut found = Vec::new();
+    for path in named {
+        let mut paths = if path.is_dir() { files_under(path)? } else { vec![path.clone()] };
+        paths.retain(|it| it == path || is_result_file(it));
+        if paths.is_empty() {
+            let why = format!("there is no shard-K-of-N.json in {}", path.display());
+            return Err(Error::Input(why));
+        }
+        for path in paths {
+            found.push((path.clone(), ResultFile::read(&path)?));
+        }
+    }
+    found.sort_by_key(|(path, file)| (file.round, file.shard, path.clone()));
+    Ok(found)
+}
+
+pub(super) fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
+    let (mut folders, mut files) = (vec![(top.to_owned(), 0)], Vec::new());
+    while let Some((folder, depth)) = folders.pop() {
+        let entries = fs::read_dir(&folder)
+            .map_err(|error| Error::Input(format!("cannot read {}: {error}", folder.display())))?;
+        for path in entries.flatten().map(|entry| entry.path()) {
+            if !path.is_dir() {
+                files.push(path);
+            } else if depth < DEPTH {
+                folders.push((path, depth + 1));
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Gives the number of rounds. A shard may be there twice.
+pub(super) fn count_rounds(found: &[Found]) -> Result<usize> {
+    let mut rounds = BTreeMap::<usize, Vec<&Found>>::new();
+    found.iter().for_each(|it| rounds.entry(it.1.round).or_default().push(it));
+    let refuse = |why: String| Err(Error::Input(format!("{why}; nothing is merged")));
+    for (expected, (&round, files)) in (1..).zip(&rounds) {
+        let (first, of) = (files[0].0.display(), files[0].1.of);
+        if round != expected {
+            return refuse(format!("{first} is of round {round}, and round {expected} is missing"));
+        }
+        if let Some((path, other)) = files.iter().find(|(_, file)| file.of != of) {
+            let (path, other) = (path.display(), other.of);
+            return refuse(format!("{path} is one of {other} shards, but {first} is one of {of}"));
+        }
+        let absent = (1..=of).filter(|&it| !files.iter().any(|(_, file)| file.shard == it));
+        let absent: Vec<_> = absent.map(|number| Shard { number, of }.file_name()).collect();
+        if !absent.is_empty() {
+            let verb = if absent.len() == 1 { "is" } else { "are" };
+            let round = if rounds.len() > 1 { format!(" in round {round}") } else { String::new() };
+            return refuse(format!("{} {verb} missing{round}", first_of(&absent)));
+        }
+    }
+    Ok(rounds.len())
+}
