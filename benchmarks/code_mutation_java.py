@@ -11,10 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from measure import ROOT, print_table
+from measure import ROOT, SNEAKPATH, TARGET, print_table
 
-TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
-SNEAKPATH = TARGET / "release" / "sneakpath"
 JUNIT = TARGET / "tools" / "junit" / "junit-platform-console-standalone.jar"
 PIT = {"pitest-command-line": "1.17.4", "pitest-junit5-plugin": "1.2.1"}
 # PIT's workers reach it through a socket, which must not be open to the network.

@@ -1,17 +1,15 @@
 """CPU time per mutant of StrykerJS and of Sneakpath, on one class and its 30 tests."""
 
 import json
-import os
 import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import ROOT, Run, print_table, run_once
+from measure import ROOT, TARGET, Run, print_table, run_once
 
 PACKAGES = ["@stryker-mutator/core@9.6.1", "@stryker-mutator/mocha-runner@9.6.1", "mocha@11.8.0"]
 SUBJECT = ROOT / "benchmarks/library_desk"
-TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 STRYKER = {
     # Its runner for node:test starts a process for each mutant, and knows only whole files.
     "testRunner": "mocha",

@@ -2,12 +2,11 @@
 
 import json
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from measure import ROOT, SNEAKPATH, Run, print_table, run_once
+from peers import python_tools
 
 MUTMUT = "3.10.0"
 PYTEST = "8.3.5"
@@ -43,13 +42,9 @@ def under_sneakpath(folder: Path, tools: Path) -> list[str]:
 
 
 def code_mutation_python() -> None:
+    tools = python_tools("mutmut", f"mutmut=={MUTMUT}", f"pytest=={PYTEST}") / "bin"
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        tools = scratch / "venv" / "bin"
-        subprocess.run([sys.executable, "-m", "venv", tools.parent], check=True)
-        install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        versions = [f"mutmut=={MUTMUT}", f"pytest=={PYTEST}"]
-        subprocess.run([tools / "python", *install, *versions], check=True)
         rows = [
             under_mutmut(project(scratch / "mutmut"), tools),
             under_sneakpath(project(scratch / "sneakpath"), tools),

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import peers
 from measure import COST_HEADINGS, Run, print_table, run, sneakpath
 
 COUNTERS = ("x", "y", "z")
@@ -53,7 +54,7 @@ def verify(sizes: tuple[int, ...], states: int, folder: Path) -> Run:
     """Only the verifier's run is measured, not generating and compiling it."""
     (folder / "counters.pml").write_text(promela_twin(sizes))
     compile_verifier = ["cc", "-O2", "-DSAFETY", "-DBFS", "-w", "-o", "pan", "pan.c"]
-    for command in (["spin", "-a", "counters.pml"], compile_verifier):
+    for command in ([str(peers.spin()), "-a", "counters.pml"], compile_verifier):
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
     # Two to four slots of the hash table for each state.
     measured = run([folder / "pan", f"-w{states.bit_length() + 1}"], folder)
@@ -64,8 +65,8 @@ def verify(sizes: tuple[int, ...], states: int, folder: Path) -> Run:
 
 
 def exploration() -> None:
-    if not shutil.which("spin") or not shutil.which("cc"):
-        sys.exit("this benchmark needs `spin` and `cc`")
+    if not shutil.which("cc"):
+        sys.exit("this benchmark needs `cc`")
     rows = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -12,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-SNEAKPATH = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "sneakpath"
+TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
+SNEAKPATH = TARGET / "release" / "sneakpath"
 REPEATS = 3
 # A run that takes longer than this is steady enough to be measured once.
 LONG_SECONDS = 5.0
@@ -36,6 +38,12 @@ class Run:
 COST_HEADINGS = ["seconds", "CPU seconds", "MB"]
 
 
+class Failed(SystemExit):
+    def __init__(self, command: Sequence[str | Path], status: int) -> None:
+        super().__init__(f"status {status} from: {' '.join(map(str, command))}")
+        self.status = status
+
+
 def run_once(command: Sequence[str | Path], folder: Path) -> Run:
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
@@ -44,7 +52,7 @@ def run_once(command: Sequence[str | Path], folder: Path) -> Run:
         seconds = time.perf_counter() - started
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode != 0:
-            sys.exit(f"status {child.returncode} from: {' '.join(map(str, command))}")
+            raise Failed(command, child.returncode)
         output.seek(0)
         return Run(output.read(), seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
@@ -55,6 +63,17 @@ def run(command: Sequence[str | Path], folder: Path = ROOT) -> Run:
     while len(runs) < REPEATS and runs[0].seconds < LONG_SECONDS:
         runs.append(run_once(command, folder))
     return sorted(runs, key=lambda each: each.seconds)[len(runs) // 2]
+
+
+def run_within(cpu_seconds: int, command: Sequence[str | Path]) -> Run | None:
+    """One run, or nothing if it needs more. A limit on CPU time is fair on a busy machine."""
+    limited = f'ulimit -c 0 && ulimit -St {cpu_seconds} && exec "$@"'
+    try:
+        return run_once(["sh", "-c", limited, "sh", *command], ROOT)
+    except Failed as failure:
+        if failure.status != -signal.SIGXCPU:
+            raise
+        return None
 
 
 def sneakpath(*arguments: str | Path) -> Run:

@@ -10,12 +10,15 @@ from code_mutation_javascript import code_mutation_javascript
 from code_mutation_python import code_mutation_python
 from drivers import drivers
 from exploration import exploration
+from generators import generators
 from hardening import hardening
 from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
 from report import report
+from scaling import scaling
 from selection import selection
 from suite_sizes import suite_sizes
 from web import web
+from workers import workers
 
 
 def default_suites() -> None:
@@ -31,15 +34,17 @@ def default_suites() -> None:
 
 
 def scoring() -> None:
-    model = corpus_file("dot/tcp/tcp_server_ubuntu_trans.dot")
+    tcp = corpus_file("dot/tcp/tcp_server_ubuntu_trans.dot")
+    cases = [(tcp, criterion) for criterion in ("transitions", "transfer-faults", "default")]
+    cases.append((corpus_file("dot/gpl-3.0/esm_controller.dot"), "transitions"))
     rows = []
-    for criterion in ("transitions", "transfer-faults", "default"):
+    for model, criterion in cases:
         run = sneakpath("score", model, "--criterion", criterion, "--operators", "transfer")
         result = run.json()
         suite = result["suites"][0]
         counts = (suite["steps"], result["model_mutants"]["total"], suite["model_killed"])
-        rows.append([criterion, *(f"{count:,}" for count in counts), *run.cost()])
-    print_table(["suite", "steps", "mutants", "killed", *COST_HEADINGS], rows)
+        rows.append([model.stem, criterion, *(f"{count:,}" for count in counts), *run.cost()])
+    print_table(["model", "suite", "steps", "mutants", "killed", *COST_HEADINGS], rows)
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
@@ -49,12 +54,15 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "default-suites": default_suites,
     "drivers": drivers,
     "exploration": exploration,
+    "generators": generators,
     "hardening": hardening,
     "report": report,
+    "scaling": scaling,
     "scoring": scoring,
     "selection": selection,
     "suite-sizes": suite_sizes,
     "web": web,
+    "workers": workers,
 }
 
 

@@ -46,8 +46,12 @@ def compare(options: list[str], peers: dict[str, int]) -> None:
     print_table(["model", "length", "peer", "ratio", *COST_HEADINGS], rows)
 
 
-def suite_sizes() -> None:
+def known_sizes() -> list[dict[str, str]]:
     with PEERS.open(encoding="utf-8", newline="") as file:
-        table = list(csv.DictReader(file, delimiter="\t"))
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def suite_sizes() -> None:
+    table = known_sizes()
     for column, options in OPTIONS.items():
         compare(options, {row["model"]: int(row[column]) for row in table if row[column]})

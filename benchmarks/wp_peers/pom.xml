@@ -1,0 +1,19 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>bench</groupId>
+  <artifactId>automatalib</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>net.automatalib</groupId>
+      <artifactId>automata-util</artifactId>
+      <version>0.12.1</version>
+    </dependency>
+    <!-- Only so that javac finds the annotations that AutomataLib's classes name. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.49.0</version>
+    </dependency>
+  </dependencies>
+</project>
