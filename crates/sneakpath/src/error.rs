@@ -2,6 +2,7 @@
 
 use sneakpath_engine::{Breakdown, RunError, TooLarge};
 use sneakpath_model::{Diagnostic, Rejection, Source};
+use sneakpath_run::mutate::LabError;
 
 /// The end of a command that did its job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,15 @@ impl From<RunError> for Error {
         match error {
             RunError::Harness(message) => Self::Harness(message),
             other => Self::Input(other.to_string()),
+        }
+    }
+}
+
+impl From<LabError> for Error {
+    fn from(error: LabError) -> Self {
+        match error {
+            LabError::Baseline(why) => Self::Finding(why),
+            LabError::Harness(why) => Self::Harness(why),
         }
     }
 }

@@ -10,6 +10,9 @@ use sneakpath_model::{MAX_FILE_BYTES, Source};
 
 use crate::error::{Error, Result};
 
+/// How the name of a file starts while it is being written.
+const DRAFT: &str = ".sneakpath-draft-";
+
 pub fn read(path: &Path) -> Result<Source> {
     let name = path.display().to_string();
     match read_within_limit(path) {
@@ -60,6 +63,10 @@ pub fn is_same(one: &Path, other: &Path) -> bool {
     matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }
 
+pub fn is_draft(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(DRAFT.as_bytes()))
+}
+
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     write_atomically(path, fill)
         .map_err(|error| Error::Input(format!("cannot write {}: {error}", path.display())))
@@ -83,7 +90,8 @@ fn write_atomically(
     let path = path.canonicalize().unwrap_or_else(|_| PathBuf::from(".").join(path));
     fs::create_dir_all(folder_of(&path))?;
     let permissions = existing.map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
-    let draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder_of(&path))?;
+    let mut builder = tempfile::Builder::new();
+    let draft = builder.prefix(DRAFT).permissions(permissions).tempfile_in(folder_of(&path))?;
     fill_file(draft.as_file())?;
     draft.persist(&path)?;
     Ok(())

@@ -5,17 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::bench::Bench;
 use super::control::{Orders, Trace, Tracing};
+use super::error::LabError;
 use super::harness::{Harness, Verdict};
 
 /// No test framework says in advance how long a test takes.
 const FIRST_PATIENCE: Duration = Duration::from_secs(600);
-
-const CANNOT_JUDGE: &str = "so it cannot judge a mutant";
-
-/// Whether a lab's error says that a test ran, and failed with no mutant active.
-pub fn fails_baseline(error: &str) -> bool {
-    error.contains(CANNOT_JUDGE)
-}
 
 /// What one test does to the unmutated code.
 #[derive(Clone, Debug, Default)]
@@ -58,7 +52,7 @@ pub(super) fn measure<H: Harness>(
     built: &H::Built,
     tests: &[&H::Test],
     tracing: Tracing,
-) -> Result<Baseline, String> {
+) -> Result<Baseline, LabError> {
     let orders = Orders { tracing, ..Orders::default() };
     let mut bench = Bench::new(harness, built)?;
     bench.start(&orders)?;
@@ -66,16 +60,16 @@ pub(super) fn measure<H: Harness>(
         Baseline { load_ticks: bench.load.ticks, is_warm: bench.is_warm, ..Baseline::default() };
     baseline.once.extend(bench.load.hits.keys().filter(|_| bench.is_warm));
 
-    let mut pass = |complaint: &str| -> Result<Vec<(Trace, Duration)>, String> {
+    let mut pass = |complaint: &str| -> Result<Vec<(Trace, Duration)>, LabError> {
         let run = |test: &&H::Test| {
             let start = Instant::now();
             let (verdict, trace) =
                 bench.run(&[test], &orders, &orders, FIRST_PATIENCE)?.swap_remove(0);
             if let Verdict::Failed { why, .. } = verdict {
-                return Err(format!(
-                    "the test `{}` {complaint}, {CANNOT_JUDGE}: {why}",
+                return Err(LabError::Baseline(format!(
+                    "the test `{}` {complaint}, so it cannot judge a mutant: {why}",
                     harness.name(test)
-                ));
+                )));
             }
             let (mut trace, time) = (trace.unwrap_or_default(), start.elapsed());
             // Only a process of its own shows what a test reaches by itself.

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::change::{Level, SourceFile};
 use super::copy::ProjectCopy;
+use super::error::LabError;
 use super::harness::Harness;
 use super::loom::{Loom, Probe, Woven};
 use super::mutants::Mutants;
@@ -18,14 +19,14 @@ pub(super) struct Build<B> {
 }
 
 pub(super) struct Refusal {
-    pub why: String,
+    pub why: LabError,
     /// The changes whose lines the compiler named.
     blamed: Vec<usize>,
 }
 
 impl From<String> for Refusal {
     fn from(why: String) -> Self {
-        Self { why, blamed: Vec::new() }
+        Self { why: why.into(), blamed: Vec::new() }
     }
 }
 
@@ -63,7 +64,7 @@ pub(super) fn build<H: Harness>(
             sites: loom.switches.into_iter().collect(),
             _copy: copy,
         }),
-        Err(why) => Err(Refusal { blamed: blame(&why, files, &woven), why }),
+        Err(why) => Err(Refusal { blamed: blame(&why, files, &woven), why: why.into() }),
     }
 }
 
@@ -72,8 +73,8 @@ pub(super) fn build_most<H: Harness, T>(
     harness: &H,
     mutants: &Mutants,
     mut switched: BTreeSet<usize>,
-    check: impl Fn(&Build<H::Built>) -> Result<T, String>,
-) -> Result<(Build<H::Built>, T), String> {
+    check: impl Fn(&Build<H::Built>) -> Result<T, LabError>,
+) -> Result<(Build<H::Built>, T), LabError> {
     let attempt = |switched: &BTreeSet<usize>| {
         let build = build(harness, mutants, &mutants.files, switched)?;
         let checked = check(&build).map_err(|why| Refusal { blamed: Vec::new(), why })?;
@@ -97,8 +98,10 @@ pub(super) fn build_most<H: Harness, T>(
             let first = order.partition_point(|&last| {
                 attempt(&switched.range(..=last).copied().collect()).is_ok()
             });
-            let culprit = &mutants.changes
-                [*order.get(first).ok_or_else(|| format!("the tests are flaky: once, {why}"))?];
+            let Some(&culprit) = order.get(first) else {
+                return Err(why.reworded(|why| format!("the tests are flaky: once, {why}")));
+            };
+            let culprit = &mutants.changes[culprit];
             let is_beside = |&change: &usize| {
                 (mutants.changes[change].file, &mutants.changes[change].range)
                     == (culprit.file, &culprit.range)

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use sneakpath_engine::{Cause, Cell, Progress, Prospector, Test};
 
 use super::change::Level;
+use super::error::LabError;
 use super::lab::{Lab, Outcome};
 use super::model_tests::ModelTests;
 
@@ -35,7 +36,7 @@ pub struct Hardening<'a> {
 
 impl Hardening<'_> {
     /// New tests, each with the survivors that it is kept for.
-    pub fn run(&mut self, survivors: &[usize]) -> Result<Vec<(Test, Vec<usize>)>, String> {
+    pub fn run(&mut self, survivors: &[usize]) -> Result<Vec<(Test, Vec<usize>)>, LabError> {
         let mut killers = self.search(survivors)?;
         let found: Vec<_> = killers.keys().copied().collect();
         self.progress.begin("shrinking", Some(found.len() as u64));
@@ -64,7 +65,7 @@ impl Hardening<'_> {
     }
 
     /// For each mutant that some candidate kills, the shortest that does.
-    fn search(&mut self, survivors: &[usize]) -> Result<BTreeMap<usize, Test>, String> {
+    fn search(&mut self, survivors: &[usize]) -> Result<BTreeMap<usize, Test>, LabError> {
         self.progress.begin("searching for killing tests", Some(self.budget as u64));
         let (mut alive, mut killers) = (survivors.to_vec(), BTreeMap::new());
         let (mut leads, mut size, mut left) = (Vec::new(), FIRST_ROUND_STEPS, self.budget);
@@ -104,7 +105,7 @@ impl Hardening<'_> {
     }
 
     /// All mutants shrink side by side, since each round has to start the program.
-    fn shrink(&mut self, chosen: &mut [(usize, Test)]) -> Result<(), String> {
+    fn shrink(&mut self, chosen: &mut [(usize, Test)]) -> Result<(), LabError> {
         let mut moving: BTreeSet<_> = chosen.iter().map(|&(mutant, _)| mutant).collect();
         for _ in 0..SHRINKING_ROUNDS {
             let (mut tests, mut wanted) = (Vec::new(), Vec::new());
@@ -126,7 +127,7 @@ impl Hardening<'_> {
         Ok(())
     }
 
-    fn rows(&self, tests: &[Test], wanted: &[(usize, Vec<usize>)]) -> Result<Rows, String> {
+    fn rows(&self, tests: &[Test], wanted: &[(usize, Vec<usize>)]) -> Result<Rows, LabError> {
         let rows = Mutex::new(Rows::new());
         if !tests.is_empty() && !wanted.is_empty() {
             let tests = Vec::from_iter(tests);

@@ -12,6 +12,7 @@ use super::bench::{Bench, Run};
 use super::build::{Build, build, build_most};
 use super::control::{Orders, Tracing};
 use super::copy::ProjectCopy;
+use super::error::LabError;
 use super::harness::{Harness, Verdict};
 use super::loom::{Probe, ProbeKind};
 use super::mutants::Mutants;
@@ -75,11 +76,11 @@ impl<'a, H: Harness> Lab<'a, H> {
         mutants: &'a Mutants,
         plan: Plan,
         list: impl Fn(&H::Built) -> Result<Vec<H::Test>, String>,
-    ) -> Result<(Self, Vec<H::Test>, Baseline), String> {
+    ) -> Result<(Self, Vec<H::Test>, Baseline), LabError> {
         let check = |built: &H::Built, tracing| {
             let tests = list(built)?;
             let baseline = baseline::measure(harness, built, &Vec::from_iter(&tests), tracing)?;
-            Ok::<_, String>((tests, baseline))
+            Ok::<_, LabError>((tests, baseline))
         };
         let changes = mutants.list.iter().flat_map(|mutant| &mutant.changes);
         let switched = changes.copied().filter(|_| !plan.is_isolated).collect();
@@ -88,21 +89,18 @@ impl<'a, H: Harness> Lab<'a, H> {
                 .map_err(|why| {
                     // On the user's own text, the lines in a message are right.
                     let plain = ProjectCopy::of(&mutants.root)
+                        .map_err(LabError::Harness)
                         .and_then(|copy| check(&harness.build(&copy)?, Tracing::Watched));
-                    abridged(&plain.err().unwrap_or_else(|| {
-                        format!(
-                            "it fails only with the probes that mutation adds, or is flaky: {why}"
-                        )
-                    }))
+                    let doubt = "it fails only with the probes that mutation adds, or is flaky";
+                    let woven = || why.reworded(|why| format!("{doubt}: {why}"));
+                    plain.err().unwrap_or_else(woven).reworded(abridged)
                 })?;
         if tests.is_empty() {
-            return Err("there are no tests to run".to_owned());
+            return Err(LabError::Harness("there are no tests to run".to_owned()));
         }
         if baseline.once.is_empty() && baseline.tests.iter().all(|test| test.probes.is_empty()) {
-            return Err(
-                "no test reaches the mutated files; do the tests use another copy of them?"
-                    .to_owned(),
-            );
+            let why = "no test reaches the mutated files; do the tests use another copy of them?";
+            return Err(LabError::Harness(why.to_owned()));
         }
         Ok((
             Self { harness, mutants, plan, shared, lone_builds: Mutex::default() },
@@ -117,7 +115,7 @@ impl<'a, H: Harness> Lab<'a, H> {
     }
 
     /// For further tests.
-    pub fn baseline(&self, tests: &[&H::Test]) -> Result<Baseline, String> {
+    pub fn baseline(&self, tests: &[&H::Test]) -> Result<Baseline, LabError> {
         baseline::measure(self.harness, &self.shared.built, tests, self.plan.tracing())
     }
 
@@ -229,7 +227,7 @@ impl<'a, H: Harness> Lab<'a, H> {
         let kept = self.lone_builds.lock().unwrap_or_else(PoisonError::into_inner).remove(&mutant);
         let fresh =
             || build(self.harness, self.mutants, &self.mutants.files_of(mutant), &BTreeSet::new());
-        kept.map_or_else(|| fresh().map(Arc::new).map_err(|refusal| refusal.why), Ok)
+        kept.map_or_else(|| fresh().map(Arc::new).map_err(|refusal| refusal.why.to_string()), Ok)
     }
 
     /// With `from_load`, the process has the mutant from its start, and serves no other.

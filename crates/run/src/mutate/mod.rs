@@ -9,6 +9,7 @@ mod build;
 mod change;
 pub(crate) mod control;
 mod copy;
+mod error;
 mod fingerprint;
 mod harden;
 mod harness;
@@ -20,8 +21,9 @@ mod operators;
 mod own_tests;
 mod placers;
 
-pub use baseline::{Baseline, TestTrace, fails_baseline};
+pub use baseline::{Baseline, TestTrace};
 pub use change::{Change, CodeOperator, Level, SourceFile};
+pub use error::LabError;
 pub use fingerprint::Fingerprint;
 pub use harden::Hardening;
 pub use harness::Harness;

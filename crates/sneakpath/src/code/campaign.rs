@@ -12,9 +12,9 @@ use sneakpath_run::mutate::{
     Baseline, Framework, Harness, Lab, Level, ModelTests, Outcome, OwnTests, ProbeKind,
 };
 
+use super::Mutation;
 use super::memory::{Batch, Memory};
 use super::shortcuts::Shortcuts;
-use super::{Mutation, lab_error};
 use crate::error::{Error, Result};
 use crate::record::{self, Family, Record, Status};
 use crate::{project, terminal};
@@ -67,8 +67,7 @@ impl<'a> Campaign<'a> {
         let plan = self.mutation.plan_for(&harness.target);
         self.progress.begin("building the mutants", None);
         let (lab, tests, baseline) =
-            Lab::open(harness, &self.mutation.mutants, plan, |_| Ok(tests.clone()))
-                .map_err(lab_error)?;
+            Lab::open(harness, &self.mutation.mutants, plan, |_| Ok(tests.clone()))?;
         let load_hits = self.note_hits(&lab, &baseline, &columns);
         suites
             .iter()
@@ -124,7 +123,7 @@ impl<'a> Campaign<'a> {
             let mut killers = killers.lock().unwrap_or_else(PoisonError::into_inner);
             killers.entry(mutant).or_default().extend(own.map(|(&place, _)| place));
         };
-        let baseline = &long.lab.baseline(&Vec::from_iter(&candidates)).map_err(lab_error)?;
+        let baseline = &long.lab.baseline(&Vec::from_iter(&candidates))?;
         let ids = candidates.iter().map(|test| test.id(model)).collect();
         // Apart, or the next stage would take these cells for an earlier run's.
         let context = &format!("{} shrinking", long.context);
@@ -152,7 +151,7 @@ impl<'a> Campaign<'a> {
             let left = budget.checked_sub(test.cost()).filter(|_| seen.insert(test.id(model)));
             left.inspect(|&left| budget = left).is_some()
         });
-        let baseline = &long.lab.baseline(&Vec::from_iter(&short)).map_err(lab_error)?;
+        let baseline = &long.lab.baseline(&Vec::from_iter(&short))?;
         let columns = self.record.add_model_tests(model, &short);
         columns.iter().for_each(|&it| self.record.tests[it].only_for = Some(Family::Code));
         self.note_hits(long.lab, baseline, &columns);
@@ -177,8 +176,7 @@ impl<'a> Campaign<'a> {
         plan.records_calls = records_calls;
         self.progress.begin("building the mutants", None);
         let (lab, names, baseline) =
-            Lab::open(&harness, &self.mutation.mutants, plan, |built| built.list())
-                .map_err(lab_error)?;
+            Lab::open(&harness, &self.mutation.mutants, plan, |built| built.list())?;
         let first = self.record.tests.len();
         for (name, trace) in names.iter().zip(&baseline.tests) {
             let id = record::id_of(&format!("{}\0{name}", self.record.suites[suite].name));

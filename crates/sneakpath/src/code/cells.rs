@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use sneakpath_engine::{Cell, Progress, Test};
 use sneakpath_run::mutate::{Lab, ModelTests, Outcome};
 
+use super::Mutation;
 use super::memory::{Batch, Memory};
-use super::{Mutation, lab_error};
 use crate::error::Result;
 
 impl Mutation {
@@ -25,7 +25,7 @@ impl Mutation {
         progress.begin("building the mutants", None);
         let plan = self.plan_for(&harness.target);
         let (lab, tests, baseline) =
-            Lab::open(harness, &self.mutants, plan, |_| Ok(tests.to_vec())).map_err(lab_error)?;
+            Lab::open(harness, &self.mutants, plan, |_| Ok(tests.to_vec()))?;
         let ids = tests.iter().map(|test| test.id(harness.machine.model())).collect();
         let context = &memory.model_context(harness);
         let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };

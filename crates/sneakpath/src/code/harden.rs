@@ -7,8 +7,8 @@ use sneakpath_engine::{Progress, Prospector, StateSpace, Test};
 use sneakpath_run::Target;
 use sneakpath_run::mutate::{Hardening, Lab, ModelTests, Outcome};
 
+use super::Mutation;
 use super::memory::{Batch, Memory};
-use super::{Mutation, lab_error};
 use crate::error::Result;
 
 /// In steps of a built-in driver. A command or a server takes each step by itself.
@@ -46,7 +46,7 @@ impl Mutation {
         progress.begin("building the mutants", None);
         let plan = self.plan_for(&harness.target);
         let (lab, tests, baseline) =
-            Lab::open(harness, &self.mutants, plan, |_| Ok(suite.to_vec())).map_err(lab_error)?;
+            Lab::open(harness, &self.mutants, plan, |_| Ok(suite.to_vec()))?;
         let ids = tests.iter().map(|test| test.id(harness.machine.model())).collect();
         let context = &memory.model_context(harness);
         let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
@@ -69,7 +69,7 @@ impl Mutation {
         let is_direct = matches!(harness.target, Target::Code(_));
         let budget = prospector.budget() / if is_direct { 1 } else { COST_OF_A_ROUND_TRIP };
         let mut search = Hardening { lab: &lab, budget, prospector, progress };
-        for (test, victims) in search.run(&hardened.survivors).map_err(lab_error)? {
+        for (test, victims) in search.run(&hardened.survivors)? {
             hardened.survivors.retain(|mutant| !victims.contains(mutant));
             hardened.killed_now += victims.len();
             hardened.tests.push(test);

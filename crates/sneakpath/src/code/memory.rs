@@ -12,11 +12,11 @@ use sneakpath_model::Model;
 use sneakpath_run::Settings;
 use sneakpath_run::mutate::{Baseline, Fingerprint, Harness, Lab, ModelTests, Outcome};
 
-use super::{Mutation, lab_error};
+use super::Mutation;
 use crate::error::{Error, Result};
 use crate::shards::{self, Shards, Table};
 use crate::store::{Cache, Store};
-use crate::terminal;
+use crate::{files, terminal};
 
 pub struct Memory<'a> {
     store: Option<&'a Store>,
@@ -58,7 +58,9 @@ impl<'a> Memory<'a> {
             unread.iter().chain(&mutation.marks.path).chain(&streams).chain(shards.places());
         let unread: Vec<_> = unread.filter_map(|path| identity(path)).collect();
         let is_unread = |path: &Path| {
-            shards::is_result(path) || identity(path).is_some_and(|it| unread.contains(&it))
+            shards::is_result_file(path)
+                || files::is_draft(path)
+                || identity(path).is_some_and(|it| unread.contains(&it))
         };
         let Fingerprint { contents: files, libraries } = if store.is_some() || shards.is_used() {
             mutation.mutants.fingerprint(&is_unread).map_err(Error::Input)?
@@ -175,7 +177,7 @@ impl<'a> Memory<'a> {
             Ok(())
         };
         let tests = Vec::from_iter(batch.tests);
-        batch.lab.run(&tests, batch.baseline, &missing, &keep).map_err(lab_error)?;
+        batch.lab.run(&tests, batch.baseline, &missing, &keep).map_err(Error::Harness)?;
         self.shards.keep(table.into_inner().unwrap_or_else(PoisonError::into_inner));
         Ok(())
     }

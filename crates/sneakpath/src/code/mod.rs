@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 use sneakpath_engine::Oracle;
 use sneakpath_model::{Machine, counted};
-use sneakpath_run::mutate::{CodeOperator, Framework, ModelTests, Mutants, Plan, fails_baseline};
+use sneakpath_run::mutate::{CodeOperator, Framework, ModelTests, Mutants, Plan};
 use sneakpath_run::{Code, Settings, Target};
 use tempfile::TempDir;
 
@@ -162,9 +162,4 @@ impl Mutation {
         let inner = sources::real(Path::new("")).ok().and_then(|here| root.strip_prefix(here).ok());
         inner.unwrap_or(root).into()
     }
-}
-
-/// A lab's complaint. A test that fails on the unmutated code is a finding.
-pub fn lab_error(why: String) -> Error {
-    if fails_baseline(&why) { Error::Finding(why) } else { Error::Harness(why) }
 }

@@ -10,7 +10,7 @@ use sneakpath_engine::Cell;
 use sneakpath_model::MAX_FILE_BYTES;
 use sneakpath_run::mutate::Outcome;
 
-use super::{Inputs, Shard};
+use super::{Inputs, Shard, gather};
 use crate::error::{Error, Result};
 use crate::{files, store};
 
@@ -60,16 +60,21 @@ impl ResultFile {
         let (source, name) = (files::read(path)?, path.display());
         let damaged =
             |why: String| Error::Input(format!("{name} is damaged ({why}); run its shard again"));
-        let Header { format } =
-            serde_json::from_str(source.text()).map_err(|error| damaged(error.to_string()))?;
+        // `--merge` takes every path after it, and so may have taken the model's.
+        let unreadable = |error: serde_json::Error| match gather::is_result_file(path) {
+            true => damaged(error.to_string()),
+            false => Error::Input(format!(
+                "--merge takes results of shards, and {name} is none ({error})"
+            )),
+        };
+        let Header { format } = serde_json::from_str(source.text()).map_err(unreadable)?;
         if format > FORMAT {
             return Err(Error::Input(format!(
                 "{name} has format {format}, and this Sneakpath reads format {FORMAT}; \
                  run the shards and the merge with one version"
             )));
         }
-        let mut file: Self =
-            serde_json::from_str(source.text()).map_err(|error| damaged(error.to_string()))?;
+        let mut file: Self = serde_json::from_str(source.text()).map_err(unreadable)?;
         if std::mem::take(&mut file.checksum) != file.hash() {
             return Err(damaged("its checksum is wrong".to_owned()));
         }

@@ -8,18 +8,24 @@ use super::Shard;
 use super::file::ResultFile;
 use super::inputs::first_of;
 use crate::error::{Error, Result};
+use crate::files;
 
 /// A CI system unpacks each job's files into a folder of its own.
 const DEPTH: usize = 3;
 
 pub(super) type Found = (PathBuf, ResultFile);
 
-pub(super) fn is_result_file(path: &Path) -> bool {
+pub fn is_result_file(path: &Path) -> bool {
     path.file_name().and_then(|name| Shard::of_file_name(name.to_str()?)).is_some()
 }
 
-/// By round and shard, so that the order of the paths makes no difference.
-pub(super) fn read(named: &[PathBuf]) -> Result<Vec<Found>> {
+/// By round and shard, so that the order of the paths makes no difference. A shard passes over
+/// its `own_folder`, which the others of its round are filling.
+pub(super) fn read(named: &[PathBuf], own_folder: Option<&Path>) -> Result<Vec<Found>> {
+    let is_own = |file: &PathBuf| {
+        let folder = Path::new(".").join(files::folder_of(file));
+        own_folder.is_some_and(|own| files::is_same(own, &folder))
+    };
     let mut found = Vec::new();
     for path in named {
         let mut paths = if path.is_dir() { files_under(path)? } else { vec![path.clone()] };
@@ -27,6 +33,13 @@ pub(super) fn read(named: &[PathBuf]) -> Result<Vec<Found>> {
         if paths.is_empty() {
             let why = format!("there is no shard-K-of-N.json in {}", path.display());
             return Err(Error::Input(why));
+        }
+        paths.retain(|it| !is_own(it));
+        if paths.is_empty() {
+            return Err(Error::Input(format!(
+                "this shard would write among the results in {}; give each round its own --shard-dir",
+                path.display()
+            )));
         }
         for path in paths {
             found.push((path.clone(), ResultFile::read(&path)?));
@@ -37,19 +50,19 @@ pub(super) fn read(named: &[PathBuf]) -> Result<Vec<Found>> {
 }
 
 pub(super) fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
-    let (mut folders, mut files) = (vec![(top.to_owned(), 0)], Vec::new());
+    let (mut folders, mut found) = (vec![(top.to_owned(), 0)], Vec::new());
     while let Some((folder, depth)) = folders.pop() {
         let entries = fs::read_dir(&folder)
             .map_err(|error| Error::Input(format!("cannot read {}: {error}", folder.display())))?;
         for path in entries.flatten().map(|entry| entry.path()) {
             if !path.is_dir() {
-                files.push(path);
+                found.push(path);
             } else if depth < DEPTH {
                 folders.push((path, depth + 1));
             }
         }
     }
-    Ok(files)
+    Ok(found)
 }
 
 /// Gives the number of rounds. A shard may be there twice.

@@ -20,11 +20,11 @@ use sneakpath_run::mutate::Outcome;
 
 use crate::config;
 use crate::error::{Error, Result, Status};
-use crate::files;
 use crate::terminal::Out;
 pub use args::{Shard, ShardArgs};
 pub use file::Table;
 use file::{FORMAT, ResultFile, View};
+pub use gather::is_result_file;
 pub use inputs::Inputs;
 
 const USUAL_FOLDER: &str = ".sneakpath/shards";
@@ -60,14 +60,9 @@ impl ShardArgs {
     pub fn open(&self, home: &Path) -> Result<Shards> {
         let folder = self.shard_dir.clone().unwrap_or_else(|| home.join(USUAL_FOLDER));
         let own = self.shard.map(|shard| (shard, folder.join(shard.file_name())));
-        let found = gather::read(&self.merge)?;
+        let found = gather::read(&self.merge, own.is_some().then_some(folder.as_path()))?;
         let merged_rounds = gather::count_rounds(&found)?;
-        if let Some((_, file)) = &own {
-            if found.iter().any(|(path, _)| files::is_same(path, file)) {
-                let file = file.display();
-                let why = format!("{file} would be replaced; give each round its own --shard-dir");
-                return Err(Error::Input(why));
-            }
+        if own.is_some() {
             // Now, and not after hours of work.
             std::fs::create_dir_all(&folder).map_err(|error| {
                 Error::Input(format!("cannot make {}: {error}", folder.display()))
@@ -90,12 +85,6 @@ fn holds_code(place: &Path) -> bool {
     let is_code =
         |file: &PathBuf| Language::of(file).is_some() || file.ends_with(config::FILE_NAME);
     gather::files_under(place).is_ok_and(|files| files.iter().any(is_code))
-}
-
-/// Whether a file is named as a result file is, or as its draft.
-pub fn is_result(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    gather::is_result_file(path) || name.strip_prefix(".tmp").is_some_and(|rest| rest.len() == 6)
 }
 
 impl Shards {
@@ -180,7 +169,11 @@ impl Shards {
                 "rows": rows, "file": file,
             }));
         } else {
-            let left = if complete { "" } else { "; a later stage is left" };
+            let left = if complete {
+                ""
+            } else {
+                "; a later stage is left for the merge, or another round"
+            };
             let rows = counted(rows, "row");
             out.line(format!("shard {shard}, round {round}: wrote {rows} to {file}{left}"));
         }

@@ -34,6 +34,7 @@ mod scripts;
 mod scxml;
 mod select;
 mod servers;
+mod shards;
 mod simulate;
 mod states;
 mod stats;

@@ -28,7 +28,7 @@ def test_small():
 
 const OWN: &str = "score --suite test_fee.py --mutate fee.py --operators ror";
 
-fn with_pytest(files: &[(&str, &str)]) -> Sandbox {
+pub fn with_pytest(files: &[(&str, &str)]) -> Sandbox {
     let python = shlex::split(&tool("pytest/bin/python")).unwrap().remove(0);
     let sandbox = Sandbox::with(files);
     sandbox.write("sneakpath.toml", format!("[python]\ninterpreter = {python:?}\n"));

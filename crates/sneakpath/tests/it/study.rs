@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::sandbox::{DOOR, DOOR_CLASS, Sandbox};
 
-const COUNTER: &str = "machine Counter
+pub const COUNTER: &str = "machine Counter
 var n: 0..3 = 0
 input up, down, clear
 output at(value: 0..3)
@@ -16,7 +16,7 @@ Low -> Low : down [n > 0] / n -= 1; emit at(n)
 Full -> Low : clear / n = 0; emit at(n)
 ";
 
-const COUNTER_CLASS: &str = "class Counter:
+pub const COUNTER_CLASS: &str = "class Counter:
     def __init__(self):
         self.n = 0
     def up(self):

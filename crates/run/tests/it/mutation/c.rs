@@ -127,5 +127,5 @@ fn a_command_for_one_test_needs_a_list() {
     let mutants = mutants(&project, &["fee.c"], &[CodeOperator::Aor]);
     let harness = own_tests(&project, &["./a.out", "{test}"], &[]);
     let why = Lab::open(&harness, &mutants, PLAN, |built| built.list()).err().unwrap();
-    assert!(why.contains("needs a `test_list`"), "{why}");
+    assert!(why.to_string().contains("needs a `test_list`"), "{why}");
 }

@@ -128,5 +128,5 @@ fn missing_junit_jars_are_named() {
     harness.settings.java = Default::default();
     let mutants = mutants(&project, &["A.java"], &[Aor]);
     let error = Lab::open(&harness, &mutants, PLAN, BuiltTests::list).err().unwrap();
-    assert!(error.contains("junit-platform-launcher on `class_path`"), "{error}");
+    assert!(error.to_string().contains("junit-platform-launcher on `class_path`"), "{error}");
 }

@@ -100,6 +100,6 @@ fn pytest_says_why_the_baseline_fails() {
         let (mutants, harness) =
             (mutants(&project, &["bank.py"], &[CodeOperator::Aor]), pytest(&project));
         let error = Lab::open(&harness, &mutants, PLAN, |built| built.list()).err().unwrap();
-        assert!(error.contains(why), "{error}");
+        assert!(error.to_string().contains(why), "{error}");
     }
 }
