@@ -12,11 +12,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from measure import ROOT, SNEAKPATH, TARGET, print_table
+from peers import LOOPBACK_ONLY
 
 JUNIT = TARGET / "tools" / "junit" / "junit-platform-console-standalone.jar"
 PIT = {"pitest-command-line": "1.17.4", "pitest-junit5-plugin": "1.2.1"}
-# PIT's workers reach it through a socket, which must not be open to the network.
-LOOPBACK_ONLY = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 
 def install_pit() -> Path:

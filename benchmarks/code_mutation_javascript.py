@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from measure import ROOT, TARGET, Run, print_table, run_once
+from peers import LOOPBACK_ONLY
 
 PACKAGES = ["@stryker-mutator/core@9.6.1", "@stryker-mutator/mocha-runner@9.6.1", "mocha@11.8.0"]
 SUBJECT = ROOT / "benchmarks/library_desk"
@@ -20,8 +21,6 @@ STRYKER = {
     "concurrency": 1,
     "reporters": ["json"],
 }
-# StrykerJS listens on every address, so it gets a network that has only loopback.
-LOOPBACK_ONLY = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 
 def install_stryker() -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import peers
 from mealy_table import MealyTable
-from measure import ROOT, corpus_file, print_table, run_within, sneakpath
+from measure import ROOT, Run, corpus_file, print_table, run_within, sneakpath
 from suite_sizes import known_sizes, length_of
 
 WP_PEERS = ROOT / "benchmarks" / "wp_peers"
@@ -18,50 +18,50 @@ LIMIT = 60
 MOST_STATES_FOR_EXTRA = 100
 # The printer controller's Wp suite is longer than the default budget allows.
 BUDGET = ["--budget", "1000000"]
+WRITE = ["--output", os.devnull]
 
 
 def ms(seconds: float) -> str:
     return f"{1000 * seconds:,.{1 if seconds < 0.1 else 0}f}"
 
 
-def ours(model: Path, *options: str) -> list[str]:
-    """The length, and the whole process without and with writing the suite."""
-    command = ["generate", str(model), "--jobs", "1", "--criterion", *options]
-    bare, written = sneakpath(*command), sneakpath(*command, "--output", os.devnull)
-    return [f"{length_of(bare, model.name):,}", ms(bare.cpu_seconds), ms(written.cpu_seconds)]
+def ours(model: Path, *options: str) -> Run:
+    return sneakpath("generate", model, "--jobs", "1", "--criterion", *options)
 
 
-def wp_peer(command: Sequence[str | Path], times: list[str]) -> list[str]:
-    """A peer times itself, since it goes on to count its suite."""
+def wp_peer(command: Sequence[str | Path], times: list[str], own: Run) -> tuple[str, list[str]]:
+    """Its length and times. A peer times itself, since it goes on to count its suite."""
     run = run_within(LIMIT, command)
     if run is None:
-        return ["stopped", *[f"> {ms(LIMIT)}"] * len(times)]
+        return "stopped", [f"> {ms(LIMIT)}", *[""] * (len(times) - 1)]
     figures = run.json()
-    return [f"{figures['length']:,}", *(ms(figures[time]) for time in times)]
+    cells = [f"{ms(figures[time])} ({figures[time] / own.cpu_seconds:.2f})" for time in times]
+    return f"{figures['length']:,}", cells
 
 
 def compare_wp(tables: dict[Path, MealyTable], folder: Path) -> None:
     aalpy, jars, text = peers.aalpy(), peers.automatalib(), folder / "table.txt"
     subprocess.run(["javac", "-cp", jars, "-d", folder, WP_PEERS / "LearnLibWp.java"], check=True)
-    rows = []
+    lengths, times = [], []
     for extra in ("0", "1"):
         for model, table in tables.items():
             if extra != "0" and len(table.rows) > MOST_STATES_FOR_EXTRA:
                 continue
             text.write_text(table.as_text())
-            length, *own = ours(model, "wp", "--extra-states", extra, *BUDGET)
+            options = ["wp", "--extra-states", extra, *BUDGET]
+            own, written = ours(model, *options), ours(model, *options, *WRITE)
             python = [aalpy, WP_PEERS / "aalpy_wp.py", text, extra]
             java = ["java", "-cp", f"{jars}:{folder}", "LearnLibWp", str(text), extra]
-            aalpy_length, *aalpy_times = wp_peer(python, ["process", "generating"])
-            java_length, *java_times = wp_peer(java, ["process", "generating", "warm"])
-            lengths = [length, aalpy_length, java_length]
-            rows.append(([model.stem, extra], lengths, [*own, *aalpy_times, *java_times]))
-    key = ["model", "extra states"]
+            aalpy_length, aalpy_times = wp_peer(python, ["process", "generating"], own)
+            java_length, java_times = wp_peer(java, ["process", "generating", "warm"], own)
+            key, own_times = [model.stem, extra], [ms(own.cpu_seconds), ms(written.cpu_seconds)]
+            lengths.append([*key, f"{length_of(own, model.name):,}", aalpy_length, java_length])
+            times.append([*key, *own_times, *aalpy_times, *java_times])
+    key = ["model", "extra states", "`wp`"]
     print("### Wp: length\n")
-    print_table([*key, "`wp`", "AALpy", "LearnLib"], [name + cells for name, cells, _ in rows])
-    print("### Wp: CPU ms\n")
-    times = ["`wp`", "written", "AALpy", "inside", "LearnLib", "inside", "warm"]
-    print_table([*key, *times], [name + cells for name, _, cells in rows])
+    print_table([*key, "AALpy", "LearnLib"], lengths)
+    print("### Wp: CPU ms (times ours)\n")
+    print_table([*key, "written", "AALpy", "inside", "LearnLib", "inside", "warm"], times)
 
 
 def graphwalker(jar: Path, model: Path) -> list[str]:
@@ -79,13 +79,14 @@ def compare_tours(tables: dict[Path, MealyTable], folder: Path) -> None:
     jar, graph, rows = peers.graphwalker(), folder / "graph.json", []
     for model, table in tables.items():
         graph.write_text(table.as_graphwalker())
-        shortest, tour = ours(model, "transitions"), ours(model, "tour")
-        rows.append([model.stem, *shortest, *tour, *graphwalker(jar, graph)])
+        row = [model.stem]
+        for criterion in ("transitions", "tour"):
+            written = ours(model, criterion, *WRITE)
+            row += [f"{length_of(written, model.name):,}", ms(written.cpu_seconds)]
+        rows.append([*row, *graphwalker(jar, graph)])
     print("### All transitions\n")
-    own = ["CPU ms", "written"]
-    print_table(
-        ["model", "`transitions`", *own, "`tour`", *own, "GraphWalker", "CPU ms", "one step"], rows
-    )
+    tools = ["`transitions`", "CPU ms", "`tour`", "CPU ms", "GraphWalker", "CPU ms"]
+    print_table(["model", *tools, "one step"], rows)
 
 
 def generators() -> None:

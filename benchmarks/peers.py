@@ -9,6 +9,8 @@ from measure import ROOT, TARGET
 
 TOOLS = TARGET / "tools"
 SPIN = "6.5.2"
+# PIT and StrykerJS open sockets to their workers, so they get a network that has only loopback.
+LOOPBACK_ONLY = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 
 def python_tools(name: str, *requirements: str) -> Path:

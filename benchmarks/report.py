@@ -5,6 +5,7 @@ import os
 import random
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from measure import COST_HEADINGS, SNEAKPATH, print_table, run, run_once
@@ -46,6 +47,17 @@ def elements_report(mutants: int, tests: int) -> str:
     )
 
 
+def save_elements(path: Path, mutants: int, tests: int) -> None:
+    path.write_text(elements_report(mutants, tests))
+
+
+def import_run(mutants: int, tests: int, folder: Path) -> None:
+    # A child's peak memory is never below this process's, so another one makes the text.
+    with ProcessPoolExecutor(1) as other:
+        other.submit(save_elements, folder / "mutation.json", mutants, tests).result()
+    run_once([SNEAKPATH, "score", "--import", "mutation.json"], folder)
+
+
 def seconds_to_open(page: Path, expected: str) -> float:
     """From starting Chromium until it has run the page's script, printed the page and ended."""
     sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
@@ -62,8 +74,7 @@ def report() -> None:
     for mutants, tests in [(1_000, 100), (10_000, 1_000)]:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            (folder / "mutation.json").write_text(elements_report(mutants, tests))
-            run_once([SNEAKPATH, "score", "--import", "mutation.json"], folder)
+            import_run(mutants, tests, folder)
             page, blank = folder / "report.html", folder / "blank.html"
             written = run([SNEAKPATH, "report", "-o", page], folder)
             blank.write_text("<p>blank")

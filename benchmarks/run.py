@@ -2,7 +2,9 @@
 """Builds the release binary, and prints the named benchmarks (or all) as Markdown tables."""
 
 import argparse
+import multiprocessing
 import subprocess
+import sys
 from collections.abc import Callable
 
 from code_mutation_java import code_mutation_java
@@ -66,6 +68,15 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
 }
 
 
+def succeeds(name: str) -> bool:
+    """In a process of its own, since a child's peak memory is never below its parent's."""
+    print(f"## {name}\n", flush=True)
+    process = multiprocessing.Process(target=BENCHMARKS[name])
+    process.start()
+    process.join()
+    return process.exitcode == 0
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
@@ -73,9 +84,8 @@ def main() -> None:
     if unknown := [name for name in names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark {unknown[0]}")
     subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=ROOT, check=True)
-    for name in names:
-        print(f"## {name}\n", flush=True)
-        BENCHMARKS[name]()
+    if failed := [name for name in names if not succeeds(name)]:
+        sys.exit(f"failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -3,13 +3,12 @@
 import random
 import tempfile
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from exploration import counters_model
-from measure import SNEAKPATH, Run, print_table, run, run_once, sneakpath
-from report import elements_report
+from measure import SNEAKPATH, Run, print_table, run, sneakpath
+from report import import_run
 
 INPUTS = 10
 OUTPUTS = 4
@@ -72,16 +71,9 @@ def score(size: int, folder: Path) -> tuple[int, Run]:
     return done.json()["model_mutants"]["total"], done
 
 
-def save_elements(path: Path, mutants: int, tests: int) -> None:
-    path.write_text(elements_report(mutants, tests))
-
-
 def report(size: int, folder: Path) -> tuple[int, Run]:
     tests = 100
-    # A child's peak memory is never below this process's, so another one makes the text.
-    with ProcessPoolExecutor(1) as other:
-        other.submit(save_elements, folder / "mutation.json", size, tests).result()
-    run_once([SNEAKPATH, "score", "--import", "mutation.json"], folder)
+    import_run(size, tests, folder)
     return size * tests, run([SNEAKPATH, "report", "-o", "report.html"], folder)
 
 

@@ -42,9 +42,10 @@ def length(words: set[Word]) -> int:
 
 def main() -> None:
     mealy = load(Path(sys.argv[1]))
-    loaded = time.process_time()
+    # Under a limit on CPU time, the clock of the process moves in coarse ticks.
+    loaded = time.thread_time()
     words = generate(mealy, int(sys.argv[2]))
-    process = time.process_time()
+    process = time.thread_time()
     print(json.dumps({"length": length(words), "generating": process - loaded, "process": process}))
 
 

@@ -49,7 +49,8 @@ pub fn generate(
     if let Some(completeness) = completeness {
         completeness.measure(&mut walker, &paths, &mut coverage, progress);
     }
-    let new = paths[existing.len()..].iter().map(|path| Test::new(walker.stimuli(path)));
+    // Each path is freed as its test is made, which then reuses the memory.
+    let new = paths.into_iter().skip(existing.len()).map(|path| Test::new(walker.stimuli(&path)));
     let tests = existing.iter().cloned().chain(new).collect();
     Ok(Generated { tests, coverage, tour })
 }

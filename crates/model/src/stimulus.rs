@@ -10,10 +10,19 @@ use crate::value::{Call, Value, split_arguments};
 pub type Args = SmallVec<[i64; 2]>;
 
 /// An input with the slots of its arguments, or a wait with its milliseconds.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Stimulus {
     pub input: InputId,
     pub args: Args,
+}
+
+/// A derived clone would copy the arguments one by one, and suites have millions of steps.
+impl Clone for Stimulus {
+    #[inline]
+    fn clone(&self) -> Self {
+        let args = if self.args.is_empty() { Args::new() } else { Args::from_slice(&self.args) };
+        Self { input: self.input, args }
+    }
 }
 
 impl Model {

@@ -20,6 +20,14 @@ use super::problem::{Problem, extensions};
 /// The transitions that the tests are not shown to confirm, and the work that it took to find out.
 /// A suite that leaves none is complete.
 pub(super) fn unconfirmed<T: AsRef<[Input]>>(problem: &Problem, tests: &[T]) -> (Vec<Exit>, usize) {
+    unconfirmed_by(problem, tests.iter().map(|test| test.as_ref().iter().copied()))
+}
+
+/// As [`unconfirmed`], for tests that are not kept as words.
+pub(super) fn unconfirmed_by(
+    problem: &Problem,
+    tests: impl Iterator<Item = impl Iterator<Item = Input>>,
+) -> (Vec<Exit>, usize) {
     let mealy = &problem.mealy;
     let evidence = Evidence::new(mealy, &problem.separation);
     let mut checker = Checker { problem, evidence, proven: vec![None; mealy.len()] };
@@ -27,7 +35,7 @@ pub(super) fn unconfirmed<T: AsRef<[Input]>>(problem: &Problem, tests: &[T]) -> 
     reached.insert(State::START.index());
     for test in tests {
         let mut node = Node::core(State::START);
-        for &input in test.as_ref() {
+        for input in test {
             node = checker.evidence.add(node, &[input]);
             if checker.evidence.is_core(node) {
                 reached.insert(checker.evidence.state(node).index());

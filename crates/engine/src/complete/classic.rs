@@ -1,10 +1,12 @@
 //! The W method (Vasilevskii, 1973; Chow, 1978), Wp (Fujiwara et al., 1991) and HSI (Luo et al.,
 //! 1995). Each sends the access words and their traversals, and differs in what it sends after them.
 
+use fixedbitset::FixedBitSet;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::draft::{Draft, Tests};
+use super::draft::Tests;
+use super::evidence::{Evidence, Node};
 use super::identifiers::{Identifiers, harmonised};
 use super::mealy::{State, Word};
 use super::problem::Problem;
@@ -45,12 +47,11 @@ impl Suffixes {
 
 pub(super) fn suite(problem: &Problem, suffixes: &Suffixes) -> Tests {
     let mealy = &problem.mealy;
-    // With nothing confirmed, a draft merely drops the tests that others begin with.
-    let mut draft = Draft::new(mealy, &problem.separation);
+    let mut tree = Evidence::new(mealy, &problem.separation);
     let mut identify = |from, word: &Word, state, is_last| {
-        draft.send(from, word);
+        let node = tree.add(Node::core(from), word);
         for suffix in suffixes.after(state, is_last) {
-            draft.send(from, &[word, mealy.allowed(state, suffix)].concat());
+            tree.add(node, mealy.allowed(state, suffix));
         }
     };
     mealy.states().for_each(|state| identify(state, &Word::new(), state, false));
@@ -59,42 +60,52 @@ pub(super) fn suite(problem: &Problem, suffixes: &Suffixes) -> Tests {
             identify(exit.0, &word, stop.state, stop.is_last);
         }
     }
-    draft.tests
+    tree.longest_words()
 }
 
 /// Words that between them tell all rivals apart, and for each state those that it needs.
 fn characterise(Problem { mealy, separation, .. }: &Problem) -> (Vec<Word>, Identifiers) {
-    let mut pairs: Vec<_> = (mealy.states())
-        .flat_map(|one| {
-            separation.rivals(one).filter(move |&other| one < other).map(move |other| (one, other))
-        })
-        .collect();
+    let mut pending = separation.rivalries();
+    // Each word, with as much of it as each state needs.
+    let mut all = Vec::<(Word, Vec<u16>)>::new();
+    let need = |one, other| separation.length(one, State::new(other));
+    let longest = |pending: &[FixedBitSet]| {
+        let rows = mealy.states().zip(pending);
+        rows.filter_map(|(one, rivals)| rivals.ones().filter_map(|it| need(one, it)).max()).max()
+    };
     // The longest words go first, since they tell many other pairs apart on the way.
-    pairs.sort_by_key(|&(one, other)| separation.length(one, other));
-    let (mut all, mut own) = (Vec::new(), vec![Vec::<Word>::new(); mealy.len()]);
-    while let Some(&(one, other)) = pairs.last() {
-        let word = separation.word(mealy, one, other);
-        let mut needed = vec![0; mealy.len()];
-        pairs.retain(|&(one, other)| {
-            let length = mealy.separation(one, other, &word);
-            for state in [one, other] {
-                needed[state.index()] = needed[state.index()].max(length.unwrap_or(0));
+    while let Some(length) = longest(&pending) {
+        for one in (0..mealy.len()).rev().map(State::new) {
+            let is_hardest = |&other: &usize| need(one, other) == Some(length);
+            while let Some(other) = pending[one.index()].ones().rfind(is_hardest) {
+                let word = separation.word(mealy, one, State::new(other));
+                let mut needed = vec![0; mealy.len()];
+                mealy.tell_apart(mealy.states(), &word, |state, taken, others| {
+                    if strike_off(&mut pending[state.index()], others) {
+                        needed[state.index()] = taken as u16;
+                    }
+                });
+                all.push((word, needed));
             }
-            length.is_none()
-        });
-        for (words, length) in own.iter_mut().zip(needed).filter(|&(_, length)| length > 0) {
-            words.push(Word::from_slice(&word[..length]));
         }
-        all.push(word);
     }
-    for (state, words) in mealy.states().zip(&mut own) {
-        let mut rivals: Vec<_> = separation.rivals(state).collect();
-        words.reverse();
-        words.retain(|word| {
-            let before = rivals.len();
-            rivals.retain(|&rival| mealy.separation(state, rival, word).is_none());
-            rivals.len() < before
+    // Later words may do the work of an earlier one too.
+    let (mut pending, mut own) = (separation.rivalries(), vec![Vec::new(); mealy.len()]);
+    for (word, needed) in all.iter().rev() {
+        let mut is_kept = FixedBitSet::with_capacity(mealy.len());
+        mealy.tell_apart(mealy.states(), word, |state, taken, others| {
+            let (at, length) = (state.index(), usize::from(needed[state.index()]));
+            if taken <= length && strike_off(&mut pending[at], others) && !is_kept.put(at) {
+                own[at].push(Word::from_slice(&word[..length]));
+            }
         });
     }
-    (all, own)
+    (all.into_iter().map(|(word, _)| word).collect(), own)
+}
+
+/// Whether any of them was pending.
+fn strike_off(pending: &mut FixedBitSet, told: &FixedBitSet) -> bool {
+    let is_news = !pending.is_disjoint(told);
+    pending.difference_with(told);
+    is_news
 }

@@ -120,6 +120,23 @@ impl<'a> Evidence<'a> {
         })
     }
 
+    /// The words that no other begins with. Nothing may be confirmed, or there would be no end.
+    pub fn longest_words(&self) -> Vec<Vec<Input>> {
+        let (mut words, mut word) = (Vec::new(), Vec::new());
+        let below = |node, depth| self.children(node).map(move |child| (depth, child));
+        let mut pending: Vec<_> = below(Node::core(State::START), 0).collect();
+        while let Some((depth, (input, node))) = pending.pop() {
+            word.truncate(depth);
+            word.push(input);
+            let before = pending.len();
+            below(node, depth + 1).for_each(|child| pending.push(child));
+            if pending.len() == before {
+                words.push(word.clone());
+            }
+        }
+        words
+    }
+
     fn attach(&mut self, parent: Node, child: Node) {
         if self.is_core(parent) {
             let slot = self.mealy.slot(self.state(parent), self.entries[child.index()].input);
@@ -199,8 +216,10 @@ impl<'a> Evidence<'a> {
             let (state, before, first) = (self.state(parent), left, range.end);
             for at in range {
                 let (index, runner) = runners[at];
+                if rivals[index] == Node::NONE {
+                    continue;
+                }
                 match self.race(state, runner, input) {
-                    _ if rivals[index] == Node::NONE => {}
                     Race::Won => (rivals[index], left) = (Node::NONE, left - 1),
                     Race::On(child, _) => runners.push((index, child)),
                     Race::Lost => {}

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 
+use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 /// Tables with an entry for each pair of states stay within a few hundred megabytes.
@@ -160,15 +161,37 @@ impl Mealy {
         &word[..word.iter().map_while(step).count()]
     }
 
-    /// How many inputs of the word it takes for two states to answer differently.
-    pub fn separation(&self, mut one: State, mut other: State, word: &[Input]) -> Option<usize> {
-        for (taken, &input) in word.iter().enumerate() {
-            let (own, theirs) = (self.step(one, input)?, self.step(other, input)?);
-            if own.output != theirs.output {
-                return Some(taken + 1);
+    /// Sends a word from many states at once. Where some first answer differently, `told` gets each
+    /// of them, how many inputs that took, and those that it differs from there.
+    pub fn tell_apart(
+        &self,
+        states: impl Iterator<Item = State>,
+        word: &[Input],
+        mut told: impl FnMut(State, usize, &FixedBitSet),
+    ) {
+        let mut others = FixedBitSet::with_capacity(self.len());
+        // Each state with where it has got to, and how many inputs the group has taken.
+        let mut groups = vec![(Vec::from_iter(states.map(|state| (state, state))), 0)];
+        let mut moved = Vec::new();
+        while let Some((group, taken)) = groups.pop() {
+            let Some(&input) = word.get(taken) else { continue };
+            moved.clear();
+            moved
+                .extend(group.iter().filter_map(|&(from, at)| Some((from, self.step(at, input)?))));
+            moved.sort_unstable_by_key(|(_, step)| step.output);
+            others.clear();
+            others.extend(moved.iter().map(|(from, _)| from.index()));
+            for part in moved.chunk_by(|one, other| one.1.output == other.1.output) {
+                if part.len() < moved.len() {
+                    part.iter().for_each(|(from, _)| others.remove(from.index()));
+                    part.iter().for_each(|&(from, _)| told(from, taken + 1, &others));
+                    others.extend(part.iter().map(|(from, _)| from.index()));
+                }
+                if part.iter().any(|(_, step)| step.to != part[0].1.to) {
+                    let group = part.iter().map(|&(from, step)| (from, step.to));
+                    groups.push((group.collect(), taken + 1));
+                }
             }
-            (one, other) = (own.to, theirs.to);
         }
-        None
     }
 }

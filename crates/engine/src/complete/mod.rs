@@ -26,13 +26,12 @@ pub use too_large::TooLarge;
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
 use sneakpath_model::{Mark, Stimulus, counted};
 
 use crate::goal::{Coverage, Criterion, OpenGoal, Status, Tally};
 use crate::progress::Progress;
 use crate::settings::Settings;
-use crate::space::{Edge, Node, StateSpace, Walker};
+use crate::space::{Edge, Label, Node, StateSpace, Walker};
 use classic::Suffixes;
 use mealy::{Exit, Input, State};
 use problem::Problem;
@@ -104,9 +103,8 @@ impl Completeness {
     ) -> Result<Vec<Vec<Edge>>, TooLarge> {
         let mut paths = Vec::new();
         for &method in &self.methods {
-            for test in self.tests(walker.space, method, seed, progress)? {
-                paths.push(self.path(walker, &test));
-            }
+            let tests = self.tests(walker.space, method, seed, progress)?;
+            paths.extend(tests.into_iter().map(|test| self.path(walker, &test)));
         }
         Ok(paths)
     }
@@ -158,9 +156,7 @@ impl Completeness {
     }
 
     fn path(&self, walker: &mut Walker<'_>, word: &[Input]) -> Vec<Edge> {
-        let stimuli: Vec<_> =
-            word.iter().map(|input| self.alphabet[input.index()].clone()).collect();
-        walker.follow(Node::START, &stimuli)
+        walker.follow(Node::START, word.iter().map(|input| &self.alphabet[input.index()]))
     }
 
     /// Adds a row for each method. Its goals are the transitions of the minimised unfolding, and
@@ -173,14 +169,10 @@ impl Completeness {
         progress: &dyn Progress,
     ) {
         progress.begin("checking completeness", None);
-        let mut inputs = FxHashMap::default();
-        let mut input_of = |edge: &Edge| {
-            let find = || self.alphabet.binary_search(&walker.label(edge.label).stimulus).ok();
-            inputs.entry(edge.label).or_insert_with(find).map(Input::new)
-        };
-        let words: Vec<Vec<_>> =
-            paths.iter().map(|path| path.iter().map_while(&mut input_of).collect()).collect();
-        let (open, _) = checker::unconfirmed(&self.problem, &words);
+        let place = |label: &Label| self.alphabet.binary_search(&label.stimulus).ok();
+        let inputs: Vec<_> = walker.labels().map(|label| place(label).map(Input::new)).collect();
+        let words = paths.iter().map(|path| path.iter().map_while(|it| inputs[it.label.index()]));
+        let (open, _) = checker::unconfirmed_by(&self.problem, words);
         let covered = self.problem.mealy.exits().count() - open.len();
         for &criterion in &self.methods {
             coverage

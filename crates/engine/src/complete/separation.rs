@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use fixedbitset::FixedBitSet;
+use fixedbitset::{Block, FixedBitSet};
 
 use super::mealy::{Mealy, State, Word};
 
@@ -14,18 +14,20 @@ pub(super) struct Separation {
 }
 
 impl Separation {
-    /// Searches backwards from the pairs that differ at once.
+    /// Most pairs differ at once, so the search backwards starts from those that take two inputs.
     pub fn of(mealy: &Mealy) -> Self {
-        let mut table = Self { states: mealy.len(), lengths: vec![NEVER; mealy.len().pow(2)] };
+        let mut table = Self::at_once(mealy);
         let mut queue = VecDeque::new();
         let mut alike = 0_usize;
         for one in mealy.states() {
             for other in mealy.states().take(one.index()) {
-                let differ = |input| mealy.separation(one, other, &[input]).is_some();
-                if mealy.colour(one) != mealy.colour(other) {
-                    table.set(one, other, 0);
-                } else if mealy.inputs().any(differ) {
-                    table.set(one, other, 1);
+                if table.length(one, other).is_some() {
+                    continue;
+                }
+                let after =
+                    |input| table.length(mealy.step(one, input)?.to, mealy.step(other, input)?.to);
+                if mealy.inputs().any(|input| after(input) == Some(1)) {
+                    table.set(one, other, 2);
                     queue.push_back((one, other));
                 } else {
                     alike += 1;
@@ -51,6 +53,25 @@ impl Separation {
             }
         }
         table
+    }
+
+    /// With only the pairs that differ in colour or on one input.
+    fn at_once(mealy: &Mealy) -> Self {
+        let mut differ = vec![FixedBitSet::with_capacity(mealy.len()); mealy.len()];
+        for input in mealy.inputs() {
+            mealy.tell_apart(mealy.states(), &[input], |state, _, others| {
+                differ[state.index()].union_with(others);
+            });
+        }
+        let mut lengths = Vec::with_capacity(mealy.len().pow(2));
+        for (one, differ) in mealy.states().zip(differ) {
+            lengths.extend(mealy.states().map(|other| match differ.contains(other.index()) {
+                _ if mealy.colour(one) != mealy.colour(other) => 0,
+                true => 1,
+                false => NEVER,
+            }));
+        }
+        Self { states: mealy.len(), lengths }
     }
 
     #[inline]
@@ -83,12 +104,15 @@ impl Separation {
 
     /// For each state, the set of its rivals.
     pub fn rivalries(&self) -> Vec<FixedBitSet> {
-        let set_of = |state| {
-            let mut set = FixedBitSet::with_capacity(self.states);
-            set.extend(self.rivals(state).map(State::index));
-            set
+        let block = |lengths: &[u16]| -> Block {
+            let is_rival = lengths.iter().map(|&length| length != 0 && length != NEVER);
+            is_rival.enumerate().map(|(bit, is_set)| Block::from(is_set) << bit).sum()
         };
-        (0..self.states).map(State::new).map(set_of).collect()
+        let set_of = |row: &[u16]| {
+            let blocks = row.chunks(Block::BITS as usize).map(block);
+            FixedBitSet::with_capacity_and_blocks(self.states, blocks)
+        };
+        self.lengths.chunks(self.states).map(set_of).collect()
     }
 
     /// A shortest word that tells two rivals apart.

@@ -68,7 +68,7 @@ pub(crate) enum Phase {
 pub(crate) struct Rival<'m> {
     cue: Mark,
     machine: Machine<'m>,
-    liveness: OnceLock<Liveness>,
+    liveness: OnceLock<Box<Liveness>>,
 }
 
 impl<'m> Rival<'m> {
@@ -81,7 +81,8 @@ impl<'m> Rival<'m> {
     }
 
     fn settle(&self, walker: &mut Walker<'_>, model_at: Node) -> Node {
-        walker.settle_rival(model_at, || self.liveness.get_or_init(|| Liveness::of(&self.machine)))
+        let analyse = || Box::new(Liveness::of(&self.machine));
+        walker.settle_rival(model_at, || self.liveness.get_or_init(analyse).as_ref())
     }
 
     /// Away from its patch the mutant is the model, whose explored edges spare the interpreter.

@@ -10,8 +10,10 @@ mod control;
 mod flow;
 mod realise;
 
+use std::sync::OnceLock;
+
 use fixedbitset::FixedBitSet;
-use sneakpath_model::Mark;
+use sneakpath_model::{Mark, Model};
 
 use crate::goal::Criterion;
 use crate::monitor::Monitor;
@@ -121,7 +123,8 @@ fn fired(marks: &[Mark]) -> impl Iterator<Item = usize> {
 struct Job<'o> {
     aim: Aim,
     given: &'o [Vec<Edge>],
-    monitors: Vec<Monitor<'static>>,
+    /// Large, and not needed where the circuit is provably best.
+    monitors: OnceLock<Vec<Monitor<'static>>>,
     witnesses: Vec<Option<&'o Witness>>,
     /// Feasible, and fired neither by a given test nor by every reset.
     open: FixedBitSet,
@@ -146,8 +149,12 @@ impl<'o> Job<'o> {
         }
         let steps = given.iter().flatten().map(|edge| &walker.label(edge.label).marks[..]);
         steps.chain([walker.space.start_marks()]).flat_map(fired).for_each(|at| open.remove(at));
-        let monitors = transitions.map(|id| Monitor::Mark(Mark::Fired(id))).collect();
-        Self { aim, given, monitors, witnesses, open }
+        Self { aim, given, monitors: OnceLock::new(), witnesses, open }
+    }
+
+    fn monitors(&self, model: &Model) -> &[Monitor<'static>] {
+        let monitor = |id| Monitor::Mark(Mark::Fired(id));
+        self.monitors.get_or_init(|| model.transition_ids().map(monitor).collect())
     }
 
     fn witness(&self, transition: usize) -> Option<&Witness> {
@@ -186,7 +193,7 @@ impl<'o> Job<'o> {
 
     fn pruned(&self, walker: &mut Walker<'_>, mut paths: Paths) -> Paths {
         if paths.iter().all(|path| path.len() <= LONGEST_PRUNED) {
-            plan::prune(walker, &self.monitors, &self.open, &mut paths, &Silent);
+            plan::prune(walker, self.monitors(walker.model()), &self.open, &mut paths, &Silent);
         }
         paths
     }
@@ -197,7 +204,8 @@ impl<'o> Job<'o> {
             |witness: &Option<&Witness>| witness.cloned().map_or(Outcome::Unproved, Outcome::Found);
         let outcomes: Vec<_> = self.witnesses.iter().map(outcome).collect();
         let all = [self.given, &paths].concat();
-        paths.extend(plan::cover(walker, &self.monitors, &outcomes, &all, Length::Any, &Silent));
+        let monitors = self.monitors(walker.model());
+        paths.extend(plan::cover(walker, monitors, &outcomes, &all, Length::Any, &Silent));
         paths
     }
 

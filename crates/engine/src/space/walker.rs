@@ -75,6 +75,11 @@ impl<'s> Walker<'s> {
         label_in(self.space, &self.labels, label)
     }
 
+    /// In the order of their numbers.
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        self.space.labels.iter().chain(&self.labels)
+    }
+
     pub fn stimuli(&self, path: &[Edge]) -> Vec<Stimulus> {
         path.iter().map(|edge| self.label(edge.label).stimulus.clone()).collect()
     }
@@ -84,10 +89,12 @@ impl<'s> Walker<'s> {
     }
 
     /// The model's step, unless it cannot be taken.
+    #[inline]
     pub fn step(&mut self, node: Node, stimulus: &Stimulus) -> Option<Edge> {
-        if let Some(edge) = self.space.edge(node, stimulus) {
-            return Some(edge);
-        }
+        self.space.edge(node, stimulus).or_else(|| self.unexplored_step(node, stimulus))
+    }
+
+    fn unexplored_step(&mut self, node: Node, stimulus: &Stimulus) -> Option<Edge> {
         let key = (node, stimulus.clone());
         self.steps.get(&key).copied().unwrap_or_else(|| {
             let edge = self.interpret(node, stimulus);
@@ -112,9 +119,16 @@ impl<'s> Walker<'s> {
     }
 
     /// The edges of these steps, as far as the model can take them.
-    pub fn follow(&mut self, mut node: Node, steps: &[Stimulus]) -> Vec<Edge> {
+    pub fn follow<'a>(
+        &mut self,
+        mut node: Node,
+        steps: impl IntoIterator<Item = &'a Stimulus>,
+    ) -> Vec<Edge> {
+        let steps = steps.into_iter();
+        let mut path = Vec::with_capacity(steps.size_hint().0);
         let step = |stimulus| self.step(node, stimulus).inspect(|edge| node = edge.target);
-        steps.iter().map_while(step).collect()
+        path.extend(steps.map_while(step));
+        path
     }
 
     /// Replaces `edges` with the steps worth taking from a node, on one input or on all.

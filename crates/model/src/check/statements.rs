@@ -39,9 +39,13 @@ impl Checker {
 
     fn block(&mut self, body: &[draft::Statement], scope: Scope<'_>) -> Checked<Vec<Statement>> {
         let outer = self.locals.len();
-        let statements = body.iter().map(|statement| self.statement(statement, scope)).collect();
+        // Collecting would make room for four, and a learned model has a block for each transition.
+        let mut statements = Vec::with_capacity(body.len());
+        let checked = body
+            .iter()
+            .try_for_each(|each| self.statement(each, scope).map(|it| statements.push(it)));
         self.locals.truncate(outer);
-        statements
+        checked.map(|()| statements)
     }
 
     fn statement(&mut self, written: &draft::Statement, scope: Scope<'_>) -> Checked<Statement> {
