@@ -76,6 +76,9 @@ pub fn load_model(path: &Path) -> Result<Model> {
 fn load(sources: Vec<Source>) -> Result<Model> {
     let model = Model::load(sources).map_err(Error::Rejected)?;
     terminal::tell_diagnostics(&model.warnings, &model.sources);
+    sneakpath_run::web::check_shows(&model).map_err(|mistake| {
+        Error::Rejected(Rejection { sources: model.sources.clone(), diagnostics: vec![*mistake] })
+    })?;
     Ok(model)
 }
 

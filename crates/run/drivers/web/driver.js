@@ -3,12 +3,12 @@
 (() => {
   /** A longer timer is not waited for. */
   const SHORT_MS = 300;
+  /** A socket or a worker need not answer at all, so it gets only this long. */
+  const ANSWER_MS = 500;
   /** What starts so often while the page is waited for is taken to go on for ever. */
   const REPEATS = 3;
   const MOST_BUSY_TURNS = 20;
-  const STILL = `*, ::before, ::after, ::backdrop { transition: none !important;
-    animation-duration: 0s !important; animation-delay: 0s !important;
-    scroll-behavior: auto !important; caret-color: transparent !important }`;
+  const STILL = "* { scroll-behavior: auto !important; caret-color: transparent !important }";
 
   const page = /** @type {any} */ (globalThis);
   const { setTimeout, clearTimeout, requestAnimationFrame, Promise } = window;
@@ -17,9 +17,16 @@
   /**
    * A job's `kind` is the same each time that the same code starts it.
    * @typedef {{ kind: string, began: number }} Job
-   * @type {{ jobs: Set<Job>, starts: Map<string, number>, changes: number, wake: () => void }}
+   * @type {{ jobs: Set<Job>, starts: Map<string, number>, changes: number, wake: () => void,
+   *   roots: Set<Document | ShadowRoot> }}
    */
-  const work = sharedWork() ?? { jobs: new Set(), starts: new Map(), changes: 0, wake() {} };
+  const work = sharedWork() ?? {
+    jobs: new Set(),
+    starts: new Map(),
+    changes: 0,
+    wake() {},
+    roots: new Set(),
+  };
   /** @type {Set<Job>} Those of this frame. */
   const ownJobs = new Set();
   let hasLeft = false;
@@ -129,6 +136,54 @@
     }
   }
 
+  function watchMessages() {
+    /** @param {string} kind */
+    const asking =
+      (kind) => (/** @type {() => void} */ call, /** @type {any} */ _, /** @type {any} */ self) => {
+        call();
+        setTimeout(beginUntil(kind, self, ["message", "error", "close"]), ANSWER_MS);
+      };
+    wrap(Worker.prototype, "postMessage", asking("worker"));
+    wrap(WebSocket.prototype, "send", asking("socket"));
+    page.WebSocket = new Proxy(WebSocket, {
+      construct(own, args, target) {
+        const socket = Reflect.construct(own, args, target);
+        beginUntil("request for a socket", socket, ["open", "close"]);
+        return socket;
+      },
+    });
+  }
+
+  /** Takes each animation to its end. Switched off, it would not send the events that pages await. */
+  function endAnimations() {
+    const roots = [...work.roots].filter((root) => root.isConnected);
+    const all = roots.flatMap((root) => root.getAnimations());
+    const running = all.filter((it) => it.playState === "running" && it.playbackRate !== 0);
+    // One that follows the scroll position has no end in time.
+    const timed = running.filter((it) => typeof it.currentTime === "number");
+    for (const animation of timed) {
+      if (animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
+      else Object.assign(animation, { playbackRate: 0, currentTime: 0 });
+    }
+    // Their events come with the next frame.
+    if (timed.length > 0) requestAnimationFrame(begin("animation"));
+  }
+
+  /** After this frame's events, or the wait for the next frame would end with this one. */
+  function endAnimationsSoon() {
+    requestAnimationFrame(endAnimations);
+  }
+
+  function watchAnimations() {
+    wrap(Element.prototype, "animate", (call) => (endAnimationsSoon(), call()));
+    if (!("startViewTransition" in document)) return;
+    wrap(Document.prototype, "startViewTransition", (call) => {
+      const [transition, end] = [call(), begin("view transition")];
+      transition.finished.then(end, end);
+      return transition;
+    });
+  }
+
   function watchDocument() {
     const observer = new MutationObserver((records) => {
       work.changes += 1;
@@ -152,6 +207,9 @@
         characterData: true,
       });
       root.adoptedStyleSheets.push(still);
+      work.roots.add(root);
+      root.addEventListener("transitionrun", endAnimationsSoon, true);
+      root.addEventListener("animationstart", endAnimationsSoon, true);
       return root;
     };
     watch(document);
@@ -195,6 +253,7 @@
     const left = () => began + bound - now();
     work.starts.clear();
     for (let quiet = 0, busy = 0; quiet < 2 && busy < MOST_BUSY_TURNS && left() > 0; ) {
+      endAnimations();
       const changes = work.changes;
       if (pending().length > 0) {
         const timer = setTimeout(() => work.wake(), left());
@@ -244,7 +303,7 @@
   /** @param {any} list @param {string} label */
   function choose(list, label) {
     const isIt = (/** @type {any} */ it) => it.label.replace(/\s+/g, " ").trim() === label;
-    const option = [...(list.options ?? [])].find((it) => isIt(it) && !it.disabled);
+    const option = [...(list.options ?? [])].find((it) => isIt(it) && it.matches(":enabled"));
     if (!option) return { missing: `it has no option ${JSON.stringify(label)}` };
     return enter(list, () => (list.selectedIndex = option.index));
   }
@@ -267,6 +326,7 @@
    * @param {string} verb @param {any} locator @param {string} text
    */
   function prepare(verb, locator, text) {
+    endAnimations();
     const { element, host, warning, missing } = page.sneakpath.find(locator);
     if (missing) return { missing };
     if (host && !element.checkVisibility({ visibilityProperty: true })) {
@@ -297,7 +357,10 @@
 
   watchTimers(["setTimeout", "setInterval"], ["clearTimeout", "clearInterval"]);
   watchTimers(["requestAnimationFrame"], ["cancelAnimationFrame"]);
+  watchTimers(["requestIdleCallback"], ["cancelIdleCallback"]);
   watchRequests();
+  watchMessages();
+  watchAnimations();
   watchDocument();
   watchLeaving();
   page.sneakpathDriver = { work, settle, prepare, leave };

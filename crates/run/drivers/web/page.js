@@ -9,7 +9,7 @@
    * @typedef {{ role: string, name: string, element: any, host?: Element, item?: number }} Entry
    * @typedef {{ role?: string, name?: string, css?: string, nth?: number }} Locator
    * @typedef {{ item?: number, row?: Element, host?: Element, isInert?: boolean,
-   *   isPointed?: boolean, isNamed?: boolean, reveals: string[] }} Context
+   *   isPointed?: boolean, isNamed?: boolean, modal?: Element, reveals: string[] }} Context
    */
   const MOST_LINES = 2000;
   const MOST_LETTERS = 200;
@@ -151,11 +151,27 @@
     return (selector && element.parentElement?.closest(selector.split(":hover")[0] || "*")) || null;
   }
 
+  /** @param {Document | ShadowRoot} root @returns {Element[]} */
+  function modalsIn(root) {
+    const inner = [...root.querySelectorAll("*")].flatMap((it) => it.shadowRoot ?? []);
+    return [...root.querySelectorAll("dialog:modal"), ...inner.flatMap(modalsIn)];
+  }
+
+  /** The modal dialog on top, which is the only one that the pointer can hit. @param {any} page */
+  function topModal(page) {
+    const isHit = (/** @type {any} */ dialog) => {
+      const { x, y, width, height } = dialog.getBoundingClientRect();
+      const hits = dialog.getRootNode().elementsFromPoint(x + width / 2, y + height / 2);
+      return hits.includes(dialog);
+    };
+    const all = modalsIn(page);
+    return (all.length > 1 && all.findLast(isHit)) || all.pop();
+  }
+
   /** Everything visible, in the order of the document. */
   function entries() {
     /** @type {Entry[]} */
     const found = [];
-    const modal = [...document.querySelectorAll("dialog:modal")].pop();
     /** @type {Entry | undefined} The text that is being gathered. */
     let run;
     const endRun = () => {
@@ -188,11 +204,13 @@
       const isGone = style.display === "none";
       if (isGone && host === outer.host) return false;
       const isVisible = style.visibility === "visible" || Boolean(host);
-      const isInert = element !== modal && (outer.isInert || element.inert);
+      const isInert = element !== outer.modal && (outer.isInert || element.inert === true);
       const context = { ...outer, host, isInert, isPointed: style.cursor === "pointer" };
+      // A form has its fields as properties, and a custom element has any that it likes.
+      const control = tag === "label" ? element.control : undefined;
       const isClickable =
         (element.onclick || (context.isPointed && !outer.isPointed)) &&
-        !(outer.isNamed || element.control || tag === "body" || element.querySelector(CONTROLS));
+        !(outer.isNamed || control || tag === "body" || element.querySelector(CONTROLS));
       const role = roleOf(element) ?? (isClickable ? "clickable" : undefined);
       const isInline = ["inline", "contents"].includes(style.display) && tag !== "br";
       const endsRun = role || !isInline || tag === "iframe" || tag === "label";
@@ -203,16 +221,21 @@
         found.push({ role, name, element, host, item: context.item });
       }
       // Text that is a widget's name or value has its line already.
-      if (role ? !CONTAINERS.has(role) : element.control?.checkVisibility()) context.isNamed = true;
+      if (role ? !CONTAINERS.has(role) : control?.checkVisibility()) context.isNamed = true;
       const root = element.shadowRoot ?? (tag === "iframe" && element.contentDocument);
       if (root) context.reveals = [...outer.reveals, ...revealingSelectors(root)];
+      if (root && tag === "iframe" && !isInert) {
+        context.modal = topModal(root);
+        context.isInert = Boolean(context.modal);
+      }
       if (!FORM_TAGS.has(tag)) visitChildren(element, context, isVisible);
       if (endsRun) endRun();
       return true;
     }
 
     const top = document.body ?? document.documentElement;
-    if (top) visit(top, { isInert: Boolean(modal), reveals: revealingSelectors(document) });
+    const modal = topModal(document);
+    if (top) visit(top, { modal, isInert: Boolean(modal), reveals: revealingSelectors(document) });
     endRun();
     return found;
   }
@@ -237,7 +260,7 @@
       is_enabled: !element.matches(":disabled") && element.ariaDisabled !== "true",
       is_checked: element.checked === true || element.ariaChecked === "true",
       value: hasValue ? cut(String(value ?? element.ariaValueNow ?? "")) : "",
-      options: isSelect ? labels([...element.options].filter((it) => !it.disabled)) : [],
+      options: isSelect ? labels(element.querySelectorAll("option:enabled")) : [],
       input_type: element.localName === "input" ? element.type : "",
       submits: submit && nameOf(submit, "button"),
       is_read_only: element.readOnly === true,
@@ -305,6 +328,11 @@
     const missing = { missing: `there is no ${wanted}` };
     const all = entries();
     if (css !== undefined) {
+      try {
+        document.querySelector(css);
+      } catch {
+        return { missing: "that is no CSS selector" };
+      }
       const roots = new Set([document, ...all.map((it) => it.element.getRootNode())]);
       const matches = [...roots].flatMap((root) => [...root.querySelectorAll(css)]);
       const hostFor = (/** @type {Element} */ it) => all.find((one) => one.element === it)?.host;

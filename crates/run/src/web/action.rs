@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::keys::Key;
-use super::words::{Stars, Token, quoted, tokens};
+use super::words::{Stars, Token, check_role, quoted, tokens};
 
 /// One event: one gesture, or several joined by `;`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,6 +90,7 @@ impl Locator {
         let [Token::Word(role), Token::Text(name), rest @ ..] = tokens else {
             return Err(advice.to_owned());
         };
+        check_role(role, &["css"])?;
         let nth = match rest {
             [] => Some(1),
             [Token::Word(place)] => place.strip_prefix('#').and_then(|it| it.parse().ok()),

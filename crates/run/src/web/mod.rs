@@ -20,7 +20,7 @@ use serde::Deserialize;
 
 pub use action::{Action, Gesture, Locator};
 pub use page::Page;
-pub use pattern::Pattern;
+pub use pattern::{Pattern, check_shows};
 pub(crate) use session::Application;
 pub use tab::VIEWPORT;
 pub use table::Options;

@@ -3,7 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::words::{Stars, Token, quoted, tokens};
+use sneakpath_model::{Diagnostic, Model};
+
+use super::words::{Stars, Token, check_role, quoted, tokens};
+
+/// How the lines start that stand for no element.
+const OTHER_ROLES: [&str; 6] = ["title", "location", "alert", "confirm", "prompt", "omitted"];
+/// In the order that a line has them.
+const FLAGS: [&str; 7] =
+    ["value", "checked", "pressed", "selected", "expanded", "disabled", "item"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern(Vec<Token>);
@@ -37,6 +45,19 @@ impl Pattern {
         };
         self.0.iter().map(count).sum()
     }
+}
+
+/// Finds a `shows` line that no page can have. The language leaves their form to this driver.
+pub fn check_shows(model: &Model) -> Result<(), Box<Diagnostic>> {
+    for state in model.states.iter() {
+        for line in &state.shows {
+            if let Err(why) = line.parse::<Pattern>() {
+                let message = format!("this state cannot show `{line}`: {why}");
+                return Err(Box::new(Diagnostic::error(state.span, message)));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// What each star of `own` stands for, if it matches.
@@ -111,12 +132,38 @@ impl FromStr for Pattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let tokens = tokens(text, Stars::Wild)?;
-        match tokens.as_slice() {
-            [Token::Word(_), Token::Text(_), ..] => Ok(Self(tokens)),
-            _ => Err("a line starts with a role and a name, as in `button \"Save\"`".to_owned()),
+        let mut tokens = tokens(text, Stars::Wild)?;
+        let [Token::Word(role), Token::Text(name), flags @ ..] = tokens.as_mut_slice() else {
+            return Err("a line starts with a role and a name, as in `button \"Save\"`".to_owned());
+        };
+        check_role(role, &OTHER_ROLES)?;
+        if !matches!(role.as_str(), "alert" | "confirm" | "prompt") {
+            // A text that is copied from a page has its no-break spaces, which its line has not.
+            name.iter_mut().for_each(|piece| *piece = piece.replace(['\u{a0}', '\u{202f}'], " "));
         }
+        if !are_flags(flags) {
+            return Err(
+                "after the name come only `value \"…\"`, `checked`, `pressed`, `selected`, \
+                        `expanded`, `disabled` and `item N`, in this order"
+                    .to_owned(),
+            );
+        }
+        Ok(Self(tokens))
     }
+}
+
+fn are_flags(mut tokens: &[Token]) -> bool {
+    for flag in FLAGS {
+        tokens = match tokens {
+            [Token::Word(word), rest @ ..] if word == flag => match (flag, rest) {
+                ("value", [Token::Text(_), rest @ ..]) => rest,
+                ("item", [Token::Word(place), rest @ ..]) if place.parse::<u32>().is_ok() => rest,
+                _ => rest,
+            },
+            _ => tokens,
+        };
+    }
+    tokens.is_empty()
 }
 
 impl fmt::Display for Pattern {

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use headless_chrome::protocol::cdp::types::Method;
-use headless_chrome::protocol::cdp::{Browser, Emulation, Fetch, Inspector, Page, Runtime, Target};
+use headless_chrome::protocol::cdp::{
+    Browser, Emulation, Fetch, Inspector, Network, Page, Runtime, Target,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -26,7 +28,7 @@ pub(super) struct Tab {
     target: String,
     session: String,
     popups: HashSet<String>,
-    /// The frames that are loading.
+    /// The frames, scripts and style sheets that are loading.
     loading: HashSet<String>,
     /// How many loads have begun.
     pub loads: u64,
@@ -97,6 +99,7 @@ impl Tab {
         self.ask::<Page::Enable>(json!({}))?;
         self.ask::<Runtime::Enable>(Value::Null)?;
         self.ask::<Inspector::Enable>(Value::Null)?;
+        self.ask::<Network::Enable>(json!({}))?;
         self.ask::<Emulation::SetDeviceMetricsOverride>(
             json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false }),
         )?;
@@ -179,7 +182,7 @@ impl Tab {
         Ok(())
     }
 
-    /// A frame that is still loading at `time` is not waited for again.
+    /// What is still loading at `time` is not waited for again.
     pub fn await_loading(&mut self, time: Instant) -> Result<(), Fault> {
         self.listen(time, |tab| tab.loading.is_empty())?;
         self.loading.clear();
@@ -187,7 +190,10 @@ impl Tab {
     }
 
     pub fn is_on_origin(&self, url: &str) -> bool {
-        url.strip_prefix(&self.origin).is_some_and(|path| path.starts_with('/'))
+        // The browser writes a host's name in small letters.
+        url.split_at_checked(self.origin.len()).is_some_and(|(origin, path)| {
+            origin.eq_ignore_ascii_case(&self.origin) && path.starts_with('/')
+        })
     }
 
     fn next(&mut self, deadline: Instant) -> Result<Message, Fault> {
@@ -263,6 +269,18 @@ impl Tab {
                 self.loading.insert(frame.to_owned());
             }
             "Page.frameStoppedLoading" | "Page.frameDetached" => drop(self.loading.remove(frame)),
+            // A page cannot see its own `import()`. A worker's script has no loader, and its end
+            // is told to the worker alone.
+            "Network.requestWillBeSent"
+                if matches!(text(&event["type"]), "Script" | "Stylesheet")
+                    && !text(&event["loaderId"]).is_empty() =>
+            {
+                self.loads += 1;
+                self.loading.insert(text(&event["requestId"]).to_owned());
+            }
+            "Network.loadingFinished" | "Network.loadingFailed" => {
+                self.loading.remove(text(&event["requestId"]));
+            }
             _ => {}
         }
         Ok(())

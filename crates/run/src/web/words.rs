@@ -1,5 +1,10 @@
 //! The words and quoted texts that actions, lines and patterns are made of.
 
+/// The roles that page.js gives to elements.
+const ROLES: &str = "button link menuitem tab treeitem option clickable checkbox switch \
+    menuitemcheckbox radio menuitemradio textbox searchbox spinbutton slider combobox listbox \
+    text heading img progressbar meter dialog alertdialog menu";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Word(String),
@@ -15,6 +20,15 @@ pub(super) enum Stars {
 
 pub(super) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
+}
+
+/// A misspelt role would match nothing, and so pass wherever nothing is expected.
+pub(super) fn check_role(role: &str, others: &[&str]) -> Result<(), String> {
+    let known = Vec::from_iter(ROLES.split(' ').chain(others.iter().copied()));
+    if known.contains(&role) {
+        return Ok(());
+    }
+    Err(format!("there is no role `{role}`: write one of {}", known.join(", ")))
 }
 
 pub(super) fn tokens(line: &str, stars: Stars) -> Result<Vec<Token>, String> {

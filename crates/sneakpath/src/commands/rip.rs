@@ -87,12 +87,26 @@ impl Rip {
         if let Some(file) = &self.flow {
             write_sealed(file, &ripped.flow.to_dot())?;
         }
+        if let Some(file) = config.path.as_ref().filter(|_| !self.is_tested_with(&config)) {
+            eprintln!(
+                "warning: `test` will not read {} for this model, so its [server] and [web] will \
+                 not apply: keep the model beside a {} that names it, or no model",
+                file.display(),
+                config::FILE_NAME
+            );
+        }
         if json {
             out.json(&self.as_json(&ripped));
         } else {
             self.show(out, &page, &ripped);
         }
         Ok(Status::Fine)
+    }
+
+    /// Another model's file binds that model's inputs and states, so it cannot serve this one.
+    fn is_tested_with(&self, config: &Config) -> bool {
+        files::folder_of(&self.output).join(config::FILE_NAME).exists()
+            && config.model.as_ref().is_none_or(|model| files::is_same(model, &self.output))
     }
 
     /// With the folder that it starts from, and its name for people.

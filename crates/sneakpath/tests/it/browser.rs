@@ -102,6 +102,68 @@ fn a_page_is_read_worked_and_reset() {
     assert_eq!(visit.lines(), start);
 }
 
+const LATECOMERS: &str = r#"<!doctype html><p id=out></p>
+<style>#fade { transition: opacity 9s } .gone { opacity: 0 } .pop { animation: pop 9s }
+#spin { animation: pop 1s infinite } @keyframes pop { to { rotate: 90deg } }</style>
+<script>var say = (text) => { out.textContent = text }
+const socket = new WebSocket('ws://ECHO'), worker = new Worker('worker.js')
+socket.onmessage = worker.onmessage = (event) => say(event.data)</script>
+<button id=fade onclick="className = 'gone'; this.ontransitionend = () => say('faded')">Fade</button>
+<button onclick="className = 'pop'; this.onanimationend = () => say('popped')">Pop</button>
+<button id=spin onclick="animate({ opacity: 0 }, 9000).onfinish = () => say('ended')">Spin</button>
+<button onclick="document.startViewTransition(() => say('viewed'))">View</button>
+<button onclick="import('./a.js')">Import</button>
+<button onclick="worker.postMessage('worked')">Work</button>
+<button onclick="socket.send('echoed')">Send</button>"#;
+
+#[test]
+fn animations_modules_workers_and_sockets_are_waited_for() {
+    let echo = TcpListener::bind("127.0.0.1:0").unwrap();
+    let page = LATECOMERS.replace("ECHO", &echo.local_addr().unwrap().to_string());
+    std::thread::spawn(move || {
+        let mut socket = tungstenite::accept(echo.accept().unwrap().0).unwrap();
+        let message = socket.read().unwrap();
+        std::thread::sleep(Duration::from_millis(50));
+        socket.send(message).unwrap();
+    });
+    let mut visit = Visit::to(&[
+        ("index.html", &page),
+        ("a.js", "import './b.js'"),
+        ("b.js", "import './c.js'"),
+        ("c.js", "say('imported')"),
+        ("worker.js", "onmessage = (event) => setTimeout(() => postMessage(event.data), 50)"),
+    ]);
+    for (button, text) in [
+        ("Fade", "faded"),
+        ("Pop", "popped"),
+        ("Spin", "ended"),
+        ("View", "viewed"),
+        ("Import", "imported"),
+        ("Work", "worked"),
+        ("Send", "echoed"),
+    ] {
+        visit.gives(&format!("click button \"{button}\""), &format!("text \"{text}\""));
+    }
+}
+
+#[test]
+fn only_the_modal_dialog_on_top_is_read_wherever_it_is() {
+    let page = r#"<button onclick="first.showModal()">Open</button>
+        <div id=host><button onclick="second.showModal()">More</button></div>
+        <form><input type=hidden name=inert><input name=control> Kept</form>
+        <select name=size><option>S<optgroup disabled><option>L</select><script>
+        host.attachShadow({ mode: 'open' }).innerHTML = '<dialog>Sure?</dialog><dialog><slot>'
+        var [second, first] = host.shadowRoot.children</script>"#;
+    let mut visit = Visit::to(&[("index.html", page)]);
+    assert_eq!(visit.lines()[2..4], [r#"textbox "control""#, r#"text "Kept""#]);
+    assert_eq!(visit.page.gui().unwrap().widgets[2].options, ["S"]);
+    assert!(visit.breaks(r#"click css "p[""#).to_string().ends_with("no CSS selector"));
+    visit.gives(r#"click button "Open""#, r#"dialog """#);
+    assert_eq!(visit.lines()[2..], [r#"button "More""#]);
+    visit.gives(r#"click button "More""#, r#"dialog """#);
+    assert_eq!(visit.lines()[2..], [r#"text "Sure?""#]);
+}
+
 #[test]
 fn a_page_stays_on_its_origin_and_in_its_folder() {
     let other = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -228,6 +290,9 @@ fn a_mistake_in_the_web_table_is_shown_at_its_line() {
     for (old, new, line, message) in [
         ("{word}", "{ward}", 3, "nothing gives `{ward}` a value"),
         ("click button", "clack button", 3, "an action starts with"),
+        ("click button", "click buton", 3, "there is no role `buton`"),
+        ("no button", "no buton", 4, "there is no role `buton`"),
+        ("\"Clear\"']", "\"Clear\" disabled checked']", 5, "in this order"),
         ("states.Empty", "states.Void", 4, "there is no state `Void`"),
         ("['button \"Clear\"']", "['button']", 5, "a role and a name"),
         ("\"{} left\"", "{}", 6, "inside quotes"),
@@ -309,6 +374,9 @@ On -> Off : `click button "Flip"`
     sandbox.edit("index.html", ">off<", ">dim<");
     let run = sandbox.run("test model.sneak --impl index.html").exits(1);
     run.prints("the start must be Off").prints("extra     text \"dim\"").prints(".png");
+
+    sandbox.edit("model.sneak", "text \"on\"", "text on");
+    sandbox.run("check model.sneak").exits(2).complains("cannot show").complains("model.sneak:7");
 }
 
 #[test]
@@ -318,6 +386,7 @@ fn actions_and_patterns_are_written_as_they_are_read() {
     for bad in ["", "click", "click button \"a", "press Entr", "click link \"a\" #0"] {
         assert!(bad.parse::<Action>().is_err(), "{bad}");
     }
+    assert!("text \"5\u{a0}kg\"".parse::<Pattern>().unwrap().matches(r#"text "5 kg""#));
     let pattern: Pattern = r#"text "a*\*""#.parse().unwrap();
     assert_eq!(pattern.to_string(), r#"text "a*\*""#);
     assert!(pattern.matches(r#"text "a \" b*""#));

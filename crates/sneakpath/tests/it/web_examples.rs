@@ -15,12 +15,13 @@ static SUITE: LazyLock<String> = LazyLock::new(|| {
     sandbox.read("suite.json")
 });
 
+/// The default suite covers these too, in four times the steps.
+const TRANSITIONS: &str = "--criterion transitions";
+
 #[track_caller]
-fn assert_found(file: &str, right: &str, wrong: &str, shortest: &str) {
-    let sandbox = Sandbox::example("notes");
-    sandbox.write("suite.json", &*SUITE);
+fn assert_found(sandbox: Sandbox, tests: &str, [file, right, wrong]: [&str; 3], shortest: &str) {
     sandbox.edit(file, right, wrong);
-    let failures = failing_inputs(&sandbox.run("test --suite suite.json --json").exits(1).json());
+    let failures = failing_inputs(&sandbox.run(&format!("test {tests} --json")).exits(1).json());
     assert!(failures.iter().any(|inputs| inputs == shortest), "{failures:?}");
 }
 
@@ -35,23 +36,29 @@ fn the_editor_passes_its_hand_written_model() {
 #[test]
 fn a_title_that_is_accepted_twice_is_found_and_shrunk() {
     let refusal = r#"isTaken ? "That title is taken." : """#;
-    assert_found("notebook.js", refusal, r#""""#, "new name new name");
+    let bug = ["notebook.js", refusal, r#""""#];
+    assert_found(Sandbox::example("notes"), TRANSITIONS, bug, "new name new name");
 }
 
 #[test]
 fn a_save_that_saves_nothing_is_found_and_shrunk() {
-    assert_found("editor.js", "note.text = note.draft;", "", "new name write save");
+    let bug = ["editor.js", "note.text = note.draft;", ""];
+    assert_found(Sandbox::example("notes"), TRANSITIONS, bug, "new name write save");
 }
 
 #[test]
 fn an_undo_that_forgets_a_save_is_found_and_shrunk() {
-    assert_found("notebook.js", KEEPS_SAVED_TEXT, "", "new name write save undo");
+    let sandbox = Sandbox::example("notes");
+    sandbox.write("suite.json", &*SUITE);
+    let bug = ["notebook.js", KEEPS_SAVED_TEXT, ""];
+    assert_found(sandbox, "--suite suite.json", bug, "new name write save undo");
 }
 
 #[test]
 fn the_editor_passes_the_model_ripped_from_it_until_it_changes() {
     let sandbox = Sandbox::example("notes");
-    sandbox.run("rip index.html -o ripped.sneak --events 20 -j 1").exits(0);
+    let run = sandbox.run("rip index.html -o ripped.sneak --events 20 -j 1").exits(0);
+    run.complains("`test` will not read sneakpath.toml");
     sandbox.run("test ripped.sneak --impl index.html").exits(0).prints("PASS");
     sandbox.edit("editor.js", "count === 1", "count <= 1");
     sandbox.run("test ripped.sneak --impl index.html").exits(1).prints(r#"text "0 notes""#);

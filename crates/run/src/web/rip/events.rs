@@ -9,11 +9,13 @@ use crate::web::words::quoted;
 use crate::web::{Action, Gesture, Gui, Locator, Pattern, Widget};
 
 const WORDS: [&str; 3] = ["Alpha", "Beta", "Gamma"];
-const USUALLY_AVOIDED: [&str; 9] = [
+const USUALLY_AVOIDED: [&str; 11] = [
     "log out",
+    "log-out",
     "logout",
     "log off",
     "sign out",
+    "sign-out",
     "signout",
     "sign off",
     "delete*account",

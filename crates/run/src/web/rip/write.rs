@@ -124,19 +124,19 @@ fn features(lines: &[String], start: &[String], around: &[String]) -> IndexSet<S
 
 fn camel<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     let words = texts.into_iter().flat_map(|text| text.split(|it: char| !it.is_alphanumeric()));
-    let words = IndexSet::<&str>::from_iter(words.filter(|word| !word.is_empty()));
     let capitalised = |word: &str| {
         let mut letters = word.chars().take(MAX_WORD_LENGTH);
         String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters))
     };
-    words.into_iter().take(MAX_WORDS).map(capitalised).collect()
+    let words = IndexSet::<String>::from_iter(words.filter(|it| !it.is_empty()).map(capitalised));
+    words.into_iter().take(MAX_WORDS).collect()
 }
 
 impl Writer {
     /// The view's name, with as many features as set it apart.
     fn name(&mut self, view: &str, features: IndexSet<String>) -> String {
         let mut parts = Vec::from_iter(Some(view.to_owned()).filter(|it| !it.is_empty()));
-        for feature in features.into_iter().take(MAX_FEATURES) {
+        for feature in features.into_iter().filter(|it| !view.starts_with(it)).take(MAX_FEATURES) {
             parts.push(feature);
             if !self.taken.contains(&parts.join("_")) {
                 break;
