@@ -148,6 +148,8 @@ pub fn end_children_on_signal() -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hangup))?;
     thread::Builder::new().name("signals".to_owned()).spawn(move || {
         if let Some(signal) = signals.forever().next() {
+            // After a lost connection, the next run takes the jobs over.
+            let _watched = crate::slurm::cancel_watched_if(signal != SIGHUP);
             // The lock is never released, so no thread starts another child,
             // or gets to report the death of this one as a crash.
             let running = running();

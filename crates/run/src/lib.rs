@@ -14,6 +14,7 @@ mod protocol;
 mod quote;
 mod server;
 mod settings;
+pub mod slurm;
 mod syntax;
 mod target;
 pub mod web;

@@ -55,6 +55,7 @@
 mod analysis;
 mod characteristics;
 mod cli;
+mod cluster;
 mod code;
 mod code_options;
 mod codegen;

@@ -127,6 +127,11 @@ fn tell(text: std::fmt::Arguments<'_>) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
+/// News of work that takes long, for a terminal or a log.
+pub fn note(message: &str) {
+    tell(format_args!("{}", harmless(message)));
+}
+
 pub fn warn(message: &str) {
     tell(format_args!("{DOUBTFUL}warning{DOUBTFUL:#}: {}", harmless(message)));
 }

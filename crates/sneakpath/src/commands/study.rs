@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::ArgMatches;
 use serde_json::json;
 
+use crate::cluster::ClusterArgs;
 use crate::error::{Error, Result, Status};
 use crate::progress::Bar;
 use crate::record::StudyRecord;
@@ -46,14 +47,27 @@ pub struct Study {
 
     #[command(flatten)]
     shards: ShardArgs,
+
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 impl Study {
     pub fn run(self, matches: &ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
+        self.run_as(&self.cluster.shard_args(&self.shards)?, matches, json, out)
+    }
+
+    fn run_as(
+        &self,
+        part: &ShardArgs,
+        matches: &ArgMatches,
+        json: bool,
+        out: &mut Out,
+    ) -> Result<Status> {
         let (plan, home) = (&study::read(&self.file)?, files::folder_of(&self.file));
         let stem = self.file.file_stem().unwrap_or_default().display();
         let folder = self.output.clone().unwrap_or_else(|| home.join(format!("{stem}-results")));
-        let shards = &self.shards.open(home)?;
+        let shards = &part.open(home)?;
         let open_store = || {
             std::fs::create_dir_all(&folder).map_err(|error| {
                 Error::Input(format!("cannot make {}: {error}", folder.display()))
@@ -72,6 +86,16 @@ impl Study {
         let (is_fresh, unread) = (self.fresh, &unread[..]);
         let store = store.as_ref();
         let runner = Runner { plan, store, shards, is_fresh, jobs, unread, progress: &bar };
+        if self.cluster.submits() && shards.is_shard() {
+            runner.open(&self.file)?;
+            drop(bar);
+            return self.run_as(
+                &self.cluster.campaign(shards, jobs, is_fresh)?,
+                matches,
+                json,
+                out,
+            );
+        }
         let data = runner.measure(&self.file)?;
         drop(bar);
         let Some(store) = store else { return shards.finish(json, out) };

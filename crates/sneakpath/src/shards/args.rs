@@ -20,6 +20,10 @@ pub struct ShardArgs {
     /// Take the results of all shards from these files or folders, and run only what is left
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub merge: Vec<PathBuf>,
+
+    /// A file or folder that no test reads, and that the submitter of this job writes to
+    #[arg(long, hide = true)]
+    pub unread: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +38,7 @@ impl Shard {
         format!("shard-{}-of-{}.json", self.number, self.of)
     }
 
-    pub(super) fn of_file_name(name: &str) -> Option<Self> {
+    pub fn of_file_name(name: &str) -> Option<Self> {
         let middle = name.strip_prefix("shard-")?.strip_suffix(".json")?;
         middle.replacen("-of-", "/", 1).parse().ok()
     }

@@ -7,6 +7,7 @@ mod args;
 mod file;
 mod gather;
 mod inputs;
+mod survey;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -26,6 +27,7 @@ pub use file::Table;
 use file::{FORMAT, ResultFile, View};
 pub use gather::is_result_file;
 pub use inputs::Inputs;
+pub use survey::Standing;
 
 const USUAL_FOLDER: &str = ".sneakpath/shards";
 
@@ -68,7 +70,7 @@ impl ShardArgs {
                 Error::Input(format!("cannot make {}: {error}", folder.display()))
             })?;
         }
-        let mut places = [&self.merge[..], &[folder]].concat();
+        let mut places = [&self.merge[..], &self.unread, &[folder]].concat();
         places.retain(|place| !holds_code(place));
         let mut shards = Shards { own, places, merged_rounds, ..Shards::default() };
         for (path, file) in found {

@@ -38,8 +38,8 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// `file` is the plan's. A shard gives no data.
-    pub fn measure(&self, file: &Path) -> Result<Data> {
+    /// `file` is the plan's. It runs no test.
+    pub fn open(&self, file: &Path) -> Result<Vec<OpenSubject>> {
         // A mistake in the last subject should not wait for the runs of all others.
         let subjects = (self.plan.subjects.iter())
             .map(|it| OpenSubject::new(self.plan, it).map_err(|why| in_subject(&it.name, why)));
@@ -47,6 +47,12 @@ impl Runner<'_> {
         if self.shards.is_used() {
             self.shards.admit(self.inputs(file, &subjects)?)?;
         }
+        Ok(subjects)
+    }
+
+    /// A shard gives no data.
+    pub fn measure(&self, file: &Path) -> Result<Data> {
+        let subjects = self.open(file)?;
         let (mut data, mut seen_models) = (Data::default(), HashSet::new());
         for subject in &subjects {
             // A model that has several implementations must not count for each.

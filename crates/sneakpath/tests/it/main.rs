@@ -36,6 +36,8 @@ mod select;
 mod servers;
 mod shards;
 mod simulate;
+mod slurm;
+mod slurm_cluster;
 mod states;
 mod stats;
 mod study;

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use clap::ArgMatches;
 use sneakpath_engine::{Criterion, Oracle, Purpose, Scoring, Share, StateSpace};
 
+use crate::cluster::ClusterArgs;
 use crate::code::{Memory, Mutation};
 use crate::code_options::CodeArgs;
 use crate::config::{self, Config};
@@ -78,7 +79,7 @@ pub struct Score {
     /// Run nothing, and score a report of Stryker (JSON) or PIT (XML)
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "ModelArgs", "ImplementationArgs", SUITE_ID, COMMAND_ID, CriteriaArgs::ID, "MutationArgs",
-        "coverage", "oracle", "CodeArgs", "ShardArgs",
+        "coverage", "oracle", "CodeArgs", "ShardArgs", "ClusterArgs",
     ])]
     import: Option<PathBuf>,
 
@@ -93,6 +94,9 @@ pub struct Score {
 
     #[command(flatten)]
     shards: ShardArgs,
+
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 impl Score {
@@ -100,7 +104,17 @@ impl Score {
         if let Some(file) = &self.import {
             return self.run_import(file, json, out);
         }
-        let given = self.given_origins(matches)?;
+        self.run_as(&self.cluster.shard_args(&self.shards)?, matches, json, out)
+    }
+
+    fn run_as(
+        &self,
+        part: &ShardArgs,
+        matches: &ArgMatches,
+        json: bool,
+        out: &mut Out,
+    ) -> Result<Status> {
+        let (given, jobs) = (self.given_origins(matches)?, matches.get_one("jobs").copied());
         let (project, alone) = self.open(&given)?;
         let (model, config) = match &project {
             Some(project) => (Some(&project.model), &project.config),
@@ -115,8 +129,8 @@ impl Score {
         let criteria: Vec<_> = origins.iter().flat_map(Origin::criteria).copied().collect();
         let settings = self.criteria.settings(config, &criteria)?;
         let measured = self.measured()?;
-        let mutation = self.mutation(&origins, config, matches.get_one("jobs").copied())?;
-        if mutation.is_none() && self.shards.is_used() {
+        let mutation = self.mutation(&origins, config, jobs)?;
+        if mutation.is_none() && part.is_used() {
             return Err(shards::nothing_to_divide("add --mutate"));
         }
         let narrowed =
@@ -124,7 +138,7 @@ impl Score {
         let narrowed = narrowed.transpose()?;
 
         let suite_files: Vec<_> = origins.iter().filter_map(Origin::file).collect();
-        let shards = self.shards.open(config.folder())?;
+        let shards = part.open(config.folder())?;
         let store = if shards.is_shard() { None } else { Store::if_writable(config.folder())? };
         let store = store.map(|store| store.saving_repeats(!shards.is_used()));
         let matrix = self.keeping.matrix.iter().map(|file| file.path().into());
@@ -154,6 +168,11 @@ impl Score {
                 let ids: Vec<_> = tests.filter_map(|test| Some(test.id(model?))).collect();
                 inputs.add("the model's tests", &ids.join(" "));
                 shards.admit(inputs)?;
+            }
+            if self.cluster.submits() && shards.is_shard() {
+                drop((bar, space));
+                let merge = self.cluster.campaign(&shards, jobs, self.keeping.fresh)?;
+                return self.run_as(&merge, matches, json, out);
             }
             run.score(&mut entries, &mut record, &bar)?;
         }
