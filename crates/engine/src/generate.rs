@@ -1,4 +1,4 @@
-//! From criteria to a suite.
+//! From criteria to a suite, and from a suite to its coverage of them.
 
 use crate::complete::{Completeness, TooLarge};
 use crate::goal::{self, Coverage, Criterion, Goals};
@@ -53,4 +53,28 @@ pub fn generate(
     let new = paths.into_iter().skip(existing.len()).map(|path| Test::new(walker.stimuli(&path)));
     let tests = existing.iter().cloned().chain(new).collect();
     Ok(Generated { tests, coverage, tour })
+}
+
+/// The coverage of each suite. The model must allow every step of every test.
+pub fn coverage(
+    space: &StateSpace<'_>,
+    criteria: &[Criterion],
+    settings: &Settings,
+    suites: &[&[Test]],
+    progress: &dyn Progress,
+) -> Result<Vec<Coverage>, TooLarge> {
+    let completeness = Completeness::of(space, criteria, settings, progress)?;
+    let goals = Goals::of(space, criteria, settings);
+    let outcomes = witness::search_all(space, &goals.monitors, progress);
+    let of_suite = |tests: &&[Test]| {
+        let mut walker = Walker::new(space);
+        let paths: Vec<_> =
+            tests.iter().map(|test| walker.follow(Node::START, &test.steps)).collect();
+        let mut coverage = goal::measure(&walker, &goals, &outcomes, &paths, progress);
+        if let Some(completeness) = &completeness {
+            completeness.measure(&mut walker, &paths, &mut coverage, progress);
+        }
+        coverage
+    };
+    Ok(suites.iter().map(of_suite).collect())
 }

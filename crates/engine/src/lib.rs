@@ -9,12 +9,14 @@ mod execute;
 mod findings;
 mod generate;
 mod goal;
+mod guard;
 mod implementation;
 mod matrix;
 mod monitor;
 mod mutation;
 #[doc(hidden)]
 pub mod named;
+mod operator;
 mod parallel;
 mod plan;
 mod pool;
@@ -24,8 +26,10 @@ mod prospect;
 mod random;
 mod replay;
 mod score;
+mod scoring;
 mod selection;
 mod settings;
+mod shortcuts;
 mod space;
 mod structure;
 mod suite;
@@ -33,27 +37,29 @@ mod witness;
 
 pub use budget::Budget;
 pub use census::Census;
-pub use complete::{Guarantee, TooLarge};
+pub use complete::TooLarge;
 pub use event_pool::{EventPool, EventSuite};
 pub use execute::{
     Breach, Examiner, Failure, Helpers, Judge, Miss, Notes, Oracle, Refusal, RunError, RunOptions,
     Simulation, Site, StandIn, Started, Symptom, Unevaluated, Unseen, Verdicts, run_tests,
-    run_tests_with,
 };
 pub use findings::{Finding, findings};
-pub use generate::{Generated, generate};
-pub use goal::{Coverage, Criterion, OpenGoal, Status, Tally, coverage};
+pub use generate::{Generated, coverage, generate};
+pub use goal::{Coverage, Criterion, Guarantee, OpenGoal, Status, Tally};
 pub use implementation::{Batch, Breakdown, Check, Implementation, Reply};
 pub use matrix::{Cause, Cell, KillMatrix};
-pub use mutation::{Mutant, Operator};
+pub use mutation::Mutant;
+pub use operator::Operator;
 pub use parallel::STACK_BYTES;
 pub use pool::adequate_suites;
 pub use postman::{SingleTest, Tour};
 pub use progress::{Progress, Silent};
 pub use prospect::Prospector;
 pub use random::random_like;
-pub use score::{Fate, Overlap, Scores, Scoring, Share};
+pub use score::{Fate, Overlap, Scores, Share};
+pub use scoring::Scoring;
 pub use selection::{Choice, Cover, fittest_within, random_within};
 pub use settings::{Settings, Walks};
+pub use shortcuts::Shortcuts;
 pub use space::{FaultTrace, Purpose, StateSpace};
 pub use suite::{Test, count_steps};

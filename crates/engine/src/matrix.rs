@@ -4,7 +4,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::named::named_enum;
-use crate::replay::Row;
+
+/// A mutant's cells, each with its test, in the order of the tests.
+pub(crate) type Row = Vec<(u32, Cell)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {

@@ -3,14 +3,11 @@
 use rustc_hash::FxHashMap;
 use sneakpath_model::Mark;
 
-use crate::matrix::{Cause, Cell};
+use crate::matrix::{Cause, Cell, Row};
 use crate::monitor::{Monitor, Phase};
 use crate::parallel::map_with_walker;
 use crate::progress::Progress;
 use crate::space::{Edge, Node, Walker};
-
-/// What one monitor saw, for each test that woke it, in the order of the tests.
-pub(crate) type Row = Vec<(u32, Cell)>;
 
 /// Tests as the model runs them, with the places where the cues of some monitors occur.
 pub(crate) struct Recording<'p> {

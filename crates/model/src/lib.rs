@@ -5,12 +5,14 @@ pub mod diagnostic;
 pub mod draft;
 mod expr;
 mod id;
+mod load;
 mod machine;
 mod model;
 mod operator;
 pub mod read;
 mod show;
 mod source;
+mod spelling;
 mod statement;
 mod stimulus;
 mod types;
@@ -35,9 +37,9 @@ pub use model::{
     Targets, Timer, Transition, Variable,
 };
 pub use operator::{BinaryOp, Builtin, UnaryOp};
-pub use show::{backticked, counted, grouped, quoted, show_ms};
 pub use source::{MAX_FILE_BYTES, Source, Span};
+pub use spelling::{backticked, counted, grouped, quoted, show_ms};
 pub use statement::{Statement, StatementKind};
-pub use stimulus::{Args, Stimulus};
-pub use types::{Collection, Enumeration, Items, Real, Type, real_of, real_slot};
+pub use stimulus::Stimulus;
+pub use types::{Args, Collection, Enumeration, Items, Real, Type, real_of, real_slot};
 pub use value::{Call, Value, applied, split_arguments};

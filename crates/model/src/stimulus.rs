@@ -1,13 +1,10 @@
 //! One step's input as the interpreter takes it, and the way to and from its names.
 
-use smallvec::SmallVec;
-
 use crate::diagnostic::closest;
 use crate::id::InputId;
 use crate::model::{Model, Parameter};
+use crate::types::Args;
 use crate::value::{Call, Value, split_arguments};
-
-pub type Args = SmallVec<[i64; 2]>;
 
 /// An input with the slots of its arguments, or a wait with its milliseconds.
 #[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

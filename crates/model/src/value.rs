@@ -55,7 +55,11 @@ impl fmt::Display for Call {
         match self {
             Self::Input { name, args } => f.write_str(&applied(name, args.values())),
             Self::Wait { ms } => {
-                write!(f, "wait({})", crate::show::show_ms(i64::try_from(*ms).unwrap_or(i64::MAX)))
+                write!(
+                    f,
+                    "wait({})",
+                    crate::spelling::show_ms(i64::try_from(*ms).unwrap_or(i64::MAX))
+                )
             }
         }
     }

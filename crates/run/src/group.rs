@@ -10,8 +10,6 @@ use std::time::{Duration, Instant};
 use rustix::process::{
     Pid, Signal, WaitOptions, kill_process_group, test_kill_process_group, waitpid,
 };
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 /// The time between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(1);
@@ -141,29 +139,11 @@ fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) {
     }
 }
 
-/// Makes Ctrl-C, SIGTERM and SIGHUP end every child, and then exit with 128 plus the signal.
-/// Call it once, from `main`.
-pub fn end_children_on_signal() -> io::Result<()> {
-    let hangup = (!hangup_is_ignored()).then_some(SIGHUP);
-    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain(hangup))?;
-    thread::Builder::new().name("signals".to_owned()).spawn(move || {
-        if let Some(signal) = signals.forever().next() {
-            // After a lost connection, the next run takes the jobs over.
-            let _watched = crate::slurm::cancel_watched_if(signal != SIGHUP);
-            // The lock is never released, so no thread starts another child,
-            // or gets to report the death of this one as a crash.
-            let running = running();
-            end(&running);
-            std::process::exit(128 + signal);
-        }
-    })?;
-    Ok(())
-}
-
-/// Whether this is a run under `nohup`. Only Linux tells without unsafe code.
-fn hangup_is_ignored() -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok())
-        .is_some_and(|mask| mask & (1 << (SIGHUP - 1)) != 0)
+/// Ends every child, and then this process.
+pub(crate) fn exit_with_children(status: i32) -> ! {
+    // The lock is never released, so no thread starts another child,
+    // or gets to report the death of this one as a crash.
+    let running = running();
+    end(&running);
+    std::process::exit(status)
 }

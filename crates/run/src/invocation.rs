@@ -77,3 +77,8 @@ impl Invocation {
         }
     }
 }
+
+pub(crate) fn on_path(program: &str) -> Option<PathBuf> {
+    let folders = std::env::var_os("PATH")?;
+    std::env::split_paths(&folders).map(|folder| folder.join(program)).find(|it| it.is_file())
+}

@@ -60,6 +60,10 @@ pub struct Member {
 }
 
 impl Member {
+    pub fn constructs(&self) -> bool {
+        matches!(self.role, Role::Constructor | Role::Factory)
+    }
+
     /// How well it takes arguments of these kinds, higher being better; nothing if it cannot.
     pub(crate) fn fit(&self, arguments: &[Kind]) -> Option<usize> {
         let is_missing = self.parameters.iter().skip(arguments.len()).any(|left| !left.is_optional);

@@ -95,7 +95,7 @@ impl Way {
         }
         let in_folder = || Settings { folder: folder.clone(), ..settings.clone() };
         let (name, Built { invocation, binding }, driver) = match target {
-            Target::Server(address) if !target.is_page(settings) => {
+            Target::Server(address) if !settings.is_page(target) => {
                 return Ok(Self::Server(Arc::new(Server::new(address, in_folder(), interface))));
             }
             Target::Server(_) | Target::Page(_) => {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::drivers::{c, java, node, python, rust};
 use crate::server::{http, process, tcp};
-use crate::web;
+use crate::{Scheme, Target, Words, web};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -85,6 +85,14 @@ impl Settings {
         "web",
     ];
 
+    /// Whether the target is tested in a browser.
+    pub fn is_page(&self, target: &Target) -> bool {
+        match target {
+            Target::Server(address) => address.scheme != Scheme::Tcp && self.http.is_none(),
+            target => matches!(target, Target::Page(_)),
+        }
+    }
+
     pub fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
         match key {
             "arguments" => self.arguments = Deserialize::deserialize(value)?,
@@ -102,25 +110,5 @@ impl Settings {
             _ => return Err(D::Error::unknown_field(key, Self::KEYS)),
         }
         Ok(())
-    }
-}
-
-/// A list of words, or one text that is split as a shell would, with no expansion.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Words(pub Vec<String>);
-
-impl<'de> Deserialize<'de> for Words {
-    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "expected a text in quotes, or a list of them")]
-        enum Written {
-            Line(String),
-            List(Vec<String>),
-        }
-        let words = match Written::deserialize(value)? {
-            Written::Line(line) => shlex::split(&line),
-            Written::List(words) => Some(words),
-        };
-        words.map(Self).ok_or_else(|| D::Error::custom("a quote in this text is not closed"))
     }
 }

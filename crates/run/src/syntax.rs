@@ -6,7 +6,7 @@ use std::path::Path;
 use tree_sitter::{Parser, Tree};
 
 use crate::Language;
-use crate::mutate::SourceFile;
+use crate::source_file::SourceFile;
 
 const MOST_BYTES: usize = 32 << 20;
 
@@ -226,4 +226,12 @@ impl<'a> Node<'a> {
             Some(next)
         })
     }
+}
+
+/// Whether an attribute of Rust makes a test, which is never mutated.
+pub(crate) fn marks_test(attribute: &str) -> bool {
+    let text = String::from_iter(attribute.split_whitespace());
+    ["#[test]", "#[cfg(test)]"].contains(&text.as_str())
+        || text.starts_with("#[cfg(all(test,")
+        || text.ends_with("::test]")
 }

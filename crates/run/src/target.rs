@@ -4,10 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use crate::Settings;
-use crate::server::{Address, Scheme};
+use crate::Address;
 
-/// A program under test. Relative paths start at [`Settings::folder`].
+/// A program under test. Relative paths start at the settings' folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     /// A command and its arguments, which speaks the protocol itself.
@@ -69,14 +68,6 @@ impl Language {
 }
 
 impl Target {
-    /// Whether it is tested in a browser.
-    pub fn is_page(&self, settings: &Settings) -> bool {
-        match self {
-            Self::Server(address) => address.scheme != Scheme::Tcp && settings.http.is_none(),
-            target => matches!(target, Self::Page(_)),
-        }
-    }
-
     /// As [`FromStr`] does, but a folder below `folder` may stand for its `Cargo.toml`.
     pub fn in_folder(text: &str, folder: &Path) -> Result<Self, TargetError> {
         let (place, name) = text.trim().split_once(':').unwrap_or((text.trim(), ""));

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use sneakpath_engine::STACK_BYTES;
 
+use crate::completions::Completions;
 use crate::error::{Error, Result, Status};
 use crate::terminal::Out;
 use crate::{commands, terminal};
@@ -26,16 +27,23 @@ Exit status:
 )]
 struct Cli {
     #[command(subcommand)]
-    command: commands::Command,
+    command: Command,
 
     /// Print one JSON object and nothing else
     #[arg(long, global = true, display_order = 100)]
     json: bool,
 
-    /// The number of workers [default: one for each core]
+    /// The number of workers [default: one for each core, or fewer for an implementation]
     #[arg(long, short, global = true, value_name = "N", display_order = 100)]
-    #[arg(value_parser = crate::options::jobs)]
+    #[arg(value_parser = crate::values::jobs)]
     jobs: Option<u16>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Work(Box<commands::Command>),
+    Completions(Completions),
 }
 
 /// The binary's whole body.
@@ -55,7 +63,10 @@ pub fn main() -> ExitCode {
 fn run(Cli { command, json, jobs }: Cli, matches: &ArgMatches) -> Result<Status> {
     on_workers(jobs, || {
         let mut out = Out::new();
-        let result = command.run(matches, json, &mut out);
+        let result = match command {
+            Command::Work(command) => command.run(matches, json, &mut out),
+            Command::Completions(command) => Ok(command.run(Cli::command(), json, &mut out)),
+        };
         let written = out.finish();
         result.and_then(|status| written.map(|()| status))
     })
@@ -74,4 +85,25 @@ pub fn on_workers(
             Error::Input(format!("cannot start the workers: {error}; try --jobs 1"))
         })?;
     workers.install(work)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_examples_parse(command: &clap::Command) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let examples = Vec::from_iter(help.lines().filter(|it| it.starts_with("  sneakpath ")));
+        assert!(!examples.is_empty(), "`{}` has no example", command.get_name());
+        for example in examples {
+            let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != ">");
+            Cli::try_parse_from(words).unwrap_or_else(|error| panic!("{example}\n{error}"));
+        }
+        command.get_subcommands().for_each(assert_examples_parse);
+    }
+
+    #[test]
+    fn every_help_has_an_example_that_parses() {
+        assert_examples_parse(&Cli::command());
+    }
 }

@@ -6,6 +6,7 @@ use crate::code::Request;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::options::{self, MutationArgs};
+use crate::values;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Code mutants")]
@@ -19,7 +20,7 @@ pub struct CodeArgs {
     order: Option<u8>,
 
     /// Score only so many code mutants, drawn at random by --seed
-    #[arg(long, value_name = "N", value_parser = options::count)]
+    #[arg(long, value_name = "N", value_parser = values::count)]
     sample: Option<usize>,
 
     /// Mutate only the lines that have changed since this git revision

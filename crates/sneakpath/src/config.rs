@@ -9,15 +9,17 @@ use sneakpath_model::{Diagnostic, Model, Source, Span};
 use sneakpath_run::Settings;
 
 use crate::error::{Error, Result};
-use crate::implementation::Subject;
 use crate::items::{
     self, Item, Parsed, complaint, names, number, paths, read, string, words, wrong_type,
 };
-use crate::{files, options};
+use crate::subject::Subject;
+use crate::{files, values};
 
 pub const FILE_NAME: &str = "sneakpath.toml";
 
+const FORMAT: u64 = 1;
 const KEYS: &[&str] = &[
+    "format",
     "model",
     "impl",
     "command",
@@ -47,7 +49,7 @@ pub struct Config {
     pub subject: Option<Subject>,
     pub suite: Option<PathBuf>,
     pub criteria: Vec<Criterion>,
-    pub operators: Vec<options::Operators>,
+    pub operators: Vec<values::Operators>,
     pub mutate: Vec<PathBuf>,
     pub root: Option<PathBuf>,
     pub ignore: Option<PathBuf>,
@@ -80,11 +82,12 @@ impl Config {
     }
 
     fn parse(text: &str, folder: &Path) -> Parsed<Self> {
-        let table = items::parse(text)?;
+        let table = items::parse_versioned(text, "configuration", FORMAT)?;
         let mut config = Self::default();
         for (key, item) in items::in_order(&table) {
             let name: &str = key.get_ref();
             match name {
+                "format" => {}
                 "model" => config.model = Some(folder.join(string(item)?)),
                 "impl" | "command" if config.subject.is_some() => {
                     return Err(complaint(key.span(), "give either `impl` or `command`, not both"));
@@ -105,13 +108,13 @@ impl Config {
                     let oracle = string(item)?.parse();
                     config.oracle = Some(oracle.map_err(|why| complaint(item.span(), why))?);
                 }
-                "jobs" => config.jobs = Some(number(item, options::jobs)?),
-                "seed" => config.seed = Some(number(item, options::whole)?),
-                "extra_states" => config.extra_states = Some(number(item, options::extra_states)?),
-                "budget" => config.budget = Some(number(item, options::count)?),
-                "timeout" => config.timeout = Some(number(item, options::seconds)?),
-                "start_timeout" => config.start_timeout = Some(number(item, options::seconds)?),
-                "build_timeout" => config.build_timeout = Some(number(item, options::seconds)?),
+                "jobs" => config.jobs = Some(number(item, values::jobs)?),
+                "seed" => config.seed = Some(number(item, values::whole)?),
+                "extra_states" => config.extra_states = Some(number(item, values::extra_states)?),
+                "budget" => config.budget = Some(number(item, values::count)?),
+                "timeout" => config.timeout = Some(number(item, values::seconds)?),
+                "start_timeout" => config.start_timeout = Some(number(item, values::seconds)?),
+                "build_timeout" => config.build_timeout = Some(number(item, values::seconds)?),
                 "methods" => config.methods = methods(item)?,
                 _ if Settings::KEYS.contains(&name) => {
                     read(item, |value| config.run.read(name, value))?

@@ -63,8 +63,29 @@ pub fn is_same(one: &Path, other: &Path) -> bool {
     matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }
 
+/// Without links or `..`, although its last parts may not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = Path::new(".").join(path);
+    let found = path
+        .ancestors()
+        .find_map(|known| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?)));
+    found.unwrap_or(path)
+}
+
+/// The relative path from a folder to a place whose path is resolved.
+pub fn way(from: &Path, to: &Path) -> PathBuf {
+    let from = resolved(from);
+    let shared = from.iter().zip(to).take_while(|(one, other)| one == other).count();
+    from.iter().skip(shared).map(|_| "..".as_ref()).chain(to.iter().skip(shared)).collect()
+}
+
 pub fn is_draft(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(DRAFT.as_bytes()))
+}
+
+pub fn make_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path)
+        .map_err(|error| Error::Input(format!("cannot make {}: {error}", path.display())))
 }
 
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

@@ -1,63 +1,21 @@
-//! What `--impl` or `-- COMMAND` names, and how it is started.
+//! The arguments that name an implementation, and how it is built and started.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use sneakpath_engine::{Oracle, StandIn, Started};
-use sneakpath_model::read::is_model_file;
 use sneakpath_model::{Machine, Model};
 use sneakpath_run::{Interface, Program, Settings, Target};
 
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::project::{Project, load_model};
-use crate::{files, options};
+use crate::subject::Subject;
+use crate::values;
 
 const BUILD_FOLDER: &str = ".sneakpath/build";
 /// Fewer steps than these do not pay for starting one more instance.
 const STEPS_PER_WORKER: usize = 25_000;
-
-/// The thing under test.
-#[derive(Clone, Debug)]
-pub enum Subject {
-    Model(PathBuf),
-    Program { target: Target, folder: PathBuf },
-}
-
-impl Subject {
-    pub fn named(text: &str, folder: &Path) -> std::result::Result<Self, String> {
-        let is_folder_of_models = |path: PathBuf| {
-            files::names_in(&path).is_ok_and(|names| names.iter().any(|name| is_model_file(name)))
-        };
-        let path = folder.join(text.trim());
-        match Target::in_folder(text, folder) {
-            Ok(target) => Ok(Self::Program { target, folder: folder.into() }),
-            Err(_) if is_model_file(text.trim()) || is_folder_of_models(path.clone()) => {
-                Ok(Self::Model(path))
-            }
-            Err(error) => Err(error.to_string()),
-        }
-    }
-
-    pub fn command(words: Vec<String>, folder: &Path) -> Self {
-        Self::Program { target: Target::Command(words), folder: folder.into() }
-    }
-
-    /// The files that it may consist of.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match self {
-            Self::Model(file) => vec![file.clone()],
-            Self::Program { target: Target::Server(_), .. } => Vec::new(),
-            Self::Program { target: Target::Page(file), folder } => vec![folder.join(file)],
-            Self::Program { target: Target::Code(code), folder } => {
-                vec![folder.join(&code.file)]
-            }
-            Self::Program { target: Target::Command(words), folder } => {
-                words.iter().map(|word| folder.join(word)).collect()
-            }
-        }
-    }
-}
 
 #[derive(clap::Args, Default)]
 pub struct ImplementationArgs {
@@ -67,11 +25,11 @@ pub struct ImplementationArgs {
     target: Option<String>,
 
     /// The time for one step [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = options::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     timeout: Option<Duration>,
 
     /// The time from the implementation's start to its greeting [default: 30]
-    #[arg(long, value_name = "SECONDS", value_parser = options::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     start_timeout: Option<Duration>,
 
     /// The implementation: a command that speaks the adapter protocol
@@ -134,8 +92,7 @@ impl ImplementationArgs {
     /// Loads or compiles the implementation, without starting it.
     pub fn build(&self, project: &Project, oracle: Option<Oracle>) -> Result<Built> {
         if matches!(self.subject(project)?, Subject::Program { .. }) {
-            sneakpath_run::end_children_on_signal()
-                .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
+            end_children_on_signal()?;
         }
         self.build_as_guest(project, oracle)
     }
@@ -152,6 +109,12 @@ impl ImplementationArgs {
         let program = Program::build(&target, &settings, &Interface::for_oracle(model, oracle))?;
         Ok(Built::Program { program, target })
     }
+}
+
+/// For a command that starts children.
+pub fn end_children_on_signal() -> Result<()> {
+    sneakpath_run::end_children_on_signal()
+        .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))
 }
 
 /// An implementation that can be started, as often as needed.

@@ -11,6 +11,8 @@ use sneakpath_run::Words;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 
+use crate::values;
+
 pub type Item<'a> = Spanned<DeValue<'a>>;
 pub type Key<'a> = Spanned<DeString<'a>>;
 pub type Parsed<T> = Result<T, Box<Diagnostic>>;
@@ -18,6 +20,20 @@ pub type Parsed<T> = Result<T, Box<Diagnostic>>;
 pub fn parse(text: &str) -> Parsed<DeTable<'_>> {
     let table = DeTable::parse(text).map(Spanned::into_inner);
     table.map_err(|error| complaint(error.span().unwrap_or_default(), error.message()))
+}
+
+/// The key `format` is read first, since a newer file may well have unknown keys.
+pub fn parse_versioned<'a>(text: &'a str, kind: &str, known: u64) -> Parsed<DeTable<'a>> {
+    let table = parse(text)?;
+    if let Some(item) = table.get("format") {
+        let format = number(item, values::whole)?;
+        if format != known {
+            let why =
+                format!("this {kind} has format {format}, and this Sneakpath reads format {known}");
+            return Err(complaint(item.span(), why));
+        }
+    }
+    Ok(table)
 }
 
 /// A table is sorted by key, but the first mistake in the file should be the one shown.

@@ -60,6 +60,7 @@ mod code;
 mod code_options;
 mod codegen;
 mod commands;
+mod completions;
 mod config;
 mod document;
 mod drawing;
@@ -86,9 +87,11 @@ mod sheet;
 mod spelling;
 mod store;
 mod study;
+mod subject;
 mod suite_file;
 mod terminal;
 mod test_record;
+mod values;
 mod wording;
 
 #[doc(hidden)]

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use sneakpath_engine::{Budget, Criterion, Progress, Simulation, StateSpace};
 use sneakpath_model::read::{can_join, holds_model, is_document, is_model_file};
 use sneakpath_model::{Machine, Model, Rejection, Source};
+use sneakpath_run::web::rip::is_flow_graph;
 
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
-use crate::implementation::Subject;
+use crate::subject::Subject;
 use crate::{files, terminal};
 
 pub struct Project {
@@ -133,6 +134,7 @@ fn only_model_in(folder: &Path) -> Result<Vec<Source>> {
             Err(_) => {}
         }
     }
+    models.retain(|model| !is_flow_graph(model.text()));
     if !models.iter().all(is_document) {
         models.retain(|model| !is_document(model));
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use sneakpath_engine::{self as engine, Cause, Cell};
+use sneakpath_engine::{self as engine, Cell};
 use sneakpath_model::Model;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -126,7 +126,8 @@ pub struct Mutant {
     pub reason: Option<String>,
     /// By test, in order. A test that is left out does not reach the mutant; one of which nothing
     /// is known is here, as [`Cell::NotRun`]. Code that is not viable or proved equivalent has none.
-    #[serde(with = "cells")]
+    /// The store packs them apart.
+    #[serde(skip)]
     pub cells: Vec<(usize, Cell)>,
 }
 
@@ -156,7 +157,7 @@ pub enum Status {
     /// Proved.
     Equivalent,
     /// The user marked it as equivalent, and no test kills it.
-    Ignored,
+    Marked,
     /// It does not compile.
     NotViable,
 }
@@ -194,8 +195,8 @@ pub fn steps(model: &Model, test: &engine::Test) -> Vec<String> {
 }
 
 /// Sixteen hex digits.
-pub fn id_of(key: &str) -> String {
-    blake3::hash(key.as_bytes()).to_hex()[..16].to_owned()
+pub fn id_of(key: impl AsRef<[u8]>) -> String {
+    blake3::hash(key.as_ref()).to_hex()[..16].to_owned()
 }
 
 impl Mutant {
@@ -203,47 +204,5 @@ impl Mutant {
     pub fn operator(&self) -> String {
         let names: Vec<_> = self.changes.iter().map(|change| change.operator.as_str()).collect();
         names.join("+")
-    }
-}
-
-/// A cell in a word or three, as `unseen` or `killed 3 wrong`.
-pub fn cell_text(cell: Cell) -> String {
-    match cell {
-        Cell::NotRun => "not-run",
-        Cell::NotReached => "not-reached",
-        Cell::Passed => "passed",
-        Cell::Uninfected => "uninfected",
-        Cell::Unseen => "unseen",
-        Cell::HarnessError => "harness-error",
-        Cell::Killed { step, cause } => return format!("killed {step} {cause}"),
-    }
-    .to_owned()
-}
-
-pub fn cell_of(text: &str) -> Option<Cell> {
-    use Cell::*;
-    if let Some(rest) = text.strip_prefix("killed ") {
-        let (step, cause) = rest.split_once(' ')?;
-        return Some(Killed { step: step.parse().ok()?, cause: cause.parse::<Cause>().ok()? });
-    }
-    let plain = [NotRun, NotReached, Passed, Uninfected, Unseen, HarnessError];
-    plain.into_iter().find(|&cell| cell_text(cell) == text)
-}
-
-mod cells {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-    use sneakpath_engine::Cell;
-
-    pub fn serialize<S: Serializer>(cells: &[(usize, Cell)], out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(cells.iter().map(|&(test, cell)| (test, super::cell_text(cell))))
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(usize, Cell)>, D::Error> {
-        let read = |(test, text): (usize, String)| match super::cell_of(&text) {
-            Some(cell) => Ok((test, cell)),
-            None => Err(D::Error::custom(format!("`{text}` is not a cell"))),
-        };
-        Vec::deserialize(from)?.into_iter().map(read).collect()
     }
 }

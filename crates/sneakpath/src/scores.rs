@@ -27,6 +27,18 @@ impl Reason {
         Self::HarnessError,
     ];
 
+    /// In JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NotReached => "not-reached",
+            Self::NeverInfected => "uninfected",
+            Self::NotTracked => "untracked",
+            Self::NeverSeen => "unseen",
+            Self::NotRun => "not-run",
+            Self::HarnessError => "harness-error",
+        }
+    }
+
     pub fn words(self) -> &'static str {
         match self {
             Self::NotReached => "not reached",

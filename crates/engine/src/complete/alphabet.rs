@@ -6,8 +6,12 @@ use fixedbitset::FixedBitSet;
 use sneakpath_model::{Mark, Stimulus};
 
 use super::TooLarge;
-use crate::space::{Node, StateSpace};
-use crate::{Criterion, Settings, Silent, generate};
+use crate::goal::{Criterion, Goals};
+use crate::plan::Length;
+use crate::progress::Silent;
+use crate::settings::Settings;
+use crate::space::{Node, StateSpace, Walker};
+use crate::{postman, witness};
 
 /// An input with more values than this is sent only those that its guards call for.
 const VALUES_KEPT: usize = 16;
@@ -23,10 +27,7 @@ pub(super) fn of(space: &StateSpace<'_>) -> Result<Vec<Stimulus>, TooLarge> {
     };
     let mut alphabet = BTreeSet::new();
     if !by_input().all(is_kept) {
-        let criteria = [Criterion::Transitions, Criterion::Boundaries];
-        let tests = generate(space, &criteria, &Settings::default(), &[], &Silent)?.tests;
-        alphabet
-            .extend(tests.into_iter().flat_map(|test| test.steps).filter(|step| !is_wait(step)));
+        alphabet.extend(boundary_steps(space).into_iter().filter(|step| !is_wait(step)));
     }
     for values in by_input() {
         let is_sent = alphabet.iter().any(|sent: &Stimulus| sent.input == values[0].input);
@@ -37,6 +38,16 @@ pub(super) fn of(space: &StateSpace<'_>) -> Result<Vec<Stimulus>, TooLarge> {
         return Err(TooLarge::Stimuli(alphabet.len()));
     }
     Ok(alphabet.into_iter().collect())
+}
+
+/// Those of a suite that fires each transition and tries each boundary.
+fn boundary_steps(space: &StateSpace<'_>) -> Vec<Stimulus> {
+    let criteria = [Criterion::Transitions, Criterion::Boundaries];
+    let goals = Goals::of(space, &criteria, &Settings::default());
+    let outcomes = witness::search_all(space, &goals.monitors, &Silent);
+    let (mut walker, searched) = (Walker::new(space), (&goals.monitors[..], &outcomes[..]));
+    let (paths, _) = postman::cover(&mut walker, &criteria, searched, &[], Length::Any, &Silent);
+    paths.iter().flat_map(|path| walker.stimuli(path)).collect()
 }
 
 /// Waits that stop just short of a timer are left out: between them they would reach every

@@ -4,9 +4,8 @@ use std::fmt;
 
 use sneakpath_model::{counted, grouped};
 
-use super::Guarantee;
 use super::mealy::MOST_STATES;
-use crate::goal::Criterion;
+use crate::goal::{Criterion, Guarantee};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TooLarge {

@@ -2,10 +2,10 @@
 
 use sneakpath_model::{Call, Model};
 
-use super::campaign::RunError;
 use super::judge::Notes;
 use super::lab::Witness;
 use super::trial::{Replies, Trial};
+use super::verdicts::RunError;
 use crate::Test;
 use crate::implementation::{Breakdown, Check, Implementation, Reply};
 

@@ -1,23 +1,21 @@
 //! One run of a suite: its own tests, then what their failures hid, then one report for each cause.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_model::{Machine, Stimulus};
 
-use super::arguments::complexity;
-use super::blame::{Diagnosis, diagnose};
+use super::blame::Diagnosis;
+use super::causes::{Group, Sighting, group_by_cause, merge_same_lines, report};
 use super::explain::merge_explained;
 use super::judge::{Judge, Oracle};
-use super::lab::{Kind, Lab, Likeness, Outcome, Witness};
+use super::lab::{Lab, Outcome, Witness};
 use super::oracle::Symptom;
 use super::simulation::Simulation;
 use super::site::Site;
 use super::trial::Trial;
-use super::visibility::Unseen;
+use super::verdicts::{Failure, RunError, Verdicts};
 use super::workers::{Helpers, Results, run_suite};
-use crate::implementation::{Implementation, Reply};
+use crate::implementation::Implementation;
 use crate::{Progress, StateSpace, Test, count_steps};
 
 /// Going on behind failures, and shrinking them, may each take this many steps,
@@ -32,86 +30,6 @@ const PAGE_ALLOWANCE: usize = 600;
 const MAX_PAGE_ALLOWANCE: usize = 3_000;
 /// Each is taken by running a failure once more.
 const MAX_SCREENSHOTS: usize = 10;
-/// After this many failures that look alike had the same cause, the next are taken to have it too.
-const ENOUGH_ALIKE: usize = 2;
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum RunError {
-    #[error("the suite has no steps, so there is nothing to test")]
-    NoSteps,
-    #[error(
-        "there is nothing to compare: these tests expect no output, result or exception, and the \
-         implementation reports no state or observer. Give a class a `state` attribute, or a check \
-         method named after each state; have an adapter add `state` to its replies"
-    )]
-    NothingToCompare,
-    #[error(
-        "there is nothing to compare at the oracle `{0}`: these tests expect no output, result or \
-         exception, and nothing else that it looks at is shown. Choose a higher level, or none"
-    )]
-    NothingAtLevel(Oracle),
-    /// The model does not allow a step of the suite.
-    #[error("{0}")]
-    Refused(String),
-    #[error("{0}")]
-    Harness(String),
-}
-
-#[derive(Debug)]
-pub struct Verdicts {
-    /// For each test of the suite.
-    pub passed: Vec<bool>,
-    /// One for each cause, the shortest first.
-    pub failures: Vec<Failure>,
-    /// Why the failures may be longer or more than they need to be.
-    pub shortfall: Option<String>,
-    pub unseen: Unseen,
-    /// Why a helper could not start. The others did its share.
-    pub absence: Option<String>,
-}
-
-#[derive(Debug)]
-pub struct Failure {
-    /// The last of them fails. There are none if a page is wrong from the start.
-    pub steps: Vec<Stimulus>,
-    /// As in a [`Test`], if it fails only beside a second instance.
-    pub asides: Vec<(usize, Stimulus)>,
-    /// What the model shows in the last step.
-    pub expected: Reply,
-    pub symptom: Symptom,
-    /// Where the implementation most likely went astray.
-    pub cause: Site,
-    /// How many of the steps it takes to pass the cause: all, unless the failure shows late.
-    pub cause_after: usize,
-    /// The number of steps up to the failure when it was first seen.
-    pub shrunk_from: usize,
-    /// It did not come back every time that its steps were repeated.
-    pub flaky: bool,
-    /// The tests that led to it, by their position in the suite.
-    pub tests: BTreeSet<usize>,
-    /// A PNG of a page as it failed.
-    pub screenshot: Option<Vec<u8>>,
-}
-
-/// A failure as it was first seen.
-struct Sighting {
-    witness: Witness,
-    test: usize,
-    length: usize,
-}
-
-impl Sighting {
-    fn new(witness: Witness, test: usize) -> Self {
-        Self { length: witness.steps.len(), witness, test }
-    }
-}
-
-/// The failures of one cause, and the best of them.
-pub(super) struct Group {
-    pub best: Diagnosis,
-    shrunk_from: usize,
-    pub tests: BTreeSet<usize>,
-}
 
 /// How a suite is run.
 #[derive(Clone, Copy, Default)]
@@ -121,18 +39,8 @@ pub struct RunOptions<'a> {
     pub helpers: Option<Helpers<'a>>,
 }
 
-/// Runs the tests on one implementation, and compares all that the model shows.
-pub fn run_tests(
-    space: &StateSpace<'_>,
-    tests: &[Test],
-    implementation: &mut dyn Implementation,
-    progress: &dyn Progress,
-) -> Result<Verdicts, RunError> {
-    run_tests_with(space, tests, implementation, RunOptions::default(), progress)
-}
-
 /// Helpers share the suite's own tests. Failures are studied on `implementation` alone.
-pub fn run_tests_with(
+pub fn run_tests(
     space: &StateSpace<'_>,
     tests: &[Test],
     implementation: &mut dyn Implementation,
@@ -270,103 +178,4 @@ fn run_remainder(
         }
     }
     witnesses
-}
-
-fn group_by_cause(
-    lab: &mut Lab<'_>,
-    space: &StateSpace<'_>,
-    mut sightings: Vec<Sighting>,
-    progress: &dyn Progress,
-) -> Vec<Group> {
-    // One of each likeness goes first, in case the allowance does not last.
-    sightings.sort_by_key(|sighting| sighting.length);
-    let mut seen = FxHashMap::<Likeness, usize>::default();
-    let mut ranked: Vec<_> = (sightings.into_iter())
-        .map(|each| {
-            (*seen.entry(each.witness.likeness()).and_modify(|n| *n += 1).or_default(), each)
-        })
-        .collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    let mut queue: VecDeque<_> = ranked.into_iter().map(|(_, sighting)| sighting).collect();
-
-    let model = space.model();
-    let mut groups = IndexMap::<(Site, Kind), Group>::new();
-    let mut causes = FxHashMap::<Likeness, Vec<(Site, Kind)>>::default();
-    let mut queued_strays = FxHashSet::default();
-    while let Some(Sighting { witness, test, length }) = queue.pop_front() {
-        progress.advance(1);
-        let mut sites = lab.start.sites(&witness.steps).unwrap_or_default();
-        sites.push(witness.site);
-        let known = causes.entry(witness.likeness()).or_default();
-        let likely: Vec<_> = known.iter().filter(|(site, _)| sites.contains(site)).collect();
-        let is_costly = witness.kind() == Kind::Hang || lab.ran_short;
-        if let Some(&&key) = likely.get(if is_costly { 0 } else { ENOUGH_ALIKE - 1 })
-            && groups[&key].best.witness.steps.len() <= witness.steps.len()
-        {
-            groups[&key].tests.insert(test);
-            continue;
-        }
-        let (best, strays) = diagnose(lab, space, &witness);
-        known.push(best.key());
-        if !best.flaky {
-            let fresh =
-                strays.into_iter().filter(|stray| queued_strays.insert(stray.steps.clone()));
-            queue.extend(fresh.map(|witness| Sighting {
-                length: length.max(witness.steps.len()),
-                witness,
-                test,
-            }));
-        }
-        let rank = |each: &Diagnosis| (each.flaky, complexity(model, &each.witness.steps));
-        match groups.get_mut(&best.key()) {
-            Some(group) => {
-                group.tests.insert(test);
-                if rank(&best) < rank(&group.best) {
-                    (group.best, group.shrunk_from) = (best, length);
-                }
-            }
-            None => {
-                groups
-                    .insert(best.key(), Group { best, shrunk_from: length, tests: [test].into() });
-            }
-        }
-    }
-    groups.into_values().collect()
-}
-
-/// A page's model has a state for each thing that it shows, so one mistake turns up in many.
-fn merge_same_lines(groups: &mut Vec<Group>) {
-    groups.sort_by_key(|group| (group.best.flaky, group.best.witness.steps.len()));
-    for group in std::mem::take(groups) {
-        let symptom = &group.best.witness.symptom;
-        let is_same = |other: &&mut Group| {
-            matches!(symptom, Symptom::Lines { .. }) && other.best.witness.symptom == *symptom
-        };
-        match groups.iter_mut().find(is_same) {
-            Some(shorter) => shorter.tests.extend(group.tests),
-            None => groups.push(group),
-        }
-    }
-}
-
-fn report(start: &Simulation<'_>, Group { best, shrunk_from, tests }: Group) -> Failure {
-    let Diagnosis { witness: Witness { steps, symptom, .. }, cause, cause_after, flaky } = best;
-    let mut end = start.clone();
-    for step in &steps {
-        end.step(step).expect("the model took these steps when they were run");
-    }
-    let expected = end.reply();
-    let (asides, screenshot) = (Vec::new(), None);
-    Failure {
-        steps,
-        asides,
-        expected,
-        symptom,
-        cause,
-        cause_after,
-        shrunk_from,
-        flaky,
-        tests,
-        screenshot,
-    }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use sneakpath_model::{Guard, Machine, Patch, Stimulus};
 
 use super::blame::Diagnosis;
-use super::campaign::Group;
+use super::causes::Group;
 use super::lab::Witness;
 use super::oracle::Symptom;
 use super::simulation::Simulation;

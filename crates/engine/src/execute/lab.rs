@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_model::Stimulus;
 
-use super::campaign::RunError;
 use super::judge::{Judge, Notes};
 use super::oracle::Symptom;
 use super::simulation::Simulation;
 use super::site::Site;
 use super::trial::{Replies, Trial};
+use super::verdicts::RunError;
 use crate::implementation::Implementation;
 
 /// Each hang costs a whole deadline, so a run's experiments get only this many.

@@ -4,6 +4,7 @@ mod arguments;
 mod asides;
 mod blame;
 mod campaign;
+mod causes;
 mod contracts;
 mod examiner;
 mod explain;
@@ -17,10 +18,11 @@ mod stand_in;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod verdicts;
 mod visibility;
 mod workers;
 
-pub use campaign::{Failure, RunError, RunOptions, Verdicts, run_tests, run_tests_with};
+pub use campaign::{RunOptions, run_tests};
 pub use contracts::Breach;
 pub use examiner::{Examiner, Miss};
 pub use judge::{Judge, Notes, Oracle};
@@ -28,5 +30,6 @@ pub use oracle::Symptom;
 pub use simulation::{Refusal, Simulation};
 pub use site::Site;
 pub use stand_in::StandIn;
+pub use verdicts::{Failure, RunError, Verdicts};
 pub use visibility::{Unevaluated, Unseen};
 pub use workers::{Helpers, Started};

@@ -41,7 +41,7 @@ fn traces(model: &Model, verdicts: &Verdicts) -> Vec<String> {
 
 fn run_against(model: &Model, tests: &[Test], other: &Model) -> Verdicts {
     let mut stand_in = StandIn::new(Machine::new(other), model).unwrap();
-    run_tests(&explore(model), tests, &mut stand_in, &Silent).unwrap()
+    run_tests(&explore(model), tests, &mut stand_in, Default::default(), &Silent).unwrap()
 }
 
 /// The model itself, but for what `meddle` does to each call and its reply.
@@ -66,7 +66,7 @@ fn run_meddled(
     meddle: impl FnMut(&str, Reply) -> Result<Reply, Breakdown>,
 ) -> Result<Verdicts, RunError> {
     let honest = StandIn::new(Machine::new(model), model).unwrap();
-    run_tests(&explore(model), tests, &mut Meddled { honest, meddle }, &Silent)
+    run_tests(&explore(model), tests, &mut Meddled { honest, meddle }, Default::default(), &Silent)
 }
 
 #[derive(Debug, Default)]
@@ -90,7 +90,8 @@ fn quality(model: &Model) -> BTreeMap<Operator, Quality> {
         let Some(shortest) = scoring.killing_test(index) else { continue };
         let machine = Machine::patched(model, mutant.patch.clone());
         let mut stand_in = StandIn::new(machine, model).unwrap();
-        let Verdicts { failures, .. } = run_tests(&space, &tests, &mut stand_in, &Silent).unwrap();
+        let Verdicts { failures, .. } =
+            run_tests(&space, &tests, &mut stand_in, Default::default(), &Silent).unwrap();
         assert!(!failures.is_empty(), "{} passes", mutant.describe(model));
         for failure in &failures {
             let mut lab =
@@ -181,7 +182,7 @@ fn steps_are_merged_and_arguments_fall_to_the_least_that_fails() {
     let space = StateSpace::explore(&model, Purpose::Tests, Budget::new(50), &Silent);
     let tests = [test(&model, "fill(1500) look fill(1700) look fill(1900) look")];
     let mut stand_in = StandIn::new(Machine::new(&leaky), &model).unwrap();
-    let verdicts = run_tests(&space, &tests, &mut stand_in, &Silent).unwrap();
+    let verdicts = run_tests(&space, &tests, &mut stand_in, Default::default(), &Silent).unwrap();
     assert_eq!(traces(&model, &verdicts), ["fill(4321), look"]);
 }
 

@@ -2,11 +2,11 @@
 
 use sneakpath_model::Stimulus;
 
-use super::campaign::RunError;
 use super::judge::{Judge, Notes};
 use super::lab::Witness;
 use super::oracle::Symptom;
 use super::simulation::Simulation;
+use super::verdicts::RunError;
 use crate::implementation::{Breakdown, Check, Implementation, Reply};
 
 pub(super) enum Replies<'i> {

@@ -9,10 +9,10 @@ use std::thread;
 use rustc_hash::FxHashMap;
 use sneakpath_model::Model;
 
-use super::campaign::RunError;
 use super::judge::Notes;
 use super::lab::Witness;
 use super::trial::{Replies, Trial};
+use super::verdicts::RunError;
 use super::visibility::Visibility;
 use crate::implementation::{Batch, Breakdown, Implementation};
 use crate::{Progress, STACK_BYTES, Test};

@@ -2,14 +2,11 @@
 
 use sneakpath_model::Span;
 
-use super::{Criterion, Goal, Goals, Part, Subject};
-use crate::complete::{Completeness, Guarantee, TooLarge};
+use super::{Criterion, Goal, Goals, Guarantee, Part, Subject};
 use crate::progress::Progress;
 use crate::replay::Recording;
-use crate::settings::Settings;
-use crate::space::{Edge, Node, StateSpace, Walker};
-use crate::suite::Test;
-use crate::witness::{self, Outcome};
+use crate::space::{Edge, Walker};
+use crate::witness::Outcome;
 
 /// Why a goal is not covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,30 +64,6 @@ impl Coverage {
             unknown: all.unknown + one.unknown,
         })
     }
-}
-
-/// The coverage of each suite. The model must allow every step of every test.
-pub fn coverage(
-    space: &StateSpace<'_>,
-    criteria: &[Criterion],
-    settings: &Settings,
-    suites: &[&[Test]],
-    progress: &dyn Progress,
-) -> Result<Vec<Coverage>, TooLarge> {
-    let completeness = Completeness::of(space, criteria, settings, progress)?;
-    let goals = Goals::of(space, criteria, settings);
-    let outcomes = witness::search_all(space, &goals.monitors, progress);
-    let of_suite = |tests: &&[Test]| {
-        let mut walker = Walker::new(space);
-        let paths: Vec<_> =
-            tests.iter().map(|test| walker.follow(Node::START, &test.steps)).collect();
-        let mut coverage = measure(&walker, &goals, &outcomes, &paths, progress);
-        if let Some(completeness) = &completeness {
-            completeness.measure(&mut walker, &paths, &mut coverage, progress);
-        }
-        coverage
-    };
-    Ok(suites.iter().map(of_suite).collect())
 }
 
 pub(crate) fn measure(

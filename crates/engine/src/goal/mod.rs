@@ -2,11 +2,13 @@
 
 mod boundaries;
 mod coverage;
+mod guarantee;
 mod sneak_paths;
 mod structural;
 
 pub(crate) use coverage::measure;
-pub use coverage::{Coverage, OpenGoal, Status, Tally, coverage};
+pub use coverage::{Coverage, OpenGoal, Status, Tally};
+pub use guarantee::Guarantee;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -14,8 +16,9 @@ use std::ops::Range;
 use sneakpath_model::{Guard, InputId, Mark, Model, Owner, Span, StateId, TransitionId, counted};
 
 use crate::monitor::{Monitor, Rival};
-use crate::mutation::{self, Mutant, Operator};
+use crate::mutation::{self, Mutant};
 use crate::named::named_enum;
+use crate::operator::Operator;
 use crate::settings::Settings;
 use crate::space::{Edge, StateSpace, Walker};
 use boundaries::Side;

@@ -6,10 +6,9 @@ use rustc_hash::FxHashSet;
 use sneakpath_model::{Expr, Guard, InputId, Mark, Model, Patch, StateId, TransitionId};
 
 use super::{Goals, Subject};
+use crate::guard::explicit_guard;
 use crate::monitor::{Monitor, Rival};
-use crate::mutation::{
-    Sample, atomic_states, explicit_guard, transitions_by_input, unhandled_inputs,
-};
+use crate::mutation::{Sample, atomic_states, transitions_by_input, unhandled_inputs};
 use crate::settings::Settings;
 use crate::space::StateSpace;
 

@@ -9,27 +9,13 @@ mod structure;
 mod terms;
 
 pub(crate) use sample::Sample;
-pub(crate) use structure::{atomic_states, explicit_guard, transitions_by_input, unhandled_inputs};
+pub(crate) use structure::{atomic_states, transitions_by_input, unhandled_inputs};
 
 use sneakpath_model::{Model, Patch, Span};
 
-use crate::named::named_enum;
+use crate::operator::Operator;
 use crate::settings::Settings;
 use crate::space::StateSpace;
-
-named_enum! {
-    /// A kind of mistake.
-    Operator, "model mutation operator" {
-        Transfer = "transfer",
-        Output = "output",
-        OutputParameter = "output-parameter",
-        Assignment = "assignment",
-        Guard = "guard",
-        Missing = "missing",
-        Sneak = "sneak",
-        Initial = "initial",
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Mutant {

@@ -1,11 +1,12 @@
 //! Operators on the arrows and on the start.
 
 use sneakpath_model::{
-    BinaryOp, Expr, Guard, InputId, Model, Otherwise, Patch, StateId, TransitionId, Type, UnaryOp,
-    Variable, real_of, real_slot,
+    Guard, InputId, Model, Otherwise, Patch, StateId, TransitionId, Type, Variable, real_of,
+    real_slot,
 };
 
 use super::{Offers, other_than, push_new};
+use crate::guard::explicit_guard;
 
 /// A transition with no target counts as one to its source.
 pub(super) fn transfer(model: &Model, out: &mut Offers<'_>) {
@@ -116,29 +117,4 @@ pub(crate) fn transitions_by_input(model: &Model) -> Vec<Vec<TransitionId>> {
         }
     }
     by_input
-}
-
-/// A transition's guard with `else` spelt out, so that it means the same in another state.
-pub(crate) fn explicit_guard(model: &Model, transition: TransitionId) -> Guard {
-    let written = &model[transition];
-    if written.guard != Guard::Else {
-        return written.guard.clone();
-    }
-    let siblings = written
-        .sole_trigger()
-        .map_or(&[][..], |input| model.transitions_from(written.source, input));
-    let conditions: Vec<_> =
-        siblings.iter().filter_map(|&each| model[each].guard.condition()).collect();
-    match conditions.as_slice() {
-        [] => Guard::Always,
-        conditions => Guard::When(Box::new(Expr::unary(UnaryOp::Not, any_of(conditions)))),
-    }
-}
-
-/// Balanced, so that any number of conditions nests only a little.
-fn any_of(conditions: &[&Expr]) -> Expr {
-    match conditions.split_at(conditions.len() / 2) {
-        ([], only) => only[0].clone(),
-        (left, right) => Expr::binary(BinaryOp::Or, any_of(left), any_of(right)),
-    }
 }

@@ -9,7 +9,7 @@ use sneakpath_model::{BinaryOp, Distance, Expr, Mark, Model, Op, Type};
 
 use super::explore::Explorer;
 use super::{Node, StateSpace};
-use crate::mutation::explicit_guard;
+use crate::guard::explicit_guard;
 
 const MAX_AIMS: usize = 512;
 const ROUNDS: usize = 8;

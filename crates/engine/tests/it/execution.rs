@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use sneakpath_engine::{
     Batch, Breakdown, Budget, Criterion, Helpers, Implementation, Judge, Notes, Oracle, Purpose,
     Reply, RunError, RunOptions, Silent, Simulation, StandIn, Started, StateSpace, Symptom, Test,
-    Verdicts, run_tests_with,
+    Verdicts, run_tests,
 };
 use sneakpath_model::{Call, Machine, Model, Value};
 
@@ -148,7 +148,7 @@ fn run_at(text: &str, level: Oracle, change: fn(&mut Reply)) -> Result<Verdicts,
     let tests = suite(&space, Criterion::Random);
     let mut double = Double { change, ..Double::of(&model, &live_steps) };
     let options = RunOptions { oracle: Some(level), helpers: None };
-    run_tests_with(&space, &tests, &mut double, options, &Silent)
+    run_tests(&space, &tests, &mut double, options, &Silent)
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn neither_batches_nor_workers_change_the_verdicts() {
         let double = || Double { answers, ..Double::of(subject, &live_steps) };
         let start = &|| -> Started<'_> { Ok(Box::new(double())) };
         let options = RunOptions { oracle: None, helpers: Some(Helpers { count, start }) };
-        let verdicts = run_tests_with(&space, &tests, &mut double(), options, &Silent).unwrap();
+        let verdicts = run_tests(&space, &tests, &mut double(), options, &Silent).unwrap();
         (verdicts.failures.len(), format!("{verdicts:?}"), live_steps.load(Ordering::Relaxed))
     };
     let (failures, alone, _) = run(&faulty, 0, 0);
@@ -203,7 +203,7 @@ fn neither_batches_nor_workers_change_the_verdicts() {
     let start = &|| Err(Breakdown::Harness("port in use".to_owned()));
     let options = RunOptions { oracle: None, helpers: Some(Helpers { count: 2, start }) };
     let mut first = StandIn::new(Machine::new(&model), &model).unwrap();
-    let verdicts = run_tests_with(&space, &tests, &mut first, options, &Silent).unwrap();
+    let verdicts = run_tests(&space, &tests, &mut first, options, &Silent).unwrap();
     assert_eq!(verdicts.passed, vec![true; tests.len()]);
     assert_eq!(verdicts.absence.as_deref(), Some("port in use"));
 }

@@ -5,7 +5,7 @@ use super::{Checked, Checker};
 use crate::draft::{self, Name};
 use crate::id::InputId;
 use crate::model::{Pattern, Scenario};
-use crate::stimulus::Args;
+use crate::types::Args;
 
 /// The most steps of a pattern, with its counted repeats written out.
 const MAX_STEPS: usize = 10_000;

@@ -9,8 +9,8 @@ use crate::diagnostic::Diagnostic;
 use crate::draft::{self, Event, Trigger};
 use crate::id::{InputId, StateId, TimerId, TransitionId};
 use crate::model::{Guard, Otherwise, Owner, SignalKind, Timer, Transition};
-use crate::show::quoted;
 use crate::source::Span;
+use crate::spelling::quoted;
 use crate::statement::{Statement, StatementKind};
 use crate::types::Type;
 

@@ -8,7 +8,7 @@ use super::frame::Frame;
 use crate::expr::{Expr, Op};
 use crate::model::Model;
 use crate::operator::{BinaryOp, UnaryOp};
-use crate::stimulus::Args;
+use crate::types::Args;
 use crate::types::real_of;
 
 pub struct Distance {

@@ -9,8 +9,7 @@ use crate::expr::Expr;
 use crate::id::{ActionId, FunctionId, InputId, LocalId, StateId, TimerId, TransitionId};
 use crate::source::Span;
 use crate::statement::Statement;
-use crate::stimulus::Args;
-use crate::types::{Items, Type};
+use crate::types::{Args, Items, Type};
 
 #[derive(Clone, Debug)]
 pub struct Constant {

@@ -108,14 +108,6 @@ impl Index<InputId> for Model {
 }
 
 impl Model {
-    /// Reads and checks a model from its files.
-    pub fn load(sources: Vec<Source>) -> Result<Model, Rejection> {
-        match crate::read::draft(&sources) {
-            Ok(draft) => crate::check::check(draft, sources),
-            Err(diagnostics) => Err(Rejection { sources, diagnostics }),
-        }
-    }
-
     /// The declared inputs.
     pub fn input_ids(&self) -> impl ExactSizeIterator<Item = InputId> + Clone + use<> {
         (0..self.inputs.len()).map(InputId::new)

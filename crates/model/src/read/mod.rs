@@ -2,6 +2,7 @@
 
 mod diagram;
 mod dot;
+mod entity;
 mod graphwalker;
 mod json;
 mod kiss2;

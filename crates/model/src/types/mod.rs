@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::show::quoted;
+use crate::spelling::quoted;
 
 /// A collection's elements, or a scalar alone.
 pub type Items = SmallVec<[i64; 8]>;
+/// The slots of an input's arguments.
+pub type Args = SmallVec<[i64; 2]>;
 
 /// Stands in an observation for a value that the model does not predict.
 pub const UNPREDICTED: i64 = i64::MIN;
@@ -245,7 +247,7 @@ impl fmt::Display for Type {
             Self::Enum(enumeration) => f.write_str(&quoted(&enumeration.name)),
             Self::Text(texts) => {
                 let literals: Vec<_> =
-                    texts.iter().map(|text| crate::show::text_literal(text)).collect();
+                    texts.iter().map(|text| crate::spelling::text_literal(text)).collect();
                 write!(f, "{{{}}}", literals.join(", "))
             }
             Self::Collection(collection) => {

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::model::{Model, Otherwise};
-use crate::show::grouped;
 use crate::source::Span;
+use crate::spelling::grouped;
 
 /// A warning lists this many further places.
 const MAX_LISTED: usize = 20;

@@ -6,11 +6,7 @@ use std::path::Path;
 use sneakpath_model::counted;
 
 use crate::binding::Binding;
-use crate::member::{Kind, Member, Role};
-
-pub(super) fn constructs(member: &Member) -> bool {
-    matches!(member.role, Role::Constructor | Role::Factory)
-}
+use crate::member::{Kind, Member};
 
 /// The first candidate that takes so many arguments. None is needed if an input makes the object.
 pub(super) fn reset_member<'a>(
@@ -20,7 +16,7 @@ pub(super) fn reset_member<'a>(
 ) -> Result<Option<&'a Member>, String> {
     let kinds = vec![Kind::Any; arguments];
     let fitting = candidates.iter().copied().find(|member| member.fit(&kinds).is_some());
-    let is_made_later = binding.inputs.iter().any(|input| constructs(&input.member));
+    let is_made_later = binding.inputs.iter().any(|input| input.member.constructs());
     if fitting.is_some() || (arguments == 0 && is_made_later) {
         return Ok(fitting);
     }

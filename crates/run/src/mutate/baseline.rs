@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::bench::Bench;
-use super::control::{Orders, Trace, Tracing};
 use super::error::LabError;
 use super::harness::{Harness, Verdict};
+use crate::control::{Orders, Trace, Tracing};
 
 /// No test framework says in advance how long a test takes.
 const FIRST_PATIENCE: Duration = Duration::from_secs(600);

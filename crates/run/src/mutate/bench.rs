@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use sneakpath_engine::Cause;
 
-use super::control::{Control, Orders, Trace};
 use super::harness::{Harness, Host, Verdict};
+use crate::control::cannot_talk;
+use crate::control::{Control, Orders, Trace};
 
 pub(super) struct Bench<'a, H: Harness> {
     harness: &'a H,
@@ -20,10 +21,6 @@ pub(super) struct Bench<'a, H: Harness> {
 
 /// How a test ended, and what the runtime saw of it, if that is known.
 pub(super) type Run = (Verdict, Option<Trace>);
-
-fn cannot_talk(error: std::io::Error) -> String {
-    format!("cannot use a temporary file: {error}")
-}
 
 /// Has this thread's children load at the same addresses each time. Else a mutant that reads past
 /// an array would be killed on one run, and survive on the next. A container may forbid it.

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::change::{Level, SourceFile};
+use super::change::Level;
 use super::copy::ProjectCopy;
 use super::error::LabError;
 use super::harness::Harness;
 use super::loom::{Loom, Probe, Woven};
 use super::mutants::Mutants;
 use super::placers::{self, Sizes};
+use crate::source_file::SourceFile;
 
 pub(super) struct Build<B> {
     pub built: B,

@@ -1,26 +1,8 @@
 //! One change to one source file.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
 use sneakpath_engine::named_enum;
-
-use crate::Language;
-
-#[derive(Clone, Debug)]
-pub struct SourceFile {
-    /// From the project's root.
-    pub path: PathBuf,
-    pub language: Language,
-    pub text: String,
-}
-
-impl SourceFile {
-    /// Counted from 1.
-    pub fn line_of(&self, offset: usize) -> usize {
-        1 + self.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count()
-    }
-}
 
 named_enum! {
     /// A kind of change. It applies in every language that has the construct.

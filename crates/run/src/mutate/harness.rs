@@ -15,7 +15,7 @@ pub trait Harness: Sync {
     /// The error holds all the compiler's words.
     fn build(&self, copy: &ProjectCopy) -> Result<Self::Built, String>;
 
-    /// Each process that it starts must get `control` in [`VARIABLE`](super::control::VARIABLE).
+    /// Each process that it starts must get `control` in [`VARIABLE`](crate::control::VARIABLE).
     fn start<'a>(
         &'a self,
         built: &'a Self::Built,

@@ -10,12 +10,12 @@ use sneakpath_engine::Cell;
 use super::baseline::{self, Baseline};
 use super::bench::{Bench, Run};
 use super::build::{Build, build, build_most};
-use super::control::{Orders, Tracing};
 use super::copy::ProjectCopy;
 use super::error::LabError;
 use super::harness::{Harness, Verdict};
 use super::loom::{Probe, ProbeKind};
 use super::mutants::Mutants;
+use crate::control::{Orders, Tracing};
 use crate::quote::abridged;
 
 /// A test is taken to loop for ever after this many times its usual ticks, and so many more.

@@ -7,7 +7,6 @@ mod baseline;
 mod bench;
 mod build;
 mod change;
-pub(crate) mod control;
 mod copy;
 mod error;
 mod fingerprint;
@@ -21,8 +20,9 @@ mod operators;
 mod own_tests;
 mod placers;
 
+pub use crate::source_file::SourceFile;
 pub use baseline::{Baseline, TestTrace};
-pub use change::{Change, CodeOperator, Level, SourceFile};
+pub use change::{Change, CodeOperator, Level};
 pub use error::LabError;
 pub use fingerprint::Fingerprint;
 pub use harden::Hardening;

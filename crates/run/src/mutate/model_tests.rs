@@ -6,9 +6,9 @@ use std::time::Duration;
 use sneakpath_engine::{Examiner, Implementation, Miss, Oracle, Test};
 use sneakpath_model::Machine;
 
-use super::control;
 use super::copy::ProjectCopy;
 use super::harness::{Harness, Host, Verdict};
+use crate::control;
 use crate::{Code, Interface, Program, Settings, Target, Words};
 
 pub struct ModelTests<'a> {
@@ -66,7 +66,7 @@ impl Harness for ModelTests<'_> {
             Examiner::new(self.machine, self.oracle).map_err(|error| error.to_string())?;
         let environment = vec![(control::VARIABLE, control.into())];
         let implementation = program.start_with(environment).map_err(|error| error.to_string())?;
-        let is_page = self.target.is_page(&self.settings);
+        let is_page = self.settings.is_page(&self.target);
         Ok(Box::new(Running { examiner, implementation, is_page }))
     }
 

@@ -7,8 +7,9 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::change::{Change, CodeOperator, SourceFile};
+use super::change::{Change, CodeOperator};
 use super::operators;
+use crate::source_file::SourceFile;
 
 #[derive(Clone, Debug)]
 pub struct CodeMutant {

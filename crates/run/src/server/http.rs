@@ -12,13 +12,13 @@ use serde_json::{Value as Json, json};
 use serde_spanned::Spanned;
 use sneakpath_model::Value;
 
-use super::Address;
 use super::dialogue::{self, Dialogue, Inputs};
 use super::rule::{Rule, Rules, Step};
 use super::session::{Client, Trouble};
 use super::template::{Template, Values, one_line, unknown};
 use super::transport::{Message, Response, Transport};
 use super::written::OrText;
+use crate::Address;
 use crate::Settings;
 use crate::quote::excerpt;
 

@@ -4,8 +4,9 @@ use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
+use super::MOST_REPLY_BYTES;
 use super::session::Trouble;
-use super::{Address, MOST_REPLY_BYTES};
+use crate::Address;
 
 pub(super) struct Lines {
     stream: BufReader<TcpStream>,

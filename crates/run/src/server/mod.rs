@@ -1,6 +1,5 @@
 //! Drivers for servers: lines over TCP, and HTTP.
 
-mod address;
 mod cookies;
 mod dialogue;
 pub(crate) mod http;
@@ -19,12 +18,11 @@ use std::sync::atomic::AtomicBool;
 use sneakpath_engine::{Breakdown, Implementation};
 use sneakpath_model::Model;
 
-pub use address::{Address, Scheme};
 use session::{Client, Session};
 pub use written::Mistake;
 
 use crate::invocation::Environment;
-use crate::{Interface, Settings};
+use crate::{Address, Interface, Scheme, Settings};
 
 /// The most that is read in reply to one request.
 const MOST_REPLY_BYTES: usize = 16 << 20;

@@ -15,7 +15,8 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::{Address, Server};
+use super::Server;
+use crate::Address;
 use crate::Words;
 use crate::group::Group;
 use crate::invocation::{Environment, Invocation};

@@ -6,11 +6,12 @@ use std::time::Duration;
 use sneakpath_engine::{Breakdown, Implementation, Reply};
 use sneakpath_model::{Call, Value};
 
+use super::Server;
 use super::dialogue::{Dialogue, Request, WAIT};
 use super::process::Process;
 use super::rule::Step;
 use super::template::Values;
-use super::{Address, Server};
+use crate::Address;
 use crate::Settings;
 use crate::invocation::Environment;
 

@@ -7,13 +7,13 @@ use serde::Deserialize;
 use serde_spanned::Spanned;
 use sneakpath_model::Value;
 
-use super::Address;
 use super::dialogue::{self, Dialogue, Inputs};
 use super::lines::Lines;
 use super::rule::{Rule, Rules, Step};
 use super::session::{Client, Trouble};
 use super::template::{Template, Values, one_line, unknown};
 use super::written::{OrText, Pattern, Seconds};
+use crate::Address;
 use crate::Settings;
 use crate::quote::excerpt;
 

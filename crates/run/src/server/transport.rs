@@ -9,9 +9,10 @@ use indexmap::IndexMap;
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Agent, Proxy, http};
 
+use super::MOST_REPLY_BYTES;
 use super::cookies::Jar;
 use super::session::Trouble;
-use super::{Address, MOST_REPLY_BYTES};
+use crate::Address;
 
 const MOST_REDIRECTS: usize = 10;
 

@@ -1,12 +1,11 @@
 //! Runs one of Slurm's commands.
 
 use std::ffi::OsStr;
-use std::fs::File;
-use std::io::{self, Read, Seek};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
-use crate::group::Group;
+use crate::capture::{Ending, capture};
+use crate::invocation::on_path;
 use crate::quote::Tail;
 
 /// `sbatch` tries a busy controller for two minutes.
@@ -34,39 +33,23 @@ pub(super) fn call(
             command.env_remove(name);
         }
     }
-    let run = || {
-        let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        command.args(args).stdin(Stdio::null());
-        command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-        let status = Group::spawn(&mut command)?.exit_within(DEADLINE);
-        Ok::<_, io::Error>((status, written_to(stdout)?, written_to(stderr)?))
-    };
     let unavailable = |why| Err(SlurmError::Unavailable(format!("`{program}` {why}")));
-    match run() {
-        Ok((Some(status), stdout, _)) if status.success() => {
-            Ok(String::from_utf8_lossy(&stdout).into_owned())
-        }
-        Ok((Some(_), _, stderr)) => {
+    match capture(command.args(args), DEADLINE) {
+        Ok(Ending { status: Some(status), stdout, .. }) if status.success() => Ok(stdout),
+        Ok(Ending { status: Some(_), stderr, .. }) => {
             let mut tail = Tail::default();
-            tail.push(&stderr);
+            tail.push(stderr.as_bytes());
             Err(SlurmError::Refused(tail.appended_to(format!("`{program}` failed"))))
         }
-        Ok((None, ..)) => unavailable(format!("gave no answer in {} s", DEADLINE.as_secs())),
+        Ok(_) => unavailable(format!("gave no answer in {} s", DEADLINE.as_secs())),
         Err(error) => unavailable(format!("did not start: {error}")),
     }
 }
 
-fn written_to(mut file: File) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut bytes).map(|_| bytes)
-}
-
 /// Whether jobs can be submitted, watched and cancelled from here. It asks no controller.
 pub fn check_commands() -> Result<(), SlurmError> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_missing = |name: &&str| !std::env::split_paths(&path).any(|it| it.join(name).is_file());
-    if let Some(name) = ["sbatch", "squeue", "scancel"].into_iter().find(is_missing) {
+    if let Some(name) = ["sbatch", "squeue", "scancel"].into_iter().find(|it| on_path(it).is_none())
+    {
         return Err(SlurmError::Unavailable(format!(
             "Slurm's `{name}` is not on the PATH; run this on a login node of the cluster"
         )));

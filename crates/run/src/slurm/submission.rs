@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
+use crate::capture::end_of;
 use crate::quote::Tail;
 
 /// The text of [`Submission::script`].
@@ -58,19 +58,14 @@ impl Submission<'_> {
     /// `message`, followed by the end of a task's log.
     pub fn with_log(&self, task: usize, message: &str) -> String {
         let path: PathBuf = self.logs.join(format!("shard-{task}.log"));
-        let read = |mut file: File| {
-            let (start, mut bytes) = (file.metadata()?.len().saturating_sub(LOG_END_BYTES), vec![]);
-            file.seek(SeekFrom::Start(start))?;
-            file.take(LOG_END_BYTES).read_to_end(&mut bytes).map(|_| bytes)
-        };
-        let Ok(bytes) = File::open(&path).and_then(read) else {
+        let Ok(text) = File::open(&path).and_then(|file| end_of(file, LOG_END_BYTES)) else {
             let logs = self.logs.display();
             return format!(
                 "{message}\nit left no log: it never started, or its node lacks {logs}"
             );
         };
         let mut tail = Tail::default();
-        tail.push(&bytes);
+        tail.push(text.as_bytes());
         tail.appended_to(format!("{message}\nits log is {}", path.display()))
     }
 }

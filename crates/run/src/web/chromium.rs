@@ -1,6 +1,5 @@
 //! The browser's process.
 
-use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -11,6 +10,7 @@ use tempfile::TempDir;
 use super::connection::Connection;
 use crate::Settings;
 use crate::group::Group;
+use crate::invocation::on_path;
 use crate::quote::Tail;
 
 const NAMES: [&str; 5] =
@@ -139,17 +139,11 @@ fn program(settings: &Settings) -> Result<PathBuf, String> {
     match &settings.web.browser {
         Some(path) if path.contains('/') => Ok(settings.folder.join(path)),
         Some(name) => Ok(name.into()),
-        None => {
-            let folders =
-                Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-            let mut paths =
-                NAMES.iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));
-            paths.find(|path| path.is_file()).ok_or_else(|| {
-                "there is no Chromium on PATH: install it (`apt install chromium`), or set \
-                 `browser` in the [web] table of sneakpath.toml"
-                    .to_owned()
-            })
-        }
+        None => NAMES.iter().find_map(|name| on_path(name)).ok_or_else(|| {
+            "there is no Chromium on PATH: install it (`apt install chromium`), or set \
+             `browser` in the [web] table of sneakpath.toml"
+                .to_owned()
+        }),
     }
 }
 

@@ -9,8 +9,8 @@ use serde_json::json;
 use sneakpath_engine::Breakdown;
 
 use super::Page;
+use crate::control::{self, ORDERS, PAGE_RUNTIME, TRACE, VARIABLE};
 use crate::invocation::Environment;
-use crate::mutate::control::{ORDERS, PAGE_RUNTIME, TRACE, VARIABLE};
 
 /// Ends the trace of the page's test, and gives it.
 const TAKE_TRACE: &str = r#"globalThis.$sneakpath?.take() ?? """#;
@@ -58,7 +58,7 @@ impl Courier {
 }
 
 fn cannot_talk(error: io::Error) -> Breakdown {
-    Breakdown::Harness(format!("cannot use a temporary file: {error}"))
+    Breakdown::Harness(control::cannot_talk(error))
 }
 
 /// A test may pass through several documents, each with a trace of its own.

@@ -6,9 +6,9 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::files::FileServer;
 use crate::invocation::Environment;
+use crate::server::Server;
 use crate::server::process::Process;
-use crate::server::{Scheme, Server};
-use crate::{Interface, Settings, Target};
+use crate::{Interface, Scheme, Settings, Target};
 
 const NOT_IN_PATH: &AsciiSet = &CONTROLS.add(b' ').add(b'#').add(b'?').add(b'%').add(b'\\');
 

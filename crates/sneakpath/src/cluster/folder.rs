@@ -8,10 +8,10 @@ use sneakpath_run::slurm::{self, Jobs};
 
 use crate::error::{Error, Result};
 use crate::files;
+use crate::record::id_of;
 
 /// It keeps the folder out of the project's copies, so a growing log is no change of the sources.
 const CACHE_TAG: (&str, &str) = ("CACHEDIR.TAG", "Signature: 8a477f597d28d172789f06886806bc55\n");
-const NAME_DIGITS: usize = 16;
 
 pub struct Folder {
     path: PathBuf,
@@ -21,7 +21,7 @@ pub struct Folder {
 impl Folder {
     /// Runs with the same `key` share one, but never at the same time.
     pub fn open(parent: &Path, key: &str) -> Result<Self> {
-        let path = parent.join(format!("slurm-{}", short_hash(key.as_bytes())));
+        let path = parent.join(format!("slurm-{}", id_of(key)));
         files::write(&path.join(CACHE_TAG.0), |file| file.write_all(CACHE_TAG.1.as_bytes()))?;
         let path = path.canonicalize().map_err(unusable(&path))?;
         let lock = File::create(path.join("lock")).map_err(unusable(&path))?;
@@ -45,12 +45,12 @@ impl Folder {
 
     pub fn make_round(&self, round: usize) -> Result<PathBuf> {
         let path = self.round(round);
-        fs::create_dir_all(&path).map_err(unusable(&path))?;
+        files::make_folder(&path)?;
         Ok(path)
     }
 
     pub fn jobs(&self, round: usize) -> Jobs {
-        let campaign = short_hash(self.path.as_os_str().as_encoded_bytes());
+        let campaign = id_of(self.path.as_os_str().as_encoded_bytes());
         Jobs::named(format!("sneakpath-{campaign}-{round}"))
     }
 
@@ -66,10 +66,6 @@ impl Folder {
     fn round(&self, round: usize) -> PathBuf {
         self.path.join(format!("round-{round}"))
     }
-}
-
-fn short_hash(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..NAME_DIGITS].to_owned()
 }
 
 fn unusable(path: &Path) -> impl Fn(io::Error) -> Error {

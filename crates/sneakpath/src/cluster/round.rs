@@ -79,7 +79,7 @@ impl Round<'_> {
             let kept = counted(self.of - open.len(), "finished shard");
             self.tell(&format!("kept {kept}"));
         }
-        let (start, mut told) = (Instant::now(), String::new());
+        let (start, mut told, mut may_have_twins) = (Instant::now(), String::new(), false);
         while !open.is_empty() {
             let queue = squeue.bear(self.jobs.queued());
             let queue = queue.map_err(|error| Error::Harness(error.to_string()))?;
@@ -88,6 +88,8 @@ impl Round<'_> {
             if let Some(queue) = queue {
                 let due = self.review(&mut open, &queue)?;
                 if due.is_empty() {
+                    // A submission that seemed to fail may have reached the queue.
+                    sbatch.failing_since = None;
                     let progress = self.progress(&open, &queue);
                     if progress != told {
                         self.tell(&progress);
@@ -96,6 +98,7 @@ impl Round<'_> {
                 } else if let Some(id) = sbatch.bear(self.jobs.submit(&self.submission, &due))? {
                     self.tell(&format!("submitted {} as job {id}", listed(&due)));
                     for shard in open.values_mut().filter(|shard| !shard.has_job) {
+                        may_have_twins |= shard.submissions > 0;
                         (shard.has_job, shard.submissions) = (true, shard.submissions + 1);
                     }
                 }
@@ -104,6 +107,10 @@ impl Round<'_> {
                 // A long campaign should not burden the controller.
                 sleep((start.elapsed() / 20).clamp(PAUSES.0, PAUSES.1));
             }
+        }
+        if may_have_twins {
+            // The result of a job that was given up may have shown late, and its twin still runs.
+            self.jobs.cancel().unwrap_or_else(|error| tell_of_cancelling(Err(error)));
         }
         Ok(is_complete)
     }
@@ -129,6 +136,7 @@ impl Round<'_> {
                     ))));
                 }
                 Standing::Foreign(differences) => format!("it differs in {differences}"),
+                Standing::Unreadable => continue,
                 Standing::Damaged => "it is damaged".to_owned(),
             };
             terminal::warn(&format!("the result of shard {shard} is dropped: {why}"));

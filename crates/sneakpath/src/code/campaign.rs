@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use indexmap::IndexSet;
 use serde_json::Value as Json;
-use sneakpath_engine::{Cell, Progress, Test};
+use sneakpath_engine::{Cell, Progress, Shortcuts, Test};
 use sneakpath_model::Model;
 use sneakpath_run::Settings;
 use sneakpath_run::mutate::{
@@ -14,7 +14,6 @@ use sneakpath_run::mutate::{
 
 use super::Mutation;
 use super::memory::{Batch, Memory};
-use super::shortcuts::Shortcuts;
 use crate::error::{Error, Result};
 use crate::record::{self, Family, Record, Status};
 use crate::{project, terminal};
@@ -79,7 +78,7 @@ impl<'a> Campaign<'a> {
         if plan.is_isolated || !shrinks || self.memory.puts_off_stage() {
             return Ok(());
         }
-        let is_slow = harness.target.is_page(&harness.settings);
+        let is_slow = harness.settings.is_page(&harness.target);
         let shortcuts = Shortcuts::new(&project::start(harness.machine)?, &tests, is_slow);
         let memory = self.memory;
         match memory.uncounted(|| self.add_short_tests(model, &batch, &columns, &shortcuts)) {
@@ -179,7 +178,7 @@ impl<'a> Campaign<'a> {
             Lab::open(&harness, &self.mutation.mutants, plan, |built| built.list())?;
         let first = self.record.tests.len();
         for (name, trace) in names.iter().zip(&baseline.tests) {
-            let id = record::id_of(&format!("{}\0{name}", self.record.suites[suite].name));
+            let id = record::id_of(format!("{}\0{name}", self.record.suites[suite].name));
             let (name, cost) = (name.clone(), trace.calls);
             self.record.tests.push(record::Test { id, name, cost, ..Default::default() });
         }
@@ -207,7 +206,7 @@ impl<'a> Campaign<'a> {
                     mutant.id, self.record.tests[test].name
                 ));
             } else if mutant.status == Status::Viable {
-                (mutant.status, mutant.reason) = (Status::Ignored, Some(reason.to_owned()));
+                (mutant.status, mutant.reason) = (Status::Marked, Some(reason.to_owned()));
             }
         }
     }

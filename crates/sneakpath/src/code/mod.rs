@@ -10,11 +10,10 @@ mod ignore;
 mod inputs;
 mod memory;
 mod own_tests;
-mod shortcuts;
 mod since;
 mod sources;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use sneakpath_engine::Oracle;
 use sneakpath_model::{Machine, counted};
@@ -24,7 +23,8 @@ use tempfile::TempDir;
 
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::implementation::Subject;
+use crate::implementation;
+use crate::subject::Subject;
 pub use calls::Translator;
 pub use campaign::Campaign;
 pub use harden::Hardened;
@@ -97,8 +97,7 @@ impl Mutation {
         let builds = tempfile::Builder::new().prefix("sneakpath-").tempdir();
         let builds = builds
             .map_err(|error| Error::Harness(format!("cannot make a temporary folder: {error}")))?;
-        sneakpath_run::end_children_on_signal()
-            .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
+        implementation::end_children_on_signal()?;
         Ok(Self { mutants, marks, request, folder, builds })
     }
 
@@ -154,12 +153,5 @@ impl Mutation {
             [only] => self.mutants.changes[only].equivalence,
             _ => None,
         }
-    }
-
-    /// The way from the current folder to the one that the mutants' paths start at.
-    pub fn shown_root(&self) -> PathBuf {
-        let root = &self.mutants.root;
-        let inner = sources::real(Path::new("")).ok().and_then(|here| root.strip_prefix(here).ok());
-        inner.unwrap_or(root).into()
     }
 }

@@ -1,10 +1,10 @@
 //! Tells the user's own tests, and their framework, by their paths.
 
-use std::fs;
 use std::path::Path;
 
 use sneakpath_run::Language;
 use sneakpath_run::mutate::Framework;
+use walkdir::{DirEntry, WalkDir};
 
 use super::sources::real;
 use crate::error::{Error, Result};
@@ -65,20 +65,15 @@ pub fn framework_of(named: &Path) -> Result<Option<Framework>> {
 
 /// That of most test files in a folder or, if none is named as one, of most source files.
 fn usual_language(top: &Path) -> Option<Language> {
-    let (mut folders, mut files, mut entries) = (vec![top.to_owned()], Vec::new(), 0);
-    while let Some(folder) = folders.pop().filter(|_| entries < MOST_ENTRIES) {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            entries += 1;
-            if name.starts_with('.') || name == "node_modules" || path.join("pyvenv.cfg").exists() {
-                continue;
-            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.push(path);
-            } else {
-                files.extend(Language::of(&path).map(|language| (language, is_test(&name))));
-            }
-        }
-    }
+    let name = |entry: &DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let is_foreign = |entry: &DirEntry| {
+        let name = name(entry);
+        name.starts_with('.') || name == "node_modules" || entry.path().join("pyvenv.cfg").exists()
+    };
+    let walk = WalkDir::new(top).min_depth(1).into_iter().filter_entry(|it| !is_foreign(it));
+    let files = walk.flatten().take(MOST_ENTRIES).filter(|entry| !entry.file_type().is_dir());
+    let files: Vec<_> =
+        files.filter_map(|it| Some((Language::of(it.path())?, is_test(&name(&it))))).collect();
     let count = |file| files.iter().filter(|&&each| each == file).count();
     [Language::C, Language::Rust, Language::JavaScript, Language::Java, Language::Python]
         .into_iter()

@@ -2,11 +2,15 @@
 
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
+use std::time::Duration;
 
 use sneakpath_run::mutate::Mutants;
+use sneakpath_run::{Ending, capture};
 
 use crate::error::{Error, Result};
+
+const GIT_DEADLINE: Duration = Duration::from_secs(120);
 
 type Lines = Vec<RangeInclusive<usize>>;
 
@@ -30,12 +34,16 @@ pub fn keep_changed(mutants: &mut Mutants, revision: &str) -> Result<()> {
 fn changed_lines(file: &Path, revision: &str) -> std::result::Result<Lines, String> {
     let git = |words: &[&str], path: Option<&Path>| {
         let mut command = Command::new("git");
-        command.current_dir(file.parent().unwrap_or(file)).stdin(Stdio::null());
+        command.current_dir(file.parent().unwrap_or(file));
         command.env_remove("GIT_DIFF_OPTS").args(["--literal-pathspecs", "--no-optional-locks"]);
-        let output = command.args(words).args(path).output();
-        let output = output.map_err(|error| format!("cannot run git: {error}"))?;
-        let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
-        if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
+        match capture(command.args(words).args(path), GIT_DEADLINE) {
+            Ok(Ending { status: Some(status), stdout, .. }) if status.success() => {
+                Ok(stdout.trim().to_owned())
+            }
+            Ok(Ending { status: Some(_), stderr, .. }) => Err(stderr.trim().to_owned()),
+            Ok(_) => Err(format!("git gave no answer in {} s", GIT_DEADLINE.as_secs())),
+            Err(error) => Err(format!("cannot run git: {error}")),
+        }
     };
     let is_tracked = !git(&["ls-files", "--"], Some(file))?.is_empty();
     let wanted = format!("{}^{{commit}}", revision.trim());

@@ -11,7 +11,7 @@ use super::own_tests::{is_test, path_of};
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::implementation::Subject;
+use crate::subject::Subject;
 
 const MOST_FILES: usize = 10_000;
 const MOST_BYTES: u64 = 32 << 20;

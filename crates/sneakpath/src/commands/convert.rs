@@ -8,8 +8,8 @@ use sneakpath_model::write::{Conversion, Format, Loss};
 
 use crate::error::{Error, Result, Status};
 use crate::files;
-use crate::implementation::Subject;
 use crate::project::Project;
+use crate::subject::Subject;
 use crate::terminal::{self, Out};
 
 /// Write a model in another format, and name what that cannot hold

@@ -15,6 +15,7 @@ use crate::{files, suite_file};
 
 /// Draw a model as SVG, coloured by what some tests cover if you name any
 #[derive(clap::Args)]
+#[command(mut_arg(CriteriaArgs::ID, |it| it.help("Colour by a suite generated for this criterion")))]
 #[command(after_help = "\
 Example:
   sneakpath draw atm.sneak --suite mine.json -o atm.svg")]
@@ -69,7 +70,7 @@ impl Draw {
 
     fn tests(&self, project: &Project) -> Result<Vec<Test>> {
         let criteria = &self.criteria.criteria;
-        let settings = self.criteria.settings(&project.config, criteria)?;
+        let settings = self.criteria.model_settings(&project.config, criteria)?;
         let mut tests = Vec::new();
         for path in &self.suites {
             tests.extend(suite_file::read(path, &project.model)?.tests);

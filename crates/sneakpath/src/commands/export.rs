@@ -11,10 +11,11 @@ use sneakpath_run::{Code, Interface, Language, Target};
 use crate::error::{Error, Result, Status};
 use crate::export::playwright::{self, Site};
 use crate::export::{self, Framework, Listing, Script, Subject};
-use crate::implementation::{self, Built, ImplementationArgs};
+use crate::implementation::{Built, ImplementationArgs};
 use crate::options::{CriteriaArgs, ModelArgs};
 use crate::progress::Bar;
 use crate::project::{self, Project};
+use crate::subject;
 use crate::terminal::{self, Out};
 use crate::wording::size;
 use crate::{files, goals, suite_file};
@@ -24,6 +25,11 @@ const MAX_STEPS: usize = 200_000;
 
 /// Write a suite as stand-alone JUnit 5, pytest, node:test, Rust, C or Playwright tests
 #[derive(clap::Args)]
+#[command(mut_arg("target", |it| it.help(
+    "What the tests call: FILE.py:Class, FILE.mjs:Class, FILE.ts:Class, Class.java, FILE.c:prefix, \
+     a Rust crate, a URL or FILE.html"
+)))]
+#[command(mut_arg("command", |it| it.hide(true)))]
 #[command(after_help = "\
 Examples:
   sneakpath export atm.sneak --impl atm.py:Atm -o test_atm.py
@@ -111,7 +117,7 @@ impl Export {
         }
         let settings = &project.config.run;
         Ok(match self.implementation.subject(project)? {
-            implementation::Subject::Program { target, folder } if target.is_page(settings) => {
+            subject::Subject::Program { target, folder } if settings.is_page(&target) => {
                 let root = settings.web.root.as_ref().map(|root| folder.join(root));
                 match target {
                     Target::Page(file) => Some(Site::of_file(&folder.join(file), root)?),
@@ -129,7 +135,7 @@ impl Export {
             return Ok(None);
         }
         match self.implementation.subject(project)? {
-            implementation::Subject::Program { target: Target::Code(code), folder } => {
+            subject::Subject::Program { target: Target::Code(code), folder } => {
                 let file = folder.join(&code.file);
                 Ok(Some((code, file)))
             }
@@ -199,7 +205,7 @@ impl Export {
             ([], []) => project.config.usual_tests(),
             (suites, criteria) => (suites.to_vec(), criteria.to_vec()),
         };
-        let settings = self.criteria.settings(&project.config, &criteria)?;
+        let settings = self.criteria.model_settings(&project.config, &criteria)?;
         let mut tests = Vec::new();
         for suite in &suites {
             tests.extend(suite_file::read(suite, &project.model)?.tests);

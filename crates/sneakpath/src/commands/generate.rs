@@ -39,7 +39,7 @@ impl Generate {
         let (model, config) = (&project.model, &project.config);
         let criteria =
             first_given([&self.criteria.criteria, &config.criteria, &[Criterion::Default]]);
-        let settings = self.criteria.settings(config, &criteria)?;
+        let settings = self.criteria.model_settings(config, &criteria)?;
         if let Some(output) = &self.output {
             project.guard_output(output, &[])?;
         }

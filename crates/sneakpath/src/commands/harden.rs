@@ -1,6 +1,6 @@
 //! `sneakpath harden`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use serde_json::json;
@@ -11,15 +11,16 @@ use crate::code::{Hardened, Memory, Mutation};
 use crate::code_options::CodeArgs;
 use crate::config::Config;
 use crate::error::{Error, Result, Status};
-use crate::goals;
-use crate::implementation::{ImplementationArgs, Subject};
+use crate::implementation::ImplementationArgs;
 use crate::options::{ModelArgs, MutationArgs};
 use crate::progress::Bar;
 use crate::shards::Shards;
 use crate::store::Store;
+use crate::subject::Subject;
 use crate::suite_file::{self, Recipe};
 use crate::terminal::{DOUBTFUL, HEADING, Out};
 use crate::wording::{Listing, size};
+use crate::{files, goals};
 
 /// Add tests that kill the mutants which a suite leaves alive
 #[derive(clap::Args)]
@@ -149,8 +150,10 @@ impl Harden {
         self.listing.show(out, survivors, |out, &mutant| {
             for change in mutants.changes_of(mutant) {
                 let file = &mutants.files[change.file];
-                let (path, line) =
-                    (mutation.shown_root().join(&file.path), file.line_of(change.range.start));
+                let (path, line) = (
+                    files::way(Path::new(""), &mutants.root.join(&file.path)),
+                    file.line_of(change.range.start),
+                );
                 let [old, new] = [&file.text[change.range.clone()], &change.replacement]
                     .map(|text| text.lines().next().unwrap_or_default());
                 let id = &mutants.list[mutant].id;

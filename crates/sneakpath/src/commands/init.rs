@@ -172,17 +172,8 @@ fn stub(folder: &Path, model_file: &Path, language: Language) -> Result<Files> {
 
 /// The way from a folder, which may not exist yet, to a file.
 fn path_from(folder: &Path, file: &Path) -> String {
-    let resolved = |path: &Path| {
-        let path = Path::new(".").join(path);
-        let real =
-            |known: &Path| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?));
-        path.ancestors().find_map(real).unwrap_or_else(|| path.clone())
-    };
-    let (from, to) = (resolved(folder), resolved(files::folder_of(file)));
-    let shared = from.iter().zip(&to).take_while(|(one, other)| one == other).count();
-    let up = from.iter().skip(shared).map(|_| "..".as_ref());
-    let path: PathBuf = up.chain(to.iter().skip(shared)).chain(file.file_name()).collect();
-    path.to_string_lossy().into_owned()
+    let way = files::way(folder, &files::resolved(files::folder_of(file)));
+    way.join(file.file_name().unwrap_or_default()).to_string_lossy().into_owned()
 }
 
 /// Writes all the files, or none if one of them exists.

@@ -20,14 +20,14 @@ Examples:
   sneakpath report --run 12 -o report.html")]
 pub struct Report {
     /// A project's folder, or a model whose runs to show [default: this folder]
-    #[arg(value_name = "FOLDER or MODEL")]
+    #[arg(value_name = "DIR|MODEL")]
     place: Option<PathBuf>,
 
     /// Write the report to this file [default: .sneakpath/report.html]
     #[arg(long, short, value_name = "FILE.html")]
     output: Option<PathBuf>,
 
-    /// Show this run alone [default: the latest study, or the latest `test` and `score`]
+    /// Show this run alone [default: the latest; a `test` and a `score` of one model come together]
     #[arg(long, value_name = "N")]
     run: Option<i64>,
 

@@ -10,10 +10,13 @@ use sneakpath_run::{Scheme, Settings, Target};
 
 use crate::config::{self, Config};
 use crate::error::{Error, Result, Status};
-use crate::implementation::{ImplementationArgs, Subject};
+use crate::files;
+use crate::implementation::{self, ImplementationArgs};
 use crate::progress::Bar;
-use crate::terminal::{DOUBTFUL, HEADING, Out};
-use crate::{files, options};
+use crate::record::id_of;
+use crate::subject::Subject;
+use crate::terminal::{self, DOUBTFUL, HEADING, Out};
+use crate::values;
 
 /// Starts the last line of a file that may be replaced. A hash of the rest follows.
 const SEAL: &str = "# `sneakpath rip` replaces this file only while it is unedited: ";
@@ -36,8 +39,8 @@ pub struct Rip {
     #[arg(long, short, value_name = "MODEL")]
     output: PathBuf,
 
-    /// The most events to explore with; validation takes about twice as many again
-    #[arg(long, value_name = "N", value_parser = options::count, default_value = "800")]
+    /// The most events to explore with; validation takes at least as many again
+    #[arg(long, value_name = "N", value_parser = values::count, default_value = "800")]
     events: usize,
 
     /// Never press a widget whose name contains this, in any case: Delete, 'pay*now' or
@@ -71,8 +74,7 @@ impl Rip {
         let settings =
             Settings { folder, ..ImplementationArgs::default().settings(&config, None)? };
         let request = self.request(&settings)?;
-        sneakpath_run::end_children_on_signal()
-            .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))?;
+        implementation::end_children_on_signal()?;
 
         let ripped =
             rip(&target, &settings, request, &Bar::new()).map_err(|error| match error {
@@ -88,12 +90,12 @@ impl Rip {
             write_sealed(file, &ripped.flow.to_dot())?;
         }
         if let Some(file) = config.path.as_ref().filter(|_| !self.is_tested_with(&config)) {
-            eprintln!(
-                "warning: `test` will not read {} for this model, so its [server] and [web] will \
+            terminal::warn(&format!(
+                "`test` will not read {} for this model, so its [server] and [web] will \
                  not apply: keep the model beside a {} that names it, or no model",
                 file.display(),
                 config::FILE_NAME
-            );
+            ));
         }
         if json {
             out.json(&self.as_json(&ripped));
@@ -254,7 +256,7 @@ fn one_line(text: &str) -> String {
 }
 
 fn seal(text: &str) -> String {
-    format!("{SEAL}{}", &blake3::hash(text.replace('\r', "").as_bytes()).to_hex()[..16])
+    format!("{SEAL}{}", id_of(text.replace('\r', "")))
 }
 
 fn is_sealed(text: &str) -> bool {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use sneakpath_stats::{LARGEST, Moments};
 
 use crate::analysis::{self, Analysis, Comparison, PowerGoal, Regression, Table};
-use crate::error::{Result, Status};
+use crate::error::{Error, Result, Status};
 use crate::terminal::Out;
 
 /// Analyse a CSV file: tests, effect sizes and intervals
@@ -141,6 +141,9 @@ struct Model {
 
 impl Stats {
     pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+        if matches!(self.procedure, Procedure::Welch { .. }) && !self.filters.is_empty() {
+            return Err(Error::Input("`welch` reads no table, so it takes no --where".to_owned()));
+        }
         let analysis = self.procedure.analyse(|csv| self.read(csv))?;
         if json {
             out.json(&analysis.json)

@@ -34,7 +34,7 @@ pub struct Study {
     file: PathBuf,
 
     /// The folder for the results [default: NAME-results, beside the study file]
-    #[arg(short, long, value_name = "FOLDER")]
+    #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
 
     /// Run every test again, and reuse no stored result
@@ -69,9 +69,7 @@ impl Study {
         let folder = self.output.clone().unwrap_or_else(|| home.join(format!("{stem}-results")));
         let shards = &part.open(home)?;
         let open_store = || {
-            std::fs::create_dir_all(&folder).map_err(|error| {
-                Error::Input(format!("cannot make {}: {error}", folder.display()))
-            })?;
+            files::make_folder(&folder)?;
             let store = Store::open(home)?.keeping(CONTEXTS_KEPT);
             Ok::<_, Error>(store.saving_repeats(!shards.is_used()))
         };

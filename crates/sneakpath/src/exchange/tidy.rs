@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use sneakpath_engine::Cell;
 
-use crate::record::{Mutant, Record, Status, cell_text};
+use crate::record::{Mutant, Record, Status};
 use crate::sheet::Field::{self, Empty, Number, Text};
 use crate::sheet::Sheet;
 
@@ -47,22 +47,39 @@ fn write_mutant(
     match mutant.status {
         Status::Viable => {}
         Status::Equivalent => return uncounted("equivalent"),
-        Status::Ignored => return uncounted("ignored"),
+        Status::Marked => return uncounted("marked"),
         Status::NotViable => return uncounted("not-viable"),
     }
     for suite in &record.suites {
         for &column in &suite.tests {
             let found = mutant.cells.binary_search_by_key(&column, |&(test, _)| test);
-            let (result, step, cause) =
-                match found.map_or(Cell::NotReached, |at| mutant.cells[at].1) {
-                    Cell::Killed { step, cause } => {
-                        ("killed".to_owned(), Number(f64::from(step) + 1.0), Text(cause.name()))
-                    }
-                    other => (cell_text(other), Empty, Empty),
-                };
+            let cell = found.map_or(Cell::NotReached, |at| mutant.cells[at].1);
+            let (step, cause) = match cell {
+                Cell::Killed { step, cause } => (Number(f64::from(step) + 1.0), Text(cause.name())),
+                _ => (Empty, Empty),
+            };
             let test = &record.tests[column];
-            row([Text(&suite.name), Text(&test.id), Text(&test.name), Text(&result), step, cause])?;
+            row([
+                Text(&suite.name),
+                Text(&test.id),
+                Text(&test.name),
+                Text(result_of(cell)),
+                step,
+                cause,
+            ])?;
         }
     }
     Ok(())
+}
+
+fn result_of(cell: Cell) -> &'static str {
+    match cell {
+        Cell::NotRun => "not-run",
+        Cell::NotReached => "not-reached",
+        Cell::Passed => "passed",
+        Cell::Uninfected => "uninfected",
+        Cell::Unseen => "unseen",
+        Cell::HarnessError => "harness-error",
+        Cell::Killed { .. } => "killed",
+    }
 }

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use sneakpath_model::Value;
+use sneakpath_run::letters;
 use sneakpath_run::{Kind, Language, Member};
 
 use super::listing::{block, variable};
 use super::printer::{Argument, Printer, TestText, commas, further_texts, items, literal};
 use super::script::Expected;
-use super::subject::{Subject, constructs, path_from, same_letters};
+use super::subject::{Subject, path_from};
 use crate::error::{Error, Result};
 use crate::spelling::{comment, string_literal};
 
@@ -115,7 +116,7 @@ fn enumerator<'a>(known: &'a serde_json::Value, value: &Value) -> Option<&'a str
     let Value::Text(name) = value else { return None };
     let fitting = known.as_array()?.iter().filter_map(serde_json::Value::as_str).filter(|each| {
         let mut cuts = [0].into_iter().chain(each.match_indices('_').map(|(at, _)| at));
-        cuts.any(|at| same_letters(&each[at..], name))
+        cuts.any(|at| letters(&each[at..]) == letters(name))
     });
     fitting.min_by_key(|each| each.len())
 }
@@ -149,7 +150,7 @@ impl Printer for CTest<'_> {
         member: &Member,
         arguments: &[Argument<'_>],
     ) -> Result<String> {
-        let takes_object = member.handle["takes_object"] == true && !constructs(member);
+        let takes_object = member.handle["takes_object"] == true && !member.constructs();
         let mut all =
             Vec::from_iter(takes_object.then(|| owner.unwrap_or(&self.object).to_owned()));
         all.extend(self.arguments(Some(member), arguments)?);

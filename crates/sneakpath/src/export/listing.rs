@@ -5,7 +5,7 @@ use sneakpath_run::{Kind, Language, Member, Shape};
 
 use super::printer::{Argument, Line, Printer, TestText};
 use super::script::{Case, Expected, Outcome, Script, Step};
-use super::subject::{Subject, constructs, simple_name};
+use super::subject::{Subject, simple_name};
 use super::template;
 use crate::error::{Error, Result};
 use crate::spelling::{self, Names, comment};
@@ -95,7 +95,7 @@ impl<'a, P: Printer> Writer<'a, P> {
         let (mut has_object, mut follows_paragraph) = (false, false);
         for step in &case.steps {
             let member = self.member(&step.call)?.0;
-            if !has_object && !constructs(member) {
+            if !has_object && !member.constructs() {
                 let values = Vec::from_iter(self.subject.arguments.iter().map(|(a, b)| (a, b)));
                 let reset = self.subject.reset();
                 let object = self.printer.construct(reset, &Argument::typed(reset, &values))?;
@@ -148,7 +148,7 @@ impl<'a, P: Printer> Writer<'a, P> {
             Call::Wait { ms } => vec![Value::Int(i64::try_from(*ms).unwrap_or(i64::MAX))],
         };
         let arguments = Argument::typed(Some(member), &Vec::from_iter(values.iter().zip(shapes)));
-        let got = &if constructs(member) {
+        let got = &if member.constructs() {
             printer.construct(Some(member), &arguments)?
         } else {
             printer.call(None, member, &arguments)?
@@ -156,12 +156,12 @@ impl<'a, P: Printer> Writer<'a, P> {
         let assertion = match &step.outcome {
             Outcome::Throws(exception) => printer.assert_throws(got, member, exception)?,
             Outcome::Outputs(outputs) | Outcome::Patterns(outputs)
-                if constructs(member) && !outputs.is_empty() =>
+                if member.constructs() && !outputs.is_empty() =>
             {
                 let call = &step.call;
                 return Err(Error::Input(format!("`{call}` has outputs, but calls a constructor")));
             }
-            _ if constructs(member) => {
+            _ if member.constructs() => {
                 return Ok(
                     printer.assign(&P::result(got, member), !std::mem::replace(has_object, true))
                 );

@@ -8,7 +8,7 @@ use sneakpath_run::{Kind, Language, Member, Role};
 use super::listing::{block, variable};
 use super::printer::{Argument, Printer, TestText, commas, further_texts, is_path, literal};
 use super::script::Expected;
-use super::subject::{Subject, constructs, path_from};
+use super::subject::{Subject, path_from};
 use crate::error::Result;
 use crate::spelling::{Case, identifier, string_literal};
 
@@ -105,7 +105,7 @@ impl Printer for NodeTest<'_> {
     }
 
     fn assign(&self, object: &str, is_first: bool) -> String {
-        let is_replaced = self.subject.binding.inputs.iter().any(|it| constructs(&it.member));
+        let is_replaced = self.subject.binding.inputs.iter().any(|it| it.member.constructs());
         let keyword = match (is_first, is_replaced) {
             (false, _) => "",
             (true, true) => "let ",

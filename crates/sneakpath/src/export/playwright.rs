@@ -11,9 +11,10 @@ use super::listing::{Listing, block, heading};
 use super::node::relative_url;
 use super::printer::{Line, commas, literal};
 use super::script::{Active, Case, Expected, Outcome, Script, Step};
-use super::subject::{path_from, resolved};
+use super::subject::path_from;
 use super::template;
 use crate::error::{Error, Result};
+use crate::files::resolved;
 use crate::spelling::string_literal;
 
 const JS: Language = Language::JavaScript;

@@ -8,9 +8,10 @@ use sneakpath_run::{Kind, Language, Member, Role};
 use super::listing::{block, variable};
 use super::printer::{Argument, Printer, TestText, commas, further_texts, is_path, literal};
 use super::script::Expected;
-use super::subject::{Subject, path_from, resolved};
+use super::subject::{Subject, path_from};
 use crate::error::Result;
 use crate::files::folder_of;
+use crate::files::resolved;
 use crate::spelling::{comment, is_keyword, string_literal};
 
 const PYTHON: Language = Language::Python;

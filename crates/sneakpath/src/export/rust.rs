@@ -4,12 +4,13 @@ use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
 use sneakpath_model::Value;
+use sneakpath_run::letters;
 use sneakpath_run::{Kind, Language, Member, Role};
 
 use super::listing::{block, variable};
 use super::printer::{Argument, Printer, TestText, commas, items, literal};
 use super::script::Expected;
-use super::subject::{Subject, constructs, path_from, same_letters, simple_name};
+use super::subject::{Subject, path_from, simple_name};
 use crate::error::Result;
 use crate::spelling::{Case, comment, identifier, string_literal};
 
@@ -51,7 +52,7 @@ impl<'a> RustTest<'a> {
             (Value::Text(text), Some((_, found))) => {
                 let mut variants = found["variants"].as_array().into_iter().flatten();
                 let variant =
-                    variants.find_map(|it| it.as_str().filter(|it| same_letters(it, text)));
+                    variants.find_map(|it| it.as_str().filter(|it| letters(it) == letters(text)));
                 let usual = identifier(RUST, text, Case::Pascal);
                 format!("{}::{}", found["path"].as_str().unwrap_or(""), variant.unwrap_or(&usual))
             }
@@ -206,7 +207,7 @@ impl Printer for RustTest<'_> {
     }
 
     fn result(got: &str, member: &Member) -> String {
-        let is_optional = constructs(member) && simple_name(&member.returns) == "Option";
+        let is_optional = member.constructs() && simple_name(&member.returns) == "Option";
         if is_fallible(member) || is_optional { format!("{got}.unwrap()") } else { got.to_owned() }
     }
 

@@ -1,6 +1,6 @@
 //! The class that exported tests call: as its driver found it, or as convention would name it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use sneakpath_model::Value;
@@ -56,7 +56,7 @@ impl Subject {
     pub fn collector(&self) -> Option<&Member> {
         let inputs = self.binding.inputs.iter().map(|input| &input.member);
         inputs.chain(&self.binding.makers).find(|member| {
-            constructs(member) && matches!(&member.parameters[..], [it] if it.kind == Kind::Collection && !self.is_own(&it.type_name))
+            member.constructs() && matches!(&member.parameters[..], [it] if it.kind == Kind::Collection && !self.is_own(&it.type_name))
         })
     }
 
@@ -122,16 +122,6 @@ pub fn by_convention(
     Binding { class, inputs, wait, observers, state, checks: Vec::new(), makers: Vec::new() }
 }
 
-pub fn constructs(member: &Member) -> bool {
-    matches!(member.role, Role::Constructor | Role::Factory)
-}
-
-/// Whether two names differ only in case and in what lies between their words.
-pub fn same_letters(one: &str, other: &str) -> bool {
-    let letters = |name: &str| name.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
-    letters(one) == letters(other)
-}
-
 /// `Set` of `java.util.Set<Integer>`, `&mut std::Set<u8>` or `'Set'`.
 pub fn simple_name(type_name: &str) -> &str {
     let head = type_name.split('<').next().unwrap_or(type_name);
@@ -143,20 +133,8 @@ pub fn simple_name(type_name: &str) -> &str {
 
 /// The way from the output's folder to `place`, with `/` between its parts.
 pub fn path_from(output: Option<&Path>, place: &Path) -> String {
-    let [from, to] = [output.map_or(Path::new(""), files::folder_of), place].map(resolved);
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| Component::ParentDir);
-    let way: PathBuf = up.chain(to.components().skip(shared)).collect();
-    way.to_string_lossy().into_owned()
-}
-
-/// Without links or `..`, although its last parts may not exist yet.
-pub fn resolved(path: &Path) -> PathBuf {
-    let path = Path::new(".").join(path);
-    let found = path
-        .ancestors()
-        .find_map(|known| Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?)));
-    found.unwrap_or(path)
+    let folder = output.map_or(Path::new(""), files::folder_of);
+    files::way(folder, &files::resolved(place)).to_string_lossy().into_owned()
 }
 
 fn kind_of(value: &Value) -> Kind {

@@ -14,7 +14,8 @@ use super::panics::misuse;
 pub struct Step(pub(super) Call);
 
 impl Step {
-    /// The input's name in the model, or `"wait"` when time passes.
+    /// The input's name in the model, or `"wait"` when time passes. Only then is
+    /// [`duration`](Self::duration) above zero.
     pub fn input(&self) -> &str {
         match &self.0 {
             Call::Input { name, .. } => name,

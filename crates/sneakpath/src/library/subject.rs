@@ -31,3 +31,10 @@ impl<T> Implementation for Subject<'_, T> {
         reply
     }
 }
+
+impl<T> Drop for Subject<'_, T> {
+    fn drop(&mut self) {
+        // The verdicts are in, and a panic here would hide them.
+        let _ = catch(|| self.current = None);
+    }
+}

@@ -9,10 +9,11 @@ use super::{Entry, recording};
 use crate::code::{Campaign, Memory, Mutation, Translator};
 use crate::config::Config;
 use crate::error::{Error, Result};
-use crate::implementation::{ImplementationArgs, Subject};
+use crate::implementation::ImplementationArgs;
 use crate::project;
 use crate::record::{Record, Status};
 use crate::shards::Inputs;
+use crate::subject::Subject;
 
 pub struct CodeRun<'a> {
     pub mutation: &'a Mutation,

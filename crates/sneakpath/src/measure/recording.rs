@@ -72,7 +72,7 @@ pub fn add_model(
         let row = scoring.matrix.row(index);
         let cells = row.flat_map(|(place, cell)| columns[place].iter().map(move |&it| (it, cell)));
         record.model_mutants.push(record::Mutant {
-            id: record::id_of(&format!("{key}\0{occurrence}")),
+            id: record::id_of(format!("{key}\0{occurrence}")),
             changes: vec![record::Change {
                 operator: mutant.operator.to_string(),
                 place: record::Place { file: file.to_owned(), line, range },

@@ -136,7 +136,7 @@ fn outcome(mutant: &Mutant, tests: &[bool]) -> &'static str {
     let cells = mutant.cells.iter().filter(|&&(test, _)| tests[test]).map(|&(_, cell)| cell);
     match mutant.status {
         Status::Equivalent => "equivalent",
-        Status::Ignored => "ignored",
+        Status::Marked => "marked",
         Status::NotViable => "not viable",
         Status::Viable if cells.clone().any(Cell::is_kill) => "killed",
         Status::Viable => cells.filter_map(Reason::of).max().unwrap_or(Reason::NotReached).words(),

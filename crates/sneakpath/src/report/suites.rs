@@ -134,7 +134,7 @@ fn operators(family: &Scored<'_>) -> Markup {
     let (total, equivalent) = family.census().map_or((0, 0), |it| (it.total, it.equivalent));
     let apart = [
         (Status::Equivalent, "proved equivalent"),
-        (Status::Ignored, "marked equivalent"),
+        (Status::Marked, "marked equivalent"),
         (Status::NotViable, "not viable"),
     ];
     html! {

@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use sneakpath_engine::Cell;
-use sneakpath_model::MAX_FILE_BYTES;
+use sneakpath_model::{MAX_FILE_BYTES, Source};
 use sneakpath_run::mutate::Outcome;
 
 use super::{Inputs, Shard, gather};
@@ -53,11 +53,15 @@ impl ResultFile {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&files::read(path)?, path)
+    }
+
+    pub fn parse(source: &Source, path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
             format: u64,
         }
-        let (source, name) = (files::read(path)?, path.display());
+        let name = path.display();
         let damaged =
             |why: String| Error::Input(format!("{name} is damaged ({why}); run its shard again"));
         // `--merge` takes every path after it, and so may have taken the model's.

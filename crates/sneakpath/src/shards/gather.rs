@@ -1,8 +1,9 @@
 //! Finds the result files, and holds them to being whole rounds.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::Shard;
 use super::file::ResultFile;
@@ -49,18 +50,15 @@ pub(super) fn read(named: &[PathBuf], own_folder: Option<&Path>) -> Result<Vec<F
     Ok(found)
 }
 
-pub(super) fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
-    let (mut folders, mut found) = (vec![(top.to_owned(), 0)], Vec::new());
-    while let Some((folder, depth)) = folders.pop() {
-        let entries = fs::read_dir(&folder)
-            .map_err(|error| Error::Input(format!("cannot read {}: {error}", folder.display())))?;
-        for path in entries.flatten().map(|entry| entry.path()) {
-            if !path.is_dir() {
-                found.push(path);
-            } else if depth < DEPTH {
-                folders.push((path, depth + 1));
-            }
-        }
+/// A campaign on a cluster tags its folder, and merges its own results.
+fn files_under(top: &Path) -> Result<Vec<PathBuf>> {
+    let is_campaign = |it: &DirEntry| it.depth() > 0 && it.path().join("CACHEDIR.TAG").exists();
+    let walk = WalkDir::new(top).follow_links(true).max_depth(DEPTH + 1).into_iter();
+    let mut found = Vec::new();
+    for entry in walk.filter_entry(|entry| !is_campaign(entry)) {
+        let entry = entry
+            .map_err(|error| Error::Input(format!("cannot read {}: {error}", top.display())))?;
+        found.extend(entry.file_type().is_file().then(|| entry.into_path()));
     }
     Ok(found)
 }

@@ -18,9 +18,11 @@ use sneakpath_engine::Cell;
 use sneakpath_model::counted;
 use sneakpath_run::Language;
 use sneakpath_run::mutate::Outcome;
+use walkdir::WalkDir;
 
 use crate::config;
 use crate::error::{Error, Result, Status};
+use crate::files;
 use crate::terminal::Out;
 pub use args::{Shard, ShardArgs};
 pub use file::Table;
@@ -66,9 +68,7 @@ impl ShardArgs {
         let merged_rounds = gather::count_rounds(&found)?;
         if own.is_some() {
             // Now, and not after hours of work.
-            std::fs::create_dir_all(&folder).map_err(|error| {
-                Error::Input(format!("cannot make {}: {error}", folder.display()))
-            })?;
+            files::make_folder(&folder)?;
         }
         let mut places = [&self.merge[..], &self.unread, &[folder]].concat();
         places.retain(|place| !holds_code(place));
@@ -84,9 +84,8 @@ impl ShardArgs {
 
 /// Such a folder is part of the project, whatever else is put there.
 fn holds_code(place: &Path) -> bool {
-    let is_code =
-        |file: &PathBuf| Language::of(file).is_some() || file.ends_with(config::FILE_NAME);
-    gather::files_under(place).is_ok_and(|files| files.iter().any(is_code))
+    let is_code = |file: &Path| Language::of(file).is_some() || file.ends_with(config::FILE_NAME);
+    WalkDir::new(place).into_iter().flatten().any(|entry| is_code(entry.path()))
 }
 
 impl Shards {

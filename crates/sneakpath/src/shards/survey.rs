@@ -14,6 +14,8 @@ pub enum Standing {
     /// It comes from other sources, with these differences.
     Foreign(String),
     Damaged,
+    /// As can happen for a moment on a shared file system.
+    Unreadable,
 }
 
 impl Shards {
@@ -28,7 +30,8 @@ impl Shards {
     }
 
     pub fn standing(&self, path: &Path, shard: Shard, round: usize) -> Standing {
-        match ResultFile::read(path) {
+        let Ok(source) = files::read(path) else { return Standing::Unreadable };
+        match ResultFile::parse(&source, path) {
             Ok(file) if (file.shard(), file.round) == (shard, round) => {
                 let differences = self.work().inputs.differences(&file.inputs);
                 differences.map_or(Standing::Usable { complete: file.complete }, Standing::Foreign)

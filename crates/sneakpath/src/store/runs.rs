@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use super::packed::{pack, unpack};
 use super::{Attempt, Fault, Store, write};
 use crate::error::{Error, Result};
-use crate::record::{Mutant, Record, StudyRecord};
+use crate::record::{Record, StudyRecord};
 use crate::test_record::TestRecord;
 
 /// The newest runs of each kind are kept.
@@ -55,11 +55,11 @@ pub struct SavedRun {
 impl Store {
     /// Returns the id of the new run, as the other ways to save do.
     pub fn save(&self, record: &Record) -> Result<i64> {
-        let (mut outline, mut cells) = (record.clone(), Vec::new());
-        for mutant in mutants_of(&mut outline) {
-            pack(&std::mem::take(&mut mutant.cells), &mut cells);
+        let mut cells = Vec::new();
+        for mutant in record.model_mutants.iter().chain(&record.code_mutants) {
+            pack(&mutant.cells, &mut cells);
         }
-        self.insert(Kind::Score, &outline, &cells)
+        self.insert(Kind::Score, record, &cells)
     }
 
     pub fn save_test(&self, record: &TestRecord) -> Result<i64> {
@@ -154,12 +154,8 @@ fn parse<T: DeserializeOwned>(json: &str) -> Attempt<T> {
 fn assemble(outline: &str, mut cells: &[u8]) -> Attempt<Record> {
     let mut record: Record = parse(outline)?;
     let tests = record.tests.len();
-    for mutant in mutants_of(&mut record) {
+    for mutant in record.model_mutants.iter_mut().chain(&mut record.code_mutants) {
         mutant.cells = unpack(&mut cells, tests)?;
     }
     Ok(record)
-}
-
-fn mutants_of(record: &mut Record) -> impl Iterator<Item = &mut Mutant> {
-    record.model_mutants.iter_mut().chain(&mut record.code_mutants)
 }

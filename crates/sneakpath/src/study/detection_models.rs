@@ -82,7 +82,9 @@ fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Optio
     let hits = rows.iter().filter(|row| outcome(row)).count();
     let rarer = hits.min(rows.len() - hits);
     // So many terms would separate so few outcomes by chance.
-    if rarer < terms.len() + interactions.len() {
+    if rarer == 0 {
+        caveats.push("All pairs have the same outcome.".to_owned());
+    } else if rarer < terms.len() + interactions.len() {
         let pairs = counted(rarer, "pair");
         caveats
             .push(format!("The rarer outcome is in only {pairs}, so no interactions are tried."));
@@ -91,7 +93,8 @@ fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Optio
     }
     let what = Regression { response, terms: &terms, logistic: true, eliminate: true };
     let analysis = analysis::regress(&table(rows), &what);
-    let kept = analysis.as_ref().ok().and_then(|it| it.json["terms"].as_array()).map(|terms| {
+    let fitted = analysis.as_ref().ok().filter(|_| rarer > 0);
+    let kept = fitted.and_then(|it| it.json["terms"].as_array()).map(|terms| {
         let terms: Vec<_> = terms.iter().filter_map(Json::as_str).collect();
         if terms.is_empty() { "no trait".to_owned() } else { listed(&terms) }
     });

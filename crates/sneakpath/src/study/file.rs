@@ -4,19 +4,19 @@ use std::path::Path;
 
 use sneakpath_engine::{Criterion, Settings};
 use sneakpath_model::grouped;
-use toml::de::DeTable;
 
 use super::plan::{Adequate, Detection, Named, Plan, PlannedSubject, Source, Technique};
 use super::suites::twin_of;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::implementation::Subject;
 use crate::items::{
     self, Item, Key, Parsed, complaint, each, names, number, paths, string, unknown_key, words,
     wrong_type,
 };
-use crate::options::{self, MAX_RANDOM_STEPS, Operators};
+use crate::options::MAX_RANDOM_STEPS;
 use crate::record::Family;
+use crate::subject::Subject;
+use crate::values::{self, Operators};
 
 const FORMAT: u64 = 1;
 const MOST_SEEDS: usize = 1_000;
@@ -46,8 +46,7 @@ pub fn read(path: &Path) -> Result<Plan> {
 }
 
 fn parse(text: &str, title: String, folder: &Path) -> Parsed<Plan> {
-    let table = items::parse(text)?;
-    check_format(&table)?;
+    let table = items::parse_versioned(text, "study", FORMAT)?;
     let mut plan = Plan { title, seeds: vec![0], ..Plan::default() };
     for (key, item) in items::in_order(&table) {
         match key.get_ref().as_ref() {
@@ -71,7 +70,7 @@ fn parse(text: &str, title: String, folder: &Path) -> Parsed<Plan> {
             }
             "seeds" => plan.seeds = seeds(item)?,
             "order" => plan.is_second_order = at_most(item, 2)? == 2,
-            "sample" => plan.sample = Some(number(item, options::count)?),
+            "sample" => plan.sample = Some(number(item, values::count)?),
             "equivalent" => {
                 plan.drops_unkilled = choice(item, &[("proved", false), ("unkilled", true)])?;
             }
@@ -97,18 +96,6 @@ fn parse(text: &str, title: String, folder: &Path) -> Parsed<Plan> {
         return Err(complaint(table["techniques"].span(), why));
     }
     Ok(plan)
-}
-
-/// It comes first, since a newer file may well have unknown keys.
-fn check_format(table: &DeTable<'_>) -> Parsed<()> {
-    let Some(item) = table.get("format") else { return Ok(()) };
-    match number(item, options::whole)? {
-        FORMAT => Ok(()),
-        other => Err(complaint(
-            item.span(),
-            format!("this study has format {other}, and this Sneakpath reads format {FORMAT}"),
-        )),
-    }
 }
 
 fn entries<'t, 'a>(item: &'t Item<'a>) -> Parsed<Vec<(&'t Key<'a>, &'t Item<'a>)>> {
@@ -149,7 +136,7 @@ fn choice<T: Copy>(item: &Item<'_>, choices: &[(&str, T)]) -> Parsed<T> {
 }
 
 fn at_most(item: &Item<'_>, most: usize) -> Parsed<usize> {
-    let count = Some(number(item, options::count)?).filter(|&count| count <= most);
+    let count = Some(number(item, values::count)?).filter(|&count| count <= most);
     count.ok_or_else(|| complaint(item.span(), format!("the most is {}", grouped(most))))
 }
 
@@ -161,7 +148,7 @@ fn seeds(item: &Item<'_>) -> Parsed<Vec<u64>> {
     if !(1..=MOST_SEEDS).contains(&list.len()) {
         return Err(complaint(item.span(), format!("give 1 to {} seeds", grouped(MOST_SEEDS))));
     }
-    list.iter().map(|it| number(it, options::whole)).collect::<Parsed<_>>().map(once_each)
+    list.iter().map(|it| number(it, values::whole)).collect::<Parsed<_>>().map(once_each)
 }
 
 fn operators(item: &Item<'_>) -> Parsed<Named<Operators>> {
@@ -204,7 +191,7 @@ fn subject(item: &Item<'_>, folder: &Path) -> Parsed<PlannedSubject> {
             }
             "mutate" => planned.mutate = paths(item, &home)?,
             "ignore" => planned.ignore = Some(home.join(string(item)?)),
-            "budget" => planned.budget = Some(number(item, options::count)?),
+            "budget" => planned.budget = Some(number(item, values::count)?),
             _ => {
                 let keys = ["path", "name", "impl", "mutate", "ignore", "budget"];
                 return Err(unknown_key(key, &keys));
@@ -251,9 +238,9 @@ fn technique(item: &Item<'_>) -> Parsed<Technique> {
                     "test_command" => {
                         sources.push((words(item)?.join(" "), Source::Command(words(item)?)));
                     }
-                    "tests" => walks.tests = number(item, options::count)?,
-                    "length" => walks.length = number(item, options::count)?,
-                    "extra_states" => extra_states = Some(number(item, options::extra_states)?),
+                    "tests" => walks.tests = number(item, values::count)?,
+                    "length" => walks.length = number(item, values::count)?,
+                    "extra_states" => extra_states = Some(number(item, values::extra_states)?),
                     _ => {
                         let keys =
                             "name criteria suite test_command tests length extra_states".split(' ');

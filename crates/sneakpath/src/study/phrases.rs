@@ -15,8 +15,10 @@ impl Condition {
     }
 }
 
+/// Only a whole share rounds to 100%.
 pub fn percent(share: Option<f64>) -> String {
-    share.map_or_else(|| "-".to_owned(), |share| format!("{:.1}%", 100.0 * share))
+    let shown = |share: f64| if share < 1.0 - 1e-12 { share.min(0.999) } else { share };
+    share.map_or_else(|| "-".to_owned(), |share| format!("{:.1}%", 100.0 * shown(share)))
 }
 
 pub fn decimal(value: Option<f64>) -> String {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use sneakpath_engine::{Criterion, Operator, Oracle, Walks};
 use sneakpath_run::mutate::CodeOperator;
 
-use crate::implementation::Subject;
 use crate::record::Family;
+use crate::subject::Subject;
 
 #[derive(Default)]
 pub struct Plan {

@@ -10,10 +10,10 @@ use super::plan::{Plan, PlannedSubject, Source};
 use crate::config::Config;
 use crate::error::Result;
 use crate::files;
-use crate::implementation::Subject;
 use crate::measure::Origin;
 use crate::project::Project;
 use crate::record::Family;
+use crate::subject::Subject;
 
 /// A subject that is ready to run.
 pub struct OpenSubject {

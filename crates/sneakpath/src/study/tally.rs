@@ -37,7 +37,7 @@ pub fn settle(record: &mut Record, family: Family, drops_unkilled: bool) -> Resu
             )));
         }
         if drops_unkilled && !cells().any(Cell::is_kill) {
-            (mutant.status, mutant.cells) = (Status::Ignored, Vec::new());
+            (mutant.status, mutant.cells) = (Status::Marked, Vec::new());
         }
     }
     if mutants.iter().all(|mutant| mutant.status != Status::Viable) {

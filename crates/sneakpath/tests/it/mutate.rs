@@ -60,8 +60,8 @@ fn own_tests_need_no_model_and_each_survivor_has_its_reason() {
         let is_it = |it: &&Value| it["new"].as_str().unwrap().contains(new);
         survivors(&scores).iter().find(is_it).map(|it| it["reason"].as_str().unwrap())
     };
-    assert_eq!(reason("n <= 3"), Some("not reached"));
-    assert_eq!(reason("n >= 10"), Some("never infected"));
+    assert_eq!(reason("n <= 3"), Some("not-reached"));
+    assert_eq!(reason("n >= 10"), Some("uninfected"));
     assert_eq!(reason("n != 10"), Some("infected but never seen"));
     assert_eq!(reason("n < 10"), None);
 

@@ -50,7 +50,7 @@ fn a_pages_mutants_are_switched_in_one_browser_and_covered_across_its_documents(
     let suite = &result["suites"][0];
     let survivors = suite["code_survivors"].as_array().unwrap();
     let survivors: Vec<_> = survivors.iter().map(|it| (&it["line"], &it["reason"])).collect();
-    assert_eq!(survivors, [(&7.into(), &"not reached".into())], "{result:#}");
+    assert_eq!(survivors, [(&7.into(), &"not-reached".into())], "{result:#}");
     let (killed, starts) = (suite["code_killed"].as_u64(), sandbox.read(".sneakpath/starts").len());
     // The run's five stages start a browser each, and no mutant does.
     assert!(killed >= Some(5) && starts <= 5, "{killed:?} kills in {starts} browsers");

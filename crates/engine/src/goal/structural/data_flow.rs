@@ -11,8 +11,8 @@ use sneakpath_model::{Expr, Mark, Model, Op, Span, Statement, StatementId, Varia
 
 use super::Part;
 use crate::goal::Goals;
+use crate::guard::explicit_guard;
 use crate::monitor::{Flow, Monitor};
-use crate::mutation::explicit_guard;
 use crate::space::{Node, StateSpace};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

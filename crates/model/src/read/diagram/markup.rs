@@ -1,5 +1,6 @@
 //! The HTML that labels may hold, and escapes that look like it.
 
+use crate::read::entity::named_entity;
 use crate::read::text::prefix_len;
 
 const STYLE_TAGS: &[&str] = &[
@@ -44,17 +45,8 @@ fn tag(text: &str) -> Option<(Option<char>, usize)> {
 fn entity(text: &str) -> Option<(char, usize)> {
     let body = text.strip_prefix("&#").unwrap_or(&text[1..]);
     let (name, rest) = body.split_at(prefix_len(body, |c| c.is_ascii_alphanumeric()));
-    let meant = match name {
-        "lt" => '<',
-        "gt" => '>',
-        "amp" => '&',
-        "quot" => '"',
-        "apos" => '\'',
-        "nbsp" => ' ',
-        "ast" => '*',
-        "colon" => ':',
-        "semi" => ';',
-        "num" => '#',
+    let meant = match named_entity(name) {
+        Some(named) => named,
         _ if !text[..text.len() - body.len()].contains('#') => return None,
         _ => name.strip_prefix('x').map_or(character(name, 10), |code| character(code, 16))?,
     };

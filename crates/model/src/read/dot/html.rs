@@ -1,5 +1,7 @@
 //! The text of an HTML label.
 
+use crate::read::entity::named_entity;
+
 /// The label's rows, each a list of its cells' texts. A `<br/>` is a line break in its cell, and
 /// a label without a table is one cell. Entities are left in, so that `&#47;` separates nothing.
 pub(super) fn rows(label: &str) -> Vec<Vec<String>> {
@@ -59,22 +61,5 @@ fn entity(name: &str) -> Option<char> {
         let (digits, radix) = number.strip_prefix(['x', 'X']).map_or((number, 10), |hex| (hex, 16));
         return char::from_u32(u32::from_str_radix(digits, radix).ok()?);
     }
-    Some(match name {
-        "amp" => '&',
-        "lt" => '<',
-        "gt" => '>',
-        "quot" => '"',
-        "apos" => '\'',
-        "nbsp" => ' ',
-        "epsilon" => 'ε',
-        "lambda" => 'λ',
-        "not" => '¬',
-        "and" => '∧',
-        "or" => '∨',
-        "le" => '≤',
-        "ge" => '≥',
-        "ne" => '≠',
-        "rarr" => '→',
-        _ => return None,
-    })
+    named_entity(name)
 }

@@ -11,8 +11,8 @@ use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Event, Name, Signature, StateKind, Trigger};
 use crate::read::text::excerpt;
 use crate::read::xml::{self, Xml};
-use crate::show::grouped;
 use crate::source::Span;
+use crate::spelling::grouped;
 
 /// Pairs of a transition and an event that it takes.
 const MAX_MATCHES: usize = 4_000_000;

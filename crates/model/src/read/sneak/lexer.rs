@@ -3,8 +3,8 @@
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::read::text::{is_blank, prefix_len};
-use crate::show::is_tag_char;
 use crate::source::Span;
+use crate::spelling::is_tag_char;
 
 /// Longest first. Some are not in the language, and are here so that an error can name them whole.
 const SYMBOLS: &[&str] = &[

@@ -4,7 +4,7 @@ use super::{Dialect, Writer};
 use crate::expr::Expr;
 use crate::id::{ActionId, InputId};
 use crate::model::{Guard, SignalKind, Transition};
-use crate::show::show_ms;
+use crate::spelling::show_ms;
 use crate::statement::{Statement, StatementKind};
 use crate::write::markup::is_printable;
 

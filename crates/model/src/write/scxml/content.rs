@@ -2,7 +2,7 @@
 
 use super::{Writer, attribute};
 use crate::id::{ActionId, InputId, OutputId, TimerId};
-use crate::show::show_ms;
+use crate::spelling::show_ms;
 use crate::statement::{Statement, StatementKind};
 use crate::write::script::identifier;
 

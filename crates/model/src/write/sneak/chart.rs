@@ -5,7 +5,7 @@ use crate::draft::StateKind;
 use crate::expr::Op;
 use crate::id::{InputId, StateId};
 use crate::model::{Guard, Initial, SignalKind, State, Transition};
-use crate::show::{backticked, quoted, tag_literal};
+use crate::spelling::{backticked, quoted, tag_literal};
 
 /// Each after a space.
 fn tags(tags: &[String]) -> String {

@@ -3,7 +3,7 @@
 use super::{Writer, listed};
 use crate::draft::Priority;
 use crate::model::{Function, Otherwise, SignalKind, Signature};
-use crate::show::quoted;
+use crate::spelling::quoted;
 use crate::statement::{Statement, StatementKind};
 use crate::types::Type;
 

@@ -3,7 +3,7 @@
 use super::{Writer, listed};
 use crate::id::InputId;
 use crate::model::{Pattern, Signature};
-use crate::show::{quoted, show_ms, text_literal};
+use crate::spelling::{quoted, show_ms, text_literal};
 
 impl Writer<'_> {
     pub(super) fn scenarios(&mut self) {

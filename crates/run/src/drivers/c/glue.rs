@@ -3,7 +3,7 @@
 use super::declarations::{Base, Type};
 use super::module::{Call, Module, Slot};
 use crate::binding::{Binding, letters};
-use crate::drivers::generated::{constructs, position};
+use crate::drivers::generated::position;
 use crate::interface::Shape;
 use crate::member::{Kind, Member, Role};
 
@@ -113,7 +113,7 @@ impl<'a> Glue<'a> {
         let values = (0..call.slots.len()).map(|at| format!("sneakpath_item(sneakpath_all, {at})"));
         let mut body = Vec::new();
         let arguments = self.arguments(call, values.collect(), shapes, &mut body)?;
-        if constructs(member) {
+        if member.constructs() {
             let object = self.construct(call, arguments, &mut body);
             body.push(format!("sneakpath_give_object({object});"));
         } else {
@@ -128,7 +128,7 @@ impl<'a> Glue<'a> {
              {{\n    long long sneakpath_at;\n    {}\n}}\n",
             body.join("\n    ")
         );
-        let needs_object = u8::from(call.takes_object && !constructs(member));
+        let needs_object = u8::from(call.takes_object && !member.constructs());
         let returns_value = u8::from(matches!(result, Use::Value(_)));
         Ok(format!("{{{}, {function}, {needs_object}, {returns_value}}}", literal(name)))
     }

@@ -13,9 +13,9 @@ use self::declarations::Declarations;
 use self::module::Module;
 use super::generated::{position, reset_member, write_files};
 use super::{Built, Job};
+use crate::Words;
 use crate::binding::bind;
 use crate::invocation::Invocation;
-use crate::settings::Words;
 
 const HEADER: (&str, &str) =
     ("sneakpath_glue.h", include_str!("../../../drivers/c/sneakpath_glue.h"));

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::items::{Function, head, words};
 use super::subject::{Access, Subject};
 use crate::binding::Binding;
-use crate::drivers::generated::{constructs, position};
+use crate::drivers::generated::position;
 use crate::interface::Shape;
 use crate::member::{Kind, Member, Role};
 
@@ -70,7 +70,7 @@ impl<'a> Glue<'a> {
         let function = &self.subject.accesses[position(member)].function;
         let call = self.call(member, "existing(object)?", shapes);
         let is_chained = words(&function.returns).any(|word| self.subject.is_own(word));
-        let body = if constructs(member) {
+        let body = if member.constructs() {
             format!("let made = {}; *object = Some(made); Ok(Json::Null)", made(&call))
         } else if is_chained && !returns_value && self.subject.ty.variants.is_none() {
             format!("unwrapped!({call}); Ok(Json::Null)")
@@ -124,7 +124,7 @@ impl<'a> Glue<'a> {
             .any(|it| it.function.receiver.is_some() && is_own(&it.function.returns));
         let maker = subject.class.members.iter().find(|member| {
             let generics = &subject.accesses[position(member)].function.generics;
-            constructs(member)
+            member.constructs()
                 && matches!(&member.parameters[..], [only] if !is_own(&only.type_name)
                     && (only.kind == Kind::Collection || generics.contains(&only.type_name)))
         });

@@ -14,11 +14,11 @@ use serde_json::json;
 use self::items::Items;
 use self::subject::Subject;
 use self::woven::{RUNTIME_FILE, Turn};
-use super::generated::{constructs, reset_member, write_files};
+use super::generated::{reset_member, write_files};
 use super::{Built, Job};
+use crate::Words;
 use crate::binding::{Binding, bind};
 use crate::invocation::Invocation;
-use crate::settings::Words;
 
 const RUNTIME: [(&str, &str); 7] = [
     ("sneakpath/mod.rs", include_str!("../../../drivers/rust/mod.rs")),
@@ -93,7 +93,7 @@ fn harness(
     let subject = subject.map_err(|reason| format!("{}: {reason}", job.code.file.display()))?;
     let binding = bind(&subject.class, job.interface, &job.settings.methods)?;
     let names = subject.factory.as_deref().map_or(vec!["new", "default"], |name| vec![name]);
-    let makers = || subject.class.members.iter().filter(|member| constructs(member));
+    let makers = || subject.class.members.iter().filter(|member| member.constructs());
     let makers: Vec<_> =
         names.iter().flat_map(|name| makers().filter(|it| it.name == *name)).collect();
     if let Some(name) = subject.factory.as_ref().filter(|_| makers.is_empty()) {

@@ -82,16 +82,10 @@ impl Turn {
 
 /// Cargo goes by times, and would take this copy for one that was built after it was made.
 fn touch_sources(root: &Path) -> io::Result<()> {
-    let mut folders = vec![root.to_owned()];
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            let (path, kind) = (entry.path(), entry.file_type()?);
-            if kind.is_dir() {
-                folders.push(path);
-            } else if kind.is_file() && path.extension().is_some_and(|it| it == "rs") {
-                File::open(path)?.set_modified(SystemTime::now())?;
-            }
+    for entry in walkdir::WalkDir::new(root) {
+        let entry = entry?;
+        if entry.file_type().is_file() && entry.path().extension().is_some_and(|it| it == "rs") {
+            File::open(entry.path())?.set_modified(SystemTime::now())?;
         }
     }
     Ok(())

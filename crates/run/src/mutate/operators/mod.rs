@@ -19,7 +19,8 @@ use std::collections::HashSet;
 use draft::Drafts;
 pub(super) use outline::Outline;
 
-use super::change::{Change, CodeOperator, SourceFile};
+use super::change::{Change, CodeOperator};
+use crate::source_file::SourceFile;
 use crate::syntax::{Grammar, Source};
 
 /// In the order of the files and their text. Operators that make the same change give it once.

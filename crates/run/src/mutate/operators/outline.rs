@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::table::{self, Role, Table, name_of, role};
 use super::types::Type;
 use super::variables::Variables;
+use crate::syntax::marks_test;
 use crate::syntax::{Grammar, Node, Source};
 
 pub(crate) struct Outline<'a> {
@@ -53,7 +54,7 @@ impl<'a> Outline<'a> {
                 if is_test || self.is_inert(parent) || self.table.is_inert(parent, field, node) {
                     self.inert.insert(node.id());
                 }
-                is_test = node.kind() == "attribute_item" && (is_test || marks_test(node));
+                is_test = node.kind() == "attribute_item" && (is_test || marks_test(node.text()));
                 waiting.push(node);
             }
         }
@@ -188,12 +189,4 @@ impl<'a> Outline<'a> {
 
 pub(super) fn is_body_owner(node: Node) -> bool {
     matches!(role(node), Role::Function | Role::Lambda)
-}
-
-fn marks_test(attribute: Node) -> bool {
-    let text = attribute.words().replace(' ', "");
-    text == "#[test]"
-        || text.ends_with("::test]")
-        || text == "#[cfg(test)]"
-        || text.starts_with("#[cfg(all(test,")
 }

@@ -9,9 +9,11 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use sneakpath_engine::Cause;
 
-use super::super::control::TRACE;
 use super::super::harness::{Host, Verdict};
 use super::{Job, Suite, process};
+use crate::capture::Ending;
+use crate::control::TRACE;
+use crate::control::cannot_talk;
 use crate::drivers::rust::woven::Turn;
 use crate::invocation::Invocation;
 
@@ -105,7 +107,7 @@ fn build_crate(manifest: &Path, job: &Job<'_>) -> Result<Programs, String> {
         .args(&options.flags.0);
     let ending = process::run(&turn.prepare(cargo), None, job.settings.build_deadline)?;
     if !ending.status.is_some_and(|status| status.success()) {
-        let ending = process::Ending { stdout: String::new(), ..ending };
+        let ending = Ending { stdout: String::new(), ..ending };
         return Err(format!("`cargo test` cannot build the tests: {}", ending.account()));
     }
     let artifacts = ending.stdout.lines().filter_map(|line| serde_json::from_str(line).ok());
@@ -124,7 +126,7 @@ impl Suite for Cargo {
 
     fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, String> {
         let trace = OpenOptions::new().append(true).open(control.join(TRACE));
-        let trace = trace.map_err(|error| format!("cannot use a temporary file: {error}"))?;
+        let trace = trace.map_err(cannot_talk)?;
         Ok(Box::new(Running { suite: self, control: control.into(), trace }))
     }
 }

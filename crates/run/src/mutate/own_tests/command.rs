@@ -11,14 +11,16 @@ use std::time::Duration;
 use indexmap::{IndexMap, IndexSet};
 use sneakpath_engine::Cause;
 
-use super::super::control::{Control, ORDERS, Orders, TRACE};
 use super::super::harness::{Host, Verdict};
-use super::process::{self, Cold, Ending};
+use super::process::{self, Cold};
 use super::reports::{self, Results};
 use super::{Job, Suite};
+use crate::Words;
+use crate::capture::Ending;
+use crate::control::cannot_talk;
+use crate::control::{Control, ORDERS, Orders, TRACE};
 use crate::invocation::{Environment, Invocation};
 use crate::quote::abridged;
-use crate::settings::Words;
 
 /// Stands for the name of the one test to run.
 const TEST: &str = "{test}";
@@ -120,10 +122,6 @@ struct Run {
     asked: HashSet<String>,
     /// The trace without its totals, which count for the first test only.
     hits: String,
-}
-
-fn cannot_talk(error: std::io::Error) -> String {
-    format!("cannot use a temporary file: {error}")
 }
 
 impl All {

@@ -57,18 +57,10 @@ pub(super) fn build(tests: &Path, job: &Job<'_>) -> Result<Runner, String> {
 }
 
 fn java_files(tests: &Path) -> Vec<PathBuf> {
-    let (mut pending, mut files) = (vec![tests.to_owned()], Vec::new());
-    while let Some(path) = pending.pop() {
-        if path.extension().is_some_and(|extension| extension == "java") {
-            files.push(path);
-        } else if path == tests || !path.is_symlink() && !path.ends_with("sneakpath/runtime") {
-            pending.extend(
-                fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path()),
-            );
-        }
-    }
-    files.sort();
-    files
+    let walk = walkdir::WalkDir::new(tests).sort_by_file_name().into_iter();
+    let own = walk.filter_entry(|entry| !entry.path().ends_with("sneakpath/runtime")).flatten();
+    let paths = own.map(walkdir::DirEntry::into_path);
+    paths.filter(|path| path.extension().is_some_and(|it| it == "java")).collect()
 }
 
 /// Without its engine, the platform would pass over a test in silence.

@@ -8,10 +8,10 @@ use serde::Deserialize;
 use serde_json::json;
 use sneakpath_engine::Cause;
 
-use super::super::control;
 use super::super::harness::{Host, Verdict};
 use super::{Job, Suite};
 use crate::channel::{Channel, Silence};
+use crate::control;
 use crate::invocation::Invocation;
 
 pub(super) struct Runner {

@@ -1,5 +1,5 @@
 //! For each language, how probes and switches are written, and the runtime that they call.
-//! [`control`](super::control) says what a runtime does.
+//! [`control`](crate::control) says what a runtime does.
 
 mod c;
 mod java;
@@ -7,10 +7,11 @@ mod javascript;
 mod python;
 mod rust;
 
-use super::change::{Change, SourceFile};
+use super::change::Change;
 use super::copy::ProjectCopy;
 use super::loom::{Loom, Woven};
 use crate::Language;
+use crate::source_file::SourceFile;
 
 /// How many of each a runtime has to make room for.
 #[derive(Clone, Copy)]

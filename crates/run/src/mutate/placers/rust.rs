@@ -9,11 +9,13 @@ mod suspects;
 use std::collections::HashMap;
 
 use self::sites::{Site, is_block_like, is_fixed};
-use super::super::change::{Change, SourceFile};
+use super::super::change::Change;
 use super::super::copy::ProjectCopy;
 use super::super::loom::{Loom, Piece, ProbeKind, Woven};
 use super::{Placer, Sizes};
 use crate::drivers::rust::woven::{self, MODULE, RUNTIME_FILE};
+use crate::source_file::SourceFile;
+use crate::syntax::marks_test;
 use crate::syntax::{Node, Source};
 
 const RUNTIME: &str = include_str!("../../../runtimes/rust/runtime.rs");
@@ -227,12 +229,4 @@ fn is_statement(node: Node<'_>) -> bool {
 fn has_modifier(function: Node<'_>, modifier: &str) -> bool {
     let modifiers = function.child("function_modifiers").map_or("", Node::text);
     modifiers.split_whitespace().any(|word| word == modifier)
-}
-
-/// Tests are outside the mutated code, even in its files.
-fn marks_test(attribute: &str) -> bool {
-    let text = String::from_iter(attribute.split_whitespace());
-    ["#[test]", "#[cfg(test)]"].contains(&text.as_str())
-        || text.starts_with("#[cfg(all(test,")
-        || text.ends_with("::test]")
 }

@@ -6,6 +6,13 @@ use sneakpath_model::write::dot_text;
 
 use super::fold::Graph;
 
+const DOT_START: &str = "digraph sneakpath_event_flow {";
+
+/// Whether a DOT file is an event-flow graph, and so no model.
+pub fn is_flow_graph(text: &str) -> bool {
+    text.starts_with(DOT_START)
+}
+
 /// Each event of the model, with those that can follow it.
 pub struct EventFlow {
     successors: BTreeMap<String, BTreeSet<String>>,
@@ -38,7 +45,7 @@ impl EventFlow {
     /// The events of the start are drawn bold.
     pub fn to_dot(&self) -> String {
         let numbers = BTreeMap::from_iter(self.successors.keys().zip(1..));
-        let mut text = "digraph events {\n  node [shape=box]\n".to_owned();
+        let mut text = format!("{DOT_START}\n  node [shape=box]\n");
         for (&event, number) in &numbers {
             let style = if self.initial.contains(event) { ", style=bold" } else { "" };
             text += &format!("  e{number} [label={}{style}]\n", dot_text(event));

@@ -19,10 +19,11 @@ use sneakpath_engine::{Breakdown, Progress};
 
 use self::application::{Application, Browser};
 use self::atlas::Atlas;
+pub use self::events::Avoid;
 use self::events::Repertoire;
 use self::explore::Explorer;
+pub use self::flow::{EventFlow, is_flow_graph};
 use self::validate::{Validated, validate};
-pub use self::{events::Avoid, flow::EventFlow};
 use super::Page;
 use super::words::quoted;
 use crate::{Settings, Target};

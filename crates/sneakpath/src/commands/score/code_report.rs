@@ -8,6 +8,7 @@ use sneakpath_engine::{Cell, Scores, Share};
 use sneakpath_model::{counted, grouped};
 
 use super::report::share;
+use crate::files;
 use crate::record::{Change, Mutant, Record, Status};
 use crate::scores::Reason;
 use crate::terminal::{BAD, DOUBTFUL, GOOD, HEADING, Out};
@@ -19,8 +20,8 @@ const DIFF_WIDTH: usize = 200;
 pub struct CodeReport<'a> {
     pub record: &'a Record,
     pub scores: Scores,
-    /// Where the record's paths start.
-    pub root: &'a Path,
+    /// Where the record's paths start, unless it was imported.
+    pub root: Option<&'a Path>,
     pub reused_cells: usize,
     pub listing: Listing,
 }
@@ -73,7 +74,9 @@ impl CodeReport<'_> {
     }
 
     fn file(&self, change: &Change) -> String {
-        self.root.join(&change.place.file).display().to_string()
+        let file = &change.place.file;
+        let from_here = |root: &Path| files::way(Path::new(""), &root.join(file));
+        self.root.map_or_else(|| file.into(), from_here).display().to_string()
     }
 
     pub fn add_to(&self, object: &mut Json) {
@@ -85,8 +88,8 @@ impl CodeReport<'_> {
         });
         object["code_mutants"] = json!({
             "total": self.mutants().len() - self.count(&[Status::NotViable]),
-            "equivalent": self.count(&[Status::Equivalent, Status::Ignored]),
-            "marked": self.count(&[Status::Ignored]),
+            "equivalent": self.count(&[Status::Equivalent, Status::Marked]),
+            "marked": self.count(&[Status::Marked]),
             "not_viable": self.count(&[Status::NotViable]),
             "harness_errors": self.harness_errors(),
             "unknown_cells": self.unknown_cells(),
@@ -111,10 +114,10 @@ impl CodeReport<'_> {
             let survivors = self.record.survivors(&self.scores, suite);
             for reason in Reason::ALL {
                 let count = survivors.iter().filter(|&&(_, own)| own == reason).count();
-                own["code_survivors_by_reason"][reason.words()] = json!(count);
+                own["code_survivors_by_reason"][reason.name()] = json!(count);
             }
             let as_json = |&(mutant, reason): &(usize, Reason)| {
-                self.mutant_as_json(&self.mutants()[mutant], Some(reason.words()))
+                self.mutant_as_json(&self.mutants()[mutant], Some(reason.name()))
             };
             own["code_survivors"] =
                 survivors.iter().take(self.listing.limit()).map(as_json).collect();
@@ -140,7 +143,7 @@ impl CodeReport<'_> {
 
     pub fn show_mutants(&self, out: &mut Out) {
         let [counting, proved, marked, broken] =
-            [Status::Viable, Status::Equivalent, Status::Ignored, Status::NotViable]
+            [Status::Viable, Status::Equivalent, Status::Marked, Status::NotViable]
                 .map(|status| grouped(self.count(&[status])));
         let fates = format!(
             ": {counting} scored, {proved} proved equivalent, {marked} marked equivalent, \
@@ -210,7 +213,7 @@ impl CodeReport<'_> {
             let statuses: Vec<_> = own.map(|mutant| self.mutants()[mutant].status).collect();
             let count =
                 |wanted: &[Status]| statuses.iter().filter(|it| wanted.contains(it)).count();
-            let equivalent = count(&[Status::Equivalent, Status::Ignored]);
+            let equivalent = count(&[Status::Equivalent, Status::Marked]);
             let counts = [statuses.len(), equivalent, count(&[Status::NotViable])].map(grouped);
             let scores = (0..suites.len()).map(|suite| share(self.score_of(suite, &operator)));
             rows.push([operator.clone()].into_iter().chain(counts).chain(scores).collect());

@@ -13,9 +13,10 @@ use crate::terminal::Out;
 impl Score {
     pub(super) fn run_import(&self, file: &Path, json: bool, out: &mut Out) -> Result<Status> {
         self.keeping.matrix.iter().try_for_each(|matrix| matrix.spare([file]))?;
-        let (record, root) = (&exchange::import(file)?, Path::new(""));
+        let record = &exchange::import(file)?;
         let scores = record.scores(&record.code_mutants);
-        let report = CodeReport { record, scores, root, reused_cells: 0, listing: self.listing };
+        let report =
+            CodeReport { record, scores, root: None, reused_cells: 0, listing: self.listing };
         let store = Store::if_writable(Config::default().folder())?;
         self.present(record, None, Some(&report), store, json, out)
     }

@@ -28,6 +28,7 @@ use crate::record::{self, Record};
 use crate::shards::{self, ShardArgs};
 use crate::store::Store;
 use crate::terminal::{self, Out};
+use crate::values;
 use crate::wording::Listing;
 use code_report::CodeReport;
 use covered::Covered;
@@ -39,6 +40,10 @@ const COMMAND_ID: &str = "test-command";
 
 /// Measure what suites would miss, by mutating the model and the code
 #[derive(clap::Args)]
+#[command(mut_arg(CriteriaArgs::ID, |it| it.help(format!(
+    "Score a suite generated for this criterion; each of several makes its own: {}",
+    crate::wording::listed(Criterion::ALL)
+))))]
 #[command(after_help = "\
 Examples:
   sneakpath score atm.sneak --suite mine.json --criterion transitions,random,default
@@ -57,13 +62,14 @@ pub struct Score {
     suites: Vec<PathBuf>,
 
     /// A command that runs your own tests, as one more suite; it can be repeated
-    #[arg(id = COMMAND_ID, long = "test-command", value_name = "CMD", value_parser = options::command)]
+    #[arg(id = COMMAND_ID, long = "test-command", value_name = "CMD", value_parser = values::command)]
     test_commands: Vec<sneakpath_run::Words>,
 
     #[command(flatten)]
     criteria: CriteriaArgs,
 
-    /// Show each suite's coverage under these criteria [default: transitions, and each --criterion]
+    /// Show each suite's coverage under these criteria [default: transitions, and those of
+    /// --criterion that have goals of their own]
     #[arg(long, value_name = "C,...", value_delimiter = ',')]
     coverage: Vec<Criterion>,
 
@@ -73,7 +79,7 @@ pub struct Score {
     oracle: Option<Oracle>,
 
     /// End with status 1 if a suite's MS is below this; with --mutate, its MS on the code
-    #[arg(long, value_name = "PERCENT", value_parser = options::percent)]
+    #[arg(long, value_name = "PERCENT", value_parser = values::percent)]
     min_score: Option<f64>,
 
     /// Run nothing, and score a report of Stryker (JSON) or PIT (XML)
@@ -197,11 +203,10 @@ impl Score {
                 let covered = Covered { space, entries: &entries, coverage, listing };
                 Report { space: judged, entries: &entries, scoring, covered, listing }
             });
-        let root = mutation.as_ref().map(Mutation::shown_root);
-        let code_report = root.as_deref().map(|root| CodeReport {
+        let code_report = mutation.as_ref().map(|mutation| CodeReport {
             record: &record,
             scores: record.scores(&record.code_mutants),
-            root,
+            root: Some(&mutation.mutants.root),
             reused_cells: code.as_ref().map_or(0, |(_, memory)| memory.reused_cells()),
             listing,
         });
@@ -220,7 +225,7 @@ impl Score {
         if json {
             out.json(&output::as_json(record, model, code)?);
         } else {
-            output::show(out, model, code);
+            output::show(out, record, model, code);
         }
         out.flush();
         self.keeping.keep(store.as_ref(), record)?;

@@ -34,8 +34,17 @@ pub fn as_json(
     Ok(object.take())
 }
 
-pub fn show(out: &mut Out, model: Option<&Report<'_>>, code: Option<&CodeReport<'_>>) {
-    model.iter().for_each(|model| model.show(out));
+pub fn show(
+    out: &mut Out,
+    record: &Record,
+    model: Option<&Report<'_>>,
+    code: Option<&CodeReport<'_>>,
+) {
+    if let Some(model) = model {
+        model.show_scores(out);
+        overlap::show(out, "model", &overlap::model_pairs(record, model.scoring), model.listing);
+        model.show_what_is_left(out);
+    }
     let Some(code) = code else { return };
     if model.is_some() {
         out.line("");
@@ -46,6 +55,6 @@ pub fn show(out: &mut Out, model: Option<&Report<'_>>, code: Option<&CodeReport<
     out.line("");
     code.show_operators(out);
     let pairs = overlap::pairs(code.record, &code.record.code_mutants, &code.scores);
-    overlap::show(out, &pairs, code.listing);
+    overlap::show(out, "code", &pairs, code.listing);
     (0..code.record.suites.len()).for_each(|suite| code.show_survivors(out, suite));
 }

@@ -1,10 +1,10 @@
 //! What each pair of suites kills together, and each of them alone.
 
 use serde_json::{Value as Json, json};
-use sneakpath_engine::{Operator, Overlap, Scores, Scoring};
-use sneakpath_model::grouped;
+use sneakpath_engine::{Operator, Overlap, Scores, Scoring, Share};
 
 use super::code_report::{operators, operators_of};
+use super::report::share;
 use crate::record::{Mutant, Record};
 use crate::terminal::Out;
 use crate::wording::Listing;
@@ -69,14 +69,18 @@ pub fn as_json(pairs: &[Pair<'_>]) -> Json {
     pairs.iter().map(of_pair).collect()
 }
 
-pub fn show(out: &mut Out, pairs: &[Pair<'_>], listing: Listing) {
+/// `kind` is `model` or `code`.
+pub fn show(out: &mut Out, kind: &str, pairs: &[Pair<'_>], listing: Listing) {
     if pairs.is_empty() {
         return;
     }
-    let row =
-        |name: String, overlap| [name].into_iter().chain(counts(overlap).map(grouped)).collect();
-    let heading =
-        ["code mutants killed by", "both", "only first", "only second", "either", "neither"];
+    let row = |name: String, overlap| {
+        let counts @ [.., either, neither] = counts(overlap);
+        let shares = counts.map(|killed| share(Share { killed, of: either + neither }));
+        [name].into_iter().chain(shares).collect()
+    };
+    let title = format!("{kind} mutants killed by");
+    let heading = [&title, "both", "only first", "only second", "either", "neither"];
     let mut rows = vec![heading.map(String::from).to_vec()];
     for pair in pairs {
         rows.push(row(pair.names.join(", "), pair.all));

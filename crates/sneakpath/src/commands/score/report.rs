@@ -56,7 +56,7 @@ impl Report<'_> {
                 "model_ms_star": scoring.subsuming_score(suite).percent(),
                 "circular": !entry.circular.is_empty(),
                 "coverage": self.covered.as_json(suite),
-                "survivors": survivors.map(survivor).collect::<Vec<_>>(),
+                "model_survivors": survivors.map(survivor).collect::<Vec<_>>(),
             })
         });
         let mut object = json!({
@@ -75,7 +75,7 @@ impl Report<'_> {
         Ok(object)
     }
 
-    pub fn show(&self, out: &mut Out) {
+    pub fn show_scores(&self, out: &mut Out) {
         self.show_mutants(out);
         out.line("");
         self.show_suites(out);
@@ -93,6 +93,9 @@ impl Report<'_> {
                 format!(": {name} was made to kill {which} mutants, so killing them shows little");
             out.labelled(DOUBTFUL, "circular", note);
         }
+    }
+
+    pub fn show_what_is_left(&self, out: &mut Out) {
         for suite in 0..self.entries.len() {
             self.covered.show_gaps(out, suite);
             self.show_survivors(out, suite);

@@ -18,6 +18,7 @@ use crate::record::Record;
 use crate::selection::{self, Candidates, History, Kind};
 use crate::suite_file::{self, Recipe};
 use crate::terminal::{HEADING, Out};
+use crate::values;
 use crate::wording::{Listing, listed};
 use pick::Strategy;
 
@@ -43,7 +44,7 @@ pub struct Select {
     prioritise: bool,
 
     /// Pick the best tests of at most this many steps in all; for your own tests, calls
-    #[arg(long, value_name = "N", value_parser = options::count)]
+    #[arg(long, value_name = "N", value_parser = values::count)]
     max_steps: Option<usize>,
 
     /// How to pick within --max-steps; `adaptive` learns from the stored runs [default: adaptive]
@@ -56,7 +57,7 @@ pub struct Select {
     focus: Vec<String>,
 
     /// The seed of the pick [default: 0]
-    #[arg(long, value_name = "N", value_parser = options::whole)]
+    #[arg(long, value_name = "N", value_parser = values::whole)]
     seed: Option<u64>,
 
     /// Write the chosen tests to this suite file

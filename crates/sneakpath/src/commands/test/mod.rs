@@ -10,7 +10,7 @@ use clap::ArgMatches;
 use serde_json::json;
 use sneakpath_engine::{
     Criterion, Failure, Helpers, Implementation, Oracle, RunOptions, Tally, Test, Verdicts,
-    count_steps, generate, run_tests_with,
+    count_steps, generate, run_tests,
 };
 use sneakpath_model::{Machine, Model, counted};
 
@@ -176,7 +176,7 @@ impl TestCommand {
             ([], []) => config.usual_tests(),
             (suites, criteria) => (suites.to_vec(), criteria.to_vec()),
         };
-        let settings = self.criteria.settings(config, &criteria)?;
+        let settings = self.criteria.model_settings(config, &criteria)?;
         if let Some(junit) = &self.junit {
             project.guard_output(junit, &[subject_files, suites.clone()].concat())?;
         }
@@ -197,7 +197,7 @@ impl TestCommand {
             let start = &|| built.start(model);
             let count = built.workers(jobs.or(config.jobs), count_steps(&tests)) - 1;
             let options = RunOptions { oracle, helpers: Some(Helpers { count, start }) };
-            Ok(run_tests_with(&space, &tests, start()?.as_mut(), options, &bar)?)
+            Ok(run_tests(&space, &tests, start()?.as_mut(), options, &bar)?)
         };
         let verdicts = match caller {
             Caller::Shell { jobs } => run_built(self.implementation.build(project, oracle)?, jobs)?,
@@ -205,7 +205,7 @@ impl TestCommand {
                 run_built(self.implementation.build_as_guest(project, oracle)?, None)?
             }
             Caller::Owner(own) => {
-                run_tests_with(&space, &tests, own, RunOptions { oracle, helpers: None }, &bar)?
+                run_tests(&space, &tests, own, RunOptions { oracle, helpers: None }, &bar)?
             }
         };
         drop(bar);

@@ -4,10 +4,11 @@ mod probes;
 mod sites;
 mod switches;
 
-use super::super::change::{Change, SourceFile};
+use super::super::change::Change;
 use super::super::copy::ProjectCopy;
 use super::super::loom::Loom;
 use super::{Placer, Sizes};
+use crate::source_file::SourceFile;
 use crate::syntax::{Node, Source};
 
 const RUNTIME: &str = include_str!("../../../../runtimes/c/sneakpath_mutation.h");

@@ -9,11 +9,12 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use self::constants::Constants;
-use super::super::change::{Change, Level, SourceFile};
+use super::super::change::{Change, Level};
 use super::super::copy::ProjectCopy;
 use super::super::loom::Loom;
 use super::{Placer, Sizes};
 use crate::drivers::java::{RUNTIME_FILE, package_of};
+use crate::source_file::SourceFile;
 use crate::syntax::{Grammar, Node, Source};
 
 const RUNTIME_TEXT: &str = include_str!("../../../../runtimes/java/Switches.java");

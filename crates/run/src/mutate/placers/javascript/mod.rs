@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::super::change::{Change, SourceFile};
-use super::super::control::PAGE_RUNTIME;
+use super::super::change::Change;
 use super::super::copy::ProjectCopy;
 use super::super::loom::Loom;
 use super::{Placer, Sizes};
 use crate::Language;
+use crate::control::PAGE_RUNTIME;
+use crate::source_file::SourceFile;
 use crate::syntax::Source;
 
 /// The driver looks for it by this name.

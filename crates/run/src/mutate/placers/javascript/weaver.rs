@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use serde_json::json;
 
-use super::super::super::change::{Change, SourceFile};
+use super::super::super::change::Change;
 use super::super::super::loom::{Loom, Piece, ProbeKind};
 use super::places::{self, Place, covers, has_token, is_function};
+use crate::source_file::SourceFile;
 use crate::syntax::{Grammar, Node};
 
 const FIND_RUNTIME: &str = "globalThis.$sneakpath || $sneakpathLoad();";

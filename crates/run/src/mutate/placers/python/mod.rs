@@ -10,10 +10,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use self::sites::{Alternative, parts};
-use super::super::change::{Change, SourceFile};
+use super::super::change::Change;
 use super::super::copy::ProjectCopy;
 use super::super::loom::{Loom, Piece, ProbeKind};
 use super::{Placer, Sizes};
+use crate::source_file::SourceFile;
 use crate::syntax::{Node, Source};
 
 const RUNTIME: &str = include_str!("../../../../runtimes/python/sneakpath_runtime.py");

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::super::super::change::SourceFile;
 use super::super::super::loom::Woven;
+use crate::source_file::SourceFile;
 use crate::syntax::{Grammar, Source};
 
 /// For each error in the file: the mutants that it quotes; or else the deleted statements of its

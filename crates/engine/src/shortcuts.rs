@@ -3,8 +3,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use sneakpath_engine::{Simulation, Test, count_steps};
 use sneakpath_model::Stimulus;
+
+use crate::execute::Simulation;
+use crate::suite::{Test, count_steps};
 
 /// How many steps before a kill are kept as they are.
 const TAILS: [usize; 6] = [1, 2, 3, 5, 9, 17];

@@ -35,6 +35,10 @@ pub(crate) const PAGE_RUNTIME: &str = "SNEAKPATH_PAGE_RUNTIME";
 pub(crate) const ORDERS: &str = "orders";
 pub(crate) const TRACE: &str = "trace";
 
+pub(crate) fn cannot_talk(error: io::Error) -> String {
+    format!("cannot use a temporary file: {error}")
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Tracing {
     #[default]

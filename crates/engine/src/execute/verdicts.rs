@@ -1,0 +1,69 @@
+//! What a run of a suite gives.
+
+use std::collections::BTreeSet;
+
+use sneakpath_model::Stimulus;
+
+use super::judge::Oracle;
+use super::oracle::Symptom;
+use super::site::Site;
+use super::visibility::Unseen;
+use crate::implementation::Reply;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RunError {
+    #[error("the suite has no steps, so there is nothing to test")]
+    NoSteps,
+    #[error(
+        "there is nothing to compare: these tests expect no output, result or exception, and the \
+         implementation reports no state or observer. Give a class a `state` attribute, or a check \
+         method named after each state; have an adapter add `state` to its replies"
+    )]
+    NothingToCompare,
+    #[error(
+        "there is nothing to compare at the oracle `{0}`: these tests expect no output, result or \
+         exception, and nothing else that it looks at is shown. Choose a higher level, or none"
+    )]
+    NothingAtLevel(Oracle),
+    /// The model does not allow a step of the suite.
+    #[error("{0}")]
+    Refused(String),
+    #[error("{0}")]
+    Harness(String),
+}
+
+#[derive(Debug)]
+pub struct Verdicts {
+    /// For each test of the suite.
+    pub passed: Vec<bool>,
+    /// One for each cause, the shortest first.
+    pub failures: Vec<Failure>,
+    /// Why the failures may be longer or more than they need to be.
+    pub shortfall: Option<String>,
+    pub unseen: Unseen,
+    /// Why a helper could not start. The others did its share.
+    pub absence: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    /// The last of them fails. There are none if a page is wrong from the start.
+    pub steps: Vec<Stimulus>,
+    /// As in a [`Test`](crate::Test), if it fails only beside a second instance.
+    pub asides: Vec<(usize, Stimulus)>,
+    /// What the model shows in the last step.
+    pub expected: Reply,
+    pub symptom: Symptom,
+    /// Where the implementation most likely went astray.
+    pub cause: Site,
+    /// How many of the steps it takes to pass the cause: all, unless the failure shows late.
+    pub cause_after: usize,
+    /// The number of steps up to the failure when it was first seen.
+    pub shrunk_from: usize,
+    /// It did not come back every time that its steps were repeated.
+    pub flaky: bool,
+    /// The tests that led to it, by their position in the suite.
+    pub tests: BTreeSet<usize>,
+    /// A PNG of a page as it failed.
+    pub screenshot: Option<Vec<u8>>,
+}
