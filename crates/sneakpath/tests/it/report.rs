@@ -11,7 +11,7 @@ fn chromium() -> Browser {
     let folders = std::env::var_os("PATH").unwrap();
     let path = std::env::split_paths(&folders).map(|it| it.join("chromium")).find(|it| it.exists());
     Browser::new(LaunchOptions {
-        path: Some(path.expect("chromium is needed; scripts/install-chromium installs it")),
+        path: Some(path.expect("chromium is needed; scripts/install-packages installs it")),
         // Chromium's sandbox refuses root.
         sandbox: !rustix::process::geteuid().is_root(),
         port: Some(0),

@@ -31,7 +31,7 @@ impl Cluster {
         let mut line = String::new();
         BufReader::new(cluster.keeper.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let log = cluster.home.read("log");
-        assert_eq!(line, "ready\n", "Slurm did not start; see scripts/install-slurm\n{log}");
+        assert_eq!(line, "ready\n", "Slurm did not start; see scripts/install-packages\n{log}");
         cluster
     }
 
