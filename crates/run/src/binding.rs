@@ -73,12 +73,15 @@ pub(crate) fn bind(
     let states = interface.states.iter().flatten().filter(|_| state.is_none());
     let checks = states.filter_map(|name| Some((name.clone(), binder.check(name)?))).collect();
     if binder.problems.is_empty() {
-        let is_maker = |member: &&Member| matches!(member.role, Role::Constructor | Role::Factory);
-        let makers = class.members.iter().filter(is_maker).cloned().collect();
+        let makers = class.members.iter().filter(|member| member.constructs()).cloned().collect();
         let class = class.name.clone();
         return Ok(Binding { class, inputs, wait, observers, state, checks, makers });
     }
-    Err(format!("`{}` does not fit the model:\n  {}", class.name, binder.problems.join("\n  ")))
+    Err(format!(
+        "`{}` does not fit the model:\n  {}\nwhere names differ, map them under [methods] in sneakpath.toml",
+        class.name,
+        binder.problems.join("\n  ")
+    ))
 }
 
 /// What `insert_card`, `insertCard` and `INSERT CARD` share; also `continue` and `continue_`.
@@ -116,7 +119,9 @@ impl<'a> Binder<'a> {
             self.named(name).into_iter().partition(|member| member.role == Role::Field);
         let fitting =
             callable.iter().rev().filter_map(|&member| Some((member.fit(arguments)?, member)));
-        if let Some((_, member)) = fitting.max_by_key(|&(fit, _)| fit) {
+        // Constructors go by `new`, which a method may really be called.
+        let rank = |&(fit, member): &(usize, &Member)| (member.role != Role::Constructor, fit);
+        if let Some((_, member)) = fitting.max_by_key(rank) {
             self.taken.insert(&member.name);
             return Some(member.clone());
         }

@@ -65,7 +65,7 @@ impl From<RunError> for Error {
 impl From<LabError> for Error {
     fn from(error: LabError) -> Self {
         match error {
-            LabError::Baseline(why) => Self::Finding(why),
+            LabError::Baseline { .. } | LabError::Discovery(_) => Self::Finding(error.to_string()),
             LabError::Harness(why) => Self::Harness(why),
         }
     }

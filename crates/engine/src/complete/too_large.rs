@@ -48,16 +48,20 @@ impl fmt::Display for TooLarge {
                 limit,
                 guarantee: Guarantee { states, extra_states, stimuli, .. },
             } => {
+                let is_hopeless = steps > 1000.0 * limit as f64;
                 let steps = match steps {
                     ..1e15 => grouped(steps as usize),
                     _ => format!("{:.1e}", steps.min(f64::MAX)),
                 };
-                let remedy =
-                    if extra_states > 0 { "lower `--extra-states`, or raise" } else { "raise" };
+                let remedy = match (extra_states, is_hopeless) {
+                    (1.., _) => "lower `--extra-states`, or raise `--budget`",
+                    (0, false) => "raise `--budget`",
+                    (0, true) => "choose another criterion, such as `transition-pairs`",
+                };
                 write!(
                     f,
                     "a `{method}` suite for {}, {} extra and {} would take an estimated {steps} \
-                     steps or more, and the limit is {}: {remedy} `--budget`",
+                     steps or more, and the limit is {}: {remedy}",
                     counted(states, "state"),
                     grouped(extra_states),
                     counted(stimuli, "distinct input"),

@@ -59,7 +59,8 @@ impl<'a> Examiner<'a> {
                     Symptom::Hang(how) => (Cause::Hang, how),
                     _ => (
                         Cause::Wrong,
-                        "it differs from the model, as `sneakpath test` shows".to_owned(),
+                        "it differs from the model; `sneakpath test` with these tests shows how"
+                            .to_owned(),
                     ),
                 };
                 let step = witness.steps.len().saturating_sub(1) as u32;

@@ -213,7 +213,11 @@ impl<'s> Survey<'s> {
             self.model[state].span,
             format!("the state `{name}` is a dead end"),
         )
-        .note(format!("no transition is enabled in {config}"));
+        .note(format!("no transition is enabled in {config}"))
+        .note(format!(
+            "if that is meant, declare it with `final {}`",
+            sneakpath_model::quoted(name)
+        ));
         Some(Finding::traced(
             self.model,
             self.with_similar_state(diagnostic, name),

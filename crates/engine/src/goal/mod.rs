@@ -1,6 +1,7 @@
 //! Criteria and their goals. A criterion only lists goals; one search covers any mix of them.
 
 mod boundaries;
+mod cases;
 mod coverage;
 mod guarantee;
 mod sneak_paths;
@@ -15,7 +16,7 @@ use std::ops::Range;
 
 use sneakpath_model::{Guard, InputId, Mark, Model, Owner, Span, StateId, TransitionId, counted};
 
-use crate::monitor::{Monitor, Rival};
+use crate::monitor::{Case, Monitor, Rival};
 use crate::mutation::{self, Mutant};
 use crate::named::named_enum;
 use crate::operator::Operator;
@@ -32,6 +33,7 @@ named_enum! {
         Configurations = "configurations",
         Transitions = "transitions",
         Tour = "tour",
+        TransitionCases = "transition-cases",
         TransitionPairs = "transition-pairs" | "edge-pairs",
         TransitionTriples = "transition-triples" | "edge-triples",
         FullPredicate = "full-predicate",
@@ -61,9 +63,13 @@ named_enum! {
 impl Criterion {
     fn parts(&self) -> &[Self] {
         match self {
-            Self::Default => {
-                &[Self::Transitions, Self::Boundaries, Self::SneakPaths, Self::Mutants]
-            }
+            Self::Default => &[
+                Self::Transitions,
+                Self::TransitionCases,
+                Self::Boundaries,
+                Self::SneakPaths,
+                Self::Mutants,
+            ],
             _ => std::slice::from_ref(self),
         }
     }
@@ -95,6 +101,7 @@ impl Criterion {
 /// What a goal is about, kept apart from its words because most goals are never shown.
 enum Subject {
     Transition(TransitionId),
+    Case(Case),
     Boundary {
         transition: TransitionId,
         clause: usize,
@@ -143,6 +150,7 @@ impl Subject {
         match self {
             Self::Transition(transition)
             | Self::Transfers(transition)
+            | Self::Case(Case { transition, .. })
             | Self::Boundary { transition, .. } => model[*transition].span,
             Self::SneakPath { state, .. } => model[*state].span,
             Self::Mutant(mutant) => mutant.span,
@@ -155,6 +163,7 @@ impl Subject {
         let marks = match self {
             Self::Transition(transition)
             | Self::Transfers(transition)
+            | Self::Case(Case { transition, .. })
             | Self::Boundary { transition, .. } => {
                 vec![Mark::Fired(*transition)]
             }
@@ -170,6 +179,10 @@ impl Subject {
     fn describe(&self, model: &Model) -> String {
         match self {
             Self::Transition(transition) => model.show_transition(*transition),
+            &Self::Case(Case { transition, state, input }) => {
+                let (state, input) = (&model[state].name, &model[input].name);
+                format!("{input} in {state} fires {}", model.show_transition(transition))
+            }
             Self::Boundary { transition, clause, side } => {
                 side.describe(model, *transition, *clause)
             }
@@ -211,7 +224,12 @@ impl<'m> Goals<'m> {
         let mut goals =
             Self { goals: Vec::new(), monitors: Vec::new(), criteria: Vec::new(), trips: None };
         for &criterion in criteria.iter().flat_map(Criterion::parts) {
+            // Most models have none, and `default` should not show them an empty row.
+            let is_idle = criterion == Criterion::TransitionCases
+                && !criteria.contains(&criterion)
+                && !cases::has_goals(space.model());
             if criterion != Criterion::Random
+                && !is_idle
                 && !criterion.is_complete()
                 && goals.criteria.iter().all(|(seen, _)| *seen != criterion)
             {
@@ -252,6 +270,7 @@ impl<'m> Goals<'m> {
             | Criterion::Events
             | Criterion::EventPairs
             | Criterion::EventTriples => structural::list(space, criterion, self),
+            Criterion::TransitionCases => cases::list(space, settings, self),
             Criterion::Boundaries => boundaries::list(space, self),
             Criterion::SneakPaths => sneak_paths::list(space, settings, self),
             Criterion::TransferFaults => {

@@ -2,11 +2,13 @@
 //!
 //! It sleeps until a step carries its *cue*, so that a step costs only the monitors it concerns.
 
+mod case;
 mod flow;
 mod route;
 mod script;
 mod trail;
 
+pub(crate) use case::Case;
 pub(crate) use flow::Flow;
 pub(crate) use route::{Route, Turn};
 pub(crate) use script::{Automaton, MAX_LINKS, Script};
@@ -48,6 +50,9 @@ pub(crate) enum Monitor<'m> {
     Bait(Rival<'m>),
     /// Wants this mutant to show itself.
     Kill(Rival<'m>),
+    Case(Case),
+    /// Wants this mutant to show itself, which is the model until the case occurs.
+    KillAfter(Case, Rival<'m>),
 }
 
 /// Where a monitor stands within one test.
@@ -135,6 +140,7 @@ impl Monitor<'_> {
             Self::Gap { transition, .. } | Self::Decides { transition, .. } => {
                 Mark::Tried(*transition)
             }
+            Self::Case(case) | Self::KillAfter(case, _) => Mark::Fired(case.transition),
             Self::Route(route) => Mark::Ran(route.action),
             Self::Trail(trail) => trail.cue(),
             Self::Flow(flow) => flow.definition,
@@ -161,7 +167,21 @@ impl Monitor<'_> {
     pub fn advance(&self, walker: &mut Walker<'_>, phase: Phase, from: Node, edge: Edge) -> Phase {
         match (self, phase) {
             (_, Phase::Lost | Phase::Met) => phase,
-            (Self::Kill(rival), Phase::Astray(at)) => rival.advance(walker, at, edge),
+            (Self::Kill(rival) | Self::KillAfter(_, rival), Phase::Astray(at)) => {
+                rival.advance(walker, at, edge)
+            }
+            (Self::Case(case) | Self::KillAfter(case, _), Phase::Idle)
+                if !case.occurs(walker, from, edge) =>
+            {
+                Phase::Idle
+            }
+            (Self::Case(_), _) => Phase::Met,
+            (Self::KillAfter(_, rival), _)
+                if walker.label(edge.label).marks.contains(&rival.cue) =>
+            {
+                rival.advance(walker, from, edge)
+            }
+            (Self::KillAfter(..), _) => Phase::Partway(0),
             (Self::Trail(trail), _) => trail.advance(walker, phase, edge.label),
             (Self::Flow(flow), _) => flow.advance(phase, &walker.label(edge.label).marks),
             (Self::Script(script), Phase::Partway(subset)) => {
@@ -241,7 +261,9 @@ impl Monitor<'_> {
     /// The machine whose arguments count beside the model's, and its node.
     fn rival(&self, phase: Phase, model_at: Node) -> Option<(&Machine<'_>, Node)> {
         match (self, phase) {
-            (Self::Kill(rival), Phase::Astray(at)) => Some((&rival.machine, at)),
+            (Self::Kill(rival) | Self::KillAfter(_, rival), Phase::Astray(at)) => {
+                Some((&rival.machine, at))
+            }
             (Self::Kill(rival) | Self::Bait(rival), _) => Some((&rival.machine, model_at)),
             _ => None,
         }

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use sneakpath_model::{
-    ENUMERATED_VALUES, Effects, Halt, InputId, Liveness, Machine, Model, Side, Stimulus,
+    ENUMERATED_VALUES, Effects, Halt, InputId, Liveness, Machine, Model, Side, StateId, Stimulus,
     derive_stimuli,
 };
 
@@ -184,6 +184,11 @@ impl<'s> Walker<'s> {
         let label = label_in(self.space, &self.labels, label);
         let outcome = rival.step(&mut self.rival_config, &label.stimulus, &mut self.rival_effects);
         (outcome, &self.rival_effects, label)
+    }
+
+    pub fn is_active(&mut self, state: StateId, node: Node) -> bool {
+        load(self.space, &self.configs, node, &mut self.config);
+        self.model().active_states(&self.config).contains(&state)
     }
 
     /// Puts the rival in a node that is already numbered.

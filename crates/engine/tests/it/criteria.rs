@@ -1,5 +1,7 @@
-use sneakpath_engine::{Criterion, Settings, Silent, Status, Walks, count_steps};
-use sneakpath_model::Model;
+use sneakpath_engine::{
+    Criterion, Settings, Silent, StandIn, Status, Walks, count_steps, run_tests,
+};
+use sneakpath_model::{Machine, Model};
 
 use crate::support::{ATM, explore, generate, load};
 
@@ -67,6 +69,30 @@ fn a_sneak_path_is_tried_with_the_right_pin_and_then_confirmed() {
             .is_some_and(|(_, rest)| rest.contains("pin(1234), ") || rest.contains("pin(1234) x"))),
         "{tests:?}"
     );
+}
+
+#[test]
+fn a_transition_is_fired_from_each_inner_state_and_on_each_input() {
+    let model = load(
+        "input login, begin, logout, quit, ask\noutput idle, busy\ninitial Out\n\
+         state In { state Idle, Busy }\nOut -> In : login\nIdle -> Busy : begin\n\
+         In -> Out : logout, quit\nIdle : ask / emit idle\nBusy : ask / emit busy",
+    );
+    let tally = generate(&explore(&model), Criterion::TransitionCases).coverage.tally();
+    assert_eq!((tally.covered, tally.total()), (4, 4));
+
+    // Each of these is wrong in one case only.
+    for (arrow, case) in
+        [("Busy : quit", "quit"), ("Busy -> Gone : logout\nGone -> Busy : login", "logout")]
+    {
+        let faulty = load(&format!("{}\n{arrow}", model.sources[0].text()));
+        let (space, machine) = (explore(&model), Machine::new(&faulty));
+        let tests = generate(&space, Criterion::Default).tests;
+        let mut stand_in = StandIn::new(machine, &model).unwrap();
+        let verdicts =
+            run_tests(&space, &tests, &mut stand_in, Default::default(), &Silent).unwrap();
+        assert!(model.show_steps(&verdicts.failures[0].steps).contains(&format!("begin, {case}")));
+    }
 }
 
 #[test]

@@ -301,6 +301,9 @@ impl Checker {
         {
             error = error.note(format!("`{name}` is a parameter of `{}`", input.name));
         }
+        if ["null", "none", "nil", "undefined"].contains(&name.to_lowercase().as_str()) {
+            return error.help("no value is absent; `return _` leaves a result unchecked");
+        }
         if self.states.contains_key(name) {
             return error.help(format!("to ask for the state, write `active({name})`"));
         }

@@ -61,15 +61,16 @@ pub(super) fn measure<H: Harness>(
     baseline.once.extend(bench.load.hits.keys().filter(|_| bench.is_warm));
 
     let mut pass = |complaint: &str| -> Result<Vec<(Trace, Duration)>, LabError> {
-        let run = |test: &&H::Test| {
+        let run = |(place, test): (usize, &&H::Test)| {
             let start = Instant::now();
             let (verdict, trace) =
                 bench.run(&[test], &orders, &orders, FIRST_PATIENCE)?.swap_remove(0);
             if let Verdict::Failed { why, .. } = verdict {
-                return Err(LabError::Baseline(format!(
+                let why = format!(
                     "the test `{}` {complaint}, so it cannot judge a mutant: {why}",
                     harness.name(test)
-                )));
+                );
+                return Err(LabError::Baseline { place, why });
             }
             let (mut trace, time) = (trace.unwrap_or_default(), start.elapsed());
             // Only a process of its own shows what a test reaches by itself.
@@ -82,7 +83,7 @@ pub(super) fn measure<H: Harness>(
             }
             Ok((trace, time))
         };
-        tests.iter().map(run).collect()
+        tests.iter().enumerate().map(run).collect()
     };
     let first = pass("fails on the unmutated code")?;
     let second = pass("is flaky: on the unmutated code it passed, and then failed")?;

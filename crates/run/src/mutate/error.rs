@@ -1,10 +1,15 @@
 //! Why a lab cannot judge its mutants.
 
+use sneakpath_engine::Test;
+
 #[derive(Debug, thiserror::Error)]
 pub enum LabError {
-    /// A test ran, and failed with no mutant active.
-    #[error("{0}")]
-    Baseline(String),
+    /// The test at this place ran, and failed with no mutant active.
+    #[error("{why}")]
+    Baseline { place: usize, why: String },
+    /// So did a test that a search made up.
+    #[error("the search met a bug: one of its tests fails on the unmutated code")]
+    Discovery(Box<Test>),
     /// The code or its tests could not be built or run.
     #[error("{0}")]
     Harness(String),
@@ -13,7 +18,8 @@ pub enum LabError {
 impl LabError {
     pub(super) fn reworded(self, words: impl FnOnce(&str) -> String) -> Self {
         match self {
-            Self::Baseline(why) => Self::Baseline(words(&why)),
+            Self::Baseline { place, why } => Self::Baseline { place, why: words(&why) },
+            Self::Discovery(test) => Self::Discovery(test),
             Self::Harness(why) => Self::Harness(words(&why)),
         }
     }

@@ -131,18 +131,19 @@ impl Hardening<'_> {
         let rows = Mutex::new(Rows::new());
         if !tests.is_empty() && !wanted.is_empty() {
             let tests = Vec::from_iter(tests);
-            self.lab.run(
-                &tests,
-                &self.lab.baseline(&tests)?,
-                wanted,
-                &|mutant, places, outcome| {
-                    if let Outcome::Row(cells) = outcome {
-                        let row = places.iter().copied().zip(cells).collect();
-                        rows.lock().unwrap_or_else(PoisonError::into_inner).insert(mutant, row);
-                    }
-                    Ok(())
-                },
-            )?;
+            let baseline = self.lab.baseline(&tests).map_err(|error| match error {
+                LabError::Baseline { place, .. } => {
+                    LabError::Discovery(tests[place].clone().into())
+                }
+                other => other,
+            })?;
+            self.lab.run(&tests, &baseline, wanted, &|mutant, places, outcome| {
+                if let Outcome::Row(cells) = outcome {
+                    let row = places.iter().copied().zip(cells).collect();
+                    rows.lock().unwrap_or_else(PoisonError::into_inner).insert(mutant, row);
+                }
+                Ok(())
+            })?;
         }
         Ok(rows.into_inner().unwrap_or_else(PoisonError::into_inner))
     }

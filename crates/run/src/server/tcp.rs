@@ -274,7 +274,10 @@ impl Tcp {
     ) -> Result<(), Trouble> {
         let Err(Trouble::Closed) = outcome else { return outcome };
         self.connection = None;
-        let unforeseen = || Trouble::Broken("the server closed the connection".to_owned());
+        let unforeseen = || {
+            let why = "the server closed the connection; if it may, set `closed` in [tcp]";
+            Trouble::Broken(why.to_owned())
+        };
         step.reply.outputs.push(self.options.closed.clone().ok_or_else(unforeseen)?);
         if was_open { outcome } else { Ok(()) }
     }

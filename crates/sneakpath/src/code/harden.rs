@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use sneakpath_engine::{Progress, Prospector, StateSpace, Test};
+use sneakpath_model::Model;
 use sneakpath_run::Target;
-use sneakpath_run::mutate::{Hardening, Lab, ModelTests, Outcome};
+use sneakpath_run::mutate::{Hardening, Lab, LabError, ModelTests, Outcome};
 
 use super::Mutation;
 use super::memory::{Batch, Memory};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::suite_file;
 
 /// In steps of a built-in driver. A command or a server takes each step by itself.
 const COST_OF_A_ROUND_TRIP: usize = 100;
@@ -69,11 +71,24 @@ impl Mutation {
         let is_direct = matches!(harness.target, Target::Code(_));
         let budget = prospector.budget() / if is_direct { 1 } else { COST_OF_A_ROUND_TRIP };
         let mut search = Hardening { lab: &lab, budget, prospector, progress };
-        for (test, victims) in search.run(&hardened.survivors)? {
+        let killers = search.run(&hardened.survivors);
+        for (test, victims) in killers.map_err(|error| with_replay(error, space.model()))? {
             hardened.survivors.retain(|mutant| !victims.contains(mutant));
             hardened.killed_now += victims.len();
             hardened.tests.push(test);
         }
         Ok(hardened)
+    }
+}
+
+fn with_replay(error: LabError, model: &Model) -> Error {
+    let LabError::Discovery(test) = &error else { return error.into() };
+    match suite_file::save_failure(model, "harden", (**test).clone()) {
+        Ok(path) => Error::Finding(format!(
+            "{error}. To shrink and show it, give `sneakpath test` the same model and \
+             implementation, and --suite {}",
+            path.display()
+        )),
+        Err(unsaved) => unsaved,
     }
 }

@@ -174,7 +174,9 @@ impl Printer for Pytest<'_> {
             }
             _ if shape.element == Kind::Enum => format!("assert names({got}) == names({want})"),
             Value::Bool(_) => format!("assert {got} is {want}"),
-            Value::Real(_) => format!("assert {got} == pytest.approx({want}, abs={tolerance:?})"),
+            Value::Real(_) => {
+                format!("assert float({got}) == pytest.approx({want}, abs={tolerance:?})")
+            }
             Value::List(_) if shape.is_set && shape.element == Kind::Text => {
                 format!("assert sorted({got}) == sorted({want})")
             }

@@ -5,9 +5,22 @@ mod recipe;
 mod texts;
 mod write;
 
+use std::path::{Path, PathBuf};
+
+use sneakpath_engine::Test;
+use sneakpath_model::Model;
+
+use crate::error::Result;
 pub use read::read;
 pub use recipe::Recipe;
 pub use write::{Request, Step, exchanges, steps, write};
 
 /// The version of the format that is written, and the newest that is read.
 const FORMAT: u32 = 1;
+const FAILURES_FOLDER: &str = ".sneakpath/failures";
+
+/// Writes a failing test as a suite of its own, for replay.
+pub fn save_failure(model: &Model, command: &str, test: Test) -> Result<PathBuf> {
+    let path = Path::new(FAILURES_FOLDER).join(format!("{}.json", test.id(model)));
+    write(&path, model, &Recipe::by(command), &[test]).map(|()| path)
+}

@@ -62,7 +62,7 @@ fn own_tests_need_no_model_and_each_survivor_has_its_reason() {
     };
     assert_eq!(reason("n <= 3"), Some("not-reached"));
     assert_eq!(reason("n >= 10"), Some("uninfected"));
-    assert_eq!(reason("n != 10"), Some("infected but never seen"));
+    assert_eq!(reason("n != 10"), Some("unseen"));
     assert_eq!(reason("n < 10"), None);
 
     let run = sandbox.run(&format!("{OWN} --min-score 90")).exits(1);

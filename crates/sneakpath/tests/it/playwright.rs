@@ -103,6 +103,7 @@ input enter(text: {{{text}}}), ask(text: {{{text}}})
 input `select "2" in combobox "Size"`, `check checkbox "Bold"`, `click button "Break"`
 output asked
 observer size: int = chosen
+observe state
 initial Plain
 Plain : enter
 Plain : ask / emit asked

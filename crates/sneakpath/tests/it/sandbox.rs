@@ -73,7 +73,7 @@ impl Sandbox {
     }
 
     /// Leaves out what earlier runs built.
-    fn copy(&self, folder: &Path, prefix: &str) {
+    pub fn copy(&self, folder: &Path, prefix: &str) {
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
             let name = entry.file_name().into_string().unwrap();
             if entry.path().is_file() {

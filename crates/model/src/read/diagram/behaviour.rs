@@ -41,6 +41,10 @@ impl Behaviour {
     }
 
     pub fn actions(&mut self, label: &Label) -> Vec<Statement> {
+        if let Some(first) = label.actions.first().filter(|_| label.has_doubtful_slash) {
+            let message = "`{}` follows a slash, so it is taken for an action, and not for prose";
+            self.assumptions.add(label.span, message, first);
+        }
         label.actions.iter().flat_map(|action| self.action(action, label.span)).collect()
     }
 

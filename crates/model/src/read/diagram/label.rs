@@ -13,6 +13,8 @@ pub(super) struct Label {
     pub trigger: String,
     pub guard: String,
     pub actions: Vec<String>,
+    /// Whether the slash before the actions may well be part of prose, as in `sent by DHL/UPS`.
+    pub has_doubtful_slash: bool,
     pub span: Span,
 }
 
@@ -33,6 +35,9 @@ impl Label {
     pub fn parse(Name { text, span }: &Name) -> Self {
         let slash = outside_brackets(text).find(|&(_, c)| c == '/' || c == '^');
         let (head, actions) = text.split_at(slash.map_or(text.len(), |(at, _)| at));
+        let has_doubtful_slash = head.split_whitespace().count() > 2
+            && head.ends_with(char::is_alphabetic)
+            && actions.strip_prefix('/').is_some_and(|it| it.starts_with(char::is_alphabetic));
         let head = one_line(head.trim_end_matches(';'));
         let open = outside_brackets(&head).find(|&(_, c)| c == '[').map(|(at, _)| at);
         let (trigger, guard) = match open.and_then(|open| Some((open, head.rfind(']')?))) {
@@ -43,7 +48,7 @@ impl Label {
             _ => (head, String::new()),
         };
         let actions = split_actions(actions.strip_prefix('/').unwrap_or(actions));
-        let mut label = Self { trigger, guard, actions, span: *span };
+        let mut label = Self { trigger, guard, actions, has_doubtful_slash, span: *span };
         if let Some(("when", change)) = call(&label.trigger).filter(|_| label.guard.is_empty()) {
             (label.guard, label.trigger) = (change.to_owned(), String::new());
         }

@@ -9,7 +9,7 @@ use super::guard::Formula;
 use super::label::{Label, Timer};
 use super::routes::{Route, Router};
 use crate::diagnostic::Diagnostic;
-use crate::draft::{Event, Expr, ExprKind, Name, Transition, Trigger};
+use crate::draft::{Event, Expr, ExprKind, Guard, Name, Transition, Trigger};
 use crate::operator::BinaryOp;
 use crate::source::Span;
 
@@ -162,12 +162,18 @@ impl<'d> Transitions<'d> {
     }
 
     fn add_on_input(&mut self, source: NodeId, input: &str, routes: Vec<Route>) {
+        let unguarded = routes.iter().position(|route| route.guards.is_empty());
+        let ends_in_else = routes.len() > 1 && unguarded == Some(routes.len() - 1);
         for route in routes {
             let conditions: Vec<_> =
                 route.guards.iter().flat_map(|it| it.conditions.clone()).collect();
             let trigger =
                 self.router.behaviour.alphabet.on(Name::new(input, route.span), &conditions);
             self.add(source, trigger, route);
+        }
+        // Its place alone says so, but a drawing of the model would not.
+        if let Some(last) = self.all.last_mut().filter(|_| ends_in_else) {
+            last.guard = Guard::Else(last.span);
         }
     }
 

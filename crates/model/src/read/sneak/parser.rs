@@ -288,6 +288,10 @@ impl<'a> Parser<'a> {
             "'" | "“" | "‘" => {
                 "a text goes between plain double quotes, and a name between backticks"
             }
+            "." if joined => {
+                "an enumeration's member goes by its bare name; any other name that is not a plain \
+                 word goes between backticks"
+            }
             text if joined && (text == "-" || text.starts_with('.') && text != "..") => {
                 BACKTICKS_HELP
             }

@@ -144,7 +144,9 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def only_class(module: ModuleType) -> str:
-    """The one class that the module defines, not counting enums and exceptions."""
+    """The one class that the module defines, not counting enums and exceptions, or else the
+    one that is named after the file.
+    """
     names = {
         value: name
         for name, value in vars(module).items()
@@ -154,6 +156,10 @@ def only_class(module: ModuleType) -> str:
     }.values()
     if not names:
         raise HarnessError("the file defines no class")
+    stem = letters(module.__name__.rpartition(".")[2])
+    namesakes = [name for name in names if letters(name) == stem]
+    if len(namesakes) == 1:
+        return namesakes[0]
     if len(names) > 1:
         listed = ", ".join(names)
         raise HarnessError(f"the file defines several classes ({listed}): write FILE.py:Class")

@@ -22,13 +22,11 @@ use crate::junit::{self, Case, CaseFailure};
 use crate::options::{CriteriaArgs, ModelArgs};
 use crate::progress::Bar;
 use crate::project::{self, Project};
-use crate::suite_file::{self, Recipe};
+use crate::suite_file;
 use crate::terminal::{self, BAD, GOOD, Out};
 use crate::wording::{Listing, size, test_name};
 use failure::Account;
 use reach::Reach;
-
-const FAILURES_FOLDER: &str = ".sneakpath/failures";
 
 /// Run a suite on an implementation, and shrink what fails
 #[derive(clap::Args)]
@@ -243,14 +241,15 @@ fn save(model: &Model, failures: &[Failure]) -> Vec<Option<PathBuf>> {
     let mut saved = Vec::new();
     for failure in failures {
         let test = Test { asides: failure.asides.clone(), ..Test::new(failure.steps.clone()) };
-        let path = Path::new(FAILURES_FOLDER).join(format!("{}.json", test.id(model)));
-        if let Err(error) = suite_file::write(&path, model, &Recipe::by("test"), &[test]) {
-            if let Error::Input(why) = error {
-                terminal::warn(&format!("the failures are not saved for replay: {why}"));
+        match suite_file::save_failure(model, "test", test) {
+            Ok(path) => saved.push(Some(path)),
+            Err(error) => {
+                if let Error::Input(why) = error {
+                    terminal::warn(&format!("the failures are not saved for replay: {why}"));
+                }
+                break;
             }
-            break;
         }
-        saved.push(Some(path));
     }
     saved.resize(failures.len(), None);
     saved

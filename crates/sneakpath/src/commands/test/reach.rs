@@ -60,7 +60,10 @@ pub fn warn_of(model: &Model, unseen: &Unseen) {
     let Unseen { observers, state, states, contracts, idle_level } = unseen;
     if !observers.is_empty() {
         let names = listed(observers);
-        terminal::warn(&format!("these observers were never reported, so not compared: {names}"));
+        terminal::warn(&format!(
+            "these observers were never reported, so not compared: {names}. \
+             Where names differ, map them under [methods] in sneakpath.toml"
+        ));
     }
     if *state {
         terminal::warn(
