@@ -71,8 +71,9 @@ def graphwalker(jar: Path, model: Path) -> list[str]:
     start = walk and run_within(LIMIT, [*command, "random(length(1))"])
     if walk is None or start is None:
         return ["stopped", f"> {ms(LIMIT)}", ""]
-    length = walk.output.count('"e_') + 1
-    return [f"{length:,}", ms(walk.cpu_seconds), ms(start.cpu_seconds)]
+    steps = walk.output.count('"e_')
+    # It exits with 0 even if it gave up.
+    return [f"{steps + 1:,}" if steps else "no walk", ms(walk.cpu_seconds), ms(start.cpu_seconds)]
 
 
 def compare_tours(tables: dict[Path, MealyTable], folder: Path) -> None:

@@ -79,10 +79,21 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn core_is_told_apart(&mut self) -> bool {
-        self.problem.mealy.states().all(|state| {
-            let mut rivals = self.evidence.core_rivals(Node::core(state));
-            rivals.retain(|&rival| rival > Node::core(state));
-            self.evidence.drop_told_apart(Node::core(state), &mut rivals);
+        let Problem { mealy, separation, .. } = self.problem;
+        let mut alike = separation.rivalries();
+        mealy.states().all(|state| {
+            let later = alike[state.index()].ones().filter(|&rival| rival > state.index());
+            let mut rivals = later.map(|rival| Node::core(State::new(rival))).collect();
+            // A word that tells this state from others mostly settles many later pairs too.
+            for word in self.evidence.drop_told_apart(Node::core(state), &mut rivals) {
+                self.evidence.work += mealy.len() - state.index();
+                let is_sent =
+                    |&from: &State| self.evidence.after(Node::core(from), &word).is_some();
+                let senders = mealy.states().skip(state.index() + 1).filter(is_sent);
+                mealy.tell_apart(senders, &word, |one, _, others| {
+                    alike[one.index()].difference_with(others);
+                });
+            }
             rivals.is_empty()
         })
     }
