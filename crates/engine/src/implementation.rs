@@ -16,6 +16,11 @@ pub trait Implementation {
         Vec::new()
     }
 
+    /// How it died in its last batch, if it did. It is told only once.
+    fn take_crash(&mut self) -> Option<String> {
+        None
+    }
+
     /// Gives a step to a second instance, which lasts until the next reset.
     fn step_aside(&mut self, _call: &Call) -> Result<(), Breakdown> {
         Err(Breakdown::Harness(

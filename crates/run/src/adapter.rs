@@ -46,6 +46,7 @@ pub(crate) struct Adapter {
     takes_batches: bool,
     /// Whether a whole test ever took longer than one step may.
     was_slow: bool,
+    crash_in_batch: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +101,7 @@ impl Adapter {
             checks,
             takes_batches: false,
             was_slow: false,
+            crash_in_batch: None,
         };
         adapter.restart().map(|()| adapter)
     }
@@ -236,6 +238,9 @@ impl Implementation for Adapter {
         let mut line = channel.exchange(&protocol::run(batch), deadline);
         for (index, steps) in batch.tests.iter().enumerate() {
             self.was_slow = matches!(line, Err(Silence::Late { .. }));
+            if let Err(Silence::Exited(status)) = line {
+                self.crash_in_batch = Some(describe_exit(status));
+            }
             match line.ok().and_then(|line| protocol::read_test(&line, steps.len())) {
                 Some(replies) => tests.push(replies),
                 // Step by step, a new child will show what went wrong, and where.
@@ -249,6 +254,10 @@ impl Implementation for Adapter {
         }
         self.channel = None;
         tests
+    }
+
+    fn take_crash(&mut self) -> Option<String> {
+        self.crash_in_batch.take()
     }
 
     fn check(&mut self, state: &str) -> Result<Check, Breakdown> {

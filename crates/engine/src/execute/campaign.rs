@@ -58,7 +58,7 @@ pub fn run_tests(
     let trial = Trial { start: &start, judge: &judge };
 
     progress.begin("testing", Some(total as u64));
-    let Results { failures, visibility, absence } =
+    let Results { failures, visibility, absence, stray_crash } =
         run_suite(trial, tests, implementation, helpers, progress)?;
     if visibility.is_blind() {
         let level = oracle.filter(|&level| level < Oracle::Full);
@@ -132,7 +132,8 @@ pub fn run_tests(
         failure.screenshot = lab.screenshot(&failure.steps);
     }
     let ran_short = lab.ran_short.then(|| "its budget of steps ran out".to_owned());
-    Ok(Verdicts { passed, failures, shortfall: lab.interruption.or(ran_short), unseen, absence })
+    let shortfall = lab.interruption.or(ran_short);
+    Ok(Verdicts { passed, failures, shortfall, unseen, absence, stray_crash })
 }
 
 /// Runs the steps after the first `done`, so that one bug does not mask the next. Each stretch

@@ -43,6 +43,8 @@ pub struct Verdicts {
     pub unseen: Unseen,
     /// Why a helper could not start. The others did its share.
     pub absence: Option<String>,
+    /// How the implementation died in a batch, in a test that then passed by itself.
+    pub stray_crash: Option<String>,
 }
 
 #[derive(Debug)]

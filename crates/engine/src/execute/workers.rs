@@ -39,6 +39,8 @@ pub(super) struct Results {
     pub visibility: Visibility,
     /// Why a helper could not start. The others did its share.
     pub absence: Option<String>,
+    /// How the implementation died in a batch, in a test that then passed by itself.
+    pub stray_crash: Option<String>,
 }
 
 pub(super) fn run_suite(
@@ -84,7 +86,8 @@ pub(super) fn run_suite(
     });
     done.sort_by_key(|(index, _)| *index);
     for (_, results) in done {
-        let Results { failures, visibility, .. } = results?;
+        let Results { failures, visibility, stray_crash, .. } = results?;
+        all.stray_crash = all.stray_crash.or(stray_crash);
         all.failures.extend(failures);
         all.visibility.absorb(visibility);
     }
@@ -113,6 +116,7 @@ fn run_chunk(
     progress: &dyn Progress,
 ) -> Result<Results, RunError> {
     let mut recorded = implementation.run(&batch(trial.start.model(), tests)).into_iter();
+    let (crash, survived) = (implementation.take_crash(), recorded.len());
     let (mut failures, mut notes) = (Vec::new(), Notes::default());
     for test in tests {
         failures.push(match recorded.next().filter(|replies| replies.len() == test.steps.len()) {
@@ -123,7 +127,8 @@ fn run_chunk(
         });
         progress.advance(test.cost() as u64);
     }
-    Ok(Results { failures, visibility: notes.visibility, absence: None })
+    let stray_crash = crash.filter(|_| matches!(failures.get(survived), Some(None)));
+    Ok(Results { failures, visibility: notes.visibility, absence: None, stray_crash })
 }
 
 /// Of the tests up to the first that needs a second instance.

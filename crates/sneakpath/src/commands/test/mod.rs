@@ -218,6 +218,12 @@ impl TestCommand {
                 "a worker did not start, so the others did its share: {reason}"
             ));
         }
+        if let Some(how) = &verdicts.stray_crash {
+            terminal::warn(&format!(
+                "the implementation {how} in a test that then passed in a new process; \
+                 it may be flaky, or keep something from earlier tests"
+            ));
+        }
         if let Some(reason) = &verdicts.shortfall {
             terminal::warn(&format!("the study of the failures ended early: {reason}"));
         }
