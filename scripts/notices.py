@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes THIRD-PARTY-LICENSES.txt from Cargo.lock. With --check, only says whether it is current."""
+"""Writes THIRD-PARTY-LICENSES.txt from Cargo.lock. With --check, says whether it is current."""
 
 import json
 import subprocess
