@@ -112,6 +112,6 @@ def scaling() -> None:
             f"{usual:{style}} to {large:{style}} ({large / usual:.1f})"
             for usual, large, style in zip(*figures, (",", ".3f", ".0f"), strict=True)
         ]
-        size = f"{job.usual:,} {job.size_unit}"
-        rows.append([job.name, size, f"{job.result_unit}: {cells[0]}", *cells[1:]])
+        usual_size = f"{job.usual:,} {job.size_unit}"
+        rows.append([job.name, usual_size, f"{job.result_unit}: {cells[0]}", *cells[1:]])
     print_table(["job", "usual size", "result (times)", "CPU seconds (times)", "MB (times)"], rows)
