@@ -141,23 +141,20 @@ fn one_equivalent_mutant_is_silenced_without_editing_the_code() {
 
 #[test]
 fn a_bad_mutant_costs_only_itself_and_no_mutants_give_no_score() {
-    let source =
-        "pub fn later(t: std::time::Instant, d: std::time::Duration) -> std::time::Instant {
-    let end;
-    end = t + d;
-    end
+    let source = "const WIDTH: usize = 1;
+pub fn next(n: u8) -> [u8; WIDTH] {
+    [n + 1]
 }
 #[test]
-fn it_is_later() {
-    let now = std::time::Instant::now();
-    assert!(later(now, std::time::Duration::from_secs(1)) > now);
+fn it_is_one_more() {
+    assert_eq!(next(2), [3]);
 }
 ";
-    let manifest = "[package]\nname = 'later'\nedition = '2021'\n";
+    let manifest = "[package]\nname = 'next'\nedition = '2021'\n";
     let sandbox = Sandbox::with(&[("Cargo.toml", manifest), ("src/lib.rs", source)]);
     let score = "score --suite Cargo.toml --mutate src --json --operators";
-    // Without its assignment, `end` does not compile.
-    let scores = sandbox.run(&format!("{score} aor,std")).exits(0).json();
+    // With another `WIDTH`, the code does not compile.
+    let scores = sandbox.run(&format!("{score} lvr")).exits(0).json();
     assert!(scores["code_mutants"]["not_viable"].as_u64() >= Some(1), "{scores}");
     assert_eq!([&scores["code_mutants"]["total"], &scores["suites"][0]["code_killed"]], [1, 1]);
     assert_eq!(sandbox.run(&format!("{score} bcr")).exits(2).stdout, "");
