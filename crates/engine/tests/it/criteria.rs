@@ -96,6 +96,12 @@ fn a_transition_is_fired_from_each_inner_state_and_on_each_input() {
 }
 
 #[test]
+fn a_start_that_no_step_can_leave_is_not_called_infeasible() {
+    let model = load("input a\ninitial A\nA : a [false]");
+    assert_eq!(generate(&explore(&model), Criterion::States).coverage.tally().infeasible, 0);
+}
+
+#[test]
 fn impossible_inputs_are_no_sneak_paths() {
     let model = load("input a, b\nA -> B : a\nB -> A : b");
     assert_eq!(generate(&explore(&model), Criterion::SneakPaths).coverage.tally().total(), 0);

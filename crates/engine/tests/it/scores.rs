@@ -2,7 +2,8 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use sneakpath_engine::{
-    Budget, Cell, Criterion, Fate, Operator, Purpose, Scoring, Settings, Silent, StateSpace,
+    Budget, Cause, Cell, Criterion, Fate, KillMatrix, Operator, Overlap, Purpose, Scores, Scoring,
+    Settings, Silent, StateSpace,
 };
 use sneakpath_model::Machine;
 
@@ -34,13 +35,32 @@ proptest! {
     #[test]
     fn the_subsuming_mutants_are_the_minimal_rows(text in models()) {
         let model = load(&text);
-        let Scoring { mutants, scores: sneakpath_engine::Scores { matrix, .. }, .. } = Scoring::new(&explore(&model), &[], &Settings::default(), &Silent);
+        let Scoring { mutants, scores: Scores { matrix, .. }, .. } = Scoring::new(&explore(&model), &[], &Settings::default(), &Silent);
         let row = |mutant| (0..matrix.tests()).filter(|&test| matrix.cell(mutant, test).is_kill()).collect();
         let rows: BTreeSet<BTreeSet<_>> = (0..mutants.len()).map(row).filter(|row: &BTreeSet<_>| !row.is_empty()).collect();
         let minimal = rows.iter().filter(|row| rows.iter().all(|other| other == *row || !other.is_subset(row)));
         let mut found: Vec<_> = matrix.subsuming().into_iter().map(row).collect();
         found.sort();
         prop_assert_eq!(found, minimal.cloned().collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_scores_of_any_matrix_follow_their_definitions(rows in prop::collection::vec(0..64_u8, 1..12)) {
+        let kill = Cell::Killed { step: 0, cause: Cause::Wrong };
+        let cells = |row: &u8| (0..6).filter(|test| row >> test & 1 == 1).map(|test| (test, kill)).collect();
+        let matrix = KillMatrix::new(rows.iter().map(cells).collect(), 6);
+        let killed: BTreeSet<_> = rows.iter().copied().filter(|&row| row != 0).collect();
+        let is_minimal = |&row: &u8| killed.iter().all(|&other| other == row || other & !row != 0);
+        let mut found: Vec<_> = matrix.subsuming().into_iter().map(|mutant| rows[mutant]).collect();
+        found.sort_unstable();
+        prop_assert_eq!(found, Vec::from_iter(killed.iter().copied().filter(is_minimal)));
+
+        let scores = Scores::new(matrix, vec![(0..2).collect(), (2..6).collect()], vec![true; rows.len()]);
+        let count = |fate| rows.iter().filter(|&row| [row & 3 != 0, row >> 2 != 0] == fate).count();
+        let only = [count([true, false]), count([false, true])];
+        let overlap = Overlap { both: count([true; 2]), only, neither: count([false; 2]) };
+        prop_assert_eq!(scores.overlap([0, 1], |_| true), overlap);
+        prop_assert_eq!(scores.score_where(0, |_| false).percent(), None);
     }
 
     #[test]
@@ -85,4 +105,16 @@ fn a_partial_exploration_proves_no_mutant_equivalent() {
     let scoring = Scoring::new(&space, &[], &settings, &Silent);
     assert_eq!(scoring.count(Fate::Equivalent), 0);
     assert!(scoring.count(Fate::Unknown) > 0 && scoring.count(Fate::Killable) > 0);
+}
+
+#[test]
+fn a_kill_that_shows_late_but_near_beats_one_that_shows_at_once_but_far() {
+    let model = load(
+        "var n: 0..5 = 0\nvar x: 0..1 = 0\ninput tick, put, get\noutput show(v: 0..1)\n\
+         A : tick [n < 5] / n += 1\nA : put / x = 1; if n == 5 { emit show(x) }\nA : get / emit show(x)",
+    );
+    let scoring = Scoring::new(&explore(&model), &[], &Settings::default(), &Silent);
+    let omits = |it: &sneakpath_engine::Mutant| it.describe(&model).contains("omits `x = 1`");
+    let test = scoring.killing_test(scoring.mutants.iter().position(omits).unwrap()).unwrap();
+    assert_eq!(model.show_steps(test), "put, get");
 }

@@ -70,7 +70,7 @@ fn varying(rows: &[&Pair]) -> Vec<String> {
 
 /// Backward elimination from the traits and their two-way interactions. Also lists what remains.
 fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Option<String>) {
-    let (mut terms, mut caveats) = (varying(rows), Vec::new());
+    let (terms, mut caveats) = (varying(rows), Vec::new());
     let constant: Vec<_> = TRAITS.iter().filter(|&it| !terms.iter().any(|own| own == it)).collect();
     if !constant.is_empty() {
         caveats.push(format!("Left out, as the same in all pairs: {}.", listed(&constant)));
@@ -81,18 +81,28 @@ fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Optio
     let interactions: Vec<_> = terms.iter().enumerate().flat_map(with_later).collect();
     let hits = rows.iter().filter(|row| outcome(row)).count();
     let rarer = hits.min(rows.len() - hits);
-    // So many terms would separate so few outcomes by chance.
+    let fit = |terms: &[String]| {
+        let what = Regression { response, terms, logistic: true, eliminate: true };
+        analysis::regress(&table(rows), &what)
+    };
+    let mut analysis = fit(&terms);
     if rarer == 0 {
         caveats.push("All pairs have the same outcome.".to_owned());
     } else if rarer < terms.len() + interactions.len() {
+        // So many terms would separate so few outcomes by chance.
         let pairs = counted(rarer, "pair");
         caveats
             .push(format!("The rarer outcome is in only {pairs}, so no interactions are tried."));
     } else {
-        terms.extend(interactions);
+        match fit(&[terms, interactions].concat()) {
+            Ok(full) if full.json["separation"] == "perfect-separation" => caveats.push(
+                "With interactions the terms predict every pair and nothing can be estimated, so \
+                 those are left out."
+                    .to_owned(),
+            ),
+            full => analysis = full,
+        }
     }
-    let what = Regression { response, terms: &terms, logistic: true, eliminate: true };
-    let analysis = analysis::regress(&table(rows), &what);
     let fitted = analysis.as_ref().ok().filter(|_| rarer > 0);
     let kept = fitted.and_then(|it| it.json["terms"].as_array()).map(|terms| {
         let terms: Vec<_> = terms.iter().filter_map(Json::as_str).collect();

@@ -33,6 +33,36 @@ fn a_perfect_order_of_three_points_is_no_proof() {
 }
 
 #[test]
+fn three_points_or_a_perfect_line_give_no_interval() {
+    let x = [1.0, 2.0, 3.0, 4.0];
+    for (x, y) in [(&x[..3], &[1.0, 3.0, 2.0][..]), (&x[..3], &x[..3]), (&x, &x)] {
+        let r = pearson(x, y).unwrap().r;
+        assert_eq!((r.low, r.high), (None, None), "{y:?}");
+    }
+}
+
+#[test]
+fn one_group_an_empty_group_or_one_value_in_each_is_too_few() {
+    let (two, one) = (vec![1.0, 2.0], vec![4.0]);
+    for groups in [vec![two.clone()], vec![two.clone(), two, vec![]], vec![one, vec![5.0]]] {
+        assert_eq!(one_way_anova(&groups).err(), Some(Undefined::TooFewObservations), "{groups:?}");
+    }
+}
+
+#[test]
+fn rows_of_different_widths_are_refused() {
+    let fit = fit_logistic(&[vec![1.0], vec![2.0, 3.0]], &[true, false], &[1.0; 2], 1.0);
+    assert_eq!(fit.err(), Some(Undefined::InvalidInput));
+}
+
+#[test]
+fn a_repeated_term_counts_once() {
+    let variables = variables(&[vec![1.0, 2.0], vec![3.0, 5.0]]);
+    let design = Design::new(&variables, &[vec![0, 1], vec![0], vec![1, 0], vec![0]], 2);
+    assert_eq!(design.term_names(), ["x", "x:x"]);
+}
+
+#[test]
 fn beside_a_separating_and_a_collinear_term_the_others_are_estimated() {
     let x = vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 2.0, 5.0];
     let flag = Vec::from_iter((0..8).map(|row| f64::from(row >= 6)));

@@ -74,3 +74,35 @@ fn a_weighted_ridge_fit_is_where_the_gradient_vanishes() {
         assert!((pull - 0.5 * coefficient).abs() < 1e-9);
     }
 }
+
+#[test]
+fn a_pair_s_difference_is_that_of_its_means() {
+    let groups = [vec![4.0, 5.0, 9.0], vec![1.0, 2.0, 3.0]];
+    assert_eq!(compare(&groups, Sampling::Independent, None).pairs[0].difference, 4.0);
+}
+
+#[test]
+fn spearman_s_interval_is_that_of_bonett_and_wright() {
+    let x = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0];
+    let rho = spearman(&x, &[2.0, 1.0, 4.0, 3.0, 7.0, 5.0, 6.0]).unwrap().r;
+    let expected = 1.0 - 6.0 * 10.0 / (7.0 * 48.0_f64);
+    let margin = 1.959_963_984_5 * ((1.0 + expected * expected / 2.0) / 4.0).sqrt();
+    for (end, side) in [(rho.low, -margin), (rho.high, margin)] {
+        assert!((end.unwrap() - (expected.atanh() + side).tanh()).abs() < 1e-8);
+    }
+}
+
+#[test]
+fn a_fit_on_which_whole_newton_steps_diverge_still_reaches_the_maximum() {
+    let x = [0.0, 0.0, 0.001, 100.0, -1.0, -1.0];
+    let hits = [false, true, false, false, false, true];
+    let weights = [50.0, 1.0, 50.0, 1.0, 5.0, 10.0];
+    let fit = fit_logistic(&x.map(|it| vec![it]), &hits, &weights, 0.0).unwrap().coefficients;
+    for power in [0, 1] {
+        let term = |row: usize| {
+            let chance = 1.0 / (1.0 + (-fit[0] - fit[1] * x[row]).exp());
+            weights[row] * (f64::from(hits[row]) - chance) * x[row].powi(power)
+        };
+        assert!((0..6).map(term).sum::<f64>().abs() < 1e-6, "{fit:?}");
+    }
+}
