@@ -1,5 +1,5 @@
 use sneakpath_engine::{
-    Criterion, Settings, Silent, StandIn, Status, Walks, count_steps, run_tests,
+    Budget, Criterion, Settings, Silent, StandIn, StateSpace, Status, Walks, count_steps, run_tests,
 };
 use sneakpath_model::{Machine, Model};
 
@@ -98,7 +98,9 @@ fn a_transition_is_fired_from_each_inner_state_and_on_each_input() {
 #[test]
 fn a_start_that_no_step_can_leave_is_not_called_infeasible() {
     let model = load("input a\ninitial A\nA : a [false]");
-    assert_eq!(generate(&explore(&model), Criterion::States).coverage.tally().infeasible, 0);
+    let purpose = Criterion::purpose(&[Criterion::States], &model);
+    let space = StateSpace::explore(&model, purpose, Budget::default(), &Silent);
+    assert_eq!(generate(&space, Criterion::States).coverage.tally().infeasible, 0);
 }
 
 #[test]
