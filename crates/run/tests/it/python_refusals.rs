@@ -19,7 +19,8 @@ fn a_file_that_does_not_load_is_refused_in_pythons_words() {
 fn a_missing_or_unclear_class_is_refused() {
     let two = "class Atm: pass\nclass Bank: pass";
     assert_refused(two, "atm.py:ATM", &["no class `ATM` (did you mean `Atm`?)"]);
-    assert_refused(two, "atm.py", &["several classes (Atm, Bank)"]);
+    assert_refused("class Till: pass\nclass Bank: pass", "atm.py", &["classes (Till, Bank)"]);
+    assert!(Project::new(&[("atm.py", two)]).python("atm.py", &[]).is_ok(), "it is the file's own");
     assert_refused("from pathlib import Path", "atm.py", &["defines no class"]);
 }
 
