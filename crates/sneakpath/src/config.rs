@@ -130,6 +130,11 @@ impl Config {
         self.path.as_deref().map_or(Path::new(""), files::folder_of)
     }
 
+    /// One that names another model binds that model's inputs and states, so it cannot serve this.
+    pub fn serves(&self, model: &Path) -> bool {
+        self.model.as_ref().is_none_or(|named| files::is_same(named, model))
+    }
+
     /// The suite files and the criteria for a command that names neither.
     pub fn usual_tests(&self) -> (Vec<PathBuf>, Vec<Criterion>) {
         match &self.suite {

@@ -102,9 +102,9 @@ fn locate(place: Option<&Path>) -> Result<(Vec<Source>, Config)> {
         Some(missing) if !missing.exists() => return Err(files::not_found(missing)),
         Some(file) if file.ends_with(config::FILE_NAME) => files::folder_of(file),
         Some(file) => {
-            let config = Config::of_folder(files::folder_of(file))?;
-            let applies = config.model.as_ref().is_none_or(|model| files::is_same(model, file));
-            return Ok((sources_at(file)?, if applies { config } else { Config::default() }));
+            let config = Some(Config::of_folder(files::folder_of(file))?);
+            let config = config.filter(|config| config.serves(file)).unwrap_or_default();
+            return Ok((sources_at(file)?, config));
         }
     };
     let config = Config::of_folder(folder)?;

@@ -83,7 +83,7 @@ impl Criterion {
     pub fn is_seeded(self) -> bool {
         use Criterion::*;
         self.is_complete()
-            || matches!(self, Random | Default | Mutants | TransferFaults | SneakPaths)
+            || matches!(self, Random | Default | Mutants | TransferFaults | SneakPaths | TransitionCases)
     }
 
     /// Whether suites for this criterion are made to kill the operator's mutants,

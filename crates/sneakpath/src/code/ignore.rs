@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use sneakpath_model::{Diagnostic, Span, counted};
+use sneakpath_model::counted;
 use sneakpath_run::mutate::{CodeOperator, Mutants};
-use toml::de::DeTable;
 
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::items::{self, Parsed, complaint};
 use crate::wording::listed;
 use crate::{files, terminal};
 
@@ -34,22 +34,7 @@ impl Marks {
 
     fn read(path: &Path) -> Result<Self> {
         let source = files::read(path)?;
-        let complaint = |place, message: &str| {
-            Error::in_file(&source, Diagnostic::error(Span::new(0, place), message.to_owned()))
-        };
-        let table = DeTable::parse(source.text())
-            .map_err(|error| complaint(error.span().unwrap_or_default(), error.message()))?;
-        let mut reasons = BTreeMap::new();
-        for (key, item) in table.get_ref() {
-            let id = key.get_ref().trim().to_lowercase();
-            if id.len() != ID_DIGITS || !id.chars().all(|digit| digit.is_ascii_hexdigit()) {
-                let why = "expected a mutant's id, the 12 hex digits that `score` shows";
-                return Err(complaint(key.span(), why));
-            }
-            let reason = item.get_ref().as_str().map(str::trim).filter(|it| !it.is_empty());
-            let why = "expected the reason why no test can kill this mutant, as a text in quotes";
-            reasons.insert(id, reason.ok_or_else(|| complaint(item.span(), why))?.to_owned());
-        }
+        let reasons = reasons_in(source.text()).map_err(|error| Error::in_file(&source, *error))?;
         Ok(Self { path: Some(path.into()), reasons })
     }
 
@@ -80,4 +65,19 @@ impl Marks {
             ));
         }
     }
+}
+
+fn reasons_in(text: &str) -> Parsed<BTreeMap<String, String>> {
+    let mut reasons = BTreeMap::new();
+    for (key, item) in items::in_order(&items::parse(text)?) {
+        let id = key.get_ref().trim().to_lowercase();
+        if id.len() != ID_DIGITS || !id.chars().all(|digit| digit.is_ascii_hexdigit()) {
+            let why = "expected a mutant's id, the 12 hex digits that `score` shows";
+            return Err(complaint(key.span(), why));
+        }
+        let reason = item.get_ref().as_str().map(str::trim).filter(|it| !it.is_empty());
+        let why = "expected the reason why no test can kill this mutant, as a text in quotes";
+        reasons.insert(id, reason.ok_or_else(|| complaint(item.span(), why))?.to_owned());
+    }
+    Ok(reasons)
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use sneakpath_run::mutate::Mutants;
 use sneakpath_run::{Ending, capture};
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
@@ -54,8 +55,12 @@ fn changed_lines(file: &Path, revision: &str) -> std::result::Result<Lines, Stri
     }
     let plain =
         ["--no-color", "--no-ext-diff", "--no-textconv", "--text", "--inter-hunk-context=0"];
-    let diff = git(&[&["diff", "-U0"], &plain[..], &[&commit, "--"]].concat(), Some(file))?;
-    Ok(diff.lines().filter_map(added_lines).collect())
+    // Through a file, since only the end of a long output is captured.
+    let diff = NamedTempFile::new().map_err(|error| error.to_string())?;
+    let output = format!("--output={}", diff.path().display());
+    git(&[&["diff", "-U0", &output], &plain[..], &[&commit, "--"]].concat(), Some(file))?;
+    let diff = std::fs::read(diff.path()).map_err(|error| error.to_string())?;
+    Ok(String::from_utf8_lossy(&diff).lines().filter_map(added_lines).collect())
 }
 
 /// Of a header such as `@@ -3,2 +4,5 @@`. A deletion adds none.

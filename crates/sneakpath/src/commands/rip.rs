@@ -105,10 +105,9 @@ impl Rip {
         Ok(Status::Fine)
     }
 
-    /// Another model's file binds that model's inputs and states, so it cannot serve this one.
     fn is_tested_with(&self, config: &Config) -> bool {
         files::folder_of(&self.output).join(config::FILE_NAME).exists()
-            && config.model.as_ref().is_none_or(|model| files::is_same(model, &self.output))
+            && config.serves(&self.output)
     }
 
     /// With the folder that it starts from, and its name for people.

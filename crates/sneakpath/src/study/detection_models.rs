@@ -85,7 +85,7 @@ fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Optio
         let what = Regression { response, terms, logistic: true, eliminate: true };
         analysis::regress(&table(rows), &what)
     };
-    let mut analysis = fit(&terms);
+    let mut full = None;
     if rarer == 0 {
         caveats.push("All pairs have the same outcome.".to_owned());
     } else if rarer < terms.len() + interactions.len() {
@@ -94,15 +94,16 @@ fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Optio
         caveats
             .push(format!("The rarer outcome is in only {pairs}, so no interactions are tried."));
     } else {
-        match fit(&[terms, interactions].concat()) {
-            Ok(full) if full.json["separation"] == "perfect-separation" => caveats.push(
+        match fit(&[&terms[..], &interactions].concat()) {
+            Ok(fitted) if fitted.json["separation"] == "perfect-separation" => caveats.push(
                 "With interactions the terms predict every pair and nothing can be estimated, so \
                  those are left out."
                     .to_owned(),
             ),
-            full => analysis = full,
+            fitted => full = Some(fitted),
         }
     }
+    let analysis = full.unwrap_or_else(|| fit(&terms));
     let fitted = analysis.as_ref().ok().filter(|_| rarer > 0);
     let kept = fitted.and_then(|it| it.json["terms"].as_array()).map(|terms| {
         let terms: Vec<_> = terms.iter().filter_map(Json::as_str).collect();
