@@ -24,6 +24,16 @@ pub struct ImplementationArgs {
     #[arg(long = "impl", value_name = "TARGET", conflicts_with = "command")]
     target: Option<String>,
 
+    #[command(flatten)]
+    deadlines: DeadlineArgs,
+
+    /// The implementation: a command that speaks the adapter protocol
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<String>,
+}
+
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct DeadlineArgs {
     /// The time for one step [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     timeout: Option<Duration>,
@@ -31,10 +41,20 @@ pub struct ImplementationArgs {
     /// The time from the implementation's start to its greeting [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     start_timeout: Option<Duration>,
+}
 
-    /// The implementation: a command that speaks the adapter protocol
-    #[arg(last = true, value_name = "COMMAND")]
-    command: Vec<String>,
+impl DeadlineArgs {
+    /// All but the folders, and what depends on a model.
+    pub fn settings(self, config: &Config) -> Settings {
+        let usual = config.run.clone();
+        let greeting_deadline = self.start_timeout.or(config.start_timeout);
+        Settings {
+            build_deadline: config.build_timeout.unwrap_or(usual.build_deadline),
+            greeting_deadline: greeting_deadline.unwrap_or(usual.greeting_deadline),
+            step_deadline: self.timeout.or(config.timeout).unwrap_or(usual.step_deadline),
+            ..usual
+        }
+    }
 }
 
 impl ImplementationArgs {
@@ -66,8 +86,8 @@ impl ImplementationArgs {
     pub fn words(&self) -> Vec<String> {
         let seconds = |time: Option<Duration>| time.map(|time| time.as_secs_f64().to_string());
         let flags = [
-            ("--timeout", seconds(self.timeout)),
-            ("--start-timeout", seconds(self.start_timeout)),
+            ("--timeout", seconds(self.deadlines.timeout)),
+            ("--start-timeout", seconds(self.deadlines.start_timeout)),
             ("--impl", self.target.clone()),
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
@@ -78,15 +98,8 @@ impl ImplementationArgs {
     /// All but the folders.
     pub fn settings(&self, config: &Config, model: Option<&Model>) -> Result<Settings> {
         model.map(|model| config.check_requests(model)).transpose()?;
-        let usual = config.run.clone();
-        let greeting_deadline = self.start_timeout.or(config.start_timeout);
-        Ok(Settings {
-            build_deadline: config.build_timeout.unwrap_or(usual.build_deadline),
-            greeting_deadline: greeting_deadline.unwrap_or(usual.greeting_deadline),
-            step_deadline: self.timeout.or(config.timeout).unwrap_or(usual.step_deadline),
-            methods: model.map(|model| config.methods_for(model)).transpose()?.unwrap_or_default(),
-            ..usual
-        })
+        let methods = model.map(|model| config.methods_for(model)).transpose()?;
+        Ok(Settings { methods: methods.unwrap_or_default(), ..self.deadlines.settings(config) })
     }
 
     /// Loads or compiles the implementation, without starting it.

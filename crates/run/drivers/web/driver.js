@@ -1,8 +1,8 @@
 // Runs before each document's own scripts, after page.js. It keeps count of the work that the page
 // has begun, and defines `sneakpathDriver`, which the Rust side calls.
 (() => {
-  /** A longer timer is not waited for. */
-  const SHORT_MS = 300;
+  /** No event tells that there was nowhere to go back to. */
+  const HISTORY_MS = 300;
   /** A socket or a worker need not answer at all, so it gets only this long. */
   const ANSWER_MS = 500;
   /** What starts so often while the page is waited for is taken to go on for ever. */
@@ -11,7 +11,9 @@
   const STILL = "* { scroll-behavior: auto !important; caret-color: transparent !important }";
 
   const page = /** @type {any} */ (globalThis);
-  const { setTimeout, clearTimeout, requestAnimationFrame, Promise } = window;
+  // Taken now, since a page's own scripts may declare the same names.
+  const { Event, History, MessageChannel, Promise, Set, Storage, history, stop } = window;
+  const { setTimeout, clearTimeout, requestAnimationFrame } = window;
   const now = performance.now.bind(performance);
 
   /**
@@ -101,7 +103,7 @@
         const source = String(callback).slice(0, 120);
         // Only their delays tell bound functions apart.
         const kind = `${name} ${source.includes("[native code]") ? delay : source}`;
-        if (delay <= SHORT_MS) ends.set(id, begin(kind));
+        ends.set(id, begin(kind));
         return id;
       });
     }
@@ -128,9 +130,8 @@
     wrap(IDBFactory.prototype, "open", storing(["success", "error", "blocked"]));
     wrap(IDBDatabase.prototype, "transaction", storing(["complete", "abort"]));
     for (const name of ["back", "forward", "go"]) {
-      // No event tells that there was nowhere to go.
       wrap(History.prototype, name, (call) => {
-        setTimeout(beginUntil("history", window, ["popstate"]), SHORT_MS);
+        setTimeout(beginUntil("history", window, ["popstate"]), HISTORY_MS);
         call();
       });
     }
@@ -243,7 +244,7 @@
   /**
    * Waits until the page is at rest, and reads it.
    * @param {number} bound In milliseconds.
-   * @param {string[]} endless The kinds of job not to wait for. The result has more of them.
+   * @param {string[]} endless The kinds of job not to wait for.
    */
   async function settle(bound, endless) {
     // However slow the machine is, a page is not read before its scripts have run.
@@ -266,16 +267,26 @@
         else [quiet, busy] = [0, busy + 1];
       }
     }
-    return { gui: page.sneakpath.gui(), endless: left() > 0 ? [] : endlessKinds(pending(), bound) };
+    const busy = left() > 0 ? { endless: [], slow: [] } : culprits(pending(), bound);
+    return { gui: page.sneakpath.gui(), busy };
   }
 
-  /** @param {Job[]} pending @param {number} bound */
-  function endlessKinds(pending, bound) {
-    const stuck = pending.filter((job) => now() - job.began > bound * 0.9).map((job) => job.kind);
-    const repeated = [...work.starts].filter(([, count]) => count >= REPEATS).map(([kind]) => kind);
+  /** The kinds of job that kept the page from rest. @param {Job[]} pending @param {number} bound */
+  function culprits(pending, bound) {
+    const isRequest = (/** @type {string} */ kind) => kind.startsWith("request ");
+    const stuck = pending.filter((job) => now() - job.began > bound * 0.9);
+    for (const job of stuck) work.jobs.delete(job);
+    const goesOn = (/** @type {[string, number]} */ [kind, count]) =>
+      count >= REPEATS || (count > 1 && pending.some((job) => job.kind === kind));
+    const repeated = [...work.starts].filter(goesOn).map(([kind]) => kind);
     // A timer that polls is to blame, and not its request, which an action may make too.
-    const timers = repeated.filter((kind) => !kind.startsWith("request "));
-    return [...new Set([...stuck, ...(timers.length > 0 ? timers : repeated)])];
+    const timers = repeated.filter((kind) => !isRequest(kind));
+    const kinds = [...new Set(stuck.map((job) => job.kind))];
+    const endless = [
+      ...kinds.filter((it) => !isRequest(it)),
+      ...(timers.length > 0 ? timers : repeated),
+    ];
+    return { endless, slow: kinds.filter(isRequest) };
   }
 
   /** Sets a field that takes no keys. @param {any} field @param {() => void} change */
@@ -329,7 +340,7 @@
     endAnimations();
     const { element, host, warning, missing } = page.sneakpath.find(locator);
     if (missing) return { missing };
-    if (host && !element.checkVisibility({ visibilityProperty: true })) {
+    if (host && !page.sneakpath.isRevealed(element)) {
       return { ...page.sneakpath.aim(host), needs_hover: true };
     }
     return { warning, ...ready(verb, element, text) };
@@ -338,7 +349,7 @@
   /** Stops the page for good, ahead of a reset. @param {string} [next] The URL to be loaded. */
   function leave(next) {
     hasLeft = true;
-    for (let at = 0; at < frames.length; at += 1) {
+    for (let at = 0; at in page; at += 1) {
       try {
         page[at].sneakpathDriver.leave();
       } catch {
@@ -346,8 +357,8 @@
       }
     }
     stop();
-    sessionStorage.clear();
-    localStorage.clear();
+    page.sessionStorage.clear();
+    page.localStorage.clear();
     page.name = "";
     Storage.prototype.setItem = () => {};
     // Else a URL with a fragment would only scroll.

@@ -2,7 +2,7 @@
 //
 // - `gui()` gives `{ lines, widgets }`: the GUI state, and what can be acted on.
 // - `find({ role, name, nth })` or `find({ css, nth })` gives `{ element, host, warning }` or
-//   `{ missing }`. `host`, if there is one, has to be hovered over before the element shows.
+//   `{ missing }`. `host`, if there is one, has to be hovered over until `isRevealed(element)`.
 // - `aim(element)` scrolls to it, and gives `{ x, y }` in the top window or `{ missing }`.
 (() => {
   /**
@@ -11,6 +11,8 @@
    * @typedef {{ item?: number, row?: Element, host?: Element, isInert?: boolean,
    *   isPointed?: boolean, isNamed?: boolean, modal?: Element, reveals: string[] }} Context
    */
+  // Taken now, since a page's own scripts may declare the same names.
+  const { Map, Node, Set, URL, getComputedStyle, matchMedia } = globalThis;
   const MOST_LINES = 2000;
   const MOST_LETTERS = 200;
 
@@ -128,10 +130,13 @@
         if (rule.media && !matchMedia(rule.media.mediaText).matches) continue;
         if (!rule.selectorText) read(rule.styleSheet ?? rule);
         else if (rule.selectorText.includes(":hover")) {
-          const { display, visibility } = rule.style;
-          if (!(display && display !== "none") && visibility !== "visible") continue;
+          const { display, visibility, pointerEvents } = rule.style;
+          const isOn = (/** @type {string} */ value) => value && value !== "none";
+          if (!isOn(display) && !isOn(pointerEvents) && visibility !== "visible") continue;
           const selectors = /** @type {string[]} */ (rule.selectorText.split(/,(?![^(]*\))/));
-          found.push(...selectors.filter((it) => /^[^(]*:hover[ >]/.test(it)));
+          found.push(
+            ...selectors.filter((it) => /:hover[ >]/.test(it) && !/\([^)]*:hover/.test(it)),
+          );
         }
       }
     };
@@ -143,6 +148,19 @@
       }
     }
     return found;
+  }
+
+  /** @param {Element} element @param {CSSStyleDeclaration} style */
+  function isGone(element, { display, opacity, pointerEvents }) {
+    // So dialogs fade out. A check box that is hidden so has a label in its place.
+    const isFaded = opacity === "0" && pointerEvents === "none";
+    return display === "none" || (isFaded && !FORM_TAGS.has(element.localName));
+  }
+
+  /** Whether what a rule shows on hover is there now. @param {Element} element */
+  function isRevealed(element) {
+    const isDrawn = element.checkVisibility({ visibilityProperty: true });
+    return isDrawn && getComputedStyle(element).pointerEvents !== "none";
   }
 
   /** What to hover over to show the element. @param {Element} element @param {Context} context */
@@ -201,16 +219,19 @@
       if (UNSEEN.has(tag) || element.ariaHidden === "true") return false;
       const style = getComputedStyle(element);
       const host = hostOf(element, outer) ?? outer.host;
-      const isGone = style.display === "none";
-      if (isGone && host === outer.host) return false;
+      if (isGone(element, style) && host === outer.host) return false;
       const isVisible = style.visibility === "visible" || Boolean(host);
       const isInert = element !== outer.modal && (outer.isInert || element.inert === true);
       const context = { ...outer, host, isInert, isPointed: style.cursor === "pointer" };
       // A form has its fields as properties, and a custom element has any that it likes.
       const control = tag === "label" ? element.control : undefined;
+      // Around controls, a handler mostly serves those, unless it is an item's.
+      const isItsOwn = () =>
+        (element.onclick && element === outer.row) || !element.querySelector(CONTROLS);
       const isClickable =
         (element.onclick || (context.isPointed && !outer.isPointed)) &&
-        !(outer.isNamed || control || tag === "body" || element.querySelector(CONTROLS));
+        !(outer.isNamed || control || tag === "body") &&
+        isItsOwn();
       const role = roleOf(element) ?? (isClickable ? "clickable" : undefined);
       const isInline = ["inline", "contents"].includes(style.display) && tag !== "br";
       const endsRun = role || !isInline || tag === "iframe" || tag === "label";
@@ -390,5 +411,5 @@
     return { missing: "it is covered by something else, or has no size" };
   }
 
-  Object.assign(globalThis, { sneakpath: { gui, find, aim } });
+  Object.assign(globalThis, { sneakpath: { gui, find, isRevealed, aim } });
 })();

@@ -49,7 +49,7 @@ impl Courier {
         let orders = orders.lines().next().unwrap_or_default();
         if orders != self.orders {
             self.orders = orders.to_owned();
-            page.is_mutated = orders.split(' ').nth(2).is_some_and(|active| active != "0");
+            page.set_mutated(orders.split(' ').nth(2).is_some_and(|active| active != "0"));
             let (runtime, orders) = (&self.runtime, json!(orders));
             page.set_prelude(&format!("((orders, module) => {{\n{runtime}\n}})({orders});"))?;
         }

@@ -1,6 +1,7 @@
 //! The driver for pages in a browser.
 
 mod action;
+mod busy;
 mod chromium;
 mod connection;
 mod courier;

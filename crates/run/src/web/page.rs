@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use sneakpath_engine::Breakdown;
 
+use super::busy::Busy;
 use super::chromium::Chromium;
 use super::connection::Fault;
 use super::gestures::{self, Outcome};
@@ -32,20 +33,21 @@ pub struct Page {
     load_deadline: Duration,
     /// The longest wait for the page to come to rest.
     bound: Duration,
-    /// The kinds of work that were seen never to end.
-    endless: Vec<String>,
+    busy: Busy,
+    /// While a mutant is active, what was known before it.
+    busy_unmutated: Option<Busy>,
+    timer_script: String,
     /// What runs before each document's own scripts, with its identifier in the tab.
     prelude: Option<(String, Value)>,
     /// As it was when the page last came to rest.
     gui: Gui,
     is_broken: bool,
-    pub(super) is_mutated: bool,
 }
 
 #[derive(Deserialize)]
 struct Rest {
     gui: Gui,
-    endless: Vec<String>,
+    busy: Busy,
 }
 
 impl Page {
@@ -59,7 +61,8 @@ impl Page {
         let (browser, connection) = Chromium::start(settings).map_err(Breakdown::Harness)?;
         let deadline = Instant::now() + settings.greeting_deadline;
         let mut tab = Tab::new(connection, site.origin.clone(), deadline).map_err(unusable)?;
-        tab.renew(&[PAGE_SCRIPT, DRIVER_SCRIPT]).map_err(unusable)?;
+        let timer_script = settings.web.timer_script();
+        tab.renew(&[PAGE_SCRIPT, DRIVER_SCRIPT, &timer_script]).map_err(unusable)?;
         Ok(Self {
             tab,
             _browser: browser,
@@ -67,11 +70,12 @@ impl Page {
             step_deadline: settings.step_deadline,
             load_deadline: settings.greeting_deadline,
             bound: settings.web.settle().min(settings.step_deadline / 2),
-            endless: Vec::new(),
+            busy: Busy::default(),
+            busy_unmutated: None,
+            timer_script,
             prelude: None,
             gui: Gui::default(),
             is_broken: false,
-            is_mutated: false,
         })
     }
 
@@ -167,6 +171,14 @@ impl Page {
         self.tab.evaluate(expression).map_err(|fault| self.explain(fault))
     }
 
+    /// Forgets what the last mutant has kept the page busy with.
+    pub(super) fn set_mutated(&mut self, is_mutated: bool) {
+        if let Some(busy) = self.busy_unmutated.take() {
+            self.busy = busy;
+        }
+        self.busy_unmutated = is_mutated.then(|| self.busy.clone());
+    }
+
     pub(super) fn lines(&self) -> &[String] {
         &self.gui.lines
     }
@@ -180,14 +192,15 @@ impl Page {
     pub(super) fn idle(&mut self, time: Duration) -> Result<Option<String>, Breakdown> {
         self.begin_step();
         self.tab.deadline += time;
-        let waited = self.tab.listen(Instant::now() + time, |_| false);
+        let begun = self.tab.evaluate(&format!("sneakpathWait({})", time.as_millis()));
+        let waited = begun.and_then(|_| self.tab.listen(Instant::now() + time, |_| false));
         waited.and_then(|()| self.settle()).map_err(|fault| self.explain(fault))?;
         Ok(self.uncaught_error())
     }
 
     /// What a mutant does to the page is no news.
     fn warn(&self, warning: String) {
-        if !self.is_mutated {
+        if self.busy_unmutated.is_none() {
             warn_once(warning);
         }
     }
@@ -207,7 +220,7 @@ impl Page {
 
     fn renew(&mut self) -> Result<(), Fault> {
         self.tab.deadline = Instant::now() + self.load_deadline;
-        self.tab.renew(&[PAGE_SCRIPT, DRIVER_SCRIPT])?;
+        self.tab.renew(&[PAGE_SCRIPT, DRIVER_SCRIPT, &self.timer_script])?;
         self.is_broken = false;
         self.add_prelude()
     }
@@ -237,7 +250,7 @@ impl Page {
         for _ in 0..MOST_LOADS {
             self.tab.await_loading(Instant::now() + self.bound)?;
             let loads = self.tab.loads;
-            let (bound, endless) = (self.bound.as_millis(), json!(self.endless));
+            let (bound, endless) = (self.bound.as_millis(), json!(self.busy.endless));
             outcome = self.tab.evaluate(&format!("sneakpathDriver.settle({bound}, {endless})"));
             match outcome {
                 Ok(_) if loads == self.tab.loads => break,
@@ -246,16 +259,16 @@ impl Page {
                 Err(fault) => return Err(fault),
             }
         }
-        let Rest { gui, endless } =
+        let Rest { gui, busy } =
             serde_json::from_value(outcome?).map_err(|error| Fault::Thrown(error.to_string()))?;
-        if !endless.is_empty() {
+        if !busy.is_empty() {
             self.warn(format!(
-                "the page did not come to rest within {} s; what kept it busy is no longer \
-                 waited for (`settle` in [web] gives it longer)",
+                "the page did not come to rest within {} s, and is read as it is \
+                 (`settle` in [web] gives it longer)",
                 self.bound.as_secs_f64()
             ));
         }
-        self.endless.extend(endless);
+        self.busy.learn(busy);
         self.tab.close_popups()?;
         self.gui = gui;
         self.gui.lines.extend_from_slice(&self.tab.dialogs);

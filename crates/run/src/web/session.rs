@@ -38,6 +38,7 @@ impl Application {
                 _ => why,
             })?;
         }
+        let settings = Settings { web: settings.web.for_model(interface.has_time), ..settings };
         Ok(Self { target: target.clone(), settings, interface: interface.clone() })
     }
 

@@ -14,7 +14,9 @@ use crate::server::Mistake;
 use crate::server::template::{Template, Values, unknown};
 use crate::server::written::{OrText, Seconds};
 
+const TIMER_SCRIPT: &str = include_str!("../../drivers/web/timers.js");
 const USUAL_SETTLE: Duration = Duration::from_secs(2);
+const USUAL_TIMERS: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -23,6 +25,8 @@ pub struct Options {
     /// The folder that is served with an HTML file.
     pub root: Option<PathBuf>,
     settle: Option<Seconds>,
+    /// A timeout of less than this runs by itself, and is waited for.
+    timers: Option<Seconds>,
     /// What `rip` never presses.
     pub avoid: Vec<String>,
     inputs: IndexMap<Spanned<String>, Template>,
@@ -47,7 +51,22 @@ pub(super) struct Reading {
 
 impl Options {
     pub(super) fn settle(&self) -> Duration {
-        self.settle.map_or(USUAL_SETTLE, |seconds| seconds.0)
+        self.settle.map_or(USUAL_SETTLE.max(2 * self.timers()), |seconds| seconds.0)
+    }
+
+    fn timers(&self) -> Duration {
+        self.timers.map_or(USUAL_TIMERS, |seconds| seconds.0)
+    }
+
+    /// A model with time says itself when a timeout is due.
+    pub fn for_model(mut self, has_time: bool) -> Self {
+        self.timers = self.timers.or(has_time.then_some(Seconds(Duration::ZERO)));
+        self
+    }
+
+    /// Holds the page's long timers until `sneakpathWait` is called.
+    pub fn timer_script(&self) -> String {
+        format!("{TIMER_SCRIPT}sneakpathHoldTimers({});\n", self.timers().as_millis())
     }
 
     pub fn maps(&self, input: &str) -> bool {

@@ -11,7 +11,7 @@ use sneakpath_run::{Scheme, Settings, Target};
 use crate::config::{self, Config};
 use crate::error::{Error, Result, Status};
 use crate::files;
-use crate::implementation::{self, ImplementationArgs};
+use crate::implementation::{self, DeadlineArgs};
 use crate::progress::Bar;
 use crate::record::id_of;
 use crate::subject::Subject;
@@ -59,6 +59,9 @@ pub struct Rip {
     /// Write the event-flow graph to this file, as DOT
     #[arg(long, value_name = "FILE")]
     flow: Option<PathBuf>,
+
+    #[command(flatten)]
+    deadlines: DeadlineArgs,
 }
 
 impl Rip {
@@ -71,8 +74,7 @@ impl Rip {
         let home = if beside.join(config::FILE_NAME).exists() { beside } else { Path::new("") };
         let config = Config::of_folder(home)?;
         let (target, folder, page) = self.target(&config)?;
-        let settings =
-            Settings { folder, ..ImplementationArgs::default().settings(&config, None)? };
+        let settings = Settings { folder, ..self.deadlines.settings(&config) };
         let request = self.request(&settings)?;
         implementation::end_children_on_signal()?;
 

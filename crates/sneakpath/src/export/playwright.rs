@@ -95,6 +95,7 @@ pub fn print(
     let optional = |value: Option<&str>| value.map_or("undefined".to_owned(), text);
     let folder = site.folder.as_deref().map(|folder| relative_url(&path_from(output, folder)));
     let indented = |line: &str| format!("{}{line}\n", if line.is_empty() { "" } else { "  " });
+    let timers = web.clone().for_model(model.wait.is_some()).timer_script();
     let fields = [
         ("start", text(&site.start)),
         ("origin", optional(site.origin.as_deref())),
@@ -106,6 +107,7 @@ pub fn print(
         ("observers", writer.observers.into_values().collect()),
         ("outputs", outputs),
         ("reader", PAGE_SCRIPT.lines().map(indented).collect()),
+        ("timers", timers.lines().map(indented).collect()),
     ];
     let gaps = Vec::from_iter(writer.gaps);
     Ok(Listing { text: template::fill(JS, TEMPLATE, &heading(script, &gaps), &fields), gaps })

@@ -146,6 +146,58 @@ fn animations_modules_workers_and_sockets_are_waited_for() {
     }
 }
 
+const HOMEMADE: &str = r#"<!doctype html><p id=out></p>
+<style>.modal { opacity: 0; pointer-events: none } .open { opacity: 1; pointer-events: auto }
+.drop { opacity: 0; pointer-events: none }
+li:not(.editing):hover .drop { opacity: 1; pointer-events: auto }</style>
+<script>const URL = '/api', history = [], say = (text) => { out.textContent = text }
+class Node {} class Event {} class Map {} class Set {} var frames = 0
+function stop() { throw 1 }</script>
+<a href="?a">Link</a><select aria-label=Size onchange="say(value)"><option>S<option>L</select>
+<ul><li onclick="say('row')">Milk <button class=drop onclick="say('dropped'); event.stopPropagation()">x</button></ul>
+<button onclick="modal.className = 'open'">Open</button><div id=modal class=modal>Sure?</div>
+<button onclick="setTimeout(say, 600, 'saved')">Save</button>"#;
+
+#[test]
+fn a_page_may_take_the_browsers_names_fade_things_out_and_answer_late() {
+    let mut visit = Visit::to(&[("index.html", HOMEMADE)]);
+    assert!(!visit.lines().contains(&r#"text "Sure?""#.to_owned()));
+    visit.gives(r#"click button "Open""#, r#"text "Sure?""#);
+    visit.gives(r#"select "L" in combobox "Size""#, r#"text "L""#);
+    visit.gives(r#"click clickable "Milk*""#, r#"text "row""#);
+    visit.gives(r#"click button "x""#, r#"text "dropped""#);
+    visit.gives(r#"click button "Save""#, r#"text "saved""#);
+    visit.page.reset().unwrap();
+}
+
+#[test]
+fn a_long_timer_runs_by_the_models_time_and_not_by_the_machines() {
+    let page = r#"<!doctype html><p id=out>Calm</p><button id=save>Save</button>
+<button onclick="for (const end = Date.now() + 500; Date.now() < end;);">Work</button>
+<script>save.onclick = () => {
+  out.textContent = 'Saved'
+  setTimeout(() => { out.textContent = 'Calm' }, 400)
+}</script>"#;
+    let model = r#"machine Toast
+input `click button "Save"`, `click button "Work"`
+state Page {
+  shows `location "/index.html"`, `button "Save"`, `button "Work"`
+  state Calm { shows `text "Calm"` }
+  state Saved { shows `text "Saved"` }
+}
+initial Calm
+Calm -> Saved : `click button "Save"`
+Saved : `click button "Work"`
+Saved -> Calm : after 400ms
+"#;
+    let click = |name: &str| json!({ "input": format!("click button \"{name}\"") });
+    let steps = [click("Save"), click("Work"), json!({"wait_ms": 399}), json!({"wait_ms": 1})];
+    let suite = json!({ "format": 1, "tests": [{ "steps": steps }] }).to_string();
+    let sandbox =
+        Sandbox::with(&[("index.html", page), ("toast.sneak", model), ("s.json", &suite)]);
+    sandbox.run("test --suite s.json --impl index.html").exits(0);
+}
+
 #[test]
 fn only_the_modal_dialog_on_top_is_read_wherever_it_is() {
     let page = r#"<button onclick="first.showModal()">Open</button>

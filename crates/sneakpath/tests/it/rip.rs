@@ -43,6 +43,17 @@ fn a_ripped_model_passes_on_its_page_and_fails_on_a_changed_one() {
 }
 
 #[test]
+fn a_random_text_with_no_label_and_no_digit_is_left_out() {
+    let page = r#"<!doctype html><p id=tip></p><button onclick="textContent = 'Done'">Go</button>
+<script>const letter = () => String.fromCharCode(97 + Math.random() * 26)
+tip.textContent = Array.from({ length: 8 }, letter).join('')</script>"#;
+    let sandbox = Sandbox::with(&[("tip.html", page)]);
+    let summary = sandbox.run("rip tip.html -o tip.sneak --events 10 --json").exits(0).json();
+    assert_eq!(summary["left_out"]["varying"], json!(["\"*\""]));
+    sandbox.run("test tip.sneak --impl tip.html").exits(0);
+}
+
+#[test]
 fn no_source_is_overwritten_and_a_page_with_nothing_to_press_is_refused() {
     let sandbox = Sandbox::with(&[("still.html", "<p>Hello</p>"), ("door.sneak", DOOR)]);
     for (arguments, complaint) in [

@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::events::{Deed, Event, Repertoire};
 use super::masks::Masks;
 use crate::web::Gui;
+use crate::web::pattern::{Pattern, unpaired};
 
 /// Stands for the GUI state after an event that no model can have. No page has such a line.
 const BROKEN: &str = "!";
@@ -152,11 +153,16 @@ impl Atlas {
         self.dropped.entry(kind).or_insert(action);
     }
 
-    /// Whether a page is in this GUI state.
+    /// Whether a page is in this GUI state, as `test` would judge it.
     pub fn is_at(&self, gui: &Gui, screen: usize) -> bool {
-        let mut lines = self.masked(gui);
+        let (mut lines, expected) = (self.masked(gui), &self.sorted_lines[screen]);
         lines.sort();
-        self.sorted_lines[screen] == lines
+        // A `*` also takes a text that no mask knows yet.
+        *expected == lines || {
+            let patterns: Vec<Pattern> = expected.iter().filter_map(|it| it.parse().ok()).collect();
+            let (missing, extra) = unpaired(&Vec::from_iter(&patterns), &gui.lines);
+            patterns.len() == expected.len() && missing.is_empty() && extra.is_empty()
+        }
     }
 
     fn masked(&self, gui: &Gui) -> Vec<String> {

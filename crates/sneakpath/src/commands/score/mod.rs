@@ -84,7 +84,7 @@ pub struct Score {
 
     /// Run nothing, and score a report of Stryker (JSON) or PIT (XML)
     #[arg(long, value_name = "FILE", conflicts_with_all = [
-        "ModelArgs", "ImplementationArgs", SUITE_ID, COMMAND_ID, CriteriaArgs::ID, "MutationArgs",
+        "ModelArgs", "ImplementationArgs", "DeadlineArgs", SUITE_ID, COMMAND_ID, CriteriaArgs::ID, "MutationArgs",
         "coverage", "oracle", "CodeArgs", "ShardArgs", "ClusterArgs",
     ])]
     import: Option<PathBuf>,
