@@ -55,7 +55,8 @@ impl Table {
         Self { name: name.to_owned(), delimiter: b',', rows, header: 0 }
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
+    /// `wanted` is a column that the header should have.
+    pub fn read(path: &Path, wanted: Option<&str>) -> Result<Self> {
         let source = files::read(path)?;
         let name = source.name().to_owned();
         if source.text().contains('\0') {
@@ -68,7 +69,13 @@ impl Table {
             let sample = Vec::from_iter(records(&source, delimiter).take(1000).map(|it| it.1));
             Some(usual_width(&sample)).filter(|&(width, _)| width > 1).map(|(_, rows)| rows)
         };
-        let best = [b',', b';', b'\t'].into_iter().max_by_key(evenness);
+        let is_wanted = |cell: &String| wanted.is_some_and(|it| cells::key(it) == cells::key(cell));
+        let shows_wanted = |delimiter| {
+            let mut rows = records(&source, delimiter).take(HEADER_SEARCH);
+            rows.any(|(_, row)| row.cells.iter().any(is_wanted))
+        };
+        let best =
+            [b',', b';', b'\t'].into_iter().max_by_key(|it| (shows_wanted(*it), evenness(it)));
         let delimiter = best.filter(|it| evenness(it).is_some()).unwrap_or(b',');
         let table = Self::split(&source, delimiter)?;
         // One column of decimal commas looks like two columns of numbers under a title.

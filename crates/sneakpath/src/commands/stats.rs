@@ -158,7 +158,7 @@ impl Stats {
         for (column, label) in &self.filters {
             by_column.entry(column.to_lowercase()).or_default().push(label.as_str());
         }
-        let mut table = Table::read(csv)?;
+        let mut table = Table::read(csv, self.procedure.first_column())?;
         for (column, labels) in by_column {
             table.keep(&column, &labels)?;
         }
@@ -167,6 +167,18 @@ impl Stats {
 }
 
 impl Procedure {
+    fn first_column(&self) -> Option<&str> {
+        match self {
+            Self::Compare { value, .. } | Self::Anova { value, .. } => Some(value),
+            Self::Correlate { x, .. } => Some(x),
+            Self::Regress { model, .. } | Self::SampleSize { model, .. } => Some(&model.response),
+            Self::Describe { value, group, .. } => {
+                value.first().or(group.as_ref()).map(String::as_str)
+            }
+            Self::Welch { .. } => None,
+        }
+    }
+
     fn analyse(&self, read: impl Fn(&Path) -> Result<Table>) -> Result<Analysis> {
         match *self {
             Self::Compare { ref csv, ref value, ref group, ref subject, logit, ref greater } => {

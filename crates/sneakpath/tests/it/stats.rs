@@ -61,6 +61,14 @@ fn untidy_files_give_the_same_answer() {
 }
 
 #[test]
+fn the_separator_is_the_one_that_shows_the_named_column() {
+    let compare = "compare --value v --group g";
+    let clean = answer("g,v\na,0.5\na,0.6\nb,0.7\nb,0.9", compare);
+    assert_eq!(answer("g;v;note\na;0,5;x\na;0,6;\nb;0,7;\nb;0,9;", compare), clean);
+    assert_eq!(answer("Runs, 1\nBy me, too\ng;v\na;0,5\na;0,6\nb;0,7\nb;0,9", compare), clean);
+}
+
+#[test]
 fn separators_of_thousands_are_read_or_their_doubt_is_named() {
     for csv in ["x\n\"1,200.5\"\n3", "x;y\n1.200,5;a\n3;b", "x\n1200,5\n3,0", "x\n1 200.5\n3"] {
         assert_eq!(answer(csv, "describe")["columns"][0]["groups"][0]["max"], 1200.5, "{csv}");
