@@ -7,7 +7,7 @@ use sneakpath_run::{Settings, Target};
 
 use super::memory::texts_of;
 use super::{Memory, Mutation};
-use crate::shards::Inputs;
+use crate::shards::{Inputs, is_code};
 
 impl Mutation {
     /// All but the model's suites.
@@ -20,7 +20,12 @@ impl Mutation {
     ) -> Inputs {
         let mut inputs = Inputs::default();
         for (path, content) in &memory.files {
-            inputs.add(format!("the file {}", path.display()), content);
+            let name = format!("the file {}", path.display());
+            if is_code(path) {
+                inputs.add(name, content)
+            } else {
+                inputs.add_optional(name, content)
+            }
         }
         let ids = Vec::from_iter(self.mutants.list.iter().map(|mutant| &mutant.id));
         let mutated = Vec::from_iter(self.mutants.files.iter().map(|file| &file.path));

@@ -24,10 +24,10 @@ pub struct Memory<'a> {
     is_fresh: bool,
     root: PathBuf,
     pub(super) files: BTreeMap<PathBuf, String>,
-    /// What every result depends on, whatever runs the tests, and on whatever machine.
+    /// Which code is mutated, and how. A merge has compared the files already.
     project: String,
     /// What else a stored result depends on.
-    machine: String,
+    surroundings: String,
     reused: AtomicUsize,
     has_failed: AtomicBool,
     /// Some cells were left to the shards of this round.
@@ -70,14 +70,15 @@ impl<'a> Memory<'a> {
         // Two builds of one version may differ.
         let binary = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
         let mutated: Vec<_> = mutation.mutants.files.iter().map(|file| &file.path).collect();
+        let name = shards.name_of(&mutation.mutants.root);
         let (version, is_isolated) = (env!("CARGO_PKG_VERSION"), mutation.request.is_isolated);
         Ok(Self {
             store,
             shards,
             is_fresh,
             root: mutation.mutants.root.clone(),
-            project: hash(&format!("{version} {files:?} {mutated:?} {is_isolated}")),
-            machine: format!("{binary:?} {libraries:?}"),
+            project: hash(&format!("{version} {name:?} {mutated:?} {is_isolated}")),
+            surroundings: hash(&format!("{files:?} {binary:?} {libraries:?}")),
             files,
             reused: 0.into(),
             has_failed: false.into(),
@@ -141,7 +142,7 @@ impl<'a> Memory<'a> {
         (progress, stage): (&dyn Progress, &str),
         report: &(dyn Fn(usize, &[usize], Outcome) + Sync),
     ) -> Result<()> {
-        let context = hash(&format!("{} {}", batch.context, self.machine));
+        let context = hash(&format!("{} {}", batch.context, self.surroundings));
         let cache = self.store.map(|store| store.cache(&context, &batch.ids));
         let cache = cache.and_then(|cache| cache.map_err(|error| self.warn(&error)).ok());
         let merged = self.shards.merged(batch.context, &batch.ids);

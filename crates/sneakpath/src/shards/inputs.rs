@@ -8,28 +8,45 @@ const MOST_NAMED: usize = 5;
 
 /// A hash for each thing, under the name that a message gives it.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Inputs(BTreeMap<String, String>);
+pub struct Inputs {
+    hashes: BTreeMap<String, String>,
+    /// The names of those that may be missing on one side, since logs and outputs come and go.
+    optional: BTreeSet<String>,
+}
 
 impl Inputs {
     pub fn add(&mut self, name: impl Into<String>, content: &str) {
-        self.0.insert(name.into(), blake3::hash(content.as_bytes()).to_hex()[..32].to_owned());
+        let hash = blake3::hash(content.as_bytes()).to_hex();
+        self.hashes.insert(name.into(), hash[..32].to_owned());
+    }
+
+    pub fn add_optional(&mut self, name: String, content: &str) {
+        self.optional.insert(name.clone());
+        self.add(name, content);
     }
 
     pub fn add_subject(&mut self, subject: &str, own: Self) {
-        let named = own.0.into_iter().map(|(name, hash)| (format!("{name} of `{subject}`"), hash));
-        self.0.extend(named);
+        let of_subject = |name| format!("{name} of `{subject}`");
+        self.hashes.extend(own.hashes.into_iter().map(|(name, hash)| (of_subject(name), hash)));
+        self.optional.extend(own.optional.into_iter().map(of_subject));
     }
 
-    /// In words, if there are any.
+    /// In words, if there are any that forbid a merge.
     pub(super) fn differences(&self, theirs: &Self) -> Option<String> {
-        let names: BTreeSet<_> = self.0.keys().chain(theirs.0.keys()).collect();
-        let difference = |name: &String| match (self.0.get(name), theirs.0.get(name)) {
+        let names: BTreeSet<_> = self.hashes.keys().chain(theirs.hashes.keys()).collect();
+        let difference = |name: &String| match (self.hashes.get(name), theirs.hashes.get(name)) {
+            (Some(here), Some(there)) => (here != there).then(|| name.clone()),
+            _ if self.optional.contains(name) || theirs.optional.contains(name) => None,
             (None, _) => Some(format!("{name} (only there)")),
             (_, None) => Some(format!("{name} (only here)")),
-            (here, there) => (here != there).then(|| name.clone()),
         };
         let all: Vec<_> = names.into_iter().filter_map(difference).collect();
         (!all.is_empty()).then(|| first_of(&all))
+    }
+
+    /// The optional things that only one side has.
+    pub(super) fn strays<'a>(&'a self, theirs: &'a Self) -> impl Iterator<Item = &'a String> {
+        self.optional.symmetric_difference(&theirs.optional)
     }
 }
 

@@ -9,7 +9,7 @@ mod gather;
 mod inputs;
 mod survey;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -23,7 +23,7 @@ use walkdir::WalkDir;
 use crate::config;
 use crate::error::{Error, Result, Status};
 use crate::files;
-use crate::terminal::Out;
+use crate::terminal::{self, Out};
 pub use args::{Shard, ShardArgs};
 pub use file::Table;
 use file::{FORMAT, ResultFile, View};
@@ -38,6 +38,8 @@ const USUAL_FOLDER: &str = ".sneakpath/shards";
 pub struct Shards {
     /// This process's part, and its result file.
     own: Option<(Shard, PathBuf)>,
+    /// The store's folder.
+    home: PathBuf,
     /// The files and folders that hold results.
     places: Vec<PathBuf>,
     claims: Vec<(PathBuf, Inputs)>,
@@ -72,7 +74,8 @@ impl ShardArgs {
         }
         let mut places = [&self.merge[..], &self.unread, &[folder]].concat();
         places.retain(|place| !holds_code(place));
-        let mut shards = Shards { own, places, merged_rounds, ..Shards::default() };
+        let home = home.to_owned();
+        let mut shards = Shards { own, home, places, merged_rounds, ..Shards::default() };
         for (path, file) in found {
             shards.places.push(path.clone());
             shards.claims.push((path, file.inputs));
@@ -82,9 +85,13 @@ impl ShardArgs {
     }
 }
 
+/// Whether a file is surely part of the project, and no log or output.
+pub fn is_code(file: &Path) -> bool {
+    Language::of(file).is_some() || file.ends_with(config::FILE_NAME)
+}
+
 /// Such a folder is part of the project, whatever else is put there.
 fn holds_code(place: &Path) -> bool {
-    let is_code = |file: &Path| Language::of(file).is_some() || file.ends_with(config::FILE_NAME);
     WalkDir::new(place).into_iter().flatten().any(|entry| is_code(entry.path()))
 }
 
@@ -96,6 +103,11 @@ impl Shards {
     /// Whether this is a shard, a merge, or both.
     pub fn is_used(&self) -> bool {
         self.is_shard() || !self.claims.is_empty()
+    }
+
+    /// Tells a project from the others of its run, alike in every checkout.
+    pub fn name_of(&self, root: &Path) -> PathBuf {
+        files::way(&self.home, root)
     }
 
     /// No test reads these.
@@ -113,6 +125,14 @@ impl Shards {
                     path.display()
                 )));
             }
+        }
+        let strays = self.claims.iter().flat_map(|(_, claimed)| inputs.strays(claimed).cloned());
+        let strays = Vec::from_iter(BTreeSet::from_iter(strays));
+        if !strays.is_empty() {
+            let strays = inputs::first_of(&strays);
+            terminal::warn(&format!(
+                "taken to be read by no test, as not every run had it: {strays}"
+            ));
         }
         self.work().inputs = inputs;
         Ok(())

@@ -223,6 +223,10 @@ fn shards_that_do_not_make_this_run_are_named_and_refused() {
     // A shard may be there twice, and under any name if it is named itself.
     sandbox.write("copy.txt", &sound);
     run("--merge out copy.txt").exits(0);
+
+    run("--merge out").exits(0).complains("as not every run had it: the file copy.txt");
+    sandbox.write("conftest.py", "");
+    refused("--merge out").complains("the file conftest.py (only here)");
 }
 
 #[test]
