@@ -35,5 +35,5 @@ pub use program::Program;
 pub use server::Mistake;
 pub use settings::Settings;
 pub use signals::end_children_on_signal;
-pub use target::{Code, Language, Target, TargetError};
+pub use target::{Code, Language, Target, TargetError, is_page};
 pub use words::Words;

@@ -90,8 +90,7 @@ impl FromStr for Target {
             let explain = |why| TargetError::BadAddress { text: text.to_owned(), why };
             return address.map(Self::Server).map_err(explain);
         }
-        let extension = Path::new(text).extension().unwrap_or_default();
-        if ["html", "htm"].iter().any(|own| extension.eq_ignore_ascii_case(own)) {
+        if is_page(Path::new(text)) {
             return Ok(Self::Page(text.into()));
         }
         let ends = text.match_indices(':').map(|(at, _)| at).chain([text.len()]);
@@ -118,6 +117,11 @@ impl fmt::Display for Code {
         write!(f, "{}", self.file.display())?;
         self.name.iter().try_for_each(|name| write!(f, ":{name}"))
     }
+}
+
+pub fn is_page(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    ["html", "htm"].iter().any(|own| extension.eq_ignore_ascii_case(own))
 }
 
 fn is_identifier(name: &str) -> bool {

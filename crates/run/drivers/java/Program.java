@@ -78,13 +78,28 @@ final class Program {
     }
 
     /** Changes when the classes are loaded afresh. */
-    Object generation() {
+    ClassLoader generation() {
         return loader;
     }
 
     void restoreStatics() {
         if (!setStaticsBack()) {
             loadAfresh();
+        }
+    }
+
+    /** Whether the static state of mutated classes is other than their initialisers left it, or may be. */
+    boolean hasMutatedCodeChanged() {
+        try {
+            for (int index = 0; index < loader.defined.size(); index++) {
+                Statics statics = loader.defined.get(index);
+                if (statics.isMutated && statics.canChange() && !isPristine(statics)) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
+            return true;
         }
     }
 
@@ -115,7 +130,7 @@ final class Program {
         return isWrapper && error.getCause() != null ? unwrap(error.getCause()) : error;
     }
 
-    private void loadAfresh() {
+    void loadAfresh() {
         loader = new Loader();
         Thread.currentThread().setContextClassLoader(loader);
     }
@@ -126,22 +141,23 @@ final class Program {
             // Reading a field may load further classes, which join the list.
             for (int index = 0; index < loader.defined.size(); index++) {
                 Statics statics = loader.defined.get(index);
-                if (statics.canChange()) {
-                    List<Object> now = statics.snapshot();
-                    Pristine first = pristine(statics.type.getName());
-                    boolean isSame = now != null && now.equals(first.snapshot);
-                    if (!isSame && (first.plainValues == null || hasOtherInitialiser(statics))) {
+                if (statics.canChange() && !isPristine(statics)) {
+                    List<Object> first = pristine(statics.type.getName()).plainValues;
+                    if (first == null || hasOtherInitialiser(statics)) {
                         return false;
                     }
-                    if (!isSame) {
-                        statics.set(first.plainValues);
-                    }
+                    statics.set(first);
                 }
             }
             return true;
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
             return false;
         }
+    }
+
+    private boolean isPristine(Statics statics) throws ReflectiveOperationException {
+        List<Object> now = statics.snapshot();
+        return now != null && now.equals(pristine(statics.type.getName()).snapshot);
     }
 
     /** What another class's initialiser did to this one would not be done again. */
@@ -157,7 +173,7 @@ final class Program {
 
     private Pristine pristine(String name) throws ReflectiveOperationException {
         if (!pristine.containsKey(name)) {
-            pristine.put(name, new Pristine(new Statics(Class.forName(name, true, new Loader()), false)));
+            pristine.put(name, new Pristine(new Statics(Class.forName(name, true, new Loader()), "")));
         }
         return pristine.get(name);
     }
@@ -216,7 +232,7 @@ final class Program {
                 return getParent().loadClass(name);
             }
             type = defineClass(name, bytes, 0, bytes.length);
-            defined.add(new Statics(type, new String(bytes, StandardCharsets.ISO_8859_1).contains("<clinit>")));
+            defined.add(new Statics(type, new String(bytes, StandardCharsets.ISO_8859_1)));
             return type;
         }
 

@@ -20,11 +20,14 @@ final class Statics {
 
     final Class<?> type;
     final boolean hasInitialiser;
+    final boolean isMutated;
     private List<Field> fields;
 
-    Statics(Class<?> type, boolean hasInitialiser) {
+    /** A class file holds the names that it uses as plain text. */
+    Statics(Class<?> type, String classFile) {
         this.type = type;
-        this.hasInitialiser = hasInitialiser;
+        hasInitialiser = classFile.contains("<clinit>");
+        isMutated = classFile.contains(Mutation.PACKAGE.replace('.', '/'));
     }
 
     boolean canChange() {

@@ -72,10 +72,10 @@ export class Program {
     }
   }
 
-  /** Of the modules that the file imports, as far as their state can be seen. */
+  /** Of the modules that the file imports. */
   snapshotOfImports() {
     const scopes = [...this.scopes.values()].filter(({ source }) => source.file !== this.file);
-    return new Snapshot(scopes, this.#foreign, false, true);
+    return new Snapshot(scopes, this.#foreign, this.#isAllProbed());
   }
 
   /** A CommonJS module that returns early never shows its scope. */

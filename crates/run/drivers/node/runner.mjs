@@ -17,10 +17,8 @@ const LONGEST_REASON = 2000;
 // Bound now, since a test may patch it.
 const { exit } = process;
 
-// `notes` lists the files whose tests leave state behind, for all runners of one build.
-const [root, place, notes] = process.argv.splice(2);
+const [root, place] = process.argv.splice(2);
 const runtime = runtimeAbove(root);
-const stateful = new Set(fs.existsSync(notes) ? fs.readFileSync(notes, "utf8").split("\n") : []);
 /** @type {Program["sources"]} */
 const sources = new Map();
 /** @type {unknown[]} What was thrown where no test could catch it. */
@@ -31,6 +29,7 @@ class TestFile {
   /** @type {Map<string, import("./registry.mjs").Test>} */
   tests = new Map();
   #isUsed = false;
+  #isStale = false;
   /** @type {import("./snapshot.mjs").Snapshot | undefined} */
   #imports;
 
@@ -52,9 +51,17 @@ class TestFile {
       for (let count = 2; this.tests.has(name); count++) name = `${full} (${count})`;
       this.tests.set(name, test);
     }
-    this.#isUsed = false;
-    if (runtime?.isBaseline() && !stateful.has(this.name))
-      this.#imports = this.program.snapshotOfImports();
+    this.#isUsed = this.#isStale = false;
+    if (runtime?.isBaseline()) this.#imports = this.program.snapshotOfImports();
+  }
+
+  hasChanged() {
+    return this.#imports?.holds() === false;
+  }
+
+  /** It loads afresh only if one of its tests is asked for. */
+  renew() {
+    this.#isStale = this.#isUsed;
   }
 
   /**
@@ -62,22 +69,15 @@ class TestFile {
    * @returns {Promise<unknown[]>} What went wrong.
    */
   async run(name) {
-    if (this.#isUsed && stateful.has(this.name)) await this.load();
-    const [test, wasUsed] = [this.tests.get(name), this.#isUsed];
+    if (this.#isStale) await this.load();
+    const test = this.tests.get(name);
     this.#isUsed = true;
     if (!test) return [new Error("the file no longer declares this test")];
     const errors = await Context.run(test, this.registry);
     if (this.program.isAsync) await settle();
     errors.push(...strays.splice(0));
     interrupt();
-    if (!runtime?.isBaseline() || stateful.has(this.name)) return errors;
-    // With no mutant active, an earlier run may be to blame. And a cache would hide later mutants.
-    const isInDoubt = errors.length > 0 && wasUsed;
-    if (isInDoubt || this.#imports?.seesChange()) {
-      stateful.add(this.name);
-      fs.appendFileSync(notes, `${this.name}\n`);
-    }
-    return isInDoubt ? this.run(name) : errors;
+    return errors;
   }
 }
 
@@ -100,6 +100,7 @@ function testFilesIn(folder) {
 
 /** @type {Map<string, TestFile>} By the names of their tests. */
 const files = new Map();
+const allFiles = () => [...new Set(files.values())];
 
 async function list() {
   if (!fs.existsSync(place)) return { error: `there is no ${relative(root, place)}` };
@@ -146,8 +147,10 @@ for (const line of lines()) {
   const request = decode(line);
   if (request.op === "list") send(await list());
   else if (request.op === "run") for (const name of request.tests) send(await verdictOn(name));
+  else if (request.op === "changed") send({ changed: allFiles().some((it) => it.hasChanged()) });
   else {
-    runtime?.next();
+    if (request.op === "renew") for (const file of allFiles()) file.renew();
+    else runtime?.next();
     send({});
   }
 }

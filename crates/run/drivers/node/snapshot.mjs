@@ -52,9 +52,8 @@ export class Snapshot {
    * @param {Scope[]} scopes
    * @param {Set<unknown>} foreign
    * @param {boolean} isComplete Whether these are all the scopes.
-   * @param {boolean} isThorough Whether to watch what can be seen, even if that is not all.
    */
-  constructor(scopes, foreign, isComplete, isThorough = false) {
+  constructor(scopes, foreign, isComplete) {
     const variables = scopes.map((scope) => (scope.source.variables ??= variablesOf(scope)));
     const code = scopes.map(({ source }) => source.code);
     this.isComplete =
@@ -69,17 +68,17 @@ export class Snapshot {
     scopes.forEach(({ evaluate }, index) => watch(evaluate(`() => [${variables[index]}]`)));
     for (const value of reached) {
       this.isComplete &&= reached.size < MOST_OBJECTS && hidesNothing(value, code);
-      if (isThorough ? this.#watches.length > MOST_OBJECTS : !this.isComplete) break;
+      if (!this.isComplete) break;
       if (typeof value === "function") watch(() => staticsOf(value));
       else watch(() => partsOf(value));
     }
   }
 
   holds() {
-    return this.isComplete && !this.seesChange();
+    return this.isComplete && !this.#seesChange();
   }
 
-  seesChange() {
+  #seesChange() {
     return this.#watches.some(({ read, copy }) => {
       const now = read();
       return now.length !== copy.length || now.some((part, at) => !Object.is(part, copy[at]));

@@ -10,6 +10,7 @@ use crate::control::{Orders, Trace, Tracing};
 
 /// No test framework says in advance how long a test takes.
 const FIRST_PATIENCE: Duration = Duration::from_secs(600);
+const FLAKY: &str = "is flaky: on the unmutated code it passed, and then failed";
 
 /// What one test does to the unmutated code.
 #[derive(Clone, Debug, Default)]
@@ -44,9 +45,59 @@ pub struct Baseline {
     pub once: HashSet<usize>,
     pub(super) load_ticks: u64,
     pub(super) is_warm: bool,
+    /// Whether tests leave state behind, which one mutant must not hand to the next.
+    pub(super) is_stateful: bool,
 }
 
-/// Runs each test twice.
+impl Baseline {
+    pub(super) fn reaches(&self, test: usize, probe: usize) -> bool {
+        self.once.contains(&probe) || self.tests[test].hits(probe)
+    }
+}
+
+/// Each test once, in one process.
+#[derive(Default)]
+struct Pass {
+    traces: Vec<(Trace, Duration)>,
+    /// The place of the first test that failed, and why it did.
+    failure: Option<(usize, String)>,
+}
+
+impl Pass {
+    /// With `goes_on`, a failure does not end it.
+    fn run<H: Harness>(
+        bench: &mut Bench<'_, H>,
+        tests: &[&H::Test],
+        orders: &Orders<'_>,
+        goes_on: bool,
+    ) -> Result<Self, String> {
+        let mut pass = Self::default();
+        for (place, test) in tests.iter().enumerate() {
+            let start = Instant::now();
+            let (verdict, trace) =
+                bench.run(&[test], orders, orders, FIRST_PATIENCE)?.swap_remove(0);
+            let (mut trace, time) = (trace.unwrap_or_default(), start.elapsed());
+            if let Verdict::Failed { why, .. } = verdict {
+                pass.failure.get_or_insert((place, why));
+                if !goes_on {
+                    break;
+                }
+            }
+            // Only a process of its own shows what a test reaches by itself.
+            if !bench.is_warm && !matches!(orders.tracing, Tracing::Watched) {
+                for part in [std::mem::take(&mut bench.load), bench.finish()?] {
+                    trace.hits.extend(part.hits);
+                    (trace.ticks, trace.calls) =
+                        (trace.ticks.max(part.ticks), trace.calls.max(part.calls));
+                }
+            }
+            pass.traces.push((trace, time));
+        }
+        Ok(pass)
+    }
+}
+
+/// Runs each test twice, and twice more if what the first run left may be why it then fails.
 pub(super) fn measure<H: Harness>(
     harness: &H,
     built: &H::Built,
@@ -60,35 +111,30 @@ pub(super) fn measure<H: Harness>(
         Baseline { load_ticks: bench.load.ticks, is_warm: bench.is_warm, ..Baseline::default() };
     baseline.once.extend(bench.load.hits.keys().filter(|_| bench.is_warm));
 
-    let mut pass = |complaint: &str| -> Result<Vec<(Trace, Duration)>, LabError> {
-        let run = |(place, test): (usize, &&H::Test)| {
-            let start = Instant::now();
-            let (verdict, trace) =
-                bench.run(&[test], &orders, &orders, FIRST_PATIENCE)?.swap_remove(0);
-            if let Verdict::Failed { why, .. } = verdict {
-                let why = format!(
-                    "the test `{}` {complaint}, so it cannot judge a mutant: {why}",
-                    harness.name(test)
-                );
-                return Err(LabError::Baseline { place, why });
-            }
-            let (mut trace, time) = (trace.unwrap_or_default(), start.elapsed());
-            // Only a process of its own shows what a test reaches by itself.
-            if !bench.is_warm && !matches!(tracing, Tracing::Watched) {
-                for part in [std::mem::take(&mut bench.load), bench.finish()?] {
-                    trace.hits.extend(part.hits);
-                    (trace.ticks, trace.calls) =
-                        (trace.ticks.max(part.ticks), trace.calls.max(part.calls));
-                }
-            }
-            Ok((trace, time))
-        };
-        tests.iter().enumerate().map(run).collect()
+    let insist = |pass: &Pass, complaint: &str| match &pass.failure {
+        Some((place, why)) => {
+            let name = harness.name(tests[*place]);
+            let why = format!("the test `{name}` {complaint}, so it cannot judge a mutant: {why}");
+            Err(LabError::Baseline { place: *place, why })
+        }
+        None => Ok(()),
     };
-    let first = pass("fails on the unmutated code")?;
-    let second = pass("is flaky: on the unmutated code it passed, and then failed")?;
+    let first = Pass::run(&mut bench, tests, &orders, false)?;
+    insist(&first, "fails on the unmutated code")?;
+    baseline.is_stateful = bench.has_changed();
+    let second = Pass::run(&mut bench, tests, &orders, H::SHARES_STATE)?;
+    if second.failure.is_some() && H::SHARES_STATE {
+        baseline.is_stateful = true;
+        // Twice, or a test that fails every other time would get through.
+        for _ in 0..2 {
+            bench.renew();
+            insist(&Pass::run(&mut bench, tests, &orders, false)?, FLAKY)?;
+        }
+    } else {
+        insist(&second, FLAKY)?;
+    }
 
-    for ((first, time), (second, _)) in first.into_iter().zip(second) {
+    for ((first, time), (second, _)) in first.traces.into_iter().zip(second.traces) {
         let mut probes: Vec<_> = first.hits.keys().chain(second.hits.keys()).copied().collect();
         probes.sort_unstable();
         probes.dedup();

@@ -47,6 +47,15 @@ impl<'a, H: Harness> Bench<'a, H> {
         self.host.is_some()
     }
 
+    pub fn has_changed(&mut self) -> bool {
+        self.host.as_mut().is_some_and(|host| host.has_changed())
+    }
+
+    /// The next test meets nothing that earlier ones left.
+    pub fn renew(&mut self) {
+        self.host.take_if(|host| !host.renew());
+    }
+
     /// Starts a process, which loads under these orders.
     pub fn start(&mut self, orders: &Orders<'_>) -> Result<(), String> {
         self.stop();

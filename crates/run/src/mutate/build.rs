@@ -21,13 +21,13 @@ pub(super) struct Build<B> {
 
 pub(super) struct Refusal {
     pub why: LabError,
-    /// The changes whose lines the compiler named.
-    blamed: Vec<usize>,
+    /// The changes whose lines the compiler named, unless it never came to that.
+    pub blamed: Option<Vec<usize>>,
 }
 
 impl From<String> for Refusal {
     fn from(why: String) -> Self {
-        Self { why: why.into(), blamed: Vec::new() }
+        Self { why: why.into(), blamed: None }
     }
 }
 
@@ -65,7 +65,7 @@ pub(super) fn build<H: Harness>(
             sites: loom.switches.into_iter().collect(),
             _copy: copy,
         }),
-        Err(why) => Err(Refusal { blamed: blame(&why, files, &woven), why: why.into() }),
+        Err(why) => Err(Refusal { blamed: Some(blame(&why, files, &woven)), why: why.into() }),
     }
 }
 
@@ -78,14 +78,14 @@ pub(super) fn build_most<H: Harness, T>(
 ) -> Result<(Build<H::Built>, T), LabError> {
     let attempt = |switched: &BTreeSet<usize>| {
         let build = build(harness, mutants, &mutants.files, switched)?;
-        let checked = check(&build).map_err(|why| Refusal { blamed: Vec::new(), why })?;
+        let checked = check(&build).map_err(|why| Refusal { blamed: None, why })?;
         Ok::<_, Refusal>((build, checked))
     };
     let mut is_sound = false;
     loop {
-        let Refusal { why, mut blamed } = match attempt(&switched) {
+        let (why, mut blamed) = match attempt(&switched) {
             Ok(result) => return Ok(result),
-            Err(refusal) => refusal,
+            Err(Refusal { why, blamed }) => (why, blamed.unwrap_or_default()),
         };
         if switched.is_empty() {
             return Err(why);

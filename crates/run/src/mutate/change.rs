@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use sneakpath_engine::named_enum;
 
+use crate::syntax::Node;
+
 named_enum! {
     /// A kind of change. It applies in every language that has the construct.
     CodeOperator, "code operator" {
@@ -83,8 +85,25 @@ pub struct Change {
 
 impl Change {
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.file == other.file
-            && self.range.start < other.range.end
-            && other.range.start < self.range.end
+        self.file == other.file && overlap(&self.range, &other.range)
     }
+
+    pub(super) fn is_in(&self, node: Node<'_>) -> bool {
+        covers(&node.range(), &self.range)
+    }
+
+    /// The text of a node that holds it, with the change made.
+    pub(super) fn applied_to(&self, host: Node<'_>) -> String {
+        let (mut text, start) = (host.text().to_owned(), host.range().start);
+        text.replace_range(self.range.start - start..self.range.end - start, &self.replacement);
+        text
+    }
+}
+
+pub(super) fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
+    one.start < other.end && other.start < one.end
+}
+
+pub(super) fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
 }

@@ -12,6 +12,9 @@ pub trait Harness: Sync {
     type Test: Sync;
     type Built: Send + Sync;
 
+    /// Whether a test may meet what an earlier one left, and be none the worse for it.
+    const SHARES_STATE: bool = false;
+
     /// The error holds all the compiler's words.
     fn build(&self, copy: &ProjectCopy) -> Result<Self::Built, String>;
 
@@ -34,6 +37,16 @@ pub trait Host<T> {
 
     /// Has the runtime end its trace of the last test, where it can be made to.
     fn flush(&mut self);
+
+    /// Whether the tests so far have changed the mutated code's state, or may have.
+    fn has_changed(&mut self) -> bool {
+        false
+    }
+
+    /// Takes back all that tests have left in it, if it can.
+    fn renew(&mut self) -> bool {
+        false
+    }
 
     /// Whether it loads the program afresh for each test, and so outlives a crash or a hang.
     fn recovers(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::change::overlap;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum ProbeKind {
     Statement,
@@ -22,9 +24,7 @@ pub struct Probe {
 
 impl Probe {
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        self.file == other.file
-            && self.range.start < other.range.end
-            && other.range.start < self.range.end
+        self.file == other.file && overlap(&self.range, &other.range)
     }
 }
 

@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use super::change::{Change, CodeOperator};
 use super::operators;
 use crate::source_file::SourceFile;
+use crate::syntax::Source;
 
 #[derive(Clone, Debug)]
 pub struct CodeMutant {
@@ -47,6 +48,11 @@ impl Mutants {
             CodeMutant { id: id_of(&format!("{key}\0{occurrence}")), changes: vec![index] }
         });
         Ok(Self { list: list.collect(), root, files, changes })
+    }
+
+    /// Why [`Self::of`] would refuse a file.
+    pub fn objection_to(file: &SourceFile) -> Option<String> {
+        Source::of(file).err()
     }
 
     /// Pairs the mutants at random, each once (Polo et al., 2009). One with no partner is left out.

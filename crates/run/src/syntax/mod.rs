@@ -1,17 +1,22 @@
 //! Source code as a syntax tree. Only this module knows the parser and its grammars.
 
+mod disguise;
+mod html;
+
 use std::ops::Range;
 use std::path::Path;
 
-use tree_sitter::{Parser, Tree};
+use tree_sitter::{Language as Tables, Parser, Tree};
 
-use crate::Language;
 use crate::source_file::SourceFile;
+use crate::target::{Language, is_page};
 
 const MOST_BYTES: usize = 32 << 20;
 
 /// How deep the tree of a file to mutate may be, so that a walk over it can recurse.
 const MOST_DEPTH: usize = 500;
+/// One that mends errors may bring to light what is only misread.
+const MOST_DISGUISES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Grammar {
@@ -55,10 +60,7 @@ pub(crate) struct Node<'a> {
 
 impl Source {
     pub fn parse(grammar: Grammar, text: String) -> Result<Self, String> {
-        if text.len() > MOST_BYTES {
-            return Err(format!("the source is larger than {} MiB", MOST_BYTES >> 20));
-        }
-        let language = match grammar {
+        let tables = match grammar {
             Grammar::C => tree_sitter_c::LANGUAGE,
             Grammar::Java => tree_sitter_java::LANGUAGE,
             Grammar::JavaScript => tree_sitter_javascript::LANGUAGE,
@@ -66,8 +68,15 @@ impl Source {
             Grammar::Rust => tree_sitter_rust::LANGUAGE,
             Grammar::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
         };
+        Self::parse_by(&tables.into(), text)
+    }
+
+    fn parse_by(tables: &Tables, text: String) -> Result<Self, String> {
+        if text.len() > MOST_BYTES {
+            return Err(format!("the source is larger than {} MiB", MOST_BYTES >> 20));
+        }
         let mut parser = Parser::new();
-        parser.set_language(&language.into()).map_err(|error| error.to_string())?;
+        parser.set_language(tables).map_err(|error| error.to_string())?;
         let tree = parser.parse(&text, None).ok_or("the parser gave up")?;
         Ok(Self { text, tree })
     }
@@ -80,15 +89,27 @@ impl Source {
     }
 
     /// A file to mutate. Bad syntax and deep nesting are errors, with file and line. Only C may
-    /// keep `ERROR` nodes, because its macros can hide the syntax.
+    /// keep `ERROR` nodes, because its macros can hide the syntax. Of a page, it is the scripts.
     pub fn of(file: &SourceFile) -> Result<Self, String> {
         let (grammar, path) = (Grammar::of(file), file.path.display());
-        let source =
-            Self::parse(grammar, file.text.clone()).map_err(|why| format!("{path}: {why}"))?;
+        let code = file.text.clone();
+        let code = if is_page(&file.path) { html::scripts_alone(code) } else { Ok(code) };
+        let source = code.and_then(|code| Self::parse_in_disguise(grammar, code));
+        let source = source.map_err(|why| format!("{path}: {why}"))?;
         match source.first_fault(grammar) {
             Some((offset, why)) => Err(format!("{path}:{}: {why}", file.line_of(offset))),
             None => Ok(source),
         }
+    }
+
+    /// The nodes have the original's text.
+    fn parse_in_disguise(grammar: Grammar, text: String) -> Result<Self, String> {
+        let mut source = Self::parse(grammar, text.clone())?;
+        for _ in 0..MOST_DISGUISES {
+            let Some(other) = disguise::of(grammar, &source.text, source.root()) else { break };
+            source = Self::parse(grammar, other)?;
+        }
+        Ok(Self { text, ..source })
     }
 
     fn first_fault(&self, grammar: Grammar) -> Option<(usize, String)> {
@@ -234,4 +255,12 @@ pub(crate) fn marks_test(attribute: &str) -> bool {
     ["#[test]", "#[cfg(test)]"].contains(&text.as_str())
         || text.starts_with("#[cfg(all(test,")
         || text.ends_with("::test]")
+}
+
+/// Whether a condition declares a variable, which the code after it needs.
+pub(crate) fn binds_names(condition: Node<'_>) -> bool {
+    condition.descendants().any(|inner| match inner.kind() {
+        "instanceof_expression" => inner.field("name").or(inner.field("pattern")).is_some(),
+        kind => kind == "let_condition",
+    })
 }

@@ -147,6 +147,17 @@ fn a_c_struct_is_initialised_in_place_with_the_arguments() {
 }
 
 #[test]
+fn c_may_have_letters_beyond_ascii_and_a_qualifier_after_the_type() {
+    let source = "void t_reset(void) {}
+        long long t_zähle(long long const *items, int count) { return items[count - 1]; }";
+
+    let inputs = vec![input("zähle", &[shape(Collection)], Some(shape(Int)))];
+    let interface = Interface { inputs, ..Interface::default() };
+    let mut module = start(&Project::new(&[("t.c", source)]), "t.c", &interface).unwrap();
+    assert_replies(&mut *module, &[("zähle [[4,5]]", "=5")]);
+}
+
+#[test]
 fn c_that_cannot_be_tested_is_refused_with_the_cause() {
     for (source, part) in [
         ("void a_reset(void) {}\nvoid a_go(void) { oops }", "a.c:2"),

@@ -53,6 +53,8 @@ pub struct Request {
 pub struct Mutation {
     pub mutants: Mutants,
     pub marks: Marks,
+    /// Whether `--sample` or `--since` has left some out.
+    pub is_sampled: bool,
     request: Request,
     /// Absolute. Builds and tests run in its copy.
     folder: PathBuf,
@@ -70,7 +72,7 @@ impl Mutation {
     ) -> Result<Self> {
         let files = sources::find(&request.paths, subject, frameworks)?;
         let (root, folder) = sources::root(&files, config, subject, frameworks)?;
-        let files = files.iter().map(|file| sources::read(file, &root)).collect::<Result<_>>()?;
+        let files = sources::read_all(&files, &request.paths, &root)?;
         let mut mutants = Mutants::of(root, files, &request.operators).map_err(Error::Input)?;
         let none = |why: String| Err(Error::Input(format!("there is no mutant to score: {why}")));
         if mutants.list.is_empty() {
@@ -81,8 +83,11 @@ impl Mutation {
         if !request.is_second_order {
             marks.warn_of_stale(&mutants, &request.operators);
         }
+        let mut is_sampled = request.sample.is_some_and(|size| size < mutants.list.len());
         if let Some(revision) = &request.since {
+            let all = mutants.list.len();
             since::keep_changed(&mut mutants, revision)?;
+            is_sampled |= mutants.list.len() < all;
             if mutants.list.is_empty() {
                 return none(format!("none is on a line that has changed since {revision}"));
             }
@@ -98,7 +103,7 @@ impl Mutation {
         let builds = builds
             .map_err(|error| Error::Harness(format!("cannot make a temporary folder: {error}")))?;
         implementation::end_children_on_signal()?;
-        Ok(Self { mutants, marks, request, folder, builds })
+        Ok(Self { mutants, marks, is_sampled, request, folder, builds })
     }
 
     /// The user's settings, for running in a copy.

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use sneakpath_run::mutate::{Framework, SourceFile};
-use sneakpath_run::{Language, Target};
+use sneakpath_run::mutate::{Framework, Mutants, SourceFile};
+use sneakpath_run::{Language, Target, is_page};
 
 use super::own_tests::{is_test, path_of};
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::subject::Subject;
+use crate::{files, terminal};
 
 const MOST_FILES: usize = 10_000;
 const MOST_BYTES: u64 = 32 << 20;
@@ -35,7 +35,8 @@ fn cannot_read(path: &Path, why: &dyn std::fmt::Display) -> Error {
 }
 
 fn language_of(file: &Path) -> Option<Language> {
-    Language::of(file).filter(|_| !file.ends_with("Cargo.toml"))
+    let language = Language::of(file).filter(|_| !file.ends_with("Cargo.toml"));
+    language.or(is_page(file).then_some(Language::JavaScript))
 }
 
 /// The real paths, sorted. A file that is named is taken whatever it is called.
@@ -44,15 +45,19 @@ pub fn find(
     subject: Option<&Subject>,
     frameworks: &[&Framework],
 ) -> Result<Vec<PathBuf>> {
+    let page = match subject {
+        Some(Subject::Program { target: Target::Page(file), folder }) => {
+            Some(real(&folder.join(file))?)
+        }
+        _ => None,
+    };
     let mut paths = paths.to_vec();
     if paths.is_empty() {
         let crates = frameworks.iter().filter(|it| matches!(it, Framework::Cargo(_)));
         paths.extend(subject.iter().flat_map(|subject| subject.files()));
         paths.extend(crates.filter_map(|it| path_of(it)).map(PathBuf::from));
         paths.retain(|path| Language::of(path).is_some());
-        if let Some(Subject::Program { target: Target::Page(file), folder }) = subject {
-            paths.push(Path::new(".").join(files::folder_of(&folder.join(file))));
-        }
+        paths.extend(page.as_deref().map(|page| files::folder_of(page).into()));
     }
     if paths.is_empty() {
         return Err(Error::Input("name the files or folders to mutate: --mutate PATH".to_owned()));
@@ -67,6 +72,8 @@ pub fn find(
         if path.is_dir() {
             walk(&path, &mut own).map_err(|error| cannot_read(named, &error))?;
             own.retain(|file| !frameworks.iter().any(|it| path_of(it) == Some(file)));
+            // Other HTML files may be templates or reports.
+            own.retain(|file| !is_page(file) || Some(file) == page.as_ref());
         } else if language_of(&path).is_some() {
             own.push(path);
         }
@@ -115,8 +122,29 @@ fn walk(top: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
+/// A file that was only found in a folder is passed over if it cannot be mutated, unless all are so.
+/// Its syntax may be newer than the parser, and a real mistake fails the tests.
+pub fn read_all(found: &[PathBuf], named: &[PathBuf], root: &Path) -> Result<Vec<SourceFile>> {
+    let (mut sources, mut objections) = (Vec::new(), Vec::new());
+    for file in found {
+        let source = read(file, root)?;
+        match Mutants::objection_to(&source) {
+            None => sources.push(source),
+            Some(why) if named.iter().any(|it| files::is_same(it, file)) => {
+                return Err(Error::Input(why));
+            }
+            Some(why) => objections.push(why),
+        }
+    }
+    if sources.is_empty() {
+        return Err(Error::Input(objections.swap_remove(0)));
+    }
+    objections.iter().for_each(|why| terminal::warn(&format!("{why}, so the file is not mutated")));
+    Ok(sources)
+}
+
 /// Byte for byte, so that the copy differs only where it is mutated.
-pub fn read(file: &Path, root: &Path) -> Result<SourceFile> {
+fn read(file: &Path, root: &Path) -> Result<SourceFile> {
     let path = file.strip_prefix(root).expect("the root holds every file");
     if file.metadata().is_ok_and(|about| about.len() > MOST_BYTES) {
         return Err(cannot_read(path, &"it is larger than 32 MiB"));

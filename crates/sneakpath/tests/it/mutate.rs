@@ -153,6 +153,18 @@ fn nothing_to_score_and_a_bad_baseline_are_errors_that_say_why() {
     let flaky = "import fee, os\ndef test_once():\n    os.mkdir('mark')\n";
     sandbox.write("test_fee.py", flaky);
     sandbox.run(OWN).exits(1).complains("test_once` is flaky");
+    let by_turns = "(os.rmdir('mark'), 1 / 0) if os.path.exists('mark') else os.mkdir('mark')";
+    sandbox.edit("test_fee.py", "os.mkdir('mark')", by_turns);
+    sandbox.run(OWN).exits(1).complains("test_once` is flaky");
+}
+
+#[test]
+fn a_file_that_cannot_be_parsed_is_passed_over_unless_it_is_named() {
+    let sandbox = fees();
+    sandbox.write("later.py", "x = 1\ny = = 2\n");
+    let why = "later.py:2: cannot read this as Python";
+    sandbox.run(&OWN.replace("--mutate fee.py", "--mutate .")).exits(0).complains(why);
+    sandbox.run(&OWN.replace("--mutate", "--mutate later.py")).exits(2).complains(why);
 }
 
 #[test]

@@ -56,3 +56,22 @@ fn a_pages_mutants_are_switched_in_one_browser_and_covered_across_its_documents(
     assert!(killed >= Some(5) && starts <= 5, "{killed:?} kills in {starts} browsers");
     assert_eq!(sandbox.read("counter.js"), SCRIPT);
 }
+
+#[test]
+fn scripts_inside_the_page_are_mutated_where_they_stand() {
+    let (functions, start) = SCRIPT.split_at(SCRIPT.find("document.querySelector").unwrap());
+    let scripts =
+        format!("<script>{functions}// no end</script><script type=module>{start}</script>");
+    let page = PAGE.replace(r#"<script src="counter.js"></script>"#, &scripts);
+    let sandbox = Sandbox::with(&[("counter.sneak", MODEL), ("index.html", &page)]);
+    sandbox.write("report.html", "<script>{% not JavaScript %}</script>");
+    let score =
+        "sneakpath score --impl index.html --mutate --operators std --criterion transitions";
+    let result = sandbox.shell(&format!("{score} --json")).exits(0).json();
+
+    let suite = &result["suites"][0];
+    let survivors = suite["code_survivors"].as_array().unwrap();
+    let survivors: Vec<_> = survivors.iter().map(|it| (&it["file"], &it["line"])).collect();
+    assert_eq!(survivors, [(&"index.html".into(), &8.into())], "{result:#}");
+    assert!(suite["code_killed"].as_u64() >= Some(5), "{result:#}");
+}

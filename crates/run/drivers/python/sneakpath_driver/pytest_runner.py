@@ -1,7 +1,8 @@
 """Keeps pytest loaded, and answers the requests of `src/mutate/own_tests/mod.rs`.
 
 Starting pytest costs more than most suites do. So this process stops just short of the user's code,
-and each `list` forks a child that goes on from there and serves until `end`.
+and each `list` forks a child that goes on from there. That collects the tests, and forks one that
+serves until `end`, and another after each `renew`.
 """
 
 from __future__ import annotations
@@ -13,9 +14,12 @@ import json
 import os
 import sys
 import tempfile
+import threading
+from types import ModuleType
 from typing import Any, NoReturn
 
 from .link import RUNTIME, take_channel, test_announcer
+from .snapshot import Snapshot
 from .values import Message
 
 # Those of `addopts` that decide which tests there are and what they mean. Each takes a value.
@@ -25,11 +29,37 @@ KEPT_OPTIONS = (
 )
 KEPT_FLAGS = ("--doctest-modules", "--runxfail")
 UNWANTED_PLUGINS = ("pytest_cov", "xdist", "xdist.looponfail", "randomly", "faulthandler")
-ENDED_AS_ASKED = 77
+ENDED_AS_ASKED, RENEWED = 77, 78
 
 # Bound now, since a test may patch the json module.
 decode = json.JSONDecoder().decode
 encode = json.JSONEncoder().encode
+
+
+class MutatedState:
+    """That of the woven modules. Only the baseline asks for it."""
+
+    def __init__(self) -> None:
+        is_baseline = getattr(sys.modules.get(RUNTIME), "counts_calls", False)
+        self.modules = self.woven() if is_baseline else []
+        self.snapshot = Snapshot(self.modules)
+
+    @staticmethod
+    def woven() -> list[ModuleType]:
+        modules = [each for each in [*sys.modules.values()] if type(each) is ModuleType]
+        return [module for module in modules if "_sneakpath" in vars(module)]
+
+    def has_changed(self) -> bool:
+        return self.modules != self.woven() or not self.snapshot.holds()
+
+
+def keep_a_fresh_copy() -> None:
+    """Returns in one child after another, for as long as they end by asking for that."""
+    gc.freeze()
+    while child := os.fork():
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if status != RENEWED:
+            os._exit(status if status == ENDED_AS_ASKED else 1)
 
 
 class Server:
@@ -95,6 +125,11 @@ class Server:
 
     def answer(self, items: Any) -> NoReturn:
         status, announce = 0, test_announcer() or (lambda: None)
+        # A fork would lose the threads that loading has started.
+        can_renew = items is not None and threading.active_count() == 1
+        if can_renew:
+            keep_a_fresh_copy()
+        state = MutatedState()
         for line in self.requests:
             request = decode(line.decode())
             if request["op"] == "run":
@@ -104,11 +139,17 @@ class Server:
             elif request["op"] == "flush":
                 announce()
                 self.send({})
+            elif request["op"] == "changed":
+                self.send({"changed": state.has_changed()})
+            elif request["op"] == "renew" and not can_renew:
+                self.send({"error": "the tests have threads"})
             else:
-                status = ENDED_AS_ASKED
+                status = RENEWED if request["op"] == "renew" else ENDED_AS_ASKED
                 break
         with contextlib.suppress(BaseException):
             items.close()
+        if status == RENEWED:
+            self.send({})
         os._exit(status)
 
     def run_pytest(self, tests: str) -> NoReturn:

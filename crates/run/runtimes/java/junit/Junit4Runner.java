@@ -26,11 +26,13 @@ final class Junit4Runner extends Runner {
     private final Map<Description, String> names = new HashMap<>();
 
     public static void main(String[] args) throws IOException {
-        new Junit4Runner().serve(args[0]);
+        new Junit4Runner().serve(args);
     }
 
     @Override
     void discover(List<Class<?>> classes) {
+        requests.clear();
+        names.clear();
         for (Class<?> type : classes) {
             if (holdsTests(type)) {
                 add(type, Request.aClass(type).getRunner().getDescription());

@@ -30,13 +30,19 @@ final class PlatformRunner extends Runner {
     private final Map<String, LauncherDiscoveryRequest> requests = new HashMap<>();
 
     public static void main(String[] args) throws IOException {
-        new PlatformRunner().serve(args[0]);
+        new PlatformRunner().serve(args);
     }
 
     @Override
     void discover(List<Class<?>> classes) {
+        everything.clear();
+        requests.clear();
         for (Class<?> type : classes) {
             everything.add(DiscoverySelectors.selectClass(type));
+        }
+        // Names and ids are texts, which stay when the classes are loaded afresh.
+        if (!idsByName.isEmpty()) {
+            return;
         }
         TestPlan plan = launcher.discover(request(everything));
         for (TestIdentifier engine : plan.getRoots()) {

@@ -10,12 +10,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
 /** Keeps a test framework loaded, and runs tests by name. It answers on descriptors 3 and 4. */
 abstract class Runner {
-    /** Finds the tests in these classes. */
+    /** Finds the tests in these classes, and forgets any others. */
     abstract void discover(List<Class<?>> classes);
 
     /** The tests that are not skipped. Only running them shows which those are. */
@@ -33,39 +34,49 @@ abstract class Runner {
         return candidate;
     }
 
-    /** The file names the test classes, one on each line. */
-    final void serve(String classesFile) throws IOException {
-        Mutation mutation = new Mutation(Runner.class.getClassLoader());
+    /** Takes a file that names the test classes, one on each line, and the folders of all classes. */
+    final void serve(String[] args) throws IOException {
+        Program program = new Program("", "", Arrays.asList(args).subList(1, args.length));
         try (BufferedReader requests = new BufferedReader(
                         new InputStreamReader(new FileInputStream("/dev/fd/3"), StandardCharsets.UTF_8));
                 OutputStream replies = new FileOutputStream("/dev/fd/4")) {
             for (String line; (line = requests.readLine()) != null; ) {
                 Json request = Json.parse(line);
-                if (request.get("op").text().equals("list")) {
-                    send(load(classesFile), replies);
-                } else if (request.get("op").text().equals("run")) {
-                    for (Json test : request.get("tests").items()) {
-                        mutation.next();
-                        send(verdict(test.text()), replies);
-                    }
-                } else {
-                    mutation.next();
-                    send(Map.of(), replies);
+                switch (request.get("op").text()) {
+                    case "list":
+                        // A process that runs mutants is told the names, and must not run anything unasked.
+                        send(load(program, args[0], System.getenv("SNEAKPATH_CONTROL") == null), replies);
+                        break;
+                    case "run":
+                        for (Json test : request.get("tests").items()) {
+                            program.mutation.next();
+                            send(verdict(test.text()), replies);
+                        }
+                        break;
+                    case "changed":
+                        send(Map.of("changed", program.hasMutatedCodeChanged()), replies);
+                        break;
+                    case "renew":
+                        program.loadAfresh();
+                        send(load(program, args[0], false), replies);
+                        break;
+                    default:
+                        program.mutation.next();
+                        send(Map.of(), replies);
                 }
             }
         }
         System.exit(0);
     }
 
-    private Object load(String classesFile) throws IOException {
+    private Object load(Program program, String classesFile, boolean lists) throws IOException {
         try {
             List<Class<?>> classes = new ArrayList<>();
             for (String name : Files.readAllLines(Path.of(classesFile))) {
-                classes.add(Class.forName(name, false, Runner.class.getClassLoader()));
+                classes.add(Class.forName(name, false, program.generation()));
             }
             discover(classes);
-            // A process that runs mutants is told the names, and must not run anything unasked.
-            return Map.of("tests", System.getenv("SNEAKPATH_CONTROL") == null ? list() : List.of());
+            return Map.of("tests", lists ? list() : List.of());
         } catch (ClassNotFoundException | RuntimeException | LinkageError error) {
             return Map.of("error", "JUnit cannot load the tests: " + describe(error));
         }

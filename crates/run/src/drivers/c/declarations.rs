@@ -138,7 +138,7 @@ impl Declarations {
         self.has_mutable_statics |= item.kind() == "declaration" && is_mutable(item);
         for node in item.fields("declarator") {
             let found = declarator(Some(node));
-            let (name, mut ty) = (found.name.to_owned(), declared(&base, &found));
+            let (name, mut ty) = (spelled_out(found.name), declared(&base, &found));
             if item.kind() == "type_definition" {
                 if ty.pointers == 0 {
                     ty.base_name.clone_from(&name);
@@ -158,8 +158,11 @@ impl Declarations {
     }
 
     fn base_of(&mut self, declaration: Node<'_>) -> Option<Type> {
-        let mut base = self.specifier(declaration.field("type")?);
-        base.is_const |= base.pointers == 0 && has_word(declaration, "const");
+        let specifier = declaration.field("type")?;
+        let mut base = self.specifier(specifier);
+        // In `long const`, the grammar makes the qualifier a part of the type.
+        let is_const = has_word(declaration, "const") || has_word(specifier, "const");
+        base.is_const |= base.pointers == 0 && is_const;
         Some(base)
     }
 
@@ -167,15 +170,15 @@ impl Declarations {
         let (tag, body) = (node.field_text("name"), node.field("body"));
         let keyword = node.kind().trim_end_matches("_specifier");
         let is_tagged = matches!(keyword, "enum" | "struct" | "union");
-        let base_name = if is_tagged { format!("{keyword} {tag}") } else { node.words() };
-        if let Some(known) = self.types.get(&base_name).filter(|_| body.is_none()) {
+        let base_name = if is_tagged { format!("{keyword} {tag}") } else { unqualified(node) };
+        if let Some(known) = self.types.get(&spelled_out(&base_name)).filter(|_| body.is_none()) {
             return known.clone();
         }
         let base = match (keyword, base_name.as_str()) {
             ("enum", _) => {
                 let enumerators = body.into_iter().flat_map(Node::children);
                 let names = enumerators.filter_map(|each| each.field("name"));
-                Base::Enum(names.map(|name| name.text().to_owned()).collect())
+                Base::Enum(names.map(|name| spelled_out(name.text())).collect())
             }
             _ if is_tagged => Base::Record(if tag.is_empty() { node.words() } else { tag.into() }),
             (_, "void") => Base::Void,
@@ -192,6 +195,22 @@ impl Declarations {
         }
         ty
     }
+}
+
+fn unqualified(specifier: Node<'_>) -> String {
+    let words = specifier.text().split_whitespace();
+    Vec::from_iter(words.filter(|word| !matches!(*word, "const" | "volatile"))).join(" ")
+}
+
+/// GCC's preprocessor spells the `é` of a name as `\U000000e9`.
+fn spelled_out(name: &str) -> String {
+    let mut parts = name.split("\\U");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |name, part| {
+        let (digits, rest) = part.split_at_checked(8).unwrap_or((part, ""));
+        let letter = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
+        format!("{name}{}{rest}", letter.unwrap_or(char::REPLACEMENT_CHARACTER))
+    })
 }
 
 fn declared(base: &Type, declarator: &Declarator<'_>) -> Type {

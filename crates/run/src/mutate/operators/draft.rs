@@ -67,7 +67,7 @@ impl<'a> Drafts<'a> {
         let is_sign = |c: char| matches!(c, '+' | '-');
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         if before.ends_with(is_sign) && text.starts_with(is_sign)
-            || text.ends_with(is_sign) && after.starts_with(is_sign)
+            || text.ends_with(is_sign) && (after.starts_with(is_sign) || after.starts_with('!'))
             || before.ends_with(is_word) && text.starts_with(is_word)
             || text.ends_with(is_word) && after.starts_with(is_word)
         {

@@ -4,7 +4,7 @@ use super::draft::{Drafts, tight};
 use super::table::{self, Role, operator, role, unbracketed};
 use super::types::Sort;
 use crate::mutate::change::{CodeOperator, Level};
-use crate::syntax::{Grammar, Node};
+use crate::syntax::{Grammar, Node, binds_names};
 
 const ORDERINGS: [&str; 4] = ["<", "<=", ">", ">="];
 
@@ -225,12 +225,4 @@ impl<'a> Drafts<'a> {
         };
         self.replace(name, node, operand.text().to_owned());
     }
-}
-
-/// Whether a condition declares a variable, which the code after it needs.
-pub(super) fn binds_names(condition: Node) -> bool {
-    condition.descendants().any(|inner| match inner.kind() {
-        "instanceof_expression" => inner.field("name").or(inner.field("pattern")).is_some(),
-        kind => kind == "let_condition",
-    })
 }

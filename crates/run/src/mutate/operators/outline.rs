@@ -177,6 +177,14 @@ impl<'a> Outline<'a> {
         (names.join("."), points.copied().unwrap_or(0))
     }
 
+    /// Whether a build may leave it out, and take another of its name.
+    pub(super) fn is_conditional(&self, declaration: Node) -> bool {
+        let siblings = self.parent(declaration).map(Node::children).unwrap_or_default();
+        let before = siblings.iter().take_while(|&&it| it != declaration).last();
+        before.is_some_and(|it| it.kind() == "attribute_item")
+            || self.ancestors(declaration).any(|outer| outer.kind().starts_with("preproc_"))
+    }
+
     /// Whether Java has no `this` there.
     pub(super) fn is_static_context(&self, node: Node) -> bool {
         self.ancestors(node).any(|outer| match outer.kind() {

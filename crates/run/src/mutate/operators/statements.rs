@@ -1,11 +1,10 @@
 //! Deletes statements, and swaps `break` with `continue`.
 
 use super::draft::Drafts;
-use super::expressions::binds_names;
 use super::table::{self, Role, role, unbracketed};
 use super::types::Sort;
 use crate::mutate::change::{CodeOperator, Level};
-use crate::syntax::{Grammar, Node};
+use crate::syntax::{Grammar, Node, binds_names};
 
 impl<'a> Drafts<'a> {
     pub fn change_statement(&mut self, node: Node<'a>) {

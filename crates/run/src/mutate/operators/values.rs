@@ -156,7 +156,8 @@ impl<'a> Drafts<'a> {
                 && found.sort == Sort::Integer
                 && !self.outline.table.is_dynamic()
                 && role(node) == Role::Name
-                && variable.value.is_some_and(|value| value.text() == "0");
+                && variable.value.is_some_and(|value| value.text() == "0")
+                && !self.outline.is_conditional(variable.declaration);
             if let Some(change) =
                 self.replace(CodeOperator::Aoiu, node, self.signed(node, format!("-{text}")))
             {

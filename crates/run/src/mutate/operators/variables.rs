@@ -51,7 +51,7 @@ impl<'a> Variables<'a> {
             }
         }
         for &node in &outline.nodes {
-            let is_use = matches!(role(node), Role::Name | Role::Member) && !outline.is_inert(node);
+            let is_use = (is_name(node) || role(node) == Role::Member) && !outline.is_inert(node);
             if let Some(index) = is_use.then(|| variables.find(outline, node)).flatten() {
                 let variable = &mut variables.all[index];
                 variable.is_captured |=
@@ -112,7 +112,7 @@ impl<'a> Variables<'a> {
 
     /// What a name or a member access means.
     pub fn find(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<usize> {
-        if role(node) == Role::Name {
+        if is_name(node) {
             return outline.ancestors(node).find_map(|scope| {
                 let namesakes = self.by_name.get(&(scope.id(), node.text()))?;
                 let hoisted = Some(namesakes[0]).filter(|&first| self.all[first].owner.is_none());
@@ -152,6 +152,19 @@ impl<'a> Variables<'a> {
         }
         found
     }
+}
+
+/// Also the `n` of JavaScript's `{ n }`, which no other text can stand for.
+fn is_name(node: Node) -> bool {
+    role(node) == Role::Name || node.kind() == "shorthand_property_identifier"
+}
+
+/// Whether a function of Python says that the name is an outer one.
+fn is_outer_name(function: Node, name: &str) -> bool {
+    let statements = function.field("body").map(Node::children).unwrap_or_default().into_iter();
+    let said =
+        statements.filter(|it| matches!(it.kind(), "global_statement" | "nonlocal_statement"));
+    said.flat_map(Node::children).any(|each| each.text() == name)
 }
 
 /// The variable that `node` declares, if it declares one.
@@ -213,7 +226,9 @@ fn declared_by<'a>(outline: &Outline<'a>, node: Node<'a>) -> Option<Variable<'a>
             variable.is_final = variable.is_member || has_modifier(node, "final");
         }
         (Grammar::Rust, "field_declaration") => variable.is_member = true,
-        (Grammar::Rust, "const_item" | "static_item") => variable.is_final = true,
+        (Grammar::Rust, "const_item" | "static_item") => {
+            variable.is_final = node.child("mutable_specifier").is_none();
+        }
         (Grammar::Rust, "let_declaration" | "parameter") => {
             variable.name = node.field("pattern").filter(|&it| role(it) == Role::Name)?.text();
             variable.is_blank = variable.value.is_none() && node.kind() == "let_declaration";
@@ -231,12 +246,15 @@ fn declared_by<'a>(outline: &Outline<'a>, node: Node<'a>) -> Option<Variable<'a>
             | "typed_default_parameter"
             | "typed_parameter",
         ) => {
+            // Those of a function's type have no value anywhere.
+            outline.parent(parent).filter(|&owner| is_body_owner(owner))?;
             let mut children = node.children().into_iter();
             variable.name = children.find(|&child| role(child) == Role::Name)?.text();
         }
         (_, "assignment" | "assignment_expression") if outline.table.is_dynamic() => {
             let (object, name) = table::reference(node.field("left")?)?;
-            if !object.map_or(grammar == Grammar::Python, table::is_self) {
+            let is_own = || !variable.owner.is_some_and(|it| is_outer_name(it, name.text()));
+            if !object.map_or_else(|| grammar == Grammar::Python && is_own(), table::is_self) {
                 return None;
             }
             (variable.name, variable.value) = (name.text(), node.field("right"));

@@ -7,6 +7,8 @@ use super::Job;
 use super::runner::Runner;
 use crate::drivers::java::{DRIVER, Sources, Tools, package_of, search_path};
 
+/// The classes of the driver that a runner uses.
+const SHARED: [&str; 6] = ["HarnessError", "Json", "Mutation", "Program", "Statics", "Types"];
 const RUNNER: (&str, &str) =
     ("Runner.java", include_str!("../../../runtimes/java/junit/Runner.java"));
 const PLATFORM: (&str, &str) =
@@ -35,7 +37,7 @@ pub(super) fn build(tests: &Path, job: &Job<'_>) -> Result<Runner, String> {
     let main = choose_runner(&imports, &sources.class_path)?;
 
     let tools = Tools::find(&job.folder, options, job.workshop)?;
-    let shared = DRIVER.iter().filter(|(name, _)| matches!(*name, "Json.java" | "Mutation.java"));
+    let shared = DRIVER.iter().filter(|(name, _)| SHARED.contains(&name.trim_end_matches(".java")));
     let texts: Vec<_> = shared.copied().chain([RUNNER, main]).collect();
     let jars: Vec<_> = sources.class_path.iter().filter(|entry| entry.is_file()).cloned().collect();
     let runner = tools.compile_own("junit-runner", &texts, &jars)?;
@@ -52,7 +54,8 @@ pub(super) fn build(tests: &Path, job: &Job<'_>) -> Result<Runner, String> {
     let entries = [&compiled, &runner].into_iter().chain(&sources.class_path).chain(&sources.roots);
     let invocation = (tools.java(&sources).arg("-cp").arg(search_path(entries)?))
         .arg(format!("sneakpath.driver.{}", main.0.trim_end_matches(".java")))
-        .arg(list);
+        .args([&list, &compiled])
+        .args(sources.class_path.iter().filter(|entry| entry.is_dir()));
     Ok(Runner::new(invocation, job))
 }
 

@@ -7,6 +7,8 @@
 //! | `{"op":"list"}` | `{"tests":["name", ...]}`, without the skipped ones; or `{"error":"why"}` |
 //! | `{"op":"run","tests":["name", ...]}` | a line for each, after `next()` and the test: `{}` if it passed, else `{"failure":"why"}` for an assertion or `{"error":"why"}` |
 //! | `{"op":"flush"}` | `{}`, after `next()` |
+//! | `{"op":"changed"}` | `{"changed":false}` if the state of the mutated code is surely as it was loaded |
+//! | `{"op":"renew"}` | `{}` once the tests and the code are as they were loaded; or `{"error":"why not"}` |
 //!
 //! A runner that *forks* serves one host after another, each in a fresh child. Its `list` brings the
 //! `control` folder, and it answers `{"op":"end"}` with `{}` once the child is gone.
@@ -76,6 +78,8 @@ impl BuiltTests {
 impl Harness for OwnTests {
     type Test = String;
     type Built = BuiltTests;
+
+    const SHARES_STATE: bool = true;
 
     fn build(&self, copy: &ProjectCopy) -> Result<BuiltTests, String> {
         let (settings, folder) = (&self.settings, copy.path_of(&self.settings.folder));

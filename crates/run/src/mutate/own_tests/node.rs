@@ -9,6 +9,5 @@ use crate::drivers::node;
 /// `tests` is a file or a folder of the copy.
 pub(super) fn runner(tests: &Path, job: &Job<'_>) -> Result<Runner, String> {
     let node = node::script("runner.mjs", &job.folder, &job.settings.node, job.workshop)?;
-    let notes = job.workshop.scratch().join("stateful-test-files");
-    Ok(Runner::new(node.args([job.root, tests, &notes]), job))
+    Ok(Runner::new(node.args([job.root, tests]), job))
 }

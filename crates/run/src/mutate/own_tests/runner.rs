@@ -25,6 +25,7 @@ pub(super) struct Runner {
 #[serde(default)]
 struct Answer {
     tests: Vec<String>,
+    changed: bool,
     failure: Option<String>,
     error: Option<String>,
 }
@@ -88,6 +89,15 @@ struct Running<'a> {
     runner: &'a Runner,
 }
 
+impl Running<'_> {
+    /// A process that does not answer is let go.
+    fn ask(&mut self, op: &str) -> Option<Answer> {
+        let request = format!("{}\n", json!({"op": op}));
+        let line = self.channel.as_mut()?.exchange(request.as_bytes(), self.runner.start_deadline);
+        read(line).inspect_err(|_| self.channel = None).ok()
+    }
+}
+
 impl Drop for Running<'_> {
     fn drop(&mut self) {
         if let (Some(idle), Some(mut channel)) = (&self.runner.idle, self.channel.take())
@@ -134,8 +144,14 @@ impl Host<String> for Running<'_> {
     }
 
     fn flush(&mut self) {
-        let deadline = self.runner.start_deadline;
-        self.channel
-            .take_if(|channel| channel.exchange(b"{\"op\":\"flush\"}\n", deadline).is_err());
+        self.ask("flush");
+    }
+
+    fn has_changed(&mut self) -> bool {
+        self.ask("changed").is_none_or(|answer| answer.changed)
+    }
+
+    fn renew(&mut self) -> bool {
+        self.ask("renew").is_some_and(|answer| answer.error.is_none())
     }
 }

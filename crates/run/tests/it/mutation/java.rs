@@ -130,3 +130,20 @@ fn missing_junit_jars_are_named() {
     let error = Lab::open(&harness, &mutants, PLAN, BuiltTests::list).err().unwrap();
     assert!(error.to_string().contains("junit-platform-launcher on `class_path`"), "{error}");
 }
+
+#[test]
+fn what_junit_leaves_in_a_static_field_reaches_no_other_mutant() {
+    let code = "class Bank { static int kept, count; static void keep() { kept = 1; }\n\
+                static int take() { count++; return count; } }";
+    for package in ["org.junit", "org.junit.jupiter.api"] {
+        let test = format!(
+            "import {package}.Test;\nimport static org.junit.Assert.assertEquals;\n\
+             public class BankTest {{\n\
+             @Test public void keeps() {{ Bank.keep(); assertEquals(1, Bank.kept); }}\n\
+             @Test public void counts() {{ assertEquals(1, Bank.take()); }} }}"
+        );
+        let project = Project::new(&[("Bank.java", code), ("BankTest.java", &test)]);
+        let harness = junit(&project, "BankTest.java");
+        super::assert_no_state_passes_between_mutants(&project, "Bank.java", &harness);
+    }
+}

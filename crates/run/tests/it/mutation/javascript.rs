@@ -150,3 +150,13 @@ fn javascript_tests_have_coverage_calls_and_reasons_for_survivors() {
     assert_eq!(cell("n + 2", "/"), Cell::Unseen);
     assert!(cell("n + 2", "-").is_kill());
 }
+
+#[test]
+fn what_node_tests_leave_in_a_private_field_reaches_no_other_mutant() {
+    let code = "class Store { #kept = new Map(); keep(key) { this.#kept.set(key, 1); }\n\
+                has(key) { return this.#kept.has(key); } }\nexport const store = new Store();";
+    let test = "import test from 'node:test';\nimport { store } from './bank.mjs';\n\
+                test('keeps', (t) => { store.keep('a'); t.assert.ok(store.has('a')); });";
+    let project = Project::new(&[("bank.mjs", code), ("bank.test.mjs", test)]);
+    super::assert_no_state_passes_between_mutants(&project, "bank.mjs", &node_test(&project, ""));
+}

@@ -13,7 +13,8 @@ use std::sync::Mutex;
 use sneakpath_engine::Cell;
 use sneakpath_run::Language;
 use sneakpath_run::mutate::{
-    Baseline, CodeOperator, Harness, Lab, Mutants, Outcome, Plan, ProbeKind, SourceFile,
+    Baseline, BuiltTests, CodeOperator, Harness, Lab, Mutants, Outcome, OwnTests, Plan, ProbeKind,
+    SourceFile,
 };
 
 use crate::project::Project;
@@ -100,4 +101,15 @@ pub fn assert_one_build_is_exact<H: Harness>(
         assert_eq!(kills(shared), kills(alone), "{changes:?}\n{shared:?}\n{alone:?}");
     }
     shared
+}
+
+/// The fixture keeps a count and a value, and its tests see the loss of either only when run afresh.
+pub fn assert_no_state_passes_between_mutants(project: &Project, file: &str, harness: &OwnTests) {
+    let mutants = mutants(project, &[file], &[CodeOperator::Std]);
+    let rows = matrix(harness, &mutants, false, BuiltTests::list);
+    for (mutant, row) in rows.iter().enumerate() {
+        let changes: Vec<_> = mutants.changes_of(mutant).collect();
+        assert!(cells(row).iter().any(|cell| cell.is_kill()), "{changes:?}\n{row:?}");
+    }
+    assert!(rows.len() >= 2);
 }

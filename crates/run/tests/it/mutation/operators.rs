@@ -99,7 +99,32 @@ fn nothing_is_called_equivalent_that_could_be_seen() {
     let text = "class A extends B { int x = 0; \
         int f(int a) { try { return a; } finally { x = 1; } } \
         int g(int a) { return a + a; } int h() { return x; } }";
-    assert!(all("A.java", text).changes.iter().all(|change| change.equivalence.is_none()));
+    for (name, text) in [
+        ("A.java", text),
+        ("a.ts", "let n = 0; function f(g: (n: number) => void) { return n; }"),
+        ("a.ts", "function f(n: number, all: any[]) { all.push(() => ({ n })); return n; }"),
+        ("a.rs", "static mut N: i32 = 0; fn f() -> i32 { unsafe { N + 2 } }"),
+        ("a.c", "#if A\n#define N 2\n#else\n#define N 0\n#endif\nint f(void) { return N + 2; }"),
+    ] {
+        assert!(all(name, text).changes.iter().all(|it| it.equivalence.is_none()), "{text}");
+    }
+}
+
+#[test]
+fn code_that_a_grammar_misreads_is_mutated_as_it_is_meant() {
+    use CodeOperator::{Aor, Cod, Ror, Std};
+    for (name, text, operator, expected) in [
+        ("a.ts", "f(n > m.get(k)!.count)", Ror, "n < m.get(k)!.count"),
+        ("a.ts", "f(!user!.isOn)", Cod, "user!.isOn"),
+        ("a.ts", "function f() { x = a + b[0]!\n}", Aor, "a - b[0]!"),
+        ("a.ts", "export type * from 'b'; f(a + await g<T>(k))", Aor, "a - await g<T>(k)"),
+        ("a.py", "x = f'{t:=^9}', a + b", Aor, "a - b"),
+        ("a.py", "def f():\n  global n\n  n = 0", Std, "pass"),
+        ("A.java", "class A { Object x = o instanceof B.C(int a) ? a + 2 : 0; }", Aor, "a - 2"),
+    ] {
+        let found = replacements(name, text, operator);
+        assert!(found.iter().any(|each| each == expected), "{text}: {found:?}");
+    }
 }
 
 #[test]

@@ -103,3 +103,27 @@ fn pytest_says_why_the_baseline_fails() {
         assert!(error.to_string().contains(why), "{error}");
     }
 }
+
+#[test]
+fn what_pytest_leaves_in_a_module_reaches_no_other_mutant() {
+    let code = "kept, count = {}, 0\ndef keep(key):\n    kept[key] = 1\n\
+                def take():\n    global count\n    count += 1\n    return count\n";
+    let keeps = "import bank\ndef test_keep():\n    bank.keep('a')\n    assert bank.kept\n";
+    let counts =
+        "def test_one(): assert bank.take() == 1\ndef test_two(): assert bank.take() == 2\n";
+    let project =
+        Project::new(&[("bank.py", code), ("tests/test_bank.py", &format!("{keeps}{counts}"))]);
+    super::assert_no_state_passes_between_mutants(&project, "bank.py", &pytest(&project));
+}
+
+#[test]
+fn a_python_condition_is_infected_by_its_truth_and_a_lone_mutant_may_be_unreached() {
+    let code = "def greet(name):\n    if name:\n        return 1\n\
+                def unused():\n    yield 1\n";
+    let test = "from bank import greet\ndef test_greet():\n    assert greet('x')\n";
+    let project = Project::new(&[("bank.py", code), ("tests/test_bank.py", test)]);
+    let mutants = mutants(&project, &["bank.py"], &[CodeOperator::Cor, CodeOperator::Std]);
+    let rows = matrix(&pytest(&project), &mutants, false, |built| built.list());
+    let cell = |old, new| cells(&rows[place(&mutants, old, new)])[0];
+    assert_eq!([cell("name", "True"), cell("yield", "")], [Cell::Uninfected, Cell::NotReached]);
+}

@@ -85,18 +85,13 @@ pub(super) fn of<'a>(
             continue;
         }
         let (node, usage) = (path[path.len() - 1].node, usage(&path));
-        let (mut text, start) = (node.text().to_owned(), node.range().start);
-        text.replace_range(
-            change.range.start - start..change.range.end - start,
-            &change.replacement,
-        );
         let tracks_infection = change.is_pure
             && node.range() == change.range
             && !matches!(usage, Use::Statement | Use::Discarded)
             && !has_object_literal(node);
         let site = Site { node, usage, tracks_infection, variants: Vec::new() };
         let site = sites.entry((path.len(), node.id(), tracks_infection)).or_insert(site);
-        site.variants.push((number, text));
+        site.variants.push((number, change.applied_to(node)));
     }
     sites.sort_by(|one, _, other, _| (one.0, one.2).cmp(&(other.0, other.2)));
     sites.into_values().collect()
@@ -112,9 +107,7 @@ fn path_to<'a>(root: Node<'a>, change: &Change) -> Option<Vec<Step<'a>>> {
             return (is_statement == (change.level == Level::Statement)).then_some(path);
         }
         let children = parent.children_with_fields();
-        let at = children.iter().position(|(_, child)| {
-            child.range().start <= change.range.start && change.range.end <= child.range().end
-        })?;
+        let at = children.iter().position(|&(_, child)| change.is_in(child))?;
         let ((field, node), previous) = (children[at], at.checked_sub(1).map(|at| children[at].1));
         if is_constant(parent, field, node) {
             return None;

@@ -4,9 +4,10 @@
 use std::collections::HashSet;
 
 use super::constants::Constants;
-use super::{Place, has_pattern, is_function, is_loop};
+use super::{Place, is_function, is_loop};
 use crate::mutate::change::{Change, Level};
 use crate::syntax::Node;
+use crate::syntax::binds_names;
 
 /// Handlers that compile whatever their `try` may throw.
 const UNCHECKED: &[&str] = &[
@@ -27,7 +28,7 @@ pub(super) fn allows(place: Place<'_, '_>, change: &Change, constants: &Constant
     let function = place.outwards().last().unwrap_or(place);
     let blanks = blank_variables(function);
     let jumps = change.level == Level::Statement && has(place.node, is_jump);
-    !(has_pattern(place.node)
+    !(binds_names(place.node)
         || loses_assignment(place.node, change, &blanks)
         || changes_captured_variable(place.node, change, function.node)
         || loses_checked_exception(place, change)

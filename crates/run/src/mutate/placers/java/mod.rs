@@ -15,7 +15,7 @@ use super::super::loom::Loom;
 use super::{Placer, Sizes};
 use crate::drivers::java::{RUNTIME_FILE, package_of};
 use crate::source_file::SourceFile;
-use crate::syntax::{Grammar, Node, Source};
+use crate::syntax::{Node, Source};
 
 const RUNTIME_TEXT: &str = include_str!("../../../../runtimes/java/Switches.java");
 const RUNTIME: &str = "sneakpath.runtime.Switches";
@@ -96,14 +96,6 @@ fn is_loop(kind: &str) -> bool {
     matches!(kind, "while_statement" | "do_statement" | "for_statement" | "enhanced_for_statement")
 }
 
-/// Whether it declares a variable whose scope depends on the operators around it.
-fn has_pattern(node: Node<'_>) -> bool {
-    node.descendants().any(|part| {
-        part.kind() == "instanceof_expression"
-            && part.field("name").or(part.field("pattern")).is_some()
-    })
-}
-
 impl Placer for Java {
     fn place(
         &self,
@@ -111,7 +103,7 @@ impl Placer for Java {
         changes: &[(usize, &Change)],
         loom: &mut Loom,
     ) -> Result<(), String> {
-        let source = Source::parse(Grammar::Java, file.text.clone())?;
+        let source = Source::of(file)?;
         let constants = Constants::of(source.root());
         let mut waiting = HashMap::<_, Vec<_>>::new();
         for &(number, change) in changes {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::constants::Constants;
-use super::{Place, RUNTIME, has_pattern, is_loop};
+use super::{Place, RUNTIME, is_loop};
 use crate::mutate::loom::{Loom, ProbeKind};
 use crate::syntax::Node;
+use crate::syntax::binds_names;
 
 fn hit(kind: ProbeKind, node: Node<'_>, loom: &mut Loom) -> String {
     format!("{RUNTIME}.hit({})", loom.probe(kind, node.range()))
@@ -59,7 +60,7 @@ pub(super) fn add_within(place: Place<'_, '_>, constants: &Constants<'_>, loom: 
         }
         kind if is_loop(kind) || kind == "ternary_expression" => {
             let condition = node.field("condition");
-            let is_plain = |&test: &Node<'_>| !constants.is_constant(test) && !has_pattern(test);
+            let is_plain = |&test: &Node<'_>| !constants.is_constant(test) && !binds_names(test);
             if let Some(condition) = condition.filter(is_plain) {
                 let [yes, no] = [0, 1].map(|way| hit(ProbeKind::Branch(way), condition, loom));
                 // The literals keep what is assigned when it is true, and when it is false.

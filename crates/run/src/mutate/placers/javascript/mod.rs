@@ -15,10 +15,10 @@ use super::super::change::Change;
 use super::super::copy::ProjectCopy;
 use super::super::loom::Loom;
 use super::{Placer, Sizes};
-use crate::Language;
 use crate::control::PAGE_RUNTIME;
 use crate::source_file::SourceFile;
 use crate::syntax::Source;
+use crate::target::{Language, is_page};
 
 /// The driver looks for it by this name.
 const FOLDER: &str = ".sneakpath-runtime";
@@ -61,7 +61,7 @@ impl Placer for JavaScript {
             "\n;\nfunction $sneakpathLoad() {{ (process.getBuiltinModule?.(\"module\") ?? \
              require(\"module\")).createRequire({host})({host}); }}\n"
         );
-        for SourceFile { path, text, .. } in files {
+        for SourceFile { path, text, .. } in files.iter().filter(|file| !is_page(&file.path)) {
             let woven = fs::read_to_string(copy.root().join(path));
             let woven =
                 woven.map_err(|error| format!("cannot mutate {}: {error}", path.display()))?;

@@ -1,8 +1,6 @@
 //! Where in the syntax a switch can stand.
 
-use std::ops::Range;
-
-use super::super::super::change::{Change, Level};
+use super::super::super::change::{Change, Level, covers};
 use crate::syntax::Node;
 
 /// What its parent makes of a node.
@@ -230,7 +228,7 @@ pub(super) fn variables(node: Node<'_>) -> impl Iterator<Item = &str> {
 
 /// The smallest node around a change that can be switched.
 pub(super) fn site_of<'a>(root: Node<'a>, change: &Change, is_typed: bool) -> Option<Node<'a>> {
-    let holds = |(node, _): &(Node<'a>, Place)| covers(&node.range(), &change.range);
+    let holds = |(node, _): &(Node<'a>, Place)| change.is_in(*node);
     let below = |&(node, place): &(Node<'a>, Place)| children(node, place).into_iter().find(holds);
     let path: Vec<_> = std::iter::successors(Some((root, Place::Part)), below).collect();
     if path.iter().any(|&(_, place)| place == Place::Fixed) {
@@ -263,10 +261,6 @@ pub(super) fn site_of<'a>(root: Node<'a>, change: &Change, is_typed: bool) -> Op
         }
     }
     None
-}
-
-pub(super) fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
-    outer.start <= inner.start && inner.end <= outer.end
 }
 
 /// Whether the rest of the scope uses a `var` of the statement, which no switch can undeclare.

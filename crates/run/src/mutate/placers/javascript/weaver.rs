@@ -7,11 +7,12 @@ use std::ops::Range;
 
 use serde_json::json;
 
-use super::super::super::change::Change;
+use super::super::super::change::{Change, covers};
 use super::super::super::loom::{Loom, Piece, ProbeKind};
-use super::places::{self, Place, covers, has_token, is_function};
+use super::places::{self, Place, has_token, is_function};
 use crate::source_file::SourceFile;
 use crate::syntax::{Grammar, Node};
+use crate::target::is_page;
 
 const FIND_RUNTIME: &str = "globalThis.$sneakpath || $sneakpathLoad();";
 
@@ -46,16 +47,17 @@ pub(super) fn weave(
         if site != *own && changes.iter().any(is_hidden) {
             continue;
         }
-        let (before, after) = (&file.text[site.start..own.start], &file.text[own.end..site.end]);
         switches.entry(node.id()).or_default().push(Switch {
             change: number,
-            text: format!("{before}{}{after}", change.replacement),
+            text: change.applied_to(node),
             is_pure: change.is_pure && site == *own,
         });
     }
     let mut weaver = Weaver { loom, switches, is_typed };
     let statements = places::children(root, Place::Part);
-    if let Some((first, _)) = statements.iter().find(|(_, place)| *place != Place::Fixed) {
+    let first = statements.iter().find(|(_, place)| *place != Place::Fixed);
+    // A page has its runtime before any script.
+    if let Some((first, _)) = first.filter(|_| !is_page(&file.path)) {
         weaver.insert(first.range().start, format!(";{FIND_RUNTIME}\n"));
     }
     weaver.walk(root, Place::Part, false);

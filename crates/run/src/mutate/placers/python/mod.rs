@@ -89,6 +89,16 @@ struct Weaver<'a> {
     sites: HashMap<usize, Vec<Alternative>>,
 }
 
+/// What is made of an expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Value,
+    /// Only its truth matters.
+    Truth,
+    /// And that chooses a branch.
+    Condition,
+}
+
 fn line(depth: usize, text: &str) -> String {
     format!("\n{:depth$}{text}", "")
 }
@@ -165,7 +175,10 @@ impl Weaver<'_> {
                 "decorator" | "function_definition" | "class_definition" => {
                     self.clause(part, depth, None)
                 }
-                _ => self.expression(part, field == "condition"),
+                _ => self.expression(
+                    part,
+                    if field == "condition" { Use::Condition } else { Use::Value },
+                ),
             }
         }
         if let Some(hit) = exhausted {
@@ -181,29 +194,35 @@ impl Weaver<'_> {
         }
     }
 
-    fn expression(&mut self, node: Node<'_>, is_condition: bool) {
+    fn expression(&mut self, node: Node<'_>, usage: Use) {
         if sites::is_closed(node) {
-            self.switch_expression(node);
+            self.switch_expression(node, usage);
             return;
         }
-        if is_condition && !matches!(node.kind(), "true" | "false" | "integer") {
+        if usage == Use::Condition && !matches!(node.kind(), "true" | "false" | "integer") {
             let (yes, no) =
                 (self.hit(ProbeKind::Branch(0), node), self.hit(ProbeKind::Branch(1), node));
             let (before, after) = (format!("({yes} if ("), format!(") else not {no})"));
             self.loom.wrap(node.range(), vec![before.into()], vec![after.into()]);
         }
-        self.switch_expression(node);
+        self.switch_expression(node, usage);
         for (place, (_, part)) in parts(node).into_iter().enumerate() {
-            let decides =
-                matches!((node.kind(), place), ("conditional_expression", 1) | ("if_clause", 0));
-            self.expression(part, decides);
+            let usage = match (node.kind(), place) {
+                ("conditional_expression", 1) | ("if_clause", 0) => Use::Condition,
+                ("not_operator", _) => Use::Truth,
+                ("boolean_operator" | "parenthesized_expression", _) if usage != Use::Value => {
+                    Use::Truth
+                }
+                _ => Use::Value,
+            };
+            self.expression(part, usage);
         }
         if node.kind() == "for_in_clause" {
             self.insert(node.range().end, " if _sneakpath.tick() ");
         }
     }
 
-    fn switch_expression(&mut self, node: Node<'_>) {
+    fn switch_expression(&mut self, node: Node<'_>, usage: Use) {
         let alternatives = self.sites.remove(&node.id()).unwrap_or_default();
         for tracks_infection in [false, true] {
             let own: Vec<_> =
@@ -213,7 +232,8 @@ impl Weaver<'_> {
             }
             let site = self.loom.probe(ProbeKind::Site { tracks_infection }, node.range());
             let (open, close) = match tracks_infection {
-                true => (format!("(_sneakpath.seen({site},"), ")))"),
+                true if usage == Use::Value => (format!("(_sneakpath.seen({site},"), ")))"),
+                true => (format!("(_sneakpath.seen({site}, not not ("), "))))"),
                 false => ("(".to_owned(), "))"),
             };
             let mut before = vec![Piece::from(open)];

@@ -1,7 +1,7 @@
 //! What Python decides as it compiles a function, so that no switch can change it: whether the
 //! function is a generator, and which names are its own.
 
-use super::super::super::change::Change;
+use super::super::super::change::{Change, covers};
 use crate::syntax::Node;
 
 #[rustfmt::skip]
@@ -65,9 +65,7 @@ fn bound_by(node: Node<'_>) -> Vec<&str> {
 
 /// Whether a change within `host` alters how the scope around it compiles.
 pub(super) fn is_changed_by(host: Node<'_>, change: &Change) -> bool {
-    let is_changed = |node: &Node<'_>| {
-        change.range.start <= node.range().start && node.range().end <= change.range.end
-    };
+    let is_changed = |node: &Node<'_>| covers(&change.range, &node.range());
     let stays = |word: &str| {
         let is_gap = |sign: char| !sign.is_alphanumeric() && sign != '_';
         change.replacement.split(is_gap).any(|other| other == word)

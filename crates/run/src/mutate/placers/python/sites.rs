@@ -37,11 +37,7 @@ pub(super) fn of(
     let mut sites = HashMap::<_, Vec<_>>::new();
     for &(number, change) in changes {
         let Some((host, is_statement)) = host(root, change) else { continue };
-        let (before, after) = (
-            &text[host.range().start..change.range.start],
-            &text[change.range.end..host.range().end],
-        );
-        let changed = format!("{before}{}{after}", change.replacement);
+        let changed = change.applied_to(host);
         let changed = if is_statement { as_lines(host, text, &changed) } else { Some(changed) };
         if let Some(text) = changed.filter(|_| !scopes::is_changed_by(host, change)) {
             // A larger expression may have side effects that the change has not.
@@ -86,12 +82,9 @@ pub(super) fn is_closed(node: Node<'_>) -> bool {
 
 /// The node to switch, and whether it is a statement.
 fn host<'a>(root: Node<'a>, change: &Change) -> Option<(Node<'a>, bool)> {
-    let holds = |node: Node<'_>| {
-        node.range().start <= change.range.start && change.range.end <= node.range().end
-    };
     let (mut node, mut host, mut is_value, mut nested) = (root, None, true, 0);
     while !is_closed(node) && nested < MOST_NESTED_SITES {
-        let inner = parts(node).into_iter().enumerate().find(|&(_, (_, part))| holds(part));
+        let inner = parts(node).into_iter().enumerate().find(|&(_, (_, part))| change.is_in(part));
         let Some((place, (field, part))) = inner else { break };
         if matches!(node.kind(), "module" | "block") && part.kind() != "case_clause" {
             if must_come_first(part, place) {

@@ -19,9 +19,7 @@ pub(super) fn of(root: Node<'_>, changes: &[(usize, &Change)]) -> HashMap<usize,
     let mut sites = HashMap::<_, Vec<Site>>::new();
     for &(number, change) in changes {
         let Some(node) = holder(root, change) else { continue };
-        let (range, text) = (node.range(), node.text());
-        let (start, end) = (change.range.start - range.start, change.range.end - range.start);
-        let mutant = (number, [&text[..start], &change.replacement, &text[end..]].concat());
+        let (range, mutant) = (node.range(), (number, change.applied_to(node)));
         let acts = |part: Node<'_>| {
             ["call_", "macro_", "assignment_", "compound_", "reference_", "block", "let_"]
                 .iter()
@@ -60,9 +58,7 @@ pub(super) fn is_block_like(node: Node<'_>) -> bool {
 
 /// The smallest node around a change that a switch can stand for.
 fn holder<'a>(root: Node<'a>, change: &Change) -> Option<Node<'a>> {
-    let holds = |(_, node): &(&str, Node<'_>)| {
-        node.range().start <= change.range.start && change.range.end <= node.range().end
-    };
+    let holds = |&(_, node): &(&str, Node<'_>)| change.is_in(node);
     let mut path = vec![("", root)];
     while let Some(step) = path.last()?.1.children_with_fields().into_iter().find(holds) {
         path.push(step);
