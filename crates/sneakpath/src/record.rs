@@ -22,6 +22,9 @@ pub struct Record {
     pub code_mutants: Vec<Mutant>,
     /// Whether it is another tool's report, which has no costs and no coverage.
     pub is_imported: bool,
+    /// Whether the operators make further mutants, which the run left out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_sampled: bool,
     /// Where it is there, `model_mutants` has only a sample of the transfer mutants.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub census: Option<Census>,

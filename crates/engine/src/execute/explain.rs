@@ -146,7 +146,10 @@ fn suspects<'a>(
     let wrong_targets = sites.into_iter().flat_map(move |site| {
         let targets = model.state_ids().filter(|&state| !model[state].is_history());
         targets.filter_map(move |state| match site {
-            Site::Start => Some(Patch::Initial { of: None, state }),
+            // A start with no way out would explain any implementation that does nothing.
+            Site::Start => (model.lineage(state))
+                .any(|outer| model.transitions.iter().any(|it| it.source == outer))
+                .then_some(Patch::Initial { of: None, state }),
             Site::Transition(transition) => Some(Patch::Target { transition, target: state }),
             Site::Unhandled(source, input) if Some(input) != model.wait => {
                 let (guard, target) = (Guard::Always, Some(state));

@@ -83,18 +83,24 @@ impl Criterion {
     pub fn is_seeded(self) -> bool {
         use Criterion::*;
         self.is_complete()
-            || matches!(self, Random | Default | Mutants | TransferFaults | SneakPaths | TransitionCases)
+            || matches!(
+                self,
+                Random | Default | Mutants | TransferFaults | SneakPaths | TransitionCases
+            )
     }
 
-    /// Whether suites for this criterion are made to kill the operator's mutants,
-    /// so that a score against those is circular.
-    pub fn targets(self, operator: Operator, settings: &Settings) -> bool {
-        self.parts().iter().any(|part| match part {
-            Self::Mutants => settings.operators.contains(&operator),
-            Self::TransferFaults => operator == Operator::Transfer,
-            Self::SneakPaths => operator == Operator::Sneak,
-            _ => false,
-        })
+    /// The operators whose mutants a suite for these criteria is made to kill, so that a score
+    /// against those is circular. `chosen` are those of the `mutants` criterion.
+    pub fn targets(criteria: &[Self], chosen: &[Operator]) -> Vec<Operator> {
+        let is_target = |operator: &Operator| {
+            criteria.iter().flat_map(Self::parts).any(|part| match part {
+                Self::Mutants => chosen.contains(operator),
+                Self::TransferFaults => *operator == Operator::Transfer,
+                Self::SneakPaths => *operator == Operator::Sneak,
+                _ => false,
+            })
+        };
+        Operator::ALL.iter().copied().filter(is_target).collect()
     }
 }
 

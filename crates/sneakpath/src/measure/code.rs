@@ -64,6 +64,7 @@ impl CodeRun<'_> {
             }
         }
         campaign.finish();
+        record.is_sampled |= self.mutation.is_sampled;
         if record.code_mutants.iter().all(|mutant| mutant.status != Status::Viable) {
             let all = counted(record.code_mutants.len(), "code mutant");
             let why =

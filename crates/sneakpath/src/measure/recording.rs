@@ -23,6 +23,7 @@ pub fn add_model(
         text: it.text().to_owned(),
     };
     record.model = model.sources.iter().map(text).collect();
+    record.is_sampled |= scoring.population > scoring.mutants.len();
     record.census = scoring.census.as_ref().map(|census| record::Census {
         total: census.total,
         equivalent: census.equivalent,

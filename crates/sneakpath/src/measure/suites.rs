@@ -63,21 +63,19 @@ impl Origin {
         progress: &dyn Progress,
     ) -> Result<Entry> {
         let space = || space.expect("a suite of the model's opens the model");
-        let (name, tests, criteria, made_with) = match self {
+        let (name, tests, targets) = match self {
             Self::Own(framework, name) => {
                 let (name, framework) = (name.clone(), Some(framework.clone()));
                 return Ok(Entry { name, framework, ..Entry::default() });
             }
             Self::File(path) => {
                 let suite = suite_file::read(path, space().model())?;
-                let made_with =
-                    Settings { operators: suite.recipe.operators(), ..settings.clone() };
-                (path.display().to_string(), suite.tests, suite.recipe.criteria(), made_with)
+                (path.display().to_string(), suite.tests, suite.recipe.targets())
             }
             Self::Criteria(criteria) => {
                 let name = criteria.iter().map(|each| each.name()).collect::<Vec<_>>().join("+");
                 let tests = generate(space(), criteria, settings, &[], progress)?.tests;
-                (name, tests, criteria.clone(), settings.clone())
+                (name, tests, Criterion::targets(criteria, &settings.operators))
             }
         };
         if count_steps(&tests) == 0 {
@@ -86,7 +84,7 @@ impl Origin {
             )));
         }
         let mut circular = settings.operators.clone();
-        circular.retain(|&operator| criteria.iter().any(|each| each.targets(operator, &made_with)));
+        circular.retain(|operator| targets.contains(operator));
         Ok(Entry { name, tests, circular, ..Entry::default() })
     }
 }

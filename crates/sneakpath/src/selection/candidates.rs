@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use sneakpath_engine::{self as engine, Progress, Settings, Simulation, generate};
+use sneakpath_engine::{
+    self as engine, Criterion, Operator, Progress, Settings, Simulation, generate,
+};
 use sneakpath_model::{Machine, Model};
 
 use super::history::{History, Run};
@@ -19,6 +21,8 @@ pub struct Candidates<'a> {
     /// Holds each of them once, and nothing else.
     pub record: Record,
     pub kind: Kind<'a>,
+    /// The operators whose mutants some of them were made to kill.
+    pub targets: Vec<Operator>,
 }
 
 pub enum Kind<'a> {
@@ -29,7 +33,7 @@ pub enum Kind<'a> {
 }
 
 enum Found<'a> {
-    Tests(String, Vec<engine::Test>),
+    Tests { name: String, tests: Vec<engine::Test>, targets: Vec<Operator> },
     Own(&'a Run, &'a Suite),
 }
 
@@ -56,7 +60,8 @@ impl<'a> Candidates<'a> {
                 if !criteria.is_empty() {
                     let space = project.explore(&criteria, progress)?;
                     let tests = generate(&space, &criteria, settings, &[], progress)?.tests;
-                    found.push(Found::Tests(listed(&criteria), tests));
+                    let targets = Criterion::targets(&criteria, &settings.operators);
+                    found.push(Found::Tests { name: listed(&criteria), tests, targets });
                 }
                 found
             }
@@ -79,12 +84,13 @@ impl<'a> Candidates<'a> {
 
     fn of(found: Vec<Found<'a>>, model: Option<&Model>, history: &'a History<'_>) -> Result<Self> {
         let (mut suites, mut record, mut tests) = (Vec::new(), Record::default(), Vec::new());
-        let mut own_run = None;
+        let (mut own_run, mut targets) = (None, Vec::new());
         for found in found {
             match found {
-                Found::Tests(name, more) => {
+                Found::Tests { name, tests: more, targets: own } => {
                     let model = model.expect("such tests were read with it");
                     suites.push(name);
+                    targets.extend(own);
                     for (place, test) in record.add_model_tests(model, &more).into_iter().zip(more)
                     {
                         tests.extend((place == tests.len()).then_some(test));
@@ -96,8 +102,9 @@ impl<'a> Candidates<'a> {
                 }
             }
         }
+        let targets = Operator::ALL.iter().copied().filter(|it| targets.contains(it)).collect();
         if own_run.is_none() {
-            return Ok(Self { suites, record, kind: Kind::Model(tests) });
+            return Ok(Self { suites, record, kind: Kind::Model(tests), targets });
         }
         let columns = |run: &Run| {
             let suite = |name: &String| run.record.suites.iter().find(|it| it.name == *name);
@@ -112,7 +119,7 @@ impl<'a> Candidates<'a> {
             return Err(Error::Input(why));
         };
         record.tests = columns.iter().map(|&it| run.record.tests[it].clone()).collect();
-        Ok(Self { suites, record, kind: Kind::Stored(run, columns) })
+        Ok(Self { suites, record, kind: Kind::Stored(run, columns), targets })
     }
 
     /// Even a test of no steps takes time, and an imported one has no cost but that.
@@ -144,7 +151,7 @@ fn named<'a>(path: &Path, model: Option<&Model>, history: &'a History<'_>) -> Re
         _ if code::framework_of(path)?.is_some() => Err(Error::Input(format!(
             "no stored run has the tests of {name}: first run `sneakpath score --suite {name} --mutate PATH`"
         ))),
-        (_, Some(model)) => Ok(Found::Tests(name, suite_file::read(path, model)?.tests)),
+        (_, Some(model)) => in_file(path, model),
         (_, None) => Err(Error::Input(format!(
             "{name} needs its model: name it, or for another tool's report run `score --import` first"
         ))),
@@ -163,7 +170,7 @@ fn stored<'a>(run: &'a Run, suite: &'a Suite, model: Option<&Model>) -> Result<F
         )));
     };
     if Path::new(name).is_file() {
-        return Ok(Found::Tests(name.clone(), suite_file::read(Path::new(name), model)?.tests));
+        return in_file(Path::new(name), model);
     }
     let machine = Machine::new(model);
     let start = project::start(&machine)?;
@@ -178,7 +185,15 @@ fn stored<'a>(run: &'a Run, suite: &'a Suite, model: Option<&Model>) -> Result<F
             ))
         })
     };
-    Ok(Found::Tests(name.clone(), suite.tests.iter().map(test).collect::<Result<_>>()?))
+    let tests = suite.tests.iter().map(test).collect::<Result<_>>()?;
+    let targets = suite.circular.iter().filter_map(|name| name.parse().ok()).collect();
+    Ok(Found::Tests { name: name.clone(), tests, targets })
+}
+
+fn in_file<'a>(path: &Path, model: &Model) -> Result<Found<'a>> {
+    let suite = suite_file::read(path, model)?;
+    let (name, targets) = (path.display().to_string(), suite.recipe.targets());
+    Ok(Found::Tests { name, tests: suite.tests, targets })
 }
 
 /// A stored test, as far as today's model allows it.

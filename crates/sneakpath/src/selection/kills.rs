@@ -24,6 +24,8 @@ pub struct Kills {
     pub model_mutants: usize,
     pub code_mutants: usize,
     pub operators: BTreeSet<String>,
+    /// Whether a run had only some of its operators' mutants.
+    pub sampled: bool,
     /// Cells that were not run, or failed without the mutant too.
     pub unknown_cells: usize,
     /// Kills that no named test accounts for.
@@ -90,6 +92,7 @@ impl Kills {
         with_code: bool,
         seen: &mut HashSet<String>,
     ) {
+        self.sampled |= record.is_sampled;
         let places: HashMap<_, _> = columns.iter().copied().zip(0..).collect();
         let code = if with_code { &record.code_mutants[..] } else { &[] };
         for (is_code, mutants) in [(false, &record.model_mutants[..]), (true, code)] {

@@ -1,5 +1,7 @@
 //! How a suite was made. It holds no path or time, so that the same input gives the same bytes.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 use sneakpath_engine::{Criterion, Operator, Settings};
 
@@ -48,12 +50,21 @@ impl Recipe {
         }
     }
 
-    /// Those that this version knows.
-    pub fn criteria(&self) -> Vec<Criterion> {
-        self.criteria.iter().filter_map(|name| name.parse().ok()).collect()
+    /// Of tests from suites that were made to kill the mutants of these operators.
+    pub fn selected(targets: &[Operator]) -> Self {
+        Self {
+            criteria: targets.iter().take(1).map(|_| Criterion::Mutants.to_string()).collect(),
+            operators: targets.iter().map(Operator::to_string).collect(),
+            ..Self::by("select")
+        }
     }
 
-    pub fn operators(&self) -> Vec<Operator> {
-        self.operators.iter().filter_map(|name| name.parse().ok()).collect()
+    /// The operators whose mutants the suite was made to kill, of those that this version knows.
+    pub fn targets(&self) -> Vec<Operator> {
+        Criterion::targets(&known(&self.criteria), &known(&self.operators))
     }
+}
+
+fn known<T: FromStr>(names: &[String]) -> Vec<T> {
+    names.iter().filter_map(|name| name.parse().ok()).collect()
 }

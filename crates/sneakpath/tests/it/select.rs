@@ -202,3 +202,20 @@ fn unusable_requests_are_refused_with_the_reason() {
         sandbox.run(&format!("select {arguments}")).exits(2).complains(reason);
     }
 }
+
+#[test]
+fn a_selection_from_a_circular_suite_is_circular_too() {
+    let sandbox = Sandbox::door();
+    sandbox.run("generate --criterion transfer-faults -o all.json").exits(0);
+    sandbox.run("select --suite all.json -o few.json").exits(0);
+    let score = sandbox.run("score --suite few.json").exits(0);
+    score.prints("circular: few.json was made to kill the transfer mutants");
+}
+
+#[test]
+fn a_sample_of_the_mutants_proves_nothing_of_the_rest() {
+    let sandbox = door();
+    sandbox.run("score --impl door.py:Door --mutate --sample 2").exits(0);
+    let run = sandbox.run("select").exits(0).prints("Only some of their mutants were scored");
+    run.prints("No kill of those mutants is lost, and this is the fewest steps by what is known");
+}

@@ -16,10 +16,14 @@ pub fn reduce(inputs: &Inputs<'_>) -> Result<Chosen> {
     kills.suspects.iter().zip(kills.count()..).for_each(|(&test, own)| gains[test].push(own));
     let cover = Choice { gains: &gains, costs: &inputs.costs }.least_cover();
 
-    let is_least = cover.is_least && kills.unknown_cells == 0 && kills.suspects.is_empty();
+    let is_least =
+        cover.is_least && kills.unknown_cells == 0 && kills.suspects.is_empty() && !kills.sampled;
     let unit = inputs.candidates.unit();
-    let lost =
-        if kills.changed.is_empty() { "No kill is lost" } else { "No kill of that time is lost" };
+    let lost = match (kills.changed.is_empty(), kills.sampled) {
+        (false, _) => "No kill of that time is lost",
+        (_, true) => "No kill of those mutants is lost",
+        _ => "No kill is lost",
+    };
     let least = match (is_least, cover.is_least) {
         (true, _) => format!("proved to be the fewest {unit}s"),
         (_, true) => format!("the fewest {unit}s by what is known"),
@@ -73,6 +77,9 @@ fn basis(kills: &Kills) -> Vec<String> {
     };
     let mut lines = vec![format!("They kill {}, {source}.", Vec::from_iter(killed).join(" and "))];
     lines.push(format!("Operators: {}.", listed(&Vec::from_iter(&kills.operators))));
+    if kills.sampled {
+        lines.push("Only some of their mutants were scored; nothing is known of the rest.".into());
+    }
     if !kills.outdated.is_empty() {
         let files = listed(&Vec::from_iter(&kills.outdated));
         lines.push(format!(

@@ -111,7 +111,8 @@ impl Select {
         };
         if let Some(((project, tests), path)) = target.zip(self.output.as_deref()) {
             let tests = Vec::from_iter(chosen.tests.iter().map(|&test| tests[test].clone()));
-            suite_file::write(path, &project.model, &Recipe::by("select"), &tests)?;
+            let recipe = Recipe::selected(&inputs.candidates.targets);
+            suite_file::write(path, &project.model, &recipe, &tests)?;
         }
         let Inputs { candidates, costs, bar, .. } = inputs;
         drop(bar);
