@@ -26,6 +26,14 @@ pub fn generate(
     progress: &dyn Progress,
 ) -> Result<Generated, TooLarge> {
     let completeness = Completeness::of(space, criteria, settings, progress)?;
+    // With no other goal to plan for, millions of steps need not be followed through the graph.
+    if let Some(completeness) = &completeness
+        && criteria.iter().all(|criterion| criterion.is_classic())
+    {
+        let (new, coverage) = completeness.classic_suite(space, settings.seed, progress)?;
+        let tests = existing.iter().cloned().chain(new).collect();
+        return Ok(Generated { tests, coverage, tour: None });
+    }
     let goals = Goals::of(space, criteria, settings);
     let outcomes = witness::search_all(space, &goals.monitors, progress);
 

@@ -30,6 +30,7 @@ use crate::goal::{Coverage, Criterion, Guarantee, OpenGoal, Status, Tally};
 use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::space::{Edge, Label, Node, StateSpace, Walker};
+use crate::suite::Test;
 use classic::Suffixes;
 use mealy::{Exit, Input, State};
 use problem::Problem;
@@ -64,6 +65,26 @@ impl Completeness {
         let guarantee =
             Guarantee { states: mealy.len(), extra_states, stimuli: alphabet.len(), counts_reset };
         Ok(Some(Self { methods, problem: Problem::new(mealy, extra_states), alphabet, guarantee }))
+    }
+
+    /// The tests of the classic methods alone, and their coverage. These are complete by their
+    /// theorems, so the checker, which would double the time, only runs in debug builds.
+    pub fn classic_suite(
+        &self,
+        space: &StateSpace<'_>,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<(Vec<Test>, Coverage), TooLarge> {
+        let mut tests = Vec::new();
+        for &method in &self.methods {
+            let words = self.tests(space, method, seed, progress)?;
+            debug_assert!(checker::unconfirmed(&self.problem, &words).0.is_empty());
+            let test = |word: Vec<_>| Test::new(self.stimuli(&word).cloned().collect());
+            tests.extend(words.into_iter().map(test));
+        }
+        let mut coverage = Coverage::default();
+        self.tally(0, &mut coverage);
+        Ok((tests, coverage))
     }
 
     /// The tests of each method in turn.
@@ -127,12 +148,15 @@ impl Completeness {
         Ok(classic::suite(problem, &suffixes))
     }
 
-    fn path(&self, walker: &mut Walker<'_>, word: &[Input]) -> Vec<Edge> {
-        walker.follow(Node::START, word.iter().map(|input| &self.alphabet[input.index()]))
+    fn stimuli(&self, word: &[Input]) -> impl Iterator<Item = &Stimulus> {
+        word.iter().map(|input| &self.alphabet[input.index()])
     }
 
-    /// Adds a row for each method. Its goals are the transitions of the minimised unfolding, and
-    /// the checker decides which of them the tests confirm.
+    fn path(&self, walker: &mut Walker<'_>, word: &[Input]) -> Vec<Edge> {
+        walker.follow(Node::START, self.stimuli(word))
+    }
+
+    /// Adds what the checker finds of any tests.
     pub fn measure(
         &self,
         walker: &mut Walker<'_>,
@@ -145,14 +169,18 @@ impl Completeness {
         let inputs: Vec<_> = walker.labels().map(|label| place(label).map(Input::new)).collect();
         let words = paths.iter().map(|path| path.iter().map_while(|it| inputs[it.label.index()]));
         let (open, _) = checker::unconfirmed_by(&self.problem, words);
-        let covered = self.problem.mealy.exits().count() - open.len();
+        self.tally(open.len(), coverage);
         for &criterion in &self.methods {
-            coverage
-                .by_criterion
-                .push((criterion, Tally { covered, uncovered: open.len(), ..Tally::default() }));
             coverage.open.extend(open.iter().map(|&exit| self.open_goal(walker, criterion, exit)));
         }
-        coverage.guarantee = (open.is_empty() && covered > 0).then(|| self.guarantee.clone());
+    }
+
+    /// Adds a row for each method. Its goals are the transitions of the minimised unfolding.
+    fn tally(&self, uncovered: usize, coverage: &mut Coverage) {
+        let covered = self.problem.mealy.exits().count() - uncovered;
+        let tally = Tally { covered, uncovered, ..Tally::default() };
+        coverage.by_criterion.extend(self.methods.iter().map(|&method| (method, tally)));
+        coverage.guarantee = (uncovered == 0 && covered > 0).then(|| self.guarantee.clone());
     }
 
     fn open_goal(

@@ -43,7 +43,7 @@ impl Tally {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Coverage {
     /// `default` appears as its parts.
     pub by_criterion: Vec<(Criterion, Tally)>,
@@ -99,8 +99,7 @@ pub(crate) fn measure(
             _ => Some(Status::Unknown),
         }
     };
-    let mut coverage =
-        Coverage { by_criterion: Vec::new(), open: Vec::new(), unlisted: 0, guarantee: None };
+    let mut coverage = Coverage::default();
     for &(criterion, unlisted) in &goals.criteria {
         let mut tally = Tally { unknown: unlisted, ..Tally::default() };
         for goal in goals.goals.iter().filter(|goal| goal.criterion == criterion) {

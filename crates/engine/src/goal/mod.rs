@@ -76,7 +76,11 @@ impl Criterion {
 
     /// Whether this is a complete method. Those have a checker in place of monitors.
     pub fn is_complete(self) -> bool {
-        matches!(self, Self::W | Self::Wp | Self::Hsi | Self::Complete)
+        self.is_classic() || self == Self::Complete
+    }
+
+    pub(crate) fn is_classic(self) -> bool {
+        matches!(self, Self::W | Self::Wp | Self::Hsi)
     }
 
     /// Whether another seed may give another suite: by walks, by tuning or by a sample of goals.

@@ -134,8 +134,10 @@ proptest! {
         let model = load(&text);
         let space = explore(&model);
         for method in METHODS {
-            let Generated { tests, coverage, .. } = make(&space, method, extra).unwrap();
-            let guarantee = coverage.guarantee.expect("the checker accepts the suite");
+            let Generated { tests, coverage: claimed, .. } = make(&space, method, extra).unwrap();
+            let checked = coverage(&space, &[method], &with_extra(extra), &[&tests], &Silent).unwrap();
+            prop_assert_eq!(&checked[0].by_criterion, &claimed.by_criterion);
+            let guarantee = claimed.guarantee.expect("the suite is said to be complete");
             let exist = Impostors::exist(&table, &tests, guarantee.states + extra, !has_outputs);
             prop_assert!(!exist, "{method} with {extra} extra:\n{text}");
         }
