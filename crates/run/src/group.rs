@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -48,6 +48,10 @@ fn running() -> MutexGuard<'static, Vec<Pid>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Held while a child is not yet among the running, so that a signal cannot miss it. Workers share
+/// it, since starting a short test takes as long as running it.
+static BIRTHS: RwLock<()> = RwLock::new(());
+
 /// A child and all that it starts. Dropping it ends them.
 pub(crate) struct Group {
     pub leader: Child,
@@ -61,8 +65,7 @@ impl Group {
         let idle = idle_watchdogs().pop();
         let alive = idle.and_then(|mut idle| matches!(idle.try_wait(), Ok(None)).then_some(idle));
         let mut watchdog = alive.map_or_else(new_watchdog, Ok)?;
-        // Locked from the start, so that a signal cannot miss a child that is being born.
-        let mut running = running();
+        let birth = BIRTHS.read().unwrap_or_else(PoisonError::into_inner);
         let leader = match command.process_group(0).spawn() {
             Ok(leader) => leader,
             Err(error) => {
@@ -71,8 +74,8 @@ impl Group {
             }
         };
         let is_guarded = guard(&mut watchdog, &leader.id().to_string());
-        running.push(Pid::from_child(&leader));
-        drop(running);
+        running().push(Pid::from_child(&leader));
+        drop(birth);
         let group = Self { leader, watchdog: Some(watchdog), is_killed: false };
         is_guarded.map(|()| group)
     }
@@ -141,8 +144,9 @@ fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) {
 
 /// Ends every child, and then this process.
 pub(crate) fn exit_with_children(status: i32) -> ! {
-    // The lock is never released, so no thread starts another child,
+    // The locks are never released, so no thread starts another child,
     // or gets to report the death of this one as a crash.
+    let _births = BIRTHS.write().unwrap_or_else(PoisonError::into_inner);
     let running = running();
     end(&running);
     std::process::exit(status)
