@@ -20,7 +20,7 @@
    * A job's `kind` is the same each time that the same code starts it.
    * @typedef {{ kind: string, began: number }} Job
    * @type {{ jobs: Set<Job>, starts: Map<string, number>, changes: number, wake: () => void,
-   *   roots: Set<Document | ShadowRoot> }}
+   *   roots: Set<Document | ShadowRoot>, targets?: EventTarget[], hasMissed?: boolean }}
    */
   const work = sharedWork() ?? {
     jobs: new Set(),
@@ -232,6 +232,24 @@
     });
   }
 
+  /** A widget may move once it is aimed at. The page must not see the click that misses it. */
+  function watchClicks() {
+    const check = (/** @type {Event} */ event) => {
+      if (!event.isTrusted) return;
+      if (event.type === "pointerdown" && work.targets) {
+        work.hasMissed = !work.targets.some((it) => event.composedPath().includes(it));
+        work.targets = undefined;
+      }
+      if (!work.hasMissed) return;
+      event.stopImmediatePropagation();
+      // Else no `mousedown` would follow, which alone can keep the focus where it is.
+      if (event.type !== "pointerdown") event.preventDefault();
+    };
+    for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"]) {
+      addEventListener(type, check, true);
+    }
+  }
+
   /** Lets the tasks run that are queued by now. */
   function turn() {
     return new Promise((resolve) => {
@@ -268,7 +286,7 @@
       }
     }
     const busy = left() > 0 ? { endless: [], slow: [] } : culprits(pending(), bound);
-    return { gui: page.sneakpath.gui(), busy };
+    return { gui: page.sneakpath.gui(), busy, has_missed: work.hasMissed === true };
   }
 
   /** The kinds of job that kept the page from rest. @param {Job[]} pending @param {number} bound */
@@ -335,14 +353,17 @@
   /**
    * Does what comes before an action's mouse and key events.
    * @param {string} verb @param {any} locator @param {string} text
+   * @param {boolean} mustHit Whether a click on anything else is held back.
    */
-  function prepare(verb, locator, text) {
+  function prepare(verb, locator, text, mustHit) {
     endAnimations();
+    [work.targets, work.hasMissed] = [undefined, false];
     const { element, host, warning, missing } = page.sneakpath.find(locator);
     if (missing) return { missing };
     if (host && !page.sneakpath.isRevealed(element)) {
       return { ...page.sneakpath.aim(host), needs_hover: true };
     }
+    if (mustHit) work.targets = [element, ...(element.labels ?? [])];
     return { warning, ...ready(verb, element, text) };
   }
 
@@ -374,5 +395,6 @@
   watchAnimations();
   watchDocument();
   watchLeaving();
+  watchClicks();
   page.sneakpathDriver = { work, settle, prepare, leave };
 })();

@@ -33,10 +33,16 @@ struct Prepared {
     y: f64,
 }
 
-pub(super) fn make(tab: &mut Tab, origin: &str, gesture: &Gesture) -> Result<Outcome, Fault> {
+/// With `must_hit`, a click that misses its widget is kept from the page.
+pub(super) fn make(
+    tab: &mut Tab,
+    origin: &str,
+    gesture: &Gesture,
+    must_hit: bool,
+) -> Result<Outcome, Fault> {
     let (verb, widget, text) = gesture.parts();
     let prepared = match widget {
-        Some(widget) => prepare(tab, verb, widget, text)?,
+        Some(widget) => prepare(tab, verb, widget, text, must_hit)?,
         None => Prepared::default(),
     };
     if let Some(why) = prepared.missing {
@@ -60,13 +66,19 @@ pub(super) fn make(tab: &mut Tab, origin: &str, gesture: &Gesture) -> Result<Out
     Ok(Outcome::Made(prepared.warning))
 }
 
-fn prepare(tab: &mut Tab, verb: &str, widget: &Locator, text: &str) -> Result<Prepared, Fault> {
+fn prepare(
+    tab: &mut Tab,
+    verb: &str,
+    widget: &Locator,
+    text: &str,
+    must_hit: bool,
+) -> Result<Prepared, Fault> {
     let Locator { role, name, nth } = widget;
     let locator = match role.as_str() {
         "css" => json!({ "css": name, "nth": nth }),
         _ => json!({ "role": role, "name": name, "nth": nth }),
     };
-    let call = format!("sneakpathDriver.prepare(...{})", json!([verb, locator, text]));
+    let call = format!("sneakpathDriver.prepare(...{})", json!([verb, locator, text, must_hit]));
     for _ in 0..=MOST_HOVERS {
         let prepared: Prepared = serde_json::from_value(tab.evaluate(&call)?)
             .map_err(|error| Fault::Thrown(error.to_string()))?;

@@ -23,6 +23,8 @@ use crate::{Settings, Target};
 const DRIVER_SCRIPT: &str = include_str!("../../drivers/web/driver.js");
 /// A page that goes on loading others is read as it is after so many.
 const MOST_LOADS: usize = 10;
+/// The last click goes to whatever is there, such as a cover that shows on hover.
+const MOST_AIMS: usize = 3;
 const STORES: &str = "local_storage,indexeddb,cache_storage,service_workers,file_systems";
 
 pub struct Page {
@@ -48,6 +50,7 @@ pub struct Page {
 struct Rest {
     gui: Gui,
     busy: Busy,
+    has_missed: bool,
 }
 
 impl Page {
@@ -119,13 +122,21 @@ impl Page {
     pub(super) fn attempt(&mut self, action: &Action) -> Result<Option<String>, Breakdown> {
         self.begin_step();
         for gesture in &action.gestures {
-            self.tab.deadline = Instant::now() + self.step_deadline;
-            let outcome = gestures::make(&mut self.tab, &self.site.origin, gesture);
-            match outcome.map_err(|fault| self.explain(fault))? {
-                Outcome::Made(warning) => warning.into_iter().for_each(|it| self.warn(it)),
-                Outcome::Impossible(why) => return Ok(Some(format!("cannot {gesture}: {why}"))),
+            for aim in 1..=MOST_AIMS {
+                self.tab.deadline = Instant::now() + self.step_deadline;
+                let outcome =
+                    gestures::make(&mut self.tab, &self.site.origin, gesture, aim < MOST_AIMS);
+                match outcome.map_err(|fault| self.explain(fault))? {
+                    Outcome::Made(warning) => warning.into_iter().for_each(|it| self.warn(it)),
+                    Outcome::Impossible(why) => {
+                        return Ok(Some(format!("cannot {gesture}: {why}")));
+                    }
+                }
+                let has_missed = self.settle().map_err(|fault| self.explain(fault))?;
+                if !has_missed {
+                    break;
+                }
             }
-            self.settle().map_err(|fault| self.explain(fault))?;
         }
         Ok(None)
     }
@@ -245,7 +256,8 @@ impl Page {
     }
 
     /// Waits until the page is at rest, through any pages that it loads, and reads it.
-    fn settle(&mut self) -> Result<(), Fault> {
+    /// Says whether the last click missed its widget.
+    fn settle(&mut self) -> Result<bool, Fault> {
         let mut outcome = Ok(Value::Null);
         for _ in 0..MOST_LOADS {
             self.tab.await_loading(Instant::now() + self.bound)?;
@@ -259,7 +271,7 @@ impl Page {
                 Err(fault) => return Err(fault),
             }
         }
-        let Rest { gui, busy } =
+        let Rest { gui, busy, has_missed } =
             serde_json::from_value(outcome?).map_err(|error| Fault::Thrown(error.to_string()))?;
         if !busy.is_empty() {
             self.warn(format!(
@@ -272,7 +284,7 @@ impl Page {
         self.tab.close_popups()?;
         self.gui = gui;
         self.gui.lines.extend_from_slice(&self.tab.dialogs);
-        Ok(())
+        Ok(has_missed)
     }
 
     fn explain(&mut self, fault: Fault) -> Breakdown {

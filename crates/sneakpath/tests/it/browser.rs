@@ -284,7 +284,7 @@ fn assert_unasked(other: &TcpListener) {
 
 #[test]
 fn a_restless_page_is_read_and_an_endless_loop_is_a_hang() {
-    let page = r#"<p id=clock></p><button onclick="alert(1)">Go</button>
+    let page = r#"<p id=clock>0</p><button onclick="alert(1)">Go</button>
         <button onclick="for (;;);">Loop</button><script>
         setInterval(() => { clock.textContent = Date.now() }, 20)
         const draw = () => requestAnimationFrame(draw); draw()
@@ -295,6 +295,15 @@ fn a_restless_page_is_read_and_an_endless_loop_is_a_hang() {
     assert!(matches!(visit.breaks(r#"click button "Loop""#), Breakdown::Hang(_)));
     visit.page.reset().unwrap();
     visit.gives(r#"click button "Go""#, r#"alert "1""#);
+}
+
+#[test]
+fn a_widget_that_moves_away_from_a_click_is_aimed_at_again() {
+    // As the pointer arrives, another button takes the place of the one that was aimed at.
+    let page = r#"<p><button id=wrong hidden onclick="log.append('wrong ')">Undo it all</button></p>
+        <p><button onclick="log.append('right')">Go</button></p><p id=log></p>
+        <script>addEventListener('mousemove', () => { wrong.hidden = false })</script>"#;
+    Visit::to(&[("index.html", page)]).gives(r#"click button "Go""#, r#"text "right""#);
 }
 
 const COUNTER: &str = r#"machine Counter
