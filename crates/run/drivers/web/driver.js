@@ -363,7 +363,7 @@
     if (host && !page.sneakpath.isRevealed(element)) {
       return { ...page.sneakpath.aim(host), needs_hover: true };
     }
-    if (mustHit) work.targets = [element, ...(element.labels ?? [])];
+    if (mustHit) work.targets = page.sneakpath.clickTargets(element);
     return { warning, ...ready(verb, element, text) };
   }
 

@@ -380,10 +380,17 @@
     return { ...near[0], warning: `${missing.missing}, so ${taken} is taken for it` };
   }
 
+  /**
+   * A styled check box is often out of sight, and its label is what one clicks.
+   * @param {any} element
+   */
+  function clickTargets(element) {
+    return [element, ...(element.labels ?? [])];
+  }
+
   /** @param {any} element @returns {{ x?: number, y?: number, missing?: string }} */
   function aim(element) {
-    // A styled check box is often out of sight, and its label is what one clicks.
-    const stands = [element, ...(element.labels ?? [])];
+    const stands = clickTargets(element);
     const holds = (/** @type {any} */ node) => {
       while (node && !stands.includes(node))
         node = node.assignedSlot ?? node.parentNode ?? node.host;
@@ -411,5 +418,5 @@
     return { missing: "it is covered by something else, or has no size" };
   }
 
-  Object.assign(globalThis, { sneakpath: { gui, find, isRevealed, aim } });
+  Object.assign(globalThis, { sneakpath: { gui, find, isRevealed, clickTargets, aim } });
 })();

@@ -16,7 +16,7 @@ use super::connection::Fault;
 use super::gestures::{self, Outcome};
 use super::site::Site;
 use super::tab::Tab;
-use super::{Action, Gui, PAGE_SCRIPT};
+use super::{Action, Gesture, Gui, PAGE_SCRIPT};
 use crate::invocation::Environment;
 use crate::{Settings, Target};
 
@@ -122,20 +122,24 @@ impl Page {
     pub(super) fn attempt(&mut self, action: &Action) -> Result<Option<String>, Breakdown> {
         self.begin_step();
         for gesture in &action.gestures {
-            for aim in 1..=MOST_AIMS {
-                self.tab.deadline = Instant::now() + self.step_deadline;
-                let outcome =
-                    gestures::make(&mut self.tab, &self.site.origin, gesture, aim < MOST_AIMS);
-                match outcome.map_err(|fault| self.explain(fault))? {
-                    Outcome::Made(warning) => warning.into_iter().for_each(|it| self.warn(it)),
-                    Outcome::Impossible(why) => {
-                        return Ok(Some(format!("cannot {gesture}: {why}")));
-                    }
-                }
-                let has_missed = self.settle().map_err(|fault| self.explain(fault))?;
-                if !has_missed {
-                    break;
-                }
+            if let Some(why) = self.make(gesture).map_err(|fault| self.explain(fault))? {
+                return Ok(Some(format!("cannot {gesture}: {why}")));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Aims again after a miss. Gives the reason, if it cannot be made.
+    fn make(&mut self, gesture: &Gesture) -> Result<Option<String>, Fault> {
+        for aim in 1..=MOST_AIMS {
+            self.tab.deadline = Instant::now() + self.step_deadline;
+            match gestures::make(&mut self.tab, &self.site.origin, gesture, aim < MOST_AIMS)? {
+                Outcome::Made(warning) => warning.into_iter().for_each(|it| self.warn(it)),
+                Outcome::Impossible(why) => return Ok(Some(why)),
+            }
+            let has_missed = self.settle()?;
+            if !has_missed {
+                break;
             }
         }
         Ok(None)
