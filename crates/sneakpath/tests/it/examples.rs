@@ -35,7 +35,7 @@ fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
-fn examples() -> Vec<String> {
+pub fn examples() -> Vec<String> {
     let mut names = names_in(Path::new(EXAMPLES));
     names.retain(|name| !name.starts_with(['.', '_']) && Path::new(EXAMPLES).join(name).is_dir());
     names.retain(|name| name != "c_programs");
@@ -44,7 +44,7 @@ fn examples() -> Vec<String> {
 }
 
 /// Any source that is not listed as special counts, so a new one cannot be forgotten.
-fn targets_of(example: &str) -> Vec<String> {
+pub fn targets_of(example: &str) -> Vec<String> {
     let folder = Path::new(EXAMPLES).join(example);
     let mut targets = Vec::new();
     for name in names_in(&folder) {

@@ -50,6 +50,7 @@ mod shards;
 mod simulate;
 mod slurm;
 mod slurm_cluster;
+mod snapshots;
 mod stand_ins;
 mod states;
 mod stats;

@@ -1,0 +1,128 @@
+//! The commands that run Python, Java, Node, C or Rust.
+
+use super::Transcript;
+use crate::conformance::node_modules;
+use crate::examples::targets_of;
+use crate::sandbox::{DOOR, DOOR_CLASS, Sandbox};
+
+fn with_tools(sandbox: Sandbox) -> Transcript {
+    Transcript::new(sandbox, ("NODE_PATH", node_modules().into()))
+}
+
+// The notes need a browser.
+for_each_example!(test_every_implementation:
+    account atm cd_player cruise_control inres_initiator inres_responder library_api list_iterator
+    lru_cache ordset pop3 scp tftp traffic_lights; except notes
+);
+
+fn test_every_implementation(example: &str) {
+    let flags = match example {
+        "cruise_control" => " --budget 2000 --criterion transitions",
+        _ => "",
+    };
+    let mut transcript = with_tools(Sandbox::example(example));
+    transcript.sandbox.run(&format!("generate -o suite.json{flags}")).exits(0);
+    let test = "test --suite suite.json --effort 0 --json";
+    let targets = targets_of(example);
+    if targets.is_empty() {
+        transcript.run(test, 0);
+    }
+    for target in targets {
+        let is_faulty = target.to_lowercase().starts_with("faulty");
+        transcript.run(&format!("{test} --impl {target}"), is_faulty.into());
+    }
+    transcript.matches(&format!("test_{example}"));
+}
+
+#[test]
+fn test() {
+    with_tools(Sandbox::atm())
+        .both("test --effort 500steps", 0)
+        .run("test --impl faulty_atm.py --effort 0 --junit junit.xml", 1)
+        .file("junit.xml")
+        .run("test --criterion transitions -- python3 adapter.py", 0)
+        .both("test --criterion transitions --impl missing.py", 3)
+        .matches("test");
+}
+
+/// The second run reuses the results that the first stored.
+fn mutate(language: &str, target: &str, sample: usize) {
+    let suites = "--criterion states,transitions --operators missing,all";
+    with_tools(Sandbox::atm())
+        .both(&format!("score --impl {target} --mutate --sample {sample} {suites}"), 0)
+        .matches(&format!("mutate_{language}"));
+}
+
+#[test]
+fn mutate_python() {
+    mutate("python", "atm.py", 40);
+}
+
+#[test]
+fn mutate_java() {
+    mutate("java", "Atm.java", 12);
+}
+
+#[test]
+fn mutate_javascript() {
+    mutate("javascript", "atm.mjs", 12);
+}
+
+#[test]
+fn mutate_c() {
+    mutate("c", "atm.c", 12);
+}
+
+#[test]
+fn mutate_rust() {
+    mutate("rust", "rust", 12);
+}
+
+#[test]
+fn own_tests() {
+    let code = "export function fee(age) {\n  return age < 18 ? 0 : 5;\n}\n";
+    let tests = "import assert from 'node:assert';
+import test from 'node:test';
+import { fee } from './fee.mjs';
+test('child', () => assert.equal(fee(10), 0));
+test('adult', () => assert.equal(fee(30), 5));
+";
+    with_tools(Sandbox::with(&[("fee.mjs", code), ("fee.test.mjs", tests)]))
+        .both("score --suite fee.test.mjs --mutate fee.mjs --operators ror,lvr", 0)
+        .both("select --suite fee.test.mjs", 0)
+        .matches("own_tests");
+}
+
+#[test]
+fn harden_and_report() {
+    with_tools(Sandbox::door())
+        .run("generate --criterion states -o weak.json", 0)
+        .both("harden --impl door.py --mutate --suite weak.json -o strong.json", 0)
+        .file("strong.json")
+        .run("score --impl door.py --mutate --suite weak.json --suite strong.json", 0)
+        .both("report", 0)
+        .head(3)
+        .file(".sneakpath/report.html")
+        .matches("harden_and_report");
+}
+
+#[test]
+fn study() {
+    let design = "subjects = [{ path = 'door.sneak', impl = 'door.py:Door' }]
+techniques = ['states', 'transitions']
+mutants = 'code'
+";
+    with_tools(Sandbox::with(&[("door.sneak", DOOR), ("door.py", DOOR_CLASS), ("s.toml", design)]))
+        .rounding()
+        .both("study s.toml", 0)
+        .matches("study_code");
+}
+
+#[test]
+fn export_for_an_implementation() {
+    let mut transcript = with_tools(Sandbox::atm());
+    for target in ["atm.py", "Atm.java", "atm.mjs", "atm.c", "rust"] {
+        transcript.head(40).run(&format!("export --criterion states --impl {target}"), 0);
+    }
+    transcript.matches("export_implementations");
+}
