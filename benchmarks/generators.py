@@ -15,7 +15,7 @@ WP_PEERS = ROOT / "benchmarks" / "wp_peers"
 # A peer is stopped after so many CPU seconds.
 LIMIT = 60
 # With an extra state, the Wp suite of a larger model has billions of steps.
-MOST_STATES_FOR_EXTRA = 100
+MAX_STATES_FOR_EXTRA = 100
 # The printer controller's Wp suite is longer than the default budget allows.
 BUDGET = ["--budget", "1000000"]
 WRITE = ["--output", os.devnull]
@@ -45,7 +45,7 @@ def compare_wp(tables: dict[Path, MealyTable], folder: Path) -> None:
     lengths, times = [], []
     for extra in ("0", "1"):
         for model, table in tables.items():
-            if extra != "0" and len(table.rows) > MOST_STATES_FOR_EXTRA:
+            if extra != "0" and len(table.rows) > MAX_STATES_FOR_EXTRA:
                 continue
             text.write_text(table.as_text())
             options = ["wp", "--extra-states", extra, *BUDGET]

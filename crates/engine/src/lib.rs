@@ -1,68 +1,46 @@
 //! Exploration, test generation and model mutation. Internal to Sneakpath: nothing here is stable.
 
 mod budget;
-mod census;
-mod complete;
-mod control;
-mod deep;
-mod event_pool;
 mod execute;
-mod findings;
-mod generate;
-mod goal;
-mod guard;
-mod implementation;
-mod matrix;
-mod monitor;
-mod mutation;
+mod explore;
+pub mod generate;
+mod mealy;
 #[doc(hidden)]
 pub mod named;
-mod operator;
 mod parallel;
-mod plan;
-mod pool;
-mod postman;
 mod progress;
-mod prospect;
-mod random;
-mod replay;
 mod score;
-mod scoring;
-mod selection;
 mod settings;
-mod shortcuts;
-mod space;
-mod structure;
 mod suite;
-mod tables;
-mod witness;
 
 pub use budget::Budget;
-pub use census::Census;
-pub use complete::TooLarge;
-pub use event_pool::{EventPool, EventSuite};
-pub use execute::{
-    Breach, Depth, Effort, Ending, Examiner, Failure, Helpers, Judge, Miss, Notes, Oracle, Refusal,
-    RunError, RunOptions, Simulation, Site, StandIn, Started, Stopwatch, Symptom, Unevaluated,
-    Unseen, Verdicts, run_tests,
+pub use execute::implementation::{
+    Batch, BatchCall, Check, Implementation, ImplementationError, Reply,
 };
-pub use findings::{Finding, findings};
-pub use generate::{Generated, coverage, generate};
-pub use goal::{Coverage, Criterion, Guarantee, OpenGoal, Status, Tally};
-pub use implementation::{Batch, BatchCall, Breakdown, Check, Implementation, Reply};
-pub use matrix::{Cause, Cell, KillMatrix};
-pub use mutation::Mutant;
-pub use operator::Operator;
+pub use execute::short_killers::ShortKillers;
+pub use execute::{
+    Breach, Culprit, Depth, Effort, Ending, Failure, Helpers, Judge, Miss, Notes, Oracle, Refusal,
+    RunError, RunOptions, Simulation, StandIn, Started, Stopwatch, Symptom, Unevaluated, Unseen,
+    VerdictRunner, Verdicts, run_tests,
+};
+pub use explore::findings::{Finding, findings};
+pub use explore::space::{FaultTrace, Purpose, StateSpace};
+pub use generate::candidates::CandidateTests;
+pub use generate::event_pool::{EventPool, EventSuite};
+pub use generate::goal::{Coverage, Criterion, Guarantee, OpenGoal, Status, Tally};
+pub use generate::pool::adequate_suites;
+pub use generate::random::random_like;
+pub use generate::suites::{Generated, coverage, generate};
+pub use generate::tour::{SingleTest, Tour};
+pub use mealy::complete::TooLarge;
+pub use mealy::transfer_count::TransferCount;
 pub use parallel::STACK_BYTES;
-pub use pool::adequate_suites;
-pub use postman::{SingleTest, Tour};
 pub use progress::{Progress, Silent};
-pub use prospect::Prospector;
-pub use random::random_like;
-pub use score::{Fate, Overlap, Scores, Share};
-pub use scoring::Scoring;
-pub use selection::{Choice, Cover, fittest_within, random_within};
+pub use score::arithmetic::{Fate, Overlap, Scores, Share};
+pub use score::matrix::{Cause, Cell, KillMatrix};
+pub use score::model::Scoring;
+pub use score::mutation::Mutant;
+pub use score::operator::Operator;
+pub use score::selection::{Choice, Cover, fittest_within, random_within};
 pub use settings::{Settings, Walks};
-pub use shortcuts::Shortcuts;
-pub use space::{FaultTrace, Purpose, StateSpace};
 pub use suite::{Observing, Test, count_steps};

@@ -4,8 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use crate::explore::space::Walker;
 use crate::progress::Progress;
-use crate::space::Walker;
 
 /// For a worker. Expressions are read, compiled and evaluated by recursion,
 /// as deep as the readers allow.

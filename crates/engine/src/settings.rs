@@ -1,6 +1,6 @@
 //! The choices that, with the model and the budget, determine a result.
 
-use crate::operator::Operator;
+use crate::score::operator::Operator;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {

@@ -1,10 +1,10 @@
 //! One step's input as the interpreter takes it, and the way to and from its names.
 
 use crate::diagnostic::closest;
-use crate::id::InputId;
+use crate::model::id::InputId;
 use crate::model::{Model, Parameter};
 use crate::types::Args;
-use crate::value::{Call, Value, split_arguments};
+use crate::types::value::{Call, Value, split_arguments};
 
 /// An input with the slots of its arguments, or a wait with its milliseconds.
 #[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -154,22 +154,4 @@ fn milliseconds(text: &str) -> Option<u64> {
     let (_, scale) = units.into_iter().find(|(name, _)| unit.trim().eq_ignore_ascii_case(name))?;
     let ms = number.trim().replace('_', "").parse::<f64>().ok()? * scale;
     (ms >= 0.0 && (ms - ms.round()).abs() < 1e-6).then(|| ms.round() as u64)
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{Model, Source};
-
-    #[test]
-    fn steps_that_repeat_are_shown_once_with_their_count() {
-        let model =
-            Model::load(vec![Source::new("m.sneak", "input a, b\ninitial S\nS : a, b")]).unwrap();
-        let shown = |letters: &str| {
-            let steps = letters.chars().map(|it| model.parse_step(&it.to_string()).unwrap());
-            model.show_steps(&steps.collect::<Vec<_>>())
-        };
-        assert_eq!(shown("aaabab"), "a x3, b, a, b");
-        assert_eq!(shown("baabaabaabaabb"), "(b, a x2) x4, b x2");
-        assert_eq!(shown(""), "");
-    }
 }

@@ -3,12 +3,13 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::terminal;
+use sneakpath_app::terminal::Out;
 use sneakpath_engine::STACK_BYTES;
 
+use crate::commands;
 use crate::completions::Completions;
-use crate::error::{Error, Result, Status};
-use crate::terminal::Out;
-use crate::{commands, terminal};
 
 /// Model-based testing: short, strong tests from a state model, measured by mutation.
 #[derive(Parser)]
@@ -35,7 +36,7 @@ struct Cli {
 
     /// The number of workers [default: one for each core, or fewer for an implementation]
     #[arg(long, short, global = true, value_name = "N", display_order = 100)]
-    #[arg(value_parser = crate::values::jobs)]
+    #[arg(value_parser = sneakpath_app::project::flag_values::jobs)]
     jobs: Option<u16>,
 }
 

@@ -3,11 +3,10 @@
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 use serde_json::json;
+use sneakpath_app::error::Status;
+use sneakpath_app::project::flag_values::Operators;
+use sneakpath_app::terminal::Out;
 use sneakpath_engine::{Criterion, Oracle};
-
-use crate::error::Status;
-use crate::terminal::Out;
-use crate::values::Operators;
 
 /// Print a script with which a shell completes commands and flags
 #[derive(clap::Args)]

@@ -52,49 +52,10 @@
 
 #![warn(missing_docs)]
 
-mod analysis;
-mod characteristics;
 mod cli;
-mod cluster;
-mod code;
-mod code_options;
-mod codegen;
 mod commands;
 mod completions;
-mod config;
-mod document;
-mod drawing;
-mod error;
-mod examples;
-mod exchange;
-mod export;
-mod files;
-mod goals;
-mod implementation;
-mod items;
-mod junit;
 mod library;
-mod measure;
-mod options;
-mod output;
-mod progress;
-mod project;
-mod record;
-mod report;
-mod scores;
-mod secrets;
-mod selection;
-mod shards;
-mod sheet;
-mod spelling;
-mod store;
-mod study;
-mod subject;
-mod suite_file;
-mod terminal;
-mod test_record;
-mod values;
-mod wording;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -5,7 +5,7 @@ use statrs::function::factorial::ln_factorial;
 
 use crate::describe::{centred, dot, squares, varies};
 use crate::distribution::{f_tail, normal_critical};
-use crate::outcome::{ALPHA, Estimate, Method, Outcome, Undefined, require};
+use crate::outcome::{ALPHA, Computed, Estimate, Method, Undefined, require};
 use crate::ranks::Ranks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -17,11 +17,11 @@ pub struct Correlation {
     pub method: Method,
 }
 
-pub fn pearson(x: &[f64], y: &[f64]) -> Outcome<Correlation> {
+pub fn pearson(x: &[f64], y: &[f64]) -> Computed<Correlation> {
     Ok(tested(coefficient(x, y)?, x.len(), 1.0))
 }
 
-pub fn spearman(x: &[f64], y: &[f64]) -> Outcome<Correlation> {
+pub fn spearman(x: &[f64], y: &[f64]) -> Computed<Correlation> {
     let (x, y) = (Ranks::new(x), Ranks::new(y));
     let rho = coefficient(&x.of, &y.of)?;
     // Bonett and Wright's variance.
@@ -36,7 +36,7 @@ pub fn spearman(x: &[f64], y: &[f64]) -> Outcome<Correlation> {
     Ok(Correlation { p: directions * one_way, method: Method::Exact, ..approximate })
 }
 
-fn coefficient(x: &[f64], y: &[f64]) -> Outcome<f64> {
+fn coefficient(x: &[f64], y: &[f64]) -> Computed<f64> {
     require(x.len() == y.len(), Undefined::InvalidInput)?;
     require(x.len() >= 3, Undefined::TooFewObservations)?;
     require(varies(x) && varies(y), Undefined::ZeroVariance)?;

@@ -11,7 +11,7 @@ pub const ALPHA: f64 = 0.05;
 /// The square of a product of three such numbers is still far from overflow.
 pub const LARGEST: f64 = 1e30;
 
-pub type Outcome<T> = Result<T, Undefined>;
+pub type Computed<T> = Result<T, Undefined>;
 
 /// Why the data do not allow a procedure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -67,12 +67,12 @@ impl fmt::Display for Undefined {
 
 impl std::error::Error for Undefined {}
 
-pub(crate) fn require(holds: bool, otherwise: Undefined) -> Outcome<()> {
+pub(crate) fn require(holds: bool, otherwise: Undefined) -> Computed<()> {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
 /// Serialises as the result itself, or as `{undefined, explanation}`.
-pub struct Reported<'a, T>(pub &'a Outcome<T>);
+pub struct Reported<'a, T>(pub &'a Computed<T>);
 
 impl<T: Serialize> Serialize for Reported<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -81,7 +81,7 @@ impl<T: Serialize> Serialize for Reported<'_, T> {
 }
 
 pub(crate) fn reported<T: Serialize, S: Serializer>(
-    outcome: &Outcome<T>,
+    outcome: &Computed<T>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     match outcome {
@@ -168,7 +168,7 @@ pub struct Coefficient {
     /// Missing where the column is collinear or separates the outcomes.
     pub estimate: Option<f64>,
     #[serde(flatten, serialize_with = "reported")]
-    pub test: Outcome<Wald>,
+    pub test: Computed<Wald>,
 }
 
 /// A coefficient against zero, and its interval.

@@ -4,11 +4,11 @@
 use serde::Serialize;
 
 use crate::describe::{mean, squares, variation, varies};
-use crate::design::{Column, Design};
 use crate::distribution::normal_critical;
-use crate::newton::{maximise, probability};
-use crate::outcome::{ALPHA, Outcome, Undefined, reported, require};
-use crate::qr::Qr;
+use crate::outcome::{ALPHA, Computed, Undefined, reported, require};
+use crate::regression::design::{Column, Design};
+use crate::regression::newton::{maximise, probability};
+use crate::regression::qr::Qr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct PowerGoal {
@@ -32,7 +32,7 @@ pub struct Requirement {
     pub name: String,
     pub dichotomous: bool,
     #[serde(flatten, serialize_with = "reported")]
-    pub need: Outcome<Need>,
+    pub need: Computed<Need>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -64,7 +64,7 @@ fn need(
     dichotomous: bool,
     outcomes: &[bool],
     PowerGoal { alpha, power, effect }: PowerGoal,
-) -> Outcome<Need> {
+) -> Computed<Need> {
     let x = &columns[index].values;
     let is_goal = alpha > 0.0 && alpha < 1.0 && (0.5..1.0).contains(&power) && effect > 0.0;
     require(is_goal && x.len() == outcomes.len(), Undefined::InvalidInput)?;

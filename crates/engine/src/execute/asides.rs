@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use sneakpath_model::{Call, Model, Stimulus};
 
+use super::experiments::FailingTrace;
+use super::implementation::{Check, Implementation, ImplementationError, Reply};
 use super::judge::Notes;
-use super::lab::Witness;
 use super::trial::{Replies, Trial};
 use super::verdicts::RunError;
 use crate::Test;
-use crate::implementation::{Breakdown, Check, Implementation, Reply};
 
 impl Trial<'_> {
     /// Runs a whole test step by step.
@@ -18,7 +18,7 @@ impl Trial<'_> {
         test: &Test,
         inner: &mut dyn Implementation,
         notes: &mut Notes,
-    ) -> Result<Option<Witness>, RunError> {
+    ) -> Result<Option<FailingTrace>, RunError> {
         let mut both = Both { model: self.start.model(), inner, left: test.interleaved() };
         self.run(&test.steps, test.observing, Replies::Live(&mut both), notes)
     }
@@ -31,7 +31,7 @@ struct Both<'a, I> {
 }
 
 impl<'a, I: Iterator<Item = (bool, &'a Stimulus)>> Both<'_, I> {
-    fn send_due_asides(&mut self) -> Result<(), Breakdown> {
+    fn send_due_asides(&mut self) -> Result<(), ImplementationError> {
         while let Some((true, aside)) = self.left.next() {
             self.inner.step_aside(&self.model.call(aside))?;
         }
@@ -40,29 +40,29 @@ impl<'a, I: Iterator<Item = (bool, &'a Stimulus)>> Both<'_, I> {
 }
 
 impl<'a, I: Iterator<Item = (bool, &'a Stimulus)>> Implementation for Both<'_, I> {
-    fn reset(&mut self) -> Result<(), Breakdown> {
+    fn reset(&mut self) -> Result<(), ImplementationError> {
         self.inner.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
         self.send_due_asides()?;
         self.inner.step(call)
     }
 
-    fn step_unobserved(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+    fn step_unobserved(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
         self.send_due_asides()?;
         self.inner.step_unobserved(call)
     }
 
-    fn clean_up(&mut self) -> Result<(), Breakdown> {
+    fn clean_up(&mut self) -> Result<(), ImplementationError> {
         self.inner.clean_up()
     }
 
-    fn check(&mut self, state: &str) -> Result<Check, Breakdown> {
+    fn check(&mut self, state: &str) -> Result<Check, ImplementationError> {
         self.inner.check(state)
     }
 
-    fn check_lines(&mut self, expected: &[&str]) -> Result<Check, Breakdown> {
+    fn check_lines(&mut self, expected: &[&str]) -> Result<Check, ImplementationError> {
         self.inner.check_lines(expected)
     }
 

@@ -3,9 +3,9 @@
 //! A wrong target state shows only at a later step, and at a different one in each test. If the
 //! last steps pass after another route to the same configuration, the mistake lies before them.
 
-use super::lab::{Kind, Lab, Outcome, Witness};
+use super::culprit::Culprit;
+use super::experiments::{Experiment, Experiments, FailingTrace, Kind};
 use super::shrink::shrink;
-use super::site::Site;
 use crate::{Observing, StateSpace};
 
 /// A failure is flaky unless it comes back this many times out of as many.
@@ -16,8 +16,8 @@ const MAX_SUSPECTS: usize = 32;
 const MAX_REVEALS: usize = 64;
 
 pub(super) struct Diagnosis {
-    pub witness: Witness,
-    pub cause: Site,
+    pub witness: FailingTrace,
+    pub cause: Culprit,
     /// How many steps it takes to pass the cause: all of them, unless the failure shows late.
     pub cause_after: usize,
     pub flaky: bool,
@@ -25,7 +25,7 @@ pub(super) struct Diagnosis {
 
 impl Diagnosis {
     /// Failures with the same key are reported as one.
-    pub fn key(&self) -> (Site, Kind) {
+    pub fn key(&self) -> (Culprit, Kind) {
         let shows_late = self.cause_after < self.witness.steps.len();
         (self.cause, if shows_late { Kind::Wrong } else { self.witness.kind() })
     }
@@ -33,49 +33,50 @@ impl Diagnosis {
 
 /// Shrinks a failure and names its cause. Also gives the other failures that turned up.
 pub(super) fn diagnose(
-    lab: &mut Lab<'_>,
+    experiments: &mut Experiments<'_>,
     space: &StateSpace<'_>,
-    original: &Witness,
-) -> (Diagnosis, Vec<Witness>) {
+    original: &FailingTrace,
+) -> (Diagnosis, Vec<FailingTrace>) {
     // Most failures do not need their observers left unread, and are plainer without that.
-    lab.observing = Observing::EachStep;
-    let observed = (original.observing == Observing::AtEnd).then(|| lab.probe(&original.steps));
+    experiments.observing = Observing::EachStep;
+    let observed =
+        (original.observing == Observing::AtEnd).then(|| experiments.probe(&original.steps));
     let original = match &observed {
-        Some(Outcome::Failed(observed)) => observed,
+        Some(Experiment::Failed(observed)) => observed,
         _ => original,
     };
-    lab.observing = original.observing;
-    let (witness, mut strays) = shrink(lab, space, original.clone());
+    experiments.observing = original.observing;
+    let (witness, mut strays) = shrink(experiments, space, original.clone());
     let repeats = match witness.kind() {
         // A hang that shrank has already come back.
         Kind::Hang => usize::from(witness.steps == original.steps),
         _ => REPEATS,
     };
-    let flaky = (0..repeats).any(|_| match lab.repeat(&witness.steps) {
-        Outcome::Passed => true,
-        Outcome::Failed(again) => again.steps.len() != witness.steps.len(),
-        Outcome::NotRun => false,
+    let flaky = (0..repeats).any(|_| match experiments.repeat(&witness.steps) {
+        Experiment::Passed => true,
+        Experiment::Failed(again) => again.steps.len() != witness.steps.len(),
+        Experiment::NotRun => false,
     });
-    let has_suspects = !flaky && witness.site != Site::End;
+    let has_suspects = !flaky && witness.site != Culprit::End;
     let astray =
-        has_suspects.then(|| first_wrong_step(lab, space, &witness, &mut strays)).flatten();
+        has_suspects.then(|| first_wrong_step(experiments, space, &witness, &mut strays)).flatten();
     let (cause_after, cause) = astray.unwrap_or((witness.steps.len(), witness.site));
     (Diagnosis { witness, cause, cause_after, flaky }, strays)
 }
 
 fn first_wrong_step(
-    lab: &mut Lab<'_>,
+    experiments: &mut Experiments<'_>,
     space: &StateSpace<'_>,
-    witness: &Witness,
-    strays: &mut Vec<Witness>,
-) -> Option<(usize, Site)> {
+    witness: &FailingTrace,
+    strays: &mut Vec<FailingTrace>,
+) -> Option<(usize, Culprit)> {
     let steps = &witness.steps;
-    let stages = lab.start.along(steps)?;
+    let stages = experiments.start.along(steps)?;
     let first = steps.len().saturating_sub(MAX_SUSPECTS).max(1);
     let taken = (first..steps.len()).find(|&taken| {
         let route = space.route_to(stages[taken].config()).filter(|route| *route != steps[..taken]);
         route.is_some_and(|route| {
-            matches!(lab.probe(&[&route, &steps[taken..]].concat()), Outcome::Passed)
+            matches!(experiments.probe(&[&route, &steps[taken..]].concat()), Experiment::Passed)
         })
     })?;
     // Then any of the steps before may be to blame, or their number, as where a counter wraps.
@@ -84,10 +85,11 @@ fn first_wrong_step(
     }
     if steps.len() > taken + 1 && witness.kind() != Kind::Hang {
         let reveals = stages[taken].next_stimuli().into_iter().take(MAX_REVEALS);
-        let mut outcomes = reveals.map(|step| lab.probe(&[&steps[..taken], &[step]].concat()));
+        let mut outcomes =
+            reveals.map(|step| experiments.probe(&[&steps[..taken], &[step]].concat()));
         strays.extend(outcomes.find_map(|outcome| match outcome {
-            Outcome::Failed(sooner) => Some(sooner),
-            Outcome::Passed | Outcome::NotRun => None,
+            Experiment::Failed(sooner) => Some(sooner),
+            Experiment::Passed | Experiment::NotRun => None,
         }));
     }
     Some((taken, stages[taken].site()))

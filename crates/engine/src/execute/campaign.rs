@@ -3,14 +3,14 @@
 use sneakpath_model::Machine;
 
 use super::deeper::{Effort, go_deeper};
+use super::experiments::FailingTrace;
+use super::implementation::Implementation;
 use super::judge::{Judge, Oracle};
-use super::lab::Witness;
 use super::simulation::Simulation;
 use super::study::{Study, study, unstudied};
 use super::trial::Trial;
 use super::verdicts::{RunError, Verdicts};
 use super::workers::{Helpers, Results, run_suite};
-use crate::implementation::Implementation;
 use crate::{Progress, StateSpace, Test, count_steps};
 
 /// How a suite is run.
@@ -54,7 +54,7 @@ pub fn run_tests(
         spare_steps = effort.spare_steps(&reached);
         (depth, deeper_failure) = (Some(reached), failure);
     }
-    let deeper_test = deeper_failure.as_ref().map(Witness::as_test);
+    let deeper_test = deeper_failure.as_ref().map(FailingTrace::as_test);
     passed.extend(deeper_test.iter().map(|_| false));
 
     let all: Vec<_> = tests.iter().chain(&deeper_test).collect();
@@ -67,7 +67,7 @@ pub fn run_tests(
     }
 
     if let Some(breakdown) = implementation.close().err().or(bad_exit) {
-        let witness = Witness::at_end(&tests[last].steps, tests[last].observing, breakdown)?;
+        let witness = FailingTrace::at_end(&tests[last].steps, tests[last].observing, breakdown)?;
         failures.push(unstudied(&start, witness, last));
         passed[last] = false;
     }

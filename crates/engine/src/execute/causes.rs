@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arguments::complexity;
 use super::blame::{Diagnosis, diagnose};
-use super::lab::{Kind, Lab, Likeness, Witness};
+use super::culprit::Culprit;
+use super::experiments::{Experiments, FailingTrace, Kind, Likeness};
 use super::oracle::Symptom;
 use super::simulation::Simulation;
-use super::site::Site;
 use super::verdicts::Failure;
 use crate::{Progress, StateSpace};
 
@@ -19,13 +19,13 @@ const ENOUGH_ALIKE: usize = 2;
 
 /// A failure as it was first seen.
 pub(super) struct Sighting {
-    witness: Witness,
+    witness: FailingTrace,
     pub test: usize,
     pub length: usize,
 }
 
 impl Sighting {
-    pub fn new(witness: Witness, test: usize) -> Self {
+    pub fn new(witness: FailingTrace, test: usize) -> Self {
         Self { length: witness.steps.len(), witness, test }
     }
 }
@@ -38,7 +38,7 @@ pub(super) struct Group {
 }
 
 pub(super) fn group_by_cause(
-    lab: &mut Lab<'_>,
+    experiments: &mut Experiments<'_>,
     space: &StateSpace<'_>,
     mut sightings: Vec<Sighting>,
     progress: &dyn Progress,
@@ -55,23 +55,23 @@ pub(super) fn group_by_cause(
     let mut queue: VecDeque<_> = ranked.into_iter().map(|(_, sighting)| sighting).collect();
 
     let model = space.model();
-    let mut groups = IndexMap::<(Site, Kind), Group>::new();
-    let mut causes = FxHashMap::<Likeness, Vec<(Site, Kind)>>::default();
+    let mut groups = IndexMap::<(Culprit, Kind), Group>::new();
+    let mut causes = FxHashMap::<Likeness, Vec<(Culprit, Kind)>>::default();
     let mut queued_strays = FxHashSet::default();
     while let Some(Sighting { witness, test, length }) = queue.pop_front() {
         progress.advance(1);
-        let mut sites = lab.start.sites(&witness.steps).unwrap_or_default();
+        let mut sites = experiments.start.sites(&witness.steps).unwrap_or_default();
         sites.push(witness.site);
         let known = causes.entry(witness.likeness()).or_default();
         let likely: Vec<_> = known.iter().filter(|(site, _)| sites.contains(site)).collect();
-        let is_costly = witness.kind() == Kind::Hang || lab.ran_short;
+        let is_costly = witness.kind() == Kind::Hang || experiments.ran_short;
         if let Some(&&key) = likely.get(if is_costly { 0 } else { ENOUGH_ALIKE - 1 })
             && groups[&key].best.witness.steps.len() <= witness.steps.len()
         {
             groups[&key].tests.insert(test);
             continue;
         }
-        let (best, strays) = diagnose(lab, space, &witness);
+        let (best, strays) = diagnose(experiments, space, &witness);
         known.push(best.key());
         if !best.flaky {
             let fresh =
@@ -115,8 +115,12 @@ pub(super) fn merge_same_lines(groups: &mut Vec<Group>) {
 }
 
 pub(super) fn report(start: &Simulation<'_>, Group { best, shrunk_from, tests }: Group) -> Failure {
-    let Diagnosis { witness: Witness { steps, observing, symptom, .. }, cause, cause_after, flaky } =
-        best;
+    let Diagnosis {
+        witness: FailingTrace { steps, observing, symptom, .. },
+        cause,
+        cause_after,
+        flaky,
+    } = best;
     let mut end = start.clone();
     for step in &steps {
         end.step(step).expect("the model took these steps when they were run");

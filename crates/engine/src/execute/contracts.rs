@@ -5,10 +5,10 @@ use sneakpath_model::{
     Contract, ContractKind, Items, Mark, Model, ObserverId, Origin, Span, Value, Workspace,
 };
 
+use super::implementation::Reply;
 use super::judge::{Judge, Notes, Oracle, given};
 use super::oracle::{Symptom, read};
 use super::simulation::Simulation;
-use crate::implementation::Reply;
 
 /// A condition of a contract that the implementation's values do not meet.
 #[derive(Clone, Debug, PartialEq)]

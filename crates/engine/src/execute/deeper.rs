@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::lab::Witness;
+use super::experiments::FailingTrace;
+use super::implementation::Implementation;
 use super::leftovers::Leftovers;
 use super::trial::Trial;
 use super::verdicts::RunError;
 use super::visibility::Visibility;
 use super::workers::{Until, run_chunk};
-use crate::deep::DeepTests;
-use crate::implementation::Implementation;
+use crate::generate::deep::DeepTests;
 use crate::{FaultTrace, Guarantee, Progress, StateSpace, Test};
 
 /// The time is looked at after each chunk of tests, which is this fraction of the steps before it,
@@ -83,7 +83,7 @@ pub(super) fn go_deeper(
     effort: Effort<'_>,
     visibility: &mut Visibility,
     progress: &dyn Progress,
-) -> Result<(Depth, Option<Witness>), RunError> {
+) -> Result<(Depth, Option<FailingTrace>), RunError> {
     let (mut depth, mut failures) = (Depth::default(), Vec::new());
     if !effort.stopwatch.has_time(implementation.cpu_time()) {
         return Ok((depth, None));
@@ -109,7 +109,7 @@ pub(super) fn go_deeper(
         depth.tests += chunk.len();
         // In real time each goes alone, so that one which cannot be judged loses no other's verdict.
         for tests in chunk.chunks(if longest_wait.is_some() { 1 } else { usize::MAX }) {
-            match run_chunk(trial, tests, Until::Breakdown, implementation, progress) {
+            match run_chunk(trial, tests, Until::ImplementationError, implementation, progress) {
                 Ok(results) => {
                     leftovers.note(tests, &results.failures, implementation);
                     visibility.absorb(results.visibility);

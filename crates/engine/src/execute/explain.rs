@@ -10,17 +10,18 @@ use sneakpath_model::{Guard, Machine, Patch, Stimulus};
 
 use super::blame::Diagnosis;
 use super::causes::Group;
-use super::lab::Witness;
+use super::culprit::Culprit;
+use super::experiments::FailingTrace;
 use super::oracle::Symptom;
 use super::simulation::Simulation;
-use super::site::Site;
-use crate::{Mutant, Observing, Operator, Settings, StateSpace, mutation};
+use crate::score::mutation;
+use crate::{Mutant, Observing, Operator, Settings, StateSpace};
 
 /// The steps of mutants that the search for explanations may take.
 const MAX_WORK: usize = 5_000_000;
 
 struct Explanation {
-    cause: Site,
+    cause: Culprit,
     cause_after: usize,
     /// Positions in the list of groups.
     groups: Vec<usize>,
@@ -109,7 +110,7 @@ impl Inquiry<'_> {
     }
 
     fn reproduces(&mut self, mutant: &Simulation<'_>, failure: &Diagnosis) -> bool {
-        let Witness { steps, symptom, observing, .. } = &failure.witness;
+        let FailingTrace { steps, symptom, observing, .. } = &failure.witness;
         // A mutant's observers change nothing, so none explains what only unread ones let happen.
         let is_plain = !failure.flaky && *observing == Observing::EachStep;
         let Some((last, before)) = steps.split_last().filter(|_| is_plain) else {
@@ -137,27 +138,26 @@ fn suspects<'a>(
     start: &Simulation<'a>,
     steps: &[Stimulus],
     data_mutants: &'a [Mutant],
-) -> impl Iterator<Item = (Site, Patch)> + use<'a> {
+) -> impl Iterator<Item = (Culprit, Patch)> + use<'a> {
     let model = start.model();
     let stages = start.along(steps).unwrap_or_default();
-    let sites =
-        stages.iter().rev().skip(1).flat_map(|stage| {
-            std::iter::once(stage.site()).chain(stage.fired().map(Site::Transition))
-        });
+    let sites = stages.iter().rev().skip(1).flat_map(|stage| {
+        std::iter::once(stage.site()).chain(stage.fired().map(Culprit::Transition))
+    });
     let sites: IndexSet<_> = sites.collect();
     let wrong_targets = sites.into_iter().flat_map(move |site| {
         let targets = model.state_ids().filter(|&state| !model[state].is_history());
         targets.filter_map(move |state| match site {
             // A start with no way out would explain any implementation that does nothing.
-            Site::Start => (model.lineage(state))
+            Culprit::Start => (model.lineage(state))
                 .any(|outer| model.transitions.iter().any(|it| it.source == outer))
                 .then_some(Patch::Initial { of: None, state }),
-            Site::Transition(transition) => Some(Patch::Target { transition, target: state }),
-            Site::Unhandled(source, input) if Some(input) != model.wait => {
+            Culprit::Transition(transition) => Some(Patch::Target { transition, target: state }),
+            Culprit::Unhandled(source, input) if Some(input) != model.wait => {
                 let (guard, target) = (Guard::Always, Some(state));
                 Some(Patch::Sneak { state: source, input, guard, action: None, target })
             }
-            Site::Unhandled(..) | Site::Action(_) | Site::End => None,
+            Culprit::Unhandled(..) | Culprit::Action(_) | Culprit::End => None,
         })
     });
     let marks: FxHashSet<_> =
@@ -166,7 +166,7 @@ fn suspects<'a>(
     let met = patches.filter(move |patch| marks.contains(&patch.cue(model))).cloned();
     wrong_targets
         .chain(met)
-        .filter_map(move |patch| Some((Site::of_cue(model, patch.cue(model))?, patch)))
+        .filter_map(move |patch| Some((Culprit::of_cue(model, patch.cue(model))?, patch)))
 }
 
 /// How many steps it takes until the mutant is no longer where the model is.

@@ -2,10 +2,10 @@
 
 use sneakpath_model::{Contracts, Model, Value, Workspace};
 
+use super::implementation::Reply;
 use super::oracle::{Symptom, accepts};
 use super::simulation::Simulation;
 use super::visibility::Visibility;
-use crate::implementation::Reply;
 use crate::named::named_enum;
 
 named_enum! {

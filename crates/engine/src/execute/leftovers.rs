@@ -1,18 +1,23 @@
 //! Tells a fault from what earlier tests left behind, where nothing resets the implementation.
 
+use super::experiments::FailingTrace;
+use super::implementation::Implementation;
 use super::judge::Notes;
-use super::lab::Witness;
 use super::trial::Trial;
 use super::verdicts::RunError;
 use crate::Test;
-use crate::implementation::Implementation;
 
 /// The deeper tests that have passed on such an implementation.
 #[derive(Default)]
 pub(super) struct Leftovers(Vec<Test>);
 
 impl Leftovers {
-    pub fn note(&mut self, tests: &[Test], failures: &[Option<Witness>], on: &dyn Implementation) {
+    pub fn note(
+        &mut self,
+        tests: &[Test],
+        failures: &[Option<FailingTrace>],
+        on: &dyn Implementation,
+    ) {
         if on.lacks_reset() {
             let passed = tests.iter().zip(failures).filter(|(_, failure)| failure.is_none());
             self.0.extend(passed.map(|(test, _)| test.clone()));
@@ -25,13 +30,13 @@ impl Leftovers {
         &self,
         trial: Trial<'_>,
         short_suite: &[Test],
-        failures: &[Witness],
+        failures: &[FailingTrace],
         implementation: &mut dyn Implementation,
     ) -> Result<bool, RunError> {
-        if !implementation.lacks_reset() || failures.iter().any(Witness::is_breakdown) {
+        if !implementation.lacks_reset() || failures.iter().any(FailingTrace::is_breakdown) {
             return Ok(false);
         }
-        let failed = Vec::from_iter(failures.iter().map(Witness::as_test));
+        let failed = Vec::from_iter(failures.iter().map(FailingTrace::as_test));
         let passed = short_suite.iter().chain(short_suite).chain(&self.0).map(|test| (test, true));
         for (test, has_passed) in passed.chain(failed.iter().map(|test| (test, false))) {
             match trial.run_live(test, implementation, &mut Notes::default()) {

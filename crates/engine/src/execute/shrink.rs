@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use sneakpath_model::{Items, Mark, Stimulus};
 
 use super::arguments::{Scale, complexity, merged, with_argument};
-use super::lab::{Kind, Lab, Likeness, Outcome, Witness};
+use super::experiments::{Experiment, Experiments, FailingTrace, Kind, Likeness};
 use super::simulation::Simulation;
 use crate::StateSpace;
 
@@ -29,22 +29,22 @@ const LAST_STEP_VARIANTS: usize = 3;
 
 /// The simplest witness found that is like the given one, and the unlike ones met on the way.
 pub(super) fn shrink(
-    lab: &mut Lab<'_>,
+    experiments: &mut Experiments<'_>,
     space: &StateSpace<'_>,
-    witness: Witness,
-) -> (Witness, Vec<Witness>) {
-    let start = lab.start.clone().detailed();
+    witness: FailingTrace,
+) -> (FailingTrace, Vec<FailingTrace>) {
+    let start = experiments.start.clone().detailed();
     let Some(stages) = start.along(&witness.steps) else { return (witness, Vec::new()) };
     let mut shrinker = Shrinker {
         // Half of what is left stays for the other failures.
-        reserve: lab.allowance / 2,
-        hang_limit: lab.hangs + MAX_HANGS,
+        reserve: experiments.allowance / 2,
+        hang_limit: experiments.hangs + MAX_HANGS,
         candidates_left: MAX_CANDIDATES,
         likeness: witness.likeness(),
         best: witness,
         stages,
         strays: Vec::new(),
-        lab,
+        experiments,
         space,
     };
     shrinker.thin_out();
@@ -63,13 +63,13 @@ pub(super) fn shrink(
 }
 
 struct Shrinker<'l, 'a> {
-    lab: &'l mut Lab<'a>,
+    experiments: &'l mut Experiments<'a>,
     space: &'l StateSpace<'l>,
     likeness: Likeness,
-    best: Witness,
+    best: FailingTrace,
     /// The model before each step of `best`, and after the last.
     stages: Vec<Simulation<'a>>,
-    strays: Vec<Witness>,
+    strays: Vec<FailingTrace>,
     candidates_left: usize,
     reserve: usize,
     hang_limit: usize,
@@ -82,8 +82,8 @@ impl Shrinker<'_, '_> {
 
     fn is_spent(&self) -> bool {
         self.candidates_left == 0
-            || self.lab.allowance <= self.reserve
-            || self.lab.hangs >= self.hang_limit
+            || self.experiments.allowance <= self.reserve
+            || self.experiments.hangs >= self.hang_limit
     }
 
     /// Adopts the candidate if it is simpler and fails alike.
@@ -96,11 +96,11 @@ impl Shrinker<'_, '_> {
         if complexity(model, candidate) >= complexity(model, &self.best.steps) {
             return false;
         }
-        let Outcome::Failed(witness) = self.lab.probe(candidate) else { return false };
+        let Experiment::Failed(witness) = self.experiments.probe(candidate) else { return false };
         self.adopt(witness)
     }
 
-    fn adopt(&mut self, witness: Witness) -> bool {
+    fn adopt(&mut self, witness: FailingTrace) -> bool {
         if witness.likeness() != self.likeness {
             self.strays.push(witness);
             return false;
@@ -207,14 +207,14 @@ impl Shrinker<'_, '_> {
         }
     }
 
-    /// A test that passes may have a beginning that fails at its end, so the lab's memory is no help.
+    /// A test that passes may have a beginning that fails at its end, so the experiments's memory is no help.
     fn end_sooner(&mut self) -> bool {
         let mut lengths = (0..).map(|doublings| 1 << doublings);
         while let Some(length) = lengths.next().filter(|&length| length < self.len())
             && self.best.is_seen_at_end()
             && !self.is_spent()
         {
-            if let Outcome::Failed(witness) = self.lab.repeat(&self.best.steps[..length])
+            if let Experiment::Failed(witness) = self.experiments.repeat(&self.best.steps[..length])
                 && self.adopt(witness)
             {
                 return true;
@@ -307,7 +307,9 @@ impl Shrinker<'_, '_> {
         let (model, len, mut helped) = (self.stages[0].model(), self.len(), false);
         for index in 0..len {
             // The shortest real wait that fails would end just where chance decides.
-            if Some(self.best.steps[index].input) == model.wait && self.lab.waits_in_real_time() {
+            if Some(self.best.steps[index].input) == model.wait
+                && self.experiments.waits_in_real_time()
+            {
                 continue;
             }
             for position in 0..model[self.best.steps[index].input].parameters.len() {

@@ -5,9 +5,9 @@ use sneakpath_model::{
     Sighting, Stimulus, TransitionId,
 };
 
-use super::site::Site;
-use crate::guard::at_boundaries;
-use crate::implementation::Reply;
+use super::culprit::Culprit;
+use super::implementation::Reply;
+use crate::explore::guard::at_boundaries;
 
 /// Why the model has no expectation for a step.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -195,7 +195,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// The site of each step, or `None` if a step is refused.
-    pub(super) fn sites(&self, steps: &[Stimulus]) -> Option<Vec<Site>> {
+    pub(super) fn sites(&self, steps: &[Stimulus]) -> Option<Vec<Culprit>> {
         let mut simulation = self.clone();
         steps.iter().map(|step| simulation.step(step).ok().map(|()| simulation.site())).collect()
     }

@@ -2,8 +2,8 @@
 
 use sneakpath_model::{Call, Machine, Model, Signature, Stimulus, Value, counted};
 
+use super::implementation::{Implementation, ImplementationError, Reply};
 use super::simulation::Simulation;
-use crate::implementation::{Breakdown, Implementation, Reply};
 
 pub struct StandIn<'m> {
     machine: Machine<'m>,
@@ -12,13 +12,15 @@ pub struct StandIn<'m> {
 
 impl<'m> StandIn<'m> {
     /// Fails unless the machine has every input of the specification.
-    pub fn new(machine: Machine<'m>, specification: &Model) -> Result<Self, Breakdown> {
+    pub fn new(machine: Machine<'m>, specification: &Model) -> Result<Self, ImplementationError> {
         let model = machine.model();
         let misfits: Vec<_> =
             specification.inputs.iter().filter_map(|input| misfit(model, input)).collect();
         if !misfits.is_empty() {
             let (file, misfits) = (model.sources[0].name(), misfits.join("\n  "));
-            return Err(Breakdown::Harness(format!("`{file}` cannot be run:\n  {misfits}")));
+            return Err(ImplementationError::Harness(format!(
+                "`{file}` cannot be run:\n  {misfits}"
+            )));
         }
         let mut stand_in = Self { machine, config: Vec::new() };
         stand_in.reset()?;
@@ -47,16 +49,16 @@ fn misfit(model: &Model, wanted: &Signature) -> Option<String> {
 }
 
 impl Implementation for StandIn<'_> {
-    fn reset(&mut self) -> Result<(), Breakdown> {
+    fn reset(&mut self) -> Result<(), ImplementationError> {
         let start = Simulation::start(&self.machine).map_err(|_| {
             let file = self.machine.model().sources[0].name();
-            Breakdown::Harness(format!("`{file}` meets an error as it starts"))
+            ImplementationError::Harness(format!("`{file}` meets an error as it starts"))
         })?;
         self.config = start.config().to_vec();
         Ok(())
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
         let mut simulation = Simulation::resume(&self.machine, self.config.clone());
         if matches!(call, Call::Wait { .. }) && self.machine.model().wait.is_none() {
             return Ok(simulation.reply());

@@ -6,14 +6,14 @@ use sneakpath_model::Stimulus;
 
 use super::blame::Diagnosis;
 use super::causes::{Group, Sighting, group_by_cause, merge_same_lines, report};
+use super::culprit::Culprit;
+use super::experiments::{Experiment, Experiments, FailingTrace};
 use super::explain::merge_explained;
-use super::lab::{Lab, Outcome, Witness};
+use super::implementation::Implementation;
 use super::oracle::Symptom;
 use super::simulation::Simulation;
-use super::site::Site;
 use super::trial::Trial;
 use super::verdicts::{Failure, RunError};
-use crate::implementation::Implementation;
 use crate::{Observing, Progress, StateSpace, Test};
 
 /// Going on behind failures, and shrinking them, may each take this many steps,
@@ -40,29 +40,32 @@ pub(super) fn study(
     trial: Trial<'_>,
     space: &StateSpace<'_>,
     tests: &[&Test],
-    failures: Vec<Option<Witness>>,
+    failures: Vec<Option<FailingTrace>>,
     spare_steps: usize,
     implementation: &mut dyn Implementation,
     progress: &dyn Progress,
 ) -> Result<Study, RunError> {
     let is_page = implementation.is_page();
     let mut wrong_start: Option<Group> = None;
-    let mut lab = Lab::new(trial, implementation);
+    let mut experiments = Experiments::new(trial, implementation);
     let mut sightings = Vec::new();
     let (mut passed_steps, mut interferences) = (Vec::new(), Vec::new());
     for (index, (test, failure)) in tests.iter().zip(failures).enumerate() {
         let passed =
             failure.as_ref().map_or(test.steps.len(), |it| it.steps.len().saturating_sub(1));
         passed_steps.extend((test.observing == Observing::EachStep).then(|| &test.steps[..passed]));
-        failure.iter().for_each(|witness| lab.note_failure(witness));
+        failure.iter().for_each(|witness| experiments.note_failure(witness));
         match failure {
             Some(witness) if witness.steps.is_empty() => {
-                let best = Diagnosis { witness, cause: Site::Start, cause_after: 0, flaky: false };
+                let best =
+                    Diagnosis { witness, cause: Culprit::Start, cause_after: 0, flaky: false };
                 let group = Group { best, shrunk_from: 0, tests: BTreeSet::new() };
                 wrong_start.get_or_insert(group).tests.insert(index);
             }
             // The model knows one instance, so it can neither shrink nor explain these.
-            Some(witness) if !test.asides.is_empty() && lab.run(&witness.steps)?.is_none() => {
+            Some(witness)
+                if !test.asides.is_empty() && experiments.run(&witness.steps)?.is_none() =>
+            {
                 let asides = test.prefix(witness.steps.len()).asides;
                 interferences.push(Failure { asides, ..unstudied(trial.start, witness, index) });
             }
@@ -76,21 +79,21 @@ pub(super) fn study(
     } else {
         (BASE_ALLOWANCE + ALLOWANCE_PER_STEP * total).min(MAX_ALLOWANCE)
     };
-    lab.allowance = allowance;
+    experiments.allowance = allowance;
     progress.begin("testing behind failures", Some(sightings.len() as u64));
     for index in 0..sightings.len() {
         let Sighting { test, length, .. } = sightings[index];
-        lab.observing = tests[test].observing;
-        let hidden = run_remainder(&mut lab, space, &tests[test].steps, length);
+        experiments.observing = tests[test].observing;
+        let hidden = run_remainder(&mut experiments, space, &tests[test].steps, length);
         sightings.extend(hidden.into_iter().map(|witness| Sighting::new(witness, test)));
         progress.advance(1);
     }
 
-    lab.allowance = allowance + spare_steps;
+    experiments.allowance = allowance + spare_steps;
     progress.begin("shrinking", None);
-    let mut groups = group_by_cause(&mut lab, space, sightings, progress);
-    passed_steps.extend(lab.passed.iter().map(Vec::as_slice));
-    merge_explained(space, &lab.start, &mut groups, &passed_steps);
+    let mut groups = group_by_cause(&mut experiments, space, sightings, progress);
+    passed_steps.extend(experiments.passed.iter().map(Vec::as_slice));
+    merge_explained(space, &experiments.start, &mut groups, &passed_steps);
     if is_page {
         merge_same_lines(&mut groups);
     }
@@ -99,21 +102,22 @@ pub(super) fn study(
         groups.push(group);
     }
 
-    let mut failures: Vec<_> = groups.into_iter().map(|group| report(&lab.start, group)).collect();
+    let mut failures: Vec<_> =
+        groups.into_iter().map(|group| report(&experiments.start, group)).collect();
     failures.extend(interferences);
     failures.sort_by_key(|failure| (failure.flaky, failure.steps.len(), failure.cause));
     let pictured = failures
         .iter_mut()
         .filter(|it| is_page && !matches!(it.symptom, Symptom::Hang(_) | Symptom::Crash(_)));
     for failure in pictured.take(MAX_SCREENSHOTS) {
-        failure.screenshot = lab.screenshot(&failure.steps);
+        failure.screenshot = experiments.screenshot(&failure.steps);
     }
-    let ran_short = lab.ran_short.then(|| "its budget of steps ran out".to_owned());
-    Ok(Study { failures, shortfall: lab.interruption.or(ran_short) })
+    let ran_short = experiments.ran_short.then(|| "its budget of steps ran out".to_owned());
+    Ok(Study { failures, shortfall: experiments.interruption.or(ran_short) })
 }
 
 /// A failure as it was seen in one test, where no experiment could tell more.
-pub(super) fn unstudied(start: &Simulation<'_>, witness: Witness, test: usize) -> Failure {
+pub(super) fn unstudied(start: &Simulation<'_>, witness: FailingTrace, test: usize) -> Failure {
     let (cause, length) = (witness.site, witness.steps.len());
     let best = Diagnosis { witness, cause, cause_after: length, flaky: false };
     report(start, Group { best, shrunk_from: length, tests: [test].into() })
@@ -122,43 +126,43 @@ pub(super) fn unstudied(start: &Simulation<'_>, witness: Witness, test: usize) -
 /// Runs the steps after the first `done`, so that one bug does not mask the next. Each stretch
 /// starts with a shortest route to where the model would be.
 fn run_remainder(
-    lab: &mut Lab<'_>,
+    experiments: &mut Experiments<'_>,
     space: &StateSpace<'_>,
     steps: &[Stimulus],
     mut done: usize,
-) -> Vec<Witness> {
+) -> Vec<FailingTrace> {
     let mut witnesses = Vec::new();
-    let Some(sites) = lab.start.sites(steps) else { return witnesses };
-    let (mut here, mut simulated) = (lab.start.clone(), 0);
-    while done < steps.len() && lab.can_experiment() {
+    let Some(sites) = experiments.start.sites(steps) else { return witnesses };
+    let (mut here, mut simulated) = (experiments.start.clone(), 0);
+    while done < steps.len() && experiments.can_experiment() {
         if !steps[simulated..done].iter().all(|step| here.step(step).is_ok()) {
             break;
         }
         simulated = done;
-        let ahead = sites[done..].iter().take(lab.allowance / 2 + 1);
-        let stretch = ahead.take_while(|&&site| !lab.has_hung_at(site)).count();
+        let ahead = sites[done..].iter().take(experiments.allowance / 2 + 1);
+        let stretch = ahead.take_while(|&&site| !experiments.has_hung_at(site)).count();
         let route = space.route_to(here.config()).filter(|route| {
-            let route_sites = lab.start.sites(route).unwrap_or_default();
-            stretch > 0 && !route_sites.into_iter().any(|site| lab.has_hung_at(site))
+            let route_sites = experiments.start.sites(route).unwrap_or_default();
+            stretch > 0 && !route_sites.into_iter().any(|site| experiments.has_hung_at(site))
         });
         let Some(route) = route else {
             done += 1;
             continue;
         };
         // A route that fails is mostly known to, which spares building the whole stretch.
-        let outcome = match lab.recall(&route) {
-            Some(failed @ Outcome::Failed(_)) => failed,
-            _ => lab.probe(&[&route, &steps[done..done + stretch]].concat()),
+        let outcome = match experiments.recall(&route) {
+            Some(failed @ Experiment::Failed(_)) => failed,
+            _ => experiments.probe(&[&route, &steps[done..done + stretch]].concat()),
         };
         match outcome {
-            Outcome::Passed => done += stretch,
-            Outcome::Failed(witness) => {
+            Experiment::Passed => done += stretch,
+            Experiment::Failed(witness) => {
                 done += witness.steps.len().saturating_sub(route.len()).max(1);
-                if witnesses.last().is_none_or(|last: &Witness| last.steps != witness.steps) {
+                if witnesses.last().is_none_or(|last: &FailingTrace| last.steps != witness.steps) {
                     witnesses.push(witness);
                 }
             }
-            Outcome::NotRun => break,
+            Experiment::NotRun => break,
         }
     }
     witnesses

@@ -6,14 +6,14 @@ use sneakpath_model::{Call, Machine, Model, Source};
 
 use super::*;
 use crate::{
-    Breakdown, Budget, Criterion, Implementation, Operator, Purpose, Reply, Scoring, Settings,
-    Silent, StateSpace, Test, generate,
+    Budget, Criterion, Implementation, ImplementationError, Operator, Purpose, Reply, Scoring,
+    Settings, Silent, StateSpace, Test, generate,
 };
 
 const ATM: &str = include_str!("../../../../examples/atm/atm.sneak");
 
 fn load(text: &str) -> Model {
-    Model::load(vec![Source::new("model", text)]).unwrap()
+    sneakpath_formats::load(vec![Source::new("model", text)]).unwrap()
 }
 
 fn changed(text: &str, changes: &[(&str, &str)]) -> Model {
@@ -50,12 +50,14 @@ struct Meddled<'m, F> {
     meddle: F,
 }
 
-impl<F: FnMut(&str, Reply) -> Result<Reply, Breakdown>> Implementation for Meddled<'_, F> {
-    fn reset(&mut self) -> Result<(), Breakdown> {
+impl<F: FnMut(&str, Reply) -> Result<Reply, ImplementationError>> Implementation
+    for Meddled<'_, F>
+{
+    fn reset(&mut self) -> Result<(), ImplementationError> {
         self.honest.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
         (self.meddle)(&call.to_string(), self.honest.step(call)?)
     }
 }
@@ -63,7 +65,7 @@ impl<F: FnMut(&str, Reply) -> Result<Reply, Breakdown>> Implementation for Meddl
 fn run_meddled(
     model: &Model,
     tests: &[Test],
-    meddle: impl FnMut(&str, Reply) -> Result<Reply, Breakdown>,
+    meddle: impl FnMut(&str, Reply) -> Result<Reply, ImplementationError>,
 ) -> Result<Verdicts, RunError> {
     let honest = StandIn::new(Machine::new(model), model).unwrap();
     run_tests(&explore(model), tests, &mut Meddled { honest, meddle }, Default::default(), &Silent)
@@ -94,9 +96,11 @@ fn quality(model: &Model) -> BTreeMap<Operator, Quality> {
             run_tests(&space, &tests, &mut stand_in, Default::default(), &Silent).unwrap();
         assert!(!failures.is_empty(), "{} passes", mutant.describe(model));
         for failure in &failures {
-            let mut lab =
-                lab::Lab::new(trial::Trial { start: &start, judge: &judge }, &mut stand_in);
-            assert_eq!(lab.run(&failure.steps).unwrap().unwrap().steps, failure.steps);
+            let mut experiments = experiments::Experiments::new(
+                trial::Trial { start: &start, judge: &judge },
+                &mut stand_in,
+            );
+            assert_eq!(experiments.run(&failure.steps).unwrap().unwrap().steps, failure.steps);
             assert!(!failure.flaky);
         }
         let blamed = failures[0].cause.span(model);
@@ -168,7 +172,7 @@ fn one_long_test_reveals_three_bugs_each_by_its_shortest_trace() {
     let wrong_target = &verdicts.failures[1];
     assert_eq!(wrong_target.cause_after, 4);
     assert!(
-        matches!(wrong_target.cause, Site::Transition(it) if model.show_transition(it) == "Confirm -> Menu : cancel")
+        matches!(wrong_target.cause, Culprit::Transition(it) if model.show_transition(it) == "Confirm -> Menu : cancel")
     );
 }
 
@@ -191,7 +195,7 @@ fn a_crash_and_an_error_each_fail_their_step_and_the_run_goes_on() {
     let model = load(ATM);
     let verdicts = run_meddled(&model, &default_suite(&explore(&model)), |_, reply| {
         match reply.outputs.concat().as_str() {
-            "cash" => Err(Breakdown::Crash("it died".to_owned())),
+            "cash" => Err(ImplementationError::Crash("it died".to_owned())),
             "ready" => Ok(Reply { error: Some("KeyError".to_owned()), ..reply }),
             _ => Ok(reply),
         }
@@ -212,7 +216,7 @@ fn a_hang_is_shrunk_at_the_cost_of_few_deadlines() {
             return Ok(reply);
         }
         hangs += 1;
-        Err(Breakdown::Hang("it hung".to_owned()))
+        Err(ImplementationError::Hang("it hung".to_owned()))
     });
     let lengths: Vec<_> = verdicts.unwrap().failures.iter().map(|each| each.steps.len()).collect();
     assert_eq!(lengths, [4]);
@@ -237,7 +241,7 @@ fn a_failure_that_does_not_come_back_is_flaky_and_keeps_its_steps() {
 #[test]
 fn a_harness_error_ends_the_suite_but_only_cuts_shrinking_short() {
     let model = load(ATM);
-    let broken = Breakdown::Harness("no".to_owned());
+    let broken = ImplementationError::Harness("no".to_owned());
     let tests = [test(&model, "service card")];
     let error = run_meddled(&model, &tests, |_, _| Err(broken.clone())).unwrap_err();
     assert_eq!(error, RunError::Harness("no".to_owned()));
@@ -311,5 +315,7 @@ fn a_stand_in_takes_arguments_by_name_or_else_by_position() {
     );
     let lacking = changed(text, &[("sub", "minus")]);
     let refusal = StandIn::new(Machine::new(&lacking), &model).err();
-    assert!(matches!(refusal, Some(Breakdown::Harness(why)) if why.contains("no input `sub`")));
+    assert!(
+        matches!(refusal, Some(ImplementationError::Harness(why)) if why.contains("no input `sub`"))
+    );
 }

@@ -2,14 +2,14 @@
 
 use sneakpath_model::Stimulus;
 
+use super::experiments::{FailingTrace, symptom_of_breakdown};
+use super::implementation::{Check, Implementation, ImplementationError, Reply};
 use super::judge::{Judge, Notes, Oracle};
-use super::lab::{Witness, symptom_of_breakdown};
 use super::oracle::Symptom;
 use super::real_time::Pacer;
 use super::simulation::Simulation;
 use super::verdicts::RunError;
 use crate::Observing;
-use crate::implementation::{Breakdown, Check, Implementation, Reply};
 
 pub(super) enum Replies<'i> {
     Live(&'i mut dyn Implementation),
@@ -37,7 +37,7 @@ impl<'a> Trial<'a> {
         observing: Observing,
         replies: Replies<'_>,
         notes: &mut Notes,
-    ) -> Result<Option<Witness>, RunError> {
+    ) -> Result<Option<FailingTrace>, RunError> {
         match replies {
             Replies::Live(it) if self.start.model().wait.is_some() && it.waits_in_real_time() => {
                 self.run_in_real_time(steps, observing, it, notes)
@@ -54,9 +54,9 @@ impl<'a> Trial<'a> {
         mut replies: Replies<'_>,
         mut pacer: Option<&mut Pacer<'_>>,
         notes: &mut Notes,
-    ) -> Result<Option<Witness>, RunError> {
+    ) -> Result<Option<FailingTrace>, RunError> {
         if let Replies::Live(implementation) = &mut replies {
-            let harness = |error: Breakdown| RunError::Harness(error.to_string());
+            let harness = |error: ImplementationError| RunError::Harness(error.to_string());
             implementation.reset().map_err(harness)?;
             pacer.iter_mut().for_each(|pacer| pacer.note_reset(*implementation));
             if implementation.is_page()
@@ -64,7 +64,7 @@ impl<'a> Trial<'a> {
                 && let Some(symptom) =
                     check_states(self.start, &mut replies, notes).map_err(harness)?
             {
-                return Ok(Some(Witness::at_start(symptom)));
+                return Ok(Some(FailingTrace::at_start(symptom)));
             }
         }
         let (mut expected, mut previous) = (self.start.clone(), None);
@@ -81,11 +81,11 @@ impl<'a> Trial<'a> {
                 Ok(Some(symptom)) => symptom,
                 Err(breakdown) => symptom_of_breakdown(breakdown)?,
             };
-            return Ok(Some(Witness::new(&steps[..=index], observing, &expected, symptom)));
+            return Ok(Some(FailingTrace::new(&steps[..=index], observing, &expected, symptom)));
         }
         let Replies::Live(implementation) = replies else { return Ok(None) };
         let breakdown = implementation.clean_up().err();
-        breakdown.map(|breakdown| Witness::at_end(steps, observing, breakdown)).transpose()
+        breakdown.map(|breakdown| FailingTrace::at_end(steps, observing, breakdown)).transpose()
     }
 
     /// Judges the implementation's side of the step that the model has just taken.
@@ -96,7 +96,7 @@ impl<'a> Trial<'a> {
         previous: &mut Option<Reply>,
         replies: &mut Replies<'_>,
         notes: &mut Notes,
-    ) -> Result<Option<Symptom>, Breakdown> {
+    ) -> Result<Option<Symptom>, ImplementationError> {
         let symptom = self.judge.judge(expected, previous.as_ref(), &reply, notes);
         if is_observed {
             self.judge.note_silence(expected, previous.as_ref(), &reply, notes);
@@ -115,7 +115,7 @@ fn reply_to(
     expected: &Simulation<'_>,
     replies: &mut Replies<'_>,
     pacer: Option<&mut Pacer<'_>>,
-) -> Result<Reply, Breakdown> {
+) -> Result<Reply, ImplementationError> {
     let take = |implementation: &mut dyn Implementation| {
         let call = expected.model().call(stimulus);
         if is_observed { implementation.step(&call) } else { implementation.step_unobserved(&call) }
@@ -135,7 +135,7 @@ fn check_states(
     expected: &Simulation<'_>,
     replies: &mut Replies<'_>,
     Notes { visibility, .. }: &mut Notes,
-) -> Result<Option<Symptom>, Breakdown> {
+) -> Result<Option<Symptom>, ImplementationError> {
     let model = expected.model();
     visibility.lacked_state = true;
     let states = || model.active_states(expected.config());

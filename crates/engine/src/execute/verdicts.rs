@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use sneakpath_model::Stimulus;
 
+use super::culprit::Culprit;
 use super::deeper::Depth;
+use super::implementation::Reply;
 use super::judge::Oracle;
 use super::oracle::Symptom;
-use super::site::Site;
 use super::visibility::Unseen;
-use crate::implementation::Reply;
 use crate::{Observing, Test};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,7 +67,7 @@ pub struct Failure {
     pub expected: Reply,
     pub symptom: Symptom,
     /// Where the implementation most likely went astray.
-    pub cause: Site,
+    pub cause: Culprit,
     /// How many of the steps it takes to pass the cause: all, unless the failure shows late.
     pub cause_after: usize,
     /// The number of steps up to the failure when it was first seen.

@@ -6,8 +6,8 @@ use rustc_hash::FxBuildHasher;
 use sneakpath_model::{Contract, ContractKind, ObserverId, Origin, Span, StateId};
 
 use super::contracts::describe;
+use super::implementation::Reply;
 use super::judge::{Judge, Oracle};
-use crate::implementation::Reply;
 
 #[derive(Default)]
 pub(super) struct Visibility {

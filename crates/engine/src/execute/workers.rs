@@ -8,12 +8,12 @@ use std::thread;
 
 use rustc_hash::FxHashMap;
 
+use super::experiments::FailingTrace;
+use super::implementation::{Batch, BatchCall, Implementation, ImplementationError};
 use super::judge::Notes;
-use super::lab::Witness;
 use super::trial::{Replies, Trial};
 use super::verdicts::RunError;
 use super::visibility::Visibility;
-use crate::implementation::{Batch, BatchCall, Breakdown, Implementation};
 use crate::{Progress, STACK_BYTES, Silent, Test};
 
 /// A chunk ends with the test that takes it to a quarter of the steps before it, within these
@@ -21,7 +21,7 @@ use crate::{Progress, STACK_BYTES, Silent, Test};
 const MIN_CHUNK_STEPS: usize = 16;
 const MAX_CHUNK_STEPS: usize = 4096;
 
-pub type Started<'a> = Result<Box<dyn Implementation + 'a>, Breakdown>;
+pub type Started<'a> = Result<Box<dyn Implementation + 'a>, ImplementationError>;
 
 /// More instances of the implementation, which share the suite with the first.
 #[derive(Clone, Copy)]
@@ -34,13 +34,13 @@ pub struct Helpers<'a> {
 #[derive(Default)]
 pub(super) struct Results {
     /// For each test.
-    pub failures: Vec<Option<Witness>>,
+    pub failures: Vec<Option<FailingTrace>>,
     pub visibility: Visibility,
     /// Why a helper could not start. The others did its share.
     pub absence: Option<String>,
     pub workers_interfered: bool,
     /// How a helper broke down as it ended.
-    pub bad_exit: Option<Breakdown>,
+    pub bad_exit: Option<ImplementationError>,
 }
 
 /// Instances may share a file or a port, so only what fails on one alone has failed. A crash or a
@@ -101,7 +101,7 @@ fn share_out(
         let threads = starts.take(chunks.len().saturating_sub(1)).map(|start| {
             let help = move || {
                 let mut helper = start()?;
-                Ok::<_, Breakdown>((work(helper.as_mut()), helper.close()))
+                Ok::<_, ImplementationError>((work(helper.as_mut()), helper.close()))
             };
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help)
         });
@@ -148,7 +148,7 @@ fn chunks(mut tests: &[Test]) -> Vec<&[Test]> {
 pub(super) enum Until {
     End,
     /// The first crash or hang, since each costs a new process or a whole deadline.
-    Breakdown,
+    ImplementationError,
 }
 
 pub(super) fn run_chunk(
@@ -177,10 +177,10 @@ pub(super) fn run_chunk(
             && let Some(breakdown) = implementation.take_breakdown()
             && failure.is_none()
         {
-            failure = Some(Witness::at_end(&test.steps, test.observing, breakdown)?);
+            failure = Some(FailingTrace::at_end(&test.steps, test.observing, breakdown)?);
         }
-        let is_last =
-            until == Until::Breakdown && failure.as_ref().is_some_and(Witness::is_breakdown);
+        let is_last = until == Until::ImplementationError
+            && failure.as_ref().is_some_and(FailingTrace::is_breakdown);
         failures.push(failure);
         progress.advance(test.cost() as u64);
         if is_last {

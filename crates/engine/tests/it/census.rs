@@ -2,7 +2,9 @@ use std::fmt::Write;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sneakpath_engine::{Census, Criterion, Fate, Operator, Scoring, Settings, Silent, Walks};
+use sneakpath_engine::{
+    Criterion, Fate, Operator, Scoring, Settings, Silent, TransferCount, Walks,
+};
 
 use crate::support::{ATM, explore, load};
 
@@ -49,7 +51,7 @@ fn the_census_equals_scoring_the_mutants_one_by_one() {
         let tours = suite(Criterion::Transitions, 1, 1);
         let (long, short) = (suite(Criterion::Random, 1, 25), suite(Criterion::Random, 5, 4));
         let suites = [&tours[..], &long, &short, &[]];
-        let census = Census::of(&space, &suites, &Silent).unwrap();
+        let census = TransferCount::of(&space, &suites, &Silent).unwrap();
         let listed = Scoring::new(&space, &suites, &settings, &Silent);
 
         let fates = [Fate::Equivalent, Fate::Unspecified].map(|fate| listed.count(fate));
@@ -74,5 +76,5 @@ fn the_census_equals_scoring_the_mutants_one_by_one() {
 
 #[test]
 fn a_model_with_data_has_no_census() {
-    assert_eq!(Census::of(&explore(&load(ATM)), &[], &Silent), None);
+    assert_eq!(TransferCount::of(&explore(&load(ATM)), &[], &Silent), None);
 }

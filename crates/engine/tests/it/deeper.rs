@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use sneakpath_engine::{
-    Breakdown, Criterion, Depth, Effort, Ending, Implementation, Observing, Reply, RunOptions,
-    Silent, Site, StandIn, Stopwatch, Verdicts, run_tests,
+    Criterion, Culprit, Depth, Effort, Ending, Implementation, ImplementationError, Observing,
+    Reply, RunOptions, Silent, StandIn, Stopwatch, Verdicts, run_tests,
 };
 use sneakpath_model::{Call, Machine, Model, Value};
 
@@ -37,7 +37,7 @@ type History = Vec<(String, bool)>;
 struct Meddled<'m> {
     honest: StandIn<'m>,
     meddle: fn(&History, &mut Reply),
-    clean_up: fn(&History) -> Result<(), Breakdown>,
+    clean_up: fn(&History) -> Result<(), ImplementationError>,
     is_real_time: bool,
     tests: Vec<History>,
 }
@@ -48,7 +48,7 @@ impl<'m> Meddled<'m> {
         Self { honest, meddle, clean_up: |_| Ok(()), is_real_time: false, tests: Vec::new() }
     }
 
-    fn answer(&mut self, call: &Call, is_observed: bool) -> Result<Reply, Breakdown> {
+    fn answer(&mut self, call: &Call, is_observed: bool) -> Result<Reply, ImplementationError> {
         let (mut reply, history) = (self.honest.step(call)?, self.tests.last_mut().unwrap());
         history.push((call.to_string(), is_observed));
         (self.meddle)(history, &mut reply);
@@ -68,20 +68,20 @@ impl<'m> Meddled<'m> {
 }
 
 impl Implementation for Meddled<'_> {
-    fn reset(&mut self) -> Result<(), Breakdown> {
+    fn reset(&mut self) -> Result<(), ImplementationError> {
         self.tests.push(History::new());
         self.honest.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
         self.answer(call, true)
     }
 
-    fn step_unobserved(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+    fn step_unobserved(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
         self.answer(call, false)
     }
 
-    fn clean_up(&mut self) -> Result<(), Breakdown> {
+    fn clean_up(&mut self) -> Result<(), ImplementationError> {
         (self.clean_up)(self.tests.last().unwrap())
     }
 
@@ -155,11 +155,11 @@ fn a_crash_in_clean_up_fails_the_test_that_led_to_it() {
     let mut subject = Meddled::new(&model, |_, _| {});
     subject.clean_up = |history| match calls(history, "clear") {
         ..5 => Ok(()),
-        _ => Err(Breakdown::Crash("freed twice".to_owned())),
+        _ => Err(ImplementationError::Crash("freed twice".to_owned())),
     };
     let failures = subject.run(&model, 0, 60_000, usize::MAX).failures;
     let shown = Vec::from_iter(failures.iter().map(|it| (model.show_steps(&it.steps), it.cause)));
-    assert_eq!(shown, [("clear x5".to_owned(), Site::End)]);
+    assert_eq!(shown, [("clear x5".to_owned(), Culprit::End)]);
 }
 
 #[test]

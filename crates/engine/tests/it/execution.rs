@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use sneakpath_engine::{
-    Batch, Breakdown, Budget, Criterion, Helpers, Implementation, Judge, Notes, Oracle, Purpose,
-    Reply, RunError, RunOptions, Silent, Simulation, StandIn, Started, StateSpace, Symptom, Test,
-    Verdicts, run_tests,
+    Batch, Budget, Criterion, Helpers, Implementation, ImplementationError, Judge, Notes, Oracle,
+    Purpose, Reply, RunError, RunOptions, Silent, Simulation, StandIn, Started, StateSpace,
+    Symptom, Test, Verdicts, run_tests,
 };
 use sneakpath_model::{Call, Machine, Model, Value};
 
@@ -124,11 +124,11 @@ impl<'m> Double<'m> {
 }
 
 impl Implementation for Double<'_> {
-    fn reset(&mut self) -> Result<(), Breakdown> {
+    fn reset(&mut self) -> Result<(), ImplementationError> {
         self.stand_in.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
         self.live_steps.fetch_add(1, Ordering::Relaxed);
         Ok(self.reply(call))
     }
@@ -200,7 +200,7 @@ fn neither_batches_nor_workers_change_the_verdicts() {
     }
     assert_eq!(run(&model, usize::MAX, 1).2, 0, "a whole batch needs no single step");
 
-    let start = &|| Err(Breakdown::Harness("port in use".to_owned()));
+    let start = &|| Err(ImplementationError::Harness("port in use".to_owned()));
     let options = RunOptions { helpers: Some(Helpers { count: 2, start }), ..Default::default() };
     let mut first = StandIn::new(Machine::new(&model), &model).unwrap();
     let verdicts = run_tests(&space, &tests, &mut first, options, &Silent).unwrap();

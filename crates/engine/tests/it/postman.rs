@@ -171,7 +171,7 @@ fn other_criteria_leave_a_tour_whole() {
 #[test]
 fn a_kiss2_table_gets_its_shortest_suite() {
     let table = ".i 2\n.o 1\n.r a\n0- a b 0\n10 a c 1\n11 a a 1\n-0 b c 0\n-1 b a 1\n1- c d 0\n";
-    let model = Model::load(vec![Source::new("table.kiss2", table)]).unwrap();
+    let model = sneakpath_formats::load(vec![Source::new("table.kiss2", table)]).unwrap();
     let (tests, steps) = size(&model, &generate(&explore(&model), Criterion::Transitions));
     let best = cheapest(&model, 1, 1);
     assert_eq!(tests + steps, best.0 + best.1);

@@ -4,9 +4,10 @@ use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sneakpath_model::write::Format;
+use sneakpath_formats::read;
+use sneakpath_formats::write::Format;
 use sneakpath_model::{
-    Call, Effects, Halt, Machine, Model, Seen, Side, Sight, Source, derive_stimuli, read,
+    Call, Effects, Halt, Machine, Model, Seen, Side, Sight, Source, derive_stimuli,
 };
 
 use crate::support::load;
@@ -208,7 +209,10 @@ fn every_example_survives() {
     models.retain(|files| files[0].extension().is_some_and(|extension| extension == "sneak"));
     assert!(!models.is_empty());
     for files in models {
-        assert!(assert_round_trip(&Model::load(sources(&files)).unwrap()) > 0, "{files:?}");
+        assert!(
+            assert_round_trip(&sneakpath_formats::load(sources(&files)).unwrap()) > 0,
+            "{files:?}"
+        );
     }
 }
 
@@ -218,8 +222,9 @@ fn every_corpus_model_that_loads_survives() {
         eprintln!("left out: the corpus round trip, because SNEAKPATH_CORPUS is not set");
         return;
     };
-    let loaded =
-        models_under(&corpus).into_iter().filter_map(|files| Model::load(sources(&files)).ok());
+    let loaded = models_under(&corpus)
+        .into_iter()
+        .filter_map(|files| sneakpath_formats::load(sources(&files)).ok());
     let steps: Vec<_> = loaded.map(|model| assert_round_trip(&model)).collect();
     eprintln!("{} models, {} steps", steps.len(), steps.iter().sum::<usize>());
     assert!(steps.iter().any(|&steps| steps > 0));

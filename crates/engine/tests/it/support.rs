@@ -5,7 +5,7 @@ use sneakpath_model::{Model, Source};
 pub const ATM: &str = include_str!("../../../../examples/atm/atm.sneak");
 
 pub fn load(text: &str) -> Model {
-    Model::load(vec![Source::new("model.sneak", text)]).unwrap()
+    sneakpath_formats::load(vec![Source::new("model.sneak", text)]).unwrap()
 }
 
 pub fn explore(model: &Model) -> StateSpace<'_> {

@@ -2,11 +2,11 @@
 
 use super::expr::Scope;
 use super::{Checked, Checker};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::Builtin;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{self, Name};
-use crate::expr::{Expr, Op};
-use crate::id::FunctionId;
-use crate::operator::Builtin;
+use crate::model::id::FunctionId;
 use crate::types::Type;
 
 impl Checker {

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use super::expr::Scope;
 use super::{Checked, Checker};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::Builtin;
+use crate::code::statement::{Statement, StatementKind};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{self, Draft, Name};
-use crate::expr::{Expr, Op};
-use crate::id::{ConstantId, FunctionId, InputId, ObserverId, OutputId, VariableId};
+use crate::model::id::{ConstantId, FunctionId, InputId, ObserverId, OutputId, VariableId};
 use crate::model::{
     Constant, Function, Observer, Owner, Parameter, Postcondition, Signal, SignalKind, Signature,
     Variable,
 };
-use crate::operator::Builtin;
 use crate::source::Span;
-use crate::statement::{Statement, StatementKind};
 use crate::types::{Enumeration, Type};
 
 const MAX_PARAMETERS: usize = 64;

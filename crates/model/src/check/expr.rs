@@ -2,12 +2,12 @@
 
 use super::types::MAX_CAPACITY;
 use super::{Checked, Checker, Reported};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::{BinaryOp, Builtin, UnaryOp};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{self, ExprKind};
-use crate::expr::{Expr, Op};
-use crate::id::InputId;
 use crate::machine;
-use crate::operator::{BinaryOp, Builtin, UnaryOp};
+use crate::model::id::InputId;
 use crate::source::Span;
 use crate::types::{Items, Type, real_slot, text_slot};
 

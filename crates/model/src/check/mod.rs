@@ -11,11 +11,11 @@ mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::code::expr::Expr;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Name};
-use crate::expr::Expr;
-use crate::id::{ExceptionId, FunctionId, InputId, LocalId, OutputId, StateId, TimerId};
 use crate::machine::{Effects, Halt, Machine, Program};
+use crate::model::id::{ExceptionId, FunctionId, InputId, LocalId, OutputId, StateId, TimerId};
 use crate::model::{Initial, Model, Otherwise, Rejection};
 use crate::source::{Source, Span};
 use crate::types::Type;
@@ -51,7 +51,8 @@ struct Checker {
     errors: Vec<Diagnostic>,
 }
 
-pub(crate) fn check(mut draft: Draft, sources: Vec<Source>) -> Result<Model, Rejection> {
+/// The one way from a draft to a model: it resolves names, checks types and compiles the code.
+pub fn check(mut draft: Draft, sources: Vec<Source>) -> Result<Model, Rejection> {
     let mut checker = Checker::new(&mut draft, sources);
     checker.declarations(&draft);
     if checker.errors.is_empty() && checker.state_tree(&draft).is_ok() {

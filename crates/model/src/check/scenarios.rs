@@ -3,7 +3,7 @@
 use super::expr::Scope;
 use super::{Checked, Checker};
 use crate::draft::{self, Name};
-use crate::id::InputId;
+use crate::model::id::InputId;
 use crate::model::{Pattern, Scenario};
 use crate::types::Args;
 

@@ -2,14 +2,14 @@
 
 use super::expr::Scope;
 use super::{Checked, Checker};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::{BinaryOp, Builtin};
+use crate::code::statement::{Statement, StatementKind};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{self, ExprKind, Name, Sequence, StatementKind as Written};
-use crate::expr::{Expr, Op};
-use crate::id::{ActionId, ExceptionId, InputId, LocalId, TimerId};
+use crate::model::id::{ActionId, ExceptionId, InputId, LocalId, TimerId};
 use crate::model::{Action, Local, Owner, SignalKind, Timer};
-use crate::operator::{BinaryOp, Builtin};
 use crate::source::Span;
-use crate::statement::{Statement, StatementKind};
 use crate::types::Type;
 
 type Parts = (StatementKind, Vec<Expr>);

@@ -7,7 +7,7 @@ use super::expr::Scope;
 use super::{Checked, Checker};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{self, Draft, MAX_DEPTH, Name, StateKind};
-use crate::id::{ActionId, StateId};
+use crate::model::id::{ActionId, StateId};
 use crate::model::{Initial, Owner, State, Targets};
 use crate::source::Span;
 

@@ -5,13 +5,13 @@ use smallvec::{SmallVec, smallvec};
 
 use super::expr::Scope;
 use super::{Checked, Checker};
+use crate::code::statement::{Statement, StatementKind};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{self, Event, Trigger};
-use crate::id::{InputId, StateId, TimerId, TransitionId};
+use crate::literals::quoted;
+use crate::model::id::{InputId, StateId, TimerId, TransitionId};
 use crate::model::{Guard, Otherwise, Owner, SignalKind, Timer, Transition};
 use crate::source::Span;
-use crate::spelling::quoted;
-use crate::statement::{Statement, StatementKind};
 use crate::types::Type;
 
 impl Checker {

@@ -1,7 +1,7 @@
 //! Types, statements and expressions as written.
 
 use super::Name;
-use crate::operator::{BinaryOp, UnaryOp};
+use crate::code::operator::{BinaryOp, UnaryOp};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]

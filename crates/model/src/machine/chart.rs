@@ -9,7 +9,7 @@ use super::frame::Frame;
 use super::layout::{DUE, STOPPED, States};
 use super::program::Arrow;
 use crate::draft::StateKind;
-use crate::id::{InputId, StateId, TimerId, TransitionId};
+use crate::model::id::{InputId, StateId, TimerId, TransitionId};
 
 /// The most rounds of transitions that may follow each other with no time passing.
 const MAX_MICROSTEPS: usize = 10_000;

@@ -5,10 +5,10 @@ use smallvec::{SmallVec, smallvec};
 use super::compile::{self, Code};
 use super::effects::{ClauseOutcome, Gap, Mark};
 use super::frame::Frame;
-use crate::expr::{Expr, Op};
-use crate::id::TransitionId;
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::BinaryOp;
 use crate::model::Model;
-use crate::operator::BinaryOp;
+use crate::model::id::TransitionId;
 use crate::types::real_of;
 
 /// A guard's logic with operands before their operators, so that one pass evaluates it.

@@ -6,9 +6,9 @@ use super::effects::Effects;
 use super::fault::{FaultKind, Place};
 use super::frame::Frame;
 use super::observation::Sight;
-use crate::expr::{Expr, Op};
-use crate::id::{InputId, StateId};
+use crate::code::expr::{Expr, Op};
 use crate::model::Model;
+use crate::model::id::{InputId, StateId};
 use crate::source::Span;
 use crate::types::UNPREDICTED;
 

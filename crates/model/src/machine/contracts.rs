@@ -7,10 +7,10 @@ use super::Machine;
 use super::compile::{self, Code};
 use super::effects::Effects;
 use super::frame::Frame;
-use crate::expr::{Expr, Op};
-use crate::id::{InputId, LocalId, ObserverId, StateId, VariableId};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::{BinaryOp, Builtin};
 use crate::model::Model;
-use crate::operator::{BinaryOp, Builtin};
+use crate::model::id::{InputId, LocalId, ObserverId, StateId, VariableId};
 use crate::types::Items;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

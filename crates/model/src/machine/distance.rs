@@ -5,11 +5,10 @@ use super::Machine;
 use super::compile::{self, Code};
 use super::effects::Effects;
 use super::frame::Frame;
-use crate::expr::{Expr, Op};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::{BinaryOp, UnaryOp};
 use crate::model::Model;
-use crate::operator::{BinaryOp, UnaryOp};
-use crate::types::Args;
-use crate::types::real_of;
+use crate::types::{Args, real_of};
 
 pub struct Distance {
     term: Term,

@@ -1,7 +1,7 @@
 //! What a step leaves behind besides the next configuration.
 
 use super::frame::Scratch;
-use crate::id::{ActionId, InputId, StateId, StatementId, TransitionId};
+use crate::model::id::{ActionId, InputId, StateId, StatementId, TransitionId};
 
 /// A buffer that each step overwrites, so that stepping allocates nothing.
 #[derive(Clone, Debug, Default)]

@@ -7,7 +7,7 @@ use super::chart::Domain;
 use super::layout::States;
 use super::patch::Patch;
 use crate::draft::StateKind;
-use crate::id::{ActionId, StateId};
+use crate::model::id::{ActionId, StateId};
 
 /// The actions of default entries, each with the state after whose entry it runs.
 type DefaultActions = SmallVec<[(StateId, ActionId); 2]>;

@@ -1,8 +1,10 @@
 //! Errors in a model that show only as it runs.
 
 use crate::diagnostic::Diagnostic;
-use crate::id::{FunctionId, InputId, LocalId, ObserverId, OutputId, TransitionId, VariableId};
 use crate::model::Model;
+use crate::model::id::{
+    FunctionId, InputId, LocalId, ObserverId, OutputId, TransitionId, VariableId,
+};
 use crate::source::Span;
 use crate::types::{Items, Type};
 

@@ -6,7 +6,7 @@ use super::Machine;
 use super::compile::Code;
 use super::effects::{Effects, Mark};
 use super::fault::{Fault, FaultKind, Place};
-use crate::id::{ExceptionId, InputId, LocalId, StateId};
+use crate::model::id::{ExceptionId, InputId, LocalId, StateId};
 use crate::source::Span;
 use crate::types::{Items, Type};
 

@@ -7,11 +7,11 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use crate::code::statement::StatementKind;
 use crate::draft::StateKind;
-use crate::id::{StateId, TimerId, VariableId};
 use crate::model::Model;
-use crate::statement::StatementKind;
-use crate::value::Value;
+use crate::model::id::{StateId, TimerId, VariableId};
+use crate::types::value::Value;
 
 pub type States = SmallVec<[StateId; 4]>;
 

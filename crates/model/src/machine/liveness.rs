@@ -8,11 +8,11 @@ use fixedbitset::FixedBitSet;
 use super::Machine;
 use super::patch::Patch;
 use super::program::Outline;
-use crate::expr::{Expr, Op};
-use crate::id::{ActionId, VariableId};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::{BinaryOp, Builtin};
+use crate::code::statement::{Statement, StatementKind};
+use crate::model::id::{ActionId, VariableId};
 use crate::model::{Model, Otherwise};
-use crate::operator::{BinaryOp, Builtin};
-use crate::statement::{Statement, StatementKind};
 
 /// The variables that may affect what one machine does from a state on. A flat model has a set for
 /// each state, and a statechart one for all.

@@ -21,28 +21,28 @@ mod slip;
 mod timers;
 
 pub use arguments::{ENUMERATED_VALUES, Side, derive_stimuli};
+use chart::Enabled;
 pub(crate) use compile::evaluate_at_start;
 pub use conclusion::Shown;
 pub use contracts::{Contract, ContractKind, Contracts, Origin, Passage, Reading, Workspace};
 pub use distance::Distance;
 pub use effects::{ClauseOutcome, Effects, Gap, Mark, Way};
 pub use fault::{Fault, FaultKind, Halt, Place};
+use frame::Frame;
 pub use layout::States;
 pub use liveness::Liveness;
 pub use observation::{Seen, Sight, Sighting};
+use patch::Mutation;
 pub use patch::Patch;
 pub(crate) use program::Program;
+use program::{Arrow, Test};
 pub use rows::{Row, lacked_rows};
 pub use slip::{Key, Slip};
 
 use crate::draft::Priority;
-use crate::id::{ActionId, InputId, StateId, TransitionId};
+use crate::model::id::{ActionId, InputId, StateId, TransitionId};
 use crate::model::{Model, Otherwise};
 use crate::stimulus::Stimulus;
-use chart::Enabled;
-use frame::Frame;
-use patch::Mutation;
-use program::{Arrow, Test};
 
 /// A model, or with a patch one of its mutants.
 pub struct Machine<'m> {

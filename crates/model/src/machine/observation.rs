@@ -3,10 +3,10 @@
 //! Each sighting is a header that gives its kind and its id, and then its values. The outputs come
 //! first, in order; then the exception or the result; then the observers; then the state.
 
-use crate::id::{ExceptionId, InputId, ObserverId, OutputId};
 use crate::model::Model;
+use crate::model::id::{ExceptionId, InputId, ObserverId, OutputId};
 use crate::types::Type;
-use crate::value::{Value, applied};
+use crate::types::value::{Value, applied};
 
 const KINDS: i64 = 8;
 

@@ -4,9 +4,9 @@ use super::compile::{self, Block};
 use super::effects::Mark;
 use super::program::{Arrow, Outline, Test};
 use super::slip::Slip;
-use crate::id::{ActionId, InputId, StateId, TransitionId, VariableId};
+use crate::code::statement::Statement;
+use crate::model::id::{ActionId, InputId, StateId, TransitionId, VariableId};
 use crate::model::{Guard, Model, Owner};
-use crate::statement::Statement;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Patch {

@@ -8,10 +8,10 @@ use super::clauses::Clauses;
 use super::compile::{self, Block, Code};
 use super::conclusion::Conclusion;
 use super::layout::Layout;
-use crate::expr::Op;
-use crate::id::{ActionId, InputId, StateId, TransitionId};
+use crate::code::expr::Op;
+use crate::code::statement::{Statement, StatementKind};
+use crate::model::id::{ActionId, InputId, StateId, TransitionId};
 use crate::model::{Guard, Model, Targets};
-use crate::statement::{Statement, StatementKind};
 
 #[derive(Default)]
 pub(crate) struct Program {

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::id::VariableId;
 use crate::model::Model;
+use crate::model::id::VariableId;
 use crate::types::Items;
 
 /// The elements at one index, one from each collection.

@@ -6,7 +6,7 @@
 use super::Machine;
 use super::frame::Frame;
 use super::rows::{Row, lacked_rows};
-use crate::id::{ActionId, VariableId};
+use crate::model::id::{ActionId, VariableId};
 
 /// An argument that is looked for among the rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::id::{ActionId, FunctionId, InputId, LocalId, StateId, TimerId, TransitionId};
+use crate::code::expr::Expr;
+use crate::code::statement::Statement;
 use crate::draft::StateKind;
-use crate::expr::Expr;
-use crate::id::{ActionId, FunctionId, InputId, LocalId, StateId, TimerId, TransitionId};
 use crate::source::Span;
-use crate::statement::Statement;
 use crate::types::{Args, Items, Type};
 
 #[derive(Clone, Debug)]

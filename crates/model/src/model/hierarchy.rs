@@ -1,7 +1,7 @@
 //! Questions about the tree of states.
 
 use super::Model;
-use crate::id::{InputId, StateId, TransitionId};
+use super::id::{InputId, StateId, TransitionId};
 
 impl Model {
     /// The state itself, and then each ancestor.

@@ -2,24 +2,25 @@
 
 mod element;
 mod hierarchy;
-
-pub use element::*;
+pub(crate) mod id;
+pub(crate) mod show;
 
 use std::ops::Index;
 use std::sync::Arc;
 
+pub use element::*;
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::Diagnostic;
-use crate::draft::Priority;
-use crate::expr::{Expr, Op};
-use crate::id::{
+use self::id::{
     ActionId, ConstantId, ExceptionId, FunctionId, InputId, LocalId, ObserverId, OutputId, StateId,
     TimerId, TransitionId, VariableId,
 };
+use crate::code::expr::{Expr, Op};
+use crate::code::statement::Statement;
+use crate::diagnostic::Diagnostic;
+use crate::draft::Priority;
 use crate::machine::Program;
 use crate::source::{Source, Span};
-use crate::statement::Statement;
 use crate::types::Enumeration;
 
 /// Immutable once checked. Where formats differ in meaning, the difference is a field here.

@@ -1,5 +1,6 @@
 //! The types of variables, parameters and expressions, and how their values lie in 64-bit slots.
 
+pub(crate) mod value;
 mod values;
 
 use std::fmt;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::spelling::quoted;
+use crate::literals::quoted;
 
 /// A collection's elements, or a scalar alone.
 pub type Items = SmallVec<[i64; 8]>;
@@ -247,7 +248,7 @@ impl fmt::Display for Type {
             Self::Enum(enumeration) => f.write_str(&quoted(&enumeration.name)),
             Self::Text(texts) => {
                 let literals: Vec<_> =
-                    texts.iter().map(|text| crate::spelling::text_literal(text)).collect();
+                    texts.iter().map(|text| crate::literals::text_literal(text)).collect();
                 write!(f, "{{{}}}", literals.join(", "))
             }
             Self::Collection(collection) => {

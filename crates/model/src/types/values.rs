@@ -2,8 +2,8 @@
 
 use smallvec::smallvec;
 
+use super::value::{Value, split_arguments};
 use super::{Items, Type, UNPREDICTED, real_of, real_slot, text_slot};
-use crate::value::{Value, split_arguments};
 
 /// For a real that declares none: enough for rounding, and no more.
 const DEFAULT_TOLERANCE: f64 = 1e-9;

@@ -98,3 +98,15 @@ fn observations_agree_within_the_tolerance_and_on_wildcards() {
     assert!(agree("a(1)", "a(1.05)") && agree("b", "a(7)"));
     assert!(!agree("a(1)", "a(1.2)") && !agree("a(7)", "b"));
 }
+
+#[test]
+fn steps_that_repeat_are_shown_once_with_their_count() {
+    let model = load("input a, b\ninitial S\nS : a, b").unwrap();
+    let shown = |letters: &str| {
+        let steps = letters.chars().map(|it| model.parse_step(&it.to_string()).unwrap());
+        model.show_steps(&steps.collect::<Vec<_>>())
+    };
+    assert_eq!(shown("aaabab"), "a x3, b, a, b");
+    assert_eq!(shown("baabaabaabaabb"), "(b, a x2) x4, b x2");
+    assert_eq!(shown(""), "");
+}

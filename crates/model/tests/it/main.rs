@@ -5,5 +5,5 @@ mod statecharts;
 use sneakpath_model::{Model, Rejection, Source};
 
 fn load(text: &str) -> Result<Model, Rejection> {
-    Model::load(vec![Source::new("model.sneak", text)])
+    sneakpath_formats::load(vec![Source::new("model.sneak", text)])
 }

@@ -1,15 +1,14 @@
 //! `sneakpath check`
 
 use serde_json::json;
+use sneakpath_app::error::{Result, Status};
+use sneakpath_app::messages::Listing;
+use sneakpath_app::progress::Bar;
+use sneakpath_app::project::options::ModelArgs;
+use sneakpath_app::project::suite_file::Request;
+use sneakpath_app::terminal::{BAD, DOUBTFUL, GOOD, Out};
 use sneakpath_engine::{Finding, Purpose, StateSpace, findings};
 use sneakpath_model::{Model, Severity, counted};
-
-use crate::error::{Result, Status};
-use crate::options::ModelArgs;
-use crate::progress::Bar;
-use crate::suite_file::Request;
-use crate::terminal::{BAD, DOUBTFUL, GOOD, Out};
-use crate::wording::Listing;
 
 /// Find errors in a model by exploring it
 #[derive(clap::Args)]

@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde_json::json;
+use sneakpath_app::emitting::codegen;
+use sneakpath_app::emitting::spelling::Language;
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::files::output::Kind;
+use sneakpath_app::project::Project;
+use sneakpath_app::terminal;
+use sneakpath_app::terminal::Out;
 use sneakpath_model::Diagnostic;
-use sneakpath_run::Language;
-
-use crate::codegen;
-use crate::error::{Error, Result, Status};
-use crate::output::{self, Kind};
-use crate::project::Project;
-use crate::terminal::{self, Out};
 
 /// Write a model as a stand-alone class
 #[derive(clap::Args)]

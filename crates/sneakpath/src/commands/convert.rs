@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
-use sneakpath_model::write::{Conversion, Format, Loss};
-
-use crate::error::{Error, Result, Status};
-use crate::output::{self, Kind};
-use crate::project::Project;
-use crate::terminal::{self, Out};
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::files::output::Kind;
+use sneakpath_app::project::Project;
+use sneakpath_app::terminal;
+use sneakpath_app::terminal::Out;
+use sneakpath_formats::write::{Conversion, Format, Loss};
 
 /// Write a model in another format, and name what that cannot hold
 #[derive(clap::Args)]

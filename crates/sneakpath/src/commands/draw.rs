@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::files::output::Kind;
+use sneakpath_app::progress::Bar;
+use sneakpath_app::project::options::{CriteriaArgs, ModelArgs};
+use sneakpath_app::project::{Project, suite_file};
+use sneakpath_app::report::drawing;
+use sneakpath_app::report::drawing::Visits;
+use sneakpath_app::terminal::Out;
 use sneakpath_engine::{Test, generate};
-
-use crate::drawing::{self, Visits};
-use crate::error::{Error, Result, Status};
-use crate::options::{CriteriaArgs, ModelArgs};
-use crate::output::{self, Kind};
-use crate::progress::Bar;
-use crate::project::Project;
-use crate::suite_file;
-use crate::terminal::Out;
 
 /// Draw a model as SVG, coloured by what some tests cover if you name any
 #[derive(clap::Args)]

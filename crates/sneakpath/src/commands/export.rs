@@ -4,22 +4,23 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde_json::json;
+use sneakpath_app::emitting::export;
+use sneakpath_app::emitting::export::playwright::PageLocation;
+use sneakpath_app::emitting::export::{Callee, Framework, Listing, Script, playwright};
+use sneakpath_app::emitting::spelling::Language;
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::files::output::Kind;
+use sneakpath_app::messages::size;
+use sneakpath_app::progress::Bar;
+use sneakpath_app::project::implementation::{Built, ImplementationArgs, Typed};
+use sneakpath_app::project::options::{CriteriaArgs, ModelArgs};
+use sneakpath_app::project::{Project, subject, suite_file};
+use sneakpath_app::terminal::Out;
+use sneakpath_app::{goals, project, terminal};
+use sneakpath_connect::{Code, Interface, Target};
 use sneakpath_engine::{Test, count_steps, generate};
 use sneakpath_model::{Machine, counted};
-use sneakpath_run::{Code, Interface, Language, Target};
-
-use crate::error::{Error, Result, Status};
-use crate::export::playwright::{self, Site};
-use crate::export::{self, Framework, Listing, Script, Subject};
-use crate::implementation::{Built, ImplementationArgs, Typed};
-use crate::options::{CriteriaArgs, ModelArgs};
-use crate::output::{self, Kind};
-use crate::progress::Bar;
-use crate::project::{self, Project};
-use crate::subject;
-use crate::terminal::{self, Out};
-use crate::wording::size;
-use crate::{goals, suite_file};
 
 /// Compilers take minutes over more.
 const MAX_STEPS: usize = 200_000;
@@ -64,7 +65,9 @@ impl Export {
         let project = self.model.open()?;
         let site = self.site(&project)?;
         let code = if site.is_some() { None } else { self.code(&project)? };
-        let of_code = code.as_ref().map(|(code, _)| Framework::of(code.language));
+        let of_code = code
+            .as_ref()
+            .map(|(code, _)| Framework::of(Language::of(&code.file).expect("code has a language")));
         let framework = self.framework(site.as_ref().map(|_| Framework::Playwright).or(of_code))?;
         let output = self.output.as_deref();
         let kind = Kind::Export(framework.language());
@@ -81,7 +84,7 @@ impl Export {
             None => {
                 let Project { model, config, .. } = &project;
                 config.check_requests(model)?;
-                let site = site.unwrap_or_else(Site::unknown);
+                let site = site.unwrap_or_else(PageLocation::unknown);
                 playwright::print(&script, model, &config.run.web, &site, output)?
             }
         };
@@ -106,7 +109,7 @@ impl Export {
     }
 
     /// Where the implementation is, if it is a page.
-    fn site(&self, project: &Project) -> Result<Option<Site>> {
+    fn site(&self, project: &Project) -> Result<Option<PageLocation>> {
         if !self.implementation.is_given() && project.config.subject.is_none() {
             return Ok(None);
         }
@@ -115,8 +118,8 @@ impl Export {
             subject::Subject::Program { target, folder } if settings.is_page(&target) => {
                 let root = settings.web.root.as_ref().map(|root| folder.join(root));
                 match target {
-                    Target::Page(file) => Some(Site::of_file(&folder.join(file), root)?),
-                    Target::Server(url) => Some(Site::of_url(&url.to_string(), &url.path)),
+                    Target::Page(file) => Some(PageLocation::of_file(&folder.join(file), root)?),
+                    Target::Server(url) => Some(PageLocation::of_url(&url.to_string(), &url.path)),
                     _ => None,
                 }
             }
@@ -169,9 +172,11 @@ impl Export {
         project: &Project,
         code: Option<(Code, PathBuf)>,
         language: Language,
-    ) -> Result<Subject> {
+    ) -> Result<Callee> {
         let Project { model, config, .. } = project;
-        let Some((code, file)) = code.filter(|(code, _)| code.language == language) else {
+        let Some((code, file)) =
+            code.filter(|(code, _)| Language::of(&code.file) == Some(language))
+        else {
             terminal::warn(
                 "there is no implementation in this language, so the names of the class and its \
                  members are guessed; give --impl to use the real ones",
@@ -183,7 +188,7 @@ impl Export {
             };
             let binding =
                 export::by_convention(language, &model.name, &Interface::of(model), &mapped);
-            return Subject::new(binding, None, None, arguments);
+            return Callee::new(binding, None, None, arguments);
         };
         let settings = self.implementation.settings(config, Some(model))?;
         if settings.has_server() {
@@ -202,12 +207,12 @@ impl Export {
         let binding = binding.ok_or_else(|| unlisted(&file))?;
         let import_paths = match self.implementation.subject(project)? {
             subject::Subject::Program { folder, .. } if language == Language::Python => {
-                settings.python_paths(&folder).map_err(Error::Input)?
+                sneakpath_languages::import_paths(&settings, &folder).map_err(Error::Input)?
             }
             _ => Vec::new(),
         };
-        let subject = Subject::new(binding, Some(file), code.name, &config.run.arguments)?;
-        Ok(Subject { import_paths, ..subject })
+        let subject = Callee::new(binding, Some(file), code.name, &config.run.arguments)?;
+        Ok(Callee { import_paths, ..subject })
     }
 
     fn tests(&self, project: &Project) -> Result<Vec<Test>> {

@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
+use sneakpath_app::error::{Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::files::output::Kind;
+use sneakpath_app::messages::{Listing, listed, response, test_name};
+use sneakpath_app::progress::Bar;
+use sneakpath_app::project::options::{CriteriaArgs, ModelArgs, first_given};
+use sneakpath_app::project::suite_file;
+use sneakpath_app::project::suite_file::Recipe;
+use sneakpath_app::terminal::{HEADING, Out};
+use sneakpath_app::{goals, project, terminal};
 use sneakpath_engine::{Criterion, Test, generate};
 use sneakpath_model::{Machine, Model, counted};
-
-use crate::error::{Result, Status};
-use crate::options::{CriteriaArgs, ModelArgs, first_given};
-use crate::output::{self, Kind};
-use crate::progress::Bar;
-use crate::suite_file::{self, Recipe};
-use crate::terminal::{self, HEADING, Out};
-use crate::wording::{Listing, listed, response, test_name};
-use crate::{goals, project};
 
 /// Make a suite that covers the chosen criteria
 #[derive(clap::Args)]

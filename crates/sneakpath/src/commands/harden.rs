@@ -4,23 +4,24 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 use serde_json::json;
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::measure::code_mutation::{CellCache, Hardened, Mutation};
+use sneakpath_app::measure::code_options::CodeArgs;
+use sneakpath_app::measure::shards::Shards;
+use sneakpath_app::messages::{Listing, size};
+use sneakpath_app::progress::Bar;
+use sneakpath_app::project::config::Config;
+use sneakpath_app::project::implementation::ImplementationArgs;
+use sneakpath_app::project::options::{ModelArgs, MutationArgs};
+use sneakpath_app::project::subject::Subject;
+use sneakpath_app::project::suite_file;
+use sneakpath_app::project::suite_file::Recipe;
+use sneakpath_app::runs::store::Store;
+use sneakpath_app::terminal::{DOUBTFUL, HEADING, Out};
+use sneakpath_app::{files, goals};
 use sneakpath_engine::{Criterion, Oracle, count_steps, generate};
 use sneakpath_model::{Machine, counted, grouped};
-
-use crate::code::{Hardened, Memory, Mutation};
-use crate::code_options::CodeArgs;
-use crate::config::Config;
-use crate::error::{Error, Result, Status};
-use crate::implementation::ImplementationArgs;
-use crate::options::{ModelArgs, MutationArgs};
-use crate::progress::Bar;
-use crate::shards::Shards;
-use crate::store::Store;
-use crate::subject::Subject;
-use crate::suite_file::{self, Recipe};
-use crate::terminal::{DOUBTFUL, HEADING, Out};
-use crate::wording::{Listing, size};
-use crate::{files, goals, output};
 
 /// Add tests that kill the mutants which a suite leaves alive
 #[derive(clap::Args)]
@@ -91,8 +92,9 @@ impl Harden {
                 mutation.model_tests(&machine, self.oracle.or(config.oracle), subject, usual)?;
             let (store, shards) = (Store::if_writable(config.folder())?, Shards::default());
             let unread: Vec<_> = suite.into_iter().chain([&self.output]).cloned().collect();
-            let memory = Memory::new((store.as_ref(), &shards), self.fresh, mutation, &unread)?;
-            let result = mutation.harden((&harness, &memory), &space, &hardened.tests, &bar)?;
+            let cell_cache =
+                CellCache::new((store.as_ref(), &shards), self.fresh, mutation, &unread)?;
+            let result = mutation.harden((&harness, &cell_cache), &space, &hardened.tests, &bar)?;
             hardened.tests.extend_from_slice(&result.tests);
             code = Some((mutation, result));
         } else if hardened.coverage.tally().total() == 0 {

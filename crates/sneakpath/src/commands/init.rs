@@ -6,15 +6,14 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde_json::json;
-use sneakpath_model::read::is_model_file;
-use sneakpath_run::Language;
-
-use crate::config::FILE_NAME;
-use crate::error::{Error, Result, Status};
-use crate::examples::Example;
-use crate::spelling::{Case, identifier};
-use crate::terminal::{self, Out};
-use crate::{codegen, files, project, wording};
+use sneakpath_app::emitting::codegen;
+use sneakpath_app::emitting::spelling::{Case, Language, identifier};
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::project::config::FILE_NAME;
+use sneakpath_app::project::examples::Example;
+use sneakpath_app::terminal::Out;
+use sneakpath_app::{files, messages, project, terminal};
+use sneakpath_formats::read::is_model_file;
 
 /// Start a project from an example, or write a stub for a model
 #[derive(clap::Args)]
@@ -124,7 +123,7 @@ impl Init {
                     example.name
                 ),
                 own => {
-                    format!("the example `{}` is only in {}", example.name, wording::listed(own))
+                    format!("the example `{}` is only in {}", example.name, messages::listed(own))
                 }
             })
         })?;
@@ -182,7 +181,7 @@ fn create(folder: &Path, planned: Files) -> Result<Vec<String>> {
     let existing = paths.iter().filter(|path| path.symlink_metadata().is_ok());
     let existing: Vec<_> = existing.map(|path| path.display()).collect();
     if !existing.is_empty() {
-        let names = wording::listed(&existing);
+        let names = messages::listed(&existing);
         return Err(Error::Input(format!("nothing is written, since that would replace {names}")));
     }
     for (path, (_, bytes)) in paths.iter().zip(planned) {

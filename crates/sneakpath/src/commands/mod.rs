@@ -17,8 +17,8 @@ mod stats;
 mod study;
 pub mod test;
 
-use crate::error::{Result, Status};
-use crate::terminal::Out;
+use sneakpath_app::error::{Result, Status};
+use sneakpath_app::terminal::Out;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-
-use crate::error::{Error, Result, Status};
-use crate::record::Text;
-use crate::report::{self, Runs};
-use crate::store::{Kind, SavedRun, Store};
-use crate::terminal::{self, Out};
-use crate::{config, files, output};
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::project::config;
+use sneakpath_app::report::Runs;
+use sneakpath_app::runs::record::Text;
+use sneakpath_app::runs::store::{Kind, SavedRun, Store};
+use sneakpath_app::terminal::Out;
+use sneakpath_app::{files, report, terminal};
 
 /// Write the latest stored runs as one HTML file
 #[derive(clap::Args)]

@@ -3,20 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use sneakpath_model::write::printable;
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::files::output::Kind;
+use sneakpath_app::progress::Bar;
+use sneakpath_app::project::config::Config;
+use sneakpath_app::project::implementation::DeadlineArgs;
+use sneakpath_app::project::subject::Subject;
+use sneakpath_app::project::{config, flag_values, implementation};
+use sneakpath_app::terminal::{DOUBTFUL, HEADING, Out};
+use sneakpath_app::{files, terminal};
+use sneakpath_connect::web::rip::{Avoid, Omissions, Request, RipError, Ripped, rip};
+use sneakpath_connect::{Scheme, Settings, Target, target_outline};
+use sneakpath_formats::write::printable;
 use sneakpath_model::{counted, grouped};
-use sneakpath_run::web::rip::{Avoid, Omissions, Request, RipError, Ripped, rip};
-use sneakpath_run::{Scheme, Settings, Target, target_outline};
-
-use crate::config::{self, Config};
-use crate::error::{Error, Result, Status};
-use crate::files;
-use crate::implementation::{self, DeadlineArgs};
-use crate::output::{self, Kind};
-use crate::progress::Bar;
-use crate::subject::Subject;
-use crate::terminal::{self, DOUBTFUL, HEADING, Out};
-use crate::values;
 
 const MAX_EVENTS: usize = 100_000;
 /// Of each kind of omission, so many are printed.
@@ -38,7 +38,7 @@ pub struct Rip {
     output: PathBuf,
 
     /// The most events to explore with; validation takes at least as many again
-    #[arg(long, value_name = "N", value_parser = values::count, default_value = "800")]
+    #[arg(long, value_name = "N", value_parser = flag_values::count, default_value = "800")]
     events: usize,
 
     /// Never press a widget whose name contains this, in any case: Delete, 'pay*now' or
@@ -78,7 +78,7 @@ impl Rip {
 
         let ripped =
             rip(&target, &settings, request, &Bar::new()).map_err(|error| match error {
-                RipError::Breakdown(breakdown) => breakdown.into(),
+                RipError::ImplementationError(breakdown) => breakdown.into(),
                 other => Error::Input(other.to_string()),
             })?;
         let model = format!("{}\n{}\n", self.header(&page, &ripped), ripped.model);

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::messages::response;
+use sneakpath_app::project::Project;
+use sneakpath_app::project::suite_file::Step;
+use sneakpath_app::terminal::Out;
+use sneakpath_app::{project, terminal};
 use sneakpath_engine::{Refusal, Simulation};
-use sneakpath_model::read::is_model_file;
+use sneakpath_formats::read::is_model_file;
 use sneakpath_model::{Call, Machine, Model, Stimulus};
-
-use crate::error::{Error, Result, Status};
-use crate::project::{self, Project};
-use crate::suite_file::Step;
-use crate::terminal::{self, Out};
-use crate::wording::response;
 
 /// Step through a model
 #[derive(clap::Args)]

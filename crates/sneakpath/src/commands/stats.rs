@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::study::analysis;
+use sneakpath_app::study::analysis::{Analysis, Comparison, PowerGoal, Regression, Table};
+use sneakpath_app::terminal::Out;
 use sneakpath_stats::{LARGEST, Moments};
-
-use crate::analysis::{self, Analysis, Comparison, PowerGoal, Regression, Table};
-use crate::error::{Error, Result, Status};
-use crate::terminal::Out;
 
 /// Analyse a CSV file: tests, effect sizes and intervals
 #[derive(clap::Args)]

@@ -4,17 +4,17 @@ use std::path::PathBuf;
 
 use clap::ArgMatches;
 use serde_json::json;
-
-use crate::cluster::ClusterArgs;
-use crate::error::{Error, Result, Status};
-use crate::output::{self, Kind};
-use crate::progress::Bar;
-use crate::record::StudyRecord;
-use crate::shards::ShardArgs;
-use crate::store::Store;
-use crate::study::{self, Findings, Runner};
-use crate::terminal::Out;
-use crate::{files, report};
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::files::output::Kind;
+use sneakpath_app::measure::cluster::ClusterArgs;
+use sneakpath_app::measure::shards::ShardArgs;
+use sneakpath_app::progress::Bar;
+use sneakpath_app::runs::record::StudyRecord;
+use sneakpath_app::runs::store::Store;
+use sneakpath_app::study::{Findings, Runner};
+use sneakpath_app::terminal::Out;
+use sneakpath_app::{files, report, study};
 
 const REPORT: &str = "report.html";
 /// A study comes back to every one of its subjects and conditions.

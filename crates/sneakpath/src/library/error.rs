@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{error, terminal};
+use sneakpath_app::{error, terminal};
 
 /// Why a run did not pass. `Display` and `Debug` both give the words of `sneakpath test`, so the
 /// report stays readable after `?` or `unwrap`.

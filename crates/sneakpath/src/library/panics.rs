@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use sneakpath_engine::Breakdown;
+use sneakpath_engine::ImplementationError;
 
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
@@ -23,7 +23,7 @@ pub fn misuse(message: String) -> ! {
     }
 }
 
-pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Breakdown> {
+pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, ImplementationError> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let earlier = panic::take_hook();
@@ -38,10 +38,10 @@ pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Breakdown> {
     let place = PLACE.take().unwrap_or_default();
     result.map_err(|payload| {
         if let Some(Misuse(message)) = payload.downcast_ref() {
-            return Breakdown::Harness(message.clone());
+            return ImplementationError::Harness(message.clone());
         }
         let message = (payload.downcast_ref::<&str>().copied())
             .or_else(|| payload.downcast_ref::<String>().map(String::as_str));
-        Breakdown::Crash(format!("panicked: {}{place}", message.unwrap_or("no message")))
+        ImplementationError::Crash(format!("panicked: {}{place}", message.unwrap_or("no message")))
     })
 }

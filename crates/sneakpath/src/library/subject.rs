@@ -1,6 +1,6 @@
 //! A Rust value in the role of the implementation.
 
-use sneakpath_engine::{Breakdown, Implementation};
+use sneakpath_engine::{Implementation, ImplementationError};
 use sneakpath_model::Call;
 
 use super::panics::catch;
@@ -13,15 +13,15 @@ pub struct Subject<'a, T> {
 }
 
 impl<T> Implementation for Subject<'_, T> {
-    fn reset(&mut self) -> Result<(), Breakdown> {
+    fn reset(&mut self) -> Result<(), ImplementationError> {
         // One that is still there has failed its test. It goes first, as it may hold a lock or a file.
         let _ = self.clean_up();
-        let unmade = |why| Breakdown::Harness(format!("making the subject {why}"));
+        let unmade = |why| ImplementationError::Harness(format!("making the subject {why}"));
         self.current = Some(catch(&mut self.new).map_err(unmade)?);
         Ok(())
     }
 
-    fn step(&mut self, call: &Call) -> Result<sneakpath_engine::Reply, Breakdown> {
+    fn step(&mut self, call: &Call) -> Result<sneakpath_engine::Reply, ImplementationError> {
         let subject = self.current.as_mut().expect("every test starts with a reset");
         let reply = catch(|| (self.step)(subject, &Step(call.clone())).0);
         if reply.is_err() {
@@ -31,9 +31,9 @@ impl<T> Implementation for Subject<'_, T> {
         reply
     }
 
-    fn clean_up(&mut self) -> Result<(), Breakdown> {
+    fn clean_up(&mut self) -> Result<(), ImplementationError> {
         let dropped = catch(|| self.current = None);
-        dropped.map_err(|why| Breakdown::Crash(format!("dropping the subject {why}")))
+        dropped.map_err(|why| ImplementationError::Crash(format!("dropping the subject {why}")))
     }
 }
 

@@ -4,6 +4,10 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use sneakpath_app::error;
+use sneakpath_app::error::Status;
+use sneakpath_app::project::{Project, flag_values};
+use sneakpath_app::terminal::Out;
 use sneakpath_engine::Implementation;
 use sneakpath_model::Source;
 
@@ -11,10 +15,6 @@ use super::subject::Subject;
 use super::{Error, Reply, Step};
 use crate::cli::on_workers;
 use crate::commands::test::{Caller, TestCommand};
-use crate::error::{self, Status};
-use crate::project::Project;
-use crate::terminal::Out;
-use crate::values;
 
 /// What the report calls a model that has no file.
 const TEXT_NAME: &str = "model.sneak";
@@ -117,7 +117,7 @@ impl Tester {
     fn run(&self, own: Option<&mut dyn Implementation>, out: &mut Out) -> error::Result<Status> {
         let criteria = self.criteria.iter().map(|name| named(name)).collect::<Result<_, _>>()?;
         let oracle = self.oracle.as_deref().map(named).transpose()?;
-        let effort = self.effort.as_deref().map(values::amount).transpose();
+        let effort = self.effort.as_deref().map(flag_values::amount).transpose();
         let effort = effort.map_err(error::Error::Input)?;
         let (path, mut project) = match &self.model {
             Origin::Path(path) => (Some(path.clone()), Project::open(Some(path))?),

@@ -5,9 +5,9 @@ use std::net::TcpListener;
 use std::time::Duration;
 
 use serde_json::json;
-use sneakpath_engine::Breakdown;
-use sneakpath_run::web::{Action, Page, Pattern};
-use sneakpath_run::{Settings, Target};
+use sneakpath_connect::web::{Action, Page, Pattern};
+use sneakpath_connect::{Settings, Target};
+use sneakpath_engine::ImplementationError;
 
 use crate::sandbox::{Sandbox, failing_inputs};
 
@@ -37,7 +37,7 @@ impl Visit {
         assert!(lines.iter().any(|own| own == line), "no `{line}` after `{action}`: {lines:#?}");
     }
 
-    fn breaks(&mut self, action: &str) -> Breakdown {
+    fn breaks(&mut self, action: &str) -> ImplementationError {
         self.page.perform(&action.parse().unwrap()).unwrap_err()
     }
 }
@@ -265,7 +265,12 @@ fn a_redirect_to_another_origin_is_not_followed() {
             let _ = write!(stream, "HTTP/1.0 {status}\r\n{headers}\r\n\r\n<a href=out>Out</a>");
         }
     });
-    let mut page = Page::open(&url.parse().unwrap(), &Settings::default(), Vec::new()).unwrap();
+    let mut page = Page::open(
+        &sneakpath_languages::parse_target(&url, "".as_ref()).unwrap(),
+        &Settings::default(),
+        Vec::new(),
+    )
+    .unwrap();
     page.reset().unwrap();
     assert_eq!(page.perform(&r#"click link "Out""#.parse().unwrap()), Ok(None));
     assert_eq!(page.gui().unwrap().lines, [r#"location "/""#, r#"link "Out""#]);
@@ -292,7 +297,7 @@ fn a_restless_page_is_read_and_an_endless_loop_is_a_hang() {
         </script>"#;
     let mut visit = Visit::to(&[("index.html", page)]);
     visit.gives(r#"click button "Go""#, r#"alert "1""#);
-    assert!(matches!(visit.breaks(r#"click button "Loop""#), Breakdown::Hang(_)));
+    assert!(matches!(visit.breaks(r#"click button "Loop""#), ImplementationError::Hang(_)));
     visit.page.reset().unwrap();
     visit.gives(r#"click button "Go""#, r#"alert "1""#);
 }

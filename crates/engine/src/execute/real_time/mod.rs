@@ -14,16 +14,16 @@ use sneakpath_model::Stimulus;
 
 pub(super) use self::pacer::Pacer;
 use self::timeline::Timeline;
+use super::experiments::FailingTrace;
+use super::implementation::Implementation;
 use super::judge::Notes;
-use super::lab::Witness;
 use super::simulation::Simulation;
 use super::trial::{Replies, Trial};
 use super::verdicts::RunError;
 use crate::Observing;
-use crate::implementation::Implementation;
 
 /// How often the same steps may fail with a step too near to a timer's end, before they are given up.
-const MOST_ATTEMPTS: usize = 5;
+const MAX_ATTEMPTS: usize = 5;
 
 impl Trial<'_> {
     pub(super) fn run_in_real_time(
@@ -32,7 +32,7 @@ impl Trial<'_> {
         observing: Observing,
         implementation: &mut dyn Implementation,
         notes: &mut Notes,
-    ) -> Result<Option<Witness>, RunError> {
+    ) -> Result<Option<FailingTrace>, RunError> {
         let (mut steps, mut latency) = (steps.to_vec(), 0.0);
         let (mut attempts, mut has_failed_in_time) = (0, false);
         loop {
@@ -58,7 +58,7 @@ impl Trial<'_> {
             let route = without_loops(self.start, before);
             if attempts > 1 && route.len() < before.len() {
                 (steps, attempts) = ([&route, after].concat(), 1);
-            } else if attempts == MOST_ATTEMPTS {
+            } else if attempts == MAX_ATTEMPTS {
                 let shown = self.start.model().show_steps(&steps[..untimely]);
                 return Err(RunError::Untimely(format!(
                     "a test could not be judged in real time: in each attempt, the last of these \

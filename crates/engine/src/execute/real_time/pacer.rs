@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::timeline::{Moment, Precedence, Timeline, is_reordering};
+use crate::execute::implementation::Implementation;
 use crate::execute::simulation::Simulation;
-use crate::implementation::Implementation;
 
 /// Two moments that have less than this part of their margin between them are too near.
 const LEAST_PART_OF_MARGIN: f64 = 0.25;

@@ -7,8 +7,8 @@ use rand_chacha::ChaCha8Rng;
 use sneakpath_model::{Call, Machine, Model, Source};
 
 use crate::{
-    Breakdown, Budget, Criterion, Implementation, Purpose, Reply, RunError, Settings, Silent,
-    StandIn, StateSpace, Test, generate, run_tests,
+    Budget, Criterion, Implementation, ImplementationError, Purpose, Reply, RunError, Settings,
+    Silent, StandIn, StateSpace, Test, generate, run_tests,
 };
 
 const LEASE: &str = "input take: int, held: int, release
@@ -61,7 +61,7 @@ struct Server<'m, L> {
 }
 
 impl<L> Server<'_, L> {
-    fn pass(&mut self, ms: u64) -> Result<(), Breakdown> {
+    fn pass(&mut self, ms: u64) -> Result<(), ImplementationError> {
         self.now += ms;
         self.unread.extend(self.model.step(&Call::Wait { ms })?.outputs);
         Ok(())
@@ -69,12 +69,12 @@ impl<L> Server<'_, L> {
 }
 
 impl<L: FnMut() -> u64> Implementation for Server<'_, L> {
-    fn reset(&mut self) -> Result<(), Breakdown> {
+    fn reset(&mut self) -> Result<(), ImplementationError> {
         (self.now, self.unread) = (0, Vec::new());
         self.model.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, Breakdown> {
+    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
         let latency = (self.latency)();
         let lead =
             if let Call::Wait { .. } = call { self.wait_end.saturating_sub(self.now) } else { 0 };
@@ -102,7 +102,7 @@ impl<L: FnMut() -> u64> Implementation for Server<'_, L> {
 }
 
 fn load(text: &str) -> Model {
-    Model::load(vec![Source::new("model", text)]).unwrap()
+    sneakpath_formats::load(vec![Source::new("model", text)]).unwrap()
 }
 
 /// The number of failures. With no `steps`, it runs the default suite and random walks.

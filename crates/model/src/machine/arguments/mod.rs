@@ -8,21 +8,20 @@ mod domain;
 mod usage;
 mod zeros;
 
-pub(super) use usage::{LaterGuards, ParameterUse};
-
+use domain::Domain;
 use smallvec::{SmallVec, smallvec};
+use usage::Probe;
+pub(super) use usage::{LaterGuards, ParameterUse};
+use zeros::Points;
 
 use super::Machine;
 use super::effects::Effects;
 use super::frame::Frame;
 use super::program::{Arrow, Test};
-use crate::id::InputId;
 use crate::model::Parameter;
+use crate::model::id::InputId;
 use crate::stimulus::Stimulus;
 use crate::types::{Args, real_of};
-use domain::Domain;
-use usage::Probe;
-use zeros::Points;
 
 /// The most values of one parameter that are enumerated in one configuration.
 pub const ENUMERATED_VALUES: usize = 1024;

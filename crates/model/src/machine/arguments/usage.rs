@@ -2,11 +2,11 @@
 
 use super::super::compile::{self, Code};
 use super::super::program::Outline;
-use crate::expr::{Expr, Op};
-use crate::id::{InputId, VariableId};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::{BinaryOp, UnaryOp};
+use crate::code::statement::Statement;
 use crate::model::Model;
-use crate::operator::{BinaryOp, UnaryOp};
-use crate::statement::Statement;
+use crate::model::id::{InputId, VariableId};
 use crate::types::Type;
 
 /// Bounds the work on a value that spreads through many assignments and guards.

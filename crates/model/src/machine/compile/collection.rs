@@ -3,9 +3,9 @@
 use super::super::fault::FaultKind;
 use super::super::frame::Frame;
 use super::{Code, ItemsCode, call, expression, result};
-use crate::expr::{Expr, Op};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::{BinaryOp, Builtin};
 use crate::model::Model;
-use crate::operator::{BinaryOp, Builtin};
 use crate::source::Span;
 use crate::types::Items;
 

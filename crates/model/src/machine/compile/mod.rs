@@ -6,21 +6,20 @@ mod scalar;
 mod statement;
 mod traced;
 
-pub(super) use scalar::expression;
-pub(super) use statement::{block, shown};
-pub(super) use traced::traced_actions;
-
 use std::ops::ControlFlow;
 
+pub(super) use scalar::expression;
 use smallvec::smallvec;
+pub(super) use statement::{block, shown};
+pub(super) use traced::traced_actions;
 
 use super::Machine;
 use super::effects::Effects;
 use super::fault::Place;
 use super::frame::Frame;
-use crate::expr::Expr;
-use crate::id::FunctionId;
+use crate::code::expr::Expr;
 use crate::model::Model;
+use crate::model::id::FunctionId;
 use crate::types::Items;
 
 /// Yields a scalar's slot.

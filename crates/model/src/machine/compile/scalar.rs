@@ -3,9 +3,9 @@
 use super::super::fault::FaultKind;
 use super::super::frame::Frame;
 use super::{Code, ItemsCode, call, collection, real, result};
-use crate::expr::{Expr, Op};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::{BinaryOp, Builtin, UnaryOp};
 use crate::model::Model;
-use crate::operator::{BinaryOp, Builtin, UnaryOp};
 use crate::types::UNPREDICTED;
 
 pub fn expression(model: &Model, expr: &Expr) -> Code {

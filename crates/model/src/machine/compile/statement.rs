@@ -9,11 +9,11 @@ use super::super::frame::Frame;
 use super::super::layout::{DUE, STOPPED};
 use super::super::observation::Sight;
 use super::{Block, Command, expression, items, run_block};
-use crate::expr::{Expr, Op};
-use crate::id::{LocalId, OutputId, VariableId};
+use crate::code::expr::{Expr, Op};
+use crate::code::statement::{Statement, StatementKind};
 use crate::model::Model;
+use crate::model::id::{LocalId, OutputId, VariableId};
 use crate::source::Span;
-use crate::statement::{Statement, StatementKind};
 use crate::types::{Type, UNPREDICTED};
 
 pub fn block(model: &Model, statements: &[Statement]) -> Block {

@@ -7,9 +7,9 @@ use super::super::effects::{Mark, Way};
 use super::super::frame::Frame;
 use super::statement::{repetition, statement};
 use super::{Block, Command, expression, run_block};
-use crate::id::StatementId;
+use crate::code::statement::{Statement, StatementKind};
 use crate::model::Model;
-use crate::statement::{Statement, StatementKind};
+use crate::model::id::StatementId;
 
 pub fn traced_actions(model: &Model) -> Vec<Block> {
     let mut ids = 0..;

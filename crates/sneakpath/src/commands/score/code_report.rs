@@ -4,15 +4,15 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
+use sneakpath_app::files;
+use sneakpath_app::messages::Listing;
+use sneakpath_app::runs::record::{Change, Mutant, Record, Status};
+use sneakpath_app::runs::scores::Reason;
+use sneakpath_app::terminal::{BAD, DOUBTFUL, GOOD, HEADING, Out};
 use sneakpath_engine::{Cell, Scores, Share};
 use sneakpath_model::{counted, grouped};
 
 use super::report::share;
-use crate::files;
-use crate::record::{Change, Mutant, Record, Status};
-use crate::scores::Reason;
-use crate::terminal::{BAD, DOUBTFUL, GOOD, HEADING, Out};
-use crate::wording::Listing;
 
 const DIFF_LINES: usize = 6;
 const DIFF_WIDTH: usize = 200;

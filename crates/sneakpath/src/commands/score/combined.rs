@@ -1,13 +1,13 @@
 //! The model's results and the code's, together.
 
 use serde_json::json;
+use sneakpath_app::error::Result;
+use sneakpath_app::runs::record::Record;
+use sneakpath_app::terminal::Out;
 
 use super::code_report::CodeReport;
 use super::overlap;
 use super::report::Report;
-use crate::error::Result;
-use crate::record::Record;
-use crate::terminal::Out;
 
 pub fn as_json(
     record: &Record,

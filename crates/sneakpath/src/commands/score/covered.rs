@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde_json::json;
+use sneakpath_app::goals;
+use sneakpath_app::messages::Listing;
+use sneakpath_app::terminal::{HEADING, Out};
 use sneakpath_engine::{Coverage, OpenGoal, Share, StateSpace, Status, Tally};
 use sneakpath_model::{counted, grouped};
 
 use super::Entry;
 use super::report::share;
-use crate::goals;
-use crate::terminal::{HEADING, Out};
-use crate::wording::Listing;
 
 pub struct Covered<'a> {
     pub space: &'a StateSpace<'a>,

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use sneakpath_app::error::{Result, Status};
+use sneakpath_app::project::config::Config;
+use sneakpath_app::runs::exchange;
+use sneakpath_app::runs::store::Store;
+use sneakpath_app::terminal::Out;
+
 use super::Score;
 use super::code_report::CodeReport;
-use crate::config::Config;
-use crate::error::{Result, Status};
-use crate::exchange;
-use crate::store::Store;
-use crate::terminal::Out;
 
 impl Score {
     pub(super) fn run_import(&self, file: &Path, json: bool, out: &mut Out) -> Result<Status> {

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
-use crate::exchange::MatrixFile;
-use crate::record::Record;
-use crate::store::Store;
-use crate::terminal;
+use sneakpath_app::error::{Error, Result};
+use sneakpath_app::runs::exchange::MatrixFile;
+use sneakpath_app::runs::record::Record;
+use sneakpath_app::runs::store::Store;
+use sneakpath_app::terminal;
 
 #[derive(clap::Args)]
 pub struct Keeping {

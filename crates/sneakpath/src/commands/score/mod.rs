@@ -11,31 +11,32 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
-use sneakpath_engine::{Criterion, Oracle, Purpose, Scoring, Share, StateSpace};
-use sneakpath_run::mutate::Framework;
-
-use crate::cluster::ClusterArgs;
-use crate::code::{Memory, Mutation};
-use crate::code_options::CodeArgs;
-use crate::config::{self, Config};
-use crate::error::{Error, Result, Status};
-use crate::files;
-use crate::implementation::ImplementationArgs;
-use crate::measure::{CodeRun, Entry, Origin, as_seen_at, score_model, usual_origins};
-use crate::options::{self, CriteriaArgs, ModelArgs};
-use crate::progress::Bar;
-use crate::project::Project;
-use crate::record::{self, Record};
-use crate::secrets::command_label;
-use crate::shards::{self, ShardArgs};
-use crate::store::Store;
-use crate::terminal::{self, Out};
-use crate::values;
-use crate::wording::Listing;
 use code_report::CodeReport;
 use covered::Covered;
 use keeping::Keeping;
 use report::Report;
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::measure::cluster::ClusterArgs;
+use sneakpath_app::measure::code_mutation::{CellCache, Mutation};
+use sneakpath_app::measure::code_options::CodeArgs;
+use sneakpath_app::measure::shards::ShardArgs;
+use sneakpath_app::measure::{
+    CodeRun, Entry, Origin, as_seen_at, score_model, shards, usual_origins,
+};
+use sneakpath_app::messages::Listing;
+use sneakpath_app::progress::Bar;
+use sneakpath_app::project::config::Config;
+use sneakpath_app::project::implementation::ImplementationArgs;
+use sneakpath_app::project::options::{CriteriaArgs, ModelArgs};
+use sneakpath_app::project::secrets::command_label;
+use sneakpath_app::project::{Project, config, flag_values, options};
+use sneakpath_app::runs::record;
+use sneakpath_app::runs::record::Record;
+use sneakpath_app::runs::store::Store;
+use sneakpath_app::terminal::Out;
+use sneakpath_app::{files, terminal};
+use sneakpath_engine::{Criterion, Oracle, Purpose, Scoring, Share, StateSpace};
+use sneakpath_mutate::OwnSuite;
 
 const SUITE_ID: &str = "suite";
 const COMMAND_ID: &str = "test-command";
@@ -44,7 +45,7 @@ const COMMAND_ID: &str = "test-command";
 #[derive(clap::Args)]
 #[command(mut_arg(CriteriaArgs::ID, |it| it.help(format!(
     "Score a suite generated for this criterion; each of several makes its own: {}",
-    crate::wording::listed(Criterion::ALL)
+    sneakpath_app::messages::listed(Criterion::ALL)
 ))))]
 #[command(after_help = "\
 Examples:
@@ -64,8 +65,8 @@ pub struct Score {
     suites: Vec<PathBuf>,
 
     /// A command that runs your own tests, as one more suite; it can be repeated
-    #[arg(id = COMMAND_ID, long = "test-command", value_name = "CMD", value_parser = values::command)]
-    test_commands: Vec<sneakpath_run::Words>,
+    #[arg(id = COMMAND_ID, long = "test-command", value_name = "CMD", value_parser = flag_values::command)]
+    test_commands: Vec<sneakpath_process::command_line::Words>,
 
     #[command(flatten)]
     criteria: CriteriaArgs,
@@ -81,7 +82,7 @@ pub struct Score {
     oracle: Option<Oracle>,
 
     /// End with status 1 if a suite's MS is below this; with --mutate, its MS on the code
-    #[arg(long, value_name = "PERCENT", value_parser = values::percent)]
+    #[arg(long, value_name = "PERCENT", value_parser = flag_values::percent)]
     min_score: Option<f64>,
 
     /// Run nothing, and score a report of Stryker (JSON) or PIT (XML)
@@ -147,27 +148,28 @@ impl Score {
         let store = store.map(|store| store.saving_repeats(!shards.is_used()));
         let matrix = self.keeping.matrix.iter().map(|file| file.path().into());
         let unread = [suite_files, matrix.collect()].concat();
-        let memory = |it| {
-            let memory = Memory::new((store.as_ref(), &shards), self.keeping.fresh, it, &unread)?;
-            Ok::<_, Error>((it, memory))
+        let cell_cache = |it| {
+            let cell_cache =
+                CellCache::new((store.as_ref(), &shards), self.keeping.fresh, it, &unread)?;
+            Ok::<_, Error>((it, cell_cache))
         };
-        let code = mutation.as_ref().map(memory).transpose()?;
+        let code = mutation.as_ref().map(cell_cache).transpose()?;
 
         let bar = Bar::new();
         let explored = [&criteria[..], &measured].concat();
-        let frameworks: Vec<_> = origins.iter().filter_map(Origin::framework).collect();
-        let needs_space = !shards.is_shard() || frameworks.len() < origins.len();
+        let own_suites: Vec<_> = origins.iter().filter_map(Origin::own_suite).collect();
+        let needs_space = !shards.is_shard() || own_suites.len() < origins.len();
         let space = project.as_ref().filter(|_| needs_space).map(|it| it.explore(&explored, &bar));
         let space = space.transpose()?;
         let entries = origins.iter().map(|origin| origin.entry(space.as_ref(), &settings, &bar));
         let mut entries: Vec<_> = entries.collect::<Result<_>>()?;
         let mut record =
             Record { suites: entries.iter().map(Entry::as_suite).collect(), ..Record::default() };
-        if let Some((mutation, memory)) = &code {
+        if let Some((mutation, cell_cache)) = &code {
             let (implementation, oracle) = (&self.implementation, self.oracle.or(config.oracle));
-            let run = CodeRun { mutation, memory, model, config, implementation, oracle };
+            let run = CodeRun { mutation, cell_cache, model, config, implementation, oracle };
             if shards.is_used() {
-                let mut inputs = run.inputs(&frameworks)?;
+                let mut inputs = run.inputs(&own_suites)?;
                 let tests = entries.iter().flat_map(|entry| &entry.tests);
                 let ids: Vec<_> = tests.filter_map(|test| Some(test.id(model?))).collect();
                 inputs.add("the model's tests", &ids.join(" "));
@@ -205,11 +207,11 @@ impl Score {
             record: &record,
             scores: record.scores(&record.code_mutants),
             root: Some(&mutation.mutants.root),
-            reused_cells: code.as_ref().map_or(0, |(_, memory)| memory.reused_cells()),
+            reused_cells: code.as_ref().map_or(0, |(_, cell_cache)| cell_cache.reused_cells()),
             listing,
         });
-        let commands = origins.iter().map(|origin| match origin.framework() {
-            Some(Framework::Command(words)) => Some(command_label(words, config.folder())),
+        let commands = origins.iter().map(|origin| match origin.own_suite() {
+            Some(OwnSuite::Command(words)) => Some(command_label(words, config.folder())),
             _ => None,
         });
         let kept = (&record, &Vec::from_iter(commands)[..]);
@@ -245,12 +247,12 @@ impl Score {
             Some(file) if file.ends_with(config::FILE_NAME) => Some(files::folder_of(file)),
             Some(place) => place.is_dir().then_some(place),
         };
-        if let Some(folder) = folder.filter(|_| given.iter().all(|it| it.framework().is_some())) {
+        if let Some(folder) = folder.filter(|_| given.iter().all(|it| it.own_suite().is_some())) {
             let config = Config::of_folder(folder)?;
             let suite = config.suite.as_deref().map(Origin::of_path).transpose()?;
             let has_own = !given.is_empty()
                 || config.test_command.is_some()
-                || suite.is_some_and(|suite| suite.framework().is_some());
+                || suite.is_some_and(|suite| suite.own_suite().is_some());
             let wants_model = config.model.is_some()
                 || config.subject.is_some()
                 || self.implementation.is_given()
@@ -268,23 +270,23 @@ impl Score {
         config: &Config,
         jobs: Option<u16>,
     ) -> Result<Option<Mutation>> {
-        let frameworks: Vec<_> = origins.iter().filter_map(Origin::framework).collect();
+        let own_suites: Vec<_> = origins.iter().filter_map(Origin::own_suite).collect();
         let refuse = |why: &str| Err(Error::Input(why.to_owned()));
         let Some(request) = self.code.request(&self.criteria.mutation, config, jobs)? else {
-            return match (frameworks.is_empty(), self.implementation.is_given()) {
+            return match (own_suites.is_empty(), self.implementation.is_given()) {
                 (true, false) => Ok(None),
                 (true, true) => refuse("`score` runs an implementation only with --mutate"),
                 (false, _) => refuse("your own tests are scored on the code: add --mutate PATH"),
             };
         };
-        let needs_subject = frameworks.len() < origins.len();
+        let needs_subject = own_suites.len() < origins.len();
         // The configuration's implementation has no bearing on own tests of other files.
         let is_wanted = needs_subject || request.paths.is_empty();
         let subject = match self.implementation.subject_in(config) {
             Err(error) if needs_subject || self.implementation.is_given() => return Err(error),
             subject => subject.ok().filter(|_| is_wanted),
         };
-        Mutation::prepare(request, config, subject.as_ref(), &frameworks).map(Some)
+        Mutation::prepare(request, config, subject.as_ref(), &own_suites).map(Some)
     }
 
     fn judge(&self, record: &Record, score: impl Fn(usize) -> Share) -> Status {

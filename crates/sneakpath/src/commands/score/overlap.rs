@@ -1,13 +1,13 @@
 //! What each pair of suites kills together, and each of them alone.
 
 use serde_json::{Value as Json, json};
+use sneakpath_app::messages::Listing;
+use sneakpath_app::runs::record::{Mutant, Record};
+use sneakpath_app::terminal::Out;
 use sneakpath_engine::{Operator, Overlap, Scores, Scoring, Share};
 
 use super::code_report::{operators, operators_of};
 use super::report::share;
-use crate::record::{Mutant, Record};
-use crate::terminal::Out;
-use crate::wording::Listing;
 
 /// Without `--all`, more pairs than these are shown only in sum.
 const DETAILED_PAIRS: usize = 1;

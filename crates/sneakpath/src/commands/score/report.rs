@@ -1,14 +1,15 @@
 //! Scores as tables, or as JSON.
 
 use serde_json::json;
+use sneakpath_app::error::Result;
+use sneakpath_app::messages::{Listing, listed, percent};
+use sneakpath_app::project::suite_file;
+use sneakpath_app::terminal::{DOUBTFUL, HEADING, Out};
+use sneakpath_app::{goals, project};
 use sneakpath_engine::{Fate, Operator, Scoring, Share, StateSpace, count_steps};
 use sneakpath_model::{Machine, counted, grouped};
 
 use super::{Covered, Entry};
-use crate::error::Result;
-use crate::terminal::{DOUBTFUL, HEADING, Out};
-use crate::wording::{Listing, listed, percent};
-use crate::{goals, project, suite_file};
 
 pub struct Report<'a> {
     pub space: &'a StateSpace<'a>,

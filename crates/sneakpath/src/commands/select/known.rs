@@ -1,13 +1,13 @@
 //! The two jobs that go by known kills.
 
 use serde_json::json;
+use sneakpath_app::error::{Error, Result};
+use sneakpath_app::messages::listed;
+use sneakpath_app::study::selection::Kills;
 use sneakpath_engine::Choice;
 use sneakpath_model::counted;
 
 use super::{Chosen, Inputs};
-use crate::error::{Error, Result};
-use crate::selection::Kills;
-use crate::wording::listed;
 
 pub fn reduce(inputs: &Inputs<'_>) -> Result<Chosen> {
     let kills = kills(inputs)?;

@@ -6,24 +6,23 @@ mod pick;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use pick::Strategy;
 use serde_json::{Value, json};
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::files::output;
+use sneakpath_app::messages::{Listing, listed};
+use sneakpath_app::progress::Bar;
+use sneakpath_app::project::config::Config;
+use sneakpath_app::project::options::ModelArgs;
+use sneakpath_app::project::suite_file::Recipe;
+use sneakpath_app::project::{Project, config, flag_values, options, suite_file};
+use sneakpath_app::runs::record::Record;
+use sneakpath_app::study::selection;
+use sneakpath_app::study::selection::{Candidates, History, Kind};
+use sneakpath_app::terminal::{HEADING, Out};
+use sneakpath_app::{files, project};
 use sneakpath_engine::{Settings, Test};
 use sneakpath_model::counted;
-
-use crate::config::{self, Config};
-use crate::error::{Error, Result, Status};
-use crate::files;
-use crate::options::{self, ModelArgs};
-use crate::output;
-use crate::progress::Bar;
-use crate::project::{self, Project};
-use crate::record::Record;
-use crate::selection::{self, Candidates, History, Kind};
-use crate::suite_file::{self, Recipe};
-use crate::terminal::{HEADING, Out};
-use crate::values;
-use crate::wording::{Listing, listed};
-use pick::Strategy;
 
 /// Reduce a suite with no kill lost, order it, or pick the best tests within a number of steps
 #[derive(clap::Args)]
@@ -47,7 +46,7 @@ pub struct Select {
     prioritise: bool,
 
     /// Pick the best tests of at most this many steps in all; for your own tests, calls
-    #[arg(long, value_name = "N", value_parser = values::count)]
+    #[arg(long, value_name = "N", value_parser = flag_values::count)]
     max_steps: Option<usize>,
 
     /// How to pick within --max-steps; `adaptive` learns from the stored runs [default: adaptive]
@@ -60,7 +59,7 @@ pub struct Select {
     focus: Vec<String>,
 
     /// The seed of the pick [default: 0]
-    #[arg(long, value_name = "N", value_parser = values::whole)]
+    #[arg(long, value_name = "N", value_parser = flag_values::whole)]
     seed: Option<u64>,
 
     /// Write the chosen tests to this suite file

@@ -1,14 +1,14 @@
 //! The best tests within a limit.
 
 use serde_json::{Map, json};
+use sneakpath_app::error::{Error, Result};
+use sneakpath_app::project;
+use sneakpath_app::runs::record::Record;
+use sneakpath_app::study::selection::{Atlas, Focus, Forecast};
 use sneakpath_engine::{Choice, fittest_within, random_within};
 use sneakpath_model::{Machine, counted};
 
 use super::{Chosen, Inputs};
-use crate::error::{Error, Result};
-use crate::project;
-use crate::record::Record;
-use crate::selection::{Atlas, Focus, Forecast};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]

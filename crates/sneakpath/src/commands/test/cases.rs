@@ -1,15 +1,14 @@
 //! A run as the cases of JUnit XML: one for each test, and a skipped one for all that was left out.
 
+use sneakpath_app::messages::listed;
+use sneakpath_app::runs::junit::{Case, CaseResult, Suite};
+use sneakpath_connect::Secrets;
 use sneakpath_engine::Test;
 use sneakpath_model::{Model, counted};
-use sneakpath_run::Secrets;
 
-use super::Run;
-use super::effort;
 use super::failure::Account;
 use super::reach::Reach;
-use crate::junit::{Case, Outcome, Suite};
-use crate::wording::listed;
+use super::{Run, effort};
 
 /// A test's name has as many of its steps as fit in so many characters.
 const NAME_WIDTH: usize = 80;
@@ -26,20 +25,20 @@ pub fn suite(
         let headlines: Vec<_> = own.iter().map(|account| account.headline()).collect();
         let details: Vec<_> = own.iter().map(|it| secrets.hide_in(&it.to_string())).collect();
         let outcome = match run.verdicts.passed[index] {
-            true => Outcome::Passed,
+            true => CaseResult::Passed,
             false => {
-                Outcome::Failed { headline: headlines.join("; "), details: details.join("\n") }
+                CaseResult::Failed { headline: headlines.join("; "), details: details.join("\n") }
             }
         };
         Case { name: name(model, index, test), outcome }
     });
     let uncompared = run.uncompared.iter().map(|each| Case {
         name: format!("not compared: {} {}", each.kind, listed(&each.names)).trim_end().to_owned(),
-        outcome: Outcome::Skipped(each.message.clone()),
+        outcome: CaseResult::Skipped(each.message.clone()),
     });
     let untested = reach.iter().flat_map(|reach| &reach.uncovered).map(|&transition| Case {
         name: format!("not tested: {}", model.show_transition(transition)),
-        outcome: Outcome::Skipped(format!(
+        outcome: CaseResult::Skipped(format!(
             "{}: no test covers this transition",
             model.place(model[transition].span)
         )),

@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 
 use rustix::time::{ClockId, clock_gettime};
 use serde_json::json;
+use sneakpath_app::goals;
+use sneakpath_app::project::flag_values::Amount;
+use sneakpath_app::project::subject::Cost;
+use sneakpath_app::terminal::{HEADING, Out};
 use sneakpath_engine::{Depth, Effort, Ending, Stopwatch};
 use sneakpath_model::{Model, Type, counted, grouped};
-
-use crate::goals;
-use crate::subject::Cost;
-use crate::terminal::{HEADING, Out};
-use crate::values::Amount;
 
 /// A class that waits for something uses little processor time, so it also stops after this many
 /// times that on the clock. A busy machine gets as much slack.

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
-use sneakpath_engine::{Failure, Observing, Simulation, Site, Symptom};
+use sneakpath_app::messages::{listed, outputs_or_none, response};
+use sneakpath_app::project::suite_file;
+use sneakpath_app::runs::test_record::{Trace, TraceStep};
+use sneakpath_app::terminal::{BAD, Out};
+use sneakpath_engine::{Culprit, Failure, Observing, Simulation, Symptom};
 use sneakpath_model::{Model, Otherwise, Value, counted};
 
 use super::typed::{same_type, with_type};
-use crate::suite_file;
-use crate::terminal::{BAD, Out};
-use crate::test_record::{Trace, TraceStep};
-use crate::wording::{listed, outputs_or_none, response};
 
 const LABEL: &str = "FAIL";
 /// The remarks on the right start here, unless the text on the left is longer.
@@ -60,18 +60,18 @@ impl<'a> Account<'a> {
     pub fn headline(&self) -> String {
         let model = self.model;
         match self.failure.cause {
-            Site::Start => {
+            Culprit::Start => {
                 let names: Vec<_> =
                     model.initial.targets.iter().map(|&it| &model[it].name).collect();
                 format!("the start must be {}", listed(&names))
             }
-            Site::End => "a test must run to its end, clean-up included".to_owned(),
-            Site::Transition(transition) => model.show_transition(transition),
-            Site::Action(action) => model.show_owner(model[action].owner),
-            Site::Unhandled(state, input) if Some(input) == model.wait => {
+            Culprit::End => "a test must run to its end, clean-up included".to_owned(),
+            Culprit::Transition(transition) => model.show_transition(transition),
+            Culprit::Action(action) => model.show_owner(model[action].owner),
+            Culprit::Unhandled(state, input) if Some(input) == model.wait => {
                 format!("{} must stay as it is in this wait", model[state].name)
             }
-            Site::Unhandled(state, input) => {
+            Culprit::Unhandled(state, input) => {
                 let verb = if model.otherwise == Otherwise::Ignore { "ignore" } else { "refuse" };
                 format!("{} must {verb} {}", model[state].name, model[input].name)
             }
@@ -80,9 +80,11 @@ impl<'a> Account<'a> {
 
     fn place(&self) -> String {
         let remark = match (self.failure.cause, self.model.otherwise) {
-            (Site::Unhandled(_, input), _) if Some(input) == self.model.wait => ", nothing is due",
-            (Site::Unhandled(..), Otherwise::Ignore) => ", ignored input",
-            (Site::Unhandled(..), _) => ", unhandled input",
+            (Culprit::Unhandled(_, input), _) if Some(input) == self.model.wait => {
+                ", nothing is due"
+            }
+            (Culprit::Unhandled(..), Otherwise::Ignore) => ", ignored input",
+            (Culprit::Unhandled(..), _) => ", unhandled input",
             _ => "",
         };
         format!("{}{remark}", self.model.place(self.failure.cause.span(self.model)))
@@ -123,7 +125,7 @@ impl<'a> Account<'a> {
         let (model, expected) = (self.model, &self.failure.expected);
         let expected_state = || state(expected.state.as_deref().unwrap_or_default());
         match (&self.failure.symptom, &expected.error, &expected.value) {
-            _ if self.failure.cause == Site::End => "no crash or hang".to_owned(),
+            _ if self.failure.cause == Culprit::End => "no crash or hang".to_owned(),
             (Symptom::Outputs(_), ..) => outputs_or_none(&expected.outputs),
             (Symptom::State(_) | Symptom::FailedCheck(_) | Symptom::Lines { .. }, ..) => {
                 expected_state()

@@ -1,15 +1,16 @@
 //! Saves a run for the report.
 
-use sneakpath_run::Secrets;
+use sneakpath_app::error::Error;
+use sneakpath_app::messages::test_name;
+use sneakpath_app::project::Project;
+use sneakpath_app::runs::record;
+use sneakpath_app::runs::record::Text;
+use sneakpath_app::runs::store::Store;
+use sneakpath_app::runs::test_record::{TestRecord, Trace, Verdict};
+use sneakpath_app::terminal;
+use sneakpath_connect::Secrets;
 
 use super::Run;
-use crate::error::Error;
-use crate::project::Project;
-use crate::record::{self, Text};
-use crate::store::Store;
-use crate::terminal;
-use crate::test_record::{TestRecord, Trace, Verdict};
-use crate::wording::test_name;
 
 /// If the run cannot be saved, its verdicts still stand.
 pub fn keep(project: &Project, run: &Run, mut failures: Vec<Trace>, secrets: &Secrets) {

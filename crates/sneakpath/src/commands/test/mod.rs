@@ -12,24 +12,21 @@ mod uncompared;
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
-use serde_json::json;
-use sneakpath_engine::{Criterion, Failure, Implementation, Oracle, Test, count_steps};
-use sneakpath_model::{Machine, Model, counted};
-
-use crate::error::{Error, Result, Status};
-use crate::files;
-use crate::implementation::ImplementationArgs;
-use crate::junit;
-use crate::options::{CriteriaArgs, ModelArgs};
-use crate::project::{self, Project};
-use crate::secrets;
-use crate::suite_file;
-use crate::terminal::{self, BAD, GOOD, Out};
-use crate::values::{self, Amount};
-use crate::wording::{Listing, size};
 use failure::Account;
 use reach::Reach;
 use run::Run;
+use serde_json::json;
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_app::messages::{Listing, size};
+use sneakpath_app::project::flag_values::Amount;
+use sneakpath_app::project::implementation::ImplementationArgs;
+use sneakpath_app::project::options::{CriteriaArgs, ModelArgs};
+use sneakpath_app::project::{Project, flag_values, secrets, suite_file};
+use sneakpath_app::runs::junit;
+use sneakpath_app::terminal::{BAD, GOOD, Out};
+use sneakpath_app::{files, project, terminal};
+use sneakpath_engine::{Criterion, Failure, Implementation, Oracle, Test, count_steps};
+use sneakpath_model::{Machine, Model, counted};
 
 /// Test an implementation against a model, and shrink what fails
 #[derive(clap::Args)]
@@ -59,7 +56,7 @@ pub struct TestCommand {
     /// How long to go on after the short suite: a time such as 30s or 5min, a count such as
     /// 100000steps, or 0 [default: about 2 s for a class, 3 s for a command or a server, and 0 for
     /// a page or with a named suite or criterion]
-    #[arg(long, value_name = "AMOUNT", value_parser = values::amount)]
+    #[arg(long, value_name = "AMOUNT", value_parser = flag_values::amount)]
     effort: Option<Amount>,
 
     /// Also write the verdicts as JUnit XML

@@ -1,12 +1,11 @@
 //! How much of the model a run tested, so that a pass is not taken for more than it is.
 
 use serde_json::json;
+use sneakpath_app::goals;
+use sneakpath_app::messages::Listing;
+use sneakpath_app::terminal::{DOUBTFUL, Out};
 use sneakpath_engine::{Simulation, Tally, Test};
 use sneakpath_model::{Model, TransitionId, counted, grouped};
-
-use crate::goals;
-use crate::terminal::{DOUBTFUL, Out};
-use crate::wording::Listing;
 
 /// What a generated suite covers.
 pub struct Reach {

@@ -1,5 +1,14 @@
 //! Makes the tests and runs them.
 
+use sneakpath_app::error::Result;
+use sneakpath_app::files::output;
+use sneakpath_app::files::output::Kind;
+use sneakpath_app::progress::Bar;
+use sneakpath_app::project::flag_values::Amount;
+use sneakpath_app::project::implementation::{Built, Typed};
+use sneakpath_app::project::subject::Cost;
+use sneakpath_app::project::{Project, suite_file};
+use sneakpath_app::{goals, terminal};
 use sneakpath_engine::{
     Helpers, Implementation, RunOptions, StateSpace, Tally, Test, Verdicts, count_steps, generate,
     run_tests,
@@ -9,14 +18,6 @@ use sneakpath_model::counted;
 use super::effort::Allowance;
 use super::uncompared::Uncompared;
 use super::{Caller, TestCommand};
-use crate::error::Result;
-use crate::implementation::{Built, Typed};
-use crate::output::{self, Kind};
-use crate::progress::Bar;
-use crate::project::Project;
-use crate::subject::Cost;
-use crate::values::Amount;
-use crate::{goals, suite_file, terminal};
 
 pub struct Run {
     pub suite: Vec<Test>,

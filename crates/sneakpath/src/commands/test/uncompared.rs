@@ -1,10 +1,9 @@
 //! What the oracle asked for and never got to compare, so that a pass is not taken for more than it is.
 
 use serde::Serialize;
+use sneakpath_app::messages::listed;
 use sneakpath_engine::{Oracle, Unevaluated, Unseen};
 use sneakpath_model::Model;
-
-use crate::wording::listed;
 
 #[derive(Serialize)]
 pub struct Uncompared {

@@ -1,0 +1,3 @@
+pub mod codegen;
+pub mod export;
+pub mod spelling;

@@ -1,0 +1,156 @@
+//! The kinds of result, and how an earlier one of each is recognised.
+//!
+//! What people go on to edit has a seal. The first release sealed only what `rip` wrote, so its
+//! other files are known by their form.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use sneakpath_connect::web::rip::is_flow_graph;
+use sneakpath_formats::write::Format;
+
+use super::{seal, suite};
+use crate::emitting::spelling::{Language, comment};
+
+/// Enough to recognise a kind that has no seal.
+const HEAD_BYTES: u64 = 1024;
+/// Far more than any text with a seal in a comment.
+const MAX_SEALED_BYTES: u64 = 1 << 30;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind<'a> {
+    /// Of `generate`, `harden` or `select`.
+    Suite,
+    /// A suite that has every test of the user's own suite, and takes its place.
+    OwnSuite,
+    /// A suite in place of one of the first release, whose named tests are all in its inputs too.
+    RemadeSuite,
+    SavedFailure,
+    /// With the format, and the new text before it is sealed.
+    Conversion(Format, &'a str),
+    RippedModel,
+    FlowGraph,
+    Class(Language),
+    Export(Language),
+    Picture,
+    Junit,
+    Matrix,
+    Report,
+    StudyTable,
+    ShardResults,
+}
+
+/// What a file that exists is, to a new result.
+#[derive(PartialEq, Eq)]
+pub(super) enum Standing {
+    Replaceable,
+    Edited,
+    /// A suite of the first release with a test that the user named.
+    HoldsOwnTest,
+    Foreign,
+}
+
+impl Kind<'_> {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Suite | Self::OwnSuite | Self::RemadeSuite => "a generated suite",
+            Self::SavedFailure => "a failure",
+            Self::Conversion(..) => "a converted model",
+            Self::RippedModel => "a ripped model",
+            Self::FlowGraph => "an event-flow graph",
+            Self::Class(_) => "a generated class",
+            Self::Export(_) => "an export",
+            Self::Picture => "a picture",
+            Self::Junit => "JUnit XML",
+            Self::Matrix => "a matrix",
+            Self::Report => "a report",
+            Self::StudyTable => "a table of a study",
+            Self::ShardResults => "a shard's result",
+        }
+    }
+
+    /// The command that seals it in a comment.
+    fn sealer(self) -> Option<&'static str> {
+        match self {
+            Self::Conversion(..) => Some("convert"),
+            Self::RippedModel | Self::FlowGraph => Some("rip"),
+            Self::Class(_) => Some("codegen"),
+            Self::Export(_) => Some("export"),
+            Self::Picture => Some("draw"),
+            _ => None,
+        }
+    }
+
+    /// A text of whole lines, with its seal where the format allows a comment.
+    pub fn sealed(self, text: &str) -> String {
+        let Some(command) = self.sealer() else { return text.to_owned() };
+        let words = seal::words(command, text);
+        let second_line = text.find('\n').map_or(0, |end| end + 1);
+        let (place, line) = match self {
+            Self::Class(language) | Self::Export(language) => (0, comment(language, &words)),
+            Self::Picture => (second_line, format!("<!-- {words} -->")),
+            Self::Conversion(Format::Scxml, _) => (text.len(), format!("<!-- {words} -->")),
+            Self::Conversion(Format::Dot, _) => (text.len(), format!("// {words}")),
+            Self::Conversion(Format::Mermaid, _) => (text.len(), format!("%% {words}")),
+            Self::Conversion(Format::PlantUml, _) => (second_line, format!("' {words}")),
+            _ => (text.len(), format!("# {words}")),
+        };
+        format!("{}{line}\n{}", &text[..place], &text[place..])
+    }
+
+    pub(super) fn standing_of(self, file: &Path) -> io::Result<Standing> {
+        if matches!(self, Self::Suite | Self::RemadeSuite | Self::SavedFailure) {
+            return suite::standing_of(file, self);
+        }
+        let mut bytes = Vec::new();
+        let limit = if self.sealer().is_some() { MAX_SEALED_BYTES } else { HEAD_BYTES };
+        File::open(file)?.take(limit).read_to_end(&mut bytes)?;
+        bytes.retain(|&byte| byte != b'\r');
+        let text = &*String::from_utf8_lossy(&bytes);
+        let is_intact = match self.sealer() {
+            Some(_) if is_flow_graph(text) != (self == Self::FlowGraph) => None,
+            Some(command) => seal::is_intact(command, text),
+            None => None,
+        };
+        Ok(match is_intact {
+            Some(true) => Standing::Replaceable,
+            Some(false) => Standing::Edited,
+            None if self.has_form(text) => Standing::Replaceable,
+            None => Standing::Foreign,
+        })
+    }
+
+    /// Whether a text with no seal is a result of this kind.
+    fn has_form(self, text: &str) -> bool {
+        let line = |index: usize| text.lines().nth(index).unwrap_or_default();
+        match self {
+            Self::OwnSuite => true,
+            Self::Suite | Self::RemadeSuite | Self::SavedFailure => false,
+            Self::RippedModel | Self::FlowGraph => false,
+            // Nothing else tells it from a model that was written by hand.
+            Self::Conversion(_, new) => text == new,
+            Self::Class(_) => line(1).ends_with(" Generating it again discards any edits."),
+            Self::Export(_) => line(0).contains("Delete this line to keep `export` from replacing"),
+            Self::Picture => {
+                text.starts_with(r#"<svg xmlns="http://www.w3.org/2000/svg" class="sneakpath" "#)
+                    && line(1).starts_with("<title>")
+                    && text.ends_with("</svg>\n")
+            }
+            Self::Junit => line(1).starts_with(r#"<testsuites name="sneakpath" "#),
+            Self::Matrix => {
+                line(0) == crate::runs::exchange::CSV_HEADER.join(",")
+                    || text.starts_with(r#"{"schemaVersion":"#)
+                        && text.contains(r#""framework":{"name":"Sneakpath","#)
+            }
+            Self::Report => text.contains(crate::report::SIGNATURE),
+            // A table with no rows has no header either.
+            Self::StudyTable => {
+                text.starts_with("subject,mutants,operators,oracle,") || text == "\"\"\n"
+            }
+            Self::ShardResults => {
+                text.starts_with(r#"{"format":"#) && text.contains(r#","shard":"#)
+            }
+        }
+    }
+}

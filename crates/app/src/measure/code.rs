@@ -1,0 +1,96 @@
+//! Suites against the mutants of the code.
+
+use sneakpath_connect::Target;
+use sneakpath_engine::{Oracle, Progress};
+use sneakpath_model::{Machine, Model, counted};
+use sneakpath_mutate::{ModelTests, OwnSuite};
+
+use super::code_mutation::{Campaign, CellCache, Mutation, Translator};
+use super::shards::Inputs;
+use super::{Entry, recording};
+use crate::error::{Error, Result};
+use crate::project;
+use crate::project::config::Config;
+use crate::project::implementation::ImplementationArgs;
+use crate::project::subject::Subject;
+use crate::runs::record::{Record, Status};
+
+pub struct CodeRun<'a> {
+    pub mutation: &'a Mutation,
+    pub cell_cache: &'a CellCache<'a>,
+    pub model: Option<&'a Model>,
+    pub config: &'a Config,
+    pub implementation: &'a ImplementationArgs,
+    pub oracle: Option<Oracle>,
+}
+
+impl CodeRun<'_> {
+    pub fn harness<'m>(&self, machine: &'m Machine<'m>) -> Result<ModelTests<'m>> {
+        let usual = self.implementation.settings(self.config, self.model)?;
+        let subject = self.implementation.subject_in(self.config)?;
+        self.mutation.model_tests(machine, self.oracle, &subject, usual)
+    }
+
+    /// What shards must have in common, but for the model's suites.
+    pub fn inputs(&self, own_suites: &[&OwnSuite]) -> Result<Inputs> {
+        let usual = self.implementation.settings(self.config, self.model)?;
+        let machine = self.model.map(Machine::new);
+        // Own tests need no implementation.
+        let target = machine.as_ref().and_then(|it| Some(self.harness(it).ok()?.target));
+        Ok(self.mutation.inputs(
+            self.cell_cache,
+            (self.model, self.oracle, target),
+            own_suites,
+            usual,
+        ))
+    }
+
+    /// The record has a suite for each entry. Own tests get their calls as steps of the model.
+    pub fn score(
+        &self,
+        entries: &mut [Entry],
+        record: &mut Record,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        let usual = self.implementation.settings(self.config, self.model)?;
+        let machine = self.model.map(Machine::new);
+        let mut campaign = Campaign::new(self.mutation, self.cell_cache, record, progress);
+        let of_model = entries.iter().enumerate().filter(|(_, entry)| entry.own_suite.is_none());
+        let of_model: Vec<_> = of_model.map(|(suite, entry)| (suite, &entry.tests[..])).collect();
+        if let Some(machine) = machine.as_ref().filter(|_| !of_model.is_empty()) {
+            campaign.run_model_suites(&self.harness(machine)?, &of_model, true)?;
+        }
+        let mut calls = Vec::new();
+        for (suite, entry) in entries.iter().enumerate() {
+            if let Some(own_suite) = &entry.own_suite {
+                let own =
+                    campaign.run_own_suite(suite, own_suite, usual.clone(), machine.is_some());
+                calls.push((suite, own?));
+            }
+        }
+        campaign.finish();
+        record.is_sampled |= self.mutation.is_sampled;
+        if record.code_mutants.iter().all(|mutant| mutant.status != Status::Viable) {
+            let all = counted(record.code_mutants.len(), "code mutant");
+            let why =
+                format!("there is nothing to score: of {all}, all are equivalent or not viable");
+            return Err(Error::Input(why));
+        }
+        if let Some(machine) = &machine {
+            let (start, prefix) =
+                (project::start(machine)?, self.function_prefix().unwrap_or_default());
+            let translator = Translator::new(start, &usual.methods, &prefix);
+            for (suite, calls) in calls {
+                recording::add_calls(record, suite, &mut entries[suite], &translator, &calls);
+            }
+        }
+        Ok(())
+    }
+
+    fn function_prefix(&self) -> Option<String> {
+        match self.implementation.subject_in(self.config) {
+            Ok(Subject::Program { target: Target::Code(code), .. }) => code.driver.prefix(&code),
+            _ => None,
+        }
+    }
+}

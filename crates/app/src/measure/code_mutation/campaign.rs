@@ -1,0 +1,310 @@
+//! Runs suites against the code's mutants, and writes what happens into a record.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+
+use indexmap::IndexSet;
+use serde_json::Value as Json;
+use sneakpath_connect::Settings;
+use sneakpath_engine::{Cell, Progress, ShortKillers, Test};
+use sneakpath_model::Model;
+use sneakpath_mutate::{
+    Baseline, Harness, Lab, Level, ModelTests, MutantResult, OwnSuite, OwnTests, ProbeKind,
+};
+
+use super::Mutation;
+use super::cell_cache::{Batch, CellCache};
+use crate::error::{Error, Result};
+use crate::runs::record;
+use crate::runs::record::{Family, Record, Status};
+use crate::{project, terminal};
+
+pub struct Campaign<'a> {
+    mutation: &'a Mutation,
+    cell_cache: &'a CellCache<'a>,
+    record: &'a mut Record,
+    progress: &'a dyn Progress,
+    probes: HashMap<(usize, std::ops::Range<usize>, ProbeKind), usize>,
+}
+
+impl<'a> Campaign<'a> {
+    /// The record must already have its suites, to which this adds their tests.
+    pub fn new(
+        mutation: &'a Mutation,
+        cell_cache: &'a CellCache<'a>,
+        record: &'a mut Record,
+        progress: &'a dyn Progress,
+    ) -> Self {
+        let text = |file: &sneakpath_mutate::SourceFile| record::Text {
+            file: file.path.display().to_string(),
+            text: file.text.clone(),
+        };
+        record.sources = mutation.mutants.files.iter().map(text).collect();
+        record.code_mutants =
+            (0..mutation.mutants.list.len()).map(|it| entry(mutation, it)).collect();
+        Self { mutation, cell_cache, record, progress, probes: HashMap::new() }
+    }
+
+    /// Runs each distinct test once. The suites are given by their places in the record.
+    /// With `shrinks`, it adds the short tests that MS* needs.
+    pub fn run_model_suites(
+        &mut self,
+        harness: &ModelTests<'_>,
+        suites: &[(usize, &[Test])],
+        shrinks: bool,
+    ) -> Result<()> {
+        let (model, mut seen) = (harness.machine.model(), HashSet::new());
+        let (mut tests, mut columns) = (Vec::new(), Vec::new());
+        for &(suite, own) in suites {
+            self.record.suites[suite].tests = self.record.add_model_tests(model, own);
+            for (test, &column) in own.iter().zip(&self.record.suites[suite].tests) {
+                if seen.insert(column) {
+                    tests.push(test.clone());
+                    columns.push(column);
+                }
+            }
+        }
+        let plan = self.mutation.plan_for(&harness.target);
+        self.progress.begin("building the mutants", None);
+        let (lab, tests, baseline) =
+            Lab::open(harness, &self.mutation.mutants, plan, |_| Ok(tests.clone()))?;
+        let load_hits = self.note_hits(&lab, &baseline, &columns);
+        suites
+            .iter()
+            .for_each(|&(suite, _)| self.record.suites[suite].load_hits = load_hits.clone());
+        let (context, ids) = (&self.cell_cache.model_context(harness), self.ids(&columns));
+        let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
+        self.fill(&batch, &columns)?;
+        // It would build every mutant three times.
+        if plan.is_isolated || !shrinks || self.cell_cache.puts_off_stage() {
+            return Ok(());
+        }
+        let is_slow = harness.settings.is_page(&harness.target);
+        let shortcuts = ShortKillers::new(&project::start(harness.machine)?, &tests, is_slow);
+        let cell_cache = self.cell_cache;
+        match cell_cache.uncounted(|| self.add_short_tests(model, &batch, &columns, &shortcuts)) {
+            Err(Error::Finding(why)) => {
+                terminal::warn(&format!("MS* is measured without shrunk tests, since {why}"));
+                Ok(())
+            }
+            other => other,
+        }
+    }
+
+    /// Runs a short killing test of each killed mutant on all of them, within a budget of steps.
+    fn add_short_tests(
+        &mut self,
+        model: &Model,
+        long: &Batch<'_, ModelTests<'_>>,
+        columns: &[usize],
+        shortcuts: &ShortKillers<'_>,
+    ) -> Result<()> {
+        let places: HashMap<_, _> = columns.iter().zip(0..).collect();
+        let first_kill = |(mutant, row): (usize, &record::Mutant)| {
+            let kills = row.cells.iter().filter_map(|(column, cell)| match cell {
+                Cell::Killed { step, .. } => Some((*step as usize, *places.get(column)?)),
+                _ => None,
+            });
+            Some((mutant, kills.min()?))
+        };
+        let kills: Vec<_> =
+            self.record.code_mutants.iter().enumerate().filter_map(first_kill).collect();
+        let mut candidates = IndexSet::new();
+        let tried = kills.iter().map(|&(mutant, (step, test))| {
+            let own = shortcuts.to(test, step).into_iter();
+            (mutant, own.map(|steps| candidates.insert_full(steps).0).collect())
+        });
+        let tried: Vec<(_, Vec<_>)> = tried.collect();
+        let candidates: Vec<_> = candidates.into_iter().map(Test::new).collect();
+        let killers = Mutex::new(HashMap::<_, Vec<_>>::new());
+        let note = |mutant, places: &[usize], outcome| {
+            let MutantResult::Row(cells) = outcome else { return };
+            let own = places.iter().zip(cells).filter(|(_, cell)| cell.is_kill());
+            let mut killers = killers.lock().unwrap_or_else(PoisonError::into_inner);
+            killers.entry(mutant).or_default().extend(own.map(|(&place, _)| place));
+        };
+        let baseline = &long.lab.baseline(&Vec::from_iter(&candidates))?;
+        let ids = candidates.iter().map(|test| test.id(model)).collect();
+        // Apart, or the next stage would take these cells for an earlier run's.
+        let context = &format!("{} shrinking", long.context);
+        let batch = Batch { tests: &candidates, ids, baseline, context, ..*long };
+        let stage = (self.progress, "shrinking the killing tests");
+        self.cell_cache.run(self.mutation, &batch, tried.into_iter(), stage, &note)?;
+        if self.cell_cache.puts_off_stage() {
+            return Ok(());
+        }
+
+        let killers = killers.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let shortest = kills.iter().map(|(mutant, (step, test))| {
+            let own = killers.get(mutant).into_iter().flatten();
+            let best = own.min_by_key(|&&place| (candidates[place].cost(), place));
+            best.map_or_else(
+                || long.tests[*test].prefix(step + 1),
+                |&place| candidates[place].clone(),
+            )
+        });
+        let mut short: Vec<_> = shortest.collect();
+        short.sort_by_key(Test::cost);
+        let mut seen: HashSet<_> = long.ids.iter().cloned().collect();
+        let mut budget = shortcuts.budget();
+        short.retain(|test| {
+            let left = budget.checked_sub(test.cost()).filter(|_| seen.insert(test.id(model)));
+            left.inspect(|&left| budget = left).is_some()
+        });
+        let baseline = &long.lab.baseline(&Vec::from_iter(&short))?;
+        let columns = self.record.add_model_tests(model, &short);
+        columns.iter().for_each(|&it| self.record.tests[it].only_for = Some(Family::Code));
+        self.note_hits(long.lab, baseline, &columns);
+        self.fill(&Batch { tests: &short, ids: self.ids(&columns), baseline, ..*long }, &columns)
+    }
+
+    fn ids(&self, columns: &[usize]) -> Vec<String> {
+        columns.iter().map(|&column| self.record.tests[column].id.clone()).collect()
+    }
+
+    /// Gives, for each of the suite's tests, its calls into the mutated code, if they are wanted.
+    pub fn run_own_suite(
+        &mut self,
+        suite: usize,
+        own_suite: &OwnSuite,
+        usual: Settings,
+        records_calls: bool,
+    ) -> Result<Vec<Vec<Json>>> {
+        let harness =
+            OwnTests { suite: own_suite.clone(), settings: self.mutation.settings(usual) };
+        let mut plan = self.mutation.plan(matches!(own_suite, OwnSuite::Command(_)));
+        plan.records_calls = records_calls;
+        self.progress.begin("building the mutants", None);
+        let (lab, names, baseline) =
+            Lab::open(&harness, &self.mutation.mutants, plan, |built| built.list())?;
+        let first = self.record.tests.len();
+        for (name, trace) in names.iter().zip(&baseline.tests) {
+            let id = record::id_of(format!("{}\0{name}", self.record.suites[suite].name));
+            let (name, cost) = (name.clone(), trace.calls);
+            self.record.tests.push(record::Test { id, name, cost, ..Default::default() });
+        }
+        let columns = Vec::from_iter(first..self.record.tests.len());
+        self.record.suites[suite].load_hits = self.note_hits(&lab, &baseline, &columns);
+        let context = &self.cell_cache.context(own_suite, &harness.settings);
+        // The record's ids hold the suite's name, which may be an absolute path.
+        let ids = names.clone();
+        self.fill(
+            &Batch { lab: &lab, context, tests: &names, ids, baseline: &baseline },
+            &columns,
+        )?;
+        self.record.suites[suite].tests = columns;
+        Ok(baseline.tests.into_iter().map(|trace| trace.recorded).collect())
+    }
+
+    /// Settles the marked mutants, now that all kills are known.
+    pub fn finish(self) {
+        for mutant in &mut self.record.code_mutants {
+            mutant.cells.sort_by_key(|&(test, _)| test);
+            let Some(reason) = self.mutation.marks.reason(&mutant.id) else { continue };
+            if let Some(&(test, _)) = mutant.cells.iter().find(|(_, cell)| cell.is_kill()) {
+                terminal::warn(&format!(
+                    "the mutant {} is marked as equivalent, but `{}` kills it, so it counts",
+                    mutant.id, self.record.tests[test].name
+                ));
+            } else if mutant.status == Status::Viable {
+                (mutant.status, mutant.reason) = (Status::Marked, Some(reason.to_owned()));
+            }
+        }
+    }
+
+    /// Gives what is hit as the code loads. Each lab numbers its probes in its own way.
+    fn note_hits<H: Harness>(
+        &mut self,
+        lab: &Lab<'_, H>,
+        baseline: &Baseline,
+        columns: &[usize],
+    ) -> Vec<usize> {
+        let mut numbers = Vec::new();
+        for probe in lab.probes() {
+            let branch = match probe.kind {
+                ProbeKind::Statement => Some(None),
+                ProbeKind::Branch(way) => Some(Some(way)),
+                ProbeKind::Site { .. } => None,
+            };
+            numbers.push(branch.map(|branch| {
+                let key = (probe.file, probe.range.clone(), probe.kind);
+                *self.probes.entry(key).or_insert_with(|| {
+                    let place = place(self.mutation, probe.file, &probe.range);
+                    self.record.probes.push(record::Probe { place, branch });
+                    self.record.probes.len() - 1
+                })
+            }));
+        }
+        let renumbered = |hits: &mut dyn Iterator<Item = &usize>| {
+            let mut hits: Vec<_> = hits.filter_map(|&probe| *numbers.get(probe)?).collect();
+            hits.sort_unstable();
+            hits.dedup();
+            hits
+        };
+        for (&column, trace) in columns.iter().zip(&baseline.tests) {
+            self.record.tests[column].hits = renumbered(&mut trace.probes.iter());
+        }
+        let by_tests: HashSet<_> = baseline.tests.iter().flat_map(|it| &it.probes).collect();
+        renumbered(&mut baseline.once.iter().filter(|probe| !by_tests.contains(probe)))
+    }
+
+    fn fill<H: Harness>(&mut self, batch: &Batch<'_, H>, columns: &[usize]) -> Result<()> {
+        let rows = &mut self.record.code_mutants;
+        let open: Vec<_> =
+            (0..rows.len()).filter(|&it| rows[it].status == Status::Viable).collect();
+        let wanted = open.into_iter().map(|mutant| (mutant, Vec::from_iter(0..columns.len())));
+        let rows = Mutex::new(rows);
+        let keep = |mutant: usize, places: &[usize], outcome: MutantResult| {
+            let row = &mut rows.lock().unwrap_or_else(PoisonError::into_inner)[mutant];
+            match outcome {
+                MutantResult::NotViable(why) => {
+                    (row.status, row.reason, row.cells) = (Status::NotViable, Some(why), Vec::new())
+                }
+                MutantResult::Row(cells) => {
+                    let cells = places.iter().map(|&place| columns[place]).zip(cells);
+                    row.cells.extend(cells.filter(|&(_, cell)| cell != Cell::NotReached));
+                }
+            }
+        };
+        self.cell_cache.run(
+            self.mutation,
+            batch,
+            wanted,
+            (self.progress, "running the mutants"),
+            &keep,
+        )
+    }
+}
+
+fn place(mutation: &Mutation, file: usize, range: &std::ops::Range<usize>) -> record::Place {
+    let file = &mutation.mutants.files[file];
+    let line = file.line_of(range.start);
+    record::Place { file: file.path.display().to_string(), line, range: range.clone() }
+}
+
+/// A mutant before any test has run.
+fn entry(mutation: &Mutation, mutant: usize) -> record::Mutant {
+    let mutants = &mutation.mutants;
+    let changes = mutants.changes_of(mutant).map(|change| record::Change {
+        operator: change.operator.to_string(),
+        place: place(mutation, change.file, &change.range),
+        old: mutants.files[change.file].text[change.range.clone()].to_owned(),
+        new: change.replacement.clone(),
+        function: change.function.clone(),
+        level: match change.level {
+            Level::Expression => "expression",
+            Level::Statement => "statement",
+            Level::Class => "class",
+        }
+        .to_owned(),
+        branch_points: change.branch_points,
+    });
+    let proof = mutation.proof(mutant);
+    record::Mutant {
+        id: mutants.list[mutant].id.clone(),
+        changes: changes.collect(),
+        status: if proof.is_some() { Status::Equivalent } else { Status::Viable },
+        reason: proof.map(str::to_owned),
+        cells: Vec::new(),
+    }
+}

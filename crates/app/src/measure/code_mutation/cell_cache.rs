@@ -1,0 +1,257 @@
+//! Runs only the cells that no earlier run has stored, and that fall to no other shard.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use sneakpath_connect::Settings;
+use sneakpath_engine::{Cell, Progress};
+use sneakpath_model::Model;
+use sneakpath_mutate::{Baseline, Fingerprint, Harness, Lab, ModelTests, MutantResult};
+
+use super::Mutation;
+use crate::error::{Error, Result};
+use crate::measure::shards;
+use crate::measure::shards::{Shards, Table};
+use crate::runs::store::{Cache, Store};
+use crate::{files, terminal};
+
+pub struct CellCache<'a> {
+    store: Option<&'a Store>,
+    shards: &'a Shards,
+    is_fresh: bool,
+    root: PathBuf,
+    pub(crate) files: BTreeMap<PathBuf, String>,
+    /// Which code is mutated, and how. A merge has compared the files already.
+    project: String,
+    /// What else a stored result depends on.
+    surroundings: String,
+    reused: AtomicUsize,
+    has_failed: AtomicBool,
+    /// Some cells were left to the shards of this round.
+    has_gaps: AtomicBool,
+}
+
+/// Tests that are ready to run in a lab.
+pub struct Batch<'a, H: Harness> {
+    pub lab: &'a Lab<'a, H>,
+    /// From [`CellCache::context`].
+    pub context: &'a str,
+    pub tests: &'a [H::Test],
+    pub ids: Vec<String>,
+    pub baseline: &'a Baseline,
+}
+
+impl<'a> CellCache<'a> {
+    /// No test reads the `unread` files, so a change in them keeps the stored cells.
+    pub fn new(
+        (store, shards): (Option<&'a Store>, &'a Shards),
+        is_fresh: bool,
+        mutation: &Mutation,
+        unread: &[PathBuf],
+    ) -> Result<Self> {
+        let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
+        let streams = ["/dev/stdout", "/dev/stderr"].map(PathBuf::from);
+        let unread =
+            unread.iter().chain(&mutation.marks.path).chain(&streams).chain(shards.places());
+        let unread: Vec<_> = unread.filter_map(|path| identity(path)).collect();
+        let is_unread = |path: &Path| {
+            shards::is_result_file(path)
+                || files::is_draft(path)
+                || identity(path).is_some_and(|it| unread.contains(&it))
+        };
+        let Fingerprint { contents: files, libraries } = if store.is_some() || shards.is_used() {
+            mutation.mutants.fingerprint(&is_unread).map_err(Error::Input)?
+        } else {
+            Fingerprint::default()
+        };
+        // Two builds of one version may differ.
+        let binary = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
+        let mutated: Vec<_> = mutation.mutants.files.iter().map(|file| &file.path).collect();
+        let name = shards.name_of(&mutation.mutants.root);
+        let (version, is_isolated) = (env!("CARGO_PKG_VERSION"), mutation.request.is_isolated);
+        Ok(Self {
+            store,
+            shards,
+            is_fresh,
+            root: mutation.mutants.root.clone(),
+            project: hash(&format!("{version} {name:?} {mutated:?} {is_isolated}")),
+            surroundings: hash(&format!("{files:?} {binary:?} {libraries:?}")),
+            files,
+            reused: 0.into(),
+            has_failed: false.into(),
+            has_gaps: false.into(),
+        })
+    }
+
+    pub fn is_shard(&self) -> bool {
+        self.shards.is_shard()
+    }
+
+    /// For a stage that needs all rows so far: whether it has to wait for the next round.
+    pub fn puts_off_stage(&self) -> bool {
+        let has_gaps = self.has_gaps.load(Ordering::Relaxed);
+        if has_gaps {
+            self.shards.put_off_stage();
+        }
+        has_gaps
+    }
+
+    pub fn reused_cells(&self) -> usize {
+        self.reused.load(Ordering::Relaxed)
+    }
+
+    /// For work that reads back its own cells, which no earlier run has to do with.
+    pub(crate) fn uncounted<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (before, result) = (self.reused_cells(), work());
+        self.reused.store(before, Ordering::Relaxed);
+        result
+    }
+
+    /// A value as text, in which the project's own paths start at its root.
+    pub(crate) fn portable(&self, value: &impl Debug) -> String {
+        let root = format!("{:?}", self.root);
+        let inside = format!("{}/", &root[..root.len() - 1]);
+        format!("{value:?}").replace(&root, "<root>").replace(&inside, "<root>/")
+    }
+
+    pub(crate) fn portable_settings(&self, settings: &Settings) -> String {
+        self.portable(&Settings { cache: None, ..settings.clone() })
+    }
+
+    /// `harness` says all else that its verdicts depend on. It is the same on every machine.
+    pub(crate) fn context(&self, harness: &impl Debug, settings: &Settings) -> String {
+        let (harness, settings) = (self.portable(harness), self.portable_settings(settings));
+        hash(&format!("{} {harness} {settings}", self.project))
+    }
+
+    pub(crate) fn model_context(&self, harness: &ModelTests<'_>) -> String {
+        let model = hash(&texts_of(harness.machine.model()));
+        self.context(&(model, harness.oracle, &harness.target), &harness.settings)
+    }
+
+    /// As [`Lab::run`], but a row may come in two parts: what was known, and what had to be run.
+    /// A shard reports only the first, which is the same for all shards.
+    pub(crate) fn run<H: Harness>(
+        &self,
+        mutation: &Mutation,
+        batch: &Batch<'_, H>,
+        wanted: impl Iterator<Item = (usize, Vec<usize>)>,
+        (progress, stage): (&dyn Progress, &str),
+        report: &(dyn Fn(usize, &[usize], MutantResult) + Sync),
+    ) -> Result<()> {
+        let context = hash(&format!("{} {}", batch.context, self.surroundings));
+        let cache = self.store.map(|store| store.cache(&context, &batch.ids));
+        let cache = cache.and_then(|cache| cache.map_err(|error| self.warn(&error)).ok());
+        let merged = self.shards.merged(batch.context, &batch.ids);
+        let id = |mutant: usize| mutation.mutants.list[mutant].id.as_str();
+        let mut missing = Vec::new();
+        for (mutant, mut places) in wanted {
+            match self.recall(cache.as_ref(), id(mutant), merged.known(id(mutant)))? {
+                MutantResult::Row(cells) => {
+                    let known: Vec<_> =
+                        places.extract_if(.., |place| cells[*place] != Cell::NotRun).collect();
+                    self.reused.fetch_add(known.len(), Ordering::Relaxed);
+                    let cells = known.iter().map(|&it| cells[it]).collect();
+                    report(mutant, &known, MutantResult::Row(cells));
+                }
+                refusal => report(mutant, &std::mem::take(&mut places), refusal),
+            }
+            missing.extend((!places.is_empty()).then_some((mutant, places)));
+        }
+        self.has_gaps.fetch_or(self.is_shard() && !missing.is_empty(), Ordering::Relaxed);
+        self.shards.deal((batch.context, &batch.ids), &mut missing, id);
+
+        progress.begin(stage, Some(missing.len() as u64));
+        let table = Mutex::new(Table::new(batch.context, &batch.ids));
+        let keep = |mutant: usize, places: &[usize], outcome: MutantResult| {
+            let outcome = match outcome {
+                MutantResult::NotViable(why) => {
+                    MutantResult::NotViable(mutation.secrets.hide_in(&why))
+                }
+                row => row,
+            };
+            if self.is_shard() {
+                let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
+                table.put_row(id(mutant), places, outcome);
+            } else {
+                self.store_row(cache.as_ref(), id(mutant), places, &outcome);
+                report(mutant, places, outcome);
+            }
+            progress.advance(1);
+            Ok(())
+        };
+        let tests = Vec::from_iter(batch.tests);
+        batch.lab.run(&tests, batch.baseline, &missing, &keep).map_err(Error::Harness)?;
+        self.shards.keep(table.into_inner().unwrap_or_else(PoisonError::into_inner));
+        Ok(())
+    }
+
+    /// Joins what shards found to what is stored, and stores what is new.
+    fn recall(
+        &self,
+        cache: Option<&Cache<'_>>,
+        mutant: &str,
+        merged: MutantResult,
+    ) -> Result<MutantResult> {
+        let stored = cache.map(|cache| cache.known(mutant)).transpose()?;
+        let mut cells = match merged {
+            MutantResult::Row(cells) => cells,
+            refusal => {
+                if !matches!(stored, Some(MutantResult::NotViable(_))) {
+                    self.store_row(cache, mutant, &[], &refusal);
+                }
+                return Ok(refusal);
+            }
+        };
+        if !self.is_shard() {
+            let failed = cells.iter_mut().filter(|cell| **cell == Cell::HarnessError);
+            failed.for_each(|cell| *cell = Cell::NotRun);
+        }
+        match stored {
+            Some(MutantResult::Row(stored)) => {
+                let is_new = |&it: &usize| cells[it] != Cell::NotRun && cells[it] != stored[it];
+                let new: Vec<_> = (0..cells.len()).filter(is_new).collect();
+                let row = MutantResult::Row(new.iter().map(|&it| cells[it]).collect());
+                self.store_row(cache, mutant, &new, &row);
+                for (cell, stored) in cells.iter_mut().zip(stored) {
+                    if *cell == Cell::NotRun && !self.is_fresh {
+                        *cell = stored;
+                    }
+                }
+            }
+            Some(refusal) if !self.is_fresh => return Ok(refusal),
+            _ => {}
+        }
+        Ok(MutantResult::Row(cells))
+    }
+
+    fn store_row(
+        &self,
+        cache: Option<&Cache<'_>>,
+        mutant: &str,
+        places: &[usize],
+        row: &MutantResult,
+    ) {
+        if let Some(Err(error)) = cache.map(|it| it.put_row(mutant, places, row)) {
+            self.warn(&error);
+        }
+    }
+
+    fn warn(&self, error: &Error) {
+        if let (Error::Input(why), false) = (error, self.has_failed.swap(true, Ordering::Relaxed)) {
+            terminal::warn(&format!("results are not kept for a rerun: {why}"));
+        }
+    }
+}
+
+pub(crate) fn texts_of(model: &Model) -> String {
+    format!("{:?}", Vec::from_iter(model.sources.iter().map(|source| source.text())))
+}
+
+fn hash(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_string()
+}

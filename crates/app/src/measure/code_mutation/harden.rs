@@ -1,0 +1,102 @@
+//! Finds the mutants of the code that a suite leaves alive, and tests that kill them.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use sneakpath_connect::Target;
+use sneakpath_engine::{CandidateTests, Progress, StateSpace, Test};
+use sneakpath_model::Model;
+use sneakpath_mutate::{Hardening, Lab, LabError, ModelTests, MutantResult};
+
+use super::Mutation;
+use super::cell_cache::{Batch, CellCache};
+use crate::error::{Error, Result};
+use crate::project::suite_file;
+
+/// In steps of a built-in driver. A command or a server takes each step by itself.
+const COST_OF_A_ROUND_TRIP: usize = 100;
+
+#[derive(Default)]
+pub struct Hardened {
+    pub tests: Vec<Test>,
+    /// Proved, or marked by the user.
+    pub equivalent: usize,
+    pub not_viable: usize,
+    pub killed_before: usize,
+    pub killed_now: usize,
+    /// By their places among the mutants.
+    pub survivors: Vec<usize>,
+}
+
+impl Mutation {
+    pub fn harden<'a>(
+        &'a self,
+        (harness, cell_cache): (&'a ModelTests<'a>, &CellCache<'_>),
+        space: &'a StateSpace<'a>,
+        suite: &[Test],
+        progress: &'a dyn Progress,
+    ) -> Result<Hardened> {
+        let is_open = |&mutant: &usize| {
+            self.proof(mutant).is_none()
+                && self.marks.reason(&self.mutants.list[mutant].id).is_none()
+        };
+        let open = (0..self.mutants.list.len()).filter(is_open);
+        let wanted: Vec<_> = open.map(|mutant| (mutant, Vec::from_iter(0..suite.len()))).collect();
+        let mut survivors: Vec<_> = wanted.iter().map(|&(mutant, _)| mutant).collect();
+        let equivalent = self.mutants.list.len() - wanted.len();
+
+        progress.begin("building the mutants", None);
+        let plan = self.plan_for(&harness.target);
+        let (lab, tests, baseline) =
+            Lab::open(harness, &self.mutants, plan, |_| Ok(suite.to_vec()))?;
+        let ids = tests.iter().map(|test| test.id(harness.machine.model())).collect();
+        let context = &cell_cache.model_context(harness);
+        let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
+        let settled = Mutex::new((BTreeSet::new(), BTreeSet::new()));
+        let note = |mutant: usize, _: &[usize], outcome| {
+            let (broken, killed) = &mut *settled.lock().unwrap_or_else(PoisonError::into_inner);
+            match outcome {
+                MutantResult::NotViable(_) => broken.insert(mutant),
+                MutantResult::Row(cells) => {
+                    cells.iter().any(|it| it.is_kill()) && killed.insert(mutant)
+                }
+            };
+        };
+        cell_cache.run(
+            self,
+            &batch,
+            wanted.into_iter(),
+            (progress, "running the mutants"),
+            &note,
+        )?;
+        let (broken, killed) = settled.into_inner().unwrap_or_else(PoisonError::into_inner);
+        survivors.retain(|mutant| !broken.contains(mutant) && !killed.contains(mutant));
+        let (not_viable, killed_before) = (broken.len(), killed.len());
+        let mut hardened =
+            Hardened { equivalent, not_viable, killed_before, survivors, ..Hardened::default() };
+
+        let prospector = CandidateTests::new(space, self.request.seed);
+        let is_direct = matches!(harness.target, Target::Code(_));
+        let budget = prospector.budget() / if is_direct { 1 } else { COST_OF_A_ROUND_TRIP };
+        let mut search = Hardening { lab: &lab, budget, prospector, progress };
+        let killers = search.run(&hardened.survivors);
+        for (test, victims) in killers.map_err(|error| with_replay(error, space.model()))? {
+            hardened.survivors.retain(|mutant| !victims.contains(mutant));
+            hardened.killed_now += victims.len();
+            hardened.tests.push(test);
+        }
+        Ok(hardened)
+    }
+}
+
+fn with_replay(error: LabError, model: &Model) -> Error {
+    let LabError::Discovery(test) = &error else { return error.into() };
+    match suite_file::save_failure(model, "harden", (**test).clone()) {
+        Ok(path) => Error::Finding(format!(
+            "{error}. To shrink and show it, give `sneakpath test` the same model and \
+             implementation, and --suite {}",
+            path.display()
+        )),
+        Err(unsaved) => unsaved,
+    }
+}

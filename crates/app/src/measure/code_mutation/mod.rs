@@ -1,0 +1,169 @@
+//! Mutation of the user's code, from the paths that were named to the rows of a [`Record`].
+//!
+//! [`Record`]: crate::runs::record::Record
+
+mod calls;
+mod campaign;
+pub mod cell_cache;
+mod cells;
+mod harden;
+mod ignore;
+mod inputs;
+mod own_tests;
+mod since;
+mod sources;
+mod walk;
+
+use std::path::PathBuf;
+
+pub use calls::Translator;
+pub use campaign::Campaign;
+pub use cell_cache::CellCache;
+pub use harden::Hardened;
+pub use ignore::Marks;
+pub use own_tests::own_suite_at;
+use sneakpath_connect::{Code, Secrets, Settings, Target};
+use sneakpath_engine::Oracle;
+use sneakpath_languages::foreign_folders;
+use sneakpath_model::{Machine, counted};
+use sneakpath_mutate::{CodeOperator, ModelTests, Mutants, OwnSuite, Plan};
+use tempfile::TempDir;
+
+use crate::error::{Error, Result};
+use crate::project::config::Config;
+use crate::project::implementation;
+use crate::project::subject::Subject;
+
+/// What to mutate, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Files and folders. None stands for the implementation's own.
+    pub paths: Vec<PathBuf>,
+    pub operators: Vec<CodeOperator>,
+    pub is_second_order: bool,
+    /// The most mutants, drawn at random.
+    pub sample: Option<usize>,
+    pub seed: u64,
+    /// A git revision.
+    pub since: Option<String>,
+    pub ignore: Option<PathBuf>,
+    pub is_isolated: bool,
+    pub jobs: Option<u16>,
+}
+
+/// The mutants that a request stands for, and where they are built.
+pub struct Mutation {
+    pub mutants: Mutants,
+    pub marks: Marks,
+    /// Whether `--sample` or `--since` has left some out.
+    pub is_sampled: bool,
+    request: Request,
+    /// A build that refuses a mutant may print them.
+    secrets: Secrets,
+    /// Absolute. Builds and tests run in its copy.
+    folder: PathBuf,
+    /// No later run could use these builds, so they stay out of the user's folder.
+    builds: TempDir,
+}
+
+impl Mutation {
+    /// Also makes Ctrl-C end every child. There is at least one mutant.
+    pub fn prepare(
+        request: Request,
+        config: &Config,
+        subject: Option<&Subject>,
+        own_suites: &[&OwnSuite],
+    ) -> Result<Self> {
+        subject.map_or(Ok(()), Subject::check)?;
+        let files = sources::find(&request.paths, subject, own_suites)?;
+        let (root, folder) = sources::root(&files, config, subject, own_suites)?;
+        let files = sources::read_all(&files, &request.paths, &root)?;
+        let mut mutants = Mutants::of(root, foreign_folders(), files, &request.operators)
+            .map_err(Error::Input)?;
+        let none = |why: String| Err(Error::Input(format!("there is no mutant to score: {why}")));
+        if mutants.list.is_empty() {
+            let files = counted(mutants.files.len(), "file");
+            return none(format!("these operators find nothing to change in {files}"));
+        }
+        let marks = Marks::find(request.ignore.as_deref(), config)?;
+        if !request.is_second_order {
+            marks.warn_of_stale(&mutants, &request.operators);
+        }
+        let mut is_sampled = request.sample.is_some_and(|size| size < mutants.list.len());
+        if let Some(revision) = &request.since {
+            let all = mutants.list.len();
+            since::keep_changed(&mut mutants, revision)?;
+            is_sampled |= mutants.list.len() < all;
+            if mutants.list.is_empty() {
+                return none(format!("none is on a line that has changed since {revision}"));
+            }
+        }
+        if request.is_second_order {
+            mutants.pair(request.seed);
+            if mutants.list.is_empty() {
+                return none("--order 2 needs two changes that do not overlap".to_owned());
+            }
+        }
+        request.sample.inspect(|&size| mutants.sample(size, request.seed));
+        let builds = tempfile::Builder::new().prefix("sneakpath-").tempdir();
+        let builds = builds
+            .map_err(|error| Error::Harness(format!("cannot make a temporary folder: {error}")))?;
+        implementation::end_children_on_signal()?;
+        let secrets = crate::project::secrets::of_run(config, subject, own_suites);
+        Ok(Self { mutants, marks, is_sampled, request, secrets, folder, builds })
+    }
+
+    /// The user's settings, for running in a copy.
+    pub fn settings(&self, usual: Settings) -> Settings {
+        Settings { folder: self.folder.clone(), cache: Some(self.builds.path().into()), ..usual }
+    }
+
+    /// What runs a model's tests on the mutants.
+    pub fn model_tests<'a>(
+        &self,
+        machine: &'a Machine<'a>,
+        oracle: Option<Oracle>,
+        subject: &Subject,
+        usual: Settings,
+    ) -> Result<ModelTests<'a>> {
+        let target = match subject {
+            Subject::Program { target: Target::Code(code), folder } => Target::Code(Code {
+                file: sources::real(&folder.join(&code.file))?,
+                ..code.clone()
+            }),
+            Subject::Program { target: Target::Page(file), folder } => {
+                Target::Page(sources::real(&folder.join(file))?)
+            }
+            Subject::Program { target, .. } => target.clone(),
+            Subject::Model(file) => {
+                let file = file.display();
+                return Err(Error::Input(format!("{file} is a model, so it runs no mutated code")));
+            }
+        };
+        Ok(ModelTests { machine, oracle, target, settings: self.settings(usual) })
+    }
+
+    pub fn plan_for(&self, target: &Target) -> Plan {
+        match target {
+            Target::Server(address) if address.port.is_some() => {
+                Plan { workers: 1, ..self.plan(true) }
+            }
+            target => self.plan(!matches!(target, Target::Code(_) | Target::Page(_))),
+        }
+    }
+
+    /// A command's instances may share files or ports, so it gets one worker unless asked.
+    fn plan(&self, is_command: bool) -> Plan {
+        let usual = if is_command { 1 } else { rayon::current_num_threads() };
+        let workers = self.request.jobs.map_or(usual, usize::from);
+        Plan { workers, is_isolated: self.request.is_isolated, records_calls: false }
+    }
+
+    /// Why a mutant cannot be killed, where that is proved. Two proofs do not make one for a pair.
+    pub fn proof(&self, mutant: usize) -> Option<&'static str> {
+        match self.mutants.list[mutant].changes[..] {
+            [only] => self.mutants.changes[only].equivalence,
+            _ => None,
+        }
+    }
+}

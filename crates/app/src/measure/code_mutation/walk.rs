@@ -1,0 +1,25 @@
+//! The files of a project that its own authors wrote.
+
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+use sneakpath_languages::foreign_folders;
+
+/// Those below `top`, in order, without links, hidden files and foreign folders. A file or folder
+/// that is not `wanted` is left out with all that it holds.
+pub fn own_files(
+    top: &Path,
+    is_wanted: impl Fn(&Path) -> bool + Send + Sync + 'static,
+) -> impl Iterator<Item = Result<PathBuf, ignore::Error>> {
+    let foreign = foreign_folders();
+    let walk = WalkBuilder::new(top)
+        .standard_filters(false)
+        .hidden(true)
+        .sort_by_file_name(Ord::cmp)
+        .filter_entry(move |it| foreign.kind_of(it.path()).is_none() && is_wanted(it.path()))
+        .build();
+    walk.filter_map(|entry| match entry {
+        Ok(entry) => entry.file_type()?.is_file().then(|| Ok(entry.into_path())),
+        Err(error) => Some(Err(error)),
+    })
+}

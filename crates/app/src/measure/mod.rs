@@ -1,0 +1,17 @@
+//! Suites from any origin, scored on the mutants of model and code, into a [`Record`].
+//! It serves `score` and `study`.
+//!
+//! [`Record`]: crate::runs::record::Record
+
+pub mod cluster;
+mod code;
+pub mod code_mutation;
+pub mod code_options;
+mod model;
+mod recording;
+pub mod shards;
+mod suites;
+
+pub use code::CodeRun;
+pub use model::{as_seen_at, score_model};
+pub use suites::{Entry, Origin, usual_origins};

@@ -1,0 +1,122 @@
+//! The values of flags, which the keys of the same names in files take too.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use sneakpath_engine::{Operator, named};
+use sneakpath_mutate::CodeOperator;
+use sneakpath_process::command_line::Words;
+
+const MAX_EXTRA_STATES: u64 = 100;
+const MAX_SECONDS: f64 = 1e9;
+pub const PRESETS: [&str; 4] = ["major", "mujava", "ssdl", "all"];
+
+/// What one name among the `--operators` stands for.
+#[derive(Clone, Debug)]
+pub struct Operators {
+    pub model: Option<Operator>,
+    pub code: Vec<CodeOperator>,
+}
+
+impl Operators {
+    pub fn names() -> Vec<&'static str> {
+        let of_model = Operator::ALL.iter().map(|it| it.name());
+        of_model.chain(PRESETS).chain(CodeOperator::ALL.iter().map(|it| it.name())).collect()
+    }
+}
+
+impl FromStr for Operators {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let preset = CodeOperator::preset(name).map(<[_]>::to_vec);
+        let code = preset.unwrap_or_else(|| name.parse().into_iter().collect());
+        let model = name.parse().ok();
+        if model.is_none() && code.is_empty() {
+            return Err(named::unknown("mutation operator", name, &Self::names()));
+        }
+        Ok(Self { model, code })
+    }
+}
+
+/// Split as a shell would, with no expansion.
+pub fn command(text: &str) -> Result<Words, String> {
+    let words = shlex::split(text).ok_or("a quote in this text is not closed")?;
+    if words.is_empty() { Err("the command is empty".to_owned()) } else { Ok(Words(words)) }
+}
+
+/// Also as `1_000_000`, `1,000,000` or `1e6`.
+pub fn whole(text: &str) -> Result<u64, String> {
+    let text = text.trim();
+    let is_grouped = text.split(',').skip(1).all(|group| group.len() == 3);
+    let digits = text.replace(|letter| letter == '_' || letter == ',' && is_grouped, "");
+    let is_exact = |real: &f64| real.fract() == 0.0 && (0.0..1e15).contains(real);
+    (digits.parse().ok())
+        .or_else(|| digits.parse().ok().filter(is_exact).map(|real| real as u64))
+        .ok_or_else(|| format!("`{text}` is not a whole number of 0 or more"))
+}
+
+pub fn count(text: &str) -> Result<usize, String> {
+    let count = whole(text).ok().and_then(|count| usize::try_from(count).ok());
+    (count.filter(|&count| count > 0))
+        .ok_or_else(|| format!("`{}` is not a whole number of 1 or more", text.trim()))
+}
+
+pub fn extra_states(text: &str) -> Result<usize, String> {
+    let count = whole(text).ok().filter(|&count| count <= MAX_EXTRA_STATES);
+    (count.map(|count| count as usize)).ok_or_else(|| {
+        format!("`{}` is not a whole number from 0 to {MAX_EXTRA_STATES}", text.trim())
+    })
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').trim_end().parse::<f64>().ok();
+    (seconds.filter(|&seconds| seconds > 0.0))
+        .map(|seconds| Duration::from_secs_f64(seconds.min(MAX_SECONDS)))
+        .ok_or_else(|| format!("`{}` is not a number of seconds above 0", text.trim()))
+}
+
+/// How much testing is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    Time(Duration),
+    Steps(usize),
+}
+
+impl Amount {
+    pub fn is_nothing(self) -> bool {
+        self == Self::Time(Duration::ZERO) || self == Self::Steps(0)
+    }
+}
+
+/// `30`, `30s`, `5min` or `100000 steps`.
+pub fn amount(text: &str) -> Result<Amount, String> {
+    let text = text.trim().to_lowercase();
+    let time = |number: &str, unit: f64| {
+        let seconds = number.trim().parse::<f64>().ok().filter(|seconds| *seconds >= 0.0)?;
+        Some(Amount::Time(Duration::from_secs_f64(f64::min(seconds * unit, MAX_SECONDS))))
+    };
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let amount = match &text[number.len()..] {
+        "step" | "steps" => whole(number).ok().map(|steps| Amount::Steps(steps as usize)),
+        "ms" => time(number, 0.001),
+        "" | "s" => time(number, 1.0),
+        "m" | "min" => time(number, 60.0),
+        "h" => time(number, 3600.0),
+        _ => None,
+    };
+    amount.ok_or_else(|| {
+        format!("`{text}` is no time, such as 30s or 5min, and no count, such as 100000steps")
+    })
+}
+
+pub fn percent(text: &str) -> Result<f64, String> {
+    let percent = text.trim().trim_end_matches('%').trim_end().parse().ok();
+    (percent.filter(|percent| (0.0..=100.0).contains(percent)))
+        .ok_or_else(|| format!("`{}` is not a percentage from 0 to 100", text.trim()))
+}
+
+pub fn jobs(text: &str) -> Result<u16, String> {
+    let jobs = text.trim().parse().ok().filter(|jobs| (1..=1024).contains(jobs));
+    jobs.ok_or_else(|| "expected a whole number from 1 to 1024".to_owned())
+}

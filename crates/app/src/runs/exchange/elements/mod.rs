@@ -1,0 +1,127 @@
+//! The JSON of mutation-testing-elements, which Stryker writes and its viewers show.
+
+mod read;
+mod write;
+
+use indexmap::IndexMap;
+pub(super) use read::read;
+use serde::{Deserialize, Serialize};
+pub(super) use write::write;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Document {
+    schema_version: String,
+    #[serde(skip_deserializing)]
+    thresholds: serde_json::Value,
+    #[serde(skip_deserializing)]
+    framework: serde_json::Value,
+    /// Each tool has its own.
+    #[serde(default)]
+    config: serde_json::Value,
+    files: IndexMap<String, File>,
+    #[serde(default)]
+    test_files: IndexMap<String, TestFile>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    #[serde(default)]
+    language: String,
+    #[serde(default)]
+    source: String,
+    mutants: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    id: String,
+    mutator_name: String,
+    location: Location,
+    status: Fate,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status_reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replacement: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
+    /// It acts as the code loads, so any test may see it.
+    #[serde(rename = "static", skip_serializing)]
+    is_static: Option<bool>,
+    covered_by: Option<Vec<String>>,
+    killed_by: Option<Vec<String>>,
+    tests_completed: Option<usize>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Fate {
+    Killed,
+    Survived,
+    NoCoverage,
+    CompileError,
+    RuntimeError,
+    Timeout,
+    Ignored,
+    Pending,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Location {
+    start: Position,
+    end: Position,
+}
+
+/// Both count from 1. Columns are UTF-16 units, as in JavaScript.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Position {
+    line: usize,
+    column: usize,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct TestFile {
+    tests: Vec<TestEntry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct TestEntry {
+    id: String,
+    name: String,
+}
+
+/// Converts between positions and byte offsets.
+struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    fn of(text: &'a str) -> Self {
+        let later = text.match_indices('\n').map(|(at, _)| at + 1);
+        Self { text, starts: std::iter::once(0).chain(later).collect() }
+    }
+
+    /// With its line break.
+    fn line(&self, line: usize) -> Option<(usize, &'a str)> {
+        let start = *self.starts.get(line.checked_sub(1)?)?;
+        Some((start, &self.text[start..*self.starts.get(line).unwrap_or(&self.text.len())]))
+    }
+
+    fn position(&self, offset: usize) -> Option<Position> {
+        let line = self.starts.partition_point(|&start| start <= offset);
+        let before = self.text.get(self.starts[line - 1]..offset)?;
+        Some(Position { line, column: before.encode_utf16().count() + 1 })
+    }
+
+    fn offset(&self, Position { line, column }: Position) -> Option<usize> {
+        let ((start, text), mut reached) = (self.line(line)?, 1);
+        for (at, character) in text.char_indices() {
+            if reached == column {
+                return Some(start + at);
+            }
+            reached += character.len_utf16();
+        }
+        (reached == column).then_some(start + text.len())
+    }
+}

@@ -1,0 +1,115 @@
+//! What follows from a record: scores, coverage of the code, and why a mutant survives.
+
+use std::collections::HashSet;
+
+use sneakpath_engine::{Cell, KillMatrix, Scores, Share};
+
+use super::record::{Family, Mutant, Record, Status, Test};
+
+/// Why a suite leaves a mutant alive. Each later one says more than those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    NotReached,
+    NeverInfected,
+    NotTracked,
+    NeverSeen,
+    NotRun,
+    HarnessError,
+}
+
+impl Reason {
+    pub const ALL: [Self; 6] = [
+        Self::NotReached,
+        Self::NeverInfected,
+        Self::NeverSeen,
+        Self::NotTracked,
+        Self::NotRun,
+        Self::HarnessError,
+    ];
+
+    /// In JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NotReached => "not-reached",
+            Self::NeverInfected => "uninfected",
+            Self::NotTracked => "untracked",
+            Self::NeverSeen => "unseen",
+            Self::NotRun => "not-run",
+            Self::HarnessError => "harness-error",
+        }
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::NotReached => "not reached",
+            Self::NeverInfected => "never infected",
+            Self::NotTracked => "infection not tracked",
+            Self::NeverSeen => "infected but never seen",
+            Self::NotRun => "not run",
+            Self::HarnessError => "harness error",
+        }
+    }
+
+    /// `None` for a kill.
+    pub fn of(cell: Cell) -> Option<Self> {
+        Some(match cell {
+            Cell::NotReached => Self::NotReached,
+            Cell::Uninfected => Self::NeverInfected,
+            Cell::Passed => Self::NotTracked,
+            Cell::Unseen => Self::NeverSeen,
+            Cell::NotRun => Self::NotRun,
+            Cell::HarnessError => Self::HarnessError,
+            Cell::Killed { .. } => return None,
+        })
+    }
+}
+
+impl Record {
+    pub fn mutants(&self, family: Family) -> &[Mutant] {
+        match family {
+            Family::Model => &self.model_mutants,
+            Family::Code => &self.code_mutants,
+        }
+    }
+
+    /// Against its model mutants, or its code mutants.
+    pub fn scores(&self, mutants: &[Mutant]) -> Scores {
+        let row = |it: &Mutant| it.cells.iter().map(|&(test, cell)| (test as u32, cell)).collect();
+        let matrix = KillMatrix::new(mutants.iter().map(row).collect(), self.tests.len());
+        let suites = self.suites.iter().map(|suite| suite.tests.iter().copied().collect());
+        let counts = mutants.iter().map(|mutant| mutant.status == Status::Viable);
+        Scores::new(matrix, suites.collect(), counts.collect())
+    }
+
+    /// The code mutants that a suite leaves alive.
+    pub fn survivors(&self, scores: &Scores, suite: usize) -> Vec<(usize, Reason)> {
+        let tests: HashSet<_> = self.suites[suite].tests.iter().collect();
+        let reason = |mutant: usize| {
+            let cells = self.code_mutants[mutant].cells.iter();
+            let own = cells.filter(|(test, _)| tests.contains(test));
+            own.filter_map(|&(_, cell)| Reason::of(cell)).max().unwrap_or(Reason::NotReached)
+        };
+        scores.survivors(suite).map(|mutant| (mutant, reason(mutant))).collect()
+    }
+
+    /// The shares of the statements, and of the branches, that a suite runs.
+    pub fn code_coverage(&self, suite: usize) -> [Share; 2] {
+        let suite = &self.suites[suite];
+        let by_tests = suite.tests.iter().flat_map(|&test| &self.tests[test].hits);
+        let hits: HashSet<_> = by_tests.chain(&suite.load_hits).collect();
+        [false, true].map(|is_branch| {
+            let probes = 0..self.probes.len();
+            let own = probes.filter(|&probe| self.probes[probe].branch.is_some() == is_branch);
+            Share { of: own.clone().count(), killed: own.filter(|it| hits.contains(it)).count() }
+        })
+    }
+
+    pub fn test_count(&self, suite: usize) -> usize {
+        let tests = self.suites[suite].tests.iter();
+        tests.filter(|&&test| self.tests[test].name != Test::UNNAMED).count()
+    }
+
+    pub fn cost(&self, suite: usize) -> u64 {
+        self.suites[suite].tests.iter().map(|&test| self.tests[test].cost).sum()
+    }
+}

@@ -1,0 +1,261 @@
+//! The questions of El-Fakih and Mouchawrab, asked of a study's scores.
+
+use serde_json::json;
+
+use super::analysis;
+use super::analysis::{Analysis, Comparison, Regression, Table};
+use super::data::{Condition, Data, Pairing, Score, grouped_by, mean, table};
+use super::phrases::{self, blocks, one_of_many, percent, section};
+use super::plan::Plan;
+use super::suites::twin_of;
+use crate::document::{Block, Section};
+use crate::error::{Error, Result};
+use crate::messages::listed;
+use crate::runs::record::Family;
+
+/// One score, before the seeds of a subject are averaged.
+struct Value<'a> {
+    subject: &'a str,
+    seed: u64,
+    group: &'a str,
+    score: Option<f64>,
+}
+
+/// What stands in the columns of a comparison.
+struct Names<'a> {
+    score: &'a str,
+    group: &'a str,
+}
+
+/// Pairs by subject, with its seeds averaged. With only one subject it pairs by seed, which sets
+/// a fixed suite against a random one as a test of one sample would.
+fn compare(values: &[Value<'_>], names: &Names<'_>, greater: Option<&str>) -> Result<Analysis> {
+    let has_subjects = values.iter().any(|it| it.subject != values[0].subject);
+    let unit = if has_subjects { "subject" } else { "seed" };
+    let unit_of =
+        |it: &Value<'_>| if has_subjects { it.subject.into() } else { it.seed.to_string() };
+    let cells: Vec<_> = (grouped_by(values, |it| (unit_of(it), it.group)).into_iter())
+        .map(|((own, group), all)| (own, group, mean(&all, |it| it.score)))
+        .collect();
+
+    let groups = grouped_by(&cells, |&(_, group, _)| group);
+    let is_fixed = |cells: &[&(_, _, Option<f64>)]| cells.iter().all(|it| it.2 == cells[0].2);
+    let fixed = groups.iter().filter(|(_, cells)| !has_subjects && is_fixed(cells));
+    let fixed: Vec<_> = fixed.map(|(&group, _)| group).collect();
+    if fixed.len() == groups.len() {
+        let why = "a comparison needs two subjects, or else seeds that change a score";
+        return Err(Error::Input(why.into()));
+    }
+
+    let rows = (cells.iter())
+        .map(|(own, group, score)| json!({unit: own, names.group: group, names.score: score}));
+    let (subject, logit) = (Some(unit), greater.is_none());
+    let what = Comparison { value: names.score, group: names.group, subject, logit, greater };
+    let mut analysis = analysis::compare(&table(rows), &what)?;
+    if fixed.len() > 1 {
+        analysis.section.blocks.push(Block::Caveat(format!(
+            "No seed changes the {} of {}. A p-value or q-value between two of them only counts \
+             the seeds, and is no evidence; the tests of all groups at once are inflated too.",
+            names.score,
+            listed(&fixed)
+        )));
+    }
+    Ok(analysis)
+}
+
+/// For an analysis that takes rows to be independent.
+fn with_shared_rows(mut analysis: Analysis, shared: &str) -> Analysis {
+    analysis.section.blocks.push(Block::Caveat(format!(
+        "Rows that share a {shared} are not independent, so the p-values and intervals are only \
+         a rough guide."
+    )));
+    analysis
+}
+
+fn has_subjects(rows: &[&Score]) -> bool {
+    rows.iter().any(|it| it.subject != rows[0].subject)
+}
+
+fn by_technique<'a>(rows: &[&'a Score], score: fn(&Score) -> Option<f64>) -> Vec<Value<'a>> {
+    let value = |&row: &&'a Score| Value {
+        subject: &row.subject,
+        seed: row.seed,
+        group: &row.technique,
+        score: score(row),
+    };
+    rows.iter().map(value).collect()
+}
+
+pub struct Questions<'a> {
+    pub plan: &'a Plan,
+    pub data: &'a Data,
+}
+
+impl Questions<'_> {
+    fn is_named(&self, technique: &str) -> bool {
+        self.plan.techniques.iter().any(|it| it.name == technique)
+    }
+
+    /// The rows are all those of one condition. The order of the techniques also joins `summary`.
+    pub fn under_one_condition(&self, all: &[&Score], summary: &mut Section) -> Vec<Section> {
+        let (condition, mut sections) = (&all[0].condition, Vec::new());
+        let mut ask =
+            |question, blocks| sections.push(section(question, &condition.words(), blocks));
+        let rows: Vec<_> = all.iter().copied().filter(|it| self.is_named(&it.technique)).collect();
+        if self.plan.techniques.len() > 1 {
+            let mut techniques = |score, value| {
+                let names = Names { score, group: "technique" };
+                let found = blocks(compare(&by_technique(&rows, value), &names, None));
+                // The last sentence is the order, and what follows it qualifies it.
+                let order = found.iter().rposition(|block| matches!(block, Block::Sentence(_)));
+                summary.blocks.extend_from_slice(order.map_or(&[], |place| &found[place..]));
+                found
+            };
+            ask("Which technique is better, by MS", techniques("MS", |it| Some(it.ms)));
+            ask("Which technique is better, by MS*", techniques("MS*", |it| it.ms_star));
+            ask("Is any operator favoured", blocks(self.operators(condition)));
+            ask("Does redundancy distort the score", blocks(redundancy(&rows)));
+            ask("Does coverage explain the score", blocks(coverage(&rows)));
+            ask("Is combining worth it", self.combining(condition));
+        }
+        if self.plan.has_random_twins {
+            ask("Is it better than chance at equal length", self.against_chance(all));
+        }
+        sections
+    }
+
+    /// Only operators that every subject has mutants of can be paired.
+    fn operators(&self, condition: &Condition) -> Result<Analysis> {
+        let rows = self.data.operators.iter().filter(|it| &it.condition == condition);
+        let by_operator =
+            grouped_by(rows.filter(|it| self.is_named(&it.technique)), |it| &it.operator);
+        let most = by_operator.values().map(Vec::len).max();
+        let shared = by_operator.values().filter(|rows| Some(rows.len()) == most).flatten();
+        let values = shared.map(|it| Value {
+            subject: &it.subject,
+            seed: it.seed,
+            group: &it.operator,
+            score: Some(it.ms),
+        });
+        compare(&Vec::from_iter(values), &Names { score: "MS", group: "operator" }, None)
+    }
+
+    fn combining(&self, condition: &Condition) -> Vec<Block> {
+        const UNION: &str = "both together";
+        let rows = self.data.overlap.iter().filter(|it| &it.condition == condition);
+        let pairs = grouped_by(rows, |it| [it.first.as_str(), &it.second]);
+        let share = |it: &Pairing, part: usize| {
+            Some(part as f64 / (it.both + it.only_first + it.only_second + it.neither) as f64)
+        };
+        let parts: [fn(&Pairing) -> usize; 5] = [
+            |it| it.both,
+            |it| it.only_first,
+            |it| it.only_second,
+            |it| it.both + it.only_first + it.only_second,
+            |it| it.neither,
+        ];
+        let overlap = pairs.iter().map(|(names, rows)| {
+            let shares = parts.map(|part| percent(mean(rows, |it| share(it, part(it)))));
+            std::iter::once(names.join(", ")).chain(shares).collect()
+        });
+        let heading = ["killed by", "both", "only first", "only second", "either", "neither"];
+        let mut blocks = vec![phrases::table(&heading, overlap)];
+        for (&[first, second], rows) in &pairs {
+            let values = rows.iter().flat_map(|it| {
+                let [both, one, other, either, _] = parts.map(|part| part(it));
+                [(UNION, either), (first, both + one), (second, both + other)].map(
+                    |(group, kills)| Value {
+                        subject: &it.subject,
+                        seed: it.seed,
+                        group,
+                        score: share(it, kills),
+                    },
+                )
+            });
+            let names = Names { score: "MS", group: "suite" };
+            let analysis = compare(&Vec::from_iter(values), &names, Some(UNION));
+            blocks.extend(one_of_many(format!("{first} with {second}"), analysis));
+        }
+        blocks
+    }
+
+    fn against_chance(&self, all: &[&Score]) -> Vec<Block> {
+        let ask = |technique: &str| {
+            let pair = [technique.to_owned(), twin_of(technique)];
+            let rows: Vec<_> =
+                all.iter().copied().filter(|it| pair.contains(&it.technique)).collect();
+            let names = Names { score: "MS", group: "technique" };
+            one_of_many(
+                technique.into(),
+                compare(&by_technique(&rows, |it| Some(it.ms)), &names, None),
+            )
+        };
+        self.plan.techniques.iter().flat_map(|it| ask(&it.name)).collect()
+    }
+
+    /// For each set of mutants, if several oracles were tried.
+    pub fn across_oracles(&self) -> Vec<Section> {
+        let rows = self.data.scores.iter().filter(|it| self.is_named(&it.technique));
+        let sets = grouped_by(rows, |it| Condition { oracle: None, ..it.condition.clone() });
+        let mut sections = Vec::new();
+        for (condition, rows) in sets.iter().filter(|_| self.plan.oracles.len() > 1) {
+            let values = rows.iter().map(|it| Value {
+                subject: &it.subject,
+                seed: it.seed,
+                group: it.condition.oracle.as_deref().unwrap_or_default(),
+                score: Some(it.ms),
+            });
+            let names = Names { score: "MS", group: "oracle" };
+            let paired = compare(&Vec::from_iter(values), &names, None);
+            sections.push(section("Which oracle is better", &condition.words(), blocks(paired)));
+            if self.plan.techniques.len() > 1 {
+                let factors = ["technique", "oracle"].map(String::from);
+                let shared = if has_subjects(rows) { "subject" } else { "suite" };
+                let both = analysis::anova(&table(means(rows)), "MS", &factors);
+                let both = blocks(both.map(|it| with_shared_rows(it, shared)));
+                sections.push(section(
+                    "Do technique and oracle interact",
+                    &condition.words(),
+                    both,
+                ));
+            }
+        }
+        sections
+    }
+}
+
+/// A row for each subject, technique and oracle; with only one subject, for each suite and oracle.
+fn means(rows: &[&Score]) -> Vec<serde_json::Value> {
+    let has_subjects = has_subjects(rows);
+    let observed = rows.iter().copied().filter(|it| has_subjects || !it.is_repeat);
+    let cells = grouped_by(observed, |it| {
+        (&it.subject, &it.technique, &it.condition.oracle, (!has_subjects).then_some(it.seed))
+    });
+    let row = |rows: &Vec<&Score>| {
+        json!({
+            "technique": rows[0].technique,
+            "oracle": rows[0].condition.oracle,
+            "MS": mean(rows, |it| Some(it.ms)),
+            "MS*": mean(rows, |it| it.ms_star),
+            "transitions": mean(rows, |it| it.transitions),
+            "statements": mean(rows, |it| it.statements),
+        })
+    };
+    cells.values().map(row).collect()
+}
+
+fn on_means(rows: &[&Score], analyse: impl Fn(&Table) -> Result<Analysis>) -> Result<Analysis> {
+    let analysis = analyse(&table(means(rows)))?;
+    Ok(if has_subjects(rows) { with_shared_rows(analysis, "subject") } else { analysis })
+}
+
+fn redundancy(rows: &[&Score]) -> Result<Analysis> {
+    on_means(rows, |means| analysis::correlate(means, "MS", "MS*"))
+}
+
+fn coverage(rows: &[&Score]) -> Result<Analysis> {
+    let is_model = rows[0].condition.mutants == Family::Model;
+    let terms = &[if is_model { "transitions" } else { "statements" }.to_owned()];
+    let what = Regression { response: "MS", terms, ..Default::default() };
+    on_means(rows, |means| analysis::regress(means, &what))
+}

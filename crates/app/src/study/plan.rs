@@ -1,0 +1,78 @@
+//! What a study asks for. Its paths already start at the current folder.
+
+use std::path::PathBuf;
+
+use sneakpath_engine::{Criterion, Operator, Oracle, Walks};
+use sneakpath_mutate::CodeOperator;
+
+use crate::project::subject::Subject;
+use crate::runs::record::Family;
+
+#[derive(Default)]
+pub struct Plan {
+    pub title: String,
+    pub subjects: Vec<PlannedSubject>,
+    pub techniques: Vec<Technique>,
+    /// None stands for each subject's own.
+    pub oracles: Vec<Oracle>,
+    pub model_operators: Vec<Named<Operator>>,
+    pub code_operators: Vec<Named<CodeOperator>>,
+    /// None stands for all that a subject has.
+    pub families: Vec<Family>,
+    /// There is at least one.
+    pub seeds: Vec<u64>,
+    pub is_second_order: bool,
+    pub sample: Option<usize>,
+    /// Whether what no test kills is counted as equivalent.
+    pub drops_unkilled: bool,
+    pub has_random_twins: bool,
+    pub adequate: Option<Adequate>,
+    pub detection: Option<Detection>,
+}
+
+/// A set of operators, as the user wrote it.
+#[derive(Clone)]
+pub struct Named<T> {
+    pub name: String,
+    pub operators: Vec<T>,
+}
+
+/// A subject of the study: a project, and what overrides its configuration.
+#[derive(Default)]
+pub struct PlannedSubject {
+    pub name: String,
+    pub path: PathBuf,
+    pub implementation: Option<Subject>,
+    pub mutate: Vec<PathBuf>,
+    pub ignore: Option<PathBuf>,
+    pub budget: Option<usize>,
+}
+
+pub struct Technique {
+    pub name: String,
+    pub source: Source,
+    pub walks: Walks,
+    pub extra_states: Option<usize>,
+}
+
+pub enum Source {
+    Criteria(Vec<Criterion>),
+    /// A suite file or the user's own tests, from each subject's folder.
+    Path(PathBuf),
+    Command(Vec<String>),
+    /// The own tests that each subject's configuration names.
+    Configured,
+}
+
+/// Delamaro's suites, which are adequate for some operators and scored on all.
+pub struct Adequate {
+    pub operators: Option<Named<String>>,
+    pub suites: usize,
+}
+
+/// Strecker's sample of pairs of a suite and a fault.
+pub struct Detection {
+    pub pairs: usize,
+    pub rounds: usize,
+    pub length: usize,
+}

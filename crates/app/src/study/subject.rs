@@ -1,0 +1,101 @@
+//! Opens a subject of a study: its configuration, its model, and where its suites come from.
+
+use std::path::Path;
+
+use sneakpath_connect::Target;
+use sneakpath_model::Model;
+use sneakpath_mutate::OwnSuite;
+
+use super::plan::{Plan, PlannedSubject, Source};
+use crate::error::Result;
+use crate::files;
+use crate::measure::Origin;
+use crate::project::Project;
+use crate::project::config::Config;
+use crate::project::subject::Subject;
+use crate::runs::record::Family;
+
+/// A subject that is ready to run.
+pub struct OpenSubject {
+    pub name: String,
+    /// One for each technique of the plan.
+    pub origins: Vec<Origin>,
+    basis: Basis,
+}
+
+enum Basis {
+    WithModel(Box<Project>),
+    /// Own tests alone need no model.
+    CodeOnly(Box<Config>),
+}
+
+impl OpenSubject {
+    pub fn new(plan: &Plan, planned: &PlannedSubject) -> Result<Self> {
+        let path = &planned.path;
+        let folder: &Path = if path.is_dir() { path } else { files::folder_of(path) };
+        let mut plain = Config::of_folder(folder)?;
+        let origins = plan.techniques.iter().map(|it| it.origin(folder, &plain));
+        let origins: Vec<_> = origins.collect::<Result<_>>()?;
+        let needs_model = plain.model.is_some()
+            || !path.is_dir()
+            || plan.has_random_twins
+            || plan.detection.is_some()
+            || plan.families.contains(&Family::Model)
+            || plan.techniques.iter().any(|it| matches!(it.source, Source::Criteria(_)))
+            || origins.iter().any(|origin| origin.own_suite().is_none());
+        let basis = if needs_model {
+            let mut project = Project::open(Some(path))?;
+            planned.overrule(&mut project.config);
+            Basis::WithModel(project.into())
+        } else {
+            planned.overrule(&mut plain);
+            Basis::CodeOnly(plain.into())
+        };
+        Ok(Self { name: planned.name.clone(), origins, basis })
+    }
+
+    pub fn config(&self) -> &Config {
+        match &self.basis {
+            Basis::WithModel(project) => &project.config,
+            Basis::CodeOnly(config) => config,
+        }
+    }
+
+    pub fn project(&self) -> Option<&Project> {
+        match &self.basis {
+            Basis::WithModel(project) => Some(project),
+            Basis::CodeOnly(_) => None,
+        }
+    }
+
+    pub fn model(&self) -> Option<&Model> {
+        self.project().map(|project| &project.model)
+    }
+
+    /// Subjects with the same texts share a model.
+    pub fn model_texts(&self) -> Option<Vec<&str>> {
+        Some(self.model()?.sources.iter().map(|it| it.text()).collect())
+    }
+
+    pub fn own_suites(&self) -> Vec<&OwnSuite> {
+        self.origins.iter().filter_map(Origin::own_suite).collect()
+    }
+
+    pub fn has_code(&self) -> bool {
+        let Config { subject, mutate, .. } = self.config();
+        matches!(subject, Some(Subject::Program { target: Target::Code(_) | Target::Page(_), .. }))
+            || !mutate.is_empty()
+            || !self.own_suites().is_empty()
+    }
+}
+
+impl PlannedSubject {
+    fn overrule(&self, config: &mut Config) {
+        if self.implementation.is_some() || !self.mutate.is_empty() {
+            config.mutate = self.mutate.clone();
+        }
+        config.subject = self.implementation.clone().or(config.subject.take());
+        config.ignore = self.ignore.clone().or(config.ignore.take());
+        config.budget = self.budget.or(config.budget);
+    }
+}

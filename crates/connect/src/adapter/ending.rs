@@ -1,0 +1,50 @@
+//! How a child ends after its last test, and whether that fails the run.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
+use sneakpath_engine::ImplementationError;
+use sneakpath_process::channel::FAREWELL;
+use sneakpath_process::exit::describe_exit;
+
+use super::Adapter;
+
+/// The signals by which a program's own mistakes end it.
+const FAULTS: [i32; 7] = [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP];
+/// How long an adapter is watched for a crash. It need not exit at all.
+const LAST_WATCH: Duration = Duration::from_secs(1);
+
+impl Adapter {
+    /// Closes the child's input, and gives the crash or the hang that follows, if any.
+    pub(super) fn dismiss(&mut self) -> Option<ImplementationError> {
+        let (recipe, channel) = (self.recipe.clone(), self.channel.as_mut()?);
+        let status = if let Some(early) = channel.exit() {
+            early
+        } else if recipe.is_driver {
+            let deadline = recipe.settings.step_deadline;
+            let Some(status) = channel.dismiss(deadline) else {
+                let seconds = deadline.as_secs_f64();
+                let what = format!("hung after its last test: no exit within {seconds} s");
+                return Some(ImplementationError::Hang(self.end_with(&what)));
+            };
+            status
+        } else {
+            let exit = channel.dismiss(recipe.ignores_end.get().map_or(LAST_WATCH, |()| FAREWELL));
+            if exit.is_none() {
+                recipe.ignores_end.get_or_init(|| ());
+            }
+            // Many an adapter takes the end of its input for an error.
+            exit.filter(is_fault)?
+        };
+        let what = format!("{} after its last test", describe_exit(status));
+        (!status.success()).then(|| ImplementationError::Crash(self.end_with(&what)))
+    }
+}
+
+/// A shell around the program reports a signal as 128 plus its number.
+fn is_fault(status: &ExitStatus) -> bool {
+    let signal = status.signal().or(status.code().map(|code| code - 128));
+    signal.is_some_and(|signal| FAULTS.contains(&signal))
+}

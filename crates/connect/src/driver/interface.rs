@@ -1,0 +1,79 @@
+//! What a model asks of an object, as a built-in driver is told in its greeting.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+use sneakpath_engine::Oracle;
+use sneakpath_model::{Model, Type};
+
+use super::member::Kind;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Interface {
+    pub inputs: Vec<InputSignature>,
+    pub observers: Vec<(String, Shape)>,
+    /// The names of the states, if they are observed.
+    pub states: Option<Vec<String>>,
+    pub has_time: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct InputSignature {
+    pub name: String,
+    pub parameters: Vec<Shape>,
+    pub parameter_names: Vec<String>,
+    pub returns: Option<Shape>,
+}
+
+/// A type, as far as a driver has to know it.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Shape {
+    pub kind: Kind,
+    /// The kind of the items, for a collection; else the same as `kind`.
+    pub element: Kind,
+    pub is_set: bool,
+    /// The name and the members, for an enumeration or a collection of one.
+    pub enumeration: Option<(String, Vec<String>)>,
+}
+
+impl Interface {
+    pub fn of(model: &Model) -> Self {
+        Self::for_oracle(model, None)
+    }
+
+    pub fn for_oracle(model: &Model, oracle: Option<Oracle>) -> Self {
+        let inputs = model.inputs.iter().map(|input| InputSignature {
+            name: input.name.clone(),
+            parameters: input.parameters.iter().map(|each| Shape::of(&each.ty)).collect(),
+            parameter_names: input.parameters.iter().map(|each| each.name.clone()).collect(),
+            returns: input.returns.as_ref().map(Shape::of),
+        });
+        let observers = model.observers.iter().map(|each| (each.name.clone(), Shape::of(&each.ty)));
+        let states = model.states.iter().filter(|state| !state.is_history());
+        let states: IndexSet<_> = states.map(|state| state.shown_name().to_owned()).collect();
+        Self {
+            inputs: inputs.collect(),
+            observers: observers.collect(),
+            states: Oracle::asks_for_state(oracle, model).then(|| states.into_iter().collect()),
+            has_time: model.wait.is_some(),
+        }
+    }
+}
+
+impl Shape {
+    pub fn of(ty: &Type) -> Self {
+        let plain = |kind| Self { kind, element: kind, ..Self::default() };
+        match ty {
+            Type::Collection(own) => {
+                Self { kind: Kind::Collection, is_set: own.is_set, ..Self::of(&own.element) }
+            }
+            Type::Enum(own) => Self {
+                enumeration: Some((own.name.clone(), own.members.clone())),
+                ..plain(Kind::Enum)
+            },
+            Type::Bool => plain(Kind::Bool),
+            Type::Real(_) => plain(Kind::Real),
+            Type::Text(_) => plain(Kind::Text),
+            _ => plain(Kind::Int),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Reaches what is under test: an adapter, a server or a page. Internal to Sneakpath: nothing here is stable.
+
+pub mod adapter;
+pub mod address;
+pub mod driver;
+pub mod mutant_switch;
+pub mod program;
+pub mod reading;
+pub mod real_time;
+pub mod secrets;
+pub mod server;
+pub mod settings;
+pub mod target;
+pub mod web;
+
+pub use address::{Address, Scheme};
+pub use driver::binding::{Binding, BoundInput, TIME_METHODS, letters};
+pub use driver::interface::{InputSignature, Interface, Shape};
+pub use driver::member::{Kind, Member, Parameter, Role};
+pub use program::Program;
+pub use secrets::{Secrets, command_outline, target_outline};
+pub use server::ConfigError;
+pub use settings::Settings;
+pub use target::{Code, Target, is_page};

@@ -1,0 +1,192 @@
+//! A target that is built once, and started as often as needed.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use serde_json::json;
+use sneakpath_engine::{Implementation, ImplementationError};
+use sneakpath_process::build_cache::BuildCache;
+use sneakpath_process::invocation::{Environment, Invocation};
+use sneakpath_process::quote::abridged;
+
+use crate::adapter::{Adapter, Recipe, protocol};
+use crate::driver::binding::Binding;
+use crate::driver::{Built, Job};
+use crate::server::with_client::{ClientAndServer, ClientArguments};
+use crate::server::{Server, has_mutants};
+use crate::web::Application;
+use crate::{Interface, Settings, Target};
+
+/// Every error here is a [`ImplementationError::Harness`].
+pub struct Program {
+    way: Way,
+    environment: Environment,
+    is_single: bool,
+}
+
+enum Way {
+    Adapter(Arc<Recipe>),
+    /// An adapter with a server beside it.
+    Client(Arc<ClientAndServer>),
+    Server(Arc<Server>),
+    Page(Arc<Application>),
+}
+
+impl Program {
+    pub fn build(
+        target: &Target,
+        settings: &Settings,
+        interface: &Interface,
+    ) -> Result<Self, ImplementationError> {
+        Self::build_verbosely(target, settings, interface)
+            .map_err(|why| ImplementationError::Harness(abridged(&why)))
+    }
+
+    /// The error holds all that a compiler said.
+    pub fn build_verbosely(
+        target: &Target,
+        settings: &Settings,
+        interface: &Interface,
+    ) -> Result<Self, String> {
+        let way = Way::of(target, settings, interface)?;
+        Ok(Self {
+            way,
+            environment: Environment::new(),
+            is_single: settings.has_one_server(target),
+        })
+    }
+
+    /// Gives these variables to each instance.
+    pub fn inheriting(self, environment: Environment) -> Self {
+        Self { environment, ..self }
+    }
+
+    /// Starts one more instance, and waits until it is ready.
+    pub fn start(&self) -> Result<Box<dyn Implementation + Send>, ImplementationError> {
+        self.start_with(Environment::new())
+    }
+
+    pub fn start_with(
+        &self,
+        environment: Environment,
+    ) -> Result<Box<dyn Implementation + Send>, ImplementationError> {
+        let environment = [self.environment.clone(), environment].concat();
+        match &self.way {
+            Way::Adapter(recipe) if recipe.settings.server.is_left_out => {
+                Ok(Box::new(start_without_server(recipe, environment)?))
+            }
+            Way::Adapter(recipe) => Ok(Box::new(Adapter::start(recipe.clone(), environment)?)),
+            Way::Client(both) => both.start(environment),
+            Way::Server(server) => server.start(environment),
+            Way::Page(application) => application.start(environment),
+        }
+    }
+
+    /// The members that a built-in driver calls. They are known once an instance has started.
+    pub fn binding(&self) -> Option<&Binding> {
+        match &self.way {
+            Way::Adapter(recipe) => recipe.binding.get(),
+            Way::Client(both) => both.client.binding.get(),
+            Way::Server(_) | Way::Page(_) => None,
+        }
+    }
+
+    /// Whether a second instance could not run beside the first: a server on a fixed port.
+    pub fn is_single(&self) -> bool {
+        self.is_single
+    }
+}
+
+impl Way {
+    fn of(target: &Target, settings: &Settings, interface: &Interface) -> Result<Self, String> {
+        let folder = &working_folder(&settings.folder)?;
+        let builds = BuildCache::open(settings.cache.as_deref(), settings.build_deadline)?;
+        if let Some(build) = &settings.build {
+            builds.run(&Invocation::of_words(folder, &build.0)?)?;
+        }
+        let in_folder = || Settings { folder: folder.clone(), ..settings.clone() };
+        let (name, Built { invocation, binding }, arguments) = match target {
+            Target::Server(address) if !settings.is_page(target) => {
+                return Ok(Self::Server(Arc::new(Server::new(address, in_folder(), interface))));
+            }
+            Target::Server(_) | Target::Page(_) => {
+                return Ok(Self::Page(Arc::new(Application::new(target, in_folder(), interface)?)));
+            }
+            Target::Command(words) => {
+                let invocation = Invocation::of_words(folder, words)?;
+                let name = crate::command_outline(words, folder).join(" ");
+                (
+                    name,
+                    Built { invocation, binding: None },
+                    ClientArguments::Command { folder: folder.clone(), words: words.clone() },
+                )
+            }
+            Target::Code(code) => {
+                let file = folder.join(&code.file);
+                if !file.is_file() {
+                    return Err(format!("there is no file {}", file.display()));
+                }
+                let built = code.driver.build(&Job {
+                    code,
+                    folder,
+                    file,
+                    settings,
+                    interface,
+                    builds: &builds,
+                })?;
+                let driver = json!({
+                    "name": code.name,
+                    "arguments": settings.arguments,
+                    "interface": interface,
+                    "paths": Vec::from_iter(settings.methods.values()),
+                });
+                (code.to_string(), built, ClientArguments::Driver(driver))
+            }
+        };
+        let driver = match &arguments {
+            ClientArguments::Driver(driver) => Some(driver.clone()),
+            ClientArguments::Command { .. } => None,
+        };
+        let client = Recipe {
+            name,
+            invocation,
+            is_driver: driver.is_some(),
+            ignores_end: OnceLock::new(),
+            lists_members: driver.is_some() && binding.is_none(),
+            hello: protocol::hello(driver),
+            binding: binding.map(OnceLock::from).unwrap_or_default(),
+            settings: settings.clone(),
+            interface: interface.clone(),
+            _builds: Arc::new(builds),
+        };
+        Ok(match Server::beside_client(in_folder(), interface) {
+            Some(server) => Self::Client(Arc::new(ClientAndServer { server, client, arguments })),
+            None => Self::Adapter(Arc::new(client)),
+        })
+    }
+}
+
+/// If it cannot make its first object, the cause may be that it is the server's client after all.
+fn start_without_server(
+    recipe: &Arc<Recipe>,
+    environment: Environment,
+) -> Result<Adapter, ImplementationError> {
+    // A driver makes that object before its greeting, and an adapter in its first reset.
+    let needs_reset = !recipe.is_driver && !has_mutants(&environment);
+    let started = Adapter::start(recipe.clone(), environment)
+        .and_then(|mut it| if needs_reset { it.reset().map(|()| it) } else { Ok(it) });
+    started.map_err(|why| {
+        ImplementationError::Harness(format!(
+            "{why}\n[server] was not started, since it belongs to the address in `impl`. If this is \
+             its client, write {{port}} in `arguments` or in the adapter's command"
+        ))
+    })
+}
+
+fn working_folder(folder: &Path) -> Result<PathBuf, String> {
+    // The parent of a bare file name is the empty path, which the system refuses.
+    match std::path::absolute(Path::new(".").join(folder)) {
+        Ok(absolute) if absolute.is_dir() => Ok(absolute),
+        _ => Err(format!("the working folder {} does not exist", folder.display())),
+    }
+}

@@ -1,0 +1,279 @@
+//! The `[http]` table, and a client for APIs.
+
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value as Json, json};
+use serde_spanned::Spanned;
+use sneakpath_model::Value;
+use sneakpath_process::quote::excerpt;
+
+use super::cookies::Clock;
+use super::dialogue::{self, Dialogue, Inputs, WAIT};
+use super::rule::{Rule, Rules, Step, names_json};
+use super::session::{Client, WireError};
+use super::template::{Template, Values, one_line, unknown};
+use super::transport::{Message, Response, Transport};
+use super::written::OrText;
+use crate::{Address, Settings};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+/// What no URL may hold, even where the user wrote it.
+const FORBIDDEN: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    headers: IndexMap<String, Template>,
+    follow_redirects: bool,
+    /// A PEM file of the authorities to trust.
+    certificates: Option<PathBuf>,
+    inputs: Inputs<Request>,
+    reset: Option<OrText<Request>>,
+    observe: Vec<OrText<Request>>,
+    replies: Rules,
+    kept: Values,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Request {
+    /// The method and the path.
+    send: Option<Template>,
+    headers: IndexMap<String, Template>,
+    json: Option<JsonTemplate>,
+    form: Option<IndexMap<String, Template>>,
+    replies: Rules,
+}
+
+impl From<Template> for Request {
+    fn from(line: Template) -> Self {
+        Self { send: Some(line), ..Self::default() }
+    }
+}
+
+/// A document whose texts are templates. Filling values, not its spelling, keeps them escaped.
+#[derive(Clone, Debug)]
+enum JsonTemplate {
+    Fixed(Json),
+    Text(Template),
+    List(Vec<Self>),
+    Object(Vec<(String, Self)>),
+}
+
+impl<'de> Deserialize<'de> for JsonTemplate {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        let written = Spanned::<Json>::deserialize(value)?;
+        Self::of(written.get_ref(), &written.span()).map_err(D::Error::custom)
+    }
+}
+
+impl JsonTemplate {
+    fn of(json: &Json, span: &std::ops::Range<usize>) -> Result<Self, String> {
+        let inner = |json| Self::of(json, span);
+        match json {
+            Json::String(text) => Template::parse(text, span.clone()).map(Self::Text),
+            Json::Array(items) => items.iter().map(inner).collect::<Result<_, _>>().map(Self::List),
+            Json::Object(fields) => {
+                let fields = fields.iter().map(|(key, json)| Ok((key.clone(), inner(json)?)));
+                fields.collect::<Result<_, _>>().map(Self::Object)
+            }
+            fixed => Ok(Self::Fixed(fixed.clone())),
+        }
+    }
+
+    fn templates(&self) -> Vec<&Template> {
+        match self {
+            Self::Fixed(_) => Vec::new(),
+            Self::Text(template) => vec![template],
+            Self::List(items) => items.iter().flat_map(Self::templates).collect(),
+            Self::Object(fields) => fields.iter().flat_map(|(_, it)| it.templates()).collect(),
+        }
+    }
+
+    fn fill(&self, find: &impl Fn(&str) -> Option<Value>) -> Result<Json, &str> {
+        match self {
+            Self::Fixed(json) => Ok(json.clone()),
+            Self::Text(template) => template.value(find).map(|value| json!(value)),
+            Self::List(items) => items.iter().map(|item| item.fill(find)).collect(),
+            Self::Object(fields) => {
+                fields.iter().map(|(key, it)| Ok((key, it.fill(find)?))).collect()
+            }
+        }
+    }
+}
+
+impl dialogue::Request for Request {
+    fn templates(&self) -> Vec<&Template> {
+        let form = self.form.iter().flat_map(IndexMap::values);
+        let json = self.json.iter().flat_map(JsonTemplate::templates);
+        self.send.iter().chain(self.headers.values()).chain(form).chain(json).collect()
+    }
+
+    fn replies(&self) -> &Rules {
+        &self.replies
+    }
+
+    fn has_part(_: &Rule, name: &str) -> bool {
+        matches!(name, "status" | "body") || names_json(name) || name.starts_with("header.")
+    }
+
+    fn objection(rule: &Rule) -> Option<&'static str> {
+        if rule.until.is_some() || !rule.each.is_empty() {
+            return Some("`until` and `each` are for [tcp]");
+        }
+        let has_bad_pointer = rule.json.keys().any(|key| !key.is_empty() && !key.starts_with('/'));
+        has_bad_pointer.then_some("the keys of `json` are pointers, which start with `/`")
+    }
+}
+
+pub(super) struct Http {
+    transport: Transport,
+    options: Arc<Options>,
+    /// The path of the target's URL, which every request's continues.
+    base: String,
+}
+
+fn options(settings: &Settings) -> &Arc<Options> {
+    static EMPTY: LazyLock<Arc<Options>> = LazyLock::new(Arc::default);
+    settings.http.as_ref().unwrap_or(&EMPTY)
+}
+
+impl Client for Http {
+    type Request = Request;
+
+    fn dialogue(settings: &Settings) -> Dialogue<'_, Request> {
+        let Options { headers, inputs, reset, observe, replies, kept, .. } = &**options(settings);
+        let reset = reset.as_ref().map(|request| &request.0);
+        Dialogue { inputs, reset, observe, replies, shared: headers.values().collect(), kept }
+    }
+
+    fn open(address: &Address, settings: &Settings) -> Result<Self, WireError> {
+        if address.path.contains(['?', '#']) {
+            return Err(WireError::Unsendable(format!(
+                "requests continue {address}, so it can have no ? or #"
+            )));
+        }
+        let options = options(settings).clone();
+        let authorities = options.certificates.as_ref().map(|file| settings.folder.join(file));
+        let moves_clock = options.inputs.contains_key(WAIT);
+        let clock = if moves_clock { Clock::moved_by_requests() } else { Clock::Real };
+        let transport =
+            Transport::new(address, authorities.as_deref(), settings.step_deadline, clock);
+        let base = address.path.trim_end_matches('/').to_owned();
+        Ok(Self { transport: transport.map_err(WireError::Unsendable)?, options, base })
+    }
+
+    fn exchange(
+        &mut self,
+        input: &str,
+        request: &Request,
+        step: &mut Step<'_>,
+    ) -> Result<(), WireError> {
+        let message = self.message(input, request, step).map_err(WireError::Unsendable)?;
+        let response = self.transport.fetch(message, self.options.follow_redirects)?;
+        // The shared patterns describe answers to inputs, which a reset's is not.
+        let is_reset = self.options.reset.as_ref().is_some_and(|it| std::ptr::eq(&it.0, request));
+        let shared = self.options.replies.iter().filter(|_| !is_reset);
+        let rules: Vec<_> = request.replies.iter().chain(shared).map(Spanned::get_ref).collect();
+        interpret(&response, &rules, step);
+        Ok(())
+    }
+
+    fn idle(&mut self, time: Duration, _: &mut Step<'_>) -> Result<(), WireError> {
+        std::thread::sleep(time);
+        Ok(())
+    }
+}
+
+impl Http {
+    fn message(&self, input: &str, request: &Request, step: &Step<'_>) -> Result<Message, String> {
+        let find = |name: &str| step.find(name);
+        let line = match &request.send {
+            Some(line) => line.fill(&find, encoded).map_err(unknown)?,
+            None => format!("POST /{}", encoded(input.to_owned())),
+        };
+        let (method, path) = (line.trim().split_once(' '))
+            .map(|(method, path)| (method.to_ascii_uppercase(), path.trim_start()))
+            .filter(|(_, path)| path.starts_with('/'))
+            .ok_or_else(|| format!("`{line}` is not a method and a path, such as `GET /items`"))?;
+        let body = match (&request.json, &request.form) {
+            (Some(_), Some(_)) => return Err(format!("`{line}` has both `json` and `form`")),
+            (Some(json), None) => {
+                Some(("application/json", json.fill(&find).map_err(unknown)?.to_string()))
+            }
+            (None, Some(form)) => {
+                let pairs = form.iter().map(|(key, value)| {
+                    Ok(format!("{}={}", encoded(key.clone()), encoded(value.text(&find)?)))
+                });
+                let pairs: Vec<_> = pairs.collect::<Result<_, _>>().map_err(unknown)?;
+                Some(("application/x-www-form-urlencoded", pairs.join("&")))
+            }
+            (None, None) => {
+                request.send.is_none().then(|| ("application/json", json!(step.args).to_string()))
+            }
+        };
+        let mut headers = IndexMap::new();
+        headers.extend(body.iter().map(|&(kind, _)| ("content-type".to_owned(), kind.to_owned())));
+        for (name, value) in self.options.headers.iter().chain(&request.headers) {
+            let value = one_line(value.text(&find).map_err(unknown)?, "a header")?;
+            headers.insert(name.to_ascii_lowercase(), value.trim().to_owned());
+        }
+        let target = utf8_percent_encode(&[&self.base, path].concat(), FORBIDDEN).to_string();
+        let waits = match step.args.get("ms") {
+            Some(&Value::Int(ms)) if input == WAIT => ms,
+            _ => 0,
+        };
+        Ok(Message { method, target, headers, body: body.map(|(_, text)| text), waits })
+    }
+}
+
+fn encoded(text: String) -> String {
+    // As a segment of a path, bare dots would climb out of it.
+    let set = if matches!(text.as_str(), "." | "..") { NON_ALPHANUMERIC } else { RESERVED };
+    utf8_percent_encode(&text, set).to_string()
+}
+
+fn interpret(response: &Response, rules: &[&Rule], step: &mut Step<'_>) {
+    let Response { status, body, .. } = response;
+    let document: Option<Json> = serde_json::from_str(body).ok();
+    let at = |pointer: &str| document.as_ref()?.pointer(pointer);
+    let part = |name: &str| match name {
+        "status" => Some(Value::Int((*status).into())),
+        "body" => Some(Value::Text(body.clone())),
+        "json" => Value::deserialize(at("")?).ok(),
+        _ if name.starts_with('/') => Value::deserialize(at(name)?).ok(),
+        _ => response.header(name.strip_prefix("header.")?).map(Value::Text),
+    };
+    let matching = rules.iter().find_map(|rule| {
+        let fits = rule.status.as_ref().is_none_or(|own| own.admits(&status.to_string()))
+            && rule.json.iter().all(|(pointer, value)| at(pointer) == Some(value));
+        Some((rule, fits.then(|| rule.captures(body))??))
+    });
+    let summary = format!("{status} {body}");
+    match matching {
+        Some((rule, groups)) => {
+            rule.apply(&summary, |name| groups.get(name).cloned().or_else(|| part(name)), step);
+        }
+        None if !rules.is_empty() => step.reject(&summary, "matches no pattern"),
+        None if (200..300).contains(status) => match part("json") {
+            // A bare `1` or `true` may just as well be plain text.
+            Some(value)
+                if step.returns.is_some()
+                    && (response.says_it_is_json()
+                        || matches!(value, Value::Text(_) | Value::List(_))) =>
+            {
+                step.reply.value = Some(value);
+            }
+            _ => step.take_plainly(body),
+        },
+        None => {
+            step.reply.error.get_or_insert(format!("Http{status}: {}", excerpt(body.as_bytes())));
+        }
+    }
+}

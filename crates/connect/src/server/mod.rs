@@ -1,0 +1,98 @@
+//! Drivers for servers: lines over TCP, and HTTP.
+
+mod body;
+mod cookie_date;
+mod cookies;
+mod dialogue;
+pub(crate) mod http;
+mod keeper;
+mod lines;
+mod listening;
+mod log;
+mod port;
+pub(crate) mod process;
+mod rule;
+mod session;
+pub(crate) mod tcp;
+pub(crate) mod template;
+mod transport;
+pub(crate) mod with_client;
+pub(crate) mod written;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+pub(crate) use keeper::has_mutants;
+use session::{Client, Session};
+use sneakpath_engine::{Implementation, ImplementationError};
+use sneakpath_model::Model;
+use sneakpath_process::invocation::Environment;
+pub use written::ConfigError;
+
+use crate::{Address, Interface, Scheme, Settings, Target};
+
+/// The most that is read in reply to one request.
+const MAX_REPLY_BYTES: usize = 16 << 20;
+
+pub(crate) struct Server {
+    address: Address,
+    /// Whether it must listen there. One beside a class may choose a place of its own.
+    is_at_address: bool,
+    settings: Settings,
+    interface: Interface,
+    /// Whether a `start` command was seen to run for as long as its server was in use.
+    stays_in_foreground: Arc<AtomicBool>,
+}
+
+impl Server {
+    pub fn new(address: &Address, settings: Settings, interface: &Interface) -> Self {
+        Self {
+            address: address.clone(),
+            is_at_address: true,
+            settings,
+            interface: interface.clone(),
+            stays_in_foreground: Arc::default(),
+        }
+    }
+
+    /// The server that `[server]` describes for a class or an adapter, if it describes one.
+    pub fn beside_client(settings: Settings, interface: &Interface) -> Option<Self> {
+        let options = Some(&settings.server).filter(|options| !options.is_empty())?;
+        let port = options.port.map(u16::from);
+        let is_at_address = port.is_some() || options.start_takes_port();
+        let (host, path) = ("localhost".to_owned(), String::new());
+        let address = Address { scheme: Scheme::Tcp, host, port, path };
+        Some(Self { is_at_address, ..Self::new(&address, settings, interface) })
+    }
+
+    pub fn start(
+        self: &Arc<Self>,
+        environment: Environment,
+    ) -> Result<Box<dyn Implementation + Send>, ImplementationError> {
+        Ok(match self.address.scheme {
+            Scheme::Tcp => Box::new(Session::<tcp::Tcp>::start(self.clone(), environment)?),
+            Scheme::Http | Scheme::Https => {
+                Box::new(Session::<http::Http>::start(self.clone(), environment)?)
+            }
+        })
+    }
+}
+
+impl Settings {
+    /// Whether all instances of the target would share one server. Only a server that takes any
+    /// port can run more than once.
+    pub(crate) fn has_one_server(&self, target: &Target) -> bool {
+        let options = &self.server;
+        match target {
+            Target::Server(address) => address.port.is_some(),
+            _ => !options.is_empty() && !options.runs_many_times(),
+        }
+    }
+
+    /// Holds the `[tcp]`, `[http]` and `[web]` tables to the model.
+    pub fn check_requests(&self, model: &Model) -> Result<(), ConfigError> {
+        tcp::Tcp::dialogue(self).check(model)?;
+        self.web.check(model)?;
+        http::Http::dialogue(self).check(model)
+    }
+}

@@ -1,0 +1,345 @@
+//! The `[server]` table: commands that start, reset and stop a server.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use sneakpath_process::command_line::Words;
+use sneakpath_process::group::Group;
+use sneakpath_process::invocation::{Environment, Invocation};
+use tempfile::TempDir;
+
+use super::Server;
+use super::listening::group_listens;
+use super::log::Log;
+use super::port::FreePort;
+use crate::Address;
+
+const POLL: Duration = Duration::from_millis(10);
+/// The time left for a server to listen once a `start` that is known to keep running has ended.
+const GRACE: Duration = Duration::from_secs(1);
+/// The time between a dying server's sockets closing and its exit, at most.
+pub(super) const DYING: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    pub start: Option<Words>,
+    pub(crate) reset: Option<Words>,
+    pub(crate) stop: Option<Words>,
+    /// Each test gets a server of its own.
+    restart: bool,
+    /// Beside a class or an adapter, which have no address: where the server listens.
+    pub(crate) port: Option<NonZeroU16>,
+    #[serde(skip)]
+    pub(crate) is_left_out: bool,
+}
+
+impl Options {
+    /// In place of a table that describes another implementation than the one under test.
+    pub fn leave_out(&mut self) {
+        *self = Self { is_left_out: !self.is_empty(), ..Self::default() };
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.start.is_none() && self.reset.is_none() && self.port.is_none() && !self.restart
+    }
+
+    /// Beside a class or an adapter: whether each of those can have a server of its own.
+    pub(super) fn runs_many_times(&self) -> bool {
+        self.port.is_none() && self.start_takes_port()
+    }
+
+    pub(super) fn start_takes_port(&self) -> bool {
+        self.start.iter().flat_map(|start| &start.0).any(|word| word.contains("{port}"))
+    }
+}
+
+/// A server, whether it is started here or runs already. Dropping it stops it.
+pub(crate) struct Process {
+    /// With its port filled in.
+    pub address: Address,
+    options: Options,
+    environment: Environment,
+    working_folder: PathBuf,
+    deadline: Duration,
+    group: Option<Group>,
+    stays_in_foreground: Arc<AtomicBool>,
+    /// Whether a test has run since the start.
+    is_used: bool,
+    /// Whether it was seen to outlive its `start` command.
+    is_daemon: bool,
+    /// When it was ready for the present test's reset.
+    test_began: Instant,
+    /// Whether it is known to listen at `address`. Else it may have chosen another place.
+    is_at_address: bool,
+    log: Log,
+    folder: TempDir,
+    free_port: Option<FreePort>,
+}
+
+impl Process {
+    pub fn start(server: &Server, environment: Environment) -> Result<Self, String> {
+        let Server { address, settings, stays_in_foreground, is_at_address, .. } = server;
+        let options = settings.server.clone();
+        if options.start.is_none() && (*is_at_address && address.port.is_none() || options.restart)
+        {
+            return Err("`{port}` and `restart` need a `start` command in [server]".to_owned());
+        }
+        if options.port.is_some_and(|port| Some(port.get()) != address.port) {
+            return Err(format!("`port` in [server] is not the port of {address}: leave it out"));
+        }
+        let mut process = Self {
+            address: address.clone(),
+            options,
+            environment,
+            working_folder: settings.folder.clone(),
+            deadline: settings.greeting_deadline,
+            group: None,
+            stays_in_foreground: stays_in_foreground.clone(),
+            is_used: false,
+            is_daemon: false,
+            test_began: Instant::now(),
+            is_at_address: *is_at_address,
+            log: Log::new().map_err(|error| format!("cannot prepare for the server: {error}"))?,
+            folder: temporary_folder()?,
+            free_port: None,
+        };
+        if address.port.is_none() {
+            process.take_free_port()?;
+        }
+        process.launch()?;
+        Ok(process)
+    }
+
+    pub fn is_started_here(&self) -> bool {
+        self.options.start.is_some()
+    }
+
+    /// Gets ready for a test. A server that `broke` in the last one is started afresh.
+    pub fn reset(&mut self, broke: bool) -> Result<(), String> {
+        if self.needs_restart(broke) {
+            self.stop();
+            (self.is_used, self.is_daemon) = (false, false);
+            self.folder = temporary_folder()?;
+            self.launch()?;
+        }
+        self.log.trim();
+        (self.is_used, self.test_began) = (true, Instant::now());
+        self.options.reset.as_ref().map_or(Ok(()), |words| self.run("reset", words))
+    }
+
+    /// Whether the next reset starts it afresh, and it could then have another port.
+    pub fn can_move(&self, broke: bool) -> bool {
+        self.needs_restart(broke) && self.free_port.is_some()
+    }
+
+    /// Stops it, so that it comes back on another free port.
+    pub fn move_on(&mut self) -> Result<(), String> {
+        self.stop();
+        self.take_free_port()
+    }
+
+    pub fn time_in_test(&self) -> Duration {
+        self.test_began.elapsed()
+    }
+
+    /// Says so if the server has ended, or ends within `patience`. With none it makes no connection
+    /// to a running server, so it is cheap and disturbs nothing.
+    pub fn death(&mut self, patience: Duration) -> Option<String> {
+        let status = self.exit_within(patience)?;
+        if status.success() {
+            // A server for one test may end with it.
+            if self.options.restart || self.is_daemon && patience.is_zero() {
+                return None;
+            }
+            let refusal = self.refusal();
+            if std::mem::replace(&mut self.is_daemon, refusal.is_none()) || refusal.is_none() {
+                return refusal;
+            }
+        }
+        Some(format!("the server ended ({status})"))
+    }
+
+    pub fn restarts(&self) -> bool {
+        self.options.restart
+    }
+
+    pub fn restart_from_now_on(&mut self) {
+        self.options.restart = true;
+    }
+
+    /// Whether anything happens to the server between two tests.
+    pub fn renews(&self) -> bool {
+        self.options.reset.is_some() || self.options.restart
+    }
+
+    /// Whether a test has begun since it started.
+    pub fn is_used(&self) -> bool {
+        self.is_used
+    }
+
+    /// Says so if the server is down, or goes down within `patience`.
+    pub fn outage(&mut self, patience: Duration) -> Option<String> {
+        // A command that succeeds may have left the server running in the background.
+        match self.exit_within(patience).filter(|status| !status.success()) {
+            Some(status) => Some(format!("the server ended ({status})")),
+            None => self.refusal(),
+        }
+    }
+
+    /// `message`, followed by the end of the log.
+    pub fn with_log(&self, message: String) -> String {
+        self.log.appended_to(message)
+    }
+
+    /// With the port and the folder in place of `{port}` and `{folder}`.
+    pub fn fill(&self, text: &str) -> String {
+        let (port, folder) = (self.port().to_string(), self.folder.path().display().to_string());
+        text.replace("{port}", &port).replace("{folder}", &folder)
+    }
+
+    /// The same two, for a child's environment.
+    pub fn variables(&self) -> Environment {
+        vec![
+            ("SNEAKPATH_PORT", self.port().to_string().into()),
+            ("SNEAKPATH_FOLDER", self.folder.path().into()),
+        ]
+    }
+
+    pub fn port(&self) -> u16 {
+        self.address.port.unwrap_or_default()
+    }
+
+    fn take_free_port(&mut self) -> Result<(), String> {
+        let port = self.free_port.insert(FreePort::of(self.address.bare_host())?);
+        self.address.port = Some(port.0);
+        Ok(())
+    }
+
+    fn needs_restart(&self, broke: bool) -> bool {
+        self.is_started_here() && (broke || self.options.restart && self.is_used)
+    }
+
+    fn exit_within(&mut self, patience: Duration) -> Option<ExitStatus> {
+        self.group.as_mut()?.exit_within(patience)
+    }
+
+    fn refusal(&self) -> Option<String> {
+        let error = self.is_at_address.then(|| self.address.connect_again(self.deadline))?.err()?;
+        Some(format!("the server at {} is down: {error}", self.address.origin()))
+    }
+
+    fn is_ready(&mut self) -> bool {
+        if self.address.connect(self.deadline).is_ok() {
+            return true;
+        }
+        !self.is_at_address
+            && (self.exit_within(Duration::ZERO).is_some_and(|status| status.success())
+                || self.group.as_ref().is_some_and(|group| group_listens(group.leader.id())))
+    }
+
+    fn launch(&mut self) -> Result<(), String> {
+        let origin = self.address.origin();
+        let Some(start) = &self.options.start else {
+            let error = self.is_at_address.then(|| self.address.connect(self.deadline).err());
+            let down = |error| Err(format!("the server at {origin} is down: {error}"));
+            return error.flatten().map_or(Ok(()), down);
+        };
+        // Else the tests would run against a stranger.
+        if self.address.connect(self.deadline).is_ok() {
+            return Err(format!(
+                "something listens at {origin} already: stop it, write {{port}} for a free port, \
+                 or leave out `start` to test it as it is"
+            ));
+        }
+        self.group = Some(self.spawn(start)?);
+        self.wait_until_ready()
+    }
+
+    /// Whether it was still starting, and now listens. For a moment, another program may have held
+    /// the free port, and been taken for it.
+    pub fn comes_up_late(&mut self) -> bool {
+        self.is_started_here()
+            && self.exit_within(Duration::ZERO).is_none()
+            && self.wait_until_ready().is_ok()
+    }
+
+    fn wait_until_ready(&mut self) -> Result<(), String> {
+        let (origin, began, mut ended) = (self.address.origin(), Instant::now(), None);
+        while !self.is_ready() {
+            let status = self.exit_within(Duration::ZERO);
+            // A mutant may exit with status 0, and need not be waited for as a daemon would.
+            let is_gone = status.is_some()
+                && self.stays_in_foreground.load(Ordering::Relaxed)
+                && ended.get_or_insert_with(Instant::now).elapsed() > GRACE;
+            if let Some(status) = status.filter(|status| is_gone || !status.success()) {
+                let message = format!("the server ended ({status}) before it listened at {origin}");
+                return Err(self.with_log(message));
+            }
+            if began.elapsed() > self.deadline {
+                return Err(self.with_log(format!(
+                    "the server did not listen at {origin} within {} s (--start-timeout gives it longer)",
+                    self.deadline.as_secs_f64()
+                )));
+            }
+            thread::sleep(POLL);
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self) {
+        let is_running = |group: &mut Group| group.exit_within(Duration::ZERO).is_none();
+        if self.is_used && self.group.as_mut().is_some_and(is_running) {
+            self.stays_in_foreground.store(true, Ordering::Relaxed);
+        }
+        if let (Some(_), Some(stop)) = (&self.group, &self.options.stop) {
+            // The verdicts stand, and the group is ended anyway.
+            self.run("stop", stop).unwrap_or_else(|why| eprintln!("warning: {why}"));
+        }
+        self.group = None;
+    }
+
+    fn run(&self, key: &str, words: &Words) -> Result<(), String> {
+        let how = match self.spawn(words)?.exit_within(self.deadline) {
+            Some(status) if status.success() => return Ok(()),
+            Some(status) => format!("failed ({status})"),
+            None => format!("did not end within {} s", self.deadline.as_secs_f64()),
+        };
+        Err(self.with_log(format!("the server's `{key}` command {how}")))
+    }
+
+    fn spawn(&self, Words(words): &Words) -> Result<Group, String> {
+        let words: Vec<_> = words.iter().map(|word| self.fill(word)).collect();
+        let invocation =
+            Invocation::of_words(&self.working_folder, &words)?.envs(&self.variables());
+        let spawn = || {
+            let (stdout, stderr) = (self.log.writer()?, self.log.writer()?);
+            Group::spawn(
+                invocation
+                    .command()
+                    .envs(self.environment.iter().cloned())
+                    .stdin(Stdio::null())
+                    .stdout(stdout)
+                    .stderr(stderr),
+            )
+        };
+        spawn().map_err(|error| invocation.explain(&error))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+fn temporary_folder() -> Result<TempDir, String> {
+    let folder = tempfile::Builder::new().prefix("sneakpath-").tempdir();
+    folder.map_err(|error| format!("cannot make a temporary folder: {error}"))
+}

@@ -1,0 +1,159 @@
+//! The browser's process.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use sneakpath_process::group::Group;
+use sneakpath_process::invocation::on_path;
+use sneakpath_process::quote::Tail;
+use tempfile::TempDir;
+
+use super::connection::Connection;
+use crate::Settings;
+
+const NAMES: [&str; 5] =
+    ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+const POLL: Duration = Duration::from_millis(5);
+
+const FLAGS: &[&str] = &[
+    "--headless",
+    "--remote-debugging-port=0",
+    "--remote-debugging-address=127.0.0.1",
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--mute-audio",
+    "--hide-scrollbars",
+    "--lang=en-US",
+    "--force-color-profile=srgb",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    // No requests of its own. What is left of them goes to a proxy that is not there, which the
+    // tab's own context does not use.
+    "--proxy-server=127.0.0.1:0",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--disable-domain-reliability",
+    "--disable-client-side-phishing-detection",
+    "--disable-field-trial-config",
+    "--no-pings",
+    // No waits and no limits on pace.
+    "--allow-pre-commit-input",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-ipc-flooding-protection",
+    "--disable-hang-monitor",
+    "--disable-back-forward-cache",
+    "--disable-features=PaintHolding,RenderDocument,Translate,MediaRouter,OptimizationHints,\
+     AutofillServerCommunication,HttpsUpgrades,NetworkTimeServiceQuerying,Prerender2,\
+     DeferRendererTasksAfterInput,SpareRendererForSitePerProcess,WebUIOmniboxPopup,\
+     WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton",
+];
+
+/// No connection is opened ahead of a navigation, which may yet be refused.
+const PREFERENCES: &str = r#"{"net":{"network_prediction_options":2}}"#;
+
+/// Dropping it ends the browser, and then removes its profile.
+pub(super) struct Chromium {
+    group: Group,
+    profile: TempDir,
+}
+
+impl Chromium {
+    pub fn start(settings: &Settings) -> Result<(Self, Connection), String> {
+        let program = program(settings)?;
+        let mut browser = Self::spawn(&program)
+            .map_err(|error| format!("cannot start the browser {}: {error}", program.display()))?;
+        let deadline = Instant::now() + settings.greeting_deadline;
+        while Instant::now() < deadline {
+            let written = fs::read_to_string(browser.profile.path().join("DevToolsActivePort"));
+            if let Some((port, path)) = written.unwrap_or_default().split_once('\n')
+                && let Ok(port) = port.parse()
+                && let Ok(connection) = Connection::open(port, path.trim(), deadline)
+            {
+                return Ok((browser, connection));
+            }
+            if let Some(status) = browser.group.exit_within(POLL) {
+                return Err(browser.with_log(format!("the browser ended as it started ({status})")));
+            }
+        }
+        Err(browser.with_log(format!(
+            "the browser did not start within {} s (--start-timeout gives it longer)",
+            settings.greeting_deadline.as_secs_f64()
+        )))
+    }
+
+    fn spawn(program: &Path) -> std::io::Result<Self> {
+        let profile = tempfile::Builder::new().prefix("sneakpath-browser-").tempdir()?;
+        let folder = profile.path();
+        fs::create_dir(folder.join("Default"))?;
+        fs::write(folder.join("Default/Preferences"), PREFERENCES)?;
+        let group = Group::spawn(
+            Command::new(program)
+                .args(flags(rustix::process::geteuid().is_root()))
+                .arg(format!("--user-data-dir={}", folder.display()))
+                // Else its crash reports go to the user's home.
+                .env("CHROME_CONFIG_HOME", folder)
+                .stdin(Stdio::null())
+                .stdout(Stdio::null())
+                .stderr(File::create(folder.join("log"))?),
+        )?;
+        Ok(Self { group, profile })
+    }
+
+    fn with_log(&self, message: String) -> String {
+        let mut tail = Tail::default();
+        tail.push(&fs::read(self.profile.path().join("log")).unwrap_or_default());
+        tail.appended_to(message)
+    }
+}
+
+impl Drop for Chromium {
+    fn drop(&mut self) {
+        self.group.kill();
+        // It keeps these in a temporary folder of its own, which the profile links to.
+        if let Ok(socket) = fs::read_link(self.profile.path().join("SingletonSocket")) {
+            let _ = fs::remove_file(socket.with_file_name("SingletonCookie"));
+            let _ = fs::remove_file(&socket);
+            let _ = socket.parent().map(fs::remove_dir);
+        }
+    }
+}
+
+/// Chromium's sandbox refuses root.
+fn flags(is_root: bool) -> impl Iterator<Item = &'static str> {
+    FLAGS.iter().copied().chain(is_root.then_some("--no-sandbox"))
+}
+
+fn program(settings: &Settings) -> Result<PathBuf, String> {
+    match &settings.web.browser {
+        Some(path) if path.contains('/') => Ok(settings.folder.join(path)),
+        Some(name) => Ok(name.into()),
+        None => NAMES.iter().find_map(|name| on_path(name)).ok_or_else(|| {
+            "there is no Chromium on PATH: install it (`apt install chromium`), or set \
+             `browser` in the [web] table of sneakpath.toml"
+                .to_owned()
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::flags;
+
+    #[test]
+    fn only_root_goes_without_the_sandbox() {
+        assert!(flags(true).any(|flag| flag == "--no-sandbox"));
+        assert!(!flags(false).any(|flag| flag.contains("sandbox")));
+    }
+}

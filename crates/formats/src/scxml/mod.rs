@@ -1,0 +1,9 @@
+//! Statecharts in SCXML 1.0.
+
+mod read;
+mod write;
+
+pub(crate) use read::{read, recognises};
+pub(crate) use write::write;
+
+pub(crate) const EXTENSIONS: &[&str] = &["scxml"];

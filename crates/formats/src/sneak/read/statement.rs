@@ -1,0 +1,270 @@
+//! The statements of an action or a function.
+
+use sneakpath_model::BinaryOp;
+use sneakpath_model::diagnostic::{Diagnostic, closest};
+use sneakpath_model::draft::{Expr, ExprKind, MAX_DEPTH, Sequence, Statement, StatementKind};
+
+use super::lexer::{Kind, Token};
+use super::parser::{Parsed, Parser, too_deep};
+use crate::syntax::text::excerpt;
+
+const KEYWORDS: [&str; 8] = ["emit", "let", "if", "for", "raise", "cancel", "return", "throw"];
+
+pub(super) fn is_statement_keyword(word: &str) -> bool {
+    KEYWORDS.contains(&word)
+}
+
+/// The operator that an assignment symbol applies: `Some(None)` for a plain `=`.
+fn assignment_operator(token: Token) -> Option<Option<BinaryOp>> {
+    Some(match token.text {
+        "=" => None,
+        "+=" | "++" => Some(BinaryOp::Add),
+        "-=" | "--" => Some(BinaryOp::Subtract),
+        "*=" => Some(BinaryOp::Multiply),
+        "/=" => Some(BinaryOp::Divide),
+        "%=" => Some(BinaryOp::Remainder),
+        _ => return None,
+    })
+}
+
+/// In these methods `depth` counts the blocks around a statement, its action included.
+impl Parser<'_> {
+    /// A `/` and a block, or statements with `;` between them. Nothing, if no `/` comes next.
+    pub fn action(&mut self) -> Parsed<Vec<Statement>> {
+        let mut statements = Vec::new();
+        if !self.eat("/") {
+            return Ok(statements);
+        }
+        if self.token.is("{") {
+            return self.body();
+        }
+        loop {
+            while self.eat(";") {}
+            if self.at_end_of_action() {
+                return Ok(statements);
+            }
+            statements.push(self.statement(1)?);
+            self.refuse_missing_semicolon()?;
+            if !self.token.is(";") {
+                return Ok(statements);
+            }
+        }
+    }
+
+    /// A block that is inside no other.
+    pub fn body(&mut self) -> Parsed<Vec<Statement>> {
+        self.block(1)
+    }
+
+    /// The one statement of an `otherwise`.
+    pub fn answer(&mut self) -> Parsed<Statement> {
+        self.statement(1)
+    }
+
+    /// Whether a `/` comes next that starts an action, and so does not divide.
+    pub fn at_action(&self) -> bool {
+        let mut ahead = self.clone();
+        ahead.eat("/")
+            && (matches!(ahead.token.text, "{" | ";")
+                || ahead.at_statement()
+                || ahead.token.starts_line
+                || ahead.at_item()
+                || ahead.token.is("}")
+                || ahead.token.kind == Kind::Tag)
+    }
+
+    pub fn at_statement(&self) -> bool {
+        let keyword = is_statement_keyword(self.token.text);
+        (keyword && !self.peek().is_arrow() && !self.peek().is(":"))
+            || matches!(self.token.text, "++" | "--")
+            || self.at_assignment()
+    }
+
+    /// Only what follows the brackets tells `xs[i] = 1` from the transition `A [guard] / action`.
+    pub fn at_assignment(&self) -> bool {
+        let mut ahead = self.clone();
+        if !ahead.advance().is_name() {
+            return false;
+        }
+        let mut open = usize::from(ahead.eat("["));
+        while open > 0 && !ahead.at_boundary() {
+            match ahead.advance().text {
+                "[" => open += 1,
+                "]" => open -= 1,
+                _ => {}
+            }
+        }
+        assignment_operator(ahead.token).is_some()
+    }
+
+    /// Where a statement may follow but need not: whether something else does.
+    fn at_end_of_action(&self) -> bool {
+        if matches!(self.token.kind, Kind::End | Kind::Tag) || self.token.is("}") {
+            return true;
+        }
+        let separated = self.token.starts_line || self.previous.is(";");
+        separated && !self.at_statement() && self.at_known_item()
+    }
+
+    fn refuse_missing_semicolon(&self) -> Parsed<()> {
+        if self.token.is(",") || (!self.token.starts_line && self.at_statement()) {
+            return Err(self.unexpected("`;`").help("put `;` between statements"));
+        }
+        Ok(())
+    }
+
+    /// `{ statements }`, with `;` or a line break between them.
+    fn block(&mut self, depth: usize) -> Parsed<Vec<Statement>> {
+        let open = self.token;
+        if !self.eat("{") {
+            return Err(self.expected("`{`"));
+        }
+        let mut statements = Vec::new();
+        loop {
+            while self.eat(";") {}
+            let unclosed = self.token.is_name() && self.peek().is_arrow();
+            if self.token.is("}") || self.token.kind == Kind::End || unclosed {
+                break;
+            }
+            statements.push(self.statement(depth)?);
+            if !self.previous.is("}") {
+                self.refuse_missing_semicolon()?;
+                if !self.token.is(";") && !self.token.starts_line {
+                    break;
+                }
+            }
+        }
+        self.close(open, "}", "`;` or `}`")?;
+        Ok(statements)
+    }
+
+    fn statement(&mut self, depth: usize) -> Parsed<Statement> {
+        let first = self.token;
+        if depth > MAX_DEPTH {
+            return Err(too_deep(first.span, "statement").note("each `else if` is a level too"));
+        }
+        let kind = if self.at_assignment() {
+            self.assignment()?
+        } else if self.eat("if") {
+            self.branches(depth)?
+        } else if self.eat("for") {
+            self.repetition(depth)?
+        } else {
+            self.simple_statement()?
+        };
+        Ok(Statement { kind, span: self.since(first.span) })
+    }
+
+    fn branches(&mut self, depth: usize) -> Parsed<StatementKind> {
+        let condition = Box::new(self.condition()?);
+        let then = self.block(depth + 1)?;
+        if matches!(self.token.text, "elif" | "elsif" | "elseif") && !self.token.starts_line {
+            return Err(self.unexpected("`else`").help("write `else if`"));
+        }
+        let goes_on = !self.token.starts_line || matches!(self.peek().text, "{" | "if");
+        let otherwise = if !(goes_on && self.eat("else")) {
+            Vec::new()
+        } else if self.token.is("if") {
+            vec![self.statement(depth + 1)?]
+        } else {
+            self.block(depth + 1)?
+        };
+        Ok(StatementKind::If { condition, then, otherwise })
+    }
+
+    fn repetition(&mut self, depth: usize) -> Parsed<StatementKind> {
+        const EXAMPLE: &str = "for i in 0..3 { ... }";
+        if !self.token.is_name() {
+            return Err(self.expected("a name").help(format!("write it like `{EXAMPLE}`")));
+        }
+        let name = self.value_name("a name")?;
+        self.require("in", "a range or a collection", EXAMPLE)?;
+        let first = self.expression()?;
+        let over = if self.eat("..") {
+            Sequence::Range(Box::new([first, self.expression()?]))
+        } else {
+            Sequence::Elements(Box::new(first))
+        };
+        Ok(StatementKind::For { name, over, body: self.block(depth + 1)? })
+    }
+
+    /// A statement that holds no others.
+    fn simple_statement(&mut self) -> Parsed<StatementKind> {
+        if !is_statement_keyword(self.token.text) {
+            return self.assignment();
+        }
+        Ok(match self.advance().text {
+            "emit" => {
+                let output = self.name("an output after `emit`")?;
+                StatementKind::Emit { output, args: self.parenthesised(Self::expression)? }
+            }
+            "let" => {
+                let name = self.value_name("a name after `let`")?;
+                self.require("=", "a value", "let n = 0")?;
+                StatementKind::Let { name, value: Box::new(self.expression()?) }
+            }
+            "raise" => {
+                let event = self.name("an event after `raise`")?;
+                let delay =
+                    self.eat_on_this_line("after").then(|| self.expression()).transpose()?;
+                StatementKind::Raise { event, delay: delay.map(Box::new) }
+            }
+            "cancel" => StatementKind::Cancel { event: self.name("an event after `cancel`")? },
+            "throw" => StatementKind::Throw(self.name("an exception after `throw`")?),
+            _ => StatementKind::Return(Box::new(self.expression()?)),
+        })
+    }
+
+    /// Also `++` and `--`, on either side of their target.
+    fn assignment(&mut self) -> Parsed<StatementKind> {
+        let prefix = matches!(self.token.text, "++" | "--").then(|| self.advance());
+        let target =
+            self.leading_name(if prefix.is_some() { "a variable" } else { "a statement" })?;
+        let (written, open) = (self.previous, self.token);
+        let index = self.eat("[").then(|| self.expression()).transpose()?;
+        if index.is_some() {
+            self.close(open, "]", "an operator or `]`")?;
+        }
+        let symbol = prefix.unwrap_or(self.token);
+        let Some(operator) = assignment_operator(symbol) else {
+            return Err(self.not_a_statement(written));
+        };
+        if prefix.is_none() {
+            self.advance();
+        }
+        let value = Box::new(match symbol.text {
+            "++" | "--" => Expr { kind: ExprKind::Int(1), span: symbol.span },
+            _ => self.expression()?,
+        });
+        Ok(match index.map(Box::new) {
+            Some(index) => StatementKind::AssignElement { target, index, operator, value },
+            None => StatementKind::Assign { target, operator, value },
+        })
+    }
+
+    /// Guesses what was meant by a name that no assignment follows.
+    fn not_a_statement(&self, name: Token) -> Diagnostic {
+        let written = excerpt(name.text);
+        let error =
+            Diagnostic::error(name.span, format!("expected a statement, found `{written}`"));
+        let ends = self.token.starts_line || self.token.kind == Kind::Tag;
+        let alone = ends || matches!(self.token.text, ";" | "," | "(" | "}");
+        match name.text {
+            "else" => error.help("`else` comes right after the `}` of an `if`"),
+            "while" => error.help("every loop has a bound, like `for i in 0..9 { ... }`"),
+            "var" | "const" => error.help("declare a local like `let n = 0`"),
+            _ if self.token.is("==") => {
+                self.unexpected("`=`").help("write `=` to assign; `==` compares")
+            }
+            _ if self.previous.is("]") || !(alone || self.token.is_name()) => {
+                self.expected("`=` or an operator such as `+=`")
+            }
+            _ if alone => error.help(format!("to give an output, write `emit {written}`")),
+            _ if closest(&written, KEYWORDS).is_some() => error.suggest(&written, KEYWORDS),
+            _ => error.help(format!(
+                "a statement reads `variable = value`, or starts with one of `{}`",
+                KEYWORDS.join("`, `")
+            )),
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The functions and types that a C file declares, read after the preprocessor has run.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use sneakpath_connect::driver::member::Kind;
+use sneakpath_mutate::syntax::{Grammar, Node, Source};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Base {
+    Void,
+    Bool,
+    Char,
+    Int,
+    Real,
+    /// The names of its enumerators.
+    Enum(Vec<String>),
+    /// A struct or a union, by its tag or else its body. Also a pointer to a function.
+    Record(String),
+}
+
+/// A type with its typedefs resolved.
+#[derive(Clone, Debug)]
+pub(super) struct Type {
+    pub base: Base,
+    /// How C writes the base, without qualifiers.
+    pub base_name: String,
+    pub pointers: usize,
+    /// Whether the base is.
+    pub is_const: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Function {
+    pub name: String,
+    pub parameters: Vec<Type>,
+    pub result: Type,
+    /// Such as `atm_pin(int code)`.
+    pub signature: String,
+}
+
+#[derive(Default)]
+pub(super) struct Declarations {
+    pub functions: IndexMap<String, Function>,
+    pub has_mutable_statics: bool,
+    /// Typedefs by name, and enums as `enum tag`.
+    types: HashMap<String, Type>,
+}
+
+impl Type {
+    pub fn kind(&self) -> Kind {
+        match (&self.base, self.pointers) {
+            (Base::Bool, 0) => Kind::Bool,
+            (Base::Char | Base::Int, 0) => Kind::Int,
+            (Base::Real, 0) => Kind::Real,
+            (Base::Enum(_), 0) => Kind::Enum,
+            (Base::Char, 1) => Kind::Text,
+            _ => Kind::Other,
+        }
+    }
+
+    /// What it points to, if a model has such values.
+    pub fn item(&self) -> Option<Self> {
+        let item = Self { pointers: self.pointers.checked_sub(1)?, ..self.clone() };
+        (item.kind() != Kind::Other).then_some(item)
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.base == Base::Void && self.pointers == 0
+    }
+
+    pub fn name(&self) -> String {
+        match (self.pointers, self.is_const) {
+            (0, _) => self.base_name.clone(),
+            (pointers, true) => format!("const {} {}", self.base_name, "*".repeat(pointers)),
+            (pointers, false) => format!("{} {}", self.base_name, "*".repeat(pointers)),
+        }
+    }
+}
+
+/// What a declarator adds to the type before it.
+#[derive(Default)]
+struct Declarator<'a> {
+    name: &'a str,
+    pointers: usize,
+    parameters: Option<Node<'a>>,
+    points_to_function: bool,
+    /// Whether the variable is a pointer that can change.
+    is_mutable_pointer: Option<bool>,
+}
+
+fn declarator(mut next: Option<Node<'_>>) -> Declarator<'_> {
+    let mut found = Declarator::default();
+    while let Some(node) = next {
+        next = node.field("declarator");
+        match node.kind().trim_start_matches("abstract_") {
+            kind @ ("pointer_declarator" | "array_declarator") => {
+                found.pointers += 1;
+                found.points_to_function |= found.parameters.take().is_some();
+                if kind == "pointer_declarator" {
+                    found.is_mutable_pointer = Some(!has_word(node, "const"));
+                }
+            }
+            "function_declarator" => found.parameters = node.field("parameters"),
+            "parenthesized_declarator" | "attributed_declarator" => {
+                next = node.children().first().copied();
+            }
+            "init_declarator" => {}
+            _ => found.name = node.text(),
+        }
+    }
+    found
+}
+
+fn has_word(node: Node<'_>, word: &str) -> bool {
+    node.children().iter().any(|child| child.text() == word)
+}
+
+impl Declarations {
+    pub fn read(preprocessed: &str) -> Result<Self, String> {
+        let source = Source::parse(Grammar::C, without_system_headers(preprocessed))?;
+        let mut found = Self::default();
+        for item in source.root().children() {
+            found.read_item(item);
+            let locals = item.field("body").into_iter().flat_map(Node::descendants);
+            let mut locals = locals.filter(|node| node.kind() == "declaration");
+            found.has_mutable_statics |= locals.any(|it| has_word(it, "static") && is_mutable(it));
+        }
+        Ok(found)
+    }
+
+    fn read_item(&mut self, item: Node<'_>) {
+        if item.kind() == "enum_specifier" {
+            self.specifier(item);
+        }
+        let Some(base) = self.base_of(item) else { return };
+        self.has_mutable_statics |= item.kind() == "declaration" && is_mutable(item);
+        for node in item.fields("declarator") {
+            let found = declarator(Some(node));
+            let (name, mut ty) = (spelled_out(found.name), declared(&base, &found));
+            if item.kind() == "type_definition" {
+                if ty.pointers == 0 {
+                    ty.base_name.clone_from(&name);
+                }
+                self.types.insert(name, ty);
+            } else if let Some(list) = found.parameters {
+                let parameter = |node: Node<'_>| {
+                    Some(declared(&self.base_of(node)?, &declarator(node.field("declarator"))))
+                };
+                let parameters = list.children().into_iter().filter_map(parameter);
+                let parameters = parameters.filter(|ty| !ty.is_void()).collect();
+                let signature = format!("{name}{}", list.words().replace("_Bool", "bool"));
+                self.functions
+                    .insert(name.clone(), Function { name, parameters, result: ty, signature });
+            }
+        }
+    }
+
+    fn base_of(&mut self, declaration: Node<'_>) -> Option<Type> {
+        let specifier = declaration.field("type")?;
+        let mut base = self.specifier(specifier);
+        // In `long const`, the grammar makes the qualifier a part of the type.
+        let is_const = has_word(declaration, "const") || has_word(specifier, "const");
+        base.is_const |= base.pointers == 0 && is_const;
+        Some(base)
+    }
+
+    fn specifier(&mut self, node: Node<'_>) -> Type {
+        let (tag, body) = (node.field_text("name"), node.field("body"));
+        let keyword = node.kind().trim_end_matches("_specifier");
+        let is_tagged = matches!(keyword, "enum" | "struct" | "union");
+        let base_name = if is_tagged { format!("{keyword} {tag}") } else { unqualified(node) };
+        if let Some(known) = self.types.get(&spelled_out(&base_name)).filter(|_| body.is_none()) {
+            return known.clone();
+        }
+        let base = match (keyword, base_name.as_str()) {
+            ("enum", _) => {
+                let enumerators = body.into_iter().flat_map(Node::children);
+                let names = enumerators.filter_map(|each| each.field("name"));
+                Base::Enum(names.map(|name| spelled_out(name.text())).collect())
+            }
+            _ if is_tagged => Base::Record(if tag.is_empty() { node.words() } else { tag.into() }),
+            (_, "void") => Base::Void,
+            (_, "_Bool" | "bool") => Base::Bool,
+            (_, "char") => Base::Char,
+            (_, "float" | "double" | "long double" | "float_t" | "double_t") => Base::Real,
+            (_, "FILE" | "va_list") => Base::Record(base_name.clone()),
+            // The system's other typedefs that a model's values can stand for are all integers.
+            _ => Base::Int,
+        };
+        let ty = Type { base, base_name, pointers: 0, is_const: false };
+        if keyword == "enum" && !tag.is_empty() {
+            self.types.insert(ty.base_name.clone(), ty.clone());
+        }
+        ty
+    }
+}
+
+fn unqualified(specifier: Node<'_>) -> String {
+    let words = specifier.text().split_whitespace();
+    Vec::from_iter(words.filter(|word| !matches!(*word, "const" | "volatile"))).join(" ")
+}
+
+/// GCC's preprocessor spells the `é` of a name as `\U000000e9`.
+fn spelled_out(name: &str) -> String {
+    let mut parts = name.split("\\U");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |name, part| {
+        let (digits, rest) = part.split_at_checked(8).unwrap_or((part, ""));
+        let letter = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
+        format!("{name}{}{rest}", letter.unwrap_or(char::REPLACEMENT_CHARACTER))
+    })
+}
+
+fn declared(base: &Type, declarator: &Declarator<'_>) -> Type {
+    let mut ty = Type { pointers: base.pointers + declarator.pointers, ..base.clone() };
+    if declarator.points_to_function {
+        ty.base = Base::Record("a function".to_owned());
+    }
+    ty
+}
+
+fn is_mutable(declaration: Node<'_>) -> bool {
+    declaration.fields("declarator").into_iter().map(|node| declarator(Some(node))).any(|found| {
+        let is_mutable = found.is_mutable_pointer.unwrap_or(!has_word(declaration, "const"));
+        found.parameters.is_none() && is_mutable
+    })
+}
+
+/// Also drops the directives. System headers are large, and full of each compiler's extensions.
+fn without_system_headers(preprocessed: &str) -> String {
+    let (mut kept, mut system_headers, mut is_kept) = (String::new(), HashSet::new(), true);
+    for line in preprocessed.lines() {
+        if !line.starts_with('#') {
+            kept.extend(is_kept.then_some([line, "\n"]).into_iter().flatten());
+        } else if let Some((file, flags)) = line_marker(line) {
+            // Flag 1 enters a file. Flag 3 alone also marks the expansion of a system's macro.
+            if flags.starts_with(" 1 3") {
+                system_headers.insert(file);
+            }
+            is_kept = !system_headers.contains(file);
+        }
+    }
+    kept
+}
+
+/// Reads `# 12 "file" flags`.
+fn line_marker(line: &str) -> Option<(&str, &str)> {
+    let (number, rest) = line.strip_prefix("# ")?.split_once(" \"")?;
+    number.parse::<u32>().ok().and(rest.rsplit_once('"'))
+}

@@ -1,0 +1,324 @@
+/* The runtime of mutated C. Every woven file includes it, so it needs no change to a build: its
+   definitions are weak, and the linker keeps one of each. It includes nothing, since the program
+   may yet choose its feature macros, and may use the library's names for itself.
+   Sneakpath defines SNEAKPATH_PROBES and SNEAKPATH_CHANGES above this text. */
+
+#ifndef SNEAKPATH_MUTATION_H
+#define SNEAKPATH_MUTATION_H
+
+#define SNEAKPATH_ONCE __attribute__((__weak__))
+#define SNEAKPATH_QUOTED(text) #text
+#define SNEAKPATH_LABEL(prefix, name) __asm__(SNEAKPATH_QUOTED(prefix) name)
+#define SNEAKPATH_LIBC(name) SNEAKPATH_LABEL(__USER_LABEL_PREFIX__, name)
+
+typedef __UINT64_TYPE__ sneakpath_u64;
+typedef __SIZE_TYPE__ sneakpath_size;
+typedef struct {
+    const void *bytes;
+    sneakpath_size length;
+} sneakpath_iovec;
+typedef struct {
+    unsigned long soft, hard;
+} sneakpath_rlimit;
+
+/* Not `open`, `read` and `write`, which programs often define or replace. */
+char *sneakpath_getenv(const char *) SNEAKPATH_LIBC("getenv");
+int sneakpath_openat(int, const char *, int, ...) SNEAKPATH_LIBC("openat");
+long sneakpath_pread(int, void *, sneakpath_size, long) SNEAKPATH_LIBC("pread");
+long sneakpath_writev(int, const sneakpath_iovec *, int) SNEAKPATH_LIBC("writev");
+void *sneakpath_mmap(void *, sneakpath_size, int, int, int, long) SNEAKPATH_LIBC("mmap");
+int sneakpath_munmap(void *, sneakpath_size) SNEAKPATH_LIBC("munmap");
+int sneakpath_getrlimit(int, sneakpath_rlimit *) SNEAKPATH_LIBC("getrlimit");
+int sneakpath_setrlimit(int, const sneakpath_rlimit *) SNEAKPATH_LIBC("setrlimit");
+void sneakpath_exit(int) SNEAKPATH_LIBC("_Exit");
+
+enum {
+#ifdef __linux__
+    SNEAKPATH_O_APPEND = 0x400,
+    SNEAKPATH_O_CLOEXEC = 0x80000,
+    SNEAKPATH_MAP_ANONYMOUS = 0x20,
+    SNEAKPATH_RLIMIT_AS = 9,
+#else
+    SNEAKPATH_O_APPEND = 0x8,
+    SNEAKPATH_O_CLOEXEC = 0x1000000,
+    SNEAKPATH_MAP_ANONYMOUS = 0x1000,
+    SNEAKPATH_RLIMIT_AS = 5,
+#endif
+    SNEAKPATH_O_WRONLY = 1,
+    SNEAKPATH_MAP_SHARED = 1,
+    SNEAKPATH_PROT_READ_WRITE = 3,
+    SNEAKPATH_RLIMIT_CORE = 4,
+    SNEAKPATH_OVERRUN_STATUS = 125,
+    SNEAKPATH_MAX_LISTED = 64
+};
+
+/* In memory that forked children share, so that it outlasts their crashes. */
+typedef struct {
+    sneakpath_u64 ticks, calls;
+    struct {
+        sneakpath_u64 count, hash;
+    } probes[SNEAKPATH_PROBES + 1];
+} sneakpath_tally;
+
+typedef struct {
+    sneakpath_u64 count, items[SNEAKPATH_MAX_LISTED];
+} sneakpath_list;
+
+typedef struct {
+    /* Null outside Sneakpath. */
+    sneakpath_tally *tally;
+    /* Each process has its own ticks to spend: one test's loop must not end a sibling's test. */
+    sneakpath_u64 limit, spent, tracing, tests;
+    sneakpath_list active, watched;
+    int orders, trace, is_capped;
+    sneakpath_rlimit usual_memory;
+} sneakpath_state;
+
+typedef struct {
+    /* As SNEAKPATH_KIND gives it. */
+    int kind;
+    const volatile void *at;
+    sneakpath_size size;
+} sneakpath_value;
+
+SNEAKPATH_ONCE unsigned char sneakpath_on[SNEAKPATH_CHANGES + 1] = {0};
+SNEAKPATH_ONCE sneakpath_state sneakpath_now = {0};
+SNEAKPATH_ONCE __thread int sneakpath_depth = 0;
+/* The driver has a definition too, which stays null in a program with no runtime. */
+SNEAKPATH_ONCE void (*sneakpath_next)(int last_test_crashed) = 0;
+
+#define SNEAKPATH_KIND(value)                                                                    \
+    _Generic((value), _Bool: 'b', char: 'i', signed char: 'i', short: 'i', int: 'i', long: 'i',  \
+             long long: 'i', unsigned char: 'u', unsigned short: 'u', unsigned: 'u',             \
+             unsigned long: 'u', unsigned long long: 'u', float: 'f', double: 'f',               \
+             const char *: 's', default: 0)
+#define SNEAKPATH_VALUE(name) {SNEAKPATH_KIND(name), &(name), sizeof(name)}
+#define SNEAKPATH_SEEN(probe, name) \
+    sneakpath_seen(probe, SNEAKPATH_KIND(name), &(name), sizeof(name))
+
+SNEAKPATH_ONCE void sneakpath_write(const char *bytes, int length) {
+    sneakpath_iovec text;
+    text.bytes = bytes;
+    text.length = (sneakpath_size)length;
+    sneakpath_writev(sneakpath_now.trace, &text, 1);
+}
+
+SNEAKPATH_ONCE int sneakpath_put_hits(char *line, sneakpath_u64 probe) {
+    unsigned long long count = sneakpath_now.tally->probes[probe].count;
+    unsigned long long hash = sneakpath_now.tally->probes[probe].hash;
+    return count ? __builtin_snprintf(line, 64, "h %u %llu %llu\n", (unsigned)probe, count, hash) : 0;
+}
+
+SNEAKPATH_ONCE int sneakpath_put_totals(char *line) {
+    unsigned long long ticks = sneakpath_now.tally->ticks, calls = sneakpath_now.tally->calls;
+    return __builtin_snprintf(line, 64, "k %llu %llu\n", ticks, calls);
+}
+
+/* Until the first `next`, the process may end at any time, so the trace is written as it grows. */
+#define SNEAKPATH_IS_COLD (sneakpath_now.tracing && !sneakpath_now.tests)
+
+SNEAKPATH_ONCE __attribute__((__destructor__)) void sneakpath_report(void) {
+    char line[64];
+    if (SNEAKPATH_IS_COLD) sneakpath_write(line, sneakpath_put_totals(line));
+}
+
+SNEAKPATH_ONCE void sneakpath_reach(int probe) {
+    char line[64];
+    if (sneakpath_now.tracing | sneakpath_now.watched.count &&
+        !sneakpath_now.tally->probes[probe].count++ && SNEAKPATH_IS_COLD) {
+        sneakpath_write(line, sneakpath_put_hits(line, (sneakpath_u64)probe));
+    }
+}
+
+SNEAKPATH_ONCE void sneakpath_tick(void) {
+    if (sneakpath_now.limit && ++sneakpath_now.spent > sneakpath_now.limit) {
+        sneakpath_write("o\n", 2);
+        sneakpath_exit(SNEAKPATH_OVERRUN_STATUS);
+    }
+    if (sneakpath_now.tracing) {
+        sneakpath_u64 ticks = ++sneakpath_now.tally->ticks;
+        if (!(ticks & (ticks - 1))) sneakpath_report();
+    }
+}
+
+SNEAKPATH_ONCE void sneakpath_hit(int probe) {
+    sneakpath_reach(probe);
+    sneakpath_tick();
+}
+
+/* The probe for "false" is the next one. */
+SNEAKPATH_ONCE int sneakpath_branch(int probe, int holds) {
+    sneakpath_hit(probe + !holds);
+    return holds;
+}
+
+/* The bits of a number, with its sign extended. */
+SNEAKPATH_ONCE sneakpath_u64 sneakpath_bits(int kind, const void *at, sneakpath_size size) {
+    sneakpath_u64 bits = 0, sign = (sneakpath_u64)1 << (8 * size - 1);
+    __builtin_memcpy(&bits, at, size);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    bits >>= 64 - 8 * size;
+#endif
+    return kind == 'i' ? (bits ^ sign) - sign : bits;
+}
+
+SNEAKPATH_ONCE void sneakpath_seen(int probe, int kind, const void *at, sneakpath_size size) {
+    sneakpath_u64 *hash;
+    if (!(sneakpath_now.tracing | sneakpath_now.watched.count)) return;
+    sneakpath_reach(probe);
+    hash = &sneakpath_now.tally->probes[probe].hash;
+    /* Addresses and padding differ between runs. A hash that does so too says "unknown". */
+    *hash ^= kind && kind != 's' ? sneakpath_bits(kind, at, size) : sneakpath_now.tests;
+    *hash = (*hash ^ *hash >> 32) * 0x9e3779b97f4a7c15ULL + 1;
+}
+
+/* Whether to record the call. */
+SNEAKPATH_ONCE int sneakpath_enter(void) {
+    sneakpath_u64 calls;
+    sneakpath_tick();
+    if (sneakpath_depth++ || !sneakpath_now.tracing) return 0;
+    calls = ++sneakpath_now.tally->calls;
+    if (!(calls & (calls - 1))) sneakpath_report();
+    return sneakpath_now.tracing > 1;
+}
+
+SNEAKPATH_ONCE void sneakpath_leave(int *frame) {
+    (void)frame;
+    sneakpath_depth--;
+}
+
+/* It writes at most 1,024 bytes, and none for a value that JSON cannot hold. */
+SNEAKPATH_ONCE int sneakpath_put_json(char *out, const sneakpath_value *value) {
+    const void *at = (const void *)value->at;
+    const char *text;
+    int length = 1;
+    if (value->kind == 'f') {
+        double real = value->size == sizeof(float) ? *(const float *)at : *(const double *)at;
+        return real - real == 0 ? __builtin_snprintf(out, 32, "%.17g", real) : 0;
+    }
+    if (value->kind && value->kind != 's') {
+        unsigned long long bits = sneakpath_bits(value->kind, at, value->size);
+        if (value->kind == 'b') return __builtin_snprintf(out, 32, "%s", bits ? "true" : "false");
+        return __builtin_snprintf(out, 32, value->kind == 'i' ? "%lld" : "%llu", bits);
+    }
+    if (!value->kind || !(text = *(const char *const *)at)) return 0;
+    for (*out = '"'; *text; text++) {
+        int is_plain = (unsigned char)*text >= ' ' && *text != '"' && *text != '\\';
+        if (length > 1000) return 0;
+        length += __builtin_snprintf(out + length, 8, is_plain ? "%c" : "\\u%04x", *text);
+    }
+    out[length] = '"';
+    return length + 1;
+}
+
+SNEAKPATH_ONCE void sneakpath_record(const char *name, const sneakpath_value *values, int count) {
+    char line[4096];
+    int length = __builtin_snprintf(line, 1024, "c [\"%.900s\"", name), added;
+    for (; count > 0 && length < 4000; count--, values++) {
+        line[length++] = ',';
+        added = length < 3000 ? sneakpath_put_json(line + length, values) : 0;
+        length += added ? added : __builtin_snprintf(line + length, 8, "null");
+    }
+    sneakpath_write(line, length + __builtin_snprintf(line + length, 8, "]\n"));
+}
+
+SNEAKPATH_ONCE sneakpath_u64 sneakpath_number(const char **at) {
+    sneakpath_u64 number = 0;
+    if (**at == ' ') ++*at;
+    while (**at >= '0' && **at <= '9') number = number * 10 + (sneakpath_u64)(*(*at)++ - '0');
+    return number;
+}
+
+SNEAKPATH_ONCE void sneakpath_numbers(const char **at, sneakpath_list *list, sneakpath_u64 bound) {
+    sneakpath_u64 left = sneakpath_number(at), item;
+    for (list->count = 0; left; left--) {
+        item = sneakpath_number(at);
+        if (item < bound && list->count < SNEAKPATH_MAX_LISTED) list->items[list->count++] = item;
+    }
+}
+
+SNEAKPATH_ONCE void *sneakpath_map(sneakpath_size size) {
+    void *memory = sneakpath_mmap(0, size, SNEAKPATH_PROT_READ_WRITE,
+                                  SNEAKPATH_MAP_SHARED | SNEAKPATH_MAP_ANONYMOUS, -1, 0);
+    return memory == (void *)-1 ? 0 : memory;
+}
+
+SNEAKPATH_ONCE void sneakpath_cap_memory(void) {
+    sneakpath_rlimit usual, capped, no_core = {0, 0};
+    void *page;
+    sneakpath_now.is_capped = 1;
+    sneakpath_setrlimit(SNEAKPATH_RLIMIT_CORE, &no_core);
+    if (sneakpath_getrlimit(SNEAKPATH_RLIMIT_AS, &usual)) return;
+    sneakpath_now.usual_memory = capped = usual;
+    if (capped.soft > 2UL << 30) capped.soft = 2UL << 30;
+    sneakpath_setrlimit(SNEAKPATH_RLIMIT_AS, &capped);
+    /* A sanitizer has reserved far more already, and could not go on. */
+    if ((page = sneakpath_map(1))) {
+        sneakpath_munmap(page, 1);
+    } else {
+        sneakpath_setrlimit(SNEAKPATH_RLIMIT_AS, &usual);
+    }
+}
+
+SNEAKPATH_ONCE void sneakpath_obey(void) {
+    sneakpath_state *now = &sneakpath_now;
+    char line[2048];
+    const char *at = line;
+    long length = sneakpath_pread(now->orders, line, sizeof line - 1, 0);
+    sneakpath_u64 index;
+    line[length > 0 ? length : 0] = '\0';
+    for (index = 0; index < now->active.count; index++) sneakpath_on[now->active.items[index]] = 0;
+    now->limit = sneakpath_number(&at);
+    now->tracing = sneakpath_number(&at);
+    sneakpath_numbers(&at, &now->active, SNEAKPATH_CHANGES);
+    sneakpath_numbers(&at, &now->watched, SNEAKPATH_PROBES);
+    for (index = 0; index < now->active.count; index++) sneakpath_on[now->active.items[index]] = 1;
+    if (now->active.count && !now->is_capped) sneakpath_cap_memory();
+    if (!now->active.count && now->is_capped) {
+        sneakpath_setrlimit(SNEAKPATH_RLIMIT_AS, &now->usual_memory);
+        now->is_capped = 0;
+    }
+}
+
+SNEAKPATH_ONCE void sneakpath_end_test(int has_crashed) {
+    sneakpath_state *now = &sneakpath_now;
+    sneakpath_u64 index, traced = now->tracing ? SNEAKPATH_PROBES : now->watched.count;
+    char lines[4096];
+    int length = 0;
+    for (index = 0; index < traced; index++) {
+        length += sneakpath_put_hits(lines + length, now->tracing ? index : now->watched.items[index]);
+        if (length > 3900) {
+            sneakpath_write(lines, length);
+            length = 0;
+        }
+    }
+    length += sneakpath_put_totals(lines + length);
+    length += __builtin_snprintf(lines + length, 8, "%st\n", has_crashed ? "x\n" : "");
+    sneakpath_write(lines, length);
+    __builtin_memset(now->tally, 0, sizeof *now->tally);
+    now->spent = 0;
+    now->tests++;
+    sneakpath_depth = 0;
+    sneakpath_obey();
+}
+
+SNEAKPATH_ONCE int sneakpath_open(const char *folder, const char *name, int flags) {
+    char path[4096];
+    __builtin_snprintf(path, sizeof path, "%s/%s", folder, name);
+    return sneakpath_openat(-1, path, flags | SNEAKPATH_O_CLOEXEC);
+}
+
+/* It runs once for each woven file, before the program's own constructors. */
+SNEAKPATH_ONCE __attribute__((__constructor__(101))) void sneakpath_load(void) {
+    sneakpath_state *now = &sneakpath_now;
+    const char *folder = sneakpath_getenv("SNEAKPATH_CONTROL");
+    if (!folder || now->tally) return;
+    now->orders = sneakpath_open(folder, "orders", 0);
+    now->trace = sneakpath_open(folder, "trace", SNEAKPATH_O_WRONLY | SNEAKPATH_O_APPEND);
+    if (now->orders < 0 || now->trace < 0) return;
+    if (!(now->tally = (sneakpath_tally *)sneakpath_map(sizeof *now->tally))) return;
+    sneakpath_next = sneakpath_end_test;
+    sneakpath_obey();
+}
+
+#endif

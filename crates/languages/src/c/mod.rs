@@ -1,0 +1,23 @@
+//! C.
+
+mod dialect;
+mod driver;
+mod placer;
+
+use crate::{FileKind, Language, Layout, OptionsTable};
+
+pub(crate) static C: Language = Language {
+    name: "C",
+    file_kinds: &[FileKind {
+        name: "C",
+        extensions: &["c"],
+        is_in_pages: false,
+        dialect: &dialect::CDialect,
+    }],
+    target_forms: &["FILE.c:prefix"],
+    layout: Layout::PLAIN,
+    options: OptionsTable::of::<driver::Options>("c"),
+    driver: &driver::CDriver,
+    placer: &placer::CPlacer,
+    frameworks: &[],
+};

@@ -1,0 +1,75 @@
+//! Finds `javac` and `java`, and gives their command lines.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use sneakpath_process::invocation::Invocation;
+
+use super::sources::stamp;
+
+/// Runs are short, so a quick start matters more than peak speed.
+const QUICK_START: [&str; 4] =
+    ["-Xshare:auto", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+
+/// Java cannot move a descriptor, so a shell moves the protocol to 3 and 4. Then not even native
+/// code or the JVM's own warnings can disturb it.
+const MOVE_CHANNEL: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#;
+
+pub(super) struct Jdk {
+    folder: PathBuf,
+    javac: PathBuf,
+    java: PathBuf,
+    /// Changes when another JDK is chosen, or this one is updated.
+    pub identity: String,
+}
+
+impl Jdk {
+    /// That of `home`, else of `JAVA_HOME`, else the one on `PATH`.
+    pub fn find(folder: &Path, home: Option<&Path>) -> Result<Self, String> {
+        let places: Vec<PathBuf> = match home {
+            Some(home) => vec![home.join("bin")],
+            None => (env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin")).into_iter())
+                .chain(env::split_paths(&env::var_os("PATH").unwrap_or_default()))
+                .collect(),
+        };
+        let mut compilers = places.iter().map(|place| folder.join(place).join("javac"));
+        let javac = compilers.find(|javac| javac.is_file()).ok_or_else(|| match home {
+            Some(home) => format!("`javac` was not found in {}", home.join("bin").display()),
+            None => "the command `javac` was not found: install a JDK, version 11 or later, \
+                     or name its folder as `home` under [java]"
+                .to_owned(),
+        })?;
+        // The `java` on `PATH` may belong to an older JDK than its `javac`.
+        let real = javac.canonicalize().unwrap_or_else(|_| javac.clone());
+        let java = Some(real.with_file_name("java")).filter(|java| java.is_file());
+        let java = java.unwrap_or_else(|| javac.with_file_name("java"));
+        Ok(Self { folder: folder.into(), identity: stamp(&real), javac, java })
+    }
+
+    pub fn javac(&self, classes: &Path) -> Invocation {
+        in_utf8(Invocation::new(&self.folder, &self.javac))
+            .args(QUICK_START.map(|flag| format!("-J{flag}")))
+            .args(["-encoding", "UTF-8", "-d"])
+            .arg(classes)
+    }
+
+    pub fn java(&self, options: &[String]) -> Invocation {
+        // The JVM refuses two collectors.
+        let names_collector = options.iter().any(|flag| flag.ends_with("GC"));
+        in_utf8(Invocation::new(&self.folder, "/bin/sh"))
+            .args(["-c", MOVE_CHANNEL, "sh"])
+            .arg(&self.java)
+            .args(QUICK_START.iter().filter(|flag| !(names_collector && flag.ends_with("GC"))))
+            .args(["-ea", "-Dfile.encoding=UTF-8"])
+            .args(options)
+    }
+}
+
+/// Java reads file names in the locale's encoding, which by default is ASCII.
+fn in_utf8(tool: Invocation) -> Invocation {
+    let mut settings = ["LC_ALL", "LC_CTYPE", "LANG"].iter().filter_map(|name| env::var(name).ok());
+    match settings.find(|locale| !locale.is_empty()).as_deref() {
+        None | Some("C" | "POSIX") => tool.env("LC_ALL", "C.UTF-8"),
+        Some(_) => tool,
+    }
+}

@@ -1,0 +1,85 @@
+//! Compiles the Java driver and the user's sources, and starts the JVM.
+
+mod jdk;
+mod sources;
+mod tools;
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use sneakpath_connect::driver::{Built, Driver, Job};
+use sneakpath_connect::settings;
+use sneakpath_process::command_line::Words;
+
+pub(crate) use self::sources::{Sources, package_of};
+pub(crate) use self::tools::{Tools, search_path};
+
+/// Where mutation puts its runtime, below a source root.
+pub(crate) const RUNTIME_FILE: &str = "sneakpath/runtime/Switches.java";
+
+pub(crate) const DRIVER: &[(&str, &str)] = &embedded!(
+    "../embedded/driver",
+    [
+        "Arguments.java",
+        "Call.java",
+        "HarnessError.java",
+        "Json.java",
+        "Main.java",
+        "Member.java",
+        "Members.java",
+        "Mutation.java",
+        "Program.java",
+        "Results.java",
+        "Session.java",
+        "Statics.java",
+        "Subject.java",
+        "Surroundings.java",
+        "SystemTime.java",
+        "TimeCalls.java",
+        "Types.java",
+        "VirtualTime.java"
+    ]
+);
+
+/// The `[java]` table.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    class_path: Words,
+    source_path: Words,
+    home: Option<PathBuf>,
+    options: Words,
+    compiler_options: Words,
+}
+
+impl settings::Options for Options {}
+
+#[derive(Debug)]
+pub(super) struct JavaDriver;
+
+impl Driver for JavaDriver {
+    fn build(&self, job: &Job<'_>) -> Result<Built, String> {
+        let options = &job.settings.languages.get::<Options>();
+        let tools = Tools::find(job.folder, options, job.builds)?;
+        let sources = Sources::around(&job.file, job.folder, options)?;
+        // On a first run, both take a second or so.
+        let (driver, classes) = std::thread::scope(|scope| {
+            let driver = scope.spawn(|| tools.compile_own("java-driver", DRIVER, &[]));
+            let classes = tools.compile(&sources);
+            (driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), classes)
+        });
+        let (driver, classes) = (driver?, classes?);
+        // The driver loads classes in folders itself, so that it can load them afresh.
+        let (folders, jars): (Vec<_>, Vec<_>) =
+            sources.class_path.iter().partition(|entry| entry.is_dir());
+        let invocation = tools
+            .java(&sources)
+            .arg("-cp")
+            .arg(search_path([&driver].into_iter().chain(jars))?)
+            .args(["sneakpath.driver.Main", &sources.package])
+            .arg(job.file.file_stem().unwrap_or_default())
+            .arg(classes)
+            .args(folders);
+        Ok(Built { invocation, binding: None })
+    }
+}

@@ -1,0 +1,127 @@
+//! Compiles and starts Java under a project's settings.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sneakpath_process::build_cache::BuildCache;
+use sneakpath_process::invocation::Invocation;
+
+use super::jdk::Jdk;
+use super::sources::Sources;
+use super::{Options, RUNTIME_FILE};
+
+/// A mutant may take all the memory that there is. A later `-Xmx` of the user's wins.
+const MUTANT_HEAP: &str = "-Xmx2g";
+
+pub(crate) struct Tools<'a> {
+    jdk: Jdk,
+    options: &'a Options,
+    builds: &'a BuildCache,
+}
+
+impl<'a> Tools<'a> {
+    pub fn find(
+        folder: &Path,
+        options: &'a Options,
+        builds: &'a BuildCache,
+    ) -> Result<Self, String> {
+        Ok(Self { jdk: Jdk::find(folder, options.home.as_deref())?, options, builds })
+    }
+
+    pub fn java(&self, sources: &Sources) -> Invocation {
+        let heap = is_mutated(sources).then(|| MUTANT_HEAP.to_owned());
+        self.jdk.java(&Vec::from_iter(heap.into_iter().chain(self.options.options.0.clone())))
+    }
+
+    /// Compiles embedded files, once for each user, JDK and set of jars.
+    pub fn compile_own(
+        &self,
+        kind: &str,
+        files: &[(&str, &str)],
+        jars: &[PathBuf],
+    ) -> Result<PathBuf, String> {
+        let names = format!("{:?}", Vec::from_iter(jars.iter().map(|jar| jar.file_name())));
+        let texts = files.iter().map(|(_, text)| text.as_bytes());
+        let key: Vec<_> = texts.chain([self.jdk.identity.as_bytes(), names.as_bytes()]).collect();
+        self.builds.cached_for_user(kind, &key, |classes| {
+            let class_path = search_path([&classes.into()].into_iter().chain(jars))?;
+            // Joining texts the newer way costs each start some tens of milliseconds.
+            let mut javac = (self.jdk.javac(classes))
+                .args(["-XDstringConcat=inline", "-proc:none", "-cp"])
+                .arg(class_path);
+            for (name, text) in files {
+                javac = javac.arg(write(classes, name, text)?);
+            }
+            self.builds.run(&javac).map(drop)
+        })
+    }
+
+    /// Gives the folder of the classes.
+    pub fn compile(&self, sources: &Sources) -> Result<PathBuf, String> {
+        let flags = &self.options.compiler_options.0;
+        let compile = |classes: &Path, mutation: &[OsString]| {
+            // An empty class path would mean the working folder, and any stale classes in it.
+            let class_path = search_path([&classes.into()].into_iter().chain(&sources.class_path))?;
+            let javac = (self.jdk.javac(classes).args(mutation))
+                .args(["-g", "-parameters", "-Xprefer:source", "-nowarn"])
+                .args(["-cp".as_ref(), class_path.as_os_str()])
+                .args(["-sourcepath".as_ref(), search_path(&sources.roots)?.as_os_str()]);
+            self.builds.run(&javac.args(flags).args(&sources.files)).map(drop)
+        };
+        let scratch = self.builds.scratch();
+        if is_mutated(sources) {
+            // All switches that do not compile should show in one go.
+            let mut mutation = vec!["-Xmaxerrs".into(), "100000".into()];
+            mutation.extend(self.quick_compiler());
+            return compile(scratch, &mutation).map(|()| scratch.into());
+        }
+        match sources.fingerprint() {
+            Some(contents) => {
+                let way = format!("{} {flags:?}", self.jdk.identity);
+                let key = [contents.as_bytes(), way.as_bytes()];
+                self.builds.cached("java", &key, |classes| compile(classes, &[]))
+            }
+            None => compile(scratch, &[]).map(|()| scratch.into()),
+        }
+    }
+
+    /// The flag that starts `javac` from an archive of its own classes, if this JDK can make one.
+    fn quick_compiler(&self) -> Option<OsString> {
+        const ARCHIVE: &str = "javac.jsa";
+        let flag = |name: &str, folder: &Path| {
+            OsString::from_iter([name.as_ref(), folder.join(ARCHIVE).as_os_str()])
+        };
+        let key = [self.jdk.identity.as_bytes()];
+        let folder = self.builds.cached_for_user("javac", &key, |folder| {
+            let (name, text) = (
+                "A.java",
+                "class A { int f(int a) { try { return a < 1 ? a : f(a); } finally { f(1); } } }",
+            );
+            let javac = self.jdk.javac(folder).arg(flag("-J-XX:ArchiveClassesAtExit=", folder));
+            self.builds
+                .attempt(&javac.arg("-cp").arg(folder).arg(write(folder, name, text)?))
+                .map(drop)
+        });
+        let folder = folder.ok().filter(|folder| folder.join(ARCHIVE).is_file())?;
+        Some(flag("-J-XX:SharedArchiveFile=", &folder))
+    }
+}
+
+fn is_mutated(sources: &Sources) -> bool {
+    sources.roots.iter().any(|root| root.join(RUNTIME_FILE).is_file())
+}
+
+fn write(folder: &Path, name: &str, text: &str) -> Result<PathBuf, String> {
+    let file = folder.join(name);
+    fs::write(&file, text).map_err(|error| format!("cannot write {}: {error}", file.display()))?;
+    Ok(file)
+}
+
+pub(crate) fn search_path<'a>(
+    entries: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<OsString, String> {
+    let entries: Vec<_> = entries.into_iter().collect();
+    std::env::join_paths(&entries)
+        .map_err(|_| format!("Java cannot search a path with a colon in its name: {entries:?}"))
+}

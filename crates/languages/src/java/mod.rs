@@ -1,0 +1,37 @@
+//! Java.
+
+mod dialect;
+mod driver;
+mod junit;
+mod placer;
+
+use crate::{FileKind, Language, Layout, OptionsTable};
+
+pub(crate) static JAVA: Language = Language {
+    name: "Java",
+    file_kinds: &[FileKind {
+        name: "Java",
+        extensions: &["java"],
+        is_in_pages: false,
+        dialect: &dialect::JavaDialect,
+    }],
+    target_forms: &["Class.java"],
+    layout: Layout {
+        project_markers: &["pom.xml", "build.gradle", "build.gradle.kts"],
+        build_scripts: &["module-info.java"],
+        is_test,
+        ..Layout::PLAIN
+    },
+    options: OptionsTable::of::<driver::Options>("java"),
+    driver: &driver::JavaDriver,
+    placer: &placer::JavaPlacer,
+    frameworks: &[&junit::Junit],
+};
+
+/// By the names that Maven looks for.
+fn is_test(name: &str) -> bool {
+    name.strip_suffix(".java").is_some_and(|class| {
+        ["Test", "Tests", "TestCase"].iter().any(|end| class.ends_with(end))
+            || class.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+    })
+}

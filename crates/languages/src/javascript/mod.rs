@@ -1,0 +1,39 @@
+//! JavaScript and TypeScript.
+
+mod dialect;
+mod driver;
+mod node_test;
+mod placer;
+
+use crate::{FileKind, Language, Layout, OptionsTable};
+
+pub(crate) static JAVASCRIPT: Language = Language {
+    name: "JavaScript",
+    file_kinds: &[
+        FileKind {
+            name: "JavaScript",
+            extensions: &["mjs", "js", "cjs"],
+            is_in_pages: true,
+            dialect: &dialect::JavaScriptDialect,
+        },
+        FileKind {
+            name: "TypeScript",
+            extensions: &["ts", "mts", "cts"],
+            is_in_pages: false,
+            dialect: &dialect::TypeScriptDialect,
+        },
+    ],
+    target_forms: &["FILE.mjs:Class", "FILE.ts:Class"],
+    layout: Layout {
+        project_markers: &["package.json"],
+        made_name_parts: &[".d.", ".min.", ".config."],
+        installed: &["node_modules"],
+        inherits_installed: true,
+        is_test: |name| name == "__tests__",
+        ..Layout::PLAIN
+    },
+    options: OptionsTable::of::<driver::Options>("node"),
+    driver: &driver::JavaScriptDriver,
+    placer: &placer::JavaScriptPlacer,
+    frameworks: &[&node_test::NodeTest],
+};

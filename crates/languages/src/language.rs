@@ -1,0 +1,98 @@
+//! What a language gives to the rest of Sneakpath.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use sneakpath_connect::Settings;
+use sneakpath_connect::driver::Driver;
+use sneakpath_connect::settings::Options;
+use sneakpath_mutate::build::placer::Placer;
+use sneakpath_mutate::{Dialect, Framework, SourceFile};
+use toml::de::{Error, ValueDeserializer};
+
+use crate::{LANGUAGES, Layout};
+
+/// One row of [`LANGUAGES`].
+pub struct Language {
+    /// As people write it.
+    pub name: &'static str,
+    /// The kinds of its source files. The usual one comes first.
+    pub file_kinds: &'static [FileKind],
+    /// How `--impl` names its code, as in `FILE.py:Class`.
+    pub target_forms: &'static [&'static str],
+    pub layout: Layout,
+    pub options: OptionsTable,
+    pub driver: &'static dyn Driver,
+    pub placer: &'static dyn Placer,
+    /// Those that can run its users' own tests.
+    pub frameworks: &'static [&'static dyn Framework],
+}
+
+/// Source files that share a grammar.
+pub struct FileKind {
+    pub name: &'static str,
+    /// In lower case. The usual one comes first.
+    pub extensions: &'static [&'static str],
+    /// Whether the scripts in an HTML page are of this kind.
+    pub is_in_pages: bool,
+    pub dialect: &'static dyn Dialect,
+}
+
+/// A language's table in `sneakpath.toml`.
+pub struct OptionsTable {
+    pub key: &'static str,
+    parse: fn(ValueDeserializer<'_>) -> Result<Arc<dyn Options>, Error>,
+}
+
+impl OptionsTable {
+    pub(crate) const fn of<T: Options + DeserializeOwned>(key: &'static str) -> Self {
+        Self { key, parse: |table| Ok(Arc::new(T::deserialize(table)?)) }
+    }
+
+    pub fn read(&self, table: ValueDeserializer<'_>, settings: &mut Settings) -> Result<(), Error> {
+        settings.languages.set(self.key, (self.parse)(table)?);
+        Ok(())
+    }
+}
+
+impl Language {
+    /// That of a source file or of a package's manifest, by its name.
+    pub fn of(file: &Path) -> Option<&'static Self> {
+        let has = |it: &&Self| it.kind_of(file).is_some() || it.layout.is_manifest(file);
+        LANGUAGES.iter().copied().find(has)
+    }
+
+    /// That of a file with code to mutate, which may be a page.
+    pub fn of_source(file: &Path) -> Option<(&'static Self, &'static FileKind)> {
+        let is_page = sneakpath_connect::is_page(file);
+        LANGUAGES.iter().find_map(|&language| {
+            let in_page = language.file_kinds.iter().find(|kind| is_page && kind.is_in_pages);
+            Some((language, in_page.or(language.kind_of(file))?))
+        })
+    }
+
+    pub fn kind_of(&self, file: &Path) -> Option<&'static FileKind> {
+        let extension = file.extension()?;
+        let has =
+            |kind: &&FileKind| kind.extensions.iter().any(|it| extension.eq_ignore_ascii_case(it));
+        self.file_kinds.iter().find(has)
+    }
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// Those of all languages, in the order in which they may claim a user's tests.
+pub fn frameworks() -> impl Iterator<Item = &'static dyn Framework> {
+    LANGUAGES.iter().flat_map(|language| language.frameworks).copied()
+}
+
+/// `None` unless [`Language::of_source`] knows the path.
+pub fn source_file(path: PathBuf, text: String) -> Option<SourceFile> {
+    let (language, kind) = Language::of_source(&path)?;
+    Some(SourceFile { path, text, dialect: kind.dialect, placer: language.placer })
+}

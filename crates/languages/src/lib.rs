@@ -1,0 +1,30 @@
+//! All that is particular to a programming language. Internal to Sneakpath: nothing here is stable.
+//!
+//! Each language has a folder, whose `mod.rs` is its row of [`LANGUAGES`]. Files that are written in
+//! the language itself, and carried in the binary, are in its `embedded` folder.
+
+/// The names and texts of files in a folder, which is given from the calling file.
+macro_rules! embedded {
+    ($folder:literal, [$($name:literal),* $(,)?]) => {
+        [$(($name, include_str!(concat!($folder, "/", $name)))),*]
+    };
+}
+
+mod c;
+mod generated;
+mod java;
+mod javascript;
+mod language;
+mod layout;
+mod python;
+mod rust;
+mod target;
+
+pub use language::{FileKind, Language, OptionsTable, frameworks, source_file};
+pub use layout::{Layout, foreign_folders};
+pub use python::import_paths;
+pub use target::{TargetError, parse_target, target_forms};
+
+/// The one place that lists the languages. Where nothing else decides, the earlier one is chosen.
+pub static LANGUAGES: &[&Language] =
+    &[&python::PYTHON, &java::JAVA, &javascript::JAVASCRIPT, &c::C, &rust::RUST];

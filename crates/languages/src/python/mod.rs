@@ -1,0 +1,40 @@
+//! Python.
+
+mod dialect;
+mod driver;
+mod placer;
+mod pytest;
+
+use crate::{FileKind, Language, Layout, OptionsTable};
+
+pub(crate) static PYTHON: Language = Language {
+    name: "Python",
+    file_kinds: &[FileKind {
+        name: "Python",
+        extensions: &["py"],
+        is_in_pages: false,
+        dialect: &dialect::PythonDialect,
+    }],
+    target_forms: &["FILE.py:Class"],
+    layout: Layout {
+        project_markers: &["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini"],
+        package_marker: Some("__init__.py"),
+        build_scripts: &["setup.py", "noxfile.py"],
+        installed: &["site-packages"],
+        installed_markers: &["pyvenv.cfg"],
+        caches: &["__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox"],
+        is_test: |name| matches!(name, "conftest" | "conftest.py"),
+        ..Layout::PLAIN
+    },
+    options: OptionsTable::of::<driver::Options>("python"),
+    driver: &driver::PythonDriver,
+    placer: &placer::PythonPlacer,
+    frameworks: &[&pytest::Pytest],
+};
+
+pub fn import_paths(
+    settings: &sneakpath_connect::Settings,
+    folder: &std::path::Path,
+) -> Result<Vec<std::path::PathBuf>, String> {
+    settings.languages.get::<driver::Options>().paths(folder)
+}

@@ -1,0 +1,92 @@
+//! Builds a copy of a project that mutation has woven probes into.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use sneakpath_process::build_cache::BuildCache;
+use sneakpath_process::invocation::Invocation;
+
+/// In the root of the copy.
+pub(crate) const RUNTIME_FILE: &str = "sneakpath_runtime.rs";
+/// How the names of the runtime's modules start.
+pub(crate) const MODULE: &str = "sneakpath_runtime";
+/// Beside the copy.
+const WRAPPER: &str = "rustc-without-lints";
+
+/// The root of the woven copy that a file is in.
+pub(crate) fn root_of(file: &Path) -> Option<&Path> {
+    file.ancestors().find(|folder| folder.join(RUNTIME_FILE).is_file())
+}
+
+/// For any cargo that starts in the copy. Unlike flags, a wrapper leaves the user's own flags alone.
+pub(crate) fn silence_lints(root: &Path) -> Result<(), String> {
+    let (wrapper, folder) = (root.with_file_name(WRAPPER), root.with_file_name(".cargo"));
+    let write = || {
+        fs::write(&wrapper, "#!/bin/sh\nexec \"$@\" --cap-lints=allow\n")?;
+        fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o700))?;
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("config.toml"), format!("build.rustc-wrapper = \"./{WRAPPER}\"\n"))
+    };
+    write().map_err(|error| format!("cannot write beside {}: {error}", root.display()))
+}
+
+/// The sole use of a folder that all copies are built in, so that dependencies compile once.
+/// What is built there must be taken out before the turn ends.
+pub(crate) struct Turn {
+    pub folder: PathBuf,
+    root: PathBuf,
+    _lock: File,
+}
+
+impl Turn {
+    pub fn take(builds: &BuildCache, root: &Path) -> Result<Self, String> {
+        let folder = builds.cached("cargo-mutants", &[], |_| Ok(()))?;
+        let take = || {
+            let folder = folder.canonicalize()?;
+            let lock = File::create(folder.join("lock"))?;
+            lock.lock()?;
+            touch_sources(root)?;
+            Ok::<_, io::Error>(Self { folder, root: root.into(), _lock: lock })
+        };
+        take().map_err(|error| format!("cannot build in {}: {error}", folder.display()))
+    }
+
+    /// A path of the copy, under a name that is the same for every copy. Else cargo would keep
+    /// the products of each.
+    pub fn steady(&self, path: &Path) -> Result<PathBuf, String> {
+        let link = self.folder.join("project");
+        let _ = fs::remove_file(&link);
+        symlink(&self.root, &link).map_err(|error| format!("{}: {error}", link.display()))?;
+        Ok(path.strip_prefix(&self.root).map_or_else(|_| path.into(), |inner| link.join(inner)))
+    }
+
+    pub fn prepare(&self, cargo: Invocation) -> Invocation {
+        let (wrapper, cargo) =
+            (self.root.with_file_name(WRAPPER), cargo.env("CARGO_TERM_COLOR", "never"));
+        if wrapper.is_file() { cargo.env("RUSTC_WRAPPER", wrapper) } else { cargo }
+    }
+
+    /// Gives the lasting path of an executable.
+    pub fn keep(&self, executable: &Path, builds: &BuildCache) -> Result<PathBuf, String> {
+        let kept = builds.scratch().join(executable.file_name().unwrap_or_default());
+        // The linker makes a new file each time, so a link keeps the old one.
+        fs::hard_link(executable, &kept)
+            .or_else(|_| fs::copy(executable, &kept).map(drop))
+            .map_err(|error| format!("cannot keep {}: {error}", executable.display()))?;
+        Ok(kept)
+    }
+}
+
+/// Cargo goes by times, and would take this copy for one that was built after it was made.
+fn touch_sources(root: &Path) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(root) {
+        let entry = entry?;
+        if entry.file_type().is_file() && entry.path().extension().is_some_and(|it| it == "rs") {
+            File::open(entry.path())?.set_modified(SystemTime::now())?;
+        }
+    }
+    Ok(())
+}

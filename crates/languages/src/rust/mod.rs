@@ -1,0 +1,44 @@
+//! Rust.
+
+mod cargo;
+mod dialect;
+mod driver;
+mod placer;
+
+use std::fs;
+use std::path::Path;
+
+use crate::{FileKind, Language, Layout, OptionsTable};
+
+const MANIFEST: &str = "Cargo.toml";
+
+pub(crate) static RUST: Language = Language {
+    name: "Rust",
+    file_kinds: &[FileKind {
+        name: "Rust",
+        extensions: &["rs"],
+        is_in_pages: false,
+        dialect: &dialect::RustDialect,
+    }],
+    target_forms: &["a Rust crate"],
+    layout: Layout {
+        project_markers: &[MANIFEST],
+        manifest: Some(MANIFEST),
+        build_scripts: &["build.rs"],
+        workspace_of,
+        ..Layout::PLAIN
+    },
+    options: OptionsTable::of::<driver::Options>("rust"),
+    driver: &driver::RustDriver,
+    placer: &placer::RustPlacer,
+    frameworks: &[&cargo::CargoTest],
+};
+
+/// A crate takes settings and its lock file from its workspace.
+fn workspace_of(project: &Path) -> Option<&Path> {
+    let is_workspace = |folder: &&Path| {
+        let manifest = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
+        manifest.lines().any(|line| line.trim_start().starts_with("[workspace"))
+    };
+    project.ancestors().filter(|_| project.join(MANIFEST).exists()).find(is_workspace)
+}

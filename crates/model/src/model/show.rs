@@ -1,0 +1,209 @@
+//! Parts of a model, spelt as in the `.sneak` language.
+
+use super::id::{InputId, TransitionId};
+use crate::code::expr::{Expr, Op};
+use crate::code::operator::{BinaryOp, Builtin};
+use crate::code::statement::{Statement, StatementKind};
+use crate::literals::{quoted, show_ms, text_literal};
+use crate::model::{Guard, Model, Owner};
+use crate::types::{Type, real_of};
+
+const CONDITIONAL: u8 = 0;
+const PREFIX: u8 = 7;
+const ATOM: u8 = 8;
+
+fn precedence(expr: &Expr) -> u8 {
+    match expr.op {
+        Op::Conditional => CONDITIONAL,
+        Op::Binary(op) => op.precedence(),
+        Op::Unary(_) | Op::Literal(..0) => PREFIX,
+        _ => ATOM,
+    }
+}
+
+impl Type {
+    /// A value as a literal.
+    pub fn show(&self, items: &[i64]) -> String {
+        match self {
+            Self::Real(_) => format!("{:?}", real_of(items[0])),
+            Self::Enum(_) => quoted(&self.decode(items).to_string()).into_owned(),
+            Self::Text(_) => text_literal(&self.decode(items).to_string()),
+            Self::Collection(own) => {
+                bracketed(self, items.chunks(1).map(|item| own.element.show(item)).collect())
+            }
+            _ => self.decode(items).to_string(),
+        }
+    }
+}
+
+fn bracketed(ty: &Type, elements: Vec<String>) -> String {
+    let elements = elements.join(", ");
+    if ty.collection().is_some_and(|own| own.is_set) {
+        format!("{{{elements}}}")
+    } else {
+        format!("[{elements}]")
+    }
+}
+
+impl Model {
+    pub fn show_expr(&self, expr: &Expr) -> String {
+        let operand = |index: usize, least: u8| {
+            let operand = &expr.operands[index];
+            let text = self.show_expr(operand);
+            if precedence(operand) < least { format!("({text})") } else { text }
+        };
+        let name = |name: &str| quoted(name).into_owned();
+        let call = |name: &str| format!("{name}({})", self.show_each(&expr.operands).join(", "));
+        match expr.op {
+            Op::Literal(value) => expr.ty.show(&[value]),
+            Op::Constant(constant) => name(&self[constant].name),
+            Op::Variable(variable) => name(&self[variable].name),
+            Op::Parameter(input, position) => name(&self[input].parameters[position].name),
+            Op::Local(local) => name(&self[local].name),
+            Op::Observer(observer) => name(&self[observer].name),
+            Op::Result => "result".to_owned(),
+            Op::Wildcard => "_".to_owned(),
+            Op::Active(state) => format!("active({})", quoted(&self[state].name)),
+            Op::Collect => bracketed(&expr.ty, self.show_each(&expr.operands)),
+            Op::Index => format!("{}[{}]", operand(0, ATOM), operand(1, 0)),
+            Op::Unary(op) => format!("{}{}", op.symbol(), operand(0, ATOM)),
+            Op::Binary(op) => {
+                // How a chain of `&&` or of `||` is grouped makes no difference.
+                let right = op.precedence() + u8::from(!op.is_connective());
+                let (left, right) = (operand(0, op.precedence()), operand(1, right));
+                format!("{left} {} {right}", op.symbol())
+            }
+            Op::Conditional => format!("{} ? {} : {}", operand(0, 1), operand(1, 1), operand(2, 0)),
+            Op::Builtin(builtin) => call(builtin.name()),
+            Op::Call(function) => call(&quoted(&self[function].name)),
+            Op::Old => call("old"),
+        }
+    }
+
+    fn show_each(&self, exprs: &[Expr]) -> Vec<String> {
+        exprs.iter().map(|expr| self.show_expr(expr)).collect()
+    }
+
+    /// An expression in milliseconds, with a unit if it is a literal.
+    pub fn show_delay(&self, delay: &Expr) -> String {
+        match delay.op {
+            Op::Literal(ms) => show_ms(ms),
+            _ => self.show_expr(delay),
+        }
+    }
+
+    /// On one line.
+    pub fn show_statement(&self, statement: &Statement) -> String {
+        let head = self.show_statement_head(statement);
+        let block =
+            |statements: &[Statement]| format!("{{ {} }}", self.show_statements(statements));
+        match &statement.blocks[..] {
+            [] => head,
+            [then, otherwise] if !otherwise.is_empty() => {
+                format!("{head} {} else {}", block(then), block(otherwise))
+            }
+            [body, ..] => format!("{head} {}", block(body)),
+        }
+    }
+
+    /// A statement up to its first block.
+    pub fn show_statement_head(&self, Statement { kind, exprs, .. }: &Statement) -> String {
+        let event = |event: InputId| quoted(&self[event].name);
+        let shown = self.show_each(exprs);
+        match *kind {
+            StatementKind::Assign(variable) => {
+                self.show_assignment(&self[variable].name, Op::Variable(variable), &exprs[0])
+            }
+            StatementKind::SetLocal(local) => {
+                self.show_assignment(&self[local].name, Op::Local(local), &exprs[0])
+            }
+            StatementKind::Let(local) => {
+                format!("let {} = {}", quoted(&self[local].name), shown[0])
+            }
+            StatementKind::Emit(output) if exprs.is_empty() => {
+                format!("emit {}", quoted(&self[output].name))
+            }
+            StatementKind::Emit(output) => {
+                format!("emit {}({})", quoted(&self[output].name), shown.join(", "))
+            }
+            StatementKind::If => format!("if {}", shown[0]),
+            StatementKind::For(local) => {
+                format!("for {} in {}", quoted(&self[local].name), shown.join(".."))
+            }
+            StatementKind::Raise(raised) => format!("raise {}", event(raised)),
+            StatementKind::Schedule(timer) if self[timer].arm.is_some() => {
+                format!("wait {}", self.show_delay(&exprs[0]))
+            }
+            StatementKind::Schedule(timer) => {
+                format!("raise {} after {}", event(self[timer].event), self.show_delay(&exprs[0]))
+            }
+            StatementKind::Cancel(timer) => format!("cancel {}", event(self[timer].event)),
+            StatementKind::Return => format!("return {}", shown[0]),
+            StatementKind::Throw(exception) => format!("throw {}", quoted(&self[exception])),
+        }
+    }
+
+    fn show_assignment(&self, name: &str, target: Op, value: &Expr) -> String {
+        match (value.op, value.operands.as_slice()) {
+            (Op::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract)), [left, right])
+                if left.op == target =>
+            {
+                format!("{} {}= {}", quoted(name), op.symbol(), self.show_expr(right))
+            }
+            (Op::Builtin(Builtin::Updated), [whole, index, element]) if whole.op == target => {
+                format!("{}[{}] = {}", quoted(name), self.show_expr(index), self.show_expr(element))
+            }
+            _ => format!("{} = {}", quoted(name), self.show_expr(value)),
+        }
+    }
+
+    pub fn show_statements(&self, statements: &[Statement]) -> String {
+        statements.iter().map(|each| self.show_statement(each)).collect::<Vec<_>>().join("; ")
+    }
+
+    /// The guard in its brackets after a space, or nothing.
+    pub fn show_guard(&self, guard: &Guard) -> String {
+        match guard {
+            Guard::Always => String::new(),
+            Guard::When(condition) => format!(" [{}]", self.show_expr(condition)),
+            Guard::Else => " [else]".to_owned(),
+        }
+    }
+
+    /// `From -> To : input [guard]`, for people: no name is quoted.
+    pub fn show_transition(&self, transition: TransitionId) -> String {
+        let transition = &self[transition];
+        let after = |sign: &str, names: Vec<&str>| match names.join(", ") {
+            names if names.is_empty() => names,
+            names => format!(" {sign} {names}"),
+        };
+        let targets = after(
+            "->",
+            transition.targets.iter().map(|&target| self[target].name.as_str()).collect(),
+        );
+        let triggers = after(
+            ":",
+            transition.triggers.iter().map(|&event| self[event].name.as_str()).collect(),
+        );
+        format!(
+            "{}{targets}{triggers}{}",
+            self[transition.source].name,
+            self.show_guard(&transition.guard)
+        )
+    }
+
+    pub fn show_owner(&self, owner: Owner) -> String {
+        match owner {
+            Owner::Transition(transition) => self.show_transition(transition),
+            Owner::Entry(state) => format!("the entry of {}", self[state].name),
+            Owner::Exit(state) => format!("the exit of {}", self[state].name),
+            Owner::Initial(Some(state)) => format!("the start of {}", self[state].name),
+            Owner::Initial(None) => "the start".to_owned(),
+            Owner::Timer(state, timer) => {
+                format!("{} : {}", self[state].name, self[self[timer].event].name)
+            }
+            Owner::Function(function) => format!("the function {}", self[function].name),
+            Owner::Otherwise => "otherwise".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A copy of the user's project, which is all that mutation ever writes to.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{fs, io};
+
+use sneakpath_process::invocation::Environment;
+use tempfile::TempDir;
+
+use super::foreign::{Foreign, ForeignFolders};
+
+const MAX_FILES: usize = 100_000;
+const MAX_BYTES: u64 = 2 << 30;
+
+pub struct ProjectCopy {
+    /// It holds the copy under the original's name, which some build tools go by.
+    _outer: TempDir,
+    original: PathBuf,
+    root: PathBuf,
+    environment: Mutex<Environment>,
+}
+
+impl ProjectCopy {
+    /// `original` is absolute, and has no links in it.
+    pub fn of(original: &Path, foreign: &ForeignFolders) -> Result<Self, String> {
+        let copy = || {
+            let outer = tempfile::Builder::new().prefix("sneakpath-").tempdir()?;
+            let root =
+                outer.path().canonicalize()?.join(original.file_name().unwrap_or("root".as_ref()));
+            for name in &foreign.inherited {
+                let mut above = original.ancestors().skip(1).map(|above| above.join(name));
+                if let Some(packages) = above.find(|path| path.is_dir()) {
+                    std::os::unix::fs::symlink(packages, outer.path().join(name))?;
+                }
+            }
+            let copy = Self {
+                _outer: outer,
+                original: original.into(),
+                root,
+                environment: Mutex::default(),
+            };
+            copy.fill(foreign).map(|()| copy)
+        };
+        copy().map_err(|error| format!("cannot copy {} to mutate it: {error}", original.display()))
+    }
+
+    fn fill(&self, foreign: &ForeignFolders) -> io::Result<()> {
+        let (mut folders, mut files, mut bytes) = (vec![self.original.clone()], 0, 0);
+        while let Some(folder) = folders.pop() {
+            fs::create_dir(self.path_of(&folder))?;
+            for entry in fs::read_dir(&folder)? {
+                let entry = entry?;
+                let (path, kind) = (entry.path(), entry.file_type()?);
+                let foreign = foreign.kind_of(&path);
+                if foreign == Some(Foreign::Installed) {
+                    std::os::unix::fs::symlink(&path, self.path_of(&path))?;
+                } else if foreign.is_some() || self.root.starts_with(&path) {
+                    continue;
+                } else if kind.is_dir() {
+                    folders.push(path);
+                } else if kind.is_symlink() {
+                    if let Ok(target) = path.canonicalize() {
+                        std::os::unix::fs::symlink(self.path_of(&target), self.path_of(&path))?;
+                    }
+                } else if kind.is_file() {
+                    let mut copy = || {
+                        let about = entry.metadata()?;
+                        (files, bytes) = (files + 1, bytes + about.len());
+                        if files > MAX_FILES || bytes > MAX_BYTES {
+                            return Err(io::Error::other(
+                                "it has more than 100,000 files or 2 GiB",
+                            ));
+                        }
+                        fs::copy(&path, self.path_of(&path))?;
+                        // So `make` rebuilds what is woven, and nothing else.
+                        fs::File::open(self.path_of(&path))?.set_modified(about.modified()?)
+                    };
+                    // Another run's draft may be renamed meanwhile.
+                    copy().or_else(|error| if path.exists() { Err(error) } else { Ok(()) })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Sets a variable for every program that runs in the copy.
+    pub fn export(&self, name: &'static str, value: OsString) {
+        self.environment.lock().unwrap_or_else(PoisonError::into_inner).push((name, value));
+    }
+
+    pub fn environment(&self) -> Environment {
+        self.environment.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Where an absolute path of the project is in the copy. Any other stays as it is.
+    pub fn path_of(&self, path: &Path) -> PathBuf {
+        path.strip_prefix(&self.original)
+            .map_or_else(|_| path.into(), |inner| self.root.join(inner))
+    }
+
+    /// Replaces a file, and never writes through a link to one outside the copy.
+    pub fn write(&self, inner: &Path, text: &str) -> Result<(), String> {
+        let path = self.root.join(inner);
+        let write = || {
+            let folder = path.parent().unwrap_or(&self.root);
+            let existing = folder.ancestors().find_map(|above| above.canonicalize().ok());
+            if !existing.is_some_and(|existing| existing.starts_with(&self.root)) {
+                return Err(io::Error::other(
+                    "it is among the installed libraries; copy it out first",
+                ));
+            }
+            fs::create_dir_all(folder)?;
+            let permissions = path.metadata().map(|old| old.permissions());
+            let _ = fs::remove_file(&path);
+            fs::write(&path, text)?;
+            permissions.map_or(Ok(()), |permissions| fs::set_permissions(&path, permissions))
+        };
+        write().map_err(|error| format!("cannot mutate {}: {error}", inner.display()))
+    }
+}

@@ -1,0 +1,114 @@
+//! The mutants of some source files.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::change::{Change, CodeOperator};
+use super::operators;
+use crate::ForeignFolders;
+use crate::source_file::SourceFile;
+use crate::syntax::Source;
+
+#[derive(Clone, Debug)]
+pub struct CodeMutant {
+    /// Twelve hex digits, which stay the same when lines move.
+    pub id: String,
+    /// One, or for a second-order mutant two that do not overlap.
+    pub changes: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mutants {
+    /// The folder that is copied. It holds the files, and whatever builds and tests them.
+    pub root: PathBuf,
+    /// The folders in it that are not copied.
+    pub foreign: ForeignFolders,
+    pub files: Vec<SourceFile>,
+    pub changes: Vec<Change>,
+    pub list: Vec<CodeMutant>,
+}
+
+impl Mutants {
+    /// A file that does not parse is an error, with its line.
+    pub fn of(
+        root: PathBuf,
+        foreign: ForeignFolders,
+        files: Vec<SourceFile>,
+        operators: &[CodeOperator],
+    ) -> Result<Self, String> {
+        let changes = operators::changes(&files, operators)?;
+        let mut occurrences = HashMap::<_, usize>::new();
+        let list = changes.iter().enumerate().map(|(index, change)| {
+            let Change { operator, function, replacement, .. } = change;
+            let file = &files[change.file];
+            let (old, new) = (squeezed(&file.text[change.range.clone()]), squeezed(replacement));
+            let key = format!("{}\0{function}\0{operator}\0{old}\0{new}", file.path.display());
+            let occurrence = occurrences.entry(key.clone()).or_default();
+            *occurrence += 1;
+            CodeMutant { id: id_of(&format!("{key}\0{occurrence}")), changes: vec![index] }
+        });
+        Ok(Self { list: list.collect(), root, foreign, files, changes })
+    }
+
+    /// Why [`Self::of`] would refuse a file.
+    pub fn objection_to(file: &SourceFile) -> Option<String> {
+        Source::of(file).err()
+    }
+
+    /// Pairs the mutants at random, each once (Polo et al., 2009). One with no partner is left out.
+    pub fn pair(&mut self, seed: u64) {
+        let mut single = std::mem::take(&mut self.list);
+        single.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        while let Some(one) = single.pop() {
+            let is_apart = |other: &CodeMutant| {
+                !self.changes[one.changes[0]].overlaps(&self.changes[other.changes[0]])
+            };
+            if let Some(other) = single.iter().rposition(is_apart).map(|at| single.remove(at)) {
+                let mut pair = [one, other];
+                pair.sort_by_key(|mutant| mutant.changes[0]);
+                let id = id_of(&format!("{}\0{}", pair[0].id, pair[1].id));
+                self.list
+                    .push(CodeMutant { id, changes: pair.map(|mutant| mutant.changes[0]).into() });
+            }
+        }
+        self.list.sort_by_key(|mutant| mutant.changes[0]);
+    }
+
+    /// Keeps so many at random, in their order, of those that are not proved equivalent.
+    pub fn sample(&mut self, size: usize, seed: u64) {
+        self.list.retain(
+            |it| !matches!(it.changes[..], [one] if self.changes[one].equivalence.is_some()),
+        );
+        self.list.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        self.list.truncate(size);
+        self.list.sort_by_key(|mutant| mutant.changes[0]);
+    }
+
+    pub fn changes_of(&self, mutant: usize) -> impl Iterator<Item = &Change> + Clone {
+        self.list[mutant].changes.iter().map(|&change| &self.changes[change])
+    }
+
+    /// The files as a mutant has them.
+    pub fn files_of(&self, mutant: usize) -> Vec<SourceFile> {
+        let mut changes: Vec<_> = self.changes_of(mutant).collect();
+        changes.sort_by_key(|change| std::cmp::Reverse(change.range.start));
+        let mut files = self.files.clone();
+        for change in changes {
+            files[change.file].text.replace_range(change.range.clone(), &change.replacement);
+        }
+        files
+    }
+}
+
+/// Without white space, so that reformatting keeps an id.
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+fn id_of(key: &str) -> String {
+    blake3::hash(key.as_bytes()).to_hex()[..12].to_owned()
+}

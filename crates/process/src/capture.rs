@@ -1,0 +1,51 @@
+//! Runs a child to its end, and keeps what it printed.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use crate::exit::describe_exit;
+use crate::group::Group;
+
+/// Of each stream, only the end is kept.
+const MAX_BYTES_KEPT: u64 = 16 << 20;
+
+pub struct Ending {
+    /// `None` if the deadline ended it.
+    pub status: Option<ExitStatus>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ending {
+    /// How it ended, and all that it printed.
+    pub fn account(&self) -> String {
+        let how = self.status.map_or_else(|| "did not end in time".to_owned(), describe_exit);
+        let lines = self.stdout.lines().chain(self.stderr.lines());
+        lines.fold(format!("it {how}"), |account, line| account + "\n  " + line)
+    }
+}
+
+/// Runs it to its end or for `patience`, and then ends all that it started.
+pub fn capture(command: &mut Command, patience: Duration) -> io::Result<Ending> {
+    let log = || {
+        // Its own kind of error, lest it read as a program that is missing.
+        let explain = |error| io::Error::other(format!("cannot keep its output: {error}"));
+        tempfile::tempfile().map_err(explain)
+    };
+    let (stdout, stderr) = (log()?, log()?);
+    command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    let status = Group::spawn(command)?.exit_within(patience);
+    let text = |file| end_of(file, MAX_BYTES_KEPT);
+    Ok(Ending { status, stdout: text(stdout)?, stderr: text(stderr)? })
+}
+
+pub fn end_of(mut file: File, most_bytes: u64) -> io::Result<String> {
+    let (mut bytes, length) = (Vec::new(), file.metadata()?.len());
+    if length > 0 {
+        file.seek(SeekFrom::Start(length.saturating_sub(most_bytes)))?;
+        file.take(most_bytes).read_to_end(&mut bytes)?;
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

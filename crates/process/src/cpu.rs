@@ -1,0 +1,32 @@
+//! The processor time of a child, as Linux tells it.
+
+use std::fs;
+use std::time::Duration;
+
+/// The unit of the times in `/proc/PID/stat`, whatever the kernel's own tick is.
+const TICK: Duration = Duration::from_millis(10);
+
+/// Of the process and all that it started, whether those have ended or not.
+pub fn time_of_tree(process: u32) -> Option<Duration> {
+    let stat = fs::read(format!("/proc/{process}/stat")).ok()?;
+    // The second field is the program's name, which may hold spaces and brackets.
+    let fields = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+    // Fields 14 to 17: user and system time, its own and that of the children it has waited for.
+    let times = fields.split_whitespace().skip(11).take(4);
+    let ticks: Option<u32> = times.map(|ticks| ticks.parse::<u32>().ok()).sum();
+    let own = (TICK * ticks?).max(time_of_main_thread(process).unwrap_or_default());
+    Some(own + children(process).into_iter().filter_map(time_of_tree).sum::<Duration>())
+}
+
+/// Exact, where ticks would count nothing for each of many short children.
+fn time_of_main_thread(process: u32) -> Option<Duration> {
+    let stat = fs::read_to_string(format!("/proc/{process}/schedstat")).ok()?;
+    stat.split_whitespace().next()?.parse().ok().map(Duration::from_nanos)
+}
+
+fn children(process: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let lists =
+        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
+    lists.collect::<String>().split_whitespace().filter_map(|child| child.parse().ok()).collect()
+}

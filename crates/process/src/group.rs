@@ -1,0 +1,163 @@
+//! Process groups that end when Sneakpath does, however it ends.
+
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process_group, test_kill_process_group,
+    waitid, waitpid,
+};
+
+/// The time between TERM and KILL.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// Ends the group on the last line of its standard input, when that closes. Only Sneakpath holds the
+/// other end, so this works after a SIGKILL too, and unlike Linux's parent-death signal it reaches
+/// grandchildren.
+const WATCHDOG: &str = r#"id=; while read -r line; do id=$line; done; [ -n "$id" ] && kill -s TERM -- "-$id" && sleep 1 && kill -s KILL -- "-$id""#;
+
+/// Watchdogs that guard no group at present. Starting one takes longer than many a test does.
+fn idle_watchdogs() -> MutexGuard<'static, Vec<Child>> {
+    static IDLE: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn new_watchdog() -> io::Result<Child> {
+    Command::new("/bin/sh")
+        .args(["-c", WATCHDOG, "sneakpath-watchdog"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()
+        .map_err(|error| io::Error::other(format!("its watchdog needs /bin/sh: {error}")))
+}
+
+/// An empty text is no group.
+fn guard(watchdog: &mut Child, group: &str) -> io::Result<()> {
+    let pipe = watchdog.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+    pipe.write_all(format!("{group}\n").as_bytes())
+}
+
+/// The groups that a signal must end.
+fn running() -> MutexGuard<'static, Vec<Pid>> {
+    static RUNNING: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Held while a child is not yet among the running, so that a signal cannot miss it. Workers share
+/// it, since starting a short test takes as long as running it.
+static BIRTHS: RwLock<()> = RwLock::new(());
+
+/// A child and all that it starts. Dropping it ends them.
+pub struct Group {
+    pub leader: Child,
+    /// `None` only as it is dropped.
+    watchdog: Option<Child>,
+    is_killed: bool,
+}
+
+impl Group {
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        let idle = idle_watchdogs().pop();
+        let alive = idle.and_then(|mut idle| matches!(idle.try_wait(), Ok(None)).then_some(idle));
+        let mut watchdog = alive.map_or_else(new_watchdog, Ok)?;
+        let birth = BIRTHS.read().unwrap_or_else(PoisonError::into_inner);
+        let leader = match command.process_group(0).spawn() {
+            Ok(leader) => leader,
+            Err(error) => {
+                idle_watchdogs().push(watchdog);
+                return Err(error);
+            }
+        };
+        let is_guarded = guard(&mut watchdog, &leader.id().to_string());
+        running().push(Pid::from_child(&leader));
+        drop(birth);
+        let group = Self { leader, watchdog: Some(watchdog), is_killed: false };
+        is_guarded.map(|()| group)
+    }
+
+    /// Ends them at once, and waits for the leader alone: where orphans are reaped late, as in
+    /// many containers, the others would stay members for all of the grace.
+    pub fn kill(&mut self) {
+        let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
+        self.is_killed = self.exit_within(GRACE).is_some();
+    }
+
+    /// Whether the leader has ended or does so within `patience`. The system still knows it then.
+    pub fn ends_within(&self, patience: Duration) -> bool {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let leader = Pid::from_child(&self.leader);
+        let has_ended = || !matches!(waitid(WaitId::Pid(leader), options), Ok(None));
+        wait_until(patience, has_ended);
+        has_ended()
+    }
+
+    /// How the leader ended, if it has or does so within `patience`.
+    pub fn exit_within(&mut self, patience: Duration) -> Option<ExitStatus> {
+        let mut status = None;
+        wait_until(patience, || {
+            status = self.leader.try_wait().ok().flatten();
+            status.is_some()
+        });
+        status
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        let leader = Pid::from_child(&self.leader);
+        if !self.is_killed {
+            end(&[leader]);
+        }
+        running().retain(|other| *other != leader);
+        if let Some(mut watchdog) = self.watchdog.take()
+            && guard(&mut watchdog, "").is_ok()
+        {
+            idle_watchdogs().push(watchdog);
+        }
+    }
+}
+
+/// Errors are passed over: each means that the process is gone already.
+fn end(groups: &[Pid]) {
+    let is_empty = |group: &Pid| {
+        // A zombie still counts as a member.
+        let _ = waitpid(Some(*group), WaitOptions::NOHANG);
+        test_kill_process_group(*group).is_err()
+    };
+    let mut left = groups.to_vec();
+    for signal in [Signal::TERM, Signal::KILL] {
+        for group in &left {
+            let _ = kill_process_group(*group, signal);
+        }
+        wait_until(GRACE, || {
+            left.retain(|group| !is_empty(group));
+            left.is_empty()
+        });
+    }
+}
+
+fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !done() && start.elapsed() < patience {
+        // Soon at first, since many a child lives for less than a millisecond.
+        thread::sleep(
+            (start.elapsed() / 8).clamp(Duration::from_micros(100), Duration::from_millis(1)),
+        );
+    }
+}
+
+/// Ends every child, and then this process.
+pub fn exit_with_children(status: i32) -> ! {
+    // The locks are never released, so no thread starts another child,
+    // or gets to report the death of this one as a crash.
+    let _births = BIRTHS.write().unwrap_or_else(PoisonError::into_inner);
+    let running = running();
+    end(&running);
+    std::process::exit(status)
+}

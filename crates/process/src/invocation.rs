@@ -1,0 +1,84 @@
+//! A command line that can be started as often as needed.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Variables for one instance of a program.
+pub type Environment = Vec<(&'static str, OsString)>;
+
+#[derive(Clone, Debug)]
+pub struct Invocation {
+    program: PathBuf,
+    args: Vec<OsString>,
+    environment: Vec<(OsString, OsString)>,
+    folder: PathBuf,
+}
+
+impl Invocation {
+    /// `program` is a name on `PATH`, or a path from `folder`, which is absolute.
+    pub fn new(folder: &Path, program: impl AsRef<Path>) -> Self {
+        let program = program.as_ref();
+        // Systems differ on where a relative program path starts once the folder changes.
+        let is_path = program.components().count() > 1;
+        let program = if is_path { folder.join(program) } else { program.into() };
+        Self { program, args: Vec::new(), environment: Vec::new(), folder: folder.into() }
+    }
+
+    pub fn of_words(folder: &Path, words: &[String]) -> Result<Self, String> {
+        let (program, args) = words.split_first().ok_or("the command is empty")?;
+        Ok(Self::new(folder, program).args(args))
+    }
+
+    pub fn arg(self, arg: impl AsRef<OsStr>) -> Self {
+        self.args([arg])
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.args.extend(args.into_iter().map(|arg| arg.as_ref().to_owned()));
+        self
+    }
+
+    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.environment.push((name.into(), value.as_ref().to_owned()));
+        self
+    }
+
+    pub fn envs(self, environment: &Environment) -> Self {
+        environment.iter().fold(self, |invocation, (name, value)| invocation.env(name, value))
+    }
+
+    /// The program's own name, for messages.
+    pub fn name(&self) -> String {
+        self.program.file_name().unwrap_or_default().display().to_string()
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.args).envs(self.environment.iter().cloned()).current_dir(&self.folder);
+        command
+    }
+
+    /// Says why the command did not start, which the system's own words often do not.
+    pub fn explain(&self, error: &io::Error) -> String {
+        let Self { program, folder, .. } = self;
+        let shown = program.display();
+        match error.kind() {
+            ErrorKind::NotFound if program.is_absolute() && program.is_file() => {
+                format!("the interpreter on the first line of `{shown}` was not found")
+            }
+            ErrorKind::NotFound if folder.join(program).is_file() => {
+                format!("the command `{shown}` was not found; did you mean `./{shown}`?")
+            }
+            ErrorKind::NotFound => format!("the command `{shown}` was not found"),
+            ErrorKind::PermissionDenied => format!("`{shown}` is not executable"),
+            _ => format!("`{shown}` did not start: {error}"),
+        }
+    }
+}
+
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    let folders = std::env::var_os("PATH")?;
+    std::env::split_paths(&folders).map(|folder| folder.join(program)).find(|it| it.is_file())
+}
