@@ -10,6 +10,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
+use sneakpath_engine::{Progress, Silent};
 use sneakpath_process::command_line::Words;
 
 use crate::server::{http, process, tcp};
@@ -42,6 +43,8 @@ pub struct Settings {
     pub tcp: Arc<tcp::Options>,
     pub http: Option<Arc<http::Options>>,
     pub web: web::Options,
+    /// Hears the warnings of a running target, which may outlive any caller's borrow.
+    pub progress: &'static dyn Progress,
 }
 
 impl Default for Settings {
@@ -62,6 +65,7 @@ impl Default for Settings {
             tcp: Arc::default(),
             http: None,
             web: web::Options::default(),
+            progress: &Silent,
         }
     }
 }
