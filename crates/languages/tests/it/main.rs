@@ -12,4 +12,5 @@ mod python_refusals;
 mod rust;
 mod script;
 mod target;
+mod tools;
 mod unobserved;

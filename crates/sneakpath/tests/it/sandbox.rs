@@ -159,6 +159,11 @@ impl Run {
     }
 }
 
+/// A path as one word of a shell's line.
+pub fn quoted(path: &Path) -> String {
+    shlex::try_quote(path.to_str().unwrap()).unwrap().into_owned()
+}
+
 /// The inputs of each failure in the JSON of `test`.
 pub fn failing_inputs(verdicts: &Value) -> Vec<String> {
     let inputs = |failure: &Value| {

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use serde_json::json;
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
@@ -8,13 +6,12 @@ use sneakpath_mutate::{BuiltTests, Lab, MutantResult, Mutants, OwnTests, Plan, P
 
 use super::{assert_one_build_is_exact, matrix, mutants};
 use crate::project::{Project, configure};
+use crate::tools::tool;
 
 const PLAN: Plan = Plan { workers: 1, is_isolated: false, records_calls: true };
 
 fn junit(project: &Project, tests: &str) -> OwnTests {
-    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    let jars = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(target).join("tools/junit");
-    assert!(jars.exists(), "run scripts/install-test-frameworks");
+    let jars = tool("junit");
     let java = json!({"class_path": [jars.join("*")], "options": "-Xmx200m"});
     let folder = project.path("").canonicalize().unwrap();
     let suite = super::own_suite("java", folder.join(tests));

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use serde_json::json;
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
@@ -8,6 +6,7 @@ use sneakpath_process::command_line::Words;
 
 use super::{PLAN, assert_one_build_is_exact, cells, matrix, mutants, place};
 use crate::project::Project;
+use crate::tools::tool;
 
 macro_rules! fixture {
     ($($name:literal),*) => {
@@ -86,10 +85,7 @@ fn typescript_mutants_pass_the_users_own_compiler() {
         "outDir": "dist", "types": [], "skipLibCheck": true, "esModuleInterop": true});
     let config = json!({"compilerOptions": options});
     std::fs::write(project.path("tsconfig.json"), config.to_string()).unwrap();
-    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let tsc = root.join(target).join("tools/node/node_modules/.bin/tsc");
-    assert!(tsc.exists(), "run scripts/install-node-tools");
+    let tsc = tool("node/node_modules/.bin/tsc");
     let mut harness = node_test(&project, "dist");
     harness.settings.build = Some(Words(vec![tsc.display().to_string()]));
 

@@ -1,17 +1,13 @@
-use std::path::Path;
-
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_mutate::{CodeOperator, Lab, OwnTests, ProbeKind};
 
 use super::{PLAN, assert_one_build_is_exact, cells, matrix, missed, mutants, place};
 use crate::project::{Project, configure};
+use crate::tools::tool;
 
 fn pytest(project: &Project) -> OwnTests {
-    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let interpreter = root.join(target).join("tools/pytest/bin/python");
-    assert!(interpreter.exists(), "run scripts/install-test-frameworks");
+    let interpreter = tool("pytest/bin/python");
     let folder = project.path("").canonicalize().unwrap();
     let suite = super::own_suite("py", folder.join("tests"));
     let mut settings = Settings { folder, ..Settings::default() };

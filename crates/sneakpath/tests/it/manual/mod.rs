@@ -16,8 +16,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::export::tool;
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, quoted};
+use crate::tools::tool;
 use page::{Block, Page, root};
 
 #[test]
@@ -86,7 +86,8 @@ fn follow(page: &Page) -> Vec<Result<(), String>> {
 
 /// Its `python3` has pytest.
 fn shell(sandbox: &Sandbox, block: &Block, lines: &str) -> Run {
-    sandbox.shell(&format!("set -e; PATH={}:$PATH\n{}\n{lines}", tool("pytest/bin"), block.given))
+    let pytest = quoted(&tool("pytest/bin"));
+    sandbox.shell(&format!("set -e; PATH={pytest}:$PATH\n{}\n{lines}", block.given))
 }
 
 fn succeed(run: Run) -> Result<(), String> {

@@ -1,8 +1,8 @@
 //! The commands that need nothing but the binary.
 
 use super::Transcript;
+use crate::analysis::study::COUNTER;
 use crate::sandbox::{DOOR, OVERFLOWING, Sandbox};
-use crate::study::COUNTER;
 
 /// A flat model, and a statechart with timers.
 const SHAPES: [&str; 2] = ["atm", "traffic_lights"];

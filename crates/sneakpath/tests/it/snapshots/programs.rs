@@ -1,7 +1,7 @@
 //! The commands that run Python, Java, Node, C or Rust.
 
 use super::Transcript;
-use crate::conformance::node_modules;
+use crate::drivers::conformance::node_modules;
 use crate::examples::targets_of;
 use crate::sandbox::{DOOR, DOOR_CLASS, Sandbox};
 

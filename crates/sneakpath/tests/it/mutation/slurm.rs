@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
+use super::slurm_cluster::Cluster;
 use crate::sandbox::{BINARY, DOOR, DOOR_CLASS, Run, Sandbox};
-use crate::slurm_cluster::Cluster;
 
 const FOLDER: &str = "Bob's \"door\" %j 100% $HOME `id`\nand more";
 const ARGUMENT: &str = "it's \"%a\" $HOME \\ : *\r\n#SBATCH --hold";

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, quoted};
+use crate::tools::tool;
 
-const EVERYTHING: &str = include_str!("../../../engine/tests/it/models/everything.sneak");
+const EVERYTHING: &str = include_str!("../../../../engine/tests/it/models/everything.sneak");
 
 pub const AWKWARD: &str = r#"machine `class "x" */ \\u0022`
 enum List { `a b`, `a-b`, None }
@@ -93,9 +94,7 @@ fn python_classes_pass_their_suites_and_mypy() {
     for (number, model) in models.iter().enumerate() {
         all.write(&format!("made{number}.py"), passes(model, PYTHON).read("made.py"));
     }
-    let mypy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("../lint-venv/bin/mypy");
-    let checked = all.command(mypy.to_str().unwrap()).args(["--strict", "."]).output();
-    crate::sandbox::Run::from(checked.expect("mypy is missing: run scripts/test")).exits(0);
+    all.shell(&format!("{} --strict .", quoted(&tool("linters/bin/mypy")))).exits(0);
 }
 
 #[test]

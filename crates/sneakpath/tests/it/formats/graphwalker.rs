@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::diagrams::File;
+use super::diagrams::File;
 use crate::sandbox::Sandbox;
 
 const SHOP: &str = r#"/* a comment */ {"models": [{"name": "shop", "startElementId": "open",

@@ -1,8 +1,7 @@
 //! Exported tests, run by the real frameworks.
 
-use std::path::{Path, PathBuf};
-
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, quoted};
+use crate::tools::tool;
 
 const AWKWARD_MODEL: &str = r#"machine Odd
 input `class`, `größe`, `two words`, measure
@@ -173,22 +172,14 @@ impl Lamp {
     ),
 ];
 
-pub fn tool(path: &str) -> String {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from);
-    let tool = root.join(target).join("tools").join(path);
-    assert!(tool.exists(), "{} is missing: run scripts/test", tool.display());
-    shlex::try_quote(tool.to_str().unwrap()).unwrap().into_owned()
-}
-
 /// Code that does not compile gives status 9, so that it is not taken for a failing test.
 fn run_exported(sandbox: &Sandbox, file: &str) -> Run {
     let (stem, extension) = file.rsplit_once('.').unwrap();
     let line = match extension {
-        "py" => format!("{} -B -m pytest -q {file}", tool("pytest/bin/python")),
+        "py" => format!("{} -B -m pytest -q {file}", quoted(&tool("pytest/bin/python"))),
         "mjs" => format!("node --test {file}"),
         "java" => {
-            let jar = tool("junit/junit-platform-console-standalone.jar");
+            let jar = quoted(&tool("junit/junit-platform-console-standalone.jar"));
             format!(
                 "javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -cp {jar} -sourcepath . -d out \
                  {file} || exit 9; java -XX:TieredStopAtLevel=1 -jar {jar} execute -cp out \
@@ -244,8 +235,8 @@ fn cc_tells_the_atm_from_a_faulty_one() {
 #[test]
 fn cargo_tells_the_atm_from_a_faulty_one() {
     let sandbox = Sandbox::atm();
-    sandbox.write("rust/Cargo.toml", include_str!("../../../../examples/atm/rust/Cargo.toml"));
-    sandbox.write("rust/src/lib.rs", include_str!("../../../../examples/atm/rust/src/lib.rs"));
+    sandbox.write("rust/Cargo.toml", include_str!("../../../../../examples/atm/rust/Cargo.toml"));
+    sandbox.write("rust/src/lib.rs", include_str!("../../../../../examples/atm/rust/src/lib.rs"));
     sandbox.run("export atm.sneak --impl rust -o rust/tests/model.rs").exits(0);
     let cargo = "cd rust && cargo test --offline --test model --target-dir target";
     sandbox.shell(cargo).exits(0).prints("test_card");
@@ -282,11 +273,11 @@ fn pytest_checks_results_observers_and_exceptions() {
 #[test]
 fn junit_checks_results_observers_and_exceptions() {
     let sandbox = Sandbox::with(&[
-        ("ordset.sneak", include_str!("../../../../examples/ordset/ordset.sneak")),
-        ("OrdSet.java", include_str!("../../../../examples/ordset/OrdSet.java")),
+        ("ordset.sneak", include_str!("../../../../../examples/ordset/ordset.sneak")),
+        ("OrdSet.java", include_str!("../../../../../examples/ordset/OrdSet.java")),
         (
             "OverflowException.java",
-            include_str!("../../../../examples/ordset/OverflowException.java"),
+            include_str!("../../../../../examples/ordset/OverflowException.java"),
         ),
         (
             "sneakpath.toml",

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::diagrams::File;
+use super::diagrams::File;
 use crate::sandbox::Sandbox;
 
 fn chart(body: &str) -> File {

@@ -1,7 +1,7 @@
 //! HTTP as its RFCs have it: redirects, cookies, content codings and character sets.
 
+use super::servers::{PING, http_server};
 use crate::sandbox::Sandbox;
-use crate::servers::{PING, http_server};
 
 const ONCE: &str = "test --criterion transitions";
 

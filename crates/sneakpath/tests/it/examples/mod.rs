@@ -1,11 +1,14 @@
 //! The example systems: each is a sound model, whose suite tells its class from a faulty one.
 
+mod lru_cache;
+mod structures;
+
 use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::conformance;
+use crate::drivers::conformance;
 use crate::sandbox::Sandbox;
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");

@@ -1,8 +1,9 @@
 //! Holds the five drivers to the same behaviour.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::sandbox::{BINARY, Run, Sandbox};
+use crate::tools::tool;
 
 const SHELF: &[(&str, &str)] = &[
     ("shelf.sneak", include_str!("conformance/shelf.sneak")),
@@ -15,11 +16,7 @@ const SHELF: &[(&str, &str)] = &[
 ];
 
 pub fn node_modules() -> PathBuf {
-    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let modules = root.join(target).join("tools/node/node_modules");
-    assert!(modules.join("typescript").is_dir(), "TypeScript is missing: run scripts/test");
-    modules
+    tool("node/node_modules")
 }
 
 /// One worker, so that each test meets what the one before it left.

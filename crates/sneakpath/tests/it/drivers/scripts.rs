@@ -1,6 +1,6 @@
 //! What the drivers for Python and JavaScript do beyond the conformance test.
 
-use crate::conformance::{node_modules, test};
+use super::conformance::{node_modules, test};
 use crate::sandbox::{BINARY, Run, Sandbox};
 
 const COUNTER: &str = "var n: 0..3 = 0

@@ -4,9 +4,9 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::mutate::with_pytest;
+use super::mutate::with_pytest;
+use crate::analysis::study::{COUNTER, COUNTER_CLASS};
 use crate::sandbox::{Run, Sandbox};
-use crate::study::{COUNTER, COUNTER_CLASS};
 
 const SCORE: &str = "score counter.sneak --impl counter.py:Counter --criterion tour,states \
                      --operators ror --mutate";

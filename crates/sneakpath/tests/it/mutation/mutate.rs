@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::export::tool;
 use crate::sandbox::{BINARY, DOOR, DOOR_CLASS, Sandbox};
+use crate::tools::tool;
 
 const FEE: &str = "def fee(n):
     if n > 10:
@@ -29,7 +29,7 @@ def test_small():
 const OWN: &str = "score --suite test_fee.py --mutate fee.py --operators ror";
 
 pub fn with_pytest(files: &[(&str, &str)]) -> Sandbox {
-    let python = shlex::split(&tool("pytest/bin/python")).unwrap().remove(0);
+    let python = tool("pytest/bin/python");
     let sandbox = Sandbox::with(files);
     sandbox.write("sneakpath.toml", format!("[python]\ninterpreter = {python:?}\n"));
     sandbox

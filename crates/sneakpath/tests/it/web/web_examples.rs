@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::playwright::{installed, playwright};
+use crate::emitted_code::playwright::playwright;
 use crate::sandbox::{Sandbox, failing_inputs};
+use crate::tools::tool;
 
 /// With this gone, Undo forgets a save. It takes writing, saving and undoing, in that order.
 pub const KEEPS_SAVED_TEXT: &str = "if (now) note.text = now.text;";
@@ -66,7 +67,7 @@ fn the_editor_passes_the_model_ripped_from_it_until_it_changes() {
 
 #[test]
 fn todomvc_passes_the_model_ripped_from_it_also_under_playwright() {
-    let page = installed("todomvc/examples/vanillajs/index.html");
+    let page = tool("node/node_modules/todomvc/examples/vanillajs/index.html");
     let sandbox = Sandbox::with(&[("sneakpath.toml", &format!("impl = {page:?}"))]);
     sandbox.run("rip -o todos.sneak --events 15 -j 1").exits(0);
     assert!(sandbox.read("todos.sneak").contains(r#"text "1 item left""#));

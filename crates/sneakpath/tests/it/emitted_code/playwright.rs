@@ -3,13 +3,13 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
 use std::thread;
 
 use serde_json::{Value, json};
 
 use crate::sandbox::{Run, Sandbox};
-use crate::web_examples::KEEPS_SAVED_TEXT;
+use crate::tools::tool;
+use crate::web::web_examples::KEEPS_SAVED_TEXT;
 
 /// Debian's Chromium, which can look up no host.
 const CONFIG: &str = r#"import { execSync } from "node:child_process";
@@ -38,16 +38,9 @@ outputs.asked = ['alert "Sure?"']
 observers.size = 'combobox "Size" value "{}"'
 "#;
 
-pub fn installed(package: &str) -> PathBuf {
-    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let path = root.join(target).join("tools/node/node_modules").join(package);
-    path.canonicalize().expect("run scripts/install-node-tools")
-}
-
 /// Runs the exported files in the sandbox.
 pub fn playwright(sandbox: &Sandbox, environment: &str) -> Run {
-    symlink(installed(""), sandbox.path("node_modules")).unwrap();
+    symlink(tool("node/node_modules"), sandbox.path("node_modules")).unwrap();
     sandbox.write("playwright.config.mjs", CONFIG);
     sandbox.shell(&format!("FORCE_COLOR=0 {environment} node_modules/.bin/playwright test"))
 }

@@ -8,7 +8,7 @@ use crate::sandbox::Sandbox;
 /// Each class of the file but `Good` has one mistake.
 fn only_the_good_class_passes(name: &str) {
     let sandbox = Sandbox::with(&[]);
-    sandbox.copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/structures"), "");
+    sandbox.copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/examples/structures"), "");
     let suite = sandbox.run(&format!("generate {name}.sneak -o suite.json --json")).exits(0).json();
     assert!(suite["steps"].as_u64().unwrap() < 300, "{suite}");
     let test = |class| {

@@ -1,0 +1,7 @@
+//! Commands that work on the results of runs.
+
+mod exchange;
+mod report;
+mod select;
+mod stats;
+pub mod study;

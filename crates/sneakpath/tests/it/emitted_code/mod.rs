@@ -1,0 +1,5 @@
+//! The tests and classes that the commands write, run by real compilers and frameworks.
+
+mod codegen;
+mod export;
+pub mod playwright;

@@ -1,0 +1,7 @@
+//! The file formats of other tools.
+
+mod convert;
+mod corpus;
+mod diagrams;
+mod graphwalker;
+mod scxml;

@@ -1,0 +1,6 @@
+//! Commands that work on a model alone.
+
+mod check;
+mod draw;
+mod generate;
+mod simulate;

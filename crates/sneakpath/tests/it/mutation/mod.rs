@@ -1,0 +1,11 @@
+//! Scoring and hardening suites with mutants, on one machine and on many.
+
+mod c_mutation;
+mod harden;
+mod mutate;
+mod mutate_pages;
+mod mutate_processes;
+mod score;
+mod shards;
+mod slurm;
+mod slurm_cluster;

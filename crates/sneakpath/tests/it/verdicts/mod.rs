@@ -1,0 +1,7 @@
+//! `sneakpath test`: what it runs, what it compares, and what it says.
+
+mod adapters;
+mod deeper;
+mod oracles;
+mod states;
+mod test;

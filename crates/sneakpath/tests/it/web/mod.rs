@@ -1,0 +1,5 @@
+//! Implementations that are web pages.
+
+mod browser;
+mod rip;
+pub mod web_examples;
