@@ -10,7 +10,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use sneakpath_engine::{Progress, Silent};
+use sneakpath_engine::{Progress, Silent, StepCost};
 use sneakpath_process::command_line::Words;
 
 use crate::server::{http, process, tcp};
@@ -80,6 +80,11 @@ impl Settings {
             Target::Server(address) => address.scheme != Scheme::Tcp && self.http.is_none(),
             target => matches!(target, Target::Page(_)),
         }
+    }
+
+    /// What the target will declare once it runs.
+    pub fn step_cost(&self, target: &Target) -> StepCost {
+        if self.is_page(target) { StepCost::High } else { StepCost::Low }
     }
 
     /// Whether `[server]` describes one.

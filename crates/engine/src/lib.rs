@@ -15,7 +15,8 @@ mod suite;
 
 pub use budget::Budget;
 pub use execute::implementation::{
-    Batch, BatchCall, Check, Implementation, ImplementationError, Reply,
+    Batch, BatchCall, Check, Clock, Expected, Implementation, ImplementationError, Properties,
+    Reply, StepCost, StepRequest,
 };
 pub use execute::short_killers::ShortKillers;
 pub use execute::{

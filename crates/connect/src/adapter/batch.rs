@@ -38,7 +38,7 @@ impl Adapter {
         tests
     }
 
-    pub(super) fn take_breakdown_of_batch(&mut self) -> Option<ImplementationError> {
+    pub(super) fn confirmed_batch_error(&mut self) -> Option<ImplementationError> {
         self.breakdown_in_batch.take().filter(|breakdown| match breakdown {
             ImplementationError::Crash(_) => true,
             ImplementationError::Hang(_) => {

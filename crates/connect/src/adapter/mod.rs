@@ -11,7 +11,10 @@ use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use sneakpath_engine::{Batch, Check, Implementation, ImplementationError, Reply};
+use sneakpath_engine::{
+    Batch, Check, Clock, Expected, Implementation, ImplementationError, Properties, Reply,
+    StepRequest,
+};
 use sneakpath_model::Call;
 use sneakpath_process::build_cache::BuildCache;
 use sneakpath_process::channel::{Channel, ChannelError};
@@ -23,8 +26,7 @@ use self::protocol::{Offers, Rejection};
 use self::request::{Request, describe, kind_of};
 use crate::driver::binding;
 use crate::driver::binding::Binding;
-use crate::real_time::WaitEnd;
-use crate::{Interface, Settings};
+use crate::{Interface, Settings, real_time};
 
 /// All that it takes to start a child, as often as needed.
 #[derive(Clone)]
@@ -65,7 +67,6 @@ pub(crate) struct Adapter {
     cpu_of_earlier_children: Duration,
     hangs: Hangs,
     last_reset: Instant,
-    wait_end: WaitEnd,
 }
 
 /// Where the present child stands.
@@ -103,7 +104,6 @@ impl Adapter {
             cpu_of_earlier_children: Duration::ZERO,
             hangs: Hangs::default(),
             last_reset: Instant::now(),
-            wait_end: WaitEnd::default(),
         };
         adapter.restart().map(|()| adapter)
     }
@@ -161,7 +161,7 @@ impl Adapter {
         };
         let start = Instant::now();
         if matches!(request, Request::Reset | Request::CleanUp) {
-            (self.last_reset, self.wait_end) = (start, WaitEnd::default());
+            self.last_reset = start;
         }
         let line = channel.exchange(&request.line(&self.recipe, self.offers), deadline);
         if !matches!(request, Request::Hello | Request::Bind(_)) {
@@ -202,13 +202,33 @@ impl Adapter {
     }
 
     fn reply_to(&mut self, request: Request) -> Result<Reply, ImplementationError> {
-        if let Request::Step { call: &Call::Wait { ms }, .. } = request
-            && self.waits_in_real_time()
-        {
-            let left = self.wait_end.time_left(ms, self.time_in_test(), self.deadline(request));
-            std::thread::sleep(left.map_err(ImplementationError::Harness)?);
-        }
         self.ask(request, protocol::read_step).map_err(|failure| self.give_up(request, failure))
+    }
+
+    fn step_aside(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
+        if !self.offers.instances {
+            let name = excerpt(self.recipe.name.as_bytes());
+            return Err(ImplementationError::Harness(format!(
+                "a test uses a second instance, and `{name}` offers none"
+            )));
+        }
+        self.reply_to(Request::Aside(call))
+    }
+
+    /// A driver's virtual clock does not reach a server beside it.
+    fn waits_in_real_time(&self) -> bool {
+        let Recipe { binding, settings, .. } = &*self.recipe;
+        self.offers.real_time
+            || settings.has_server() && binding.get().is_some_and(|it| it.wait.is_none())
+    }
+
+    pub fn time_in_test(&self) -> Duration {
+        self.last_reset.elapsed()
+    }
+
+    fn cpu_time(&self) -> Option<Duration> {
+        let present = self.channel.as_ref().map(Channel::cpu_time).unwrap_or_default();
+        cfg!(target_os = "linux").then(|| self.cpu_of_earlier_children + present)
     }
 
     /// A reset that follows a test. An adapter that cannot go back to its start may ask for a new
@@ -257,22 +277,33 @@ impl Implementation for Adapter {
         Ok(())
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        self.reply_to(Request::Step { call, is_observed: true })
-    }
-
-    fn step_unobserved(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        self.reply_to(Request::Step { call, is_observed: false })
-    }
-
-    fn step_aside(&mut self, call: &Call) -> Result<(), ImplementationError> {
-        if !self.offers.instances {
-            let name = excerpt(self.recipe.name.as_bytes());
-            return Err(ImplementationError::Harness(format!(
-                "a test uses a second instance, and `{name}` offers none"
-            )));
+    fn step(&mut self, request: StepRequest<'_>) -> Result<Reply, ImplementationError> {
+        let StepRequest { call, is_observed, is_aside, wait_until } = request;
+        if is_aside {
+            return self.step_aside(call);
         }
-        self.reply_to(Request::Aside(call)).map(drop)
+        let request = Request::Step { call, is_observed };
+        if let &Call::Wait { ms } = call
+            && self.waits_in_real_time()
+        {
+            let (now, limit) = (self.time_in_test(), self.deadline(request));
+            let left = real_time::time_left(ms, wait_until, now, limit);
+            std::thread::sleep(left.map_err(ImplementationError::harness)?);
+        }
+        self.reply_to(request)
+    }
+
+    fn run(&mut self, batch: &Batch) -> Vec<Vec<Reply>> {
+        self.run_batch(batch)
+    }
+
+    fn check(&mut self, expected: Expected<'_>) -> Result<Check, ImplementationError> {
+        match expected {
+            Expected::State(state) if self.checks.contains(state) => {
+                Ok(self.reply_to(Request::Check(state))?.error.map_or(Check::Passed, Check::Failed))
+            }
+            _ => Ok(Check::Absent),
+        }
     }
 
     fn clean_up(&mut self) -> Result<(), ImplementationError> {
@@ -294,38 +325,23 @@ impl Implementation for Adapter {
         self.breakdown_between_tests.take().or(at_exit).map_or(Ok(()), Err)
     }
 
-    fn run(&mut self, batch: &Batch) -> Vec<Vec<Reply>> {
-        self.run_batch(batch)
-    }
-
-    fn take_breakdown(&mut self) -> Option<ImplementationError> {
-        self.take_breakdown_of_batch()
-    }
-
-    fn cpu_time(&self) -> Option<Duration> {
-        let present = self.channel.as_ref().map(Channel::cpu_time).unwrap_or_default();
-        cfg!(target_os = "linux").then(|| self.cpu_of_earlier_children + present)
-    }
-
-    /// A driver's virtual clock does not reach a server beside it.
-    fn waits_in_real_time(&self) -> bool {
-        let Recipe { binding, settings, .. } = &*self.recipe;
-        self.offers.real_time
-            || settings.has_server() && binding.get().is_some_and(|it| it.wait.is_none())
-    }
-
-    fn time_in_test(&self) -> Duration {
-        self.last_reset.elapsed()
-    }
-
-    fn end_next_wait_at(&mut self, time: Duration) {
-        self.wait_end = WaitEnd::at(time);
-    }
-
-    fn check(&mut self, state: &str) -> Result<Check, ImplementationError> {
-        if !self.checks.contains(state) {
-            return Ok(Check::Absent);
+    fn properties(&self) -> Properties {
+        Properties {
+            // Where the child has no second instance, the step is refused in the child's name.
+            takes_asides: true,
+            waits_in_real_time: self.waits_in_real_time(),
+            ..Properties::default()
         }
-        Ok(self.reply_to(Request::Check(state))?.error.map_or(Check::Passed, Check::Failed))
+    }
+
+    fn elapsed(&self, clock: Clock) -> Option<Duration> {
+        match clock {
+            Clock::Test => Some(self.time_in_test()),
+            Clock::Processor => self.cpu_time(),
+        }
+    }
+
+    fn take_batch_error(&mut self) -> Option<ImplementationError> {
+        self.confirmed_batch_error()
     }
 }

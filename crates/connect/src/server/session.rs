@@ -1,9 +1,12 @@
 //! A server and a client of either protocol, as one [`Implementation`].
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sneakpath_engine::{Implementation, ImplementationError, Reply};
+use sneakpath_engine::{
+    Clock, Implementation, ImplementationError, Properties, Reply, StepRequest,
+};
 use sneakpath_model::{Call, Value};
 use sneakpath_process::invocation::Environment;
 
@@ -13,8 +16,7 @@ use super::keeper::Keeper;
 use super::process::DYING;
 use super::rule::Step;
 use super::template::Values;
-use crate::real_time::WaitEnd;
-use crate::{Address, Settings};
+use crate::{Address, Settings, real_time};
 
 /// Why an exchange did not come to its end.
 pub(super) enum WireError {
@@ -25,6 +27,12 @@ pub(super) enum WireError {
     Late,
     /// The request cannot be made, through no fault of the server.
     Unsendable(String),
+}
+
+impl WireError {
+    pub fn unsendable(why: impl fmt::Display) -> Self {
+        Self::Unsendable(why.to_string())
+    }
 }
 
 pub(super) trait Client: Sized {
@@ -53,7 +61,6 @@ pub(super) struct Session<C> {
     keeper: Keeper,
     server: Arc<Server>,
     kept: Values,
-    wait_end: WaitEnd,
 }
 
 impl<C: Client> Session<C> {
@@ -62,13 +69,13 @@ impl<C: Client> Session<C> {
         environment: Environment,
     ) -> Result<Self, ImplementationError> {
         let keeper = Keeper::start(&server, environment)?;
-        Ok(Self { client: None, keeper, server, kept: Values::new(), wait_end: WaitEnd::default() })
+        Ok(Self { client: None, keeper, server, kept: Values::new() })
     }
 
     /// A crash or a hang counts against a server that was started here. Any other trouble says that
     /// tests cannot be run.
     fn begin_test(&mut self) -> Result<(), ImplementationError> {
-        (self.client, self.wait_end) = (None, WaitEnd::default());
+        self.client = None;
         self.keeper.reset(true)?;
         let is_own = self.keeper.process.is_started_here();
         let mut outcome = self.connect_and_reset();
@@ -111,8 +118,7 @@ impl<C: Client> Session<C> {
 
     fn perform(
         &mut self,
-        call: &Call,
-        is_observed: bool,
+        StepRequest { call, is_observed, wait_until, .. }: StepRequest<'_>,
         reply: &mut Reply,
     ) -> Result<(), WireError> {
         let Server { settings, interface, .. } = &*self.server;
@@ -136,8 +142,8 @@ impl<C: Client> Session<C> {
             (None, Call::Input { .. }) => client.exchange(input, &Default::default(), &mut step),
             (None, &Call::Wait { ms }) => {
                 let now = self.keeper.process.time_in_test();
-                let left = self.wait_end.time_left(ms, now, settings.step_deadline);
-                left.map_err(WireError::Unsendable).and_then(|left| client.idle(left, &mut step))
+                let left = real_time::time_left(ms, wait_until, now, settings.step_deadline);
+                left.map_err(WireError::unsendable).and_then(|left| client.idle(left, &mut step))
             }
         };
         // A query shows observers and the state, but is no part of the input's own answer.
@@ -150,29 +156,6 @@ impl<C: Client> Session<C> {
         }
         *reply = Reply { outputs, value, ..step.reply };
         outcome
-    }
-
-    fn take_step(&mut self, call: &Call, is_observed: bool) -> Result<Reply, ImplementationError> {
-        let mut reply = Reply::default();
-        let (outage, how) = match self.perform(call, is_observed, &mut reply) {
-            Ok(()) => return Ok(reply),
-            Err(WireError::Unsendable(why)) => return Err(ImplementationError::Harness(why)),
-            Err(WireError::Late) => {
-                return Err(self.keeper.break_down(ImplementationError::Hang, self.lateness()));
-            }
-            // A dead server must not pass for one that hangs up as it should.
-            Err(WireError::Closed) => match self.keeper.process.outage(Duration::ZERO) {
-                None => return Ok(reply),
-                outage => (outage, String::new()),
-            },
-            Err(WireError::Broken(how)) => (self.keeper.process.outage(DYING), how),
-        };
-        let is_own = self.keeper.process.is_started_here();
-        Err(match outage {
-            Some(how) if is_own => self.keeper.break_down(ImplementationError::Crash, how),
-            Some(how) => self.keeper.break_down(ImplementationError::Harness, how),
-            None => ImplementationError::Crash(self.keeper.process.with_log(how)),
-        })
     }
 
     fn has_reset_request(&self) -> bool {
@@ -192,12 +175,27 @@ impl<C: Client> Implementation for Session<C> {
         if is_deferred { self.begin_test() } else { outcome }
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        self.take_step(call, true)
-    }
-
-    fn step_unobserved(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        self.take_step(call, false)
+    fn step(&mut self, request: StepRequest<'_>) -> Result<Reply, ImplementationError> {
+        let mut reply = Reply::default();
+        let (outage, how) = match self.perform(request, &mut reply) {
+            Ok(()) => return Ok(reply),
+            Err(WireError::Unsendable(why)) => return Err(ImplementationError::Harness(why)),
+            Err(WireError::Late) => {
+                return Err(self.keeper.break_down(ImplementationError::Hang, self.lateness()));
+            }
+            // A dead server must not pass for one that hangs up as it should.
+            Err(WireError::Closed) => match self.keeper.process.outage(Duration::ZERO) {
+                None => return Ok(reply),
+                outage => (outage, String::new()),
+            },
+            Err(WireError::Broken(how)) => (self.keeper.process.outage(DYING), how),
+        };
+        let is_own = self.keeper.process.is_started_here();
+        Err(match outage {
+            Some(how) if is_own => self.keeper.break_down(ImplementationError::Crash, how),
+            Some(how) => self.keeper.break_down(ImplementationError::Harness, how),
+            None => ImplementationError::Crash(self.keeper.process.with_log(how)),
+        })
     }
 
     fn clean_up(&mut self) -> Result<(), ImplementationError> {
@@ -219,23 +217,19 @@ impl<C: Client> Implementation for Session<C> {
         }
     }
 
-    fn lacks_reset(&self) -> bool {
-        !self.has_reset_request() && self.keeper.cannot_renew()
+    fn properties(&self) -> Properties {
+        Properties {
+            lacks_reset: !self.has_reset_request() && self.keeper.cannot_renew(),
+            waits_in_real_time: C::dialogue(&self.server.settings).request_for(WAIT).is_none(),
+            ..Properties::default()
+        }
+    }
+
+    fn elapsed(&self, clock: Clock) -> Option<Duration> {
+        (clock == Clock::Test).then(|| self.keeper.process.time_in_test())
     }
 
     fn start_afresh(&mut self) -> bool {
         !self.has_reset_request() && self.keeper.start_afresh()
-    }
-
-    fn waits_in_real_time(&self) -> bool {
-        C::dialogue(&self.server.settings).request_for(WAIT).is_none()
-    }
-
-    fn time_in_test(&self) -> Duration {
-        self.keeper.process.time_in_test()
-    }
-
-    fn end_next_wait_at(&mut self, time: Duration) {
-        self.wait_end = WaitEnd::at(time);
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value as Json;
-use sneakpath_engine::{Check, Implementation, ImplementationError, Reply};
-use sneakpath_model::Call;
+use sneakpath_engine::{
+    Check, Clock, Expected, Implementation, ImplementationError, Properties, Reply, StepRequest,
+};
 use sneakpath_process::invocation::{Environment, Invocation};
 
 use super::Server;
@@ -146,23 +147,14 @@ impl Implementation for ClientSession {
         if is_deferred { self.begin_test() } else { outcome }
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        let outcome = self.client.step(call);
+    fn step(&mut self, request: StepRequest<'_>) -> Result<Reply, ImplementationError> {
+        let wait_until = request.wait_until.map(|time| time.saturating_sub(self.head_start()));
+        let outcome = self.client.step(StepRequest { wait_until, ..request });
         self.watched(outcome, "")
     }
 
-    fn step_unobserved(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        let outcome = self.client.step_unobserved(call);
-        self.watched(outcome, "")
-    }
-
-    fn step_aside(&mut self, call: &Call) -> Result<(), ImplementationError> {
-        let outcome = self.client.step_aside(call);
-        self.watched(outcome, "")
-    }
-
-    fn check(&mut self, state: &str) -> Result<Check, ImplementationError> {
-        let outcome = self.client.check(state);
+    fn check(&mut self, expected: Expected<'_>) -> Result<Check, ImplementationError> {
+        let outcome = self.client.check(expected);
         self.watched(outcome, "")
     }
 
@@ -177,23 +169,15 @@ impl Implementation for ClientSession {
         self.keeper.close().and(outcome)
     }
 
-    fn lacks_reset(&self) -> bool {
-        self.keeper.cannot_renew()
+    fn properties(&self) -> Properties {
+        Properties { lacks_reset: self.keeper.cannot_renew(), ..self.client.properties() }
+    }
+
+    fn elapsed(&self, clock: Clock) -> Option<Duration> {
+        (clock == Clock::Test).then(|| self.client.time_in_test() + self.head_start())
     }
 
     fn start_afresh(&mut self) -> bool {
         self.keeper.start_afresh()
-    }
-
-    fn waits_in_real_time(&self) -> bool {
-        self.client.waits_in_real_time()
-    }
-
-    fn time_in_test(&self) -> Duration {
-        self.client.time_in_test() + self.head_start()
-    }
-
-    fn end_next_wait_at(&mut self, time: Duration) {
-        self.client.end_next_wait_at(time.saturating_sub(self.head_start()));
     }
 }

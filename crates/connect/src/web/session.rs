@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sneakpath_engine::{Check, Implementation, ImplementationError, Reply};
+use sneakpath_engine::{
+    Check, Expected, Implementation, ImplementationError, Properties, Reply, StepCost, StepRequest,
+};
 use sneakpath_model::{Call, Value};
 use sneakpath_process::invocation::Environment;
 
@@ -52,6 +54,31 @@ impl Application {
     }
 }
 
+impl Session {
+    fn check_state(&self, state: &str) -> Check {
+        let conditions = self.application.settings.web.states.get(state);
+        conditions.map_or(Check::Absent, |own| {
+            let (missing, unexpected) = own.broken_by(self.page.lines());
+            Check::of_lines(missing, unexpected)
+        })
+    }
+
+    fn check_lines(&mut self, expected: &[&str]) -> Result<Check, ImplementationError> {
+        for &line in expected {
+            if !self.patterns.contains_key(line) {
+                let bad = |why| {
+                    ImplementationError::Harness(format!("cannot read shows `{line}`: {why}"))
+                };
+                self.patterns.insert(line.to_owned(), line.parse().map_err(bad)?);
+            }
+        }
+        let patterns = Vec::from_iter(expected.iter().map(|&line| &self.patterns[line]));
+        let (missing, unexpected) = unpaired(&patterns, self.page.lines());
+        let missing = missing.into_iter().map(Pattern::to_string).collect();
+        Ok(Check::of_lines(missing, unexpected.into_iter().cloned().collect()))
+    }
+}
+
 impl Implementation for Session {
     fn reset(&mut self) -> Result<(), ImplementationError> {
         if let Some(courier) = &mut self.courier {
@@ -60,7 +87,10 @@ impl Implementation for Session {
         self.page.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
+    fn step(
+        &mut self,
+        StepRequest { call, .. }: StepRequest<'_>,
+    ) -> Result<Reply, ImplementationError> {
         let Application { settings, interface, .. } = &*self.application;
         let error = match call {
             Call::Input { name, args } => {
@@ -90,31 +120,15 @@ impl Implementation for Session {
         })
     }
 
-    fn check(&mut self, state: &str) -> Result<Check, ImplementationError> {
-        let conditions = self.application.settings.web.states.get(state);
-        Ok(conditions.map_or(Check::Absent, |own| {
-            let (missing, unexpected) = own.broken_by(self.page.lines());
-            Check::of_lines(missing, unexpected)
-        }))
-    }
-
-    fn check_lines(&mut self, expected: &[&str]) -> Result<Check, ImplementationError> {
-        for &line in expected {
-            if !self.patterns.contains_key(line) {
-                let bad = |why| {
-                    ImplementationError::Harness(format!("cannot read shows `{line}`: {why}"))
-                };
-                self.patterns.insert(line.to_owned(), line.parse().map_err(bad)?);
-            }
+    fn check(&mut self, expected: Expected<'_>) -> Result<Check, ImplementationError> {
+        match expected {
+            Expected::State(state) => Ok(self.check_state(state)),
+            Expected::Lines(lines) => self.check_lines(lines),
         }
-        let patterns = Vec::from_iter(expected.iter().map(|&line| &self.patterns[line]));
-        let (missing, unexpected) = unpaired(&patterns, self.page.lines());
-        let missing = missing.into_iter().map(Pattern::to_string).collect();
-        Ok(Check::of_lines(missing, unexpected.into_iter().cloned().collect()))
     }
 
-    fn is_page(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties { step_cost: StepCost::High, has_screen: true, ..Properties::default() }
     }
 
     fn screenshot(&mut self) -> Option<Vec<u8>> {

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use sneakpath_model::{Call, Model, Stimulus};
+use sneakpath_model::{Model, Stimulus};
 
 use super::experiments::FailingTrace;
-use super::implementation::{Check, Implementation, ImplementationError, Reply};
+use super::implementation::{
+    Check, Clock, Expected, Implementation, ImplementationError, Properties, Reply, StepRequest,
+};
 use super::judge::Notes;
 use super::trial::{Replies, Trial};
 use super::verdicts::RunError;
@@ -19,66 +21,56 @@ impl Trial<'_> {
         inner: &mut dyn Implementation,
         notes: &mut Notes,
     ) -> Result<Option<FailingTrace>, RunError> {
-        let mut both = Both { model: self.start.model(), inner, left: test.interleaved() };
-        self.run(&test.steps, test.observing, Replies::Live(&mut both), notes)
+        let mut with_asides =
+            WithAsides { model: self.start.model(), inner, left: test.interleaved() };
+        self.run(&test.steps, test.observing, Replies::Live(&mut with_asides), notes)
     }
 }
 
-struct Both<'a, I> {
+/// An implementation for the length of one test. Each step first sends the asides that are due.
+struct WithAsides<'a, I> {
     model: &'a Model,
     inner: &'a mut dyn Implementation,
     left: I,
 }
 
-impl<'a, I: Iterator<Item = (bool, &'a Stimulus)>> Both<'_, I> {
+impl<'a, I: Iterator<Item = (bool, &'a Stimulus)>> WithAsides<'_, I> {
     fn send_due_asides(&mut self) -> Result<(), ImplementationError> {
         while let Some((true, aside)) = self.left.next() {
-            self.inner.step_aside(&self.model.call(aside))?;
+            if !self.inner.properties().takes_asides {
+                return Err(ImplementationError::Harness(
+                    "a test uses a second instance, and this implementation has none".to_owned(),
+                ));
+            }
+            self.inner.step(StepRequest::aside(&self.model.call(aside)))?;
         }
         Ok(())
     }
 }
 
-impl<'a, I: Iterator<Item = (bool, &'a Stimulus)>> Implementation for Both<'_, I> {
+impl<'a, I: Iterator<Item = (bool, &'a Stimulus)>> Implementation for WithAsides<'_, I> {
     fn reset(&mut self) -> Result<(), ImplementationError> {
         self.inner.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
+    fn step(&mut self, request: StepRequest<'_>) -> Result<Reply, ImplementationError> {
         self.send_due_asides()?;
-        self.inner.step(call)
+        self.inner.step(request)
     }
 
-    fn step_unobserved(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        self.send_due_asides()?;
-        self.inner.step_unobserved(call)
+    fn check(&mut self, expected: Expected<'_>) -> Result<Check, ImplementationError> {
+        self.inner.check(expected)
     }
 
     fn clean_up(&mut self) -> Result<(), ImplementationError> {
         self.inner.clean_up()
     }
 
-    fn check(&mut self, state: &str) -> Result<Check, ImplementationError> {
-        self.inner.check(state)
+    fn properties(&self) -> Properties {
+        self.inner.properties()
     }
 
-    fn check_lines(&mut self, expected: &[&str]) -> Result<Check, ImplementationError> {
-        self.inner.check_lines(expected)
-    }
-
-    fn waits_in_real_time(&self) -> bool {
-        self.inner.waits_in_real_time()
-    }
-
-    fn time_in_test(&self) -> Duration {
-        self.inner.time_in_test()
-    }
-
-    fn end_next_wait_at(&mut self, time: Duration) {
-        self.inner.end_next_wait_at(time);
-    }
-
-    fn is_page(&self) -> bool {
-        self.inner.is_page()
+    fn elapsed(&self, clock: Clock) -> Option<Duration> {
+        self.inner.elapsed(clock)
     }
 }

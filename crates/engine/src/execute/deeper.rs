@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::experiments::FailingTrace;
-use super::implementation::Implementation;
+use super::implementation::{Clock, Implementation};
 use super::leftovers::Leftovers;
 use super::trial::Trial;
 use super::verdicts::RunError;
@@ -85,13 +85,13 @@ pub(super) fn go_deeper(
     progress: &dyn Progress,
 ) -> Result<(Depth, Option<FailingTrace>), RunError> {
     let (mut depth, mut failures) = (Depth::default(), Vec::new());
-    if !effort.stopwatch.has_time(implementation.cpu_time()) {
+    if !effort.stopwatch.has_time(implementation.elapsed(Clock::Processor)) {
         return Ok((depth, None));
     }
     let limit = effort.max_steps.unwrap_or(usize::MAX);
     progress.begin("going deeper", effort.max_steps.map(|steps| steps as u64));
     let longest_wait = effort.longest_real_wait.as_millis() as i64;
-    let longest_wait = implementation.waits_in_real_time().then_some(longest_wait);
+    let longest_wait = implementation.properties().waits_in_real_time.then_some(longest_wait);
     let mut supply =
         DeepTests::new(space, short_suite, effort.seed, effort.planned_steps, longest_wait);
 
@@ -128,7 +128,9 @@ pub(super) fn go_deeper(
             () if !failures.is_empty() => break Ending::Failure,
             () if depth.steps < goal => break Ending::Tests,
             () if depth.steps >= limit => break Ending::Steps,
-            () if !effort.stopwatch.has_time(implementation.cpu_time()) => break Ending::Time,
+            () if !effort.stopwatch.has_time(implementation.elapsed(Clock::Processor)) => {
+                break Ending::Time;
+            }
             () => {}
         }
     };

@@ -232,7 +232,7 @@ impl<'a> Experiments<'a> {
     }
 
     pub fn waits_in_real_time(&self) -> bool {
-        self.implementation.waits_in_real_time()
+        self.implementation.properties().waits_in_real_time
     }
 
     pub fn can_experiment(&self) -> bool {

@@ -18,7 +18,7 @@ impl Leftovers {
         failures: &[Option<FailingTrace>],
         on: &dyn Implementation,
     ) {
-        if on.lacks_reset() {
+        if on.properties().lacks_reset {
             let passed = tests.iter().zip(failures).filter(|(_, failure)| failure.is_none());
             self.0.extend(passed.map(|(test, _)| test.clone()));
         }
@@ -33,7 +33,9 @@ impl Leftovers {
         failures: &[FailingTrace],
         implementation: &mut dyn Implementation,
     ) -> Result<bool, RunError> {
-        if !implementation.lacks_reset() || failures.iter().any(FailingTrace::is_breakdown) {
+        if !implementation.properties().lacks_reset
+            || failures.iter().any(FailingTrace::is_breakdown)
+        {
             return Ok(false);
         }
         let failed = Vec::from_iter(failures.iter().map(FailingTrace::as_test));

@@ -5,12 +5,13 @@ use std::collections::{HashMap, VecDeque};
 
 use sneakpath_model::Stimulus;
 
-use crate::execute::Simulation;
+use super::implementation::StepCost;
+use super::simulation::Simulation;
 use crate::suite::{Test, count_steps};
 
 /// How many steps before a kill are kept as they are.
 const TAILS: [usize; 6] = [1, 2, 3, 5, 9, 17];
-const SLOW_TAILS: [usize; 1] = [3];
+const COSTLY_TAILS: [usize; 1] = [3];
 const MAX_STEPS: usize = 200;
 /// The short tests may have as many steps as the suites, or else these.
 const LEAST_STEPS: usize = 1_000;
@@ -18,8 +19,7 @@ const LEAST_STEPS: usize = 1_000;
 /// The shortest routes that the tests' own steps allow. Configurations are numbered from the start's.
 pub struct ShortKillers<'t> {
     tests: &'t [Test],
-    /// In a browser, a step costs as much as thousands do elsewhere.
-    is_slow: bool,
+    step_cost: StepCost,
     /// For each test, the configuration before each step.
     stages: Vec<Vec<usize>>,
     arrivals: HashMap<usize, (usize, &'t Stimulus)>,
@@ -27,7 +27,7 @@ pub struct ShortKillers<'t> {
 
 impl<'t> ShortKillers<'t> {
     /// The model must allow every step.
-    pub fn new(start: &Simulation<'_>, tests: &'t [Test], is_slow: bool) -> Self {
+    pub fn new(start: &Simulation<'_>, tests: &'t [Test], step_cost: StepCost) -> Self {
         let mut numbers = HashMap::from([(start.config().to_vec(), 0)]);
         let (mut stages, mut exits) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         for test in tests {
@@ -50,13 +50,16 @@ impl<'t> ShortKillers<'t> {
                 }
             }
         }
-        Self { tests, is_slow, stages, arrivals }
+        Self { tests, step_cost, stages, arrivals }
     }
 
     /// The steps of all the short tests that are run on every mutant.
     pub fn budget(&self) -> usize {
         let steps = count_steps(self.tests);
-        if self.is_slow { steps / 2 } else { steps.max(LEAST_STEPS) }
+        match self.step_cost {
+            StepCost::Low => steps.max(LEAST_STEPS),
+            StepCost::High => steps / 2,
+        }
     }
 
     /// Tests that end as `test` does up to `step`, and are shorter; the shortest first.
@@ -72,7 +75,10 @@ impl<'t> ShortKillers<'t> {
             steps.extend_from_slice(&self.tests[test].steps[first..=step]);
             (steps.len() <= step.min(MAX_STEPS)).then_some(steps)
         };
-        let tails: &[_] = if self.is_slow { &SLOW_TAILS } else { &TAILS };
+        let tails: &[_] = match self.step_cost {
+            StepCost::Low => &TAILS,
+            StepCost::High => &COSTLY_TAILS,
+        };
         let mut shorter: Vec<_> = tails.iter().copied().filter_map(with_tail).collect();
         shorter.dedup();
         shorter

@@ -2,7 +2,7 @@
 
 use sneakpath_model::{Call, Machine, Model, Signature, Stimulus, Value, counted};
 
-use super::implementation::{Implementation, ImplementationError, Reply};
+use super::implementation::{Implementation, ImplementationError, Reply, StepRequest};
 use super::simulation::Simulation;
 
 pub struct StandIn<'m> {
@@ -58,7 +58,10 @@ impl Implementation for StandIn<'_> {
         Ok(())
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
+    fn step(
+        &mut self,
+        StepRequest { call, .. }: StepRequest<'_>,
+    ) -> Result<Reply, ImplementationError> {
         let mut simulation = Simulation::resume(&self.machine, self.config.clone());
         if matches!(call, Call::Wait { .. }) && self.machine.model().wait.is_none() {
             return Ok(simulation.reply());

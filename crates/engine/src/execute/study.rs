@@ -9,7 +9,7 @@ use super::causes::{Group, Sighting, group_by_cause, merge_same_lines, report};
 use super::culprit::Culprit;
 use super::experiments::{Experiment, Experiments, FailingTrace};
 use super::explain::merge_explained;
-use super::implementation::Implementation;
+use super::implementation::{Implementation, Properties, StepCost};
 use super::oracle::Symptom;
 use super::simulation::Simulation;
 use super::trial::Trial;
@@ -22,10 +22,10 @@ const BASE_ALLOWANCE: usize = 20_000;
 const ALLOWANCE_PER_STEP: usize = 4;
 /// up to this.
 const MAX_ALLOWANCE: usize = 1_000_000;
-/// A page gets this many, and one for each step of the suite,
-const PAGE_ALLOWANCE: usize = 600;
+/// Where steps are costly, it is this many, and one for each step of the suite,
+const COSTLY_ALLOWANCE: usize = 600;
 /// up to this.
-const MAX_PAGE_ALLOWANCE: usize = 3_000;
+const MAX_COSTLY_ALLOWANCE: usize = 3_000;
 /// Each is taken by running a failure once more.
 const MAX_SCREENSHOTS: usize = 10;
 
@@ -45,7 +45,7 @@ pub(super) fn study(
     implementation: &mut dyn Implementation,
     progress: &dyn Progress,
 ) -> Result<Study, RunError> {
-    let is_page = implementation.is_page();
+    let Properties { step_cost, has_screen, .. } = implementation.properties();
     let mut wrong_start: Option<Group> = None;
     let mut experiments = Experiments::new(trial, implementation);
     let mut sightings = Vec::new();
@@ -74,10 +74,9 @@ pub(super) fn study(
     }
 
     let total = tests.iter().map(|test| test.cost()).sum::<usize>();
-    let allowance = if is_page {
-        (PAGE_ALLOWANCE + total).min(MAX_PAGE_ALLOWANCE)
-    } else {
-        (BASE_ALLOWANCE + ALLOWANCE_PER_STEP * total).min(MAX_ALLOWANCE)
+    let allowance = match step_cost {
+        StepCost::Low => (BASE_ALLOWANCE + ALLOWANCE_PER_STEP * total).min(MAX_ALLOWANCE),
+        StepCost::High => (COSTLY_ALLOWANCE + total).min(MAX_COSTLY_ALLOWANCE),
     };
     experiments.allowance = allowance;
     progress.begin("testing behind failures", Some(sightings.len() as u64));
@@ -94,7 +93,7 @@ pub(super) fn study(
     let mut groups = group_by_cause(&mut experiments, space, sightings, progress);
     passed_steps.extend(experiments.passed.iter().map(Vec::as_slice));
     merge_explained(space, &experiments.start, &mut groups, &passed_steps);
-    if is_page {
+    if has_screen {
         merge_same_lines(&mut groups);
     }
     if let Some(mut group) = wrong_start {
@@ -108,7 +107,7 @@ pub(super) fn study(
     failures.sort_by_key(|failure| (failure.flaky, failure.steps.len(), failure.cause));
     let pictured = failures
         .iter_mut()
-        .filter(|it| is_page && !matches!(it.symptom, Symptom::Hang(_) | Symptom::Crash(_)));
+        .filter(|it| has_screen && !matches!(it.symptom, Symptom::Hang(_) | Symptom::Crash(_)));
     for failure in pictured.take(MAX_SCREENSHOTS) {
         failure.screenshot = experiments.screenshot(&failure.steps);
     }

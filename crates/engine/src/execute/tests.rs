@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use sneakpath_model::{Call, Machine, Model, Source};
+use sneakpath_model::{Machine, Model, Source};
 
 use super::*;
 use crate::{
     Budget, Criterion, Implementation, ImplementationError, Operator, Purpose, Reply, Scoring,
-    Settings, Silent, StateSpace, Test, generate,
+    Settings, Silent, StateSpace, StepRequest, Test, generate,
 };
 
 const ATM: &str = include_str!("../../../../examples/atm/atm.sneak");
@@ -57,8 +57,8 @@ impl<F: FnMut(&str, Reply) -> Result<Reply, ImplementationError>> Implementation
         self.honest.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        (self.meddle)(&call.to_string(), self.honest.step(call)?)
+    fn step(&mut self, request: StepRequest<'_>) -> Result<Reply, ImplementationError> {
+        (self.meddle)(&request.call.to_string(), self.honest.step(request)?)
     }
 }
 

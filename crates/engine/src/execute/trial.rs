@@ -3,7 +3,9 @@
 use sneakpath_model::Stimulus;
 
 use super::experiments::{FailingTrace, symptom_of_breakdown};
-use super::implementation::{Check, Implementation, ImplementationError, Reply};
+use super::implementation::{
+    Check, Expected, Implementation, ImplementationError, Reply, StepRequest,
+};
 use super::judge::{Judge, Notes, Oracle};
 use super::oracle::Symptom;
 use super::real_time::Pacer;
@@ -39,7 +41,9 @@ impl<'a> Trial<'a> {
         notes: &mut Notes,
     ) -> Result<Option<FailingTrace>, RunError> {
         match replies {
-            Replies::Live(it) if self.start.model().wait.is_some() && it.waits_in_real_time() => {
+            Replies::Live(it)
+                if self.start.model().wait.is_some() && it.properties().waits_in_real_time =>
+            {
                 self.run_in_real_time(steps, observing, it, notes)
             }
             replies => self.walk(steps, observing, replies, None, notes),
@@ -59,7 +63,7 @@ impl<'a> Trial<'a> {
             let harness = |error: ImplementationError| RunError::Harness(error.to_string());
             implementation.reset().map_err(harness)?;
             pacer.iter_mut().for_each(|pacer| pacer.note_reset(*implementation));
-            if implementation.is_page()
+            if implementation.properties().has_screen
                 && self.judge.compares_state()
                 && let Some(symptom) =
                     check_states(self.start, &mut replies, notes).map_err(harness)?
@@ -116,13 +120,13 @@ fn reply_to(
     replies: &mut Replies<'_>,
     pacer: Option<&mut Pacer<'_>>,
 ) -> Result<Reply, ImplementationError> {
-    let take = |implementation: &mut dyn Implementation| {
-        let call = expected.model().call(stimulus);
-        if is_observed { implementation.step(&call) } else { implementation.step_unobserved(&call) }
+    let take = |implementation: &mut dyn Implementation, wait_until| {
+        let call = &expected.model().call(stimulus);
+        implementation.step(StepRequest { is_observed, wait_until, ..StepRequest::of(call) })
     };
     match (replies, pacer) {
         (Replies::Recorded(replies), _) => Ok(replies.next().expect("each step has a reply")),
-        (Replies::Live(implementation), None) => take(*implementation),
+        (Replies::Live(implementation), None) => take(*implementation, None),
         (Replies::Live(implementation), Some(pacer)) => {
             let mut reply = pacer.pace(*implementation, take)?;
             pacer.put_in_order(&mut reply.outputs, expected);
@@ -142,7 +146,9 @@ fn check_states(
     let lines = states().into_iter().flat_map(|state| &model[state].shows);
     let lines: Vec<_> = lines.map(String::as_str).collect();
     let whole = match replies {
-        Replies::Live(implementation) if !lines.is_empty() => implementation.check_lines(&lines)?,
+        Replies::Live(implementation) if !lines.is_empty() => {
+            implementation.check(Expected::Lines(&lines))?
+        }
         _ => Check::Absent,
     };
     let is_checked = whole != Check::Absent;
@@ -152,7 +158,9 @@ fn check_states(
     }
     for state in states() {
         let check = match replies {
-            Replies::Live(implementation) => implementation.check(model[state].shown_name())?,
+            Replies::Live(implementation) => {
+                implementation.check(Expected::State(model[state].shown_name()))?
+            }
             Replies::Recorded(_) => Check::Absent,
         };
         visibility.has_state |= check != Check::Absent;

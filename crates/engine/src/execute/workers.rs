@@ -174,7 +174,7 @@ pub(super) fn run_chunk(
         }
         // It fails the test even if it did not come back step by step.
         if index == first_without_replies
-            && let Some(breakdown) = implementation.take_breakdown()
+            && let Some(breakdown) = implementation.take_batch_error()
             && failure.is_none()
         {
             failure = Some(FailingTrace::at_end(&test.steps, test.observing, breakdown)?);

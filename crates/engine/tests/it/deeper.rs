@@ -6,7 +6,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use sneakpath_engine::{
     Criterion, Culprit, Depth, Effort, Ending, Implementation, ImplementationError, Observing,
-    Reply, RunOptions, Silent, StandIn, Stopwatch, Verdicts, run_tests,
+    Properties, Reply, RunOptions, Silent, StandIn, StepRequest, Stopwatch, Verdicts, run_tests,
 };
 use sneakpath_model::{Call, Machine, Model, Value};
 
@@ -49,7 +49,8 @@ impl<'m> Meddled<'m> {
     }
 
     fn answer(&mut self, call: &Call, is_observed: bool) -> Result<Reply, ImplementationError> {
-        let (mut reply, history) = (self.honest.step(call)?, self.tests.last_mut().unwrap());
+        let (mut reply, history) =
+            (self.honest.step(StepRequest::of(call))?, self.tests.last_mut().unwrap());
         history.push((call.to_string(), is_observed));
         (self.meddle)(history, &mut reply);
         reply.observed.retain(|_, _| is_observed);
@@ -73,20 +74,16 @@ impl Implementation for Meddled<'_> {
         self.honest.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        self.answer(call, true)
-    }
-
-    fn step_unobserved(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
-        self.answer(call, false)
+    fn step(&mut self, request: StepRequest<'_>) -> Result<Reply, ImplementationError> {
+        self.answer(request.call, request.is_observed)
     }
 
     fn clean_up(&mut self) -> Result<(), ImplementationError> {
         (self.clean_up)(self.tests.last().unwrap())
     }
 
-    fn waits_in_real_time(&self) -> bool {
-        self.is_real_time
+    fn properties(&self) -> Properties {
+        Properties { waits_in_real_time: self.is_real_time, ..Properties::default() }
     }
 }
 

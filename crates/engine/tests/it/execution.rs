@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use sneakpath_engine::{
     Batch, Budget, Criterion, Helpers, Implementation, ImplementationError, Judge, Notes, Oracle,
     Purpose, Reply, RunError, RunOptions, Silent, Simulation, StandIn, Started, StateSpace,
-    Symptom, Test, Verdicts, run_tests,
+    StepRequest, Symptom, Test, Verdicts, run_tests,
 };
 use sneakpath_model::{Call, Machine, Model, Value};
 
@@ -117,7 +117,7 @@ impl<'m> Double<'m> {
     }
 
     fn reply(&mut self, call: &Call) -> Reply {
-        let mut reply = self.stand_in.step(call).unwrap();
+        let mut reply = self.stand_in.step(StepRequest::of(call)).unwrap();
         (self.change)(&mut reply);
         reply
     }
@@ -128,7 +128,10 @@ impl Implementation for Double<'_> {
         self.stand_in.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
+    fn step(
+        &mut self,
+        StepRequest { call, .. }: StepRequest<'_>,
+    ) -> Result<Reply, ImplementationError> {
         self.live_steps.fetch_add(1, Ordering::Relaxed);
         Ok(self.reply(call))
     }

@@ -2,6 +2,7 @@ use serde_json::json;
 use sneakpath_connect::Interface;
 use sneakpath_connect::Kind::{Bool, Collection, Int, Real, Text};
 use sneakpath_engine::ImplementationError::{Crash, Harness};
+use sneakpath_engine::StepRequest;
 
 use crate::project::{Project, assert_breaks, configure, signatures};
 use crate::script::{assert_replies, colour, input, shape, start, step};
@@ -75,9 +76,16 @@ fn a_c_module_is_called_by_its_declared_types() {
     // What the reset forgets stays to be seen.
     for expected in ["1", "2"] {
         lamp.reset().unwrap();
-        assert_eq!(lamp.step(&step("count")).unwrap().value.unwrap().to_string(), expected);
+        assert_eq!(
+            lamp.step(StepRequest::of(&step("count"))).unwrap().value.unwrap().to_string(),
+            expected
+        );
     }
-    assert_breaks(lamp.step(&step("twice [256]")), Harness, &["cannot take 256 as `byte`"]);
+    assert_breaks(
+        lamp.step(StepRequest::of(&step("twice [256]"))),
+        Harness,
+        &["cannot take 256 as `byte`"],
+    );
 }
 
 const BAG: &str = r#"
@@ -131,7 +139,7 @@ fn a_c_handle_is_made_by_an_input_and_its_statics_are_restored() {
         ("count", "=1 items=[1,-2,3]"),
     ];
     assert_replies(&mut *bag, &script);
-    assert_breaks(bag.step(&step("crash")), Crash, &["SIGABRT"]);
+    assert_breaks(bag.step(StepRequest::of(&step("crash"))), Crash, &["SIGABRT"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::{env, fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use sneakpath_connect::{Interface, Settings};
+use sneakpath_engine::StepRequest;
 use sneakpath_process::signals::end_children_on_signal;
 
 use crate::project::{Project, READY, after_reset, call, command, launch};
@@ -81,7 +82,7 @@ fn act_as_host(folder: &Path) {
         Settings { folder: folder.into(), step_deadline: Duration::MAX, ..Settings::default() };
     let mut adapter =
         after_reset(launch(&command(&["sh", "adapter.sh"]), &settings, &Interface::default()));
-    panic!("the signal was reported as {:?}", adapter.step(&call("go", &[])));
+    panic!("the signal was reported as {:?}", adapter.step(StepRequest::of(&call("go", &[]))));
 }
 
 #[test]

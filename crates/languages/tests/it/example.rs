@@ -1,4 +1,5 @@
 use sneakpath_connect::{Settings, Target};
+use sneakpath_engine::StepRequest;
 use sneakpath_model::Value;
 
 use crate::project::{call, command, launch, signatures, target};
@@ -25,7 +26,7 @@ fn last_outputs(target: &Target) -> [String; 3] {
                     call(input, &[(parameter, Value::Int(number.parse().unwrap()))])
                 }
             };
-            last = atm.step(&call).unwrap().outputs.concat();
+            last = atm.step(StepRequest::of(&call)).unwrap().outputs.concat();
         }
         last
     })

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value as Json, json};
 use sneakpath_connect::{InputSignature, Interface, Kind, Shape};
 use sneakpath_engine::ImplementationError::{Crash, Harness};
-use sneakpath_engine::{Batch, BatchCall, Implementation, Reply};
+use sneakpath_engine::{Batch, BatchCall, Implementation, Reply, StepRequest};
 use sneakpath_model::Call;
 
 use crate::project::{
@@ -29,7 +29,12 @@ fn shape(example: &Json) -> Shape {
 }
 
 fn step(subject: &mut dyn Implementation, input: &str, argument: &Json) -> Reply {
-    subject.step(&call(input, &[("x", serde_json::from_value(argument.clone()).unwrap())])).unwrap()
+    subject
+        .step(StepRequest::of(&call(
+            input,
+            &[("x", serde_json::from_value(argument.clone()).unwrap())],
+        )))
+        .unwrap()
 }
 
 #[test]
@@ -91,7 +96,11 @@ class Größe extends Box<Long> {
         assert_eq!(json!(reply.observed), json!({"items": [0, 0]}));
     }
     let too_large = call("small", &[("x", sneakpath_model::Value::Int(128))]);
-    assert_breaks(subject.step(&too_large), Harness, &["`small(byte x)` cannot take 128 as byte"]);
+    assert_breaks(
+        subject.step(StepRequest::of(&too_large)),
+        Harness,
+        &["`small(byte x)` cannot take 128 as byte"],
+    );
 }
 
 #[test]
@@ -138,10 +147,14 @@ class Subject {
         ("insist", "AssertionError: no (Subject.java:16)", "Error"),
         ("recurse", "StackOverflowError", "VirtualMachineError"),
     ] {
-        let reply = subject.step(&call(name, &[])).unwrap();
+        let reply = subject.step(StepRequest::of(&call(name, &[]))).unwrap();
         assert_eq!((reply.error.as_deref(), &*reply.error_bases[0]), (Some(error), base));
     }
-    assert_breaks(subject.step(&call("quit", &[])), Crash, &["exited with status 7"]);
+    assert_breaks(
+        subject.step(StepRequest::of(&call("quit", &[]))),
+        Crash,
+        &["exited with status 7"],
+    );
 }
 
 #[test]
@@ -163,7 +176,7 @@ class Timer {
     let mut subject = java(&project, "Timer.java", &interface).unwrap();
     for _ in 0..2 {
         subject.reset().unwrap();
-        let mut wait = |ms| subject.step(&Call::Wait { ms }).unwrap();
+        let mut wait = |ms| subject.step(StepRequest::of(&Call::Wait { ms })).unwrap();
         assert_eq!(wait(3_599_999).outputs, [""; 0]);
         assert_eq!(wait(1).outputs, ["at 3600000"]);
         assert_eq!(wait(9_000_000).outputs, ["at 7200000", "ns 7200000000000"]);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sneakpath_connect::{InputSignature, Interface, Program, Settings, Shape, Target};
-use sneakpath_engine::{Implementation, ImplementationError};
+use sneakpath_engine::{Implementation, ImplementationError, StepRequest};
 use sneakpath_languages::{LANGUAGES, parse_target};
 use sneakpath_model::{Call, Value};
 use tempfile::TempDir;
@@ -101,7 +101,7 @@ pub fn call(name: &str, args: &[(&str, Value)]) -> Call {
 
 #[track_caller]
 pub fn outputs(subject: &mut dyn Implementation, input: &str) -> Vec<String> {
-    let reply = subject.step(&call(input, &[])).unwrap();
+    let reply = subject.step(StepRequest::of(&call(input, &[]))).unwrap();
     assert_eq!(reply.error, None);
     reply.outputs
 }

@@ -1,14 +1,16 @@
 use std::fs;
 
 use sneakpath_engine::ImplementationError::{Crash, Hang, Harness};
-use sneakpath_engine::Reply;
+use sneakpath_engine::{Reply, StepRequest};
 use sneakpath_model::{Call, Value};
 
 use crate::project::{Project, SHORT, assert_breaks, call, outputs};
 
 /// What comes of a step that is answered with these bytes.
 fn answered(bytes: &str) -> Result<Reply, sneakpath_engine::ImplementationError> {
-    Project::new(&[("reply", bytes)]).ready("read -r _; cat reply; read -r _").step(&go())
+    Project::new(&[("reply", bytes)])
+        .ready("read -r _; cat reply; read -r _")
+        .step(StepRequest::of(&go()))
 }
 
 fn go() -> Call {
@@ -21,8 +23,10 @@ fn requests_are_spelled_as_documented() {
     let script = r#"while read -r line; do echo "$line" >>log; echo '{"protocol":1}'; done"#;
     let mut adapter = project.shell(script).unwrap();
     adapter.reset().unwrap();
-    adapter.step(&call("pin", &[("z", Value::Int(1)), ("a", Value::Bool(true))])).unwrap();
-    adapter.step(&Call::Wait { ms: 200 }).unwrap();
+    adapter
+        .step(StepRequest::of(&call("pin", &[("z", Value::Int(1)), ("a", Value::Bool(true))])))
+        .unwrap();
+    adapter.step(StepRequest::of(&Call::Wait { ms: 200 })).unwrap();
     let expected = r#"{"op":"hello","protocol":1}
 {"op":"reset"}
 {"op":"step","input":"pin","args":{"z":1,"a":true}}
@@ -71,8 +75,8 @@ fn an_invalid_reply_is_quoted_and_fails_no_test() {
 fn a_second_reply_to_one_request_is_noticed() {
     let project = Project::new(&[("replies", "{}\n{\"log\":1}\n")]);
     let mut adapter = project.ready("read -r _; cat replies; read -r _");
-    adapter.step(&go()).unwrap();
-    assert_breaks(adapter.step(&go()), Harness, &["`{\"log\":1}` unasked"]);
+    adapter.step(StepRequest::of(&go())).unwrap();
+    assert_breaks(adapter.step(StepRequest::of(&go())), Harness, &["`{\"log\":1}` unasked"]);
 }
 
 #[test]
@@ -80,7 +84,11 @@ fn a_long_reply_is_read_and_an_endless_one_is_refused() {
     let long = "x".repeat(15 << 20);
     assert!(answered(&format!("{{\"outputs\":\"{long}\"}}\n")).unwrap().outputs == [long]);
     let project = Project::new(&[]);
-    assert_breaks(project.ready("read -r _; cat /dev/zero").step(&go()), Harness, &["16 MiB"]);
+    assert_breaks(
+        project.ready("read -r _; cat /dev/zero").step(StepRequest::of(&go())),
+        Harness,
+        &["16 MiB"],
+    );
 }
 
 #[test]
@@ -149,7 +157,7 @@ fn after_a_crash_or_a_hang_the_next_reset_starts_a_new_child() {
         ("close", Crash, "closed its standard output"),
         ("hang", Hang, "hung in the step hang"),
     ] {
-        assert_breaks(adapter.step(&call(input, &[])), kind, &[cause]);
+        assert_breaks(adapter.step(StepRequest::of(&call(input, &[]))), kind, &[cause]);
         adapter.reset().unwrap();
     }
     assert_eq!(outputs(&mut *adapter, "go"), ["alive"]);
@@ -169,8 +177,8 @@ fn a_flood_on_standard_error_blocks_nothing_and_only_its_end_is_quoted() {
     let project = Project::new(&[]);
     let mut adapter = project
         .ready("read -r _; head -c 50000000 /dev/zero >&2; echo {}; read -r _; seq 99999 >&2");
-    adapter.step(&go()).unwrap();
-    let message = adapter.step(&go()).unwrap_err().to_string();
+    adapter.step(StepRequest::of(&go())).unwrap();
+    let message = adapter.step(StepRequest::of(&go())).unwrap_err().to_string();
     assert!(message.ends_with("\n  99998\n  99999") && message.len() < 300, "{message}");
 }
 
@@ -179,5 +187,5 @@ fn a_child_that_floods_and_never_reads_cannot_outlast_the_deadline() {
     let mut project = Project::new(&[]);
     project.settings.step_deadline = SHORT;
     let large = call("go", &[("text", Value::Text("x".repeat(4 << 20)))]);
-    assert_breaks(project.ready("yes noise >&2").step(&large), Hang, &["noise"]);
+    assert_breaks(project.ready("yes noise >&2").step(StepRequest::of(&large)), Hang, &["noise"]);
 }

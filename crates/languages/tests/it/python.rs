@@ -1,5 +1,6 @@
 use sneakpath_connect::Interface;
 use sneakpath_engine::ImplementationError::Crash;
+use sneakpath_engine::StepRequest;
 use sneakpath_model::Value;
 
 use crate::project::{Project, after_reset, assert_breaks, call, launch, outputs, signatures};
@@ -29,7 +30,9 @@ class Subject:
         ("0, 1.5, False", &["0", "1.5", "false"]),
         ("self", &["<Subject object>"]),
     ] {
-        let reply = subject.step(&call("give", &[("x", Value::Text(expression.into()))])).unwrap();
+        let reply = subject
+            .step(StepRequest::of(&call("give", &[("x", Value::Text(expression.into()))])))
+            .unwrap();
         assert_eq!(reply.error, None);
         assert_eq!(reply.outputs, expected, "{expression}");
     }
@@ -56,7 +59,7 @@ class Subject:
         assert_eq!(outputs(&mut *subject, name), [name]);
     }
     let pair = call("pair", &[("z", Value::Int(1)), ("a", Value::Int(2))]);
-    assert_eq!(subject.step(&pair).unwrap().outputs, ["1", "2"]);
+    assert_eq!(subject.step(StepRequest::of(&pair)).unwrap().outputs, ["1", "2"]);
 }
 
 #[test]
@@ -71,9 +74,10 @@ class Subject:
     let project = Project::new(&[("subject.py", source)]);
     let inputs = [("fail", 0), ("leave", 0), ("parse", 0), ("die", 0)];
     let mut subject = after_reset(project.python("subject.py", &inputs));
-    assert_breaks(subject.step(&call("die", &[])), Crash, &["status 9"]);
+    assert_breaks(subject.step(StepRequest::of(&call("die", &[]))), Crash, &["status 9"]);
     subject.reset().unwrap();
-    let mut error = |input| subject.step(&call(input, &[])).unwrap().error.unwrap();
+    let mut error =
+        |input| subject.step(StepRequest::of(&call(input, &[]))).unwrap().error.unwrap();
     assert_eq!(error("fail"), "ValueError: too much (subject.py:3)");
     assert_eq!(error("leave"), "SystemExit (subject.py:4)");
     assert!(error("parse").ends_with("(subject.py:5)"));
@@ -183,7 +187,7 @@ class Method(Stateless):
         let interface = Interface { states: observe.then(Vec::new), ..signatures(&[("go", 0)]) };
         let target = crate::project::target(&format!("subject.py:{class}"));
         let mut subject = after_reset(launch(&target, &project.settings, &interface));
-        subject.step(&call("go", &[])).unwrap().state
+        subject.step(StepRequest::of(&call("go", &[]))).unwrap().state
     };
     for class in ["Attribute", "Property", "Method"] {
         assert_eq!(state(class, true), Some(vec!["On".to_owned()]), "{class}");
@@ -201,7 +205,7 @@ fn a_second_instance_shares_only_the_class() {
     let mut subject = project.python("subject.py", &[("go", 0)]).unwrap();
     for _ in 0..2 {
         subject.reset().unwrap();
-        subject.step_aside(&call("go", &[])).unwrap();
+        subject.step(StepRequest::aside(&call("go", &[]))).unwrap();
         assert_eq!(outputs(&mut *subject, "go"), ["2 1"]);
     }
 }

@@ -1,6 +1,7 @@
 use sneakpath_connect::Interface;
 use sneakpath_connect::Kind::{Bool, Collection, Int, Real, Text};
 use sneakpath_engine::ImplementationError::{Crash, Harness};
+use sneakpath_engine::StepRequest;
 
 use crate::project::{Project, assert_breaks, configure, signatures};
 use crate::script::{assert_replies, colour, input, shape, start, step};
@@ -70,9 +71,13 @@ fn a_lone_rust_file_is_called_by_its_types_and_its_statics_are_restored() {
         ("wait [20]", "20ms @Off"),
     ];
     assert_replies(&mut *lamp, &script);
-    assert_breaks(lamp.step(&step("crash")), Crash, &["SIGABRT"]);
+    assert_breaks(lamp.step(StepRequest::of(&step("crash"))), Crash, &["SIGABRT"]);
     lamp.reset().unwrap();
-    assert_breaks(lamp.step(&step("less [256]")), Harness, &["cannot take 256 as `u8`"]);
+    assert_breaks(
+        lamp.step(StepRequest::of(&step("less [256]"))),
+        Harness,
+        &["cannot take 256 as `u8`"],
+    );
 }
 
 const BAG: &str = r#"

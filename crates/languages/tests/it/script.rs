@@ -1,7 +1,7 @@
 //! Tests of a compiled driver, written as calls with the replies that they must get.
 
 use sneakpath_connect::{InputSignature, Interface, Kind, Shape};
-use sneakpath_engine::{Batch, BatchCall, Implementation, Reply};
+use sneakpath_engine::{Batch, BatchCall, Implementation, Reply, StepRequest};
 use sneakpath_model::{Call, Value};
 
 use crate::project::{Launched, Project, launch};
@@ -59,7 +59,7 @@ pub fn assert_replies(subject: &mut dyn Implementation, script: &[(&str, &str)])
     let expected: Vec<_> = script.iter().map(|(_, reply)| *reply).collect();
     let one_by_one = |subject: &mut dyn Implementation| -> Vec<_> {
         subject.reset().unwrap();
-        calls.iter().map(|call| subject.step(call).unwrap()).collect()
+        calls.iter().map(|call| subject.step(StepRequest::of(call)).unwrap()).collect()
     };
     let replies = one_by_one(subject);
     assert_eq!(Vec::from_iter(replies.iter().map(shown)), expected);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sneakpath_connect::{Interface, Kind};
-use sneakpath_engine::{Batch, BatchCall, Reply};
+use sneakpath_engine::{Batch, BatchCall, Clock, Reply, StepRequest};
 use sneakpath_model::Value;
 
 use crate::project::{Project, after_reset, call};
@@ -61,7 +61,12 @@ fn no_driver_reads_anything_after_an_unobserved_step() {
         let project = Project::new(&[(file, source)]);
         let mut subject = after_reset(start(&project, file, &interface));
         let replies = [false, true, false, false].map(|is_observed| {
-            if is_observed { subject.step(&go) } else { subject.step_unobserved(&go) }.unwrap()
+            if is_observed {
+                subject.step(StepRequest::of(&go))
+            } else {
+                subject.step(StepRequest::unobserved(&go))
+            }
+            .unwrap()
         });
         assert_eq!(replies[..], expected, "{file}");
         assert_eq!(subject.clean_up(), Ok(()), "{file}");
@@ -84,7 +89,7 @@ fn only_an_adapter_that_offers_them_gets_unobserved_steps_and_clean_ups() {
         let mut adapter = after_reset(project.shell(&format!(
             r#"while read -r line; do echo "$line" >>log; echo '{{"protocol":1{offers}}}'; done"#
         )));
-        adapter.step_unobserved(&call("go", &[])).unwrap();
+        adapter.step(StepRequest::unobserved(&call("go", &[]))).unwrap();
         adapter.clean_up().unwrap();
         adapter.reset().unwrap();
         let log = std::fs::read_to_string(project.path("log")).unwrap();
@@ -99,12 +104,12 @@ fn the_processor_time_counts_a_grandchild_and_outlasts_a_restart() {
                   print('{}', flush=True); input()";
     let project = Project::new(&[("busy.py", source)]);
     let mut adapter = project.ready("read -r _; python3 busy.py; exit 1");
-    adapter.step(&call("go", &[])).unwrap();
-    let spent = adapter.cpu_time().unwrap();
+    adapter.step(StepRequest::of(&call("go", &[]))).unwrap();
+    let spent = adapter.elapsed(Clock::Processor).unwrap();
     assert!(spent >= Duration::from_millis(150), "{spent:?}");
-    adapter.step(&call("go", &[])).unwrap_err();
+    adapter.step(StepRequest::of(&call("go", &[]))).unwrap_err();
     adapter.reset().unwrap();
-    assert!(adapter.cpu_time().unwrap() >= spent);
+    assert!(adapter.elapsed(Clock::Processor).unwrap() >= spent);
 }
 
 #[cfg(target_os = "linux")]
@@ -115,7 +120,7 @@ fn the_processor_time_counts_a_child_that_was_replaced_before_anyone_asked() {
     for asks_for_another in ["exit 0", r#"echo '{"error":"used up"}'; read -r _"#] {
         let mut adapter = project.ready(&format!("read -r _; python3 busy.py; {asks_for_another}"));
         adapter.reset().unwrap();
-        let spent = adapter.cpu_time().unwrap();
+        let spent = adapter.elapsed(Clock::Processor).unwrap();
         assert!(spent >= Duration::from_millis(150), "{asks_for_another}: {spent:?}");
     }
 }

@@ -1,7 +1,6 @@
 //! A Rust value in the role of the implementation.
 
-use sneakpath_engine::{Implementation, ImplementationError};
-use sneakpath_model::Call;
+use sneakpath_engine::{Implementation, ImplementationError, StepRequest};
 
 use super::panics::catch;
 use super::{Reply, Step};
@@ -21,9 +20,12 @@ impl<T> Implementation for Subject<'_, T> {
         Ok(())
     }
 
-    fn step(&mut self, call: &Call) -> Result<sneakpath_engine::Reply, ImplementationError> {
+    fn step(
+        &mut self,
+        request: StepRequest<'_>,
+    ) -> Result<sneakpath_engine::Reply, ImplementationError> {
         let subject = self.current.as_mut().expect("every test starts with a reset");
-        let reply = catch(|| (self.step)(subject, &Step(call.clone())).0);
+        let reply = catch(|| (self.step)(subject, &Step(request.call.clone())).0);
         if reply.is_err() {
             // A second panic, from what the first left half done, would hide the first.
             let _ = catch(|| self.current = None);

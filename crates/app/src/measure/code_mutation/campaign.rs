@@ -79,8 +79,8 @@ impl<'a> Campaign<'a> {
         if plan.is_isolated || !shrinks || self.cell_cache.puts_off_stage() {
             return Ok(());
         }
-        let is_slow = harness.settings.is_page(&harness.target);
-        let shortcuts = ShortKillers::new(&project::start(harness.machine)?, &tests, is_slow);
+        let step_cost = harness.settings.step_cost(&harness.target);
+        let shortcuts = ShortKillers::new(&project::start(harness.machine)?, &tests, step_cost);
         let cell_cache = self.cell_cache;
         match cell_cache.uncounted(|| self.add_short_tests(model, &batch, &columns, &shortcuts)) {
             Err(Error::Finding(why)) => {

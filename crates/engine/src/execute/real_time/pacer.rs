@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::timeline::{Moment, Precedence, Timeline, is_reordering};
-use crate::execute::implementation::Implementation;
+use crate::execute::implementation::{Clock, Implementation};
 use crate::execute::simulation::Simulation;
 
 /// Two moments that have less than this part of their margin between them are too near.
@@ -30,26 +30,25 @@ impl<'t> Pacer<'t> {
         Self { timeline, spans: Vec::new(), earlier_latency }
     }
 
-    /// Notes the span of the step that `take` makes, and chooses its end if it is a wait.
+    /// Notes the span of the step that `take` makes, and tells it when to end if it is a wait.
     pub fn pace<T>(
         &mut self,
         implementation: &mut dyn Implementation,
-        take: impl FnOnce(&mut dyn Implementation) -> T,
+        take: impl FnOnce(&mut dyn Implementation, Option<Duration>) -> T,
     ) -> T {
-        let mut began = milliseconds(implementation.time_in_test());
-        if let Some(ms) = self.timeline.waits[self.spans.len()] {
+        let mut began = ms_in_test(implementation);
+        let wait_until = self.timeline.waits[self.spans.len()].map(|ms| {
             began = self.end_of_wait(began + ms).max(began);
-            let end = Duration::try_from_secs_f64(began / 1000.0);
-            implementation.end_next_wait_at(end.unwrap_or(Duration::MAX));
-        }
-        let outcome = take(implementation);
-        let now = milliseconds(implementation.time_in_test());
+            Duration::try_from_secs_f64(began / 1000.0).unwrap_or(Duration::MAX)
+        });
+        let outcome = take(implementation, wait_until);
+        let now = ms_in_test(implementation);
         self.spans.push(began.min(now)..now);
         outcome
     }
 
     pub fn note_reset(&mut self, implementation: &dyn Implementation) {
-        self.spans.push(0.0..milliseconds(implementation.time_in_test()));
+        self.spans.push(0.0..ms_in_test(implementation));
     }
 
     /// Where timers ended too close together in the last step, their outputs may come in any order.
@@ -124,6 +123,6 @@ impl<'t> Pacer<'t> {
     }
 }
 
-fn milliseconds(time: Duration) -> f64 {
-    time.as_secs_f64() * 1000.0
+fn ms_in_test(implementation: &dyn Implementation) -> f64 {
+    implementation.elapsed(Clock::Test).unwrap_or_default().as_secs_f64() * 1000.0
 }

@@ -7,8 +7,8 @@ use rand_chacha::ChaCha8Rng;
 use sneakpath_model::{Call, Machine, Model, Source};
 
 use crate::{
-    Budget, Criterion, Implementation, ImplementationError, Purpose, Reply, RunError, Settings,
-    Silent, StandIn, StateSpace, Test, generate, run_tests,
+    Budget, Clock, Criterion, Implementation, ImplementationError, Properties, Purpose, Reply,
+    RunError, Settings, Silent, StandIn, StateSpace, StepRequest, Test, generate, run_tests,
 };
 
 const LEASE: &str = "input take: int, held: int, release
@@ -55,7 +55,6 @@ struct Server<'m, L> {
     model: StandIn<'m>,
     latency: L,
     now: u64,
-    wait_end: u64,
     /// What timers have emitted since the last reply.
     unread: Vec<String>,
 }
@@ -63,7 +62,7 @@ struct Server<'m, L> {
 impl<L> Server<'_, L> {
     fn pass(&mut self, ms: u64) -> Result<(), ImplementationError> {
         self.now += ms;
-        self.unread.extend(self.model.step(&Call::Wait { ms })?.outputs);
+        self.unread.extend(self.model.step(StepRequest::of(&Call::Wait { ms }))?.outputs);
         Ok(())
     }
 }
@@ -74,30 +73,26 @@ impl<L: FnMut() -> u64> Implementation for Server<'_, L> {
         self.model.reset()
     }
 
-    fn step(&mut self, call: &Call) -> Result<Reply, ImplementationError> {
+    fn step(
+        &mut self,
+        StepRequest { call, wait_until, .. }: StepRequest<'_>,
+    ) -> Result<Reply, ImplementationError> {
         let latency = (self.latency)();
-        let lead =
-            if let Call::Wait { .. } = call { self.wait_end.saturating_sub(self.now) } else { 0 };
+        let wait_end = wait_until.map_or(0, |time| time.as_micros().div_ceil(1000) as u64);
+        let lead = wait_end.saturating_sub(self.now);
         self.pass(lead + latency / 2)?;
-        let mut reply = self.model.step(if let Call::Wait { .. } = call {
-            &Call::Wait { ms: 0 }
-        } else {
-            call
-        })?;
+        let call = if let Call::Wait { .. } = call { &Call::Wait { ms: 0 } } else { call };
+        let mut reply = self.model.step(StepRequest::of(call))?;
         reply.outputs.splice(..0, std::mem::take(&mut self.unread));
         self.pass(latency - latency / 2).map(|()| reply)
     }
 
-    fn waits_in_real_time(&self) -> bool {
-        true
+    fn properties(&self) -> Properties {
+        Properties { waits_in_real_time: true, ..Properties::default() }
     }
 
-    fn time_in_test(&self) -> Duration {
-        Duration::from_millis(self.now)
-    }
-
-    fn end_next_wait_at(&mut self, time: Duration) {
-        self.wait_end = time.as_micros().div_ceil(1000) as u64;
+    fn elapsed(&self, clock: Clock) -> Option<Duration> {
+        (clock == Clock::Test).then(|| Duration::from_millis(self.now))
     }
 }
 
@@ -131,7 +126,7 @@ fn failures(
         }
     };
     let stand_in = StandIn::new(Machine::new(&other), &model).unwrap();
-    let mut server = Server { model: stand_in, latency, now: 0, wait_end: 0, unread: Vec::new() };
+    let mut server = Server { model: stand_in, latency, now: 0, unread: Vec::new() };
     run_tests(&space, &tests, &mut server, Default::default(), &Silent).map(|it| it.failures.len())
 }
 
