@@ -14,9 +14,10 @@ pub mod target;
 pub mod web;
 
 pub use address::{Address, Scheme};
-pub use driver::binding::{Binding, BoundInput, TIME_METHODS, letters};
-pub use driver::interface::{InputSignature, Interface, Shape};
-pub use driver::member::{Kind, Member, Parameter, Role};
+pub use driver::{
+    Binding, BoundInput, InputSignature, Interface, Kind, Member, Parameter, Role, Shape,
+    TIME_METHODS, letters,
+};
 pub use program::Program;
 pub use secrets::{Secrets, command_outline, target_outline};
 pub use server::ConfigError;

@@ -24,7 +24,6 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use tempfile::TempDir;
@@ -99,7 +98,7 @@ impl Control {
             items.iter().fold(items.len().to_string(), |list, item| format!("{list} {item}"))
         };
         let line = format!("{limit} {} {} {}\n", tracing as u8, list(active), list(watched));
-        self.orders.write_all_at(line.as_bytes(), 0)
+        sneakpath_process::os::write_at(&self.orders, line.as_bytes(), 0)
     }
 
     /// Takes what was written since the last time. The last part is the one that has not ended.

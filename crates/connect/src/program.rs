@@ -5,13 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::json;
 use sneakpath_engine::{Implementation, ImplementationError};
-use sneakpath_process::build_cache::BuildCache;
-use sneakpath_process::invocation::{Environment, Invocation};
-use sneakpath_process::quote::abridged;
+use sneakpath_process::{BuildCache, Environment, Invocation, abridged};
 
 use crate::adapter::{Adapter, Recipe, protocol};
-use crate::driver::binding::Binding;
-use crate::driver::{Built, Job};
+use crate::driver::{Binding, Built, Job};
 use crate::server::with_client::{ClientAndServer, ClientArguments};
 use crate::server::{Server, has_mutants};
 use crate::web::Application;

@@ -3,7 +3,7 @@
 use sneakpath_model::{Value, split_arguments};
 
 use crate::Shape;
-use crate::driver::member::Kind;
+use crate::driver::Kind;
 
 impl Shape {
     /// What does not spell such a value stays a text, and so differs from what the model expects.

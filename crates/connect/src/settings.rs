@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use sneakpath_engine::{Progress, Silent, StepCost};
-use sneakpath_process::command_line::Words;
+use sneakpath_process::Words;
 
 use crate::server::{http, process, tcp};
 use crate::{Scheme, Target, web};

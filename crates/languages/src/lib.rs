@@ -15,6 +15,7 @@ mod generated;
 mod java;
 mod javascript;
 mod language;
+mod launch;
 mod layout;
 mod python;
 mod rust;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use sneakpath_connect::{Code, Interface, Program, Settings, Target, mutant_switch};
 use sneakpath_engine::{Implementation, Miss, Oracle, Test, VerdictRunner};
 use sneakpath_model::Machine;
-use sneakpath_process::command_line::Words;
+use sneakpath_process::Words;
 
 use super::harness::{Harness, Host, Verdict};
 use crate::build::copy::ProjectCopy;

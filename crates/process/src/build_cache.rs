@@ -8,11 +8,13 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use crate::build_error::BuildError;
 use crate::group::Group;
 use crate::invocation::Invocation;
 
 const MAX_BYTES_READ: u64 = 16 << 20;
 
+/// The folders of one build, and the time that each of its tools may take. Its paths are absolute.
 pub struct BuildCache {
     /// Kept between runs.
     cache: PathBuf,
@@ -20,21 +22,18 @@ pub struct BuildCache {
     deadline: Duration,
 }
 
-/// How a build tool ended.
-pub struct Report {
-    pub succeeded: bool,
-    /// Its standard output and standard error together.
-    pub text: String,
-}
-
 impl BuildCache {
     /// Without a `cache` that can be written, every run builds afresh.
-    pub fn open(cache: Option<&Path>, deadline: Duration) -> Result<Self, String> {
+    pub fn open(cache: Option<&Path>, deadline: Duration) -> Result<Self, BuildError> {
         let scratch = tempfile::Builder::new().prefix("sneakpath-").tempdir();
-        let scratch =
-            scratch.map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+        let scratch = scratch.map_err(|source| BuildError::System {
+            problem: "cannot make a temporary folder".to_owned(),
+            source,
+        })?;
+        // Tools run in other folders than Sneakpath does.
+        let cache = cache.and_then(|cache| std::path::absolute(cache).ok());
         let cache = cache.filter(|cache| is_writable(cache));
-        Ok(Self { cache: cache.unwrap_or(scratch.path()).into(), scratch, deadline })
+        Ok(Self { cache: cache.unwrap_or_else(|| scratch.path().into()), scratch, deadline })
     }
 
     /// A folder that lasts as long as the program does.
@@ -48,8 +47,8 @@ impl BuildCache {
         &self,
         kind: &str,
         key: &[&[u8]],
-        make: impl FnOnce(&Path) -> Result<(), String>,
-    ) -> Result<PathBuf, String> {
+        make: impl FnOnce(&Path) -> Result<(), BuildError>,
+    ) -> Result<PathBuf, BuildError> {
         Self::cached_in(&self.cache, kind, key, make)
     }
 
@@ -58,8 +57,8 @@ impl BuildCache {
         &self,
         kind: &str,
         key: &[&[u8]],
-        make: impl FnOnce(&Path) -> Result<(), String>,
-    ) -> Result<PathBuf, String> {
+        make: impl FnOnce(&Path) -> Result<(), BuildError>,
+    ) -> Result<PathBuf, BuildError> {
         let named = |name| std::env::var_os(name).map(PathBuf::from).filter(|at| at.is_absolute());
         let shared = named("XDG_CACHE_HOME").or_else(|| Some(named("HOME")?.join(".cache")));
         let shared = shared.map(|at| at.join("sneakpath")).filter(|at| is_writable(at));
@@ -70,58 +69,51 @@ impl BuildCache {
         cache: &Path,
         kind: &str,
         key: &[&[u8]],
-        make: impl FnOnce(&Path) -> Result<(), String>,
-    ) -> Result<PathBuf, String> {
+        make: impl FnOnce(&Path) -> Result<(), BuildError>,
+    ) -> Result<PathBuf, BuildError> {
         let mut hasher = blake3::Hasher::new();
         for part in key {
             hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
         }
         let folder = cache.join(format!("{kind}-{}", &hasher.finalize().to_hex()[..16]));
-        if !folder.is_dir() {
-            let cannot_write = |error| format!("cannot write in {}: {error}", cache.display());
-            let draft = TempDir::new_in(cache).map_err(cannot_write)?;
-            make(draft.path())?;
-            // Another run may have been quicker, with the same result.
-            fs::rename(draft.path(), &folder)
-                .or_else(|error| folder.is_dir().then_some(()).ok_or(error))
-                .map_err(cannot_write)?;
+        if folder.is_dir() {
+            tracing::debug!("the {kind} build is in the cache already: {}", folder.display());
+            return Ok(folder);
         }
+        let cannot_write = BuildError::file("write in", cache);
+        let draft = TempDir::new_in(cache).map_err(cannot_write)?;
+        make(draft.path())?;
+        // Another run may have been quicker, with the same result.
+        fs::rename(draft.path(), &folder)
+            .or_else(|error| folder.is_dir().then_some(()).ok_or(error))
+            .map_err(cannot_write)?;
         Ok(folder)
     }
 
-    /// Runs a tool to its end, whether it succeeds or not.
-    pub fn attempt(&self, tool: &Invocation) -> Result<Report, String> {
-        let cannot_log = |error| format!("cannot keep the output of `{}`: {error}", tool.name());
-        let mut log = tempfile::tempfile().map_err(cannot_log)?;
-        let (stdout, stderr) =
-            (log.try_clone().map_err(cannot_log)?, log.try_clone().map_err(cannot_log)?);
-        let group = Group::spawn(tool.command().stdin(Stdio::null()).stdout(stdout).stderr(stderr));
-        let Some(status) = group.map_err(|error| tool.explain(&error))?.exit_within(self.deadline)
-        else {
-            let seconds = self.deadline.as_secs_f64();
-            return Err(format!(
-                "`{}` did not end within {seconds} s (`build_timeout` gives it longer)",
-                tool.name()
-            ));
+    /// Runs a tool that has to succeed, and gives its standard output and standard error together.
+    pub fn run(&self, tool: &Invocation) -> Result<String, BuildError> {
+        let cannot_keep = |source| BuildError::System {
+            problem: format!("cannot keep the output of `{}`", tool.name()),
+            source,
         };
+        let mut file = tempfile::tempfile().map_err(cannot_keep)?;
+        let writer = || file.try_clone().map_err(cannot_keep);
+        let mut command = tool.command();
+        command.stdin(Stdio::null()).stdout(writer()?).stderr(writer()?);
+        let status = Group::spawn_writing_to(&mut command, &[&file])
+            .map_err(|error| tool.explain(&error))?
+            .exit_within(self.deadline)
+            .ok_or_else(|| BuildError::Late { tool: tool.name(), deadline: self.deadline })?;
         let mut bytes = Vec::new();
-        log.rewind()
-            .and_then(|()| log.take(MAX_BYTES_READ).read_to_end(&mut bytes))
-            .map_err(cannot_log)?;
-        Ok(Report {
-            succeeded: status.success(),
-            text: String::from_utf8_lossy(&bytes).into_owned(),
-        })
-    }
-
-    /// Runs a tool that has to succeed, and gives its output. The error is in the tool's own words.
-    pub fn run(&self, tool: &Invocation) -> Result<String, String> {
-        let Report { succeeded, text } = self.attempt(tool)?;
-        if succeeded {
-            return Ok(text);
+        file.rewind()
+            .and_then(|()| file.take(MAX_BYTES_READ).read_to_end(&mut bytes))
+            .map_err(cannot_keep)?;
+        let output = String::from_utf8_lossy(&bytes).into_owned();
+        if status.success() {
+            Ok(output)
+        } else {
+            Err(BuildError::Failed { tool: tool.name(), output })
         }
-        let lines: Vec<_> = text.trim_end().lines().collect();
-        Err(format!("`{}` failed:\n  {}", tool.name(), lines.join("\n  ")))
     }
 }
 

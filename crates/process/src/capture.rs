@@ -5,12 +5,14 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use crate::exit::describe_exit;
 use crate::group::Group;
+use crate::os::exit::describe_exit;
 
 /// Of each stream, only the end is kept.
 const MAX_BYTES_KEPT: u64 = 16 << 20;
 
+/// How a child ended, and what it printed.
+#[derive(Debug)]
 pub struct Ending {
     /// `None` if the deadline ended it.
     pub status: Option<ExitStatus>,
@@ -36,16 +38,17 @@ pub fn capture(command: &mut Command, patience: Duration) -> io::Result<Ending> 
     };
     let (stdout, stderr) = (log()?, log()?);
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    let status = Group::spawn(command)?.exit_within(patience);
+    let status = Group::spawn_writing_to(command, &[&stdout, &stderr])?.exit_within(patience);
     let text = |file| end_of(file, MAX_BYTES_KEPT);
     Ok(Ending { status, stdout: text(stdout)?, stderr: text(stderr)? })
 }
 
-pub fn end_of(mut file: File, most_bytes: u64) -> io::Result<String> {
+/// The last bytes of a file, as text.
+pub(crate) fn end_of(mut file: File, max_bytes: u64) -> io::Result<String> {
     let (mut bytes, length) = (Vec::new(), file.metadata()?.len());
     if length > 0 {
-        file.seek(SeekFrom::Start(length.saturating_sub(most_bytes)))?;
-        file.take(most_bytes).read_to_end(&mut bytes)?;
+        file.seek(SeekFrom::Start(length.saturating_sub(max_bytes)))?;
+        file.take(max_bytes).read_to_end(&mut bytes)?;
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

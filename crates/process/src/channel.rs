@@ -10,10 +10,12 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 
-use crate::cpu;
 use crate::group::Group;
+use crate::log::{self, Transcript};
+use crate::os;
 use crate::quote::Tail;
 
+/// The longest line that a child may send.
 pub const MAX_LINE_BYTES: usize = 16 << 20;
 const CHUNK_BYTES: usize = 64 << 10;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -26,6 +28,7 @@ const EXIT_LAG: Duration = Duration::from_secs(1);
 pub const FAREWELL: Duration = Duration::from_millis(200);
 
 /// Why no line came back.
+#[derive(Debug)]
 pub enum ChannelError {
     Exited(ExitStatus),
     ClosedOutput,
@@ -45,20 +48,23 @@ impl From<io::Error> for ChannelError {
     }
 }
 
-/// A pipe is `None` once it is closed.
+/// A child that answers lines. Dropping it ends the child.
 pub struct Channel {
     group: Group,
+    /// A pipe is `None` once it is closed.
     stdin: Option<PipeWriter>,
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
     lines: Lines,
     tail: Tail,
+    transcript: Transcript,
     chunk: Box<[u8]>,
     /// As last seen, since the system forgets a child that has been waited for.
     cpu_time: Cell<Duration>,
 }
 
 impl Channel {
+    /// Starts the command, with pipes for its three streams.
     pub fn open(command: &mut Command) -> io::Result<Self> {
         let (child_stdin, stdin) = io::pipe()?;
         let (stdout, child_stdout) = io::pipe()?;
@@ -77,6 +83,7 @@ impl Channel {
             stderr: Some(stderr),
             lines: Lines::default(),
             tail: Tail::default(),
+            transcript: Transcript::default(),
             chunk: vec![0; CHUNK_BYTES].into(),
             cpu_time: Cell::default(),
         })
@@ -132,8 +139,9 @@ impl Channel {
         self.tail.clear();
     }
 
+    /// The processor time of the child and all that it started. Only Linux tells; elsewhere it is zero.
     pub fn cpu_time(&self) -> Duration {
-        let now = cpu::time_of_tree(self.group.leader.id()).unwrap_or_default();
+        let now = os::cpu_time_of_tree(self.group.id()).unwrap_or_default();
         self.cpu_time.set(self.cpu_time.get().max(now));
         self.cpu_time.get()
     }
@@ -158,15 +166,23 @@ impl Channel {
                 return exit;
             }
             // A full pipe would keep it from exiting.
-            self.tail.push(read(&mut self.stderr, &mut self.chunk).unwrap_or_default());
+            let _ = self.read_stderr();
         }
     }
 
     /// Ends the child, and returns `message` followed by the last lines of its standard error.
     pub fn close_with(mut self, message: String) -> String {
         // One chunk is all that a pipe holds. The message stands without it if the read fails.
-        self.tail.push(read(&mut self.stderr, &mut self.chunk).unwrap_or_default());
+        let _ = self.read_stderr();
+        self.transcript.tell(self.group.id());
         self.tail.appended_to(message)
+    }
+
+    fn read_stderr(&mut self) -> io::Result<()> {
+        let fresh = read(&mut self.stderr, &mut self.chunk)?;
+        self.tail.push(fresh);
+        self.transcript.push(fresh);
+        Ok(())
     }
 
     /// Writes what the pipe takes now, and returns the rest.
@@ -192,7 +208,7 @@ impl Channel {
             Err(error) => return Err(error.into()),
         }
         if self.stderr.is_some() && !pipes[0].revents().is_empty() {
-            self.tail.push(read(&mut self.stderr, &mut self.chunk)?);
+            self.read_stderr()?;
         }
         Ok(())
     }
@@ -202,6 +218,10 @@ impl Drop for Channel {
     /// A child that stops at the end of its input gets to clean up before the group is signalled.
     fn drop(&mut self) {
         self.dismiss(FAREWELL);
+        if log::is_on() && !self.exit().is_some_and(|status| status.success()) {
+            let _ = self.read_stderr();
+            self.transcript.tell(self.group.id());
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Process groups that end when Sneakpath does, however it ends.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -11,6 +12,9 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process_group, test_kill_process_group,
     waitid, waitpid,
 };
+
+use crate::log::ChildLog;
+use crate::os;
 
 /// The time between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(1);
@@ -55,14 +59,31 @@ static BIRTHS: RwLock<()> = RwLock::new(());
 
 /// A child and all that it starts. Dropping it ends them.
 pub struct Group {
-    pub leader: Child,
+    leader: Child,
     /// `None` only as it is dropped.
     watchdog: Option<Child>,
     is_killed: bool,
+    /// `None` once its end is told, or if the log is off.
+    log: Option<ChildLog>,
 }
 
 impl Group {
+    /// Starts the command as the leader of a new group.
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        Self::spawn_writing_to(command, &[])
+    }
+
+    /// The same for a command whose output goes to these readable files. Unless it succeeds, the
+    /// log of `--verbose` shows what it added to them.
+    pub fn spawn_writing_to(command: &mut Command, files: &[&File]) -> io::Result<Self> {
+        let log = ChildLog::prepare(command, files);
+        let mut group = Self::start(command)
+            .inspect_err(|error| log.iter().for_each(|log| log.did_not_start(error)))?;
+        group.log = log.inspect(|log| log.started(group.id()));
+        Ok(group)
+    }
+
+    fn start(command: &mut Command) -> io::Result<Self> {
         let idle = idle_watchdogs().pop();
         let alive = idle.and_then(|mut idle| matches!(idle.try_wait(), Ok(None)).then_some(idle));
         let mut watchdog = alive.map_or_else(new_watchdog, Ok)?;
@@ -77,19 +98,30 @@ impl Group {
         let is_guarded = guard(&mut watchdog, &leader.id().to_string());
         running().push(Pid::from_child(&leader));
         drop(birth);
-        let group = Self { leader, watchdog: Some(watchdog), is_killed: false };
+        let group = Self { leader, watchdog: Some(watchdog), is_killed: false, log: None };
         is_guarded.map(|()| group)
+    }
+
+    pub(crate) fn id(&self) -> u32 {
+        self.leader.id()
+    }
+
+    /// Whether one of them has a socket that listens. Only Linux tells; elsewhere it is false.
+    pub fn listens(&self) -> bool {
+        os::group_listens(self.id())
     }
 
     /// Ends them at once, and waits for the leader alone: where orphans are reaped late, as in
     /// many containers, the others would stay members for all of the grace.
     pub fn kill(&mut self) {
+        self.log_end_if_over();
         let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
+        self.log_end(None);
         self.is_killed = self.exit_within(GRACE).is_some();
     }
 
     /// Whether the leader has ended or does so within `patience`. The system still knows it then.
-    pub fn ends_within(&self, patience: Duration) -> bool {
+    pub(crate) fn ends_within(&self, patience: Duration) -> bool {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let leader = Pid::from_child(&self.leader);
         let has_ended = || !matches!(waitid(WaitId::Pid(leader), options), Ok(None));
@@ -104,16 +136,34 @@ impl Group {
             status = self.leader.try_wait().ok().flatten();
             status.is_some()
         });
+        if status.is_some() {
+            self.log_end(status);
+        }
         status
+    }
+
+    /// A leader may have ended by itself without anyone asking.
+    fn log_end_if_over(&mut self) {
+        if self.log.is_some() {
+            self.exit_within(Duration::ZERO);
+        }
+    }
+
+    fn log_end(&mut self, status: Option<ExitStatus>) {
+        if let Some(log) = self.log.take() {
+            log.ended(self.id(), status);
+        }
     }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
         let leader = Pid::from_child(&self.leader);
+        self.log_end_if_over();
         if !self.is_killed {
             end(&[leader]);
         }
+        self.log_end(None);
         running().retain(|other| *other != leader);
         if let Some(mut watchdog) = self.watchdog.take()
             && guard(&mut watchdog, "").is_ok()
@@ -153,7 +203,7 @@ fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) {
 }
 
 /// Ends every child, and then this process.
-pub fn exit_with_children(status: i32) -> ! {
+pub(crate) fn exit_with_children(status: i32) -> ! {
     // The locks are never released, so no thread starts another child,
     // or gets to report the death of this one as a crash.
     let _births = BIRTHS.write().unwrap_or_else(PoisonError::into_inner);

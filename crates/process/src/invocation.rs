@@ -5,9 +5,12 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::build_error::{BuildError, StartFailure};
+
 /// Variables for one instance of a program.
 pub type Environment = Vec<(&'static str, OsString)>;
 
+/// A program with its arguments, variables and working folder.
 #[derive(Clone, Debug)]
 pub struct Invocation {
     program: PathBuf,
@@ -26,25 +29,30 @@ impl Invocation {
         Self { program, args: Vec::new(), environment: Vec::new(), folder: folder.into() }
     }
 
-    pub fn of_words(folder: &Path, words: &[String]) -> Result<Self, String> {
-        let (program, args) = words.split_first().ok_or("the command is empty")?;
+    /// The first word is the program.
+    pub fn of_words(folder: &Path, words: &[String]) -> Result<Self, BuildError> {
+        let (program, args) = words.split_first().ok_or(BuildError::EmptyCommand)?;
         Ok(Self::new(folder, program).args(args))
     }
 
+    /// Adds an argument.
     pub fn arg(self, arg: impl AsRef<OsStr>) -> Self {
         self.args([arg])
     }
 
+    /// Adds arguments.
     pub fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         self.args.extend(args.into_iter().map(|arg| arg.as_ref().to_owned()));
         self
     }
 
+    /// Sets a variable, on top of those that the child inherits.
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
         self.environment.push((name.into(), value.as_ref().to_owned()));
         self
     }
 
+    /// Sets several variables.
     pub fn envs(self, environment: &Environment) -> Self {
         environment.iter().fold(self, |invocation, (name, value)| invocation.env(name, value))
     }
@@ -54,6 +62,7 @@ impl Invocation {
         self.program.file_name().unwrap_or_default().display().to_string()
     }
 
+    /// A command for one start.
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         command.args(&self.args).envs(self.environment.iter().cloned()).current_dir(&self.folder);
@@ -61,23 +70,22 @@ impl Invocation {
     }
 
     /// Says why the command did not start, which the system's own words often do not.
-    pub fn explain(&self, error: &io::Error) -> String {
+    pub fn explain(&self, error: &io::Error) -> BuildError {
         let Self { program, folder, .. } = self;
-        let shown = program.display();
-        match error.kind() {
+        let cause = match error.kind() {
             ErrorKind::NotFound if program.is_absolute() && program.is_file() => {
-                format!("the interpreter on the first line of `{shown}` was not found")
+                StartFailure::NoInterpreter
             }
-            ErrorKind::NotFound if folder.join(program).is_file() => {
-                format!("the command `{shown}` was not found; did you mean `./{shown}`?")
-            }
-            ErrorKind::NotFound => format!("the command `{shown}` was not found"),
-            ErrorKind::PermissionDenied => format!("`{shown}` is not executable"),
-            _ => format!("`{shown}` did not start: {error}"),
-        }
+            ErrorKind::NotFound if folder.join(program).is_file() => StartFailure::OnlyInFolder,
+            ErrorKind::NotFound => StartFailure::NotFound,
+            ErrorKind::PermissionDenied => StartFailure::NotExecutable,
+            _ => StartFailure::Other(error.to_string()),
+        };
+        BuildError::CannotStart { program: program.clone(), cause }
     }
 }
 
+/// The file that this name stands for as a command.
 pub fn on_path(program: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
     std::env::split_paths(&folders).map(|folder| folder.join(program)).find(|it| it.is_file())

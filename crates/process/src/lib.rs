@@ -1,13 +1,29 @@
 //! Child processes, and all else that depends on the operating system. Internal to Sneakpath: nothing here is stable.
+//!
+//! Every child is started as a [`Group`], which ends with Sneakpath and tells the log of
+//! `--verbose` about itself. [`capture()`] runs one to its end, a [`Channel`] talks to one, and a
+//! [`BuildCache`] runs build tools and keeps what they make.
 
-pub mod build_cache;
-pub mod capture;
-pub mod channel;
-pub mod command_line;
-pub mod cpu;
-pub mod exit;
-pub mod group;
-pub mod invocation;
-pub mod quote;
-pub mod signals;
+mod build_cache;
+mod build_error;
+mod capture;
+mod channel;
+mod command_line;
+mod group;
+mod invocation;
+mod log;
+pub mod os;
+mod quote;
+mod signals;
 pub mod slurm;
+
+pub use build_cache::BuildCache;
+pub use build_error::{BuildError, StartFailure};
+pub use capture::{Ending, capture};
+pub use channel::{Channel, ChannelError, FAREWELL, MAX_LINE_BYTES};
+pub use command_line::Words;
+pub use group::Group;
+pub use invocation::{Environment, Invocation, on_path};
+pub use os::exit::{describe_exit, is_fault};
+pub use quote::{Tail, abridged, excerpt};
+pub use signals::end_children_on_signal;

@@ -9,12 +9,20 @@ const TAIL_LINES: usize = 12;
 pub fn excerpt(line: &[u8]) -> String {
     let line = line.trim_ascii_end();
     let enough = line.len().min((EXCERPT_CHARS + 1) * char::MAX.len_utf8());
+    let text = String::from_utf8_lossy(&line[..enough]);
+    let mut letters = text.chars();
+    let shown = printable(letters.by_ref().take(EXCERPT_CHARS));
+    if letters.next().is_some() { shown + "..." } else { shown }
+}
+
+/// With control characters spelled out.
+pub(crate) fn printable(letters: impl Iterator<Item = char>) -> String {
     let mut shown = String::new();
-    for (index, letter) in String::from_utf8_lossy(&line[..enough]).chars().enumerate() {
-        match letter {
-            _ if index == EXCERPT_CHARS => return shown + "...",
-            _ if letter.is_control() && letter != '\t' => shown.extend(letter.escape_default()),
-            _ => shown.push(letter),
+    for letter in letters {
+        if letter.is_control() && letter != '\t' {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
         }
     }
     shown
@@ -25,6 +33,7 @@ pub fn excerpt(line: &[u8]) -> String {
 pub struct Tail(Vec<u8>);
 
 impl Tail {
+    /// Adds what the child wrote next.
     pub fn push(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
         if self.0.len() > 2 * TAIL_BYTES {
@@ -32,7 +41,7 @@ impl Tail {
         }
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.0.clear();
     }
 
@@ -52,7 +61,7 @@ impl Tail {
     }
 }
 
-/// A compiler's first words matter most, and a build tool's last.
+/// Without the middle, if it is long. A compiler's first words matter most, and a build tool's last.
 pub fn abridged(text: &str) -> String {
     let mut lines: Vec<_> = text.lines().collect();
     if lines.len() > MAX_BUILD_LINES {

@@ -5,12 +5,11 @@ pub mod output;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use sneakpath_model::diagnostic::closest;
 use sneakpath_model::{MAX_FILE_BYTES, Source};
+use sneakpath_process::os;
 
 use crate::error::{Error, Result};
 
@@ -67,8 +66,7 @@ pub fn names_in(folder: &Path) -> io::Result<Vec<String>> {
 
 /// Whether both exist and are one file or folder, by whatever paths and links.
 pub fn is_same(one: &Path, other: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
-    identity(one).is_some_and(|one| Some(one) == identity(other))
+    os::file_id(one).is_some_and(|one| Some(one) == os::file_id(other))
 }
 
 /// The path, and then each that a symbolic link leads to. The last need not exist.
@@ -87,9 +85,9 @@ pub fn is_stream(path: &Path) -> bool {
 fn open_stream(path: &Path) -> io::Result<File> {
     // Opened anew, a file would have a position of its own, and what is printed would overwrite it.
     if is_same(path, Path::new("/dev/stdout")) {
-        Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
+        os::duplicate(io::stdout())
     } else if is_same(path, Path::new("/dev/stderr")) {
-        Ok(io::stderr().as_fd().try_clone_to_owned()?.into())
+        os::duplicate(io::stderr())
     } else {
         File::options().append(true).open(path)
     }
@@ -141,7 +139,7 @@ fn write_atomically(
     // A symbolic link stays, and leads to the new text.
     let path = chain(path).last().expect("a chain starts with the path");
     fs::create_dir_all(folder_of(&path))?;
-    let permissions = existing.map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
+    let permissions = existing.map_or_else(os::new_file_permissions, |old| old.permissions());
     let mut builder = tempfile::Builder::new();
     let draft = builder.prefix(DRAFT).permissions(permissions).tempfile_in(folder_of(&path))?;
     fill_file(draft.as_file())?;

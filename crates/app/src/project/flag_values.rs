@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sneakpath_engine::{Operator, named};
 use sneakpath_mutate::CodeOperator;
-use sneakpath_process::command_line::Words;
+use sneakpath_process::Words;
 
 const MAX_EXTRA_STATES: u64 = 100;
 const MAX_SECONDS: f64 = 1e9;

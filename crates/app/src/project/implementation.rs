@@ -199,7 +199,7 @@ impl ImplementationArgs {
 
 /// For a command that starts children.
 pub fn end_children_on_signal() -> Result<()> {
-    sneakpath_process::signals::end_children_on_signal()
+    sneakpath_process::end_children_on_signal()
         .map_err(|error| Error::Harness(format!("cannot handle signals: {error}")))
 }
 

@@ -1,6 +1,5 @@
 //! What `--impl` or `-- COMMAND` names.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use sneakpath_connect::{Settings, Target, is_page};
@@ -117,7 +116,7 @@ fn code_in(folder: &Path) -> Option<PathBuf> {
 
 fn may_be_code(file: &Path) -> bool {
     match file.extension() {
-        None => file.metadata().is_ok_and(|it| it.permissions().mode() & 0o111 != 0),
+        None => sneakpath_process::os::is_executable(file),
         Some(ending) => {
             !is_model_file(&file.to_string_lossy())
                 && !DOCUMENTS.iter().any(|known| ending.eq_ignore_ascii_case(known))

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 use sneakpath_model::{Diagnostic, Span};
-use sneakpath_process::command_line::Words;
+use sneakpath_process::Words;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 

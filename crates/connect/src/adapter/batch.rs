@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sneakpath_engine::{Batch, Implementation, ImplementationError, Reply};
-use sneakpath_process::channel::ChannelError;
+use sneakpath_process::ChannelError;
 
 use super::request::{Request, describe, kind_of};
 use super::{Adapter, Phase, protocol};

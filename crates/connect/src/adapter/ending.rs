@@ -1,18 +1,12 @@
 //! How a child ends after its last test, and whether that fails the run.
 
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::time::Duration;
 
-use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
 use sneakpath_engine::ImplementationError;
-use sneakpath_process::channel::FAREWELL;
-use sneakpath_process::exit::describe_exit;
+use sneakpath_process::{FAREWELL, describe_exit, is_fault};
 
 use super::Adapter;
 
-/// The signals by which a program's own mistakes end it.
-const FAULTS: [i32; 7] = [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP];
 /// How long an adapter is watched for a crash. It need not exit at all.
 const LAST_WATCH: Duration = Duration::from_secs(1);
 
@@ -41,10 +35,4 @@ impl Adapter {
         let what = format!("{} after its last test", describe_exit(status));
         (!status.success()).then(|| ImplementationError::Crash(self.end_with(&what)))
     }
-}
-
-/// A shell around the program reports a signal as 128 plus its number.
-fn is_fault(status: &ExitStatus) -> bool {
-    let signal = status.signal().or(status.code().map(|code| code - 128));
-    signal.is_some_and(|signal| FAULTS.contains(&signal))
 }

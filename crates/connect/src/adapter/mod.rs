@@ -16,16 +16,12 @@ use sneakpath_engine::{
     StepRequest,
 };
 use sneakpath_model::Call;
-use sneakpath_process::build_cache::BuildCache;
-use sneakpath_process::channel::{Channel, ChannelError};
-use sneakpath_process::invocation::{Environment, Invocation};
-use sneakpath_process::quote::excerpt;
+use sneakpath_process::{BuildCache, Channel, ChannelError, Environment, Invocation, excerpt};
 
 use self::hangs::Hangs;
 use self::protocol::{Offers, Rejection};
 use self::request::{Request, describe, kind_of};
-use crate::driver::binding;
-use crate::driver::binding::Binding;
+use crate::driver::{Binding, bind};
 use crate::{Interface, Settings, real_time};
 
 /// All that it takes to start a child, as often as needed.
@@ -114,16 +110,15 @@ impl Adapter {
         let recipe = self.recipe.clone();
         let channel =
             Channel::open(recipe.invocation.command().envs(self.environment.iter().cloned()));
-        self.channel =
-            Some(channel.map_err(|error| {
-                ImplementationError::Harness(recipe.invocation.explain(&error))
-            })?);
+        self.channel = Some(channel.map_err(|error| {
+            ImplementationError::Harness(recipe.invocation.explain(&error).to_string())
+        })?);
         let greeting = self.ask(Request::Hello, protocol::read_greeting);
         let greeting = greeting.map_err(|failure| self.give_up(Request::Hello, failure))?;
         if recipe.lists_members {
+            let binding = bind(&greeting.class, &recipe.interface, &recipe.settings.methods);
             let binding =
-                binding::bind(&greeting.class, &recipe.interface, &recipe.settings.methods);
-            let binding = binding.map_err(ImplementationError::Harness)?;
+                binding.map_err(|error| ImplementationError::Harness(error.to_string()))?;
             let request = Request::Bind(&binding);
             self.ask(request, protocol::read_reset)
                 .map_err(|failure| self.give_up(request, failure))?;

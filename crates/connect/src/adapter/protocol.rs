@@ -3,10 +3,10 @@
 use serde_json::{Map, Value as Json, json};
 use sneakpath_engine::{Batch, BatchCall, Reply};
 use sneakpath_model::Call;
-use sneakpath_process::quote::excerpt;
+use sneakpath_process::excerpt;
 
 use super::reply::{Answer, message, plain_text, texts};
-use crate::driver::binding::{Binding, Class};
+use crate::driver::{Binding, Class};
 
 const VERSION: u8 = 1;
 

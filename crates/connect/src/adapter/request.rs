@@ -5,13 +5,11 @@ use std::time::Duration;
 
 use sneakpath_engine::{Batch, ImplementationError};
 use sneakpath_model::Call;
-use sneakpath_process::channel::{ChannelError, MAX_LINE_BYTES};
-use sneakpath_process::exit::describe_exit;
-use sneakpath_process::quote::excerpt;
+use sneakpath_process::{ChannelError, MAX_LINE_BYTES, describe_exit, excerpt};
 
 use super::protocol::Offers;
 use super::{Recipe, protocol};
-use crate::driver::binding::Binding;
+use crate::driver::Binding;
 
 #[derive(Clone, Copy)]
 pub(super) enum Request<'a> {

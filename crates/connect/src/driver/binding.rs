@@ -6,17 +6,19 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use sneakpath_model::counted;
 use sneakpath_model::diagnostic::closest;
+use sneakpath_process::BuildError;
 
 use super::interface::{InputSignature, Interface, Shape};
-pub use super::member::letters;
-use super::member::{Kind, Member, Role};
+use super::member::{Kind, Member, Role, letters};
 
+/// The methods that let time pass, the preferred first.
 pub const TIME_METHODS: [&str; 3] = ["wait", "advance", "tick"];
 const GETTER_PREFIXES: [&str; 3] = ["", "get", "is"];
 
+/// The members that a driver calls for a model's inputs, observers and states.
 #[derive(Clone, Debug, Serialize)]
 pub struct Binding {
-    /// As the language writes it. For C, the prefix.
+    /// As the language writes it, or the prefix of functions that stand for a class.
     pub class: String,
     pub inputs: Vec<BoundInput>,
     pub wait: Option<Member>,
@@ -30,6 +32,7 @@ pub struct Binding {
     pub makers: Vec<Member>,
 }
 
+/// An input of the model, and the member that it calls.
 #[derive(Clone, Debug, Serialize)]
 pub struct BoundInput {
     #[serde(flatten)]
@@ -51,12 +54,29 @@ pub struct Class {
     pub has_clock: bool,
 }
 
-/// Reports all problems at once. `mapped` is the `[methods]` table.
+/// All the ways in which a class lacks what the model needs.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "`{class}` does not fit the model:\n  {}\nwhere names differ, map them under [methods] in sneakpath.toml",
+    problems.join("\n  ")
+)]
+pub struct BindError {
+    pub class: String,
+    pub problems: Vec<String>,
+}
+
+impl From<BindError> for BuildError {
+    fn from(error: BindError) -> Self {
+        Self::Unfit(error.to_string())
+    }
+}
+
+/// Finds a member for each name of the model. `mapped` is the `[methods]` table.
 pub fn bind(
     class: &Class,
     interface: &Interface,
     mapped: &IndexMap<String, String>,
-) -> Result<Binding, String> {
+) -> Result<Binding, BindError> {
     let mut spellings = HashMap::<_, Vec<_>>::new();
     for member in &class.members {
         spellings.entry(letters(&member.name)).or_default().push(member);
@@ -80,11 +100,7 @@ pub fn bind(
         let class = class.name.clone();
         return Ok(Binding { class, inputs, wait, observers, state, checks, makers });
     }
-    Err(format!(
-        "`{}` does not fit the model:\n  {}\nwhere names differ, map them under [methods] in sneakpath.toml",
-        class.name,
-        binder.problems.join("\n  ")
-    ))
+    Err(BindError { class: class.name.clone(), problems: binder.problems })
 }
 
 struct Binder<'a> {

@@ -7,6 +7,7 @@ use sneakpath_model::{Model, Type};
 
 use super::member::Kind;
 
+/// The inputs and observers of a model, without its behaviour.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Interface {
     pub inputs: Vec<InputSignature>,
@@ -16,6 +17,7 @@ pub struct Interface {
     pub has_time: bool,
 }
 
+/// What an input takes and returns.
 #[derive(Clone, Debug, Serialize)]
 pub struct InputSignature {
     pub name: String,
@@ -36,10 +38,12 @@ pub struct Shape {
 }
 
 impl Interface {
+    /// With the model's default oracle.
     pub fn of(model: &Model) -> Self {
         Self::for_oracle(model, None)
     }
 
+    /// The oracle decides whether states are observed.
     pub fn for_oracle(model: &Model, oracle: Option<Oracle>) -> Self {
         let inputs = model.inputs.iter().map(|input| InputSignature {
             name: input.name.clone(),
@@ -60,6 +64,7 @@ impl Interface {
 }
 
 impl Shape {
+    /// That of a model's type.
     pub fn of(ty: &Type) -> Self {
         let plain = |kind| Self { kind, element: kind, ..Self::default() };
         match ty {

@@ -24,6 +24,7 @@ pub enum Kind {
     Other,
 }
 
+/// How a member is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
@@ -37,6 +38,7 @@ pub enum Role {
     Factory,
 }
 
+/// One that a member declares.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Parameter {
@@ -48,6 +50,7 @@ pub struct Parameter {
     pub is_optional: bool,
 }
 
+/// A method, field or constructor. Each overload is one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Member {
@@ -70,6 +73,7 @@ pub struct Member {
 }
 
 impl Member {
+    /// Whether calling it replaces the object under test.
     pub fn constructs(&self) -> bool {
         matches!(self.role, Role::Constructor | Role::Factory)
     }

@@ -5,25 +5,25 @@
 //! names. A driver that finds members by reflection answers with a [`Class`], and is then sent
 //! `{"op":"bind", ...}` with the fields of a [`Binding`]. A driver that is generated and compiled
 //! is bound beforehand. A value that fits no type of a model is sent as `{"foreign":"what it is"}`.
-//!
-//! [`Class`]: binding::Class
 
-pub mod binding;
-pub mod interface;
-pub mod member;
+mod binding;
+mod interface;
+mod member;
 
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
-use sneakpath_process::build_cache::BuildCache;
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{BuildCache, BuildError, Invocation};
 
-use crate::{Binding, Code, Interface, Settings};
+pub use self::binding::{BindError, Binding, BoundInput, Class, TIME_METHODS, bind};
+pub use self::interface::{InputSignature, Interface, Shape};
+pub use self::member::{Kind, Member, Parameter, Role, letters};
+use crate::{Code, Settings};
 
 /// How the code of one language is built and started.
 pub trait Driver: Debug + Sync {
-    /// The error holds all that a compiler said.
-    fn build(&self, job: &Job<'_>) -> Result<Built, String>;
+    /// Prepares the driver for the code, which it may compile.
+    fn build(&self, job: &Job<'_>) -> Result<Built, BuildError>;
 
     /// What the names of the code's functions start with, where a prefix stands for a class.
     fn prefix(&self, _code: &Code) -> Option<String> {

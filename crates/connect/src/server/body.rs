@@ -6,7 +6,7 @@ use brotli_decompressor::Decompressor;
 use encoding_rs::{Encoding, UTF_8};
 use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 use mime::Mime;
-use sneakpath_process::quote::excerpt;
+use sneakpath_process::excerpt;
 
 use super::MAX_REPLY_BYTES;
 use super::session::WireError;

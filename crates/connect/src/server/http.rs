@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Value as Json, json};
 use serde_spanned::Spanned;
 use sneakpath_model::Value;
-use sneakpath_process::quote::excerpt;
+use sneakpath_process::excerpt;
 
 use super::cookies::Clock;
 use super::dialogue::{self, Dialogue, Inputs, WAIT};

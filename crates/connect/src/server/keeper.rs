@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sneakpath_engine::ImplementationError;
-use sneakpath_process::invocation::Environment;
+use sneakpath_process::Environment;
 
 use super::Server;
 use super::process::{DYING, Process};

@@ -2,9 +2,8 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 
-use sneakpath_process::quote::Tail;
+use sneakpath_process::{Tail, os};
 use tempfile::NamedTempFile;
 
 const BYTES_QUOTED: u64 = 16 * 1024;
@@ -16,6 +15,10 @@ impl Log {
     pub fn new() -> io::Result<Self> {
         // Only a writer that appends follows when the file is cut.
         tempfile::Builder::new().append(true).tempfile().map(NamedTempFile::into_file).map(Self)
+    }
+
+    pub fn file(&self) -> &File {
+        &self.0
     }
 
     pub fn writer(&self) -> io::Result<File> {
@@ -35,7 +38,7 @@ impl Log {
         let length = self.length();
         let mut bytes = vec![0; length.min(BYTES_QUOTED) as usize];
         let mut tail = Tail::default();
-        if self.0.read_exact_at(&mut bytes, length.saturating_sub(BYTES_QUOTED)).is_ok() {
+        if os::read_at(&self.0, &mut bytes, length.saturating_sub(BYTES_QUOTED)).is_ok() {
             tail.push(&bytes);
         }
         tail.appended_to(message)

@@ -7,7 +7,6 @@ mod dialogue;
 pub(crate) mod http;
 mod keeper;
 mod lines;
-mod listening;
 mod log;
 mod port;
 pub(crate) mod process;
@@ -26,7 +25,7 @@ pub(crate) use keeper::has_mutants;
 use session::{Client, Session};
 use sneakpath_engine::{Implementation, ImplementationError};
 use sneakpath_model::Model;
-use sneakpath_process::invocation::Environment;
+use sneakpath_process::Environment;
 pub use written::ConfigError;
 
 use crate::{Address, Interface, Scheme, Settings, Target};

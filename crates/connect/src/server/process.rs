@@ -9,13 +9,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
-use sneakpath_process::command_line::Words;
-use sneakpath_process::group::Group;
-use sneakpath_process::invocation::{Environment, Invocation};
+use sneakpath_process::{Environment, Group, Invocation, Words};
 use tempfile::TempDir;
 
 use super::Server;
-use super::listening::group_listens;
 use super::log::Log;
 use super::port::FreePort;
 use crate::Address;
@@ -241,7 +238,7 @@ impl Process {
         }
         !self.is_at_address
             && (self.exit_within(Duration::ZERO).is_some_and(|status| status.success())
-                || self.group.as_ref().is_some_and(|group| group_listens(group.leader.id())))
+                || self.group.as_ref().is_some_and(Group::listens))
     }
 
     fn launch(&mut self) -> Result<(), String> {
@@ -320,16 +317,17 @@ impl Process {
             Invocation::of_words(&self.working_folder, &words)?.envs(&self.variables());
         let spawn = || {
             let (stdout, stderr) = (self.log.writer()?, self.log.writer()?);
-            Group::spawn(
+            Group::spawn_writing_to(
                 invocation
                     .command()
                     .envs(self.environment.iter().cloned())
                     .stdin(Stdio::null())
                     .stdout(stdout)
                     .stderr(stderr),
+                &[self.log.file()],
             )
         };
-        spawn().map_err(|error| invocation.explain(&error))
+        spawn().map_err(|error| invocation.explain(&error).to_string())
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use serde_spanned::Spanned;
 use sneakpath_engine::Reply;
 use sneakpath_model::Value;
-use sneakpath_process::quote::excerpt;
+use sneakpath_process::excerpt;
 
 use super::template::{Template, Values};
 use super::written::{OrText, Pattern};

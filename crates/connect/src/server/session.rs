@@ -8,7 +8,7 @@ use sneakpath_engine::{
     Clock, Implementation, ImplementationError, Properties, Reply, StepRequest,
 };
 use sneakpath_model::{Call, Value};
-use sneakpath_process::invocation::Environment;
+use sneakpath_process::Environment;
 
 use super::Server;
 use super::dialogue::{Dialogue, Request, WAIT};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_spanned::Spanned;
 use sneakpath_model::Value;
-use sneakpath_process::quote::excerpt;
+use sneakpath_process::excerpt;
 
 use super::dialogue::{self, Dialogue, Inputs};
 use super::lines::Lines;

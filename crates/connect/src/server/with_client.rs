@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use sneakpath_engine::{
     Check, Clock, Expected, Implementation, ImplementationError, Properties, Reply, StepRequest,
 };
-use sneakpath_process::invocation::{Environment, Invocation};
+use sneakpath_process::{Environment, Invocation};
 
 use super::Server;
 use super::keeper::{Keeper, has_mutants};
@@ -59,8 +59,8 @@ impl ClientAndServer {
         match &self.arguments {
             ClientArguments::Command { folder, words } => {
                 let words: Vec<_> = words.iter().map(|word| server.fill(word)).collect();
-                recipe.invocation =
-                    Invocation::of_words(folder, &words).map_err(ImplementationError::Harness)?;
+                recipe.invocation = Invocation::of_words(folder, &words)
+                    .map_err(|error| ImplementationError::Harness(error.to_string()))?;
             }
             ClientArguments::Driver(driver) => {
                 let mut driver = driver.clone();

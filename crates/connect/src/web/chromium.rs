@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use sneakpath_process::group::Group;
-use sneakpath_process::invocation::on_path;
-use sneakpath_process::quote::Tail;
+use sneakpath_process::{Group, Tail, on_path, os};
 use tempfile::TempDir;
 
 use super::connection::Connection;
@@ -98,15 +96,17 @@ impl Chromium {
         let folder = profile.path();
         fs::create_dir(folder.join("Default"))?;
         fs::write(folder.join("Default/Preferences"), PREFERENCES)?;
-        let group = Group::spawn(
+        let log = File::create_new(folder.join("log"))?;
+        let group = Group::spawn_writing_to(
             Command::new(program)
-                .args(flags(rustix::process::geteuid().is_root()))
+                .args(flags(os::is_root()))
                 .arg(format!("--user-data-dir={}", folder.display()))
                 // Else its crash reports go to the user's home.
                 .env("CHROME_CONFIG_HOME", folder)
                 .stdin(Stdio::null())
                 .stdout(Stdio::null())
-                .stderr(File::create(folder.join("log"))?),
+                .stderr(log.try_clone()?),
+            &[&log],
         )?;
         Ok(Self { group, profile })
     }

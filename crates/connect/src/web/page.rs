@@ -9,7 +9,7 @@ use headless_chrome::protocol::cdp::{Network, Page as Document, Storage};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sneakpath_engine::ImplementationError;
-use sneakpath_process::invocation::Environment;
+use sneakpath_process::Environment;
 
 use super::busy::Busy;
 use super::chromium::Chromium;

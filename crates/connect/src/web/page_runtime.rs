@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use sneakpath_engine::ImplementationError;
-use sneakpath_process::invocation::Environment;
+use sneakpath_process::Environment;
 
 use super::Page;
 use crate::mutant_switch;

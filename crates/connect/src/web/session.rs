@@ -8,13 +8,13 @@ use sneakpath_engine::{
     Check, Expected, Implementation, ImplementationError, Properties, Reply, StepCost, StepRequest,
 };
 use sneakpath_model::{Call, Value};
-use sneakpath_process::invocation::Environment;
+use sneakpath_process::Environment;
 
 use super::page_runtime::Courier;
 use super::pattern::unpaired;
 use super::table::Reading;
 use super::{Page, Pattern};
-use crate::driver::member::Kind;
+use crate::driver::Kind;
 use crate::{Interface, Settings, Shape, Target};
 
 pub(crate) struct Application {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use sneakpath_process::invocation::Environment;
+use sneakpath_process::Environment;
 
 use super::files::FileServer;
 use crate::server::Server;

@@ -56,7 +56,8 @@ impl Framework for Junit {
         let jars: Vec<_> =
             sources.class_path.iter().filter(|entry| entry.is_file()).cloned().collect();
         let runner = tools.compile_own("junit-runner", &texts, &jars)?;
-        let compiled = tools.compile(&sources).map_err(|why| {
+        let compiled = tools.compile(&sources).map_err(|error| {
+            let why = error.to_string();
             let lacks_sources =
                 why.contains("cannot find symbol") || why.contains("does not exist");
             let hint =

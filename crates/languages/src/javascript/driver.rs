@@ -5,11 +5,9 @@ use std::path::Path;
 use serde::Deserialize;
 use sneakpath_connect::driver::{Built, Driver, Job};
 use sneakpath_connect::settings;
-use sneakpath_process::build_cache::BuildCache;
-use sneakpath_process::command_line::Words;
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{BuildCache, BuildError, Invocation, Words};
 
-use crate::generated::write_files;
+use crate::launch::{unpack, with_protocol_moved};
 
 const FILES: &[(&str, &str)] = &embedded!(
     "embedded/driver",
@@ -36,9 +34,6 @@ const FILES: &[(&str, &str)] = &embedded!(
 
 const OLDEST_NODE: u32 = 20;
 
-/// Node cannot duplicate a descriptor, so a shell moves the protocol to 3 and 4.
-const REDIRECT: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#;
-
 /// The driver loads the user's ES modules itself, so that it can run them again.
 const FLAGS: [&str; 3] =
     ["--experimental-vm-modules", "--experimental-import-meta-resolve", "--no-warnings"];
@@ -57,7 +52,7 @@ impl settings::Options for Options {}
 pub(super) struct JavaScriptDriver;
 
 impl Driver for JavaScriptDriver {
-    fn build(&self, job: &Job<'_>) -> Result<Built, String> {
+    fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
         let invocation =
             script("server.mjs", job.folder, &job.settings.languages.get::<Options>(), job.builds)?;
         Ok(Built { invocation: invocation.arg(&job.file), binding: None })
@@ -70,18 +65,16 @@ pub(crate) fn script(
     folder: &Path,
     options: &Options,
     builds: &BuildCache,
-) -> Result<Invocation, String> {
+) -> Result<Invocation, BuildError> {
     let node = options.interpreter.as_deref().unwrap_or("node");
     let version = builds.run(&Invocation::new(folder, node).arg("--version"))?;
     let major = version.trim_start_matches('v').split('.').next().unwrap_or_default();
     if major.parse().is_ok_and(|major: u32| major < OLDEST_NODE) {
-        return Err(format!("`{node}` is {}, and Node {OLDEST_NODE} is needed", version.trim()));
+        return Err(BuildError::NoTool(format!(
+            "`{node}` is {}, and Node {OLDEST_NODE} is needed",
+            version.trim()
+        )));
     }
-    let key: Vec<_> = FILES.iter().map(|(_, text)| text.as_bytes()).collect();
-    let driver = builds.cached("node", &key, |folder| write_files(folder, FILES))?;
-    Ok(Invocation::new(folder, "/bin/sh")
-        .args(["-c", REDIRECT, "sh", node])
-        .args(FLAGS)
-        .args(&options.flags.0)
-        .arg(std::path::absolute(&driver).unwrap_or(driver).join(name)))
+    let driver = unpack(builds, "node", FILES)?;
+    Ok(with_protocol_moved(folder, node).args(FLAGS).args(&options.flags.0).arg(driver.join(name)))
 }

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use sneakpath_connect::driver::{Built, Driver, Job};
 use sneakpath_connect::settings;
-use sneakpath_process::build_cache::BuildCache;
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{BuildCache, BuildError, Invocation};
 
-use crate::generated::write_files;
+use crate::launch::unpack;
 
 const FILES: &[(&str, &str)] = &embedded!(
     "embedded/driver",
@@ -43,13 +42,13 @@ pub struct Options {
 impl settings::Options for Options {}
 
 impl Options {
-    pub(crate) fn paths(&self, folder: &Path) -> Result<Vec<PathBuf>, String> {
+    pub(crate) fn paths(&self, folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
         let paths: Vec<_> = self.paths.iter().map(|path| folder.join(path)).collect();
         match paths.iter().find(|path| !path.exists()) {
-            Some(missing) => Err(format!(
+            Some(missing) => Err(BuildError::Settings(format!(
                 "`paths` under [python] names {}, which does not exist",
                 missing.display()
-            )),
+            ))),
             None => Ok(paths),
         }
     }
@@ -60,9 +59,8 @@ impl Options {
         module: &str,
         folder: &Path,
         builds: &BuildCache,
-    ) -> Result<Invocation, String> {
-        let key: Vec<_> = FILES.iter().map(|(_, text)| text.as_bytes()).collect();
-        let driver = builds.cached("python", &key, |folder| write_files(folder, FILES))?;
+    ) -> Result<Invocation, BuildError> {
+        let driver = unpack(builds, "python", FILES)?;
         // The working folder leaves the search path, so that the user's files cannot shadow its imports.
         let bootstrap = format!(
             "import sys; sys.path[:] = [*filter(None, sys.path), sys.argv.pop(1)]; \
@@ -72,7 +70,7 @@ impl Options {
         let seed = std::env::var_os("PYTHONHASHSEED").unwrap_or_else(|| "0".into());
         Ok(Invocation::new(folder, self.interpreter.as_deref().unwrap_or("python3".as_ref()))
             .args(["-u", "-c", &bootstrap])
-            .arg(std::path::absolute(&driver).unwrap_or(driver))
+            .arg(driver)
             .env("PYTHONDONTWRITEBYTECODE", "1")
             .env("PYTHONHASHSEED", seed))
     }
@@ -82,7 +80,7 @@ impl Options {
 pub(super) struct PythonDriver;
 
 impl Driver for PythonDriver {
-    fn build(&self, job: &Job<'_>) -> Result<Built, String> {
+    fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
         let options = &job.settings.languages.get::<Options>();
         let paths = options.paths(job.folder)?;
         let invocation =

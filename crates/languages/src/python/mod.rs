@@ -32,9 +32,10 @@ pub(crate) static PYTHON: Language = Language {
     frameworks: &[&pytest::Pytest],
 };
 
+/// The further folders that the settings have Python import from.
 pub fn import_paths(
     settings: &sneakpath_connect::Settings,
     folder: &std::path::Path,
-) -> Result<Vec<std::path::PathBuf>, String> {
+) -> Result<Vec<std::path::PathBuf>, sneakpath_process::BuildError> {
     settings.languages.get::<driver::Options>().paths(folder)
 }

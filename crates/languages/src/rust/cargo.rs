@@ -12,11 +12,10 @@ use sneakpath_engine::Cause;
 use sneakpath_mutate::Framework;
 use sneakpath_mutate::harness::{Host, Verdict};
 use sneakpath_mutate::own_tests::{Job, Suite, process};
-use sneakpath_process::capture::Ending;
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{Ending, Invocation};
 
-use super::driver::Options;
 use super::driver::woven::Turn;
+use super::driver::{Options, cargo_in};
 use super::{MANIFEST, RUST};
 
 #[derive(Debug)]
@@ -126,7 +125,7 @@ fn build_crate(manifest: &Path, job: &Job<'_>) -> Result<Programs, String> {
         (&job.settings.languages.get::<Options>(), Turn::take(job.builds, job.root)?);
     let folder = manifest.parent().unwrap_or(job.root);
     // Tests know a crate's binaries by their paths in the target folder, so that is not shared.
-    let cargo = Invocation::new(folder, std::env::var_os("CARGO").unwrap_or("cargo".into()))
+    let cargo = cargo_in(folder)
         .env("CARGO_BUILD_BUILD_DIR", &turn.folder)
         .env("CARGO_PROFILE_TEST_DEBUG", "false")
         .args(["test", "--no-run", "--tests", "--quiet"])
@@ -134,8 +133,7 @@ fn build_crate(manifest: &Path, job: &Job<'_>) -> Result<Programs, String> {
         .args([Path::new("--target-dir"), &job.builds.scratch().join("target")])
         .args(options.features.0.iter().map(|name| format!("--features={name}")))
         .args((options.default_features == Some(false)).then_some("--no-default-features"))
-        .args(options.release.then_some("--release"))
-        .args(&options.flags.0);
+        .args(options.cargo_flags());
     let ending = process::run(&turn.prepare(cargo), None, job.settings.build_deadline)?;
     if !ending.status.is_some_and(|status| status.success()) {
         let ending = Ending { stdout: String::new(), ..ending };

@@ -7,7 +7,7 @@ use std::{env, fs, thread};
 use rustix::process::{Pid, Signal, kill_process};
 use sneakpath_connect::{Interface, Settings};
 use sneakpath_engine::StepRequest;
-use sneakpath_process::signals::end_children_on_signal;
+use sneakpath_process::end_children_on_signal;
 
 use crate::project::{Project, READY, after_reset, call, command, launch};
 

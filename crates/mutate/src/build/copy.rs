@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-use sneakpath_process::invocation::Environment;
+use sneakpath_process::{Environment, os};
 use tempfile::TempDir;
 
 use super::foreign::{Foreign, ForeignFolders};
@@ -31,7 +31,7 @@ impl ProjectCopy {
             for name in &foreign.inherited {
                 let mut above = original.ancestors().skip(1).map(|above| above.join(name));
                 if let Some(packages) = above.find(|path| path.is_dir()) {
-                    std::os::unix::fs::symlink(packages, outer.path().join(name))?;
+                    os::symlink(packages, outer.path().join(name))?;
                 }
             }
             let copy = Self {
@@ -54,14 +54,14 @@ impl ProjectCopy {
                 let (path, kind) = (entry.path(), entry.file_type()?);
                 let foreign = foreign.kind_of(&path);
                 if foreign == Some(Foreign::Installed) {
-                    std::os::unix::fs::symlink(&path, self.path_of(&path))?;
+                    os::symlink(&path, self.path_of(&path))?;
                 } else if foreign.is_some() || self.root.starts_with(&path) {
                     continue;
                 } else if kind.is_dir() {
                     folders.push(path);
                 } else if kind.is_symlink() {
                     if let Ok(target) = path.canonicalize() {
-                        std::os::unix::fs::symlink(self.path_of(&target), self.path_of(&path))?;
+                        os::symlink(self.path_of(&target), self.path_of(&path))?;
                     }
                 } else if kind.is_file() {
                     let mut copy = || {

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use row::Trial;
 use sneakpath_connect::mutant_switch::Tracing;
 use sneakpath_engine::Cell;
-use sneakpath_process::quote::abridged;
+use sneakpath_process::abridged;
 
 use self::baseline::Baseline;
 use self::error::LabError;

@@ -21,19 +21,10 @@ pub(crate) struct Worker<'a, H: Harness> {
 /// How a test ended, and what the runtime saw of it, if that is known.
 pub(crate) type Run = (Verdict, Option<Trace>);
 
-/// Has this thread's children load at the same addresses each time. Else a mutant that reads past
-/// an array would be killed on one run, and survive on the next. A container may forbid it.
-fn fix_addresses() {
-    #[cfg(target_os = "linux")]
-    {
-        use nix::sys::personality::{self, Persona};
-        let _ = personality::get().and_then(|it| personality::set(it | Persona::ADDR_NO_RANDOMIZE));
-    }
-}
-
 impl<'a, H: Harness> Worker<'a, H> {
     pub fn new(harness: &'a H, built: &'a H::Built) -> Result<Self, String> {
-        fix_addresses();
+        // Else a mutant that reads past an array would be killed on one run, and survive on the next.
+        sneakpath_process::os::fix_addresses();
         let control = Control::new().map_err(cannot_talk)?;
         Ok(Self { harness, built, host: None, control, load: Trace::default(), is_warm: false })
     }

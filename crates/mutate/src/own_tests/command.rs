@@ -3,7 +3,6 @@
 use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -11,10 +10,7 @@ use std::time::Duration;
 use indexmap::{IndexMap, IndexSet};
 use sneakpath_connect::mutant_switch::{Control, ORDERS, Orders, TRACE, cannot_talk};
 use sneakpath_engine::Cause;
-use sneakpath_process::capture::Ending;
-use sneakpath_process::command_line::Words;
-use sneakpath_process::invocation::{Environment, Invocation};
-use sneakpath_process::quote::abridged;
+use sneakpath_process::{Ending, Environment, Invocation, Words, abridged, os};
 
 use super::process::{self, Cold};
 use super::reports::{self, Results};
@@ -78,8 +74,7 @@ struct Each {
 impl Suite for Each {
     fn list(&self) -> Result<Vec<String>, String> {
         let file = self.list.folder.join(self.list.words.join(" "));
-        let is_program = |file: &fs::Metadata| file.permissions().mode() & 0o111 != 0;
-        let text = if file.metadata().is_ok_and(|file| file.is_file() && !is_program(&file)) {
+        let text = if file.is_file() && !os::is_executable(&file) {
             fs::read_to_string(&file)
                 .map_err(|error| format!("cannot read `test_list`: {error}"))?
         } else {

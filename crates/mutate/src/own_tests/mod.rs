@@ -22,8 +22,7 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use sneakpath_connect::Settings;
-use sneakpath_process::build_cache::BuildCache;
-use sneakpath_process::invocation::{Environment, Invocation};
+use sneakpath_process::{BuildCache, Environment, Invocation};
 
 use super::harness::{Harness, Host};
 use crate::build::copy::ProjectCopy;

@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use sneakpath_connect::mutant_switch;
 use sneakpath_engine::Cause;
-use sneakpath_process::capture::{Ending, capture};
-use sneakpath_process::invocation::Invocation;
-use sneakpath_process::quote::abridged;
+use sneakpath_process::{Ending, Invocation, abridged, capture};
 
 use crate::harness::{Host, Verdict};
 
@@ -20,7 +18,7 @@ pub fn run(
 ) -> Result<Ending, String> {
     let mut command = invocation.command();
     command.envs(control.map(|folder| (mutant_switch::VARIABLE, folder)));
-    capture(&mut command, patience).map_err(|error| invocation.explain(&error))
+    capture(&mut command, patience).map_err(|error| invocation.explain(&error).to_string())
 }
 
 /// A process passes by exiting with 0.

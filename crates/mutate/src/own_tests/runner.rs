@@ -8,8 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 use sneakpath_connect::mutant_switch;
 use sneakpath_engine::Cause;
-use sneakpath_process::channel::{Channel, ChannelError};
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{Channel, ChannelError, Invocation};
 
 use super::{Job, Suite};
 use crate::harness::{Host, Verdict};

@@ -13,11 +13,13 @@ const DEADLINE: Duration = Duration::from_secs(180);
 /// A user's own defaults would hide jobs, ask questions, or wait for the jobs' end.
 const UNWANTED_VARIABLES: [&str; 3] = ["SQUEUE_", "SCANCEL_", "SBATCH_WAIT"];
 
+/// Why one of Slurm's commands gave no answer.
 #[derive(Debug, thiserror::Error)]
 pub enum SlurmError {
     /// The command did not start, or did not end.
     #[error("{0}")]
     Unavailable(String),
+    /// The command failed, or would not do what is needed.
     #[error("{0}")]
     Refused(String),
 }

@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use client::call;
 pub use client::{SlurmError, check_commands};
-pub use submission::{SCRIPT, Submission, option, own_task, ranges};
+pub use submission::{OptionError, SCRIPT, Submission, option, own_task, ranges};
 
 /// This user's jobs of one name.
 #[derive(Clone)]
@@ -19,6 +19,7 @@ pub struct Jobs {
     name: String,
 }
 
+/// Where a task that has not ended stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TaskState {
     /// With Slurm's reason, if it has one.
@@ -58,13 +59,13 @@ impl Jobs {
         Self { name }
     }
 
-    /// It needs [`crate::signals::end_children_on_signal`].
+    /// Has a signal cancel them. It needs [`crate::end_children_on_signal`].
     pub fn watch(&self, farewell: Farewell) -> Watch {
         *watched() = Some((self.clone(), farewell));
         Watch(())
     }
 
-    /// Gives the array's id.
+    /// Submits an array of these tasks, and gives the array's id.
     pub fn submit(&self, what: &Submission<'_>, tasks: &[usize]) -> Result<String, SlurmError> {
         // A signal waits for the answer, or it would miss these jobs.
         let _watched = watched();
@@ -79,12 +80,13 @@ impl Jobs {
         Ok(call("squeue", args)?.lines().filter_map(task_in).collect())
     }
 
+    /// Cancels them all, whether they wait or run.
     pub fn cancel(&self) -> Result<(), SlurmError> {
         call("scancel", self.filters()).map(drop)
     }
 
     fn filters(&self) -> [String; 2] {
-        [format!("--name={}", self.name), format!("--user={}", rustix::process::getuid().as_raw())]
+        [format!("--name={}", self.name), format!("--user={}", crate::os::user_id())]
     }
 }
 

@@ -16,7 +16,7 @@ const RESERVED: &str =
     "array chdir cluster clusters error job-name open-mode output quiet test-only wait wrap";
 const LOG_END_BYTES: u64 = 16 * 1024;
 
-/// All paths are absolute, and the same on every node.
+/// What each task of an array runs. All paths are absolute, and the same on every node.
 pub struct Submission<'a> {
     pub options: &'a [String],
     pub script: &'a Path,
@@ -25,13 +25,22 @@ pub struct Submission<'a> {
     pub command: Vec<OsString>,
 }
 
+/// Why an option cannot be passed to `sbatch`.
+#[derive(Debug, thiserror::Error)]
+pub enum OptionError {
+    #[error("write one long option of sbatch, as in --account=lab")]
+    NotOneLongOption,
+    #[error("with --{0}, Sneakpath could not follow its jobs")]
+    Reserved(String),
+}
+
 /// Checks an option of the user's for `sbatch`.
-pub fn option(text: &str) -> Result<String, String> {
+pub fn option(text: &str) -> Result<String, OptionError> {
     let name = text.strip_prefix("--").and_then(|rest| rest.split('=').next());
     match name.filter(|name| !name.is_empty() && !name.contains(char::is_whitespace)) {
-        None => Err("write one long option of sbatch, as in --account=lab".to_owned()),
+        None => Err(OptionError::NotOneLongOption),
         Some(name) if RESERVED.split(' ').any(|it| it == name) => {
-            Err(format!("with --{name}, Sneakpath could not follow its jobs"))
+            Err(OptionError::Reserved(name.to_owned()))
         }
         Some(_) => Ok(text.to_owned()),
     }

@@ -207,7 +207,8 @@ impl Export {
         let binding = binding.ok_or_else(|| unlisted(&file))?;
         let import_paths = match self.implementation.subject(project)? {
             subject::Subject::Program { folder, .. } if language == Language::Python => {
-                sneakpath_languages::import_paths(&settings, &folder).map_err(Error::Input)?
+                sneakpath_languages::import_paths(&settings, &folder)
+                    .map_err(|error| Error::Input(error.to_string()))?
             }
             _ => Vec::new(),
         };

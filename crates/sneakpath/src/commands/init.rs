@@ -1,7 +1,5 @@
 //! `sneakpath init`
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
@@ -187,7 +185,7 @@ fn create(folder: &Path, planned: Files) -> Result<Vec<String>> {
     for (path, (_, bytes)) in paths.iter().zip(planned) {
         files::write(path, |file| file.write_all(&bytes))?;
         if bytes.starts_with(b"#!") {
-            fs::set_permissions(path, fs::Permissions::from_mode(0o755)).map_err(|error| {
+            sneakpath_process::os::make_executable(path).map_err(|error| {
                 Error::Input(format!("cannot write {}: {error}", path.display()))
             })?;
         }

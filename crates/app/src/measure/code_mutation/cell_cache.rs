@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -11,6 +10,7 @@ use sneakpath_connect::Settings;
 use sneakpath_engine::{Cell, Progress};
 use sneakpath_model::Model;
 use sneakpath_mutate::{Baseline, Fingerprint, Harness, Lab, ModelTests, MutantResult};
+use sneakpath_process::os::file_id;
 
 use super::Mutation;
 use crate::error::{Error, Result};
@@ -53,15 +53,14 @@ impl<'a> CellCache<'a> {
         mutation: &Mutation,
         unread: &[PathBuf],
     ) -> Result<Self> {
-        let identity = |path: &Path| path.metadata().ok().map(|it| (it.dev(), it.ino()));
         let streams = ["/dev/stdout", "/dev/stderr"].map(PathBuf::from);
         let unread =
             unread.iter().chain(&mutation.marks.path).chain(&streams).chain(shards.places());
-        let unread: Vec<_> = unread.filter_map(|path| identity(path)).collect();
+        let unread: Vec<_> = unread.filter_map(|path| file_id(path)).collect();
         let is_unread = |path: &Path| {
             shards::is_result_file(path)
                 || files::is_draft(path)
-                || identity(path).is_some_and(|it| unread.contains(&it))
+                || file_id(path).is_some_and(|it| unread.contains(&it))
         };
         let Fingerprint { contents: files, libraries } = if store.is_some() || shards.is_used() {
             mutation.mutants.fingerprint(&is_unread).map_err(Error::Input)?

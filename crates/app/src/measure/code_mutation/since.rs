@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use sneakpath_mutate::Mutants;
-use sneakpath_process::capture::{Ending, capture};
+use sneakpath_process::{Ending, capture};
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
-use sneakpath_connect::driver::member::Kind;
+use sneakpath_connect::driver::Kind;
 use sneakpath_mutate::syntax::{Grammar, Node, Source};
+use sneakpath_process::BuildError;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Base {
@@ -117,8 +118,9 @@ fn has_word(node: Node<'_>, word: &str) -> bool {
 }
 
 impl Declarations {
-    pub fn read(preprocessed: &str) -> Result<Self, String> {
-        let source = Source::parse(Grammar::C, without_system_headers(preprocessed))?;
+    pub fn read(preprocessed: &str) -> Result<Self, BuildError> {
+        let source = Source::parse(Grammar::C, without_system_headers(preprocessed))
+            .map_err(BuildError::unreadable)?;
         let mut found = Self::default();
         for item in source.root().children() {
             found.read_item(item);

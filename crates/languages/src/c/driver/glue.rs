@@ -1,8 +1,7 @@
 //! Writes the C that calls each bound function. `sneakpath_glue.h` declares what it uses.
 
-use sneakpath_connect::driver::binding::{Binding, letters};
-use sneakpath_connect::driver::interface::Shape;
-use sneakpath_connect::driver::member::{Kind, Member, Role};
+use sneakpath_connect::driver::{Binding, Kind, Member, Role, Shape, letters};
+use sneakpath_process::BuildError;
 
 use super::declarations::{Base, Type};
 use super::module::{Call, Module, Slot};
@@ -34,7 +33,7 @@ pub(super) fn write(
     reset: Option<&Member>,
     states: &[String],
     isolates: bool,
-) -> Result<String, String> {
+) -> Result<String, BuildError> {
     // The user's warning flags are not meant for this.
     let text = "#pragma GCC system_header\n#include \"sneakpath_glue.h\"\n".to_owned();
     let mut glue = Glue { module, binding, text, names_made: 0, temporaries: Vec::new() };
@@ -109,7 +108,7 @@ impl<'a> Glue<'a> {
         member: &Member,
         shapes: &[Shape],
         result: Use<'_>,
-    ) -> Result<String, String> {
+    ) -> Result<String, BuildError> {
         let call = &self.module.calls[position(member)];
         let values = (0..call.slots.len()).map(|at| format!("sneakpath_item(sneakpath_all, {at})"));
         let mut body = Vec::new();
@@ -141,7 +140,7 @@ impl<'a> Glue<'a> {
         values: Vec<String>,
         shapes: &[Shape],
         body: &mut Vec<String>,
-    ) -> Result<Vec<String>, String> {
+    ) -> Result<Vec<String>, BuildError> {
         let mut arguments = Vec::new();
         for (index, (slot, value)) in call.slots.iter().zip(values).enumerate() {
             let (name, shape) = (self.fresh_name(), shapes.get(index).cloned().unwrap_or_default());
@@ -169,7 +168,7 @@ impl<'a> Glue<'a> {
                     };
                     let maker = self.module.calls.iter().find(takes_array).ok_or_else(|| {
                         let function = &call.function.name;
-                        format!("`{function}` takes another object, but no function makes one from an array")
+                        BuildError::Unfit(format!("`{function}` takes another object, but no function makes one from an array"))
                     })?;
                     let items = self.arguments(maker, vec![value], &[shape], body)?;
                     let object = self.construct(maker, items, body);
@@ -221,7 +220,7 @@ impl<'a> Glue<'a> {
         arguments: Vec<String>,
         result: Use<'_>,
         body: &mut Vec<String>,
-    ) -> Result<(), String> {
+    ) -> Result<(), BuildError> {
         let (name, ty) = (self.fresh_name(), &call.function.result);
         let mut all = Vec::from_iter(call.takes_object.then(|| object.to_owned()));
         all.extend(arguments);
@@ -254,7 +253,9 @@ impl<'a> Glue<'a> {
             (None, _) if ty.is_void() || self.module.is_own(ty) => body.push(format!("{made};")),
             (None, _) if ty.kind() == Kind::Other => {
                 let (function, ty) = (&call.function.name, ty.name());
-                return Err(format!("`{function}` returns `{ty}`, which no model can compare"));
+                return Err(BuildError::Unfit(format!(
+                    "`{function}` returns `{ty}`, which no model can compare"
+                )));
             }
             (None, _) => body.push(self.giving(ty, &made, result)),
         }
@@ -262,12 +263,14 @@ impl<'a> Glue<'a> {
     }
 
     /// The observer through which a returned object is read.
-    fn contents(&self, returning: &Call<'_>) -> Result<&'a Call<'a>, String> {
+    fn contents(&self, returning: &Call<'_>) -> Result<&'a Call<'a>, BuildError> {
         let observers = self.binding.observers.iter();
         let mut calls = observers.map(|(_, _, member)| &self.module.calls[position(member)]);
         calls.find(|call| call.out.is_some() && call.takes_object).ok_or_else(|| {
             let function = &returning.function.name;
-            format!("`{function}` returns an object, but no observer lists what one holds")
+            BuildError::Unfit(format!(
+                "`{function}` returns an object, but no observer lists what one holds"
+            ))
         })
     }
 

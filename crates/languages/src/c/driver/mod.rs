@@ -8,27 +8,21 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use sneakpath_connect::driver::binding::bind;
-use sneakpath_connect::driver::{Built, Driver, Job};
+use sneakpath_connect::driver::{Built, Driver, Job, bind};
 use sneakpath_connect::{Code, settings};
-use sneakpath_process::command_line::Words;
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{BuildError, Invocation, Words};
 
 use self::declarations::Declarations;
 use self::module::Module;
-use crate::generated::{position, reset_member, write_files};
+use crate::generated::{nothing_to_test, position, reset_member};
+use crate::launch::write_files;
 
 const HEADER: (&str, &str) =
     ("sneakpath_glue.h", include_str!("../embedded/driver/sneakpath_glue.h"));
-const RUNTIME: [(&str, &str); 7] = [
-    HEADER,
-    ("runtime.h", include_str!("../embedded/driver/runtime.h")),
-    ("json.c", include_str!("../embedded/driver/json.c")),
-    ("values.c", include_str!("../embedded/driver/values.c")),
-    ("subject.c", include_str!("../embedded/driver/subject.c")),
-    ("mutants.c", include_str!("../embedded/driver/mutants.c")),
-    ("main.c", include_str!("../embedded/driver/main.c")),
-];
+const RUNTIME: &[(&str, &str)] = &embedded!(
+    "../embedded/driver",
+    ["sneakpath_glue.h", "runtime.h", "json.c", "values.c", "subject.c", "mutants.c", "main.c"]
+);
 
 /// The `[c]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -48,7 +42,7 @@ impl settings::Options for Options {}
 pub(super) struct CDriver;
 
 impl Driver for CDriver {
-    fn build(&self, job: &Job<'_>) -> Result<Built, String> {
+    fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
         let (options, scratch) = (&job.settings.languages.get::<Options>(), job.builds.scratch());
         let words = compiler_words(options);
         let compiler = Invocation::of_words(job.folder, &words)?;
@@ -58,7 +52,7 @@ impl Driver for CDriver {
         let declarations = read_declarations(job, &with_flags)?;
         let (module, binding) =
             Module::find(&declarations, job.code.name.as_deref(), &job.settings.methods)
-                .map_err(|reason| format!("{}: {reason}", job.code.file.display()))
+                .map_err(|why| nothing_to_test(job, why))
                 .and_then(|module| {
                     let binding = bind(&module.class, job.interface, &job.settings.methods)?;
                     Ok((module, binding))
@@ -78,7 +72,10 @@ impl Driver for CDriver {
         let calls = glue::write(&module, &binding, reset, states, isolates)?;
 
         let path = job.file.to_str().filter(|path| !path.contains(['"', '\n', '\r']));
-        let path = path.ok_or("C cannot include a file with a quote or a line end in its path")?;
+        let path = path.ok_or_else(|| {
+            let why = "C cannot include a file with a quote or a line end in its path";
+            BuildError::Settings(why.to_owned())
+        })?;
         let unit = format!("#include \"{path}\"\n#include \"sneakpath_calls.h\"\n");
         write_files(scratch, &[HEADER, ("sneakpath_calls.h", &calls), ("sneakpath.c", &unit)])?;
         let is_target = |source: &Path| {
@@ -114,13 +111,15 @@ fn compiler_words(options: &Options) -> Vec<String> {
 }
 
 /// The macro hides from the preprocessor all that mutation has woven in.
-fn read_declarations(job: &Job<'_>, compiler: &Invocation) -> Result<Declarations, String> {
+fn read_declarations(job: &Job<'_>, compiler: &Invocation) -> Result<Declarations, BuildError> {
     let output = job.builds.scratch().join("subject.i");
     job.builds.run(
         &compiler.clone().args(["-E", "-DSNEAKPATH_OUTLINE", "-o"]).args([&output, &job.file]),
     )?;
-    let text =
-        fs::read(&output).map_err(|error| format!("the preprocessor wrote nothing: {error}"))?;
+    let text = fs::read(&output).map_err(|source| BuildError::System {
+        problem: "the preprocessor wrote nothing".to_owned(),
+        source,
+    })?;
     Declarations::read(&String::from_utf8_lossy(&text))
 }
 
@@ -129,16 +128,15 @@ fn runtime_object(
     job: &Job<'_>,
     compiler: Invocation,
     words: &[String],
-) -> Result<PathBuf, String> {
+) -> Result<PathBuf, BuildError> {
     let options = job.settings.languages.get::<Options>();
     let machine = options.flags.0.iter().filter(|flag| flag.starts_with("-m"));
     let key = RUNTIME.iter().map(|(_, text)| text.as_bytes());
     let key = key.chain(words.iter().chain(machine.clone()).map(String::as_bytes));
     let folder = job.builds.cached("c", &Vec::from_iter(key), |folder| {
-        write_files(folder, &RUNTIME)?;
-        let folder = std::path::absolute(folder).map_err(|error| error.to_string())?;
+        write_files(folder, RUNTIME)?;
         let compiler = compiler.args(machine).args(["-std=c11", "-fPIC", "-c", "-o"]);
         job.builds.run(&compiler.args(["runtime.o", "main.c"].map(|it| folder.join(it)))).map(drop)
     })?;
-    std::path::absolute(folder.join("runtime.o")).map_err(|error| error.to_string())
+    Ok(folder.join("runtime.o"))
 }

@@ -2,8 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
-use sneakpath_connect::driver::binding::Class;
-use sneakpath_connect::driver::member::{Kind, Member, Parameter, Role};
+use sneakpath_connect::driver::{Class, Kind, Member, Parameter, Role};
 
 use super::declarations::{Base, Declarations, Function, Type};
 
@@ -32,6 +31,21 @@ pub(super) struct Call<'a> {
     pub out: Option<Type>,
 }
 
+/// Why the file has no one prefix to test.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum PrefixError {
+    #[error(
+        "there is no function `{prefix}_reset`, `{prefix}_new` or `{prefix}_init`{}",
+        likely.as_ref().map(|it| format!(" (is the prefix `{it}`?)")).unwrap_or_default()
+    )]
+    NoStart { prefix: String, likely: Option<String> },
+    #[error("no function is named like `prefix_reset`, `prefix_new` or `prefix_init`")]
+    NoCandidate,
+    #[error("there are several prefixes ({}): write FILE.c:prefix", .0.join(", "))]
+    Ambiguous(Vec<String>),
+}
+
+/// The functions of one prefix.
 pub(super) struct Module<'a> {
     /// The pointer that the functions take first, if the state is not static.
     pub object: Option<Type>,
@@ -50,7 +64,7 @@ impl<'a> Module<'a> {
         declarations: &'a Declarations,
         prefix: Option<&str>,
         mapped: &IndexMap<String, String>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, PrefixError> {
         let functions = &declarations.functions;
         let prefix = match prefix {
             Some(prefix) => prefix.trim_end_matches('_'),
@@ -62,12 +76,9 @@ impl<'a> Module<'a> {
         let start = starts.min_by_key(|it| {
             (first_object(it).is_some(), first_object(it).is_some() && it.name.ends_with("_reset"))
         });
-        let start = start.ok_or_else(|| {
-            let hint = only_prefix(functions).map(|it| format!(" (is the prefix `{it}`?)"));
-            let hint = hint.unwrap_or_default();
-            format!(
-                "there is no function `{prefix}_reset`, `{prefix}_new` or `{prefix}_init`{hint}"
-            )
+        let start = start.ok_or_else(|| PrefixError::NoStart {
+            prefix: prefix.to_owned(),
+            likely: only_prefix(functions).ok().map(str::to_owned),
         })?;
         let made = Some(&start.result).filter(|ty| is_object(ty));
         let object = made.or(first_object(start)).cloned();
@@ -199,17 +210,13 @@ fn first_object(function: &Function) -> Option<&Type> {
     function.parameters.first().filter(|ty| is_object(ty))
 }
 
-fn only_prefix(functions: &IndexMap<String, Function>) -> Result<&str, String> {
+fn only_prefix(functions: &IndexMap<String, Function>) -> Result<&str, PrefixError> {
     let with = |start: &str| -> Vec<&str> {
         functions.keys().filter_map(|name| name.strip_suffix(start)?.strip_suffix('_')).collect()
     };
     match STARTS.map(with).iter().find(|prefixes| !prefixes.is_empty()).map(Vec::as_slice) {
         Some([only]) => Ok(only),
-        Some(several) => {
-            Err(format!("there are several prefixes ({}): write FILE.c:prefix", several.join(", ")))
-        }
-        None => {
-            Err("no function is named like `prefix_reset`, `prefix_new` or `prefix_init`".into())
-        }
+        Some(several) => Err(PrefixError::Ambiguous(several.iter().map(|&it| it.into()).collect())),
+        None => Err(PrefixError::NoCandidate),
     }
 }

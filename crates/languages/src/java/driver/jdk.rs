@@ -3,17 +3,14 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{BuildError, Invocation};
 
 use super::sources::stamp;
+use crate::launch::with_protocol_moved;
 
 /// Runs are short, so a quick start matters more than peak speed.
 const QUICK_START: [&str; 4] =
     ["-Xshare:auto", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
-
-/// Java cannot move a descriptor, so a shell moves the protocol to 3 and 4. Then not even native
-/// code or the JVM's own warnings can disturb it.
-const MOVE_CHANNEL: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#;
 
 pub(super) struct Jdk {
     folder: PathBuf,
@@ -25,7 +22,7 @@ pub(super) struct Jdk {
 
 impl Jdk {
     /// That of `home`, else of `JAVA_HOME`, else the one on `PATH`.
-    pub fn find(folder: &Path, home: Option<&Path>) -> Result<Self, String> {
+    pub fn find(folder: &Path, home: Option<&Path>) -> Result<Self, BuildError> {
         let places: Vec<PathBuf> = match home {
             Some(home) => vec![home.join("bin")],
             None => (env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin")).into_iter())
@@ -33,11 +30,13 @@ impl Jdk {
                 .collect(),
         };
         let mut compilers = places.iter().map(|place| folder.join(place).join("javac"));
-        let javac = compilers.find(|javac| javac.is_file()).ok_or_else(|| match home {
-            Some(home) => format!("`javac` was not found in {}", home.join("bin").display()),
-            None => "the command `javac` was not found: install a JDK, version 11 or later, \
+        let javac = compilers.find(|javac| javac.is_file()).ok_or_else(|| {
+            BuildError::NoTool(match home {
+                Some(home) => format!("`javac` was not found in {}", home.join("bin").display()),
+                None => "the command `javac` was not found: install a JDK, version 11 or later, \
                      or name its folder as `home` under [java]"
-                .to_owned(),
+                    .to_owned(),
+            })
         })?;
         // The `java` on `PATH` may belong to an older JDK than its `javac`.
         let real = javac.canonicalize().unwrap_or_else(|_| javac.clone());
@@ -56,9 +55,7 @@ impl Jdk {
     pub fn java(&self, options: &[String]) -> Invocation {
         // The JVM refuses two collectors.
         let names_collector = options.iter().any(|flag| flag.ends_with("GC"));
-        in_utf8(Invocation::new(&self.folder, "/bin/sh"))
-            .args(["-c", MOVE_CHANNEL, "sh"])
-            .arg(&self.java)
+        in_utf8(with_protocol_moved(&self.folder, &self.java))
             .args(QUICK_START.iter().filter(|flag| !(names_collector && flag.ends_with("GC"))))
             .args(["-ea", "-Dfile.encoding=UTF-8"])
             .args(options)

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use sneakpath_connect::driver::{Built, Driver, Job};
 use sneakpath_connect::settings;
-use sneakpath_process::command_line::Words;
+use sneakpath_process::{BuildError, Words};
 
 pub(crate) use self::sources::{Sources, package_of};
 pub(crate) use self::tools::{Tools, search_path};
@@ -58,7 +58,7 @@ impl settings::Options for Options {}
 pub(super) struct JavaDriver;
 
 impl Driver for JavaDriver {
-    fn build(&self, job: &Job<'_>) -> Result<Built, String> {
+    fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
         let options = &job.settings.languages.get::<Options>();
         let tools = Tools::find(job.folder, options, job.builds)?;
         let sources = Sources::around(&job.file, job.folder, options)?;

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use sneakpath_process::BuildError;
+
 use super::Options;
 
 /// Past this many files and folders, a build is not cached.
@@ -18,8 +20,8 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub fn around(file: &Path, folder: &Path, options: &Options) -> Result<Self, String> {
-        let cannot_read = |error| format!("cannot read {}: {error}", file.display());
+    pub fn around(file: &Path, folder: &Path, options: &Options) -> Result<Self, BuildError> {
+        let cannot_read = BuildError::file("read", file);
         let home = file.parent().unwrap_or(folder).canonicalize().map_err(cannot_read)?;
         let file = home.join(file.file_name().unwrap_or_default());
         let package = package_of(&fs::read(&file).map_err(cannot_read)?);
@@ -89,9 +91,11 @@ pub(super) fn stamp(file: &Path) -> String {
     format!("{} {facts:?}", file.display())
 }
 
-fn existing(folder: &Path, entry: &str, key: &str) -> Result<PathBuf, String> {
+fn existing(folder: &Path, entry: &str, key: &str) -> Result<PathBuf, BuildError> {
     let path = folder.join(entry);
-    path.canonicalize().map_err(|_| format!("`{key}` names {}, which is not there", path.display()))
+    path.canonicalize().map_err(|_| {
+        BuildError::Settings(format!("`{key}` names {}, which is not there", path.display()))
+    })
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {

@@ -1,15 +1,14 @@
 //! Compiles and starts Java under a project's settings.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use sneakpath_process::build_cache::BuildCache;
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{BuildCache, BuildError, Invocation};
 
 use super::jdk::Jdk;
 use super::sources::Sources;
 use super::{Options, RUNTIME_FILE};
+use crate::launch::write_files;
 
 /// A mutant may take all the memory that there is. A later `-Xmx` of the user's wins.
 const MUTANT_HEAP: &str = "-Xmx2g";
@@ -25,7 +24,7 @@ impl<'a> Tools<'a> {
         folder: &Path,
         options: &'a Options,
         builds: &'a BuildCache,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, BuildError> {
         Ok(Self { jdk: Jdk::find(folder, options.home.as_deref())?, options, builds })
     }
 
@@ -40,25 +39,23 @@ impl<'a> Tools<'a> {
         kind: &str,
         files: &[(&str, &str)],
         jars: &[PathBuf],
-    ) -> Result<PathBuf, String> {
+    ) -> Result<PathBuf, BuildError> {
         let names = format!("{:?}", Vec::from_iter(jars.iter().map(|jar| jar.file_name())));
         let texts = files.iter().map(|(_, text)| text.as_bytes());
         let key: Vec<_> = texts.chain([self.jdk.identity.as_bytes(), names.as_bytes()]).collect();
         self.builds.cached_for_user(kind, &key, |classes| {
             let class_path = search_path([&classes.into()].into_iter().chain(jars))?;
             // Joining texts the newer way costs each start some tens of milliseconds.
-            let mut javac = (self.jdk.javac(classes))
+            let javac = (self.jdk.javac(classes))
                 .args(["-XDstringConcat=inline", "-proc:none", "-cp"])
                 .arg(class_path);
-            for (name, text) in files {
-                javac = javac.arg(write(classes, name, text)?);
-            }
-            self.builds.run(&javac).map(drop)
+            write_files(classes, files)?;
+            self.builds.run(&javac.args(files.iter().map(|(name, _)| classes.join(name)))).map(drop)
         })
     }
 
     /// Gives the folder of the classes.
-    pub fn compile(&self, sources: &Sources) -> Result<PathBuf, String> {
+    pub fn compile(&self, sources: &Sources) -> Result<PathBuf, BuildError> {
         let flags = &self.options.compiler_options.0;
         let compile = |classes: &Path, mutation: &[OsString]| {
             // An empty class path would mean the working folder, and any stale classes in it.
@@ -99,9 +96,12 @@ impl<'a> Tools<'a> {
                 "class A { int f(int a) { try { return a < 1 ? a : f(a); } finally { f(1); } } }",
             );
             let javac = self.jdk.javac(folder).arg(flag("-J-XX:ArchiveClassesAtExit=", folder));
-            self.builds
-                .attempt(&javac.arg("-cp").arg(folder).arg(write(folder, name, text)?))
-                .map(drop)
+            write_files(folder, &[(name, text)])?;
+            match self.builds.run(&javac.arg("-cp").arg(folder).arg(folder.join(name))) {
+                // The folder is kept without an archive, so that this JDK is not asked again.
+                Ok(_) | Err(BuildError::Failed { .. }) => Ok(()),
+                Err(error) => Err(error),
+            }
         });
         let folder = folder.ok().filter(|folder| folder.join(ARCHIVE).is_file())?;
         Some(flag("-J-XX:SharedArchiveFile=", &folder))
@@ -112,16 +112,13 @@ fn is_mutated(sources: &Sources) -> bool {
     sources.roots.iter().any(|root| root.join(RUNTIME_FILE).is_file())
 }
 
-fn write(folder: &Path, name: &str, text: &str) -> Result<PathBuf, String> {
-    let file = folder.join(name);
-    fs::write(&file, text).map_err(|error| format!("cannot write {}: {error}", file.display()))?;
-    Ok(file)
-}
-
 pub(crate) fn search_path<'a>(
     entries: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<OsString, String> {
+) -> Result<OsString, BuildError> {
     let entries: Vec<_> = entries.into_iter().collect();
-    std::env::join_paths(&entries)
-        .map_err(|_| format!("Java cannot search a path with a colon in its name: {entries:?}"))
+    std::env::join_paths(&entries).map_err(|_| {
+        BuildError::Settings(format!(
+            "Java cannot search a path with a colon in its name: {entries:?}"
+        ))
+    })
 }

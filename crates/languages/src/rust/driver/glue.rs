@@ -1,29 +1,27 @@
-//! Writes the `main.rs` that calls each bound member, using the runtime in `drivers/rust`.
+//! Writes the `main.rs` that calls each bound member, using the runtime in `embedded/driver`.
 
 use std::collections::{BTreeSet, HashSet};
 
-use sneakpath_connect::driver::binding::Binding;
-use sneakpath_connect::driver::interface::Shape;
-use sneakpath_connect::driver::member::{Kind, Member, Role};
+use sneakpath_connect::driver::{Binding, Kind, Member, Role, Shape};
 
 use super::items::{Function, head, words};
-use super::subject::{Access, Subject};
+use super::tested_type::{Access, TestedType};
 use crate::generated::position;
 
 struct Glue<'a> {
-    subject: &'a Subject<'a>,
+    tested: &'a TestedType<'a>,
     /// The members that are called.
     used: Vec<&'a Access>,
 }
 
 pub(super) fn write(
-    subject: &Subject<'_>,
+    tested: &TestedType<'_>,
     binding: &Binding,
     reset: Option<&Member>,
     isolates: bool,
     runtime: &str,
 ) -> String {
-    let mut glue = Glue { subject, used: Vec::new() };
+    let mut glue = Glue { tested, used: Vec::new() };
     let (mut inputs, mut observers, mut checks) = (String::new(), String::new(), String::new());
     for input in &binding.inputs {
         let signature = &input.signature;
@@ -44,7 +42,7 @@ pub(super) fn write(
     });
     let own_conversions = glue.own_conversions(binding);
     let traits = glue.used.iter().filter_map(|access| access.function.of_trait.as_ref());
-    let traits: BTreeSet<_> = traits.filter_map(|name| subject.items.trait_path(name)).collect();
+    let traits: BTreeSet<_> = traits.filter_map(|name| tested.items.trait_path(name)).collect();
     format!(
         "#[macro_use]\nmod sneakpath;\n{runtime}\n\n\
          mod calls {{\nuse crate::sneakpath::*;\n{imports}\ntype Subject = {class};\n\n\
@@ -68,12 +66,12 @@ impl<'a> Glue<'a> {
         shapes: &[Shape],
         returns_value: bool,
     ) -> String {
-        let function = &self.subject.accesses[position(member)].function;
+        let function = &self.tested.accesses[position(member)].function;
         let call = self.call(member, "existing(object)?", shapes);
-        let is_chained = words(&function.returns).any(|word| self.subject.is_own(word));
+        let is_chained = words(&function.returns).any(|word| self.tested.is_own(word));
         let body = if member.constructs() {
             format!("let made = {}; *object = Some(made); Ok(Json::Null)", made(&call))
-        } else if is_chained && !returns_value && self.subject.ty.variants.is_none() {
+        } else if is_chained && !returns_value && self.tested.ty.variants.is_none() {
             format!("unwrapped!({call}); Ok(Json::Null)")
         } else {
             format!("Ok(result!({call}))")
@@ -85,7 +83,7 @@ impl<'a> Glue<'a> {
     }
 
     fn call(&mut self, member: &Member, object: &str, shapes: &[Shape]) -> String {
-        let access @ Access { function, callee } = &self.subject.accesses[position(member)];
+        let access @ Access { function, callee } = &self.tested.accesses[position(member)];
         self.used.push(access);
         if member.role == Role::Field {
             return format!("&{object}{callee}");
@@ -113,25 +111,25 @@ impl<'a> Glue<'a> {
         if function.is_async { format!("block_on({call})") } else { call }
     }
 
-    /// An argument of the subject's own type is made from a collection, and a result is read as one.
+    /// An argument of the tested type is made from a collection, and a result is read as one.
     fn own_conversions(&mut self, binding: &Binding) -> String {
-        let subject = self.subject;
+        let tested = self.tested;
         let is_own =
-            |ty: &String| subject.ty.variants.is_none() && words(ty).any(|it| subject.is_own(it));
+            |ty: &String| tested.ty.variants.is_none() && words(ty).any(|it| tested.is_own(it));
         let takes_own = self.used.iter().any(|it| it.function.parameters.iter().any(is_own));
         let gives_own = self
             .used
             .iter()
             .any(|it| it.function.receiver.is_some() && is_own(&it.function.returns));
-        let maker = subject.class.members.iter().find(|member| {
-            let generics = &subject.accesses[position(member)].function.generics;
+        let maker = tested.class.members.iter().find(|member| {
+            let generics = &tested.accesses[position(member)].function.generics;
             member.constructs()
                 && matches!(&member.parameters[..], [only] if !is_own(&only.type_name)
                     && (only.kind == Kind::Collection || generics.contains(&only.type_name)))
         });
         let contents = binding.observers.iter().find(|(_, shape, member)| {
             shape.kind == Kind::Collection
-                && subject.accesses[position(member)].function.receiver == Some("&self")
+                && tested.accesses[position(member)].function.receiver == Some("&self")
         });
         let mut text = String::new();
         if let Some(maker) = maker.filter(|_| takes_own) {
@@ -155,7 +153,7 @@ impl<'a> Glue<'a> {
 
     /// For the public enums that the calls can meet, so that they need no derived traits.
     fn enum_conversions(&self) -> String {
-        let items = self.subject.items;
+        let items = self.tested.items;
         let functions = self.used.iter().map(|access| &access.function);
         let types = functions.flat_map(|it| it.parameters.iter().chain([&it.returns]));
         let aliases = items.types.iter().filter_map(|ty| ty.meaning.as_ref());

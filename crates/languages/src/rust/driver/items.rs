@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use sneakpath_mutate::syntax::{Grammar, Node, Source};
+use sneakpath_process::BuildError;
 
 /// Also ends a module that includes itself.
 const DEEPEST_MODULE: usize = 16;
@@ -77,7 +78,7 @@ pub(super) fn head(ty: &str) -> &str {
 }
 
 impl Items {
-    pub fn read(root: &Path, library: &str) -> Result<Self, String> {
+    pub fn read(root: &Path, library: &str) -> Result<Self, BuildError> {
         let mut items = Self { library: library.to_owned(), ..Self::default() };
         let module = Module { is_public: true, ..Module::default() };
         items.read_file(root, root.parent().unwrap_or(root), &module)?;
@@ -129,8 +130,8 @@ impl Items {
             .fold(root.into(), |path, next| path + "::" + next)
     }
 
-    fn read_file(&mut self, file: &Path, folder: &Path, module: &Module) -> Result<(), String> {
-        let source = Source::read(Grammar::Rust, file)?;
+    fn read_file(&mut self, file: &Path, folder: &Path, module: &Module) -> Result<(), BuildError> {
+        let source = Source::read(Grammar::Rust, file).map_err(BuildError::unreadable)?;
         self.has_mutable_statics |= source.root().descendants().any(is_mutable_static);
         self.read_module(source.root(), file.parent().unwrap_or(folder), folder, module)
     }
@@ -142,7 +143,7 @@ impl Items {
         beside: &Path,
         folder: &Path,
         module: &Module,
-    ) -> Result<(), String> {
+    ) -> Result<(), BuildError> {
         for (attributes, node) in attributed(body) {
             let item = self.item(node, module);
             let is_conditional = module.is_conditional || attributes.contains("[cfg(");

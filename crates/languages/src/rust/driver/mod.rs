@@ -2,7 +2,7 @@
 
 mod glue;
 mod items;
-mod subject;
+mod tested_type;
 pub(crate) mod woven;
 
 use std::fs;
@@ -10,17 +10,18 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::json;
-use sneakpath_connect::driver::binding::{Binding, bind};
-use sneakpath_connect::driver::{Built, Driver, Job};
+use sneakpath_connect::driver::{Binding, Built, Driver, Job, bind};
 use sneakpath_connect::settings;
-use sneakpath_process::command_line::Words;
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{BuildError, Invocation, Words};
 
 use self::items::Items;
-use self::subject::Subject;
+use self::tested_type::TestedType;
 use self::woven::{RUNTIME_FILE, Turn};
-use crate::generated::{reset_member, write_files};
+use super::MANIFEST;
+use crate::generated::{nothing_to_test, reset_member};
+use crate::launch::{unpack, write_files};
 
+/// The module `sneakpath` of every harness.
 const RUNTIME: [(&str, &str); 7] = [
     ("sneakpath/mod.rs", include_str!("../embedded/driver/mod.rs")),
     ("sneakpath/arguments.rs", include_str!("../embedded/driver/arguments.rs")),
@@ -57,6 +58,19 @@ impl Options {
             .args(self.features.0.iter().map(|name| format!("--cfg=feature={name:?}")))
             .args(&self.flags.0)
     }
+
+    /// For a crate: the profile, and then the user's own flags.
+    pub(crate) fn cargo_flags(&self) -> impl Iterator<Item = &str> {
+        self.release
+            .then_some("--release")
+            .into_iter()
+            .chain(self.flags.0.iter().map(String::as_str))
+    }
+}
+
+/// Started in the crate's folder, cargo finds the user's configuration and toolchain.
+pub(crate) fn cargo_in(folder: &Path) -> Invocation {
+    Invocation::new(folder, std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
 /// What `cargo metadata` prints.
@@ -84,8 +98,8 @@ struct CargoTarget {
 pub(super) struct RustDriver;
 
 impl Driver for RustDriver {
-    fn build(&self, job: &Job<'_>) -> Result<Built, String> {
-        let is_crate = job.file.ends_with("Cargo.toml");
+    fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
+        let is_crate = job.file.ends_with(MANIFEST);
         let (executable, binding) = if is_crate { build_crate(job) } else { build_file(job) }?;
         Ok(Built { invocation: Invocation::new(job.folder, executable), binding: Some(binding) })
     }
@@ -96,16 +110,19 @@ fn harness(
     job: &Job<'_>,
     items: &Items,
     woven: Option<&Path>,
-) -> Result<(String, Binding), String> {
-    let subject = Subject::find(items, job.code.name.as_deref(), &job.settings.methods);
-    let subject = subject.map_err(|reason| format!("{}: {reason}", job.code.file.display()))?;
-    let binding = bind(&subject.class, job.interface, &job.settings.methods)?;
-    let names = subject.factory.as_deref().map_or(vec!["new", "default"], |name| vec![name]);
-    let makers = || subject.class.members.iter().filter(|member| member.constructs());
+) -> Result<(String, Binding), BuildError> {
+    let tested = TestedType::find(items, job.code.name.as_deref(), &job.settings.methods);
+    let tested = tested.map_err(|why| nothing_to_test(job, why))?;
+    let binding = bind(&tested.class, job.interface, &job.settings.methods)?;
+    let names = tested.factory.as_deref().map_or(vec!["new", "default"], |name| vec![name]);
+    let makers = || tested.class.members.iter().filter(|member| member.constructs());
     let makers: Vec<_> =
         names.iter().flat_map(|name| makers().filter(|it| it.name == *name)).collect();
-    if let Some(name) = subject.factory.as_ref().filter(|_| makers.is_empty()) {
-        return Err(format!("no public function `{name}` makes a `{}`", binding.class));
+    if let Some(name) = tested.factory.as_ref().filter(|_| makers.is_empty()) {
+        return Err(BuildError::Unfit(format!(
+            "no public function `{name}` makes a `{}`",
+            binding.class
+        )));
     }
     let reset = reset_member(&makers, job.settings.arguments.len(), &binding)?;
     let isolates =
@@ -114,10 +131,10 @@ fn harness(
         Some(root) => format!("#[path = {:?}]\nmod mutation;", root.join(RUNTIME_FILE)),
         None => "mod mutation { pub fn next() {} pub fn report() {} }".to_owned(),
     };
-    Ok((glue::write(&subject, &binding, reset, isolates, &runtime), binding))
+    Ok((glue::write(&tested, &binding, reset, isolates, &runtime), binding))
 }
 
-fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), String> {
+fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
     let (options, scratch) = (&job.settings.languages.get::<Options>(), job.builds.scratch());
     let rustc = (options.rustc(job.folder).arg("--crate-name=harness"))
         .args([Path::new("--out-dir"), scratch]);
@@ -132,21 +149,23 @@ fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), String> {
     Ok((scratch.join("harness"), binding))
 }
 
-fn build_crate(job: &Job<'_>) -> Result<(PathBuf, Binding), String> {
-    // Started in the crate, cargo finds the user's configuration and toolchain.
-    let folder = job.file.parent().unwrap_or(job.folder);
-    let cargo = Invocation::new(folder, std::env::var_os("CARGO").unwrap_or("cargo".into()));
+fn build_crate(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
+    let cargo = cargo_in(job.file.parent().unwrap_or(job.folder));
     let workspace = read_workspace(job, &cargo)?;
     let shown = job.code.file.display();
     let manifest = fs::canonicalize(&job.file).ok();
     let package = (workspace.packages.iter())
         .find(|package| fs::canonicalize(&package.manifest_path).ok() == manifest)
-        .ok_or_else(|| format!("{shown} is a workspace: name the folder of one of its crates"))?;
+        .ok_or_else(|| {
+            BuildError::Settings(format!(
+                "{shown} is a workspace: name the folder of one of its crates"
+            ))
+        })?;
     let is_library = |it: &&CargoTarget| it.kind.iter().any(|kind| kind == "lib" || kind == "rlib");
     let library = package.targets.iter().find(is_library).ok_or_else(|| {
-        format!(
+        BuildError::Settings(format!(
             "{shown} has no library: move the type to src/lib.rs, or name its file as FILE.rs:Type"
-        )
+        ))
     })?;
     let items = Items::read(&library.src_path, &library.name.replace('-', "_"))?;
     let root = woven::root_of(&job.file);
@@ -159,12 +178,13 @@ fn build_crate(job: &Job<'_>) -> Result<(PathBuf, Binding), String> {
     Ok((executable, found?.1))
 }
 
-fn read_workspace(job: &Job<'_>, cargo: &Invocation) -> Result<Workspace, String> {
+fn read_workspace(job: &Job<'_>, cargo: &Invocation) -> Result<Workspace, BuildError> {
     // Without dependencies, cargo neither resolves them nor writes a lock file.
     let metadata = cargo.clone().args(["metadata", "--no-deps", "--format-version=1"]);
     let text = job.builds.run(&metadata.arg("--manifest-path").arg(&job.file))?;
     let line = text.lines().find(|line| line.starts_with('{')).unwrap_or_default();
-    serde_json::from_str(line).map_err(|error| format!("cannot read `cargo metadata`: {error}"))
+    serde_json::from_str(line)
+        .map_err(|error| BuildError::unreadable(format!("cannot read `cargo metadata`: {error}")))
 }
 
 fn build_harness(
@@ -174,7 +194,7 @@ fn build_harness(
     package: &Package,
     main: &str,
     turn: Option<Turn>,
-) -> Result<PathBuf, String> {
+) -> Result<PathBuf, BuildError> {
     let (options, folder) =
         (&job.settings.languages.get::<Options>(), package.manifest_path.with_file_name(""));
     let (cargo, folder, target) = match &turn {
@@ -198,20 +218,16 @@ fn build_harness(
          [profile.dev]\ndebug = false\nincremental = false\n"
     );
     let main = format!("#![allow(warnings)]\n{main}");
-    let mut files = [&RUNTIME[..], &[("main.rs", &main), ("Cargo.toml", &manifest)]].concat();
+    let mut files = [&RUNTIME[..], &[("main.rs", &main), (MANIFEST, &manifest)]].concat();
     // A copy of the lock file gives the harness the user's versions.
     let lock = fs::read_to_string(workspace.workspace_root.join("Cargo.lock")).ok();
     files.extend(lock.as_deref().map(|lock| ("Cargo.lock", lock)));
-    let key = Vec::from_iter(files.iter().map(|(_, text)| text.as_bytes()));
-    let sources = job.builds.cached("rust", &key, |folder| write_files(folder, &files))?;
-    let absolute = |path: PathBuf| std::path::absolute(path).map_err(|error| error.to_string());
-    let (manifest, target) = (absolute(sources.join("Cargo.toml"))?, absolute(target)?);
+    let manifest = unpack(job.builds, "rust", &files)?.join(MANIFEST);
     job.builds.run(
         &cargo
             .args(["build", "--quiet"])
             .args([Path::new("--manifest-path"), &manifest, Path::new("--target-dir"), &target])
-            .args(options.release.then_some("--release"))
-            .args(&options.flags.0),
+            .args(options.cargo_flags()),
     )?;
     let executable = target.join(if options.release { "release" } else { "debug" }).join(name);
     turn.map_or(Ok(executable.clone()), |turn| turn.keep(&executable, job.builds))

@@ -2,12 +2,10 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use sneakpath_process::build_cache::BuildCache;
-use sneakpath_process::invocation::Invocation;
+use sneakpath_process::{BuildCache, BuildError, Invocation, os};
 
 /// In the root of the copy.
 pub(crate) const RUNTIME_FILE: &str = "sneakpath_runtime.rs";
@@ -22,15 +20,15 @@ pub(crate) fn root_of(file: &Path) -> Option<&Path> {
 }
 
 /// For any cargo that starts in the copy. Unlike flags, a wrapper leaves the user's own flags alone.
-pub(crate) fn silence_lints(root: &Path) -> Result<(), String> {
+pub(crate) fn silence_lints(root: &Path) -> Result<(), BuildError> {
     let (wrapper, folder) = (root.with_file_name(WRAPPER), root.with_file_name(".cargo"));
     let write = || {
         fs::write(&wrapper, "#!/bin/sh\nexec \"$@\" --cap-lints=allow\n")?;
-        fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o700))?;
+        os::make_executable(&wrapper)?;
         fs::create_dir_all(&folder)?;
         fs::write(folder.join("config.toml"), format!("build.rustc-wrapper = \"./{WRAPPER}\"\n"))
     };
-    write().map_err(|error| format!("cannot write beside {}: {error}", root.display()))
+    write().map_err(BuildError::file("write beside", root))
 }
 
 /// The sole use of a folder that all copies are built in, so that dependencies compile once.
@@ -42,7 +40,7 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
-    pub fn take(builds: &BuildCache, root: &Path) -> Result<Self, String> {
+    pub fn take(builds: &BuildCache, root: &Path) -> Result<Self, BuildError> {
         let folder = builds.cached("cargo-mutants", &[], |_| Ok(()))?;
         let take = || {
             let folder = folder.canonicalize()?;
@@ -51,15 +49,16 @@ impl Turn {
             touch_sources(root)?;
             Ok::<_, io::Error>(Self { folder, root: root.into(), _lock: lock })
         };
-        take().map_err(|error| format!("cannot build in {}: {error}", folder.display()))
+        take().map_err(BuildError::file("build in", &folder))
     }
 
     /// A path of the copy, under a name that is the same for every copy. Else cargo would keep
     /// the products of each.
-    pub fn steady(&self, path: &Path) -> Result<PathBuf, String> {
+    pub fn steady(&self, path: &Path) -> Result<PathBuf, BuildError> {
         let link = self.folder.join("project");
         let _ = fs::remove_file(&link);
-        symlink(&self.root, &link).map_err(|error| format!("{}: {error}", link.display()))?;
+        os::symlink(&self.root, &link)
+            .map_err(|source| BuildError::System { problem: link.display().to_string(), source })?;
         Ok(path.strip_prefix(&self.root).map_or_else(|_| path.into(), |inner| link.join(inner)))
     }
 
@@ -70,12 +69,12 @@ impl Turn {
     }
 
     /// Gives the lasting path of an executable.
-    pub fn keep(&self, executable: &Path, builds: &BuildCache) -> Result<PathBuf, String> {
+    pub fn keep(&self, executable: &Path, builds: &BuildCache) -> Result<PathBuf, BuildError> {
         let kept = builds.scratch().join(executable.file_name().unwrap_or_default());
         // The linker makes a new file each time, so a link keeps the old one.
         fs::hard_link(executable, &kept)
             .or_else(|_| fs::copy(executable, &kept).map(drop))
-            .map_err(|error| format!("cannot keep {}: {error}", executable.display()))?;
+            .map_err(BuildError::file("keep", executable))?;
         Ok(kept)
     }
 }

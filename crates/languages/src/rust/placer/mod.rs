@@ -51,7 +51,7 @@ impl Placer for RustPlacer {
     fn install(&self, copy: &ProjectCopy, _: &[&SourceFile], sizes: Sizes) -> Result<(), String> {
         let sizes = format!("usize) = ({}, {});", sizes.probes, sizes.changes);
         copy.write(RUNTIME_FILE.as_ref(), &RUNTIME.replacen("usize) = (0, 0);", &sizes, 1))?;
-        woven::silence_lints(copy.root())
+        Ok(woven::silence_lints(copy.root())?)
     }
 
     fn suspects(&self, output: &str, file: &SourceFile, woven: &Woven) -> Vec<usize> {

@@ -2,7 +2,7 @@ use serde_json::json;
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_mutate::{BuiltTests, CodeOperator, Lab, Mutants, OwnTests, ProbeKind};
-use sneakpath_process::command_line::Words;
+use sneakpath_process::Words;
 
 use super::{PLAN, assert_one_build_is_exact, cells, matrix, mutants, place};
 use crate::project::Project;

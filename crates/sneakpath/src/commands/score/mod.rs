@@ -66,7 +66,7 @@ pub struct Score {
 
     /// A command that runs your own tests, as one more suite; it can be repeated
     #[arg(id = COMMAND_ID, long = "test-command", value_name = "CMD", value_parser = flag_values::command)]
-    test_commands: Vec<sneakpath_process::command_line::Words>,
+    test_commands: Vec<sneakpath_process::Words>,
 
     #[command(flatten)]
     criteria: CriteriaArgs,

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use rustix::time::{ClockId, clock_gettime};
 use serde_json::json;
 use sneakpath_app::goals;
 use sneakpath_app::project::flag_values::Amount;
@@ -89,7 +88,7 @@ impl Stopwatch for Allowance {
     fn has_time(&self, implementation: Option<Duration>) -> bool {
         let Some(limit) = self.time else { return true };
         let wall_limit = if self.counts_cpu { limit.mul_f64(WALL_SLACK) } else { limit };
-        let own = Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+        let own = sneakpath_process::os::thread_cpu_time();
         let cpu = own + implementation.unwrap_or_default();
         let Some((began, cpu_before)) = self.began.get() else {
             self.began.set(Some((Instant::now(), cpu)));

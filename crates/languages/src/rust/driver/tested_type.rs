@@ -2,8 +2,7 @@
 
 use indexmap::IndexMap;
 use serde_json::json;
-use sneakpath_connect::driver::binding::Class;
-use sneakpath_connect::driver::member::{Kind, Member, Parameter, Role};
+use sneakpath_connect::driver::{Class, Kind, Member, Parameter, Role};
 
 use super::items::{Function, Items, Type, head, words};
 
@@ -16,7 +15,21 @@ pub(super) struct Access {
     pub callee: String,
 }
 
-pub(super) struct Subject<'a> {
+/// Why the source has no one type to test.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum TypeError {
+    #[error("there is no type or public function `{0}`")]
+    Missing(String),
+    #[error("`{0}` is not public, so no harness can reach it")]
+    Private(String),
+    #[error("no public type has a public `&mut self` method: add :Type to the target")]
+    NoCandidate,
+    #[error("there are several types ({}): add :Type to the target", .0.join(", "))]
+    Ambiguous(Vec<String>),
+}
+
+/// The type that the model describes, seen as a class.
+pub(super) struct TestedType<'a> {
     pub items: &'a Items,
     /// The struct or enum itself, never an alias.
     pub ty: &'a Type,
@@ -27,12 +40,12 @@ pub(super) struct Subject<'a> {
     pub class: Class,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> TestedType<'a> {
     pub fn find(
         items: &'a Items,
         name: Option<&str>,
         mapped: &IndexMap<String, String>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, TypeError> {
         let segments: Vec<_> = name.iter().flat_map(|name| words(name)).collect();
         let free = items.functions_of("");
         let (named, factory) = match segments[..] {
@@ -45,11 +58,11 @@ impl<'a> Subject<'a> {
                     let types = words(&function.returns).filter_map(|word| items.type_named(word));
                     types.min_by_key(|ty| ty.item.name == "Result")
                 });
-                let missing = || format!("there is no type or public function `{last}`");
+                let missing = || TypeError::Missing(last.to_owned());
                 (owner.or(made).ok_or_else(missing)?, Some(last.to_owned()))
             }
         };
-        let private = || format!("`{}` is not public, so no harness can reach it", named.item.name);
+        let private = || TypeError::Private(named.item.name.clone());
         let mut path = items.path_of(&named.item).ok_or_else(private)?;
         if !named.generics.is_empty() {
             path += &format!("<{}>", vec!["i64"; named.generics.len()].join(", "));
@@ -57,15 +70,15 @@ impl<'a> Subject<'a> {
         let meant = named.meaning.as_ref().and_then(|meaning| items.type_named(head(meaning)));
         let class = Class { name: path, ..Class::default() };
         let ty = meant.unwrap_or(named);
-        let mut subject = Self { items, ty, factory, accesses: Vec::new(), class };
-        subject.add_own_members();
+        let mut tested = Self { items, ty, factory, accesses: Vec::new(), class };
+        tested.add_own_members();
         for function in free {
-            if let Some(path) = items.path_of(&function.item).filter(|_| subject.makes(function)) {
-                subject.add(&function.item.name, Role::Factory, function, path);
+            if let Some(path) = items.path_of(&function.item).filter(|_| tested.makes(function)) {
+                tested.add(&function.item.name, Role::Factory, function, path);
             }
         }
-        mapped.values().filter(|path| path.contains('.')).for_each(|path| subject.add_path(path));
-        Ok(subject)
+        mapped.values().filter(|path| path.contains('.')).for_each(|path| tested.add_path(path));
+        Ok(tested)
     }
 
     pub fn is_own(&self, word: &str) -> bool {
@@ -187,17 +200,16 @@ fn type_at<'a>(items: &'a Items, segments: &[&str]) -> &'a Type {
 }
 
 /// The one public type whose methods can change it.
-fn only_type(items: &Items) -> Result<&Type, String> {
+fn only_type(items: &Items) -> Result<&Type, TypeError> {
     let changes = |it: &&Function| it.receiver == Some("&mut self");
     let is_candidate = |ty: &&Type| {
         items.path_of(&ty.item).is_some() && items.functions_of(&ty.item.name).iter().any(changes)
     };
     match Vec::from_iter(items.types.iter().filter(is_candidate))[..] {
         [only] => Ok(only),
-        [] => Err("no public type has a public `&mut self` method: add :Type to the target".into()),
+        [] => Err(TypeError::NoCandidate),
         ref several => {
-            let names = Vec::from_iter(several.iter().map(|ty| ty.item.name.as_str())).join(", ");
-            Err(format!("there are several types ({names}): add :Type to the target"))
+            Err(TypeError::Ambiguous(several.iter().map(|ty| ty.item.name.clone()).collect()))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The processor time of a child, as Linux tells it.
+//! The processor time of a child.
 
 use std::fs;
 use std::time::Duration;
@@ -7,7 +7,7 @@ use std::time::Duration;
 const TICK: Duration = Duration::from_millis(10);
 
 /// Of the process and all that it started, whether those have ended or not.
-pub fn time_of_tree(process: u32) -> Option<Duration> {
+pub(crate) fn cpu_time_of_tree(process: u32) -> Option<Duration> {
     let stat = fs::read(format!("/proc/{process}/stat")).ok()?;
     // The second field is the program's name, which may hold spaces and brackets.
     let fields = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
@@ -15,7 +15,7 @@ pub fn time_of_tree(process: u32) -> Option<Duration> {
     let times = fields.split_whitespace().skip(11).take(4);
     let ticks: Option<u32> = times.map(|ticks| ticks.parse::<u32>().ok()).sum();
     let own = (TICK * ticks?).max(time_of_main_thread(process).unwrap_or_default());
-    Some(own + children(process).into_iter().filter_map(time_of_tree).sum::<Duration>())
+    Some(own + children(process).into_iter().filter_map(cpu_time_of_tree).sum::<Duration>())
 }
 
 /// Exact, where ticks would count nothing for each of many short children.

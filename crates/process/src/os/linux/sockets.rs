@@ -1,4 +1,4 @@
-//! Whether a server whose port nobody has named is ready. Only Linux tells, through `/proc`.
+//! Whether a server whose port nobody has named is ready.
 
 use std::collections::HashSet;
 use std::fs;
@@ -13,7 +13,7 @@ const TABLES: [(&str, usize, &str, usize); 3] = [
 ];
 
 /// Whether a process of this group has a socket that listens.
-pub(super) fn group_listens(group: u32) -> bool {
+pub(crate) fn group_listens(group: u32) -> bool {
     let members = entries(Path::new("/proc")).filter(|process| group_of(process) == Some(group));
     let files = members.flat_map(|process| entries(&process.join("fd")));
     let open: HashSet<_> = files.filter_map(|file| fs::read_link(file).ok()).collect();
