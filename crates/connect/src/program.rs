@@ -107,7 +107,8 @@ impl Way {
                 return Ok(Self::Server(Arc::new(Server::new(address, in_folder(), interface))));
             }
             Target::Server(_) | Target::Page(_) => {
-                return Ok(Self::Page(Arc::new(Application::new(target, in_folder(), interface)?)));
+                let application = Application::new(target, in_folder(), interface);
+                return Ok(Self::Page(Arc::new(application.map_err(|error| error.to_string())?)));
             }
             Target::Command(words) => {
                 let invocation = Invocation::of_words(folder, words)?;

@@ -4,7 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::keys::Key;
-use super::tokens::{Stars, Token, check_role, quoted, tokens};
+use super::tokens::SyntaxError::Malformed;
+use super::tokens::{Stars, SyntaxError, Token, check_role, quoted, tokens};
 
 /// One event: one gesture, or several joined by `;`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,6 +13,7 @@ pub struct Action {
     pub gestures: Vec<Gesture>,
 }
 
+/// One thing done with the mouse, the keyboard or the address bar.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Gesture {
     Click(Locator),
@@ -27,7 +29,7 @@ pub enum Gesture {
     GoTo(String),
 }
 
-/// With the role `css`, the name is a selector.
+/// Names a widget. With the role `css`, the name is a selector.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Locator {
     pub role: String,
@@ -52,9 +54,9 @@ impl Gesture {
         }
     }
 
-    fn read(tokens: &[Token]) -> Result<Self, String> {
+    fn read(tokens: &[Token]) -> Result<Self, SyntaxError> {
         use Token::{Text, Word};
-        let [Word(verb), rest @ ..] = tokens else { return Err(VERBS.to_owned()) };
+        let [Word(verb), rest @ ..] = tokens else { return Err(Malformed(VERBS)) };
         Ok(match (verb.as_str(), rest) {
             ("click", _) => Self::Click(Locator::read(rest)?),
             ("double-click", _) => Self::DoubleClick(Locator::read(rest)?),
@@ -72,11 +74,11 @@ impl Gesture {
                 Self::Press(key.parse::<Key>().map(|_| key.clone())?, Some(Locator::read(rest)?))
             }
             ("go", [Word(to), Text(path)]) if to == "to" => Self::GoTo(path.concat()),
-            ("type", _) => return Err("write `type \"abc\" into textbox \"Title\"`".to_owned()),
-            ("select", _) => return Err("write `select \"Big\" in combobox \"Size\"`".to_owned()),
-            ("press", _) => return Err("write `press Enter in textbox \"Title\"`".to_owned()),
-            ("go", _) => return Err("write `go to \"/path\"`".to_owned()),
-            _ => return Err(VERBS.to_owned()),
+            ("type", _) => return Err(Malformed("write `type \"abc\" into textbox \"Title\"`")),
+            ("select", _) => return Err(Malformed("write `select \"Big\" in combobox \"Size\"`")),
+            ("press", _) => return Err(Malformed("write `press Enter in textbox \"Title\"`")),
+            ("go", _) => return Err(Malformed("write `go to \"/path\"`")),
+            _ => return Err(Malformed(VERBS)),
         })
     }
 }
@@ -85,10 +87,10 @@ const VERBS: &str = "an action starts with click, double-click, hover, check, un
                      press, select or go to";
 
 impl Locator {
-    fn read(tokens: &[Token]) -> Result<Self, String> {
+    fn read(tokens: &[Token]) -> Result<Self, SyntaxError> {
         let advice = "a widget is a role and a name, as in `button \"Save\"` or `link \"More\" #2`";
         let [Token::Word(role), Token::Text(name), rest @ ..] = tokens else {
-            return Err(advice.to_owned());
+            return Err(Malformed(advice));
         };
         check_role(role, &["css"])?;
         let nth = match rest {
@@ -96,15 +98,15 @@ impl Locator {
             [Token::Word(place)] => place.strip_prefix('#').and_then(|it| it.parse().ok()),
             _ => None,
         };
-        let nth = nth.filter(|&nth| nth > 0).ok_or(advice)?;
+        let nth = nth.filter(|&nth| nth > 0).ok_or(Malformed(advice))?;
         Ok(Self { role: role.clone(), name: name.concat(), nth })
     }
 }
 
 impl FromStr for Action {
-    type Err = String;
+    type Err = SyntaxError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, SyntaxError> {
         let tokens = tokens(text, Stars::Literal)?;
         let gestures = tokens.split(|token| matches!(token, Token::Word(word) if word == ";"));
         Ok(Self { gestures: gestures.map(Gesture::read).collect::<Result<_, _>>()? })

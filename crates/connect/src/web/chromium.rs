@@ -1,10 +1,12 @@
 //! The browser's process.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use sneakpath_engine::ImplementationError;
 use sneakpath_process::{Group, Tail, on_path, os};
 use tempfile::TempDir;
 
@@ -61,6 +63,38 @@ const FLAGS: &[&str] = &[
 /// No connection is opened ahead of a navigation, which may yet be refused.
 const PREFERENCES: &str = r#"{"net":{"network_prediction_options":2}}"#;
 
+/// Why there is no browser. A `log` is what it wrote to standard error.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum LaunchError {
+    #[error(
+        "there is no Chromium on PATH: install it (`apt install chromium`), or set `browser` in \
+         the [web] table of sneakpath.toml"
+    )]
+    NotFound,
+    #[error("cannot start the browser {}: {error}", .program.display())]
+    Spawn { program: PathBuf, error: io::Error },
+    #[error("the browser ended as it started ({status}){}", last_lines(.log))]
+    Ended { status: ExitStatus, log: Vec<u8> },
+    #[error(
+        "the browser did not start within {} s (--start-timeout gives it longer){}",
+        .allowed.as_secs_f64(),
+        last_lines(.log)
+    )]
+    Late { allowed: Duration, log: Vec<u8> },
+}
+
+impl From<LaunchError> for ImplementationError {
+    fn from(error: LaunchError) -> Self {
+        Self::Harness(error.to_string())
+    }
+}
+
+fn last_lines(log: &[u8]) -> String {
+    let mut tail = Tail::default();
+    tail.push(log);
+    tail.appended_to(String::new())
+}
+
 /// Dropping it ends the browser, and then removes its profile.
 pub(super) struct Chromium {
     group: Group,
@@ -68,30 +102,30 @@ pub(super) struct Chromium {
 }
 
 impl Chromium {
-    pub fn start(settings: &Settings) -> Result<(Self, Connection), String> {
+    pub fn start(settings: &Settings) -> Result<(Self, Connection), LaunchError> {
         let program = program(settings)?;
-        let mut browser = Self::spawn(&program)
-            .map_err(|error| format!("cannot start the browser {}: {error}", program.display()))?;
-        let deadline = Instant::now() + settings.greeting_deadline;
+        tracing::debug!("starting the browser {}", program.display());
+        let mut browser =
+            Self::spawn(&program).map_err(|error| LaunchError::Spawn { program, error })?;
+        let start = Instant::now();
+        let deadline = start + settings.greeting_deadline;
         while Instant::now() < deadline {
             let written = fs::read_to_string(browser.profile.path().join("DevToolsActivePort"));
             if let Some((port, path)) = written.unwrap_or_default().split_once('\n')
                 && let Ok(port) = port.parse()
                 && let Ok(connection) = Connection::open(port, path.trim(), deadline)
             {
+                tracing::debug!("the browser answers on port {port} after {:.2?}", start.elapsed());
                 return Ok((browser, connection));
             }
             if let Some(status) = browser.group.exit_within(POLL) {
-                return Err(browser.with_log(format!("the browser ended as it started ({status})")));
+                return Err(LaunchError::Ended { status, log: browser.log() });
             }
         }
-        Err(browser.with_log(format!(
-            "the browser did not start within {} s (--start-timeout gives it longer)",
-            settings.greeting_deadline.as_secs_f64()
-        )))
+        Err(LaunchError::Late { allowed: settings.greeting_deadline, log: browser.log() })
     }
 
-    fn spawn(program: &Path) -> std::io::Result<Self> {
+    fn spawn(program: &Path) -> io::Result<Self> {
         let profile = tempfile::Builder::new().prefix("sneakpath-browser-").tempdir()?;
         let folder = profile.path();
         fs::create_dir(folder.join("Default"))?;
@@ -111,10 +145,8 @@ impl Chromium {
         Ok(Self { group, profile })
     }
 
-    fn with_log(&self, message: String) -> String {
-        let mut tail = Tail::default();
-        tail.push(&fs::read(self.profile.path().join("log")).unwrap_or_default());
-        tail.appended_to(message)
+    fn log(&self) -> Vec<u8> {
+        fs::read(self.profile.path().join("log")).unwrap_or_default()
     }
 }
 
@@ -135,15 +167,15 @@ fn flags(is_root: bool) -> impl Iterator<Item = &'static str> {
     FLAGS.iter().copied().chain(is_root.then_some("--no-sandbox"))
 }
 
-fn program(settings: &Settings) -> Result<PathBuf, String> {
+fn program(settings: &Settings) -> Result<PathBuf, LaunchError> {
     match &settings.web.browser {
         Some(path) if path.contains('/') => Ok(settings.folder.join(path)),
         Some(name) => Ok(name.into()),
-        None => NAMES.iter().find_map(|name| on_path(name)).ok_or_else(|| {
-            "there is no Chromium on PATH: install it (`apt install chromium`), or set \
-             `browser` in the [web] table of sneakpath.toml"
-                .to_owned()
-        }),
+        None => {
+            let found = NAMES.iter().find_map(|name| on_path(name)).ok_or(LaunchError::NotFound)?;
+            tracing::debug!("found the browser {} on PATH", found.display());
+            Ok(found)
+        }
     }
 }
 

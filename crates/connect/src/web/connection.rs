@@ -1,29 +1,39 @@
-//! Calls of the DevTools protocol.
+//! The WebSocket to the browser, over which calls go out, and answers and events come in.
 //!
-//! The calls are `headless_chrome`'s, but its transport is not used: that looks for each answer
-//! every 5 ms, has one deadline for all calls, and cannot send a call before the last is answered.
+//! Sending does not wait, so that the calls of one gesture share a round trip, and each wait has a
+//! deadline of its own.
 
+use std::fmt::Display;
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpStream};
 use std::time::Instant;
 
-use headless_chrome::protocol::cdp::types::Method;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tungstenite::{Message as Frame, WebSocket};
 
+use super::devtools::Call;
+
+/// Why a call has no answer. The page puts it into words, since who is to blame depends on when.
 #[derive(Debug)]
-pub(super) enum Fault {
+pub(super) enum CallError {
     /// The browser is gone.
     Lost(String),
     /// The tab is gone.
     Crashed,
+    /// The deadline has passed.
     Late,
     /// The browser answered with an error.
     Refused(String),
     /// The expression threw.
     Thrown(String),
+}
+
+impl From<serde_json::Error> for CallError {
+    /// A page that replaces built-in functions can make a script give anything.
+    fn from(error: serde_json::Error) -> Self {
+        Self::Thrown(error.to_string())
+    }
 }
 
 /// An answer, which has an `id`, or an event.
@@ -43,12 +53,13 @@ pub(super) struct Connection {
     last_id: u64,
 }
 
-fn lost(error: impl ToString) -> Fault {
-    Fault::Lost(error.to_string())
+fn lost(error: impl Display) -> CallError {
+    tracing::debug!("the connection to the browser is lost: {error}");
+    CallError::Lost(error.to_string())
 }
 
 impl Connection {
-    pub fn open(port: u16, path: &str, deadline: Instant) -> Result<Self, Fault> {
+    pub fn open(port: u16, path: &str, deadline: Instant) -> Result<Self, CallError> {
         let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).map_err(lost)?;
         stream.set_nodelay(true).map_err(lost)?;
         allow_until(&stream, deadline)?;
@@ -58,17 +69,9 @@ impl Connection {
     }
 
     /// Sends to a tab's session, or else to the browser, and gives the id that the answer will have.
-    pub fn send<M>(&mut self, session: Option<&str>, params: Value) -> Result<u64, Fault>
-    where
-        M: Method + DeserializeOwned + Serialize,
-    {
-        let params: M = serde_json::from_value(params)
-            .map_err(|error| Fault::Refused(format!("{}: {error}", M::NAME)))?;
+    pub fn send<C: Call>(&mut self, session: Option<&str>, params: C) -> Result<u64, CallError> {
         self.last_id += 1;
-        let mut call = json!({ "id": self.last_id, "method": M::NAME, "params": params });
-        if call["params"].is_null() {
-            call["params"] = json!({});
-        }
+        let mut call = json!({ "id": self.last_id, "method": C::METHOD, "params": params });
         if let Some(session) = session {
             call["sessionId"] = session.into();
         }
@@ -76,7 +79,7 @@ impl Connection {
         Ok(self.last_id)
     }
 
-    pub fn receive(&mut self, deadline: Instant) -> Result<Message, Fault> {
+    pub fn receive(&mut self, deadline: Instant) -> Result<Message, CallError> {
         loop {
             allow_until(self.socket.get_ref(), deadline)?;
             match self.socket.read() {
@@ -91,7 +94,7 @@ impl Connection {
     }
 }
 
-fn allow_until(stream: &TcpStream, deadline: Instant) -> Result<(), Fault> {
+fn allow_until(stream: &TcpStream, deadline: Instant) -> Result<(), CallError> {
     let left = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
-    stream.set_read_timeout(Some(left.ok_or(Fault::Late)?)).map_err(lost)
+    stream.set_read_timeout(Some(left.ok_or(CallError::Late)?)).map_err(lost)
 }

@@ -1,10 +1,10 @@
 //! A gesture, as the mouse and key events that a user would cause.
 
-use headless_chrome::protocol::cdp::Input;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::connection::Fault;
+use super::connection::CallError;
+use super::devtools::{DispatchMouseEvent, InsertText, MouseButton, MouseEvent};
 use super::keys::Key;
 use super::tab::Tab;
 use super::{Gesture, Locator};
@@ -14,7 +14,8 @@ const MAX_KEYS: usize = 8;
 /// Menus within menus, each of which opens on hover.
 const MAX_HOVERS: usize = 3;
 
-pub(super) enum Outcome {
+/// What came of trying a gesture.
+pub(super) enum Attempt {
     /// With a warning, if another widget stood in.
     Made(Option<String>),
     Impossible(String),
@@ -39,14 +40,14 @@ pub(super) fn make(
     origin: &str,
     gesture: &Gesture,
     must_hit: bool,
-) -> Result<Outcome, Fault> {
+) -> Result<Attempt, CallError> {
     let (verb, widget, text) = gesture.parts();
     let prepared = match widget {
         Some(widget) => prepare(tab, verb, widget, text, must_hit)?,
         None => Prepared::default(),
     };
     if let Some(why) = prepared.missing {
-        return Ok(Outcome::Impossible(why));
+        return Ok(Attempt::Impossible(why));
     }
     let point = (prepared.x, prepared.y);
     match gesture {
@@ -55,15 +56,15 @@ pub(super) fn make(
         Gesture::DoubleClick(_) => click(tab, point, 2)?,
         Gesture::Hover(_) => hover(tab, point)?,
         Gesture::Type(..) if !text.is_empty() => type_text(tab, text)?,
-        Gesture::Type(..) => press(tab, "Delete".parse())?,
-        Gesture::Press(..) => press(tab, text.parse())?,
+        Gesture::Type(..) => press(tab, "Delete")?,
+        Gesture::Press(..) => press(tab, text)?,
         Gesture::Select(..) => {}
         Gesture::GoTo(_) if !text.starts_with('/') => {
-            return Ok(Outcome::Impossible("a path starts with `/`".to_owned()));
+            return Ok(Attempt::Impossible("a path starts with `/`".to_owned()));
         }
         Gesture::GoTo(_) => drop(tab.navigate(&format!("{origin}{text}"))?),
     }
-    Ok(Outcome::Made(prepared.warning))
+    Ok(Attempt::Made(prepared.warning))
 }
 
 fn prepare(
@@ -72,7 +73,7 @@ fn prepare(
     widget: &Locator,
     text: &str,
     must_hit: bool,
-) -> Result<Prepared, Fault> {
+) -> Result<Prepared, CallError> {
     let Locator { role, name, nth } = widget;
     let locator = match role.as_str() {
         "css" => json!({ "css": name, "nth": nth }),
@@ -80,8 +81,7 @@ fn prepare(
     };
     let call = format!("sneakpathDriver.prepare(...{})", json!([verb, locator, text, must_hit]));
     for _ in 0..=MAX_HOVERS {
-        let prepared: Prepared = serde_json::from_value(tab.evaluate(&call)?)
-            .map_err(|error| Fault::Thrown(error.to_string()))?;
+        let prepared: Prepared = serde_json::from_value(tab.evaluate(&call)?)?;
         if !prepared.needs_hover || prepared.missing.is_some() {
             return Ok(prepared);
         }
@@ -90,22 +90,22 @@ fn prepare(
     Ok(Prepared { missing: Some("it does not show on hover".to_owned()), ..Prepared::default() })
 }
 
-fn move_to(tab: &mut Tab, (x, y): (f64, f64)) -> Result<u64, Fault> {
-    tab.tell::<Input::DispatchMouseEvent>(json!({ "type": "mouseMoved", "x": x, "y": y }))
+fn move_to(tab: &mut Tab, (x, y): (f64, f64)) -> Result<u64, CallError> {
+    let (r#type, button) = (MouseEvent::Moved, MouseButton::None);
+    tab.tell(DispatchMouseEvent { r#type, x, y, button, click_count: 0 })
 }
 
-fn hover(tab: &mut Tab, point: (f64, f64)) -> Result<(), Fault> {
+fn hover(tab: &mut Tab, point: (f64, f64)) -> Result<(), CallError> {
     let call = move_to(tab, point)?;
     tab.answers(&[call]).map(drop)
 }
 
-fn click(tab: &mut Tab, (x, y): (f64, f64), times: u32) -> Result<(), Fault> {
+fn click(tab: &mut Tab, (x, y): (f64, f64), times: u32) -> Result<(), CallError> {
     let mut calls = vec![move_to(tab, (x, y))?];
-    for count in 1..=times {
-        for kind in ["mousePressed", "mouseReleased"] {
-            calls.push(tab.tell::<Input::DispatchMouseEvent>(
-                json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": count }),
-            )?);
+    for click_count in 1..=times {
+        for r#type in [MouseEvent::Pressed, MouseEvent::Released] {
+            let button = MouseButton::Left;
+            calls.push(tab.tell(DispatchMouseEvent { r#type, x, y, button, click_count })?);
         }
     }
     // Else what comes to lie under the pointer would be hovered over at some later frame.
@@ -113,22 +113,26 @@ fn click(tab: &mut Tab, (x, y): (f64, f64), times: u32) -> Result<(), Fault> {
     tab.answers(&calls).map(drop)
 }
 
-fn press(tab: &mut Tab, key: Result<Key, String>) -> Result<(), Fault> {
-    strike(tab, [key.map_err(Fault::Refused)?])
+fn press(tab: &mut Tab, key: &str) -> Result<(), CallError> {
+    let key = key.parse::<Key>().map_err(|error| CallError::Refused(error.to_string()))?;
+    strike(tab, [key])
 }
 
-fn type_text(tab: &mut Tab, text: &str) -> Result<(), Fault> {
+fn type_text(tab: &mut Tab, text: &str) -> Result<(), CallError> {
     let typed = text.char_indices().rev().take_while(|(_, letter)| matches!(letter, ' '..='~'));
     let (pasted, typed) = text.split_at(typed.take(MAX_KEYS).last().map_or(text.len(), |it| it.0));
     if !pasted.is_empty() {
-        tab.ask::<Input::InsertText>(json!({ "text": pasted }))?;
+        tab.ask(InsertText { text: pasted })?;
     }
     strike(tab, typed.chars().map(Key::of_letter))
 }
 
-fn strike(tab: &mut Tab, keys: impl IntoIterator<Item = Key>) -> Result<(), Fault> {
-    let events = keys.into_iter().flat_map(|key| key.events());
-    let calls: Result<Vec<_>, _> =
-        events.map(|event| tab.tell::<Input::DispatchKeyEvent>(event)).collect();
-    tab.answers(&calls?).map(drop)
+fn strike(tab: &mut Tab, keys: impl IntoIterator<Item = Key>) -> Result<(), CallError> {
+    let mut calls = Vec::new();
+    for key in keys {
+        for event in key.events() {
+            calls.push(tab.tell(event)?);
+        }
+    }
+    tab.answers(&calls).map(drop)
 }

@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use serde_json::{Value, json};
+use super::devtools::{DispatchKeyEvent, KeyEvent};
+use super::tokens::SyntaxError;
 
 /// With their virtual key codes.
 const NAMED: [(&str, u32); 14] = [
@@ -46,26 +47,24 @@ impl Key {
     }
 
     /// Down, and up again.
-    pub fn events(&self) -> [Value; 2] {
+    pub fn events(&self) -> [DispatchKeyEvent<'_>; 2] {
         let text = if self.modifiers & !SHIFT == 0 { self.text.as_str() } else { "" };
-        let down = if text.is_empty() { "rawKeyDown" } else { "keyDown" };
-        [(down, text), ("keyUp", "")].map(|(kind, text)| {
-            json!({
-                "type": kind,
-                "key": self.key,
-                "code": self.code,
-                "text": text,
-                "windowsVirtualKeyCode": self.number,
-                "modifiers": self.modifiers,
-            })
+        let down = if text.is_empty() { KeyEvent::RawDown } else { KeyEvent::Down };
+        [(down, text), (KeyEvent::Up, "")].map(|(r#type, text)| DispatchKeyEvent {
+            r#type,
+            key: &self.key,
+            code: &self.code,
+            text,
+            windows_virtual_key_code: self.number,
+            modifiers: self.modifiers,
         })
     }
 }
 
 impl FromStr for Key {
-    type Err = String;
+    type Err = SyntaxError;
 
-    fn from_str(written: &str) -> Result<Self, String> {
+    fn from_str(written: &str) -> Result<Self, SyntaxError> {
         let (mut name, mut modifiers) = (written, 0);
         while let Some(bit) = MODIFIERS.iter().position(|prefix| name.starts_with(prefix)) {
             name = &name[MODIFIERS[bit].len()..];
@@ -79,10 +78,8 @@ impl FromStr for Key {
                 Self { key: name.into(), code: name.into(), number, text: text.into(), modifiers }
             }
             (_, None) => {
-                let names = NAMED.map(|(name, _)| name).join(", ");
-                return Err(format!(
-                    "there is no key `{written}`: write one character, or {names}"
-                ));
+                let known = NAMED.map(|(name, _)| name).into();
+                return Err(SyntaxError::UnknownKey { key: written.to_owned(), known });
             }
         };
         Ok(Self { modifiers, ..key })

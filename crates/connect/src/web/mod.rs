@@ -4,26 +4,29 @@ mod action;
 mod busy;
 mod chromium;
 mod connection;
+mod devtools;
 mod files;
 mod gestures;
+mod host;
 mod keys;
 mod page;
-pub mod page_runtime;
+mod page_runtime;
 mod pattern;
 pub mod rip;
 mod session;
-mod site;
 mod tab;
 mod table;
-pub mod tokens;
+mod tokens;
 
-pub use action::{Action, Gesture, Locator};
-pub use page::Page;
-pub use pattern::{Pattern, check_shows};
 use serde::Deserialize;
-pub(crate) use session::Application;
-pub use tab::VIEWPORT;
-pub use table::Options;
+
+pub use self::action::{Action, Gesture, Locator};
+pub use self::page::Page;
+pub use self::pattern::{Pattern, check_shows};
+pub(crate) use self::session::Application;
+pub use self::tab::VIEWPORT;
+pub use self::table::{Options, TableError};
+pub use self::tokens::SyntaxError;
 
 /// Reads the GUI state and finds widgets. Its first lines say how it is called.
 pub const PAGE_SCRIPT: &str = include_str!("embedded/page.js");

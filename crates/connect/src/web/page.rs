@@ -5,19 +5,18 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use base64::Engine;
-use headless_chrome::protocol::cdp::{Network, Page as Document, Storage};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sneakpath_engine::ImplementationError;
+use sneakpath_engine::{ImplementationError, Progress};
 use sneakpath_process::Environment;
 
 use super::busy::Busy;
 use super::chromium::Chromium;
-use super::connection::Fault;
-use super::gestures::{self, Outcome};
-use super::site::Site;
+use super::connection::CallError;
+use super::gestures::{self, Attempt};
+use super::host::Host;
 use super::tab::Tab;
-use super::{Action, Gesture, Gui, PAGE_SCRIPT};
+use super::{Action, Gesture, Gui, PAGE_SCRIPT, devtools};
 use crate::{Settings, Target};
 
 const DRIVER_SCRIPT: &str = include_str!("embedded/driver.js");
@@ -27,10 +26,11 @@ const MAX_LOADS: usize = 10;
 const MAX_AIMS: usize = 3;
 const STORES: &str = "local_storage,indexeddb,cache_storage,service_workers,file_systems";
 
+/// An application in a browser of its own. Dropping it ends the browser, and any server it started.
 pub struct Page {
     tab: Tab,
     _browser: Chromium,
-    site: Site,
+    host: Host,
     step_deadline: Duration,
     load_deadline: Duration,
     /// The longest wait for the page to come to rest.
@@ -39,13 +39,21 @@ pub struct Page {
     /// While a mutant is active, what was known before it.
     busy_unmutated: Option<Busy>,
     timer_script: String,
-    /// What runs before each document's own scripts, with its identifier in the tab.
-    prelude: Option<(String, Value)>,
+    prelude: Option<Prelude>,
     /// As it was when the page last came to rest.
     gui: Gui,
     is_broken: bool,
+    progress: &'static dyn Progress,
 }
 
+/// What runs before each document's own scripts.
+struct Prelude {
+    script: String,
+    /// Its identifier in the tab, once the tab has it.
+    id: Option<String>,
+}
+
+/// What `settle` in driver.js gives.
 #[derive(Deserialize)]
 struct Rest {
     gui: Gui,
@@ -60,18 +68,16 @@ impl Page {
         settings: &Settings,
         environment: Environment,
     ) -> Result<Self, ImplementationError> {
-        let site =
-            Site::open(target, settings, environment).map_err(ImplementationError::Harness)?;
-        let (browser, connection) =
-            Chromium::start(settings).map_err(ImplementationError::Harness)?;
+        let host = Host::open(target, settings, environment)?;
+        let (browser, connection) = Chromium::start(settings)?;
         let deadline = Instant::now() + settings.greeting_deadline;
-        let mut tab = Tab::new(connection, site.origin.clone(), deadline).map_err(unusable)?;
+        let mut tab = Tab::new(connection, host.origin.clone(), deadline).map_err(unusable)?;
         let timer_script = settings.web.timer_script();
         tab.renew(&[PAGE_SCRIPT, DRIVER_SCRIPT, &timer_script]).map_err(unusable)?;
         Ok(Self {
             tab,
             _browser: browser,
-            site,
+            host,
             step_deadline: settings.step_deadline,
             load_deadline: settings.greeting_deadline,
             bound: settings.web.settle().min(settings.step_deadline / 2),
@@ -81,6 +87,7 @@ impl Page {
             prelude: None,
             gui: Gui::default(),
             is_broken: false,
+            progress: settings.progress,
         })
     }
 
@@ -92,7 +99,7 @@ impl Page {
         if is_lost {
             self.renew().map_err(unusable)?;
         }
-        if let Some(process) = &mut self.site.process {
+        if let Some(process) = &mut self.host.process {
             let is_down = is_lost && process.outage(Duration::ZERO).is_some();
             process.reset(is_down).map_err(ImplementationError::Harness)?;
         }
@@ -102,16 +109,16 @@ impl Page {
             self.tab.deadline = self.tab.deadline.max(Instant::now() + self.load_deadline);
         }
         self.tab.refused = None;
-        let error = self.tab.navigate(&self.site.url).map_err(|fault| self.explain(fault))?;
+        let error = self.tab.navigate(&self.host.url).map_err(|error| self.explain(error))?;
         if let Some(error) = error {
             let why = (self.tab.refused.take())
                 .map_or(error, |url| format!("it leads to another origin, {url}"));
             return Err(ImplementationError::Harness(format!(
                 "cannot load {}: {why}",
-                self.site.url
+                self.host.url
             )));
         }
-        self.finish_reset().map_err(|fault| self.explain(fault))?;
+        self.finish_reset().map_err(|error| self.explain(error))?;
         if let Some(error) = self.uncaught_error() {
             self.warn(format!("the page has an uncaught error as it loads: {error}"));
         }
@@ -131,7 +138,7 @@ impl Page {
     ) -> Result<Option<String>, ImplementationError> {
         self.begin_step();
         for gesture in &action.gestures {
-            if let Some(why) = self.make(gesture).map_err(|fault| self.explain(fault))? {
+            if let Some(why) = self.make(gesture).map_err(|error| self.explain(error))? {
                 return Ok(Some(format!("cannot {gesture}: {why}")));
             }
         }
@@ -139,12 +146,12 @@ impl Page {
     }
 
     /// Aims again after a miss. Gives the reason, if it cannot be made.
-    fn make(&mut self, gesture: &Gesture) -> Result<Option<String>, Fault> {
+    fn make(&mut self, gesture: &Gesture) -> Result<Option<String>, CallError> {
         for aim in 1..=MAX_AIMS {
             self.tab.deadline = Instant::now() + self.step_deadline;
-            match gestures::make(&mut self.tab, &self.site.origin, gesture, aim < MAX_AIMS)? {
-                Outcome::Made(warning) => warning.into_iter().for_each(|it| self.warn(it)),
-                Outcome::Impossible(why) => return Ok(Some(why)),
+            match gestures::make(&mut self.tab, &self.host.origin, gesture, aim < MAX_AIMS)? {
+                Attempt::Made(warning) => warning.into_iter().for_each(|it| self.warn(it)),
+                Attempt::Impossible(why) => return Ok(Some(why)),
             }
             let has_missed = self.settle()?;
             if !has_missed {
@@ -165,36 +172,34 @@ impl Page {
             return Err(ImplementationError::Crash("the tab no longer answers".to_owned()));
         }
         self.tab.deadline = Instant::now() + self.step_deadline;
-        let answer = self.tab.ask::<Document::CaptureScreenshot>(json!({ "format": "png" }));
-        let answer = answer.map_err(|fault| self.explain(fault))?;
-        base64::engine::general_purpose::STANDARD
-            .decode(answer["data"].as_str().unwrap_or_default())
-            .map_err(|error| {
-                ImplementationError::Harness(format!("the screenshot is damaged: {error}"))
-            })
+        let answer = self.tab.ask(devtools::CaptureScreenshot { format: "png" });
+        let answer = answer.map_err(|error| self.explain(error))?;
+        base64::engine::general_purpose::STANDARD.decode(answer.data).map_err(|error| {
+            ImplementationError::Harness(format!("the screenshot is damaged: {error}"))
+        })
     }
 
     /// Sets the script that runs before each document's own, from the next load on.
-    pub(crate) fn set_prelude(&mut self, script: &str) -> Result<(), ImplementationError> {
-        let old = self.prelude.replace((script.to_owned(), Value::Null));
+    pub(super) fn set_prelude(&mut self, script: &str) -> Result<(), ImplementationError> {
+        let old = self.prelude.replace(Prelude { script: script.to_owned(), id: None });
         if self.is_broken {
             return Ok(());
         }
         self.tab.deadline = Instant::now() + self.step_deadline;
-        if let Some((_, id)) = old {
-            self.tab.tell::<Document::RemoveScriptToEvaluateOnNewDocument>(id).map_err(unusable)?;
+        if let Some(id) = old.and_then(|old| old.id) {
+            self.tab.tell(devtools::RemoveScript { identifier: &id }).map_err(unusable)?;
         }
         // A tab that is stuck is replaced at the next reset, and gets the script then.
         self.is_broken = self.add_prelude().is_err();
         Ok(())
     }
 
-    pub(crate) fn evaluate(&mut self, expression: &str) -> Result<Value, ImplementationError> {
+    pub(super) fn evaluate(&mut self, expression: &str) -> Result<Value, ImplementationError> {
         if self.is_broken {
             return Err(ImplementationError::Crash("the tab no longer answers".to_owned()));
         }
         self.tab.deadline = Instant::now() + self.step_deadline;
-        self.tab.evaluate(expression).map_err(|fault| self.explain(fault))
+        self.tab.evaluate(expression).map_err(|error| self.explain(error))
     }
 
     /// Forgets what the last mutant has kept the page busy with.
@@ -220,14 +225,14 @@ impl Page {
         self.tab.deadline += time;
         let begun = self.tab.evaluate(&format!("sneakpathWait({})", time.as_millis()));
         let waited = begun.and_then(|_| self.tab.listen(Instant::now() + time, |_| false));
-        waited.and_then(|()| self.settle()).map_err(|fault| self.explain(fault))?;
+        waited.and_then(|()| self.settle()).map_err(|error| self.explain(error))?;
         Ok(self.uncaught_error())
     }
 
     /// What a mutant does to the page is no news.
     fn warn(&self, warning: String) {
         if self.busy_unmutated.is_none() {
-            warn_once(warning);
+            warn_once(self.progress, warning);
         }
     }
 
@@ -237,57 +242,55 @@ impl Page {
         self.tab.errors.clear();
     }
 
-    fn add_prelude(&mut self) -> Result<(), Fault> {
-        if let Some((script, id)) = &mut self.prelude {
-            *id = self.tab.add_script(script)?;
+    fn add_prelude(&mut self) -> Result<(), CallError> {
+        if let Some(Prelude { script, id }) = &mut self.prelude {
+            *id = Some(self.tab.add_script(script)?);
         }
         Ok(())
     }
 
-    fn renew(&mut self) -> Result<(), Fault> {
+    fn renew(&mut self) -> Result<(), CallError> {
+        tracing::debug!("replacing the tab, which has crashed or is stuck");
         self.tab.deadline = Instant::now() + self.load_deadline;
         self.tab.renew(&[PAGE_SCRIPT, DRIVER_SCRIPT, &self.timer_script])?;
         self.is_broken = false;
         self.add_prelude()
     }
 
-    fn leave(&mut self) -> Result<(), Fault> {
+    fn leave(&mut self) -> Result<(), CallError> {
         if self.gui.lines.is_empty() {
             return Ok(());
         }
-        self.tab.evaluate(&format!("sneakpathDriver.leave({})", json!(self.site.url)))?;
-        let stores = json!({ "origin": self.site.origin, "storageTypes": STORES });
-        let calls = [
-            self.tab.tell::<Storage::ClearDataForOrigin>(stores)?,
-            self.tab.tell::<Network::ClearBrowserCookies>(Value::Null)?,
-        ];
+        self.tab.evaluate(&format!("sneakpathDriver.leave({})", json!(self.host.url)))?;
+        let stores =
+            devtools::ClearDataForOrigin { origin: &self.host.origin, storage_types: STORES };
+        let calls = [self.tab.tell(stores)?, self.tab.tell(devtools::ClearBrowserCookies {})?];
         self.tab.answers(&calls).map(drop)
     }
 
-    fn finish_reset(&mut self) -> Result<(), Fault> {
+    fn finish_reset(&mut self) -> Result<(), CallError> {
         self.settle()?;
         // Else going back would lead into the test before.
-        self.tab.tell::<Document::ResetNavigationHistory>(Value::Null).map(drop)
+        self.tab.tell(devtools::ResetNavigationHistory {}).map(drop)
     }
 
     /// Waits until the page is at rest, through any pages that it loads, and reads it.
     /// Says whether the last click missed its widget.
-    fn settle(&mut self) -> Result<bool, Fault> {
-        let mut outcome = Ok(Value::Null);
+    fn settle(&mut self) -> Result<bool, CallError> {
+        let mut answer = Ok(Value::Null);
         for _ in 0..MAX_LOADS {
             self.tab.await_loading(Instant::now() + self.bound)?;
             let loads = self.tab.loads;
             let (bound, endless) = (self.bound.as_millis(), json!(self.busy.endless));
-            outcome = self.tab.evaluate(&format!("sneakpathDriver.settle({bound}, {endless})"));
-            match outcome {
+            answer = self.tab.evaluate(&format!("sneakpathDriver.settle({bound}, {endless})"));
+            match answer {
                 Ok(_) if loads == self.tab.loads => break,
                 // An evaluation is refused when its document goes.
-                Ok(_) | Err(Fault::Refused(_)) => {}
-                Err(fault) => return Err(fault),
+                Ok(_) | Err(CallError::Refused(_)) => {}
+                Err(error) => return Err(error),
             }
         }
-        let Rest { gui, busy, has_missed } =
-            serde_json::from_value(outcome?).map_err(|error| Fault::Thrown(error.to_string()))?;
+        let Rest { gui, busy, has_missed } = serde_json::from_value(answer?)?;
         if !busy.is_empty() {
             self.warn(format!(
                 "the page did not come to rest within {} s, and is read as it is \
@@ -302,44 +305,46 @@ impl Page {
         Ok(has_missed)
     }
 
-    fn explain(&mut self, fault: Fault) -> ImplementationError {
+    fn explain(&mut self, error: CallError) -> ImplementationError {
         self.is_broken = true;
-        match fault {
-            Fault::Lost(_) => unusable(fault),
+        match error {
+            CallError::Lost(_) => unusable(error),
             // The tab is the first to go when the browser does.
-            Fault::Crashed => match self.renew() {
+            CallError::Crashed => match self.renew() {
                 Ok(()) => {
                     self.is_broken = true;
                     ImplementationError::Crash("the tab crashed".to_owned())
                 }
-                Err(fault) => unusable(fault),
+                Err(error) => unusable(error),
             },
-            Fault::Late => ImplementationError::Hang(format!(
+            CallError::Late => ImplementationError::Hang(format!(
                 "the page did not answer within {} s",
                 self.step_deadline.as_secs_f64()
             )),
-            Fault::Refused(why) | Fault::Thrown(why) => {
+            CallError::Refused(why) | CallError::Thrown(why) => {
                 ImplementationError::Crash(format!("the page cannot be read: {why}"))
             }
         }
     }
 }
 
-fn unusable(fault: Fault) -> ImplementationError {
-    ImplementationError::Harness(match fault {
-        Fault::Lost(why) => format!("the browser crashed or was closed: {why}"),
-        Fault::Crashed => "the browser cannot open a tab".to_owned(),
-        Fault::Late => "the browser does not answer".to_owned(),
-        Fault::Refused(why) | Fault::Thrown(why) => format!("the browser refused a call: {why}"),
+fn unusable(error: CallError) -> ImplementationError {
+    ImplementationError::Harness(match error {
+        CallError::Lost(why) => format!("the browser crashed or was closed: {why}"),
+        CallError::Crashed => "the browser cannot open a tab".to_owned(),
+        CallError::Late => "the browser does not answer".to_owned(),
+        CallError::Refused(why) | CallError::Thrown(why) => {
+            format!("the browser refused a call: {why}")
+        }
     })
 }
 
 /// Once for all the browsers of a run.
-fn warn_once(warning: String) {
+fn warn_once(progress: &dyn Progress, warning: String) {
     static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let mut given = GIVEN.lock().unwrap_or_else(PoisonError::into_inner);
     if !given.contains(&warning) {
-        eprintln!("warning: {warning}");
+        progress.warn(&warning);
         given.insert(warning);
     }
 }

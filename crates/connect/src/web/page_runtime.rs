@@ -1,4 +1,7 @@
-//! Carries orders to the runtime of mutated scripts in a page, and its trace back.
+//! The runtime of mutated scripts in a page.
+//!
+//! A page can neither read nor write files. So before each test, this hands it the orders that name
+//! the active mutant, and writes the trace of the last test to its file.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,43 +19,44 @@ use crate::mutant_switch::{ORDERS, PAGE_RUNTIME, TRACE, VARIABLE};
 /// Ends the trace of the page's test, and gives it.
 const TAKE_TRACE: &str = r#"globalThis.$sneakpath?.take() ?? """#;
 
-pub(crate) struct Courier {
-    control: PathBuf,
+pub(super) struct PageRuntime {
+    /// Holds the files of orders and traces.
+    folder: PathBuf,
     /// The body of a function of the orders.
-    runtime: String,
+    script: String,
     /// Those that the page has.
     orders: String,
 }
 
-impl Courier {
+impl PageRuntime {
     /// `None` unless scripts are mutated.
     pub fn new(environment: &Environment) -> Result<Option<Self>, ImplementationError> {
         let path = |wanted| {
             let found = environment.iter().find(|(name, _)| *name == wanted);
             found.map(|(_, value)| PathBuf::from(value))
         };
-        let Some((control, runtime)) = path(VARIABLE).zip(path(PAGE_RUNTIME)) else {
+        let Some((folder, script)) = path(VARIABLE).zip(path(PAGE_RUNTIME)) else {
             return Ok(None);
         };
-        let runtime = fs::read_to_string(runtime).map_err(cannot_talk)?;
-        Ok(Some(Self { control, runtime, orders: String::new() }))
+        let script = fs::read_to_string(script).map_err(cannot_talk)?;
+        Ok(Some(Self { folder, script, orders: String::new() }))
     }
 
     /// Delivers the last test's trace, and has each document of the next start with its orders.
-    pub fn next(&mut self, page: &mut Page) -> Result<(), ImplementationError> {
+    pub fn begin_test(&mut self, page: &mut Page) -> Result<(), ImplementationError> {
         // A tab that is stuck has failed its test, so nobody needs that trace.
         let trace = page.evaluate(TAKE_TRACE).unwrap_or_default();
-        let file = fs::OpenOptions::new().append(true).open(self.control.join(TRACE));
+        let file = fs::OpenOptions::new().append(true).open(self.folder.join(TRACE));
         let trace = joined(trace.as_str().unwrap_or_default());
         file.and_then(|mut file| file.write_all(trace.as_bytes())).map_err(cannot_talk)?;
 
-        let orders = fs::read_to_string(self.control.join(ORDERS)).map_err(cannot_talk)?;
+        let orders = fs::read_to_string(self.folder.join(ORDERS)).map_err(cannot_talk)?;
         let orders = orders.lines().next().unwrap_or_default();
         if orders != self.orders {
             self.orders = orders.to_owned();
             page.set_mutated(orders.split(' ').nth(2).is_some_and(|active| active != "0"));
-            let (runtime, orders) = (&self.runtime, json!(orders));
-            page.set_prelude(&format!("((orders, module) => {{\n{runtime}\n}})({orders});"))?;
+            let (script, orders) = (&self.script, json!(orders));
+            page.set_prelude(&format!("((orders, module) => {{\n{script}\n}})({orders});"))?;
         }
         Ok(())
     }

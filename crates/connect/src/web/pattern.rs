@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use sneakpath_model::{Diagnostic, Model};
 
-use super::tokens::{Stars, Token, check_role, quoted, tokens};
+use super::tokens::SyntaxError::Malformed;
+use super::tokens::{Stars, SyntaxError, Token, check_role, quoted, tokens};
 
 /// How the lines start that stand for no element.
 const OTHER_ROLES: [&str; 6] = ["title", "location", "alert", "confirm", "prompt", "omitted"];
@@ -13,10 +14,12 @@ const OTHER_ROLES: [&str; 6] = ["title", "location", "alert", "confirm", "prompt
 const FLAGS: [&str; 7] =
     ["value", "checked", "pressed", "selected", "expanded", "disabled", "item"];
 
+/// A line of a GUI state, in whose quoted texts `*` stands for any text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern(Vec<Token>);
 
 impl Pattern {
+    /// Whether the line is this one, flags and all.
     pub fn matches(&self, line: &str) -> bool {
         tokens(line, Stars::Literal).is_ok_and(|line| self.fits(&line))
     }
@@ -129,12 +132,12 @@ fn pair<'a>(
 }
 
 impl FromStr for Pattern {
-    type Err = String;
+    type Err = SyntaxError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, SyntaxError> {
         let mut tokens = tokens(text, Stars::Wild)?;
         let [Token::Word(role), Token::Text(name), flags @ ..] = tokens.as_mut_slice() else {
-            return Err("a line starts with a role and a name, as in `button \"Save\"`".to_owned());
+            return Err(Malformed("a line starts with a role and a name, as in `button \"Save\"`"));
         };
         check_role(role, &OTHER_ROLES)?;
         if !matches!(role.as_str(), "alert" | "confirm" | "prompt") {
@@ -142,11 +145,10 @@ impl FromStr for Pattern {
             name.iter_mut().for_each(|piece| *piece = piece.replace(['\u{a0}', '\u{202f}'], " "));
         }
         if !are_flags(flags) {
-            return Err(
+            return Err(Malformed(
                 "after the name come only `value \"…\"`, `checked`, `pressed`, `selected`, \
-                        `expanded`, `disabled` and `item N`, in this order"
-                    .to_owned(),
-            );
+                 `expanded`, `disabled` and `item N`, in this order",
+            ));
         }
         Ok(Self(tokens))
     }

@@ -10,13 +10,23 @@ use sneakpath_engine::{
 use sneakpath_model::{Call, Value};
 use sneakpath_process::Environment;
 
-use super::page_runtime::Courier;
+use super::page_runtime::PageRuntime;
 use super::pattern::unpaired;
-use super::table::Reading;
+use super::table::{Reading, TableError};
 use super::{Page, Pattern};
 use crate::driver::Kind;
 use crate::{Interface, Settings, Shape, Target};
 
+/// An input of the model that stands for no action.
+#[derive(Debug, thiserror::Error)]
+#[error("{why}{}", if *.is_url { "\n(to test an API, add an [http] table)" } else { "" })]
+pub(crate) struct UnmappedInput {
+    why: TableError,
+    /// Then no page may have been meant.
+    is_url: bool,
+}
+
+/// A page under test, which can be opened as often as needed.
 pub(crate) struct Application {
     pub target: Target,
     pub settings: Settings,
@@ -26,19 +36,22 @@ pub(crate) struct Application {
 pub(crate) struct Session {
     pub(super) page: Page,
     application: Arc<Application>,
-    courier: Option<Courier>,
+    runtime: Option<PageRuntime>,
     /// The model's `shows` lines that have been read so far.
     patterns: HashMap<String, Pattern>,
 }
 
 impl Application {
     /// Refuses an input that stands for no action.
-    pub fn new(target: &Target, settings: Settings, interface: &Interface) -> Result<Self, String> {
+    pub fn new(
+        target: &Target,
+        settings: Settings,
+        interface: &Interface,
+    ) -> Result<Self, UnmappedInput> {
         for input in interface.inputs.iter().filter(|input| !settings.web.maps(&input.name)) {
-            settings.web.action(&input.name, &Default::default()).map_err(|why| match target {
-                Target::Server(_) => format!("{why}\n(to test an API, add an [http] table)"),
-                _ => why,
-            })?;
+            let is_url = matches!(target, Target::Server(_));
+            let action = settings.web.action(&input.name, &Default::default());
+            action.map_err(|why| UnmappedInput { why, is_url })?;
         }
         let settings = Settings { web: settings.web.for_model(interface.has_time), ..settings };
         Ok(Self { target: target.clone(), settings, interface: interface.clone() })
@@ -48,9 +61,9 @@ impl Application {
         self: &Arc<Self>,
         environment: Environment,
     ) -> Result<Box<dyn Implementation + Send>, ImplementationError> {
-        let courier = Courier::new(&environment)?;
+        let runtime = PageRuntime::new(&environment)?;
         let page = Page::open(&self.target, &self.settings, environment)?;
-        Ok(Box::new(Session { page, application: self.clone(), courier, patterns: HashMap::new() }))
+        Ok(Box::new(Session { page, application: self.clone(), runtime, patterns: HashMap::new() }))
     }
 }
 
@@ -81,8 +94,8 @@ impl Session {
 
 impl Implementation for Session {
     fn reset(&mut self) -> Result<(), ImplementationError> {
-        if let Some(courier) = &mut self.courier {
-            courier.next(&mut self.page)?;
+        if let Some(runtime) = &mut self.runtime {
+            runtime.begin_test(&mut self.page)?;
         }
         self.page.reset()
     }
@@ -94,8 +107,10 @@ impl Implementation for Session {
         let Application { settings, interface, .. } = &*self.application;
         let error = match call {
             Call::Input { name, args } => {
-                let action =
-                    settings.web.action(name, args).map_err(ImplementationError::Harness)?;
+                let action = settings
+                    .web
+                    .action(name, args)
+                    .map_err(|error| ImplementationError::Harness(error.to_string()))?;
                 self.page.attempt(&action)?.or_else(|| self.page.uncaught_error())
             }
             &Call::Wait { ms } if Duration::from_millis(ms) <= settings.step_deadline => {

@@ -3,17 +3,13 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use headless_chrome::protocol::cdp::types::Method;
-use headless_chrome::protocol::cdp::{
-    Browser, Emulation, Fetch, Inspector, Network, Page, Runtime, Target,
-};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::connection::{Connection, Fault, Message};
+use super::connection::{CallError, Connection, Message};
+use super::devtools::{self, Call, RequestPattern};
 use super::tokens::quoted;
 
+/// The width and height of every tab, in CSS pixels.
 pub const VIEWPORT: (u32, u32) = (1280, 720);
 const MAX_DIALOGS: usize = 100;
 const MAX_LETTERS: usize = 200;
@@ -23,9 +19,7 @@ pub(super) struct Tab {
     origin: String,
     /// For whatever is waited for.
     pub deadline: Instant,
-    context: Value,
-    /// Also the id of its main frame.
-    target: String,
+    context: Option<String>,
     session: String,
     popups: HashSet<String>,
     /// The frames, scripts and style sheets that are loading.
@@ -57,13 +51,16 @@ fn thrown(details: &Value) -> String {
 
 impl Tab {
     /// There is nothing in it until [`Self::renew`].
-    pub fn new(connection: Connection, origin: String, deadline: Instant) -> Result<Self, Fault> {
+    pub fn new(
+        connection: Connection,
+        origin: String,
+        deadline: Instant,
+    ) -> Result<Self, CallError> {
         let mut tab = Self {
             connection,
             origin,
             deadline,
-            context: Value::Null,
-            target: String::new(),
+            context: None,
             session: String::new(),
             popups: HashSet::new(),
             loading: HashSet::new(),
@@ -73,81 +70,75 @@ impl Tab {
             refused: None,
         };
         // Asked of the browser, this holds for new tabs too, from their first request.
-        tab.ask_browser::<Fetch::Enable>(json!({ "patterns": [{ "resourceType": "Document" }] }))?;
-        tab.ask_browser::<Target::SetDiscoverTargets>(json!({ "discover": true }))?;
+        let patterns = &[RequestPattern { resource_type: "Document" }];
+        tab.ask_browser(devtools::EnableFetch { patterns })?;
+        tab.ask_browser(devtools::SetDiscoverTargets { discover: true })?;
         Ok(tab)
     }
 
     /// Replaces the tab, whatever state it is in, by one in a new private context.
-    pub fn renew(&mut self, scripts: &[&str]) -> Result<(), Fault> {
+    pub fn renew(&mut self, scripts: &[&str]) -> Result<(), CallError> {
         self.session.clear();
-        if !self.context.is_null() {
-            let old = json!({ "browserContextId": self.context.take() });
-            self.ask_browser::<Target::DisposeBrowserContext>(old)?;
+        if let Some(old) = self.context.take() {
+            self.ask_browser(devtools::DisposeBrowserContext { browser_context_id: &old })?;
         }
-        let direct = json!({ "proxyServer": "direct://" });
-        let context = self.ask_browser::<Target::CreateBrowserContext>(direct)?;
-        self.context = context["browserContextId"].clone();
-        let no_downloads = json!({ "behavior": "deny", "browserContextId": self.context });
-        self.ask_browser::<Browser::SetDownloadBehavior>(no_downloads)?;
-        let blank = json!({ "url": "about:blank", "browserContextId": self.context });
-        self.target = text(&self.ask_browser::<Target::CreateTarget>(blank)?["targetId"]).into();
-        let flat = json!({ "targetId": self.target, "flatten": true });
-        self.session = text(&self.ask_browser::<Target::AttachToTarget>(flat)?["sessionId"]).into();
+        let context =
+            self.ask_browser(devtools::CreateBrowserContext { proxy_server: "direct://" })?;
+        let browser_context_id = &context.browser_context_id;
+        self.context = Some(browser_context_id.clone());
+        self.ask_browser(devtools::SetDownloadBehavior { behavior: "deny", browser_context_id })?;
+        let blank = devtools::CreateTarget { url: "about:blank", browser_context_id };
+        let target_id = &self.ask_browser(blank)?.target_id;
+        self.session =
+            self.ask_browser(devtools::AttachToTarget { target_id, flatten: true })?.session_id;
 
         let (width, height) = VIEWPORT;
-        self.ask::<Page::Enable>(json!({}))?;
-        self.ask::<Runtime::Enable>(Value::Null)?;
-        self.ask::<Inspector::Enable>(Value::Null)?;
-        self.ask::<Network::Enable>(json!({}))?;
-        self.ask::<Emulation::SetDeviceMetricsOverride>(
-            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false }),
-        )?;
-        self.ask::<Emulation::SetTimezoneOverride>(json!({ "timezoneId": "UTC" }))?;
-        self.ask::<Emulation::SetLocaleOverride>(json!({ "locale": "en-US" }))?;
-        self.ask::<Emulation::SetFocusEmulationEnabled>(json!({ "enabled": true }))?;
-        self.ask::<Page::SetInterceptFileChooserDialog>(json!({ "enabled": true }))?;
+        self.ask(devtools::EnablePage {})?;
+        self.ask(devtools::EnableRuntime {})?;
+        self.ask(devtools::EnableInspector {})?;
+        self.ask(devtools::EnableNetwork {})?;
+        self.ask(devtools::SetDeviceMetricsOverride {
+            width,
+            height,
+            device_scale_factor: 1.0,
+            mobile: false,
+        })?;
+        self.ask(devtools::SetTimezoneOverride { timezone_id: "UTC" })?;
+        self.ask(devtools::SetLocaleOverride { locale: "en-US" })?;
+        self.ask(devtools::SetFocusEmulationEnabled { enabled: true })?;
+        self.ask(devtools::SetInterceptFileChooserDialog { enabled: true })?;
         self.loading.clear();
         scripts.iter().try_for_each(|script| self.add_script(script).map(drop))
     }
 
-    /// Gives the script's identifier.
-    pub fn add_script(&mut self, source: &str) -> Result<Value, Fault> {
-        self.ask::<Page::AddScriptToEvaluateOnNewDocument>(json!({ "source": source }))
+    /// Has it run before each document's own scripts, and gives its identifier.
+    pub fn add_script(&mut self, source: &str) -> Result<String, CallError> {
+        Ok(self.ask(devtools::AddScript { source })?.identifier)
     }
 
     /// Sends a call, and does not wait for its answer.
-    pub fn tell<M>(&mut self, params: Value) -> Result<u64, Fault>
-    where
-        M: Method + DeserializeOwned + Serialize,
-    {
-        self.connection.send::<M>(Some(&self.session), params)
+    pub fn tell(&mut self, call: impl Call) -> Result<u64, CallError> {
+        self.connection.send(Some(&self.session), call)
     }
 
-    pub fn ask<M>(&mut self, params: Value) -> Result<Value, Fault>
-    where
-        M: Method + DeserializeOwned + Serialize,
-    {
-        let id = self.tell::<M>(params)?;
-        self.answers(&[id])
+    pub fn ask<C: Call>(&mut self, call: C) -> Result<C::Answer, CallError> {
+        let id = self.tell(call)?;
+        Ok(serde_json::from_value(self.answers(&[id])?)?)
     }
 
-    fn ask_browser<M>(&mut self, params: Value) -> Result<Value, Fault>
-    where
-        M: Method + DeserializeOwned + Serialize,
-    {
-        let id = self.connection.send::<M>(None, params)?;
-        self.answers(&[id])
+    fn ask_browser<C: Call>(&mut self, call: C) -> Result<C::Answer, CallError> {
+        let id = self.connection.send(None, call)?;
+        Ok(serde_json::from_value(self.answers(&[id])?)?)
     }
 
     /// Waits for all of them, and gives the one that comes last.
-    pub fn answers(&mut self, ids: &[u64]) -> Result<Value, Fault> {
+    pub fn answers(&mut self, ids: &[u64]) -> Result<Value, CallError> {
         let (mut left, mut result) = (ids.len(), Value::Null);
         while left > 0 {
             let message = self.next(self.deadline)?;
             if message.id.is_some_and(|id| ids.contains(&id)) {
                 if !message.error.is_null() {
-                    return Err(Fault::Refused(text(&message.error["message"]).to_owned()));
+                    return Err(CallError::Refused(text(&message.error["message"]).to_owned()));
                 }
                 (left, result) = (left - 1, message.result);
             }
@@ -156,26 +147,28 @@ impl Tab {
     }
 
     /// A promise is waited for.
-    pub fn evaluate(&mut self, expression: &str) -> Result<Value, Fault> {
-        let call = json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
-        let mut answer = self.ask::<Runtime::Evaluate>(call)?;
-        match answer.get("exceptionDetails") {
-            Some(details) => Err(Fault::Thrown(thrown(details))),
-            None => Ok(answer["result"]["value"].take()),
+    pub fn evaluate(&mut self, expression: &str) -> Result<Value, CallError> {
+        let answer = self.ask(devtools::Evaluate {
+            expression,
+            return_by_value: true,
+            await_promise: true,
+        })?;
+        match answer.exception_details {
+            Some(details) => Err(CallError::Thrown(thrown(&details))),
+            None => Ok(answer.result.value),
         }
     }
 
     /// Gives the network's error, if there is one.
-    pub fn navigate(&mut self, url: &str) -> Result<Option<String>, Fault> {
-        let answer = self.ask::<Page::Navigate>(json!({ "url": url }))?;
-        Ok(answer["errorText"].as_str().map(str::to_owned))
+    pub fn navigate(&mut self, url: &str) -> Result<Option<String>, CallError> {
+        Ok(self.ask(devtools::Navigate { url })?.error_text)
     }
 
     /// Takes in events until `time`, or until `is_over`.
-    pub fn listen(&mut self, time: Instant, is_over: fn(&Self) -> bool) -> Result<(), Fault> {
+    pub fn listen(&mut self, time: Instant, is_over: fn(&Self) -> bool) -> Result<(), CallError> {
         while !is_over(self) {
             match self.next(time) {
-                Err(Fault::Late) => break,
+                Err(CallError::Late) => break,
                 message => drop(message?),
             }
         }
@@ -183,7 +176,7 @@ impl Tab {
     }
 
     /// What is still loading at `time` is not waited for again.
-    pub fn await_loading(&mut self, time: Instant) -> Result<(), Fault> {
+    pub fn await_loading(&mut self, time: Instant) -> Result<(), CallError> {
         self.listen(time, |tab| tab.loading.is_empty())?;
         self.loading.clear();
         Ok(())
@@ -196,7 +189,7 @@ impl Tab {
         })
     }
 
-    fn next(&mut self, deadline: Instant) -> Result<Message, Fault> {
+    fn next(&mut self, deadline: Instant) -> Result<Message, CallError> {
         let message = self.connection.receive(deadline)?;
         match &message.session_id {
             None => self.on_browser_event(&message.method, &message.params)?,
@@ -206,17 +199,16 @@ impl Tab {
         Ok(message)
     }
 
-    fn on_browser_event(&mut self, name: &str, event: &Value) -> Result<(), Fault> {
+    fn on_browser_event(&mut self, name: &str, event: &Value) -> Result<(), CallError> {
         match name {
             "Fetch.requestPaused" => {
-                let (id, url) = (&event["requestId"], text(&event["request"]["url"]));
+                let (request_id, url) = (text(&event["requestId"]), text(&event["request"]["url"]));
                 if self.is_on_origin(url) && !self.popups.contains(text(&event["frameId"])) {
-                    let request = json!({ "requestId": id });
-                    self.connection.send::<Fetch::ContinueRequest>(None, request)?;
+                    self.connection.send(None, devtools::ContinueRequest { request_id })?;
                 } else {
                     // Unlike any other failure, this leaves the page as it is.
-                    let request = json!({ "requestId": id, "errorReason": "Aborted" });
-                    self.connection.send::<Fetch::FailRequest>(None, request)?;
+                    let request = devtools::FailRequest { request_id, error_reason: "Aborted" };
+                    self.connection.send(None, request)?;
                     self.refused = Some(url.to_owned());
                 }
             }
@@ -225,7 +217,7 @@ impl Tab {
                 self.popups.insert(text(id).to_owned());
             }
             "Target.detachedFromTarget" if event["sessionId"] == self.session => {
-                return Err(Fault::Crashed);
+                return Err(CallError::Crashed);
             }
             _ => {}
         }
@@ -233,28 +225,28 @@ impl Tab {
     }
 
     /// Closes the tabs that the page has opened, which are all blank.
-    pub fn close_popups(&mut self) -> Result<(), Fault> {
+    pub fn close_popups(&mut self) -> Result<(), CallError> {
         for id in self.popups.clone() {
-            match self.ask_browser::<Target::CloseTarget>(json!({ "targetId": id })) {
+            match self.ask_browser(devtools::CloseTarget { target_id: &id }) {
                 // It may have closed itself.
-                Ok(_) | Err(Fault::Refused(_)) => self.popups.remove(&id),
-                Err(fault) => return Err(fault),
+                Ok(_) | Err(CallError::Refused(_)) => self.popups.remove(&id),
+                Err(error) => return Err(error),
             };
         }
         Ok(())
     }
 
-    fn on_event(&mut self, name: &str, event: &Value) -> Result<(), Fault> {
+    fn on_event(&mut self, name: &str, event: &Value) -> Result<(), CallError> {
         let frame = text(&event["frameId"]);
         match name {
-            "Inspector.targetCrashed" => return Err(Fault::Crashed),
+            "Inspector.targetCrashed" => return Err(CallError::Crashed),
             "Page.javascriptDialogOpening" => {
                 let kind = text(&event["type"]);
                 if kind != "beforeunload" && self.dialogs.len() < MAX_DIALOGS {
                     self.dialogs.push(format!("{kind} {}", quoted(&cut(text(&event["message"])))));
                 }
-                let reply = json!({ "accept": true, "promptText": text(&event["defaultPrompt"]) });
-                self.tell::<Page::HandleJavaScriptDialog>(reply)?;
+                let prompt_text = text(&event["defaultPrompt"]);
+                self.tell(devtools::HandleDialog { accept: true, prompt_text })?;
             }
             "Runtime.exceptionThrown" => {
                 let details = &event["exceptionDetails"];

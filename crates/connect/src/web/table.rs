@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_spanned::Spanned;
 use sneakpath_model::{Model, Value};
 
-use super::tokens::quoted;
+use super::tokens::{SyntaxError, quoted};
 use super::{Action, Pattern};
 use crate::server::ConfigError;
 use crate::server::template::{Template, Values, unknown};
@@ -18,6 +18,21 @@ const TIMER_SCRIPT: &str = include_str!("embedded/timers.js");
 const USUAL_SETTLE: Duration = Duration::from_secs(2);
 const USUAL_TIMERS: Duration = Duration::from_secs(1);
 
+/// Why the table gives no action for an input, or no lines for a state or an output.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TableError {
+    #[error("the input `{input}` is no action, and [web.inputs] gives it none: {why}")]
+    Unmapped { input: String, why: SyntaxError },
+    /// A placeholder of this name has no value.
+    #[error("{}", unknown(.0))]
+    Unfilled(String),
+    #[error("an empty list would check nothing")]
+    NoConditions,
+    #[error(transparent)]
+    Syntax(#[from] SyntaxError),
+}
+
+/// The `[web]` table of `sneakpath.toml`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
@@ -69,16 +84,17 @@ impl Options {
         format!("{TIMER_SCRIPT}sneakpathHoldTimers({});\n", self.timers().as_millis())
     }
 
+    /// Whether `[web.inputs]` gives the input an action.
     pub fn maps(&self, input: &str) -> bool {
         self.inputs.contains_key(input)
     }
 
     /// What the table says, or else the input's own name. Arguments stay text.
-    pub fn action(&self, input: &str, args: &Values) -> Result<Action, String> {
+    pub fn action(&self, input: &str, args: &Values) -> Result<Action, TableError> {
         let Some(template) = self.inputs.get(input) else {
-            return input.parse().map_err(|why| {
-                format!("the input `{input}` is no action, and [web.inputs] gives it none: {why}")
-            });
+            return input
+                .parse()
+                .map_err(|why| TableError::Unmapped { input: input.to_owned(), why });
         };
         let escape = |text: String| {
             let text = quoted(&text);
@@ -88,7 +104,7 @@ impl Options {
                 .replace(';', "\\u003b")
                 .replace(' ', "\\u0020")
         };
-        template.fill(&|name| args.get(name).cloned(), escape).map_err(unknown)?.parse()
+        Ok(template.fill(&|name| args.get(name).cloned(), escape).map_err(unfilled)?.parse()?)
     }
 
     /// The state's lines, each perhaps after `no`.
@@ -96,6 +112,7 @@ impl Options {
         self.states.get(state).map(Conditions::written)
     }
 
+    /// Each output's name, and its lines as [`Self::conditions_of`] writes them.
     pub fn output_conditions(&self) -> impl Iterator<Item = (&str, Vec<String>)> {
         self.outputs.iter().map(|(name, own)| (name.get_ref().as_str(), own.written()))
     }
@@ -115,7 +132,7 @@ impl Options {
             // A digit can stand in a text, after `#`, and for a key.
             let args = parameters.into_iter().map(|name| (name, Value::Int(1))).collect();
             if let Err(why) = self.action(input.get_ref(), &args) {
-                return ConfigError::at(template.span.clone(), why);
+                return ConfigError::at(template.span.clone(), why.to_string());
             }
         }
         let states = Vec::from_iter(model.states.iter().map(|state| state.shown_name()));
@@ -129,6 +146,10 @@ impl Options {
         }
         check_names("observer", self.observers.keys(), &observers)
     }
+}
+
+fn unfilled(name: &str) -> TableError {
+    TableError::Unfilled(name.to_owned())
 }
 
 fn check_names<'a>(
@@ -170,30 +191,31 @@ impl Conditions {
 }
 
 impl TryFrom<OrText<Vec<Template>>> for Conditions {
-    type Error = String;
+    type Error = TableError;
 
-    fn try_from(OrText(lines): OrText<Vec<Template>>) -> Result<Self, String> {
+    fn try_from(OrText(lines): OrText<Vec<Template>>) -> Result<Self, TableError> {
         if lines.is_empty() {
-            return Err("an empty list would check nothing".to_owned());
+            return Err(TableError::NoConditions);
         }
         let read = |line: &Template| {
-            let line = line.text(&|_| None).map_err(unknown)?;
+            let line = line.text(&|_| None).map_err(unfilled)?;
             let denied = line.trim_start().strip_prefix("no ");
             Ok((denied.is_none(), denied.unwrap_or(&line).parse()?))
         };
-        lines.iter().map(read).collect::<Result<_, String>>().map(Self)
+        lines.iter().map(read).collect::<Result<_, TableError>>().map(Self)
     }
 }
 
 impl TryFrom<String> for Reading {
-    type Error = String;
+    type Error = SyntaxError;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, SyntaxError> {
         let Some((before, after)) = text.split_once("{}") else {
             return Ok(Self { pattern: text.parse()?, star: None });
         };
         let start = format!("{before}\"").parse::<Pattern>().ok().filter(|_| !after.contains("{}"));
-        let start = start.ok_or("write `{}` once, inside quotes, as in `text \"{} left\"`")?;
+        let advice = "write `{}` once, inside quotes, as in `text \"{} left\"`";
+        let start = start.ok_or(SyntaxError::Malformed(advice))?;
         Ok(Self { pattern: format!("{before}*{after}").parse()?, star: Some(start.star_count()) })
     }
 }

@@ -5,33 +5,49 @@ const ROLES: &str = "button link menuitem tab treeitem option clickable checkbox
     menuitemcheckbox radio menuitemradio textbox searchbox spinbutton slider combobox listbox \
     text heading img progressbar meter dialog alertdialog menu";
 
+/// Why a text is no action, or no line of a page.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SyntaxError {
+    #[error("a quote is not closed")]
+    OpenQuote,
+    #[error("\"{0}\" has a bad escape; write `\\\\` for a backslash")]
+    BadEscape(String),
+    #[error("there is no role `{role}`: write one of {}", .known.join(", "))]
+    UnknownRole { role: String, known: Vec<&'static str> },
+    #[error("there is no key `{key}`: write one character, or {}", .known.join(", "))]
+    UnknownKey { key: String, known: Vec<&'static str> },
+    /// The words are in no form that is known. It holds advice on the nearest one.
+    #[error("{0}")]
+    Malformed(&'static str),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Token {
+pub(super) enum Token {
     Word(String),
     /// The pieces between its stars. With literal stars there is one.
     Text(Vec<String>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stars {
+pub(super) enum Stars {
     Literal,
     Wild,
 }
 
-pub(crate) fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
 /// A misspelt role would match nothing, and so pass wherever nothing is expected.
-pub(crate) fn check_role(role: &str, others: &[&str]) -> Result<(), String> {
+pub(super) fn check_role(role: &str, others: &[&'static str]) -> Result<(), SyntaxError> {
     let known = Vec::from_iter(ROLES.split(' ').chain(others.iter().copied()));
     if known.contains(&role) {
         return Ok(());
     }
-    Err(format!("there is no role `{role}`: write one of {}", known.join(", ")))
+    Err(SyntaxError::UnknownRole { role: role.to_owned(), known })
 }
 
-pub(crate) fn tokens(line: &str, stars: Stars) -> Result<Vec<Token>, String> {
+pub(super) fn tokens(line: &str, stars: Stars) -> Result<Vec<Token>, SyntaxError> {
     let mut tokens = Vec::new();
     let mut rest = line.trim_start();
     while !rest.is_empty() {
@@ -49,7 +65,7 @@ pub(crate) fn tokens(line: &str, stars: Stars) -> Result<Vec<Token>, String> {
 }
 
 /// Reads up to the closing quote, and gives what follows it.
-fn text(inside: &str, stars: Stars) -> Result<(Token, &str), String> {
+fn text(inside: &str, stars: Stars) -> Result<(Token, &str), SyntaxError> {
     let (mut pieces, mut piece) = (Vec::new(), String::new());
     let mut letters = inside.chars();
     while let Some(letter) = letters.next() {
@@ -66,13 +82,12 @@ fn text(inside: &str, stars: Stars) -> Result<(Token, &str), String> {
             _ => piece.push(letter),
         }
     }
-    Err("a quote is not closed".to_owned())
+    Err(SyntaxError::OpenQuote)
 }
 
-fn unescaped(piece: String) -> Result<String, String> {
+fn unescaped(piece: String) -> Result<String, SyntaxError> {
     if !piece.contains('\\') {
         return Ok(piece);
     }
-    serde_json::from_str(&format!("\"{piece}\""))
-        .map_err(|_| format!("\"{piece}\" has a bad escape; write `\\\\` for a backslash"))
+    serde_json::from_str(&format!("\"{piece}\"")).map_err(|_| SyntaxError::BadEscape(piece))
 }

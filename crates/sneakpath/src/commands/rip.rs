@@ -78,7 +78,7 @@ impl Rip {
 
         let ripped =
             rip(&target, &settings, request, &Bar::new()).map_err(|error| match error {
-                RipError::ImplementationError(breakdown) => breakdown.into(),
+                RipError::Implementation(breakdown) => breakdown.into(),
                 other => Error::Input(other.to_string()),
             })?;
         let model = format!("{}\n{}\n", self.header(&page, &ripped), ripped.model);

@@ -146,7 +146,8 @@ impl Writer<'_> {
         Ok(match call {
             Call::Wait { ms } => vec![format!("wait({ms})")],
             Call::Input { name, args } => {
-                let action = self.web.action(name, args).map_err(Error::Input)?;
+                let action =
+                    self.web.action(name, args).map_err(|error| Error::Input(error.to_string()))?;
                 action.gestures.iter().map(gesture).collect()
             }
         })

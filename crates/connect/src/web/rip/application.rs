@@ -6,7 +6,7 @@ use sneakpath_engine::ImplementationError;
 
 use super::masks::texts;
 use super::recorded_runs::role;
-use crate::web::{Gui, Page, Widget};
+use crate::web::{Action, Gui, Page, Widget};
 
 const WORLD_SCRIPT: &str = include_str!("../embedded/world.js");
 /// 400 days, 13 hours, 31 minutes and 29 seconds, so that each part of a date and a time differs.
@@ -83,14 +83,16 @@ impl Application for Browser {
     }
 
     fn perform(&mut self, action: &str) -> Result<Result<Gui, Refusal>, ImplementationError> {
-        let (reason, is_hang) =
-            match self.page.perform(&action.parse().map_err(ImplementationError::Harness)?) {
-                Ok(None) => return self.gui().map(Ok),
-                Ok(Some(error)) => (format!("uncaught error: {error}"), false),
-                Err(ImplementationError::Crash(why)) => (why, false),
-                Err(ImplementationError::Hang(why)) => (why, true),
-                Err(breakdown) => return Err(breakdown),
-            };
+        let action = action
+            .parse::<Action>()
+            .map_err(|error| ImplementationError::Harness(error.to_string()))?;
+        let (reason, is_hang) = match self.page.perform(&action) {
+            Ok(None) => return self.gui().map(Ok),
+            Ok(Some(error)) => (format!("uncaught error: {error}"), false),
+            Err(ImplementationError::Crash(why)) => (why, false),
+            Err(ImplementationError::Hang(why)) => (why, true),
+            Err(error) => return Err(error),
+        };
         Ok(Err(Refusal { reason, is_hang }))
     }
 }

@@ -35,6 +35,15 @@ pub struct Avoid {
     name: Regex,
 }
 
+/// Why a text is no [`Avoid`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AvoidError {
+    #[error("give a part of a widget's name, or `*` after a role")]
+    NoName,
+    #[error("this pattern is too long")]
+    TooLong,
+}
+
 /// What is tried on a page.
 pub struct Repertoire {
     pub avoided: Vec<Avoid>,
@@ -83,15 +92,16 @@ impl Avoid {
         USUALLY_AVOIDED.iter().filter_map(|text| text.parse().ok()).collect()
     }
 
+    /// As the user wrote it.
     pub fn as_str(&self) -> &str {
         &self.written
     }
 }
 
 impl FromStr for Avoid {
-    type Err = String;
+    type Err = AvoidError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, AvoidError> {
         let written = text.trim();
         let is_role = |role: &str| role.chars().all(|it| it.is_ascii_lowercase());
         let parts = written.strip_suffix('"').and_then(|it| it.split_once('"'));
@@ -100,7 +110,7 @@ impl FromStr for Avoid {
             _ => ("", written),
         };
         if name.is_empty() {
-            return Err("give a part of a widget's name, or `*` after a role".to_owned());
+            return Err(AvoidError::NoName);
         }
         let name = Vec::from_iter(name.split_whitespace()).join(" ");
         let pieces = Vec::from_iter(name.split('*').map(regex::escape));
@@ -108,7 +118,7 @@ impl FromStr for Avoid {
         Ok(Self {
             written: written.to_owned(),
             role: Some(role.to_owned()).filter(|role| !role.is_empty()),
-            name: name.map_err(|_| "this pattern is too long")?,
+            name: name.map_err(|_| AvoidError::TooLong)?,
         })
     }
 }

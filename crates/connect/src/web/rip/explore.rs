@@ -7,7 +7,7 @@ use super::application::{Application, Refusal, World};
 use super::events::Deed;
 use super::masks::without;
 use super::plan::{Experience, MAX_RUN};
-use super::recorded_runs::{Atlas, Run};
+use super::recorded_runs::{RecordedRuns, Run};
 use super::{RipError, recorded_runs};
 use crate::web::Gui;
 
@@ -16,7 +16,7 @@ const PATIENCE: usize = 2;
 
 pub struct Explorer<'a> {
     application: &'a mut dyn Application,
-    pub atlas: Atlas,
+    pub recorded: RecordedRuns,
     /// All that were performed, for any purpose.
     pub events: usize,
     pub resets: usize,
@@ -28,9 +28,9 @@ pub struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(application: &'a mut dyn Application, atlas: Atlas) -> Self {
+    pub fn new(application: &'a mut dyn Application, recorded: RecordedRuns) -> Self {
         let (refused, futile) = (IndexMap::new(), IndexMap::new());
-        Self { application, atlas, events: 0, resets: 0, refused, futile, has_hung: false }
+        Self { application, recorded, events: 0, resets: 0, refused, futile, has_hung: false }
     }
 
     /// Whether something was left to try when the budget ended.
@@ -38,14 +38,14 @@ impl<'a> Explorer<'a> {
         progress.begin("exploring", Some(budget as u64));
         self.begin_run()?;
         self.confirm_last()?;
-        let mut experience = Experience::of(&self.atlas);
+        let mut experience = Experience::of(&self.recorded);
         let (mut spent, mut here) = (0, None);
         loop {
-            let plan = experience.plan(&self.atlas, here);
+            let plan = experience.plan(&self.recorded, here);
             let ends = plan.is_none() || spent >= budget;
             if ends || plan.as_ref().is_some_and(|plan| plan.resets) {
                 if self.confirm_last()? {
-                    (experience, here) = (Experience::of(&self.atlas), None);
+                    (experience, here) = (Experience::of(&self.recorded), None);
                     continue;
                 }
                 if ends {
@@ -54,18 +54,18 @@ impl<'a> Explorer<'a> {
                 self.begin_run()?;
                 experience.reset();
             }
-            let (run, before) = (self.atlas.runs.len() - 1, spent);
+            let (run, before) = (self.recorded.runs.len() - 1, spent);
             for (place, action) in plan.into_iter().flat_map(|plan| plan.steps) {
-                let at = self.atlas.runs[run].deeds.len();
-                let is_on_course = self.atlas.routes[run].places.get(at) == Some(&place);
-                let deed = self.deed(self.atlas.runs[run].last(), &action);
+                let at = self.recorded.runs[run].deeds.len();
+                let is_on_course = self.recorded.routes[run].places.get(at) == Some(&place);
+                let deed = self.deed(self.recorded.runs[run].last(), &action);
                 let Some(deed) = deed.filter(|_| is_on_course && spent < budget) else { break };
                 self.step(run, deed)?;
-                experience.note(&self.atlas, run, at);
+                experience.note(&self.recorded, run, at);
                 spent += 1;
                 progress.advance(1);
             }
-            let route = &self.atlas.routes[run];
+            let route = &self.recorded.routes[run];
             let length = route.moves.len();
             here = (spent > before && length < MAX_RUN).then(|| (route.places[length], length));
             // A plan that could not even start counts too, so that the search always ends.
@@ -85,29 +85,29 @@ impl<'a> Explorer<'a> {
     }
 
     pub fn keep(&mut self, run: Run) {
-        self.atlas.runs.push(run);
-        self.atlas.trace(self.atlas.runs.len() - 1);
+        self.recorded.runs.push(run);
+        self.recorded.trace(self.recorded.runs.len() - 1);
     }
 
     /// Only what the repertoire offers is ever performed, and it offers nothing that is avoided.
     pub fn deed(&self, gui: &Gui, action: &str) -> Option<Deed> {
-        let events = self.atlas.repertoire.events(gui, &self.atlas.masks);
+        let events = self.recorded.repertoire.events(gui, &self.recorded.masks);
         events.into_iter().find(|event| event.action == action).map(|event| event.deed)
     }
 
     pub fn perform(&mut self, gui: &Gui, deed: &Deed) -> Result<Gui, ImplementationError> {
-        let action = self.atlas.repertoire.event(gui, deed.clone(), &self.atlas.masks).action;
+        let action = self.recorded.repertoire.event(gui, deed.clone(), &self.recorded.masks).action;
         self.events += 1;
-        let outcome = self.application.perform(&action)?;
-        self.has_hung = matches!(outcome, Err(Refusal { is_hang: true, .. }));
-        Ok(outcome.unwrap_or_else(|refusal| {
+        let result = self.application.perform(&action)?;
+        self.has_hung = matches!(result, Err(Refusal { is_hang: true, .. }));
+        Ok(result.unwrap_or_else(|refusal| {
             self.refused.entry(action).or_insert(refusal.reason);
             recorded_runs::broken()
         }))
     }
 
     fn step(&mut self, run: usize, deed: Deed) -> Result<(), ImplementationError> {
-        let before = self.atlas.runs[run].last().clone();
+        let before = self.recorded.runs[run].last().clone();
         let after = self.perform(&before, &deed)?;
         let is_only_typed = || {
             let new = without(&after.lines, &before.lines);
@@ -116,15 +116,15 @@ impl<'a> Explorer<'a> {
             after.lines.len() == before.lines.len() && new.len() <= 1 && new.iter().all(is_field)
         };
         let is_futile = recorded_runs::is_broken(&after) || deed.presses_enter() && is_only_typed();
-        self.atlas.runs[run].deeds.push(deed);
-        self.atlas.runs[run].guis.push(after);
-        self.atlas.trace(run);
+        self.recorded.runs[run].deeds.push(deed);
+        self.recorded.runs[run].guis.push(after);
+        self.recorded.trace(run);
 
-        let Some(taken) = self.atlas.routes[run].moves.last() else { return Ok(()) };
+        let Some(taken) = self.recorded.routes[run].moves.last() else { return Ok(()) };
         let tries = self.futile.entry(taken.kind).or_insert(Some(0));
         *tries = tries.filter(|_| is_futile).map(|tries| tries + 1);
         if self.has_hung || *tries >= Some(PATIENCE) {
-            self.atlas.retired.insert(taken.kind);
+            self.recorded.retired.insert(taken.kind);
         }
         Ok(())
     }
@@ -132,8 +132,8 @@ impl<'a> Explorer<'a> {
     /// Runs the last run again in another world, as far as it showed texts that may vary.
     /// Tells whether the routes have changed.
     fn confirm_last(&mut self) -> Result<bool, RipError> {
-        let (run, masks) = (self.atlas.runs.len() - 1, &self.atlas.masks);
-        let guis = &self.atlas.runs[run].guis[..self.atlas.routes[run].places.len()];
+        let (run, masks) = (self.recorded.runs.len() - 1, &self.recorded.masks);
+        let guis = &self.recorded.runs[run].guis[..self.recorded.routes[run].places.len()];
         let is_unsure = |gui: &Gui| gui.lines.iter().any(|line| masks.is_unsure(line));
         let Some(events) = guis.iter().rposition(is_unsure) else { return Ok(false) };
         self.confirm(run, events)
@@ -141,30 +141,30 @@ impl<'a> Explorer<'a> {
 
     /// Tells whether the routes have changed.
     pub fn confirm(&mut self, run: usize, events: usize) -> Result<bool, RipError> {
-        let version = self.atlas.version();
+        let version = self.recorded.version();
         let mut gui = self.start(World::Shifted)?.last().clone();
         for at in 0..=events {
             if !self.compare(run, at, &gui)? || at == events {
                 break;
             }
-            let deed = self.atlas.runs[run].deeds[at].clone();
-            if !self.atlas.repertoire.allows(&gui, &deed) {
-                self.atlas.drop_event(run, at);
+            let deed = self.recorded.runs[run].deeds[at].clone();
+            if !self.recorded.repertoire.allows(&gui, &deed) {
+                self.recorded.drop_event(run, at);
                 break;
             }
             gui = self.perform(&gui, &deed)?;
         }
-        let has_changed = self.atlas.version() != version;
+        let has_changed = self.recorded.version() != version;
         if has_changed {
-            self.atlas.retrace();
+            self.recorded.retrace();
         }
         Ok(has_changed)
     }
 
     /// Holds a run against what another showed after the same events. False if no mask helps.
     pub fn compare(&mut self, run: usize, events: usize, other: &Gui) -> Result<bool, RipError> {
-        let own = &self.atlas.runs[run].guis[events].lines;
-        if self.atlas.masks.learn(own, &other.lines).is_ok() {
+        let own = &self.recorded.runs[run].guis[events].lines;
+        if self.recorded.masks.learn(own, &other.lines).is_ok() {
             return Ok(true);
         }
         let differing = [without(own, &other.lines), without(&other.lines, own)].concat();
@@ -172,7 +172,7 @@ impl<'a> Explorer<'a> {
             return Err(RipError::UnsteadyStart(differing.into_iter().take(1).cloned().collect()));
         };
         // A message that goes away in time is the fault of the event that brought it.
-        let guis = &self.atlas.runs[run].guis[..=events];
+        let guis = &self.recorded.runs[run].guis[..=events];
         let brings =
             |line, pair: &[Gui]| !pair[0].lines.contains(line) && pair[1].lines.contains(line);
         let origin = match differing[..] {
@@ -181,7 +181,7 @@ impl<'a> Explorer<'a> {
             }
             _ => None,
         };
-        self.atlas.drop_event(run, origin.unwrap_or(last));
+        self.recorded.drop_event(run, origin.unwrap_or(last));
         Ok(false)
     }
 }

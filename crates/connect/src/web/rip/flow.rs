@@ -34,10 +34,12 @@ impl EventFlow {
         Self { successors, initial: taken[&graph.nodes[0].screen].clone() }
     }
 
+    /// How many nodes it has.
     pub fn events(&self) -> usize {
         self.successors.len()
     }
 
+    /// How many pairs of events can follow each other.
     pub fn edges(&self) -> usize {
         self.successors.values().map(BTreeSet::len).sum()
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::recorded_runs::{Atlas, Place};
+use super::recorded_runs::{Place, RecordedRuns};
 
 pub struct Graph {
     /// The first is the start.
@@ -13,7 +13,7 @@ pub struct Graph {
 }
 
 pub struct Node {
-    /// A GUI state of the atlas.
+    /// An index into [`RecordedRuns::screens`].
     pub screen: usize,
     /// Actions, with the nodes that they lead to.
     pub edges: IndexMap<String, usize>,
@@ -47,17 +47,21 @@ enum Key<'a> {
 type Visit = (usize, usize);
 
 /// The graph has the events of the first `explored` routes. The others only count as evidence.
-pub fn fold(atlas: &Atlas, explored: usize, is_total: bool) -> Result<(Graph, Splits), Divergence> {
-    let routes = &atlas.routes;
+pub fn fold(
+    recorded: &RecordedRuns,
+    explored: usize,
+    is_total: bool,
+) -> Result<(Graph, Splits), Divergence> {
+    let routes = &recorded.routes;
     if let Some(run) = routes.iter().position(|it| it.places[0] != routes[0].places[0]) {
         return Err(Divergence { runs: [0, run], events: 0 });
     }
     let mut splits = Splits { is_total, ..Splits::default() };
     loop {
         let mut paths = Vec::new();
-        let Some([one, other]) = first_conflict(atlas, &splits, &mut paths) else {
-            let graph = graph(atlas, &paths[..explored]);
-            let split = graph.nodes.iter().filter(|node| splits.has(atlas, node.screen)).count();
+        let Some([one, other]) = first_conflict(recorded, &splits, &mut paths) else {
+            let graph = graph(recorded, &paths[..explored]);
+            let split = graph.nodes.iter().filter(|node| splits.has(recorded, node.screen)).count();
             // Where hidden state is nearly everywhere, the few merges that are left are not trusted.
             if splits.is_total || split * 3 <= graph.nodes.len() * 2 {
                 return Ok((graph, splits));
@@ -77,7 +81,7 @@ pub fn fold(atlas: &Atlas, explored: usize, is_total: bool) -> Result<(Graph, Sp
         }
         let route = &routes[one.0];
         let (meeting, revealing) = (route.places[one.1 - shared].screen, &route.moves[one.1]);
-        let screen = &atlas.screens[meeting];
+        let screen = &recorded.screens[meeting];
         let is_offered = screen.offers.iter().any(|offer| offer.kind == revealing.kind);
         let kind = if is_offered { revealing.kind } else { route.moves[one.1 - shared].kind };
         splits.marks.insert((screen.view.clone(), kind));
@@ -87,8 +91,8 @@ pub fn fold(atlas: &Atlas, explored: usize, is_total: bool) -> Result<(Graph, Sp
 }
 
 impl Splits {
-    fn has(&self, atlas: &Atlas, id: usize) -> bool {
-        let screen = &atlas.screens[id];
+    fn has(&self, recorded: &RecordedRuns, id: usize) -> bool {
+        let screen = &recorded.screens[id];
         let is_marked = |(view, kind): &(String, usize)| {
             *view == screen.view && screen.offers.iter().any(|offer| offer.kind == *kind)
         };
@@ -99,17 +103,17 @@ impl Splits {
 /// Two visits to one node from which one action led to different places. `paths` gets the nodes of
 /// each route, as far as they were followed.
 fn first_conflict(
-    atlas: &Atlas,
+    recorded: &RecordedRuns,
     splits: &Splits,
     paths: &mut Vec<Vec<usize>>,
 ) -> Option<[Visit; 2]> {
-    let is_split = Vec::from_iter((0..atlas.screens.len()).map(|id| splits.has(atlas, id)));
+    let is_split = Vec::from_iter((0..recorded.screens.len()).map(|id| splits.has(recorded, id)));
     let mut nodes = IndexSet::new();
     let mut node = |place: Place, apart| {
         nodes.insert_full(if is_split[place.screen] { apart } else { Key::Merged(place) }).0
     };
     let mut edges = HashMap::<(usize, &str), (Place, Visit)>::new();
-    for (run, route) in atlas.routes.iter().enumerate() {
+    for (run, route) in recorded.routes.iter().enumerate() {
         paths.push(vec![node(route.places[0], Key::Start)]);
         for (at, each) in route.moves.iter().enumerate() {
             let (from, to) = (paths[run][at], route.places[at + 1]);
@@ -123,12 +127,12 @@ fn first_conflict(
     None
 }
 
-fn graph(atlas: &Atlas, paths: &[Vec<usize>]) -> Graph {
+fn graph(recorded: &RecordedRuns, paths: &[Vec<usize>]) -> Graph {
     let mut nodes = IndexMap::new();
-    for (route, path) in atlas.routes.iter().zip(paths) {
+    for (route, path) in recorded.routes.iter().zip(paths) {
         let mut previous = None;
         for (at, (&Place { screen, .. }, &id)) in route.places.iter().zip(path).enumerate() {
-            if atlas.screens[screen].is_broken {
+            if recorded.screens[screen].is_broken {
                 break;
             }
             let node = nodes.entry(id);

@@ -7,7 +7,7 @@ mod flow;
 mod fold;
 mod masks;
 mod plan;
-pub mod recorded_runs;
+mod recorded_runs;
 #[cfg(test)]
 mod tests;
 mod validate;
@@ -18,16 +18,17 @@ use std::collections::{BTreeSet, HashSet};
 use sneakpath_engine::{ImplementationError, Progress};
 
 use self::application::{Application, Browser};
-pub use self::events::Avoid;
 use self::events::Repertoire;
+pub use self::events::{Avoid, AvoidError};
 use self::explore::Explorer;
 pub use self::flow::{EventFlow, is_flow_graph};
-use self::recorded_runs::Atlas;
+use self::recorded_runs::RecordedRuns;
 use self::validate::{Validated, validate};
 use super::Page;
 use super::tokens::quoted;
 use crate::{Settings, Target};
 
+/// What to rip, and how far.
 pub struct Request {
     /// Of the model.
     pub name: String,
@@ -38,6 +39,7 @@ pub struct Request {
     pub texts: Vec<String>,
 }
 
+/// A model that has passed its own tests on the page, with the figures of its making.
 pub struct Ripped {
     /// In the `.sneak` language.
     pub model: String,
@@ -56,6 +58,7 @@ pub struct Ripped {
     pub omissions: Omissions,
 }
 
+/// What the model leaves out, or masks.
 #[derive(serde::Serialize)]
 pub struct Omissions {
     /// The patterns of texts that differ between clean runs.
@@ -70,10 +73,11 @@ pub struct Omissions {
     pub other_origin: Vec<String>,
 }
 
+/// Why a page gives no model.
 #[derive(Debug, thiserror::Error)]
 pub enum RipError {
     #[error(transparent)]
-    ImplementationError(#[from] ImplementationError),
+    Implementation(#[from] ImplementationError),
     #[error(
         "the page has nothing to press: no enabled button, link or field that is not avoided, \
          stays on the origin and works"
@@ -90,6 +94,7 @@ pub enum RipError {
     Unwritable(String),
 }
 
+/// Explores a page, and repairs the model of it until its tests pass.
 pub fn rip(
     target: &Target,
     settings: &Settings,
@@ -105,24 +110,24 @@ fn rip_application(
     Request { name, budget, avoided, texts }: Request,
     progress: &dyn Progress,
 ) -> Result<Ripped, RipError> {
-    let mut explorer = Explorer::new(application, Atlas::new(Repertoire { avoided, texts }));
+    let mut explorer = Explorer::new(application, RecordedRuns::new(Repertoire { avoided, texts }));
     let is_cut_short = explorer.explore(budget, progress)?;
     let Validated { graph, splits, body, suite } = validate(&mut explorer, &name, progress)?;
-    let Explorer { atlas, events, resets, refused, .. } = explorer;
+    let Explorer { recorded, events, resets, refused, .. } = explorer;
 
     let (mut avoided, mut other_origin) = (BTreeSet::new(), BTreeSet::new());
-    for widget in atlas.runs.iter().flat_map(|run| &run.guis).flat_map(|gui| &gui.widgets) {
-        let line = || atlas.masks.apply(&format!("{} {}", widget.role, quoted(&widget.name)));
+    for widget in recorded.runs.iter().flat_map(|run| &run.guis).flat_map(|gui| &gui.widgets) {
+        let line = || recorded.masks.apply(&format!("{} {}", widget.role, quoted(&widget.name)));
         if widget.leaves_origin {
             other_origin.insert(line());
-        } else if widget.role != "text" && atlas.repertoire.avoids(&widget.role, &widget.name) {
+        } else if widget.role != "text" && recorded.repertoire.avoids(&widget.role, &widget.name) {
             avoided.insert(line());
         }
     }
     let omissions = Omissions {
-        varying: atlas.masks.patterns().iter().map(|text| format!("\"{text}\"")).collect(),
+        varying: recorded.masks.patterns().iter().map(|text| format!("\"{text}\"")).collect(),
         route_dependent: splits.revealing.into_iter().collect(),
-        unsteady: atlas.dropped.into_values().collect(),
+        unsteady: recorded.dropped.into_values().collect(),
         failed: refused.iter().map(|(action, why)| format!("{action} ({why})")).collect(),
         avoided: avoided.into_iter().collect(),
         other_origin: other_origin.into_iter().collect(),

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
-use super::recorded_runs::{Atlas, Offer, Place};
+use super::recorded_runs::{Offer, Place, RecordedRuns};
 
 /// The events of one run, after which the page is reset.
 pub const MAX_RUN: usize = 30;
@@ -79,11 +79,11 @@ struct Reach<'a> {
 }
 
 impl Experience {
-    pub fn of(atlas: &Atlas) -> Self {
+    pub fn of(recorded: &RecordedRuns) -> Self {
         let mut experience = Self::default();
-        for (run, route) in atlas.routes.iter().enumerate() {
+        for (run, route) in recorded.routes.iter().enumerate() {
             experience.reset();
-            (0..route.moves.len()).for_each(|at| experience.note(atlas, run, at));
+            (0..route.moves.len()).for_each(|at| experience.note(recorded, run, at));
         }
         experience
     }
@@ -92,55 +92,61 @@ impl Experience {
         self.context = Context::default();
     }
 
-    pub fn note(&mut self, atlas: &Atlas, run: usize, at: usize) {
-        let route = &atlas.routes[run];
+    pub fn note(&mut self, recorded: &RecordedRuns, run: usize, at: usize) {
+        let route = &recorded.routes[run];
         let (from, to, each) = (route.places[at], route.places[at + 1], &route.moves[at]);
         let edges = self.edges.entry(from).or_default();
-        let end = (!atlas.screens[to.screen].is_broken).then_some(to);
+        let end = (!recorded.screens[to.screen].is_broken).then_some(to);
         let edge = edges.entry(each.action.clone()).or_insert(Edge { to: end, surprises: 0 });
         edge.surprises += usize::from(std::mem::replace(&mut edge.to, end) != end);
         let depth = *self.depths.entry(from).or_insert(at) + 1;
         self.depths.entry(to).and_modify(|it| *it = depth.min(*it)).or_insert(depth);
 
-        let tally = self.count(atlas, from, each.kind);
+        let tally = self.count(recorded, from, each.kind);
         if end.is_some() && from.is_changed_in(to) {
             tally.changes += 1;
             self.context = [self.context[1], Some(each.kind)];
         } else if to.behind.is_some() {
-            let kinds = |place: Place| atlas.screens[place.screen].offers.iter().map(|it| it.kind);
+            let kinds =
+                |place: Place| recorded.screens[place.screen].offers.iter().map(|it| it.kind);
             let opened =
                 Vec::from_iter(kinds(to).filter(|kind| !kinds(from).any(|it| it == *kind)));
             tally.opens.extend(&opened);
-            let [before, after] = [from, to].map(|place| &atlas.screens[place.screen].locked);
+            let [before, after] = [from, to].map(|place| &recorded.screens[place.screen].locked);
             tally.teases.extend(after.iter().filter(|kind| !before.contains(kind)));
-            let shape = atlas.screens[from.screen].shape;
+            let shape = recorded.screens[from.screen].shape;
             self.openings.entry((shape, each.kind)).or_default().extend(opened);
         }
     }
 
-    fn count(&mut self, atlas: &Atlas, place: Place, kind: usize) -> &mut Tally {
+    fn count(&mut self, recorded: &RecordedRuns, place: Place, kind: usize) -> &mut Tally {
         self.pairs.insert((self.context[1], kind));
         self.triples.insert((self.context, kind));
-        *self.shapes.entry((atlas.screens[place.screen].shape, kind)).or_default() += 1;
+        *self.shapes.entry((recorded.screens[place.screen].shape, kind)).or_default() += 1;
         let tally = self.kinds.entry(kind).or_default();
         tally.tries += 1;
         tally
     }
 
     /// The best event for its distance. `here` is the place of a run that can go on, and its length.
-    pub fn plan(&self, atlas: &Atlas, here: Option<(Place, usize)>) -> Option<Plan> {
+    pub fn plan(&self, recorded: &RecordedRuns, here: Option<(Place, usize)>) -> Option<Plan> {
         let root =
             |place, context, cost, length| Reach { place, context, cost, length, from: None };
         let onward = here.and_then(|(place, length)| {
-            self.search(atlas, root(place, self.context, 0, length), false)
+            self.search(recorded, root(place, self.context, 0, length), false)
         });
-        let start = root(atlas.routes[0].places[0], Context::default(), RESET, 0);
-        let anew = self.search(atlas, start, true);
+        let start = root(recorded.routes[0].places[0], Context::default(), RESET, 0);
+        let anew = self.search(recorded, start, true);
         let best = [anew, onward].into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0));
         best.map(|(_, plan)| plan)
     }
 
-    fn search<'a>(&self, atlas: &'a Atlas, root: Reach<'a>, resets: bool) -> Option<(f64, Plan)> {
+    fn search<'a>(
+        &self,
+        recorded: &'a RecordedRuns,
+        root: Reach<'a>,
+        resets: bool,
+    ) -> Option<(f64, Plan)> {
         let mut seen = HashSet::from([root.place]);
         let mut reached = vec![root];
         let mut best: Option<(f64, usize, &str)> = None;
@@ -153,8 +159,8 @@ impl Experience {
             }
             let depth = self.depths.get(&place).map_or(0.0, |&depth| depth as f64);
             let effort = (cost + 1) as f64 * (1.0 + depth / HALVING_DEPTH);
-            let (screen, edges) = (&atlas.screens[place.screen], self.edges.get(&place));
-            for offer in screen.offers.iter().filter(|offer| !atlas.is_retired(offer.kind)) {
+            let (screen, edges) = (&recorded.screens[place.screen], self.edges.get(&place));
+            for offer in screen.offers.iter().filter(|offer| !recorded.is_retired(offer.kind)) {
                 let edge = edges.and_then(|edges| edges.get(&offer.action));
                 let worth = match edge {
                     None => self.untried_worth(offer, screen.shape, context),

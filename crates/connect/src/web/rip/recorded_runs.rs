@@ -51,7 +51,8 @@ pub struct Offer {
     pub weight: f64,
 }
 
-pub struct Atlas {
+/// All that has been seen of the application.
+pub struct RecordedRuns {
     pub repertoire: Repertoire,
     pub masks: Masks,
     pub runs: Vec<Run>,
@@ -94,7 +95,7 @@ impl Run {
     }
 }
 
-impl Atlas {
+impl RecordedRuns {
     pub fn new(repertoire: Repertoire) -> Self {
         Self {
             repertoire,

@@ -33,7 +33,7 @@ pub fn validate(
     name: &str,
     progress: &dyn Progress,
 ) -> Result<Validated, RipError> {
-    let explored = explorer.atlas.runs.len();
+    let explored = explorer.recorded.runs.len();
     for round in 0..MAX_ROUNDS {
         let (graph, splits) = consistent(explorer, explored, round >= HOPEFUL_ROUNDS)?;
         if graph.transitions() == 0 {
@@ -42,7 +42,7 @@ pub fn validate(
         if !passes(explorer, &graph, &walks(&graph, round), World::Shifted, progress)? {
             continue;
         }
-        let body = write::model(name, &explorer.atlas, &graph);
+        let body = write::model(name, &explorer.recorded, &graph);
         let suite = default_suite(&body)?;
         if passes(explorer, &graph, &suite, World::Real, progress)? {
             return Ok(Validated { graph, splits, body, suite });
@@ -59,17 +59,17 @@ fn consistent(
 ) -> Result<(Graph, Splits), RipError> {
     loop {
         let Divergence { runs: [one, other], events } =
-            match fold(&explorer.atlas, explored, is_total) {
+            match fold(&explorer.recorded, explored, is_total) {
                 Ok(folded) => return Ok(folded),
                 Err(divergence) => divergence,
             };
         let (version, gui) =
-            (explorer.atlas.version(), explorer.atlas.runs[other].guis[events].clone());
+            (explorer.recorded.version(), explorer.recorded.runs[other].guis[events].clone());
         explorer.compare(one, events, &gui)?;
-        if explorer.atlas.version() == version {
-            explorer.atlas.drop_event(one, events.checked_sub(1).ok_or(RipError::Unsteady)?);
+        if explorer.recorded.version() == version {
+            explorer.recorded.drop_event(one, events.checked_sub(1).ok_or(RipError::Unsteady)?);
         }
-        explorer.atlas.retrace();
+        explorer.recorded.retrace();
     }
 }
 
@@ -121,7 +121,7 @@ fn passes(
     for test in tests {
         let (mut run, mut node) = (explorer.start(world)?, &graph.nodes[0]);
         for action in test {
-            let is_as_expected = explorer.atlas.is_at(run.last(), node.screen);
+            let is_as_expected = explorer.recorded.is_at(run.last(), node.screen);
             let Some(deed) = explorer.deed(run.last(), action).filter(|_| is_as_expected) else {
                 break;
             };
@@ -131,8 +131,8 @@ fn passes(
             node = &graph.nodes[node.edges[action]];
             progress.advance(1);
         }
-        if run.deeds.len() < test.len() || !explorer.atlas.is_at(run.last(), node.screen) {
-            failures.push((explorer.atlas.runs.len(), run.deeds.len()));
+        if run.deeds.len() < test.len() || !explorer.recorded.is_at(run.last(), node.screen) {
+            failures.push((explorer.recorded.runs.len(), run.deeds.len()));
         }
         explorer.keep(run);
         if failures.len() == MAX_FAILURES {

@@ -7,7 +7,7 @@ use sneakpath_model::{backticked, quoted};
 
 use super::fold::Graph;
 use super::masks::{texts, without};
-use super::recorded_runs::{Atlas, is_overlay, role};
+use super::recorded_runs::{RecordedRuns, is_overlay, role};
 
 const MAX_FEATURES: usize = 3;
 const MAX_WORDS: usize = 4;
@@ -30,9 +30,9 @@ struct Writer {
     names: HashMap<usize, String>,
 }
 
-pub fn model(name: &str, atlas: &Atlas, graph: &Graph) -> String {
+pub fn model(name: &str, recorded: &RecordedRuns, graph: &Graph) -> String {
     let mut chart = Writer::default();
-    let twins = twins(atlas, graph);
+    let twins = twins(recorded, graph);
     let mut views = IndexMap::<String, Vec<&Twins<'_>>>::new();
     twins.values().for_each(|each| views.entry(view(each.lines)).or_default().push(each));
     let everywhere = common(twins.values());
@@ -72,10 +72,10 @@ pub fn model(name: &str, atlas: &Atlas, graph: &Graph) -> String {
     text
 }
 
-fn twins<'a>(atlas: &'a Atlas, graph: &Graph) -> IndexMap<usize, Twins<'a>> {
+fn twins<'a>(recorded: &'a RecordedRuns, graph: &Graph) -> IndexMap<usize, Twins<'a>> {
     let mut twins = IndexMap::new();
     for (index, node) in graph.nodes.iter().enumerate() {
-        let first = Twins { lines: &atlas.screens[node.screen].lines, nodes: Vec::new() };
+        let first = Twins { lines: &recorded.screens[node.screen].lines, nodes: Vec::new() };
         twins.entry(node.screen).or_insert(first).nodes.push(index);
     }
     twins
