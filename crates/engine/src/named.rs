@@ -44,7 +44,7 @@ macro_rules! named_enum {
 pub(crate) use named_enum;
 
 pub fn unknown(noun: &str, text: &str, names: &[&str]) -> String {
-    match sneakpath_model::diagnostic::closest(text, names.iter().copied()) {
+    match sneakpath_model::closest(text, names.iter().copied()) {
         Some(name) => format!("there is no {noun} `{text}`; did you mean `{name}`?"),
         None => format!("there is no {noun} `{text}`; choose from {}", names.join(", ")),
     }

@@ -49,6 +49,7 @@ pub fn quoted(name: &str) -> Cow<'_, str> {
     if is_word && !RESERVED.contains(&name) { name.into() } else { backticked(name).into() }
 }
 
+/// Between backticks, with escapes.
 pub fn backticked(text: &str) -> String {
     enclosed(text, '`')
 }
@@ -58,6 +59,7 @@ pub fn is_tag_char(character: char) -> bool {
     unicode_ident::is_xid_continue(character) || matches!(character, '-' | '.' | ':')
 }
 
+/// `@R1`, with backticks if the tag needs them.
 pub fn tag_literal(tag: &str) -> String {
     if tag.chars().all(is_tag_char) {
         format!("@{tag}")
@@ -66,6 +68,7 @@ pub fn tag_literal(tag: &str) -> String {
     }
 }
 
+/// Between double quotes, with escapes.
 pub fn text_literal(text: &str) -> String {
     enclosed(text, '"')
 }

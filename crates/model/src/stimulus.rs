@@ -1,10 +1,11 @@
 //! One step's input as the interpreter takes it, and the way to and from its names.
 
 use crate::diagnostic::closest;
+use crate::literals::counted;
 use crate::model::id::InputId;
 use crate::model::{Model, Parameter};
-use crate::types::Args;
 use crate::types::value::{Call, Value, split_arguments};
+use crate::types::{Args, Type};
 
 /// An input with the slots of its arguments, or a wait with its milliseconds.
 #[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,7 +23,29 @@ impl Clone for Stimulus {
     }
 }
 
+/// Why a step is none that the model has.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum StimulusError {
+    #[error("there is no input `{name}`{}", did_you_mean(.closest.as_deref()))]
+    UnknownInput { name: String, closest: Option<String> },
+    #[error("the model has no time, so a test cannot wait")]
+    NoTime,
+    #[error("`{signature}` has no parameter `{name}`")]
+    UnknownParameter { signature: String, name: String },
+    #[error("`{signature}` needs `{parameter}`")]
+    MissingArgument { signature: String, parameter: String },
+    #[error("`{signature}` takes {}, not {given}", counted(*.wanted, "argument"))]
+    ArgumentCount { signature: String, wanted: usize, given: usize },
+    #[error("`{parameter}` of `{input}` is of type {ty}, which {value} is not")]
+    WrongType { input: String, parameter: String, ty: Type, value: Value },
+}
+
+fn did_you_mean(name: Option<&str>) -> String {
+    name.map_or_else(String::new, |name| format!("; did you mean `{name}`?"))
+}
+
 impl Model {
+    /// The stimulus with the names of its input and its arguments.
     pub fn call(&self, Stimulus { input, args }: &Stimulus) -> Call {
         if Some(*input) == self.wait {
             return Call::Wait { ms: args[0] as u64 };
@@ -49,22 +72,24 @@ impl Model {
         parts.join(", ")
     }
 
-    pub fn input_named(&self, name: &str) -> Result<InputId, String> {
+    /// A declared input. An event that only the model raises is none.
+    pub fn input_named(&self, name: &str) -> Result<InputId, StimulusError> {
         let event = self.events_by_name.get(name).or_else(|| self.events_by_name.get(name.trim()));
         event.copied().filter(|&event| self.signal(event).is_none()).ok_or_else(|| {
-            match closest(name, self.inputs.iter().map(|input| input.name.as_str())) {
-                Some(close) => format!("there is no input `{name}`; did you mean `{close}`?"),
-                None => format!("there is no input `{name}`"),
+            let closest = closest(name, self.inputs.iter().map(|input| input.name.as_str()));
+            StimulusError::UnknownInput {
+                name: name.to_owned(),
+                closest: closest.map(str::to_owned),
             }
         })
     }
 
     /// The stimulus that a call names, or why this model has none.
-    pub fn stimulus(&self, call: &Call) -> Result<Stimulus, String> {
+    pub fn stimulus(&self, call: &Call) -> Result<Stimulus, StimulusError> {
         let (name, args) = match call {
             Call::Input { name, args } => (name, args),
             Call::Wait { ms } => {
-                let wait = self.wait.ok_or("the model has no time, so a test cannot wait")?;
+                let wait = self.wait.ok_or(StimulusError::NoTime)?;
                 return self
                     .stimulus_with(wait, &[Value::Int(i64::try_from(*ms).unwrap_or(i64::MAX))]);
             }
@@ -73,18 +98,22 @@ impl Model {
         let parameters = &self[input].parameters;
         let is_known = |arg: &&String| parameters.iter().any(|parameter| parameter.name == **arg);
         if let Some(unknown) = args.keys().find(|arg| !is_known(arg)) {
-            return Err(format!("`{}` has no parameter `{unknown}`", self.show_input(input)));
+            return Err(StimulusError::UnknownParameter {
+                signature: self.show_input(input),
+                name: unknown.clone(),
+            });
         }
         let values = parameters.iter().map(|Parameter { name, .. }| {
-            args.get(name)
-                .cloned()
-                .ok_or_else(|| format!("`{}` needs `{name}`", self.show_input(input)))
+            args.get(name).cloned().ok_or_else(|| StimulusError::MissingArgument {
+                signature: self.show_input(input),
+                parameter: name.clone(),
+            })
         });
         self.stimulus_with(input, &values.collect::<Result<Vec<_>, _>>()?)
     }
 
     /// A step as typed on a command line: `name`, `name(1,2)` or `wait(2s)`.
-    pub fn parse_step(&self, text: &str) -> Result<Stimulus, String> {
+    pub fn parse_step(&self, text: &str) -> Result<Stimulus, StimulusError> {
         let text = text.trim();
         // A Mealy machine's symbol may itself hold brackets, so the whole text is tried first.
         let split = text.strip_suffix(')').and_then(|open| open.split_once('('));
@@ -109,20 +138,26 @@ impl Model {
     }
 
     /// The stimulus with these arguments, in the order of the input's parameters.
-    pub fn stimulus_with(&self, input: InputId, values: &[Value]) -> Result<Stimulus, String> {
+    pub fn stimulus_with(
+        &self,
+        input: InputId,
+        values: &[Value],
+    ) -> Result<Stimulus, StimulusError> {
         let parameters = &self[input].parameters;
         if parameters.len() != values.len() {
-            let wanted = crate::counted(parameters.len(), "argument");
-            return Err(format!(
-                "`{}` takes {wanted}, not {}",
-                self.show_input(input),
-                values.len()
-            ));
+            return Err(StimulusError::ArgumentCount {
+                signature: self.show_input(input),
+                wanted: parameters.len(),
+                given: values.len(),
+            });
         }
         let mut args = Args::new();
         for (Parameter { name, ty, .. }, value) in parameters.iter().zip(values) {
-            let misfit = || {
-                format!("`{name}` of `{}` is of type {ty}, which {value} is not", self[input].name)
+            let misfit = || StimulusError::WrongType {
+                input: self[input].name.clone(),
+                parameter: name.clone(),
+                ty: ty.clone(),
+                value: value.clone(),
             };
             args.extend(ty.slots(&ty.encode(value).ok_or_else(misfit)?));
         }

@@ -8,6 +8,7 @@ use crate::distribution::{f_tail, normal_critical};
 use crate::outcome::{ALPHA, Computed, Estimate, Method, Undefined, require};
 use crate::ranks::Ranks;
 
+/// A coefficient, and its test against zero.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Correlation {
     /// The interval is Fisher's. Three points, or a perfect correlation, have none.
@@ -17,10 +18,12 @@ pub struct Correlation {
     pub method: Method,
 }
 
+/// The linear correlation of paired values.
 pub fn pearson(x: &[f64], y: &[f64]) -> Computed<Correlation> {
     Ok(tested(coefficient(x, y)?, x.len(), 1.0))
 }
 
+/// The correlation of their ranks.
 pub fn spearman(x: &[f64], y: &[f64]) -> Computed<Correlation> {
     let (x, y) = (Ranks::new(x), Ranks::new(y));
     let rho = coefficient(&x.of, &y.of)?;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+/// The size, quartiles, mean and spread of a sample.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Summary {
     pub n: usize,

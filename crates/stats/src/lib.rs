@@ -1,4 +1,8 @@
-//! Internal to Sneakpath: statistical procedures, from numbers to results.
+//! Statistical procedures, from numbers to results. Internal to Sneakpath: nothing here is stable.
+//!
+//! The crate knows nothing of models or tests. Start at [`compare`] for groups of scores, at
+//! [`Design`] for a regression, and at [`summary`] for one sample. The fields of a result are the
+//! keys of its JSON.
 //!
 //! Given finite numbers of at most [`LARGEST`], no result holds a NaN or an infinity. What the data
 //! do not allow is an [`Undefined`], which names the cause.
@@ -8,7 +12,7 @@ mod describe;
 mod distribution;
 mod outcome;
 mod ranks;
-pub mod regression;
+mod regression;
 mod sample_size;
 mod significance;
 

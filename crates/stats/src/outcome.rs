@@ -11,6 +11,7 @@ pub const ALPHA: f64 = 0.05;
 /// The square of a product of three such numbers is still far from overflow.
 pub const LARGEST: f64 = 1e30;
 
+/// A result, or why the data allow none.
 pub type Computed<T> = Result<T, Undefined>;
 
 /// Why the data do not allow a procedure.

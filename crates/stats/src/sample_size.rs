@@ -10,6 +10,7 @@ use crate::regression::design::{Column, Design};
 use crate::regression::newton::{maximise, probability};
 use crate::regression::qr::Qr;
 
+/// What a study should be able to find, and how surely.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct PowerGoal {
     /// Two-tailed.
@@ -35,6 +36,7 @@ pub struct Requirement {
     pub need: Computed<Need>,
 }
 
+/// How many observations one column needs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Need {
     /// If it were the only variable.
@@ -45,6 +47,7 @@ pub struct Need {
     pub n: u64,
 }
 
+/// What each column of a pilot's model needs to reach the goal.
 pub fn sample_sizes(design: &Design<'_>, outcomes: &[bool], goal: PowerGoal) -> Vec<Requirement> {
     let columns = design.columns();
     let requirement = |index: usize| {

@@ -7,8 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use sneakpath_model::diagnostic::closest;
-use sneakpath_model::{MAX_FILE_BYTES, Source};
+use sneakpath_model::{MAX_FILE_BYTES, Source, closest};
 use sneakpath_process::os;
 
 use crate::error::{Error, Result};

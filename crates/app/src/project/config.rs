@@ -188,9 +188,9 @@ impl Config {
                 (Ok(input), _) => &model[input].name,
                 _ if is_no_input(name) => name,
                 (Err(why), Some(source)) => {
-                    return Err(Error::in_file(source, Diagnostic::error(*span, why)));
+                    return Err(Error::in_file(source, Diagnostic::error(*span, why.to_string())));
                 }
-                (Err(why), None) => return Err(Error::Input(why)),
+                (Err(why), None) => return Err(Error::Input(why.to_string())),
             };
             methods.insert(name.clone(), method.clone());
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sneakpath_connect::{Target, letters};
-use sneakpath_model::diagnostic::closest;
+use sneakpath_model::closest;
 
 use super::config::FILE_NAME;
 use crate::emitting::spelling::Language;

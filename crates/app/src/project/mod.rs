@@ -14,7 +14,7 @@ use std::path::Path;
 
 use sneakpath_connect::web::rip::is_flow_graph;
 use sneakpath_engine::{Budget, Criterion, Progress, Simulation, StateSpace};
-use sneakpath_formats::read::{can_join, holds_model, is_document, is_model_file};
+use sneakpath_formats::{can_join, holds_model, is_document, is_model_file};
 use sneakpath_model::{Machine, Model, Rejection, Source};
 
 use self::config::Config;

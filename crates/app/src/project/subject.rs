@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use sneakpath_connect::{Settings, Target, is_page};
-use sneakpath_formats::read::is_model_file;
+use sneakpath_formats::is_model_file;
 use sneakpath_languages::{Language, parse_target};
 use walkdir::{DirEntry, WalkDir};
 

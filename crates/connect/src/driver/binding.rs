@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sneakpath_model::counted;
-use sneakpath_model::diagnostic::closest;
+use sneakpath_model::{closest, counted};
 use sneakpath_process::BuildError;
 
 use super::interface::{InputSignature, Interface, Shape};

@@ -66,7 +66,7 @@ impl<'a, R: Request> Dialogue<'a, R> {
             let parameters: Vec<&str> = match model.input_named(input.get_ref()) {
                 Ok(id) => model[id].parameters.iter().map(|each| each.name.as_str()).collect(),
                 Err(_) if input.get_ref() == WAIT && model.wait.is_some() => vec!["ms"],
-                Err(why) => return ConfigError::at(input.span(), why),
+                Err(why) => return ConfigError::at(input.span(), why.to_string()),
             };
             check_request(request, model, &|name| is_kept(name) || parameters.contains(&name))?;
         }

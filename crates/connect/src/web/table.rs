@@ -127,7 +127,7 @@ impl Options {
         for (input, template) in &self.inputs {
             let parameters: Vec<_> = match model.input_named(input.get_ref()) {
                 Ok(id) => model[id].parameters.iter().map(|each| each.name.clone()).collect(),
-                Err(why) => return ConfigError::at(input.span(), why),
+                Err(why) => return ConfigError::at(input.span(), why.to_string()),
             };
             // A digit can stand in a text, after `#`, and for a key.
             let args = parameters.into_iter().map(|name| (name, Value::Int(1))).collect();

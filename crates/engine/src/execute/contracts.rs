@@ -82,7 +82,14 @@ impl<'m> Judge<'m> {
             match outcome {
                 None => lacks_guard = true,
                 Some(Ok(true)) => {}
-                Some(broken) => return Some(self.breach(contract, broken.err(), step, workspace)),
+                Some(broken) => {
+                    return Some(self.breach(
+                        contract,
+                        broken.err().map(|why| why.to_string()),
+                        step,
+                        workspace,
+                    ));
+                }
             }
         }
         None

@@ -1,6 +1,6 @@
 //! Another model in the role of the implementation.
 
-use sneakpath_model::{Call, Machine, Model, Signature, Stimulus, Value, counted};
+use sneakpath_model::{Call, Machine, Model, Signature, Stimulus, StimulusError, Value, counted};
 
 use super::implementation::{Implementation, ImplementationError, Reply, StepRequest};
 use super::simulation::Simulation;
@@ -28,7 +28,7 @@ impl<'m> StandIn<'m> {
     }
 
     /// Arguments go by name where all the names fit, and else by position.
-    fn stimulus(&self, call: &Call) -> Result<Stimulus, String> {
+    fn stimulus(&self, call: &Call) -> Result<Stimulus, StimulusError> {
         let model = self.machine.model();
         let Call::Input { name, args } = call else { return model.stimulus(call) };
         let input = model.input_named(name)?;
@@ -41,7 +41,7 @@ impl<'m> StandIn<'m> {
 fn misfit(model: &Model, wanted: &Signature) -> Option<String> {
     let offered = match model.input_named(&wanted.name) {
         Ok(input) => model[input].parameters.len(),
-        Err(missing) => return Some(missing),
+        Err(missing) => return Some(missing.to_string()),
     };
     let (name, arity) = (&wanted.name, wanted.parameters.len());
     (offered != arity)
@@ -66,7 +66,7 @@ impl Implementation for StandIn<'_> {
         if matches!(call, Call::Wait { .. }) && self.machine.model().wait.is_none() {
             return Ok(simulation.reply());
         }
-        let taken = self.stimulus(call).and_then(|stimulus| {
+        let taken = self.stimulus(call).map_err(|why| why.to_string()).and_then(|stimulus| {
             simulation.step(&stimulus).map_err(|refusal| simulation.explain(&stimulus, &refusal))
         });
         if let Err(error) = taken {

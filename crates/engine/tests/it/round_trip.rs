@@ -4,8 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sneakpath_formats::read;
-use sneakpath_formats::write::Format;
+use sneakpath_formats::{Format, is_model_file};
 use sneakpath_model::{
     Call, Effects, Halt, Machine, Model, Seen, Side, Sight, Source, derive_stimuli,
 };
@@ -114,7 +113,7 @@ fn models_under(folder: &Path) -> Vec<Vec<PathBuf>> {
     paths.sort();
     let (folders, mut files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
     if folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with("shared_")) {
-        files.retain(|file| read::is_model_file(&file.to_string_lossy()));
+        files.retain(|file| is_model_file(&file.to_string_lossy()));
         return Vec::from_iter((!files.is_empty()).then_some(files));
     }
     let nested = folders.iter().flat_map(|folder| models_under(folder));

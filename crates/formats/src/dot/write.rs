@@ -26,6 +26,7 @@ struct Writer<'a> {
     losses: &'a mut Losses,
 }
 
+/// A text as DOT spells it, quotes included.
 pub fn in_quotes(text: &str) -> String {
     format!("\"{}\"", printable(text).replace('\\', "\\\\").replace('"', "\\\""))
 }

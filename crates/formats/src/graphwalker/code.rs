@@ -1,7 +1,7 @@
 //! Parses guards and actions, and keeps the variables of different diagrams apart.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{Expr, ExprKind, Name, Statement, StatementKind};
 
 use super::Diagram;

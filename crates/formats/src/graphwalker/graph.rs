@@ -1,9 +1,8 @@
 //! Joins diagrams into one graph, with its code parsed, its ids resolved and its starts found.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Expr, Name, Statement};
+use sneakpath_model::{Diagnostic, Span};
 
 use super::code::Code;
 use super::machine::Names;

@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 use rustc_hash::FxHashSet;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::Name;
 
 use super::{Diagram, Diagrams, Edge, Element, label};

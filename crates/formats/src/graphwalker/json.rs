@@ -1,6 +1,6 @@
 //! The JSON that GraphWalker Studio and AltWalker write.
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::Name;
 
 use super::{Diagram, Diagrams, Edge, Element};

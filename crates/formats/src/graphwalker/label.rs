@@ -1,6 +1,6 @@
 //! A label in yEd: `name [guard] / actions`, and keywords, in any order and on any number of lines.
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::Name;
 
 use super::Element;

@@ -6,9 +6,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Draft, Expr, Guard, Name, Priority, Signature, State, Transition};
+use sneakpath_model::{Diagnostic, Span};
 
 use super::graph::{Arc, Graph, Label, Vertex};
 use super::overlap::may_overlap;

@@ -12,9 +12,8 @@ mod overlap;
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Draft, Name};
-use sneakpath_model::{Source, Span};
+use sneakpath_model::{Diagnostic, Source, Span};
 
 use self::graph::Graph;
 

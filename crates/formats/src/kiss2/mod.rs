@@ -3,12 +3,11 @@
 mod table;
 
 use indexmap::IndexMap;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{
     Draft, Expr, ExprKind, Name, Parameter, Priority, Signature, State, Statement, StatementKind,
     Transition, Type,
 };
-use sneakpath_model::{BinaryOp, Span};
+use sneakpath_model::{BinaryOp, Diagnostic, Span};
 
 use self::table::{Row, Signals, Table};
 use crate::diagram::read::MAX_TRANSITIONS;

@@ -1,7 +1,6 @@
 //! A KISS2 file as written: commands, and one row for each transition.
 
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::{Diagnostic, Span};
 
 use crate::diagram::read::Line;
 use crate::diagram::read::assumptions::Assumptions;

@@ -1,8 +1,7 @@
 //! Keys and attributes that a format does not have. Most are slips that would lose behaviour.
 
 use rustc_hash::FxHashSet;
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::{Diagnostic, Span};
 
 use super::MAX_ERRORS;
 use crate::syntax::json::{Json, JsonKind};

@@ -2,11 +2,10 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{
     Draft, Expr, ExprKind, Name, Parameter, Signature, StateKind, Transition, Type,
 };
-use sneakpath_model::{BinaryOp, Span, UnaryOp};
+use sneakpath_model::{BinaryOp, Diagnostic, Span, UnaryOp};
 
 use super::walk::{Slot, any_part, operands, visit, wrap};
 use super::{MATH, NULL, assignment};

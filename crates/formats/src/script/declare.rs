@@ -2,11 +2,10 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{
     Draft, Expr, ExprKind, Name, Parameter, Signature, StatementKind, Type, Variable,
 };
-use sneakpath_model::{BinaryOp, Span, UnaryOp};
+use sneakpath_model::{BinaryOp, Diagnostic, Span, UnaryOp};
 
 use super::sorts::{Sort, Sorts, Term, rounds};
 use super::walk::{Slot, any_part, visit, wrap};

@@ -1,7 +1,6 @@
 //! The tokens of a guard or an action.
 
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::{Diagnostic, Span};
 
 use super::within;
 use crate::syntax::text::{excerpt, is_blank, prefix_len};

@@ -12,9 +12,8 @@ mod sorts;
 mod walk;
 pub(crate) mod write;
 
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Draft, Expr, ExprKind, Name, Statement, StatementKind};
+use sneakpath_model::{Diagnostic, Span};
 
 pub(crate) use self::conditions::{lift_conditions, name_condition, spell};
 pub(crate) use self::counters::bound_counters;

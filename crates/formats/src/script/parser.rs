@@ -1,8 +1,7 @@
 //! Tokens to expressions and statements.
 
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Expr, ExprKind, MAX_DEPTH, Name, Statement, StatementKind};
-use sneakpath_model::{BinaryOp, Span, UnaryOp};
+use sneakpath_model::{BinaryOp, Diagnostic, Span, UnaryOp};
 
 use super::lexer::{Kind, Lexer, Token};
 use super::{MATH, NULL, assignment};

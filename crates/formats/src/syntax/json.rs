@@ -4,9 +4,8 @@ use jsonc_parser::ast::{ObjectPropName, Value};
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions};
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::Name;
+use sneakpath_model::{Diagnostic, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Json {

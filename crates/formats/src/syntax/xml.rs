@@ -1,9 +1,8 @@
 //! XML documents, refused where they would be costly to read.
 
 use roxmltree::{Document, Error, Node, ParsingOptions};
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{MAX_DEPTH, Name};
+use sneakpath_model::{Diagnostic, Span};
 
 use super::text::{is_blank, prefix_len};
 use crate::script::within;
@@ -11,6 +10,7 @@ use crate::script::within;
 /// The parser compares each attribute of an element with every other.
 const MAX_ATTRIBUTES: usize = 1000;
 
+/// An XML document that knows where each of its parts stands in the file.
 pub struct Xml<'a> {
     document: Document<'a>,
     file: u32,
@@ -19,6 +19,7 @@ pub struct Xml<'a> {
 }
 
 impl<'a> Xml<'a> {
+    /// `file` is the index that the spans will carry.
     pub fn parse(file: u32, text: &'a str) -> Result<Self, Diagnostic> {
         refuse_excess(file, text)?;
         let skipped = prefix_len(text, is_blank);

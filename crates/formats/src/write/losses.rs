@@ -1,8 +1,7 @@
 //! What a format cannot hold.
 
 use indexmap::IndexMap;
-use sneakpath_model::diagnostic::Diagnostic;
-use sneakpath_model::{Model, Otherwise, Span, grouped};
+use sneakpath_model::{Diagnostic, Model, Otherwise, Span, grouped};
 
 /// A warning lists this many further places.
 const MAX_LISTED: usize = 20;
@@ -23,6 +22,7 @@ impl Loss {
         lines
     }
 
+    /// The loss as a message for the user.
     pub fn warning(&self, model: &Model) -> Diagnostic {
         let warning = Diagnostic::warning(self.places[0], &self.message);
         let lines = self.lines(model);

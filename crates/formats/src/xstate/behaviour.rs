@@ -1,8 +1,7 @@
 //! Guards and actions. A machine's JSON has only their names, and none of their code.
 
-use sneakpath_model::BinaryOp;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Expr, ExprKind, Name, Statement, StatementKind};
+use sneakpath_model::{BinaryOp, Diagnostic};
 
 use super::tree::{MAX_KEY, ROOT, members, text};
 use super::{Builder, items};

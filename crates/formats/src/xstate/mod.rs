@@ -7,9 +7,8 @@ mod tree;
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Draft, Initial, Name, Otherwise, Priority, State, StateKind};
+use sneakpath_model::{Diagnostic, Span};
 
 use self::transitions::{handlers, wildcard};
 use self::tree::{Node, ROOT, Tree, members, text};

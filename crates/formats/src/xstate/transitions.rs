@@ -1,6 +1,6 @@
 //! All the ways out of a state node: `on`, `always`, `after`, `onDone` and `invoke`.
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{Event, Expr, ExprKind, Name, Transition, Trigger};
 
 use super::behaviour::type_name;

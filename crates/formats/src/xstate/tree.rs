@@ -1,7 +1,7 @@
 //! The state nodes of a machine, and the ways in which a target names one.
 
 use rustc_hash::FxHashMap;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{Name, StateKind};
 
 use crate::diagram::read::alphabet::Names;

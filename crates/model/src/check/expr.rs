@@ -72,7 +72,7 @@ impl Checker {
     /// The value of an expression before the model starts.
     pub(super) fn evaluate(&mut self, expr: &Expr) -> Checked<Items> {
         machine::evaluate_at_start(&self.model, expr, &mut self.start_values)
-            .or_else(|problem| self.refuse(expr.span, problem))
+            .or_else(|error| self.fail(|_| error))
     }
 
     pub(super) fn expr_of(

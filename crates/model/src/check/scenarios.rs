@@ -97,6 +97,6 @@ impl Checker {
         self.model
             .stimulus_with(input, &values)
             .map(|stimulus| stimulus.args)
-            .or_else(|problem| self.refuse(place.span, problem))
+            .or_else(|problem| self.refuse(place.span, problem.to_string()))
     }
 }

@@ -14,6 +14,7 @@ pub struct Expr {
     pub span: Span,
 }
 
+/// What an [`Expr`] does with its operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     /// A scalar's slot.
@@ -50,6 +51,7 @@ impl PartialEq for Expr {
 }
 
 impl Expr {
+    /// With no operands.
     pub fn leaf(op: Op, ty: Type, span: Span) -> Self {
         Self { op, operands: Vec::new(), ty, span }
     }
@@ -74,6 +76,7 @@ impl Expr {
         })
     }
 
+    /// Whether this expression, or one inside it, has the operator.
     pub fn mentions(&self, op: Op) -> bool {
         self.op == op || self.operands.iter().any(|operand| operand.mentions(op))
     }
@@ -86,6 +89,7 @@ impl Expr {
         self.walk().any(|part| matches!(part.op, Op::Local(_)))
     }
 
+    /// Each variable that it reads, as often as it does.
     pub fn variables(&self) -> impl Iterator<Item = VariableId> {
         self.walk().filter_map(|expr| match expr.op {
             Op::Variable(variable) => Some(variable),

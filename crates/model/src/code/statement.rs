@@ -13,6 +13,7 @@ pub struct Statement {
     pub span: Span,
 }
 
+/// What a [`Statement`] does, and what its expressions and blocks are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum StatementKind {
     /// Of one value.
@@ -57,6 +58,7 @@ impl Statement {
         })
     }
 
+    /// The variable and its new value, if this statement assigns one.
     pub fn assignment(&self) -> Option<(VariableId, &Expr)> {
         match self.kind {
             StatementKind::Assign(variable) => Some((variable, &self.exprs[0])),

@@ -96,6 +96,7 @@ impl Transition {
     }
 }
 
+/// What sets a transition off.
 #[derive(Clone, Debug)]
 pub enum Trigger {
     /// Any of these, at least one. Parameters are in scope only if there is just one.

@@ -15,6 +15,7 @@ use crate::source::Span;
 /// Later stages recurse, and rely on it. The checker holds states to the same depth.
 pub const MAX_DEPTH: usize = 256;
 
+/// All that a reader found in the files of one model.
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
     /// The file's name stands in where there is none.
@@ -52,6 +53,7 @@ pub struct Draft {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// A name, and where it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name {
     pub text: String,

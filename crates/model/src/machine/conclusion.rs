@@ -12,6 +12,7 @@ use crate::model::id::{InputId, StateId};
 use crate::source::Span;
 use crate::types::UNPREDICTED;
 
+/// What a test sees after each step, besides the outputs, the result and the exception.
 #[derive(Clone, Copy, Debug)]
 pub struct Shown {
     pub state: bool,

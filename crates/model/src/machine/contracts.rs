@@ -9,10 +9,12 @@ use super::effects::Effects;
 use super::frame::Frame;
 use crate::code::expr::{Expr, Op};
 use crate::code::operator::{BinaryOp, Builtin};
+use crate::diagnostic::Diagnostic;
 use crate::model::Model;
 use crate::model::id::{InputId, LocalId, ObserverId, StateId, VariableId};
 use crate::types::Items;
 
+/// Where a contract was declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ContractKind {
     StateInvariant(StateId),
@@ -49,6 +51,16 @@ pub struct Contract<'m> {
     holds: Code,
 }
 
+/// Why a contract is neither true nor false.
+#[derive(Debug, thiserror::Error)]
+pub enum ContractError {
+    /// It divides by zero, say, or asks for an element that is not there.
+    #[error("{}", .0.message)]
+    Fault(Box<Diagnostic>),
+    #[error("a value grows past the limits")]
+    Overflow,
+}
+
 /// The model's side of a step.
 #[derive(Clone, Copy)]
 pub struct Passage<'a> {
@@ -57,6 +69,7 @@ pub struct Passage<'a> {
     pub after: &'a [i64],
 }
 
+/// A model's invariants and postconditions, compiled.
 pub struct Contracts<'m> {
     machine: Machine<'m>,
     all: Vec<Contract<'m>>,
@@ -111,7 +124,7 @@ impl<'m> Contracts<'m> {
         passage: Passage<'_>,
         values: impl IntoIterator<Item = Items>,
         space: &mut Workspace,
-    ) -> Result<bool, String> {
+    ) -> Result<bool, ContractError> {
         let model = self.machine.model;
         passage.after.clone_into(&mut space.config);
         passage.before.clone_into(&mut space.effects.scratch.old);
@@ -126,8 +139,8 @@ impl<'m> Contracts<'m> {
         }
         let holds = (contract.holds)(&mut frame) != 0;
         match frame.fault {
-            Some(fault) => Err(fault.diagnostic(model).message),
-            None if frame.effects.overflowed => Err("a value grows past the limits".to_owned()),
+            Some(fault) => Err(ContractError::Fault(Box::new(fault.diagnostic(model)))),
+            None if frame.effects.overflowed => Err(ContractError::Overflow),
             None => Ok(holds),
         }
     }

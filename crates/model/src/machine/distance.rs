@@ -10,6 +10,7 @@ use crate::code::operator::{BinaryOp, UnaryOp};
 use crate::model::Model;
 use crate::types::{Args, real_of};
 
+/// A condition, compiled to tell how far a configuration is from satisfying it.
 pub struct Distance {
     term: Term,
     /// Plain arguments stand in for the parameters.

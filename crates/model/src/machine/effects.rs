@@ -31,6 +31,7 @@ impl Effects {
     }
 }
 
+/// One thing that a step consulted or did. Coverage is counted in these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
     /// The machine was reset.

@@ -16,6 +16,7 @@ pub enum Halt {
     Fault(Box<Fault>),
 }
 
+/// An error in the model that a step ran into.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub kind: FaultKind,

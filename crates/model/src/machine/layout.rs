@@ -165,6 +165,7 @@ impl Model {
         states
     }
 
+    /// The active states that have no children.
     pub fn atomic_states(&self, config: &[i64]) -> States {
         let mut states = self.active_states(config);
         states.retain(|state| self[*state].children.is_empty());

@@ -24,7 +24,9 @@ pub use arguments::{ENUMERATED_VALUES, Side, derive_stimuli};
 use chart::Enabled;
 pub(crate) use compile::evaluate_at_start;
 pub use conclusion::Shown;
-pub use contracts::{Contract, ContractKind, Contracts, Origin, Passage, Reading, Workspace};
+pub use contracts::{
+    Contract, ContractError, ContractKind, Contracts, Origin, Passage, Reading, Workspace,
+};
 pub use distance::Distance;
 pub use effects::{ClauseOutcome, Effects, Gap, Mark, Way};
 pub use fault::{Fault, FaultKind, Halt, Place};
@@ -64,6 +66,7 @@ impl<'m> Machine<'m> {
         self.model
     }
 
+    /// Nothing, unless this is a mutant.
     pub fn patch(&self) -> Option<&Patch> {
         self.mutation.as_ref().map(|mutation| &mutation.patch)
     }

@@ -10,6 +10,7 @@ use crate::types::value::{Value, applied};
 
 const KINDS: i64 = 8;
 
+/// The kinds of thing that a test can see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sight {
     Output(OutputId),
@@ -78,6 +79,7 @@ impl Seen<'_> {
     }
 }
 
+/// One thing that a step showed, with its values.
 #[derive(Clone, Debug)]
 pub struct Sighting<'a> {
     pub sight: Sight,
@@ -85,6 +87,7 @@ pub struct Sighting<'a> {
 }
 
 impl Model {
+    /// Takes [`Effects::observation`](crate::Effects::observation) apart.
     pub fn sightings<'a>(
         &'a self,
         mut observation: &'a [i64],

@@ -8,6 +8,7 @@ use crate::code::statement::Statement;
 use crate::model::id::{ActionId, InputId, StateId, TransitionId, VariableId};
 use crate::model::{Guard, Model, Owner};
 
+/// The one difference between a mutant and its model.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Patch {
     Target {

@@ -16,6 +16,7 @@ pub struct Key {
     pub column: usize,
 }
 
+/// A way in which an action mishandles a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slip {
     /// The action works on the reversed rows, and so at the other end.
@@ -60,6 +61,7 @@ pub enum Slip {
 }
 
 impl Slip {
+    /// The argument that it looks for among the rows, if it needs one.
     pub fn key(self) -> Option<Key> {
         use Slip::{Drops, KeepsBoth, KeepsPlace, KeepsValues, MovesToEnd, MovesToFront};
         match self {

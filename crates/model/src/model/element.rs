@@ -50,12 +50,14 @@ pub struct Parameter {
 }
 
 impl Parameter {
+    /// This parameter's value among the arguments of a step.
     pub fn items<'a>(&self, args: &'a [i64]) -> &'a [i64] {
         self.ty.items(&args[self.slot..])
     }
 }
 
 impl Signature {
+    /// The [plainest](Type::plainest) value of each parameter.
     pub fn plainest_args(&self) -> Args {
         let mut args = Args::new();
         self.parameters
@@ -85,6 +87,7 @@ pub enum SignalKind {
     Wait,
 }
 
+/// The clock of an `after`, an `every`, or an event that is raised with a delay.
 #[derive(Clone, Debug)]
 pub struct Timer {
     /// What arrives when it runs out.
@@ -134,6 +137,7 @@ impl State {
         self.children.is_empty() && !self.is_history()
     }
 
+    /// Whether one of its children is active at a time.
     pub fn is_compound(&self) -> bool {
         self.kind == StateKind::Plain && !self.children.is_empty()
     }
@@ -141,6 +145,7 @@ impl State {
 
 pub type Targets = SmallVec<[StateId; 2]>;
 
+/// Where a state, or the whole model, is entered by default.
 #[derive(Clone, Debug, Default)]
 pub struct Initial {
     pub targets: Targets,
@@ -216,6 +221,7 @@ pub enum Otherwise {
     Impossible,
 }
 
+/// Sees only its parameters and constants, and changes nothing.
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,
@@ -233,6 +239,7 @@ pub struct Local {
     pub span: Span,
 }
 
+/// A getter, which shows its value after every step.
 #[derive(Clone, Debug)]
 pub struct Observer {
     pub name: String,
@@ -241,12 +248,14 @@ pub struct Observer {
     pub span: Span,
 }
 
+/// Holds after each step in which a transition takes the input and nothing is thrown.
 #[derive(Clone, Debug)]
 pub struct Postcondition {
     pub input: InputId,
     pub condition: Expr,
 }
 
+/// A named pattern of steps, such as a use case.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub name: String,

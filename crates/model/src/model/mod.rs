@@ -191,6 +191,7 @@ pub struct Rejection {
 }
 
 impl Rejection {
+    /// Every diagnostic, with ANSI colours if `styled`.
     pub fn render(&self, styled: bool) -> String {
         let rendered = self.diagnostics.iter().map(|each| each.render(&self.sources, styled));
         rendered.collect::<Vec<_>>().join("\n\n")

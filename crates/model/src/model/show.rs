@@ -192,6 +192,7 @@ impl Model {
         )
     }
 
+    /// For a message: `the entry of Idle`.
     pub fn show_owner(&self, owner: Owner) -> String {
         match owner {
             Owner::Transition(transition) => self.show_transition(transition),

@@ -21,6 +21,7 @@ pub const UNPREDICTED: i64 = i64::MIN;
 /// Room past a collection's capacity, so that a mutant which overfills it can still be followed.
 const SPARE_SLOTS: usize = 2;
 
+/// The values that something may have, and how each lies in slots.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     Bool,
@@ -41,6 +42,7 @@ pub enum Type {
     Collection(Arc<Collection>),
 }
 
+/// A type of reals. Two that differ by at most the tolerance count as equal when observed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Real {
     pub range: Option<(f64, f64)>,
@@ -53,6 +55,7 @@ pub struct Enumeration {
     pub members: Vec<String>,
 }
 
+/// The type of a list or a set.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Collection {
     /// A set is kept sorted by slot, and has no element twice.
@@ -67,6 +70,7 @@ pub fn real_slot(value: f64) -> i64 {
     (value + 0.0).to_bits() as i64
 }
 
+/// The real that a slot holds.
 pub fn real_of(slot: i64) -> f64 {
     f64::from_bits(slot as u64)
 }
@@ -78,6 +82,7 @@ pub(crate) fn text_slot(text: &str) -> i64 {
 }
 
 impl Type {
+    /// With no range and the default tolerance.
     pub fn real() -> Self {
         Self::Real(Arc::default())
     }
@@ -105,6 +110,7 @@ impl Type {
         self.is_integer() || self.is_real()
     }
 
+    /// Whether it has finitely many values.
     pub fn is_finite(&self) -> bool {
         match self {
             Self::Int | Self::Real(_) => false,
@@ -170,6 +176,7 @@ impl Type {
         }
     }
 
+    /// An empty collection, or the [plainest](Self::plainest) scalar.
     pub fn plainest_items(&self) -> Items {
         self.collection().is_none().then(|| self.plainest()).into_iter().collect()
     }

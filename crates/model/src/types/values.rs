@@ -16,6 +16,7 @@ impl super::Real {
 }
 
 impl Type {
+    /// The value that these items stand for.
     pub fn decode(&self, items: &[i64]) -> Value {
         let name = |name: Option<&String>| Value::Text(name.map_or("?", String::as_str).to_owned());
         match self {

@@ -57,8 +57,8 @@ fn a_step_is_read_however_its_numbers_are_spelt() {
         assert_eq!(model.parse_step(spelling), model.parse_step("set(1000,true)"), "{spelling}");
     }
     assert!(model.parse_step("SYN(V,0)").is_ok());
-    assert!(model.parse_step("set(2001,true)").unwrap_err().contains("0..2000"));
-    assert!(model.parse_step("set").unwrap_err().contains("takes 2 arguments"));
+    assert!(model.parse_step("set(2001,true)").unwrap_err().to_string().contains("0..2000"));
+    assert!(model.parse_step("set").unwrap_err().to_string().contains("takes 2 arguments"));
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn a_delayed_event_outlives_its_state_unless_it_is_cancelled() {
 
 #[test]
 fn what_a_state_shows_is_observed_and_survives_only_as_sneak() {
-    use sneakpath_formats::write::Format;
+    use sneakpath_formats::Format;
     let text = "input go\noutput x\ninitial A\nstate Page { shows `title \"a\\\\*\"`, `main`\n\
                 state A { shows {\n`text \"1\"`\n`text \"1\"`\n} } }\nA : go / emit x";
     let model = load(text).unwrap();

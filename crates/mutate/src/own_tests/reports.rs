@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use sneakpath_engine::Cause;
-use sneakpath_formats::read::Xml;
+use sneakpath_formats::Xml;
 use sneakpath_model::Source;
 
 use crate::harness::Verdict;

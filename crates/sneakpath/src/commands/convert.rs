@@ -10,7 +10,7 @@ use sneakpath_app::files::output::Kind;
 use sneakpath_app::project::Project;
 use sneakpath_app::terminal;
 use sneakpath_app::terminal::Out;
-use sneakpath_formats::write::{Conversion, Format, Loss};
+use sneakpath_formats::{Conversion, Format, Loss};
 
 /// Write a model in another format, and name what that cannot hold
 #[derive(clap::Args)]

@@ -11,7 +11,7 @@ use sneakpath_app::project::config::FILE_NAME;
 use sneakpath_app::project::examples::Example;
 use sneakpath_app::terminal::Out;
 use sneakpath_app::{files, messages, project, terminal};
-use sneakpath_formats::read::is_model_file;
+use sneakpath_formats::is_model_file;
 
 /// Start a project from an example, or write a stub for a model
 #[derive(clap::Args)]

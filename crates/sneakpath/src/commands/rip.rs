@@ -15,7 +15,7 @@ use sneakpath_app::terminal::{DOUBTFUL, HEADING, Out};
 use sneakpath_app::{files, terminal};
 use sneakpath_connect::web::rip::{Avoid, Omissions, Request, RipError, Ripped, rip};
 use sneakpath_connect::{Scheme, Settings, Target, target_outline};
-use sneakpath_formats::write::printable;
+use sneakpath_formats::printable;
 use sneakpath_model::{counted, grouped};
 
 const MAX_EVENTS: usize = 100_000;

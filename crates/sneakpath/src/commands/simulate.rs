@@ -10,7 +10,7 @@ use sneakpath_app::project::suite_file::Step;
 use sneakpath_app::terminal::Out;
 use sneakpath_app::{project, terminal};
 use sneakpath_engine::{Refusal, Simulation};
-use sneakpath_formats::read::is_model_file;
+use sneakpath_formats::is_model_file;
 use sneakpath_model::{Call, Machine, Model, Stimulus};
 
 /// Step through a model
@@ -32,8 +32,9 @@ impl Simulate {
         }
         let Project { model, .. } = &Project::open(self.model.as_deref())?;
         let in_step = |index: usize, why| Error::Input(format!("step {}: {why}", index + 1));
-        let stimuli = (self.steps.iter().enumerate())
-            .map(|(index, text)| model.parse_step(text).map_err(|why| in_step(index, why)));
+        let stimuli = (self.steps.iter().enumerate()).map(|(index, text)| {
+            model.parse_step(text).map_err(|why| in_step(index, why.to_string()))
+        });
         let stimuli: Vec<_> = stimuli.collect::<Result<_>>()?;
 
         let machine = Machine::new(model);

@@ -8,6 +8,7 @@ use crate::distribution::{chi_squared_tail, f_tail, variance_share};
 use crate::outcome::{Computed, Estimate, Method, Undefined, reported, require};
 use crate::ranks::Ranks;
 
+/// The variance that an effect explains, against that of the error.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct FTest {
     pub f: f64,
@@ -18,6 +19,7 @@ pub struct FTest {
     pub eta_squared: Estimate,
 }
 
+/// An analysis of variance within subjects, with the corrections for a lack of sphericity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct RepeatedAnova {
     /// With the degrees of freedom that Greenhouse and Geisser's epsilon leaves.
@@ -32,6 +34,7 @@ pub struct RepeatedAnova {
     pub mauchly: Computed<Option<Mauchly>>,
 }
 
+/// Mauchly's test of sphericity.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Mauchly {
     pub w: f64,
@@ -91,12 +94,14 @@ impl Split {
     }
 }
 
+/// Whether independent groups differ in their means.
 pub fn one_way_anova(groups: &[Vec<f64>]) -> Computed<FTest> {
     let split = between_groups(groups)?;
     require(exceeds_rounding(split.error, &groups.concat()), Undefined::ZeroVariance)?;
     Ok(split.test())
 }
 
+/// Whether independent groups differ in their ranks.
 pub fn kruskal_wallis(groups: &[Vec<f64>]) -> Computed<RankAnova> {
     let mut ranks = Ranks::new(&groups.concat()).of.into_iter();
     let ranked = groups.iter().map(|group| ranks.by_ref().take(group.len()).collect());
@@ -116,6 +121,7 @@ fn between_groups(groups: &[Vec<f64>]) -> Computed<Split> {
     })
 }
 
+/// Whether groups differ in their means, where each lists the same subjects in one order.
 pub fn repeated_anova(groups: &[Vec<f64>]) -> Computed<RepeatedAnova> {
     let (split, residuals) = within_subjects(groups)?;
     require(exceeds_rounding(split.error, &groups.concat()), Undefined::ZeroVariance)?;
@@ -137,6 +143,7 @@ pub fn repeated_anova(groups: &[Vec<f64>]) -> Computed<RepeatedAnova> {
     })
 }
 
+/// Whether groups differ in their ranks, where each lists the same subjects in one order.
 pub fn friedman(groups: &[Vec<f64>]) -> Computed<RankAnova> {
     let ranks = Vec::from_iter(subjects(groups)?.iter().map(|subject| Ranks::new(subject).of));
     within_subjects(&transposed(&ranks))?.0.rank_test()

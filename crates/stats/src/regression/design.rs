@@ -1,5 +1,6 @@
 //! From variables and terms to the columns of a regression.
 
+/// A predictor, with a value for each row.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
     pub name: String,
@@ -54,6 +55,7 @@ impl<'a> Design<'a> {
         design
     }
 
+    /// An interaction is named `a:b`.
     pub fn term_names(&self) -> Vec<String> {
         let name = |&variable: &usize| self.variables[variable].name.as_str();
         self.terms.iter().map(|term| Vec::from_iter(term.iter().map(name)).join(":")).collect()

@@ -9,6 +9,7 @@ use crate::describe::{exceeds_rounding, squares, variation, varies};
 use crate::distribution::{f_tail, t_critical};
 use crate::outcome::{ALPHA, Coefficient, Computed, Undefined, Wald, reported, require};
 
+/// A linear model, fitted.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LeastSquares {
     pub coefficients: Vec<Coefficient>,
@@ -23,6 +24,7 @@ pub struct LeastSquares {
     pub residuals: Vec<f64>,
 }
 
+/// What each term explains, after those before it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct AnovaTable {
     pub terms: Vec<AnovaRow>,
@@ -80,6 +82,7 @@ impl Projection {
     }
 }
 
+/// Fits a linear model by ordinary least squares.
 pub fn least_squares(design: &Design<'_>, response: &[f64]) -> Computed<LeastSquares> {
     let fit = Projection::new(design, response)?;
     let (residual_df, df) = (fit.residual_df(), fit.residual_df() as f64);

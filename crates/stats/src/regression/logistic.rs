@@ -11,6 +11,7 @@ use crate::outcome::{ALPHA, Coefficient, Computed, Estimate, Undefined, Wald, re
 /// Under separation, a coefficient that runs off leaves log-odds uncertain by a million or so.
 const RUNAWAY_ERROR: f64 = 1e4;
 
+/// A logistic model, fitted and tested.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Logistic {
     pub coefficients: Vec<Coefficient>,
@@ -42,6 +43,7 @@ impl ChiSquared {
     }
 }
 
+/// Fits the log-odds of an outcome by maximum likelihood.
 pub fn logistic_regression(design: &Design<'_>, outcomes: &[bool]) -> Computed<Logistic> {
     let (columns, weights) = (design.columns(), vec![1.0; outcomes.len()]);
     let fit = maximise(&columns, outcomes, &weights, 0.0)?;

@@ -26,6 +26,7 @@ pub fn logit(shares: &[f64]) -> Option<Logit> {
 }
 
 impl Logit {
+    /// The log-odds of one of the scores.
     pub fn of(self, share: f64) -> f64 {
         let plain = |share: f64| (share / (1.0 - share)).ln();
         match share {

@@ -4,7 +4,7 @@ pub(crate) mod anova;
 pub(crate) mod design;
 pub(crate) mod least_squares;
 pub(crate) mod logistic;
-pub mod logit;
+pub(crate) mod logit;
 pub(crate) mod newton;
 pub(crate) mod qr;
 pub(crate) mod stepwise;

@@ -9,6 +9,7 @@ use super::newton::maximise;
 use crate::describe::{differences, squares};
 use crate::outcome::{ALPHA, Computed, Undefined, reported};
 
+/// What a regression is to explain.
 #[derive(Clone, Copy, Debug)]
 pub enum Response<'a> {
     /// For least squares.

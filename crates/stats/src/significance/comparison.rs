@@ -24,12 +24,14 @@ pub struct Comparison {
     pub order: Vec<Place>,
 }
 
+/// Whether any groups differ, by their means and by their ranks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Overall {
     Paired { anova: Computed<RepeatedAnova>, friedman: Computed<RankAnova> },
     Independent { anova: Computed<FTest>, kruskal_wallis: Computed<RankAnova> },
 }
 
+/// Two groups compared. A `q` is a p-value corrected for the number of pairs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pair {
     pub first: usize,
@@ -42,6 +44,7 @@ pub struct Pair {
     pub rank_q: Option<f64>,
 }
 
+/// Where a group stands among the others.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     pub group: usize,

@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use sneakpath_connect::web::rip::is_flow_graph;
-use sneakpath_formats::write::Format;
+use sneakpath_formats::Format;
 
 use super::{seal, suite};
 use crate::emitting::spelling::{Language, comment};

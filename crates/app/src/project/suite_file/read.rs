@@ -148,7 +148,7 @@ fn take(
         }
         _ => return Err("a step has either `input` or `wait_ms`".to_owned()),
     };
-    let stimulus = model.stimulus(&call)?;
+    let stimulus = model.stimulus(&call).map_err(|why| why.to_string())?;
     simulation.step(&stimulus).map_err(|refusal| simulation.explain(&stimulus, &refusal))?;
     if let Some(written) = step.outputs.map(texts)
         && !simulation.gives(&written)

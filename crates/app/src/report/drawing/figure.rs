@@ -1,7 +1,7 @@
 //! What there is to draw, before anything has a place.
 
 use indexmap::IndexMap;
-use sneakpath_formats::write::{action_caption, event_caption};
+use sneakpath_formats::{action_caption, event_caption};
 use sneakpath_model::{ActionId, Initial, Model, StateId, StateKind, TransitionId};
 
 use super::geometry::Size;

@@ -1,6 +1,6 @@
 //! A figure in its places, as SVG.
 
-use sneakpath_formats::write::xml_text;
+use sneakpath_formats::xml_text;
 use sneakpath_model::counted;
 
 use super::figure::{Figure, INSET, Node, Shape};

@@ -1,6 +1,6 @@
 //! Text of a known size: monospaced, wrapped, and cut short where it is very long.
 
-use sneakpath_formats::write::printable;
+use sneakpath_formats::printable;
 use unicode_width::UnicodeWidthChar;
 
 use super::geometry::Size;

@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 use sneakpath_engine::Cause;
-use sneakpath_formats::read::Xml;
+use sneakpath_formats::Xml;
 use sneakpath_model::{Diagnostic, Source};
 
 use super::import::{Report, Reported, Verdict};

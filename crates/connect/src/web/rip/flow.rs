@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use sneakpath_formats::write::dot_text;
+use sneakpath_formats::dot_text;
 
 use super::fold::Graph;
 

@@ -3,9 +3,9 @@
 mod unused;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::diagnostic::closest;
 use sneakpath_model::{
     Diagnostic, Guard, Mark, Model, Priority, Span, StateId, StateKind, Stimulus, TransitionId,
+    closest,
 };
 
 use super::space::{FaultTrace, Node, StateSpace};

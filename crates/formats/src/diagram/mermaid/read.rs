@@ -1,8 +1,7 @@
 //! State diagrams in Mermaid, alone or in Markdown: all that is not shared with PlantUML.
 
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::Draft;
+use sneakpath_model::{Diagnostic, Span};
 
 use crate::diagram::plantuml;
 use crate::diagram::read::{

@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::Draft;
+use sneakpath_model::{Diagnostic, Span};
 
 use crate::diagram::read::{
     Dialect, Drawing, Line, Placement, SEVERAL_DIAGRAMS, interpret, markup, statement,

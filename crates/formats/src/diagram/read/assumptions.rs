@@ -1,8 +1,7 @@
 //! Warnings about guesses. A guess that is made on every line is told once.
 
 use indexmap::IndexMap;
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::{Diagnostic, Span};
 
 use crate::syntax::text::excerpt;
 

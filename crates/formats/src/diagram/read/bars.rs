@@ -4,7 +4,7 @@
 //! points. People also draw bars for mere branching and merging: those become choices or states.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::Name;
 
 use super::drawing::{Drawing, Kind, NodeId};

@@ -1,9 +1,8 @@
 //! A diagram as it is drawn: boxes inside boxes, and arrows with text on them.
 
 use rustc_hash::FxHashMap;
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{MAX_DEPTH, Name};
+use sneakpath_model::{Diagnostic, Span};
 
 use super::alphabet::Names;
 use super::assumptions::Assumptions;

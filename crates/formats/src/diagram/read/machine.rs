@@ -1,7 +1,7 @@
 //! A drawing as a statechart: its states, where each starts, and what each does.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{Draft, Initial, Priority, State, StateKind};
 
 use super::assumptions::Assumptions;

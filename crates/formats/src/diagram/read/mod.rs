@@ -20,7 +20,7 @@ mod syntax;
 mod tests;
 mod transitions;
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::Draft;
 
 pub(crate) use self::drawing::{Drawing, Placement};

@@ -1,8 +1,7 @@
 //! The lines that both languages write alike: states, arrows, descriptions, braces and dividers.
 
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::Name;
+use sneakpath_model::{Diagnostic, Span};
 
 use super::drawing::{Arrow, Drawing, Kind, Mention, NodeId};
 use crate::syntax::text::{excerpt, is_blank, prefix_len};

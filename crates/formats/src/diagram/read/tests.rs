@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use sneakpath_model::Source;
 
-use crate::read::draft;
+use crate::table::readers::draft;
 
 #[test]
 fn deep_nesting_is_refused() {

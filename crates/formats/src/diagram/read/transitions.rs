@@ -2,9 +2,8 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Event, Expr, ExprKind, Guard, Name, Transition, Trigger};
-use sneakpath_model::{BinaryOp, Span};
+use sneakpath_model::{BinaryOp, Diagnostic, Span};
 
 use super::MAX_TRANSITIONS;
 use super::drawing::NodeId;

@@ -1,6 +1,6 @@
 //! Tells the states and transitions of a graph from what is only drawn around them.
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 
 use super::graph::{Edge, Graph, Node, Shape};
 use super::label::{self, Caption, Exchange};

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::{Diagnostic, Span};
 
 use crate::syntax::text::{is_blank, prefix_len};
 

@@ -1,8 +1,7 @@
 //! Bounds on what a graph expands to. With `{a b} -> {c d}` or a default label, a small file can
 //! stand for a huge machine.
 
-use sneakpath_model::diagnostic::Diagnostic;
-use sneakpath_model::{MAX_FILE_BYTES, Span};
+use sneakpath_model::{Diagnostic, MAX_FILE_BYTES, Span};
 
 const MAX_TRANSITIONS: usize = 4_000_000;
 const MAX_TEXT_BYTES: usize = 2 * MAX_FILE_BYTES;

@@ -4,11 +4,10 @@ use std::collections::hash_map::Entry;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{
     Draft, Event, Name, Signature, State, Statement, StatementKind, Transition, Trigger,
 };
+use sneakpath_model::{Diagnostic, Span};
 
 use super::drawing::{Arrow, Drawing};
 use super::graph::Edge;

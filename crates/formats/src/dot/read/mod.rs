@@ -11,7 +11,7 @@ mod parser;
 #[cfg(test)]
 mod tests;
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::Draft;
 
 use self::drawing::Drawing;

@@ -1,4 +1,4 @@
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{Draft, Otherwise, StatementKind};
 
 use super::machine::input_of;

@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 use rustc_hash::FxHashSet;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{
     Event, Expr, ExprKind, Guard, Initial, Name, State, StateKind, Statement, StatementKind,
     Transition, Trigger,

@@ -1,7 +1,7 @@
 //! Executable content.
 
 use roxmltree::Node;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{MAX_DEPTH, Name, Statement, StatementKind};
 
 use super::{Reader, tag};

@@ -5,9 +5,8 @@ use std::ops::Bound;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Draft, Event, Name, Signature, StateKind, Trigger};
-use sneakpath_model::{Span, grouped};
+use sneakpath_model::{Diagnostic, Span, grouped};
 
 use super::find_all;
 use crate::syntax::text::excerpt;

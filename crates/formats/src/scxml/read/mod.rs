@@ -7,7 +7,7 @@ mod payload;
 mod send;
 
 use roxmltree::Node;
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{Draft, Otherwise, Priority};
 
 use self::events::Events;

@@ -1,7 +1,7 @@
 //! What a transition reads of `_event`: its name is known, and its data are the input's arguments.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{Draft, Event, ExprKind, Name, Transition, Trigger};
 
 use super::events::name_of;

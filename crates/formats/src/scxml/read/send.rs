@@ -2,9 +2,8 @@
 
 use roxmltree::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_model::BinaryOp;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Expr, ExprKind, Name, Statement, StatementKind};
+use sneakpath_model::{BinaryOp, Diagnostic};
 
 use super::{Reader, find_all, tag};
 use crate::script;

@@ -1,11 +1,10 @@
 //! States, what is declared in their blocks, and the places of those that are only named.
 
 use rustc_hash::FxHashMap;
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{
     Draft, Initial, MAX_DEPTH, Name, State, StateKind, Statement, Transition,
 };
+use sneakpath_model::{Diagnostic, Span};
 
 use super::lexer::Kind;
 use super::parser::{Parsed, Parser, too_deep};

@@ -1,6 +1,6 @@
 //! What follows the keyword in each declaration that belongs to the model as a whole.
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{
     Constant, Draft, Enumeration, Expr, Function, Name, Observer, Otherwise, Parameter,
     Postcondition, Priority, Scenario, Signature, Statement, StatementKind, Type, Variable,

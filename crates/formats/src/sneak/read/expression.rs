@@ -1,8 +1,7 @@
 //! Expressions, by precedence climbing.
 
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{Expr, ExprKind, MAX_DEPTH, Name};
-use sneakpath_model::{BinaryOp, Span, UnaryOp};
+use sneakpath_model::{BinaryOp, Diagnostic, Span, UnaryOp};
 
 use super::lexer::{Kind, Token};
 use super::literal::number;

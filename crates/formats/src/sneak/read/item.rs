@@ -3,9 +3,8 @@
 //! A state's `{` and `}` are items too, so states nest without recursion.
 
 use rustc_hash::FxHashMap;
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::{Diagnostic, closest};
 use sneakpath_model::draft::{Draft, State, StateKind};
+use sneakpath_model::{Diagnostic, Span, closest};
 
 use self::Reader::{Anywhere, InState, Top};
 use super::chart::{self, Chart};

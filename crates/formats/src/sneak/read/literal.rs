@@ -1,8 +1,7 @@
 //! The values of numbers, texts, tags and names in backticks.
 
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::ExprKind;
+use sneakpath_model::{Diagnostic, Span};
 
 use super::lexer::{Kind, Token};
 use super::parser::Parsed;

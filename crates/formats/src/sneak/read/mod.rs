@@ -14,7 +14,7 @@ mod tests;
 mod transition;
 mod types;
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::Draft;
 
 use self::item::{Items, keywords};

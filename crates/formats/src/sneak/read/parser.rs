@@ -3,9 +3,8 @@
 //! Line breaks are not tokens. An unfinished item runs on to the next line unless that line looks
 //! like a new item, and so does a finished one if the next line starts with a symbol it can use.
 
-use sneakpath_model::Span;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::{MAX_DEPTH, Name};
+use sneakpath_model::{Diagnostic, Span};
 
 use super::item::is_keyword;
 use super::lexer::{Kind, Token, scan};

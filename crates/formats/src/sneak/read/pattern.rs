@@ -1,6 +1,6 @@
 //! The regular expressions of scenarios.
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{ExprKind, MAX_DEPTH, Pattern};
 
 use super::lexer::Kind;

@@ -1,8 +1,7 @@
 //! The statements of an action or a function.
 
-use sneakpath_model::BinaryOp;
-use sneakpath_model::diagnostic::{Diagnostic, closest};
 use sneakpath_model::draft::{Expr, ExprKind, MAX_DEPTH, Sequence, Statement, StatementKind};
+use sneakpath_model::{BinaryOp, Diagnostic, closest};
 
 use super::lexer::{Kind, Token};
 use super::parser::{Parsed, Parser, too_deep};

@@ -1,6 +1,6 @@
 //! `From -> To : input [guard] / action`
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{Event, Guard, Name, Transition, Trigger};
 
 use super::lexer::Kind;

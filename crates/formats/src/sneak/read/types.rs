@@ -1,6 +1,6 @@
 //! Types, whose bounds are expressions.
 
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::{ExprKind, Name, Type};
 
 use super::lexer::Kind;

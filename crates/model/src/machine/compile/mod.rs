@@ -18,6 +18,7 @@ use super::effects::Effects;
 use super::fault::Place;
 use super::frame::Frame;
 use crate::code::expr::Expr;
+use crate::diagnostic::Diagnostic;
 use crate::model::Model;
 use crate::model::id::FunctionId;
 use crate::types::Items;
@@ -40,13 +41,15 @@ pub(crate) fn evaluate_at_start(
     model: &Model,
     expr: &Expr,
     start_values: &mut [i64],
-) -> Result<Items, String> {
+) -> Result<Items, Diagnostic> {
     let (machine, mut effects) = (Machine::new(model), Effects::default());
     let mut frame = Frame::new(&machine, start_values, &[], &mut effects);
     let value = items(model, expr)(&mut frame);
     match frame.fault {
-        Some(fault) => Err(fault.diagnostic(model).message),
-        None if effects.overflowed => Err("the value does not fit in 64 bits".to_owned()),
+        Some(fault) => Err(Diagnostic::error(expr.span, fault.diagnostic(model).message)),
+        None if effects.overflowed => {
+            Err(Diagnostic::error(expr.span, "the value does not fit in 64 bits"))
+        }
         None => Ok(value),
     }
 }

@@ -1,4 +1,4 @@
-use sneakpath_model::diagnostic::Diagnostic;
+use sneakpath_model::Diagnostic;
 use sneakpath_model::draft::MAX_DEPTH;
 
 use super::shown::height;

@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use sneakpath_model::Source;
-use sneakpath_model::diagnostic::Diagnostic;
 use sneakpath_model::draft::Draft;
+use sneakpath_model::{Diagnostic, Source};
 
-use super::{FORMATS, draft, holds_model, is_model_file};
+use super::readers::{READERS, draft, holds_model, is_model_file};
+use crate::read::MAX_ERRORS;
 
 const SNEAK: &str = "# Une porte à code.\nmachine Door\nconst N = 0x10\nvar größe: -1..N = 0\n\
     input push(force: 0..9, hard: bool), `a/\\`b\\u{e9}`\noutput 音(n: int)\nstate Shut, Open\n\
@@ -97,7 +97,7 @@ fn refusal(name: &str, bytes: &[u8]) -> String {
 
 #[test]
 fn the_extension_picks_the_reader_and_else_the_content() {
-    assert_eq!(SAMPLES.len(), FORMATS.len());
+    assert_eq!(SAMPLES.len(), READERS.len());
     for (name, text) in SAMPLES {
         let shown = |name| format!("{:?}", read(name, text.as_bytes()).1.unwrap());
         assert_eq!(shown("m.txt"), shown(name));
@@ -211,7 +211,7 @@ fn assert_survived(name: &str, bytes: &[u8]) {
         let diagnostics = match result {
             Ok(draft) => draft.warnings,
             Err(errors) => {
-                assert!((1..=super::MAX_ERRORS).contains(&errors.len()));
+                assert!((1..=MAX_ERRORS).contains(&errors.len()));
                 errors
             }
         };

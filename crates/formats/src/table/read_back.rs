@@ -4,11 +4,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_model::{Model, Signature, Source, Span};
 
-use super::losses::Losses;
+use super::readers::load;
+use crate::write::losses::Losses;
 
 pub(super) fn compare(model: &Model, extension: &str, text: &str, losses: &mut Losses) {
     let whole = Span::default();
-    let copy = match crate::load(vec![Source::new(format!("model.{extension}"), text)]) {
+    let copy = match load(vec![Source::new(format!("model.{extension}"), text)]) {
         Ok(copy) => copy,
         Err(rejection) => {
             let cause = &rejection.diagnostics[0].message;
