@@ -7,8 +7,7 @@ use serde::de::DeserializeOwned;
 use sneakpath_connect::Settings;
 use sneakpath_connect::driver::Driver;
 use sneakpath_connect::settings::Options;
-use sneakpath_mutate::build::placer::Placer;
-use sneakpath_mutate::{Dialect, Framework, SourceFile};
+use sneakpath_mutate::{Dialect, Framework, Placer, SourceFile};
 use toml::de::{Error, ValueDeserializer};
 
 use crate::{LANGUAGES, Layout};

@@ -5,10 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use sneakpath_engine::{CandidateTests, Cause, Cell, Progress, Test};
 
-use super::change::Level;
-use super::lab::{Lab, MutantResult};
-use super::model_tests::ModelTests;
-use crate::lab::error::LabError;
+use crate::change::Level;
+use crate::lab::{Lab, LabError, MutantResult};
+use crate::model_tests::ModelTests;
 
 /// Each round has to start the program again, so they grow quickly.
 const FIRST_ROUND_STEPS: usize = 1000;

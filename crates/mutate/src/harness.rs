@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use sneakpath_engine::Cause;
 
-use crate::build::copy::ProjectCopy;
+use crate::copy::ProjectCopy;
 
 pub trait Harness: Sync {
     type Test: Sync;

@@ -1,32 +1,31 @@
 //! Mutation of source code. Internal to Sneakpath: nothing here is stable.
 //!
-//! `operators` say what changes, and a language's `Placer` puts each change behind a switch in a
-//! copy of the sources. A [`Lab`] builds that copy once, and runs tests against each mutant in turn.
+//! The operators say what changes, and a language's [`Placer`] puts each change behind a switch in
+//! a copy of the sources. A [`Lab`] builds that copy once, and runs tests against each mutant in turn.
+//!
+//! No language is known here. The public modules hold what one needs to give a [`Dialect`], a
+//! [`Placer`] and a [`Framework`].
 
-pub mod build;
-pub mod change;
+mod change;
+mod copy;
 pub mod dialect;
-pub mod harden;
-pub mod harness;
-pub mod lab;
-pub mod model_tests;
-pub mod mutants;
-pub mod operators;
+mod harden;
+mod harness;
+mod lab;
+mod model_tests;
+mod mutants;
+mod operators;
 pub mod own_tests;
-pub mod source_file;
+pub mod placer;
 pub mod syntax;
 
-pub use build::fingerprint::Fingerprint;
-pub use build::foreign::{Foreign, ForeignFolders};
-pub use build::instrument::{Probe, ProbeKind};
-pub use change::{Change, CodeOperator, Level};
+pub use change::{Change, CodeOperator, Level, covers};
+pub use copy::{Fingerprint, Foreign, ForeignFolders, ProjectCopy};
 pub use dialect::Dialect;
 pub use harden::Hardening;
-pub use harness::Harness;
-pub use lab::baseline::{Baseline, TestTrace};
-pub use lab::error::LabError;
-pub use lab::{Lab, MutantResult, Plan};
+pub use harness::{Harness, Host, Verdict};
+pub use lab::{Baseline, Lab, LabError, MutantResult, Plan, TestTrace};
 pub use model_tests::ModelTests;
 pub use mutants::{CodeMutant, Mutants};
 pub use own_tests::{BuiltTests, Framework, OwnSuite, OwnTests};
-pub use source_file::SourceFile;
+pub use placer::{Placer, Probe, ProbeKind, SourceError, SourceFile};

@@ -8,8 +8,8 @@ use sneakpath_engine::{Implementation, Miss, Oracle, Test, VerdictRunner};
 use sneakpath_model::Machine;
 use sneakpath_process::Words;
 
-use super::harness::{Harness, Host, Verdict};
-use crate::build::copy::ProjectCopy;
+use crate::copy::ProjectCopy;
+use crate::harness::{Harness, Host, Verdict};
 
 pub struct ModelTests<'a> {
     pub machine: &'a Machine<'a>,

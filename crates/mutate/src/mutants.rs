@@ -1,17 +1,16 @@
 //! The mutants of some source files.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::change::{Change, CodeOperator};
-use super::operators;
-use crate::ForeignFolders;
-use crate::source_file::SourceFile;
-use crate::syntax::Source;
+use crate::change::{Change, CodeOperator};
+use crate::copy::{Fingerprint, ForeignFolders};
+use crate::operators;
+use crate::placer::{SourceError, SourceFile};
 
 #[derive(Clone, Debug)]
 pub struct CodeMutant {
@@ -39,7 +38,7 @@ impl Mutants {
         foreign: ForeignFolders,
         files: Vec<SourceFile>,
         operators: &[CodeOperator],
-    ) -> Result<Self, String> {
+    ) -> Result<Self, SourceError> {
         let changes = operators::changes(&files, operators)?;
         let mut occurrences = HashMap::<_, usize>::new();
         let list = changes.iter().enumerate().map(|(index, change)| {
@@ -52,11 +51,6 @@ impl Mutants {
             CodeMutant { id: id_of(&format!("{key}\0{occurrence}")), changes: vec![index] }
         });
         Ok(Self { list: list.collect(), root, foreign, files, changes })
-    }
-
-    /// Why [`Self::of`] would refuse a file.
-    pub fn objection_to(file: &SourceFile) -> Option<String> {
-        Source::of(file).err()
     }
 
     /// Pairs the mutants at random, each once (Polo et al., 2009). One with no partner is left out.
@@ -90,6 +84,11 @@ impl Mutants {
 
     pub fn changes_of(&self, mutant: usize) -> impl Iterator<Item = &Change> + Clone {
         self.list[mutant].changes.iter().map(|&change| &self.changes[change])
+    }
+
+    /// Of all that a copy of the project would hold. `is_left_out` gets absolute paths.
+    pub fn fingerprint(&self, is_left_out: &dyn Fn(&Path) -> bool) -> Result<Fingerprint, String> {
+        Fingerprint::of(&self.root, &self.foreign, is_left_out)
     }
 
     /// The files as a mutant has them.

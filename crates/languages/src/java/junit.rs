@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sneakpath_mutate::Framework;
-use sneakpath_mutate::own_tests::runner::Runner;
-use sneakpath_mutate::own_tests::{Job, Suite};
+use sneakpath_mutate::own_tests::{Job, Runner, Suite};
 
 use super::JAVA;
 use super::driver::{DRIVER, Options, Sources, Tools, package_of, search_path};

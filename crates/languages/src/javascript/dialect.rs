@@ -1,22 +1,239 @@
-//! What the operators know of JavaScript.
+//! What the operators know of JavaScript and TypeScript.
 
-use sneakpath_mutate::Dialect;
-use sneakpath_mutate::syntax::Grammar;
+use std::path::Path;
 
-#[derive(Debug)]
-pub(super) struct JavaScriptDialect;
+use sneakpath_connect::is_page;
+use sneakpath_mutate::SourceFile;
+use sneakpath_mutate::dialect::{Dialect, Edit, Feature, Outline, Sort, Spelling, Type, Variable};
+use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role, SyntaxError};
 
-impl Dialect for JavaScriptDialect {
-    fn grammar(&self) -> Grammar {
-        Grammar::JavaScript
+use super::html;
+
+pub(super) static JAVASCRIPT_GRAMMAR: Grammar = Grammar {
+    roles,
+    marks,
+    ..Grammar::bare("JavaScript", || tree_sitter_javascript::LANGUAGE.into())
+};
+
+pub(super) static TYPESCRIPT_GRAMMAR: Grammar = Grammar {
+    roles,
+    marks,
+    gaps: &[
+        (r"\bexport +(type) +\*", " "),
+        // The variance of a type's parameter.
+        (r"[<,] *(in +out|in|out) +[A-Z]", " "),
+    ],
+    regroup: Some(tighten),
+    ..Grammar::bare("TypeScript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into())
+};
+
+fn roles(role: Role) -> &'static str {
+    match role {
+        Role::Class => {
+            "class class_declaration abstract_class_declaration interface_declaration \
+             enum_declaration"
+        }
+        Role::Function => "function_declaration method_definition generator_function_declaration",
+        Role::Lambda => "arrow_function function_expression generator_function",
+        Role::Block => "statement_block",
+        Role::If => "if_statement",
+        Role::Loop => "while_statement do_statement for_statement for_in_statement",
+        Role::Switch => "switch_statement",
+        Role::Case => "switch_case switch_default",
+        Role::Try => "try_statement",
+        Role::Handler => "catch_clause",
+        Role::Return => "return_statement",
+        Role::Throw => "throw_statement",
+        Role::Break => "break_statement",
+        Role::Continue => "continue_statement",
+        Role::Effect => "expression_statement",
+        Role::Assignment => "assignment_expression augmented_assignment_expression",
+        Role::Update => "update_expression",
+        Role::Call => "call_expression",
+        Role::Impure => "new_expression await_expression yield_expression",
+        Role::Arguments => "arguments",
+        Role::Binary => "binary_expression",
+        Role::Unary => "unary_expression",
+        Role::Choice => "ternary_expression",
+        Role::Cast => "as_expression",
+        Role::Brackets => "parenthesized_expression",
+        Role::Index => "subscript_expression",
+        Role::Member => "member_expression",
+        Role::Name => "identifier",
+        Role::Number => "number",
+        Role::Truth => "true false",
+        Role::Text => "string template_string",
+        Role::Other => "",
     }
 }
 
-#[derive(Debug)]
-pub(super) struct TypeScriptDialect;
-
-impl Dialect for TypeScriptDialect {
-    fn grammar(&self) -> Grammar {
-        Grammar::TypeScript
+fn marks(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Inert => {
+            "import_statement decorator type_annotation type_arguments type_parameters \
+             type_alias_declaration ambient_declaration enum_assignment interface_declaration"
+        }
+        Mark::Statement => "with_statement",
+        Mark::Await => "await_expression",
+        Mark::NoCondition => "empty_statement",
+        Mark::ReadsValue => "pair",
+        Mark::NoDefault => "undefined",
+        Mark::Shorthand => "shorthand_property_identifier",
+        Mark::Declarator => "variable_declarator",
+        Mark::Scope => "class_body",
+        Mark::Heritage => "class_heritage",
+        Mark::Field => "field_definition public_field_definition",
+        _ => "",
     }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum ScriptDialect {
+    JavaScript,
+    TypeScript,
+}
+
+/// Whether a file is TypeScript.
+pub(super) fn is_typed(file: &SourceFile) -> bool {
+    std::ptr::eq(file.dialect.grammar(), &TYPESCRIPT_GRAMMAR)
+}
+
+impl Dialect for ScriptDialect {
+    fn grammar(&self) -> &'static Grammar {
+        match self {
+            Self::JavaScript => &JAVASCRIPT_GRAMMAR,
+            Self::TypeScript => &TYPESCRIPT_GRAMMAR,
+        }
+    }
+
+    fn spelling(&self) -> &'static Spelling {
+        &Spelling { equality: ["===", "!=="], ..Spelling::USUAL }
+    }
+
+    fn features(&self) -> &'static [Feature] {
+        &[
+            Feature::DynamicTypes,
+            Feature::CoercesToNumber,
+            Feature::NamedLambdas,
+            Feature::OptionalSemicolons,
+        ]
+    }
+
+    fn is_inert(&self, parent: Node<'_>, field: &str, node: Node<'_>) -> bool {
+        let is_fixed = match (parent.kind(), field) {
+            (_, "source" | "pattern" | "property") | ("string", _) => true,
+            ("pair", "key") | ("switch_case", "value") => true,
+            ("as_expression" | "satisfies_expression", _) => {
+                node.range().start > parent.range().start
+            }
+            _ => false,
+        };
+        let is_scaffolding = match node.role() {
+            Role::If => node.field_text("condition").contains("require.main =="),
+            Role::Call => matches!(node.field_text("function"), "require" | "import"),
+            _ => false,
+        };
+        is_fixed || is_scaffolding
+    }
+
+    fn variable<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<Variable<'a>> {
+        let parent = outline.parent(node)?;
+        match node.kind() {
+            "variable_declarator" => Some(Variable {
+                is_final: parent.has_modifier("const"),
+                ..Variable::at(outline, node)
+            }),
+            "field_definition" | "public_field_definition" => Some(Variable {
+                name: node.field("property").or(node.field("name"))?.text(),
+                is_member: true,
+                is_final: node.has_modifier("readonly"),
+                is_static: node.has_modifier("static"),
+                ..Variable::at(outline, node)
+            }),
+            "required_parameter" => Variable::parameter(outline, node),
+            "assignment_expression" => Variable::assigned(outline, node, |_| false),
+            "identifier" if parent.kind() != "required_parameter" => {
+                let bound = Variable::bound(outline, node)?;
+                let value = parent.field("right").filter(|_| parent.kind() == "assignment_pattern");
+                Some(Variable { is_final: parent.has_modifier("const"), value, ..bound })
+            }
+            _ => None,
+        }
+    }
+
+    fn sort_of(&self, name: &str) -> Sort {
+        let is_union = *self == Self::TypeScript && name.contains('|');
+        if is_union { Sort::Unknown } else { Sort::Other }
+    }
+
+    fn default_of(&self, found: Type<'_>, _: bool) -> Option<String> {
+        let text = match found.sort {
+            Sort::Integer | Sort::Real => "0",
+            Sort::Text => "\"\"",
+            _ if *self == Self::JavaScript => "null",
+            _ => return None,
+        };
+        Some(text.to_owned())
+    }
+
+    fn allows<'a>(&self, _: &Outline<'a>, edit: Edit<'a>) -> bool {
+        match edit {
+            Edit::DeleteStatement(node) => !node.text().starts_with("super("),
+            Edit::ToggleStatic { .. } => *self == Self::JavaScript,
+            _ => true,
+        }
+    }
+
+    fn code_in(&self, path: &Path, text: &str) -> Result<String, SyntaxError> {
+        if is_page(path) { html::scripts_alone(text.to_owned()) } else { Ok(text.to_owned()) }
+    }
+
+    fn type_of<'a>(&self, node: Node<'a>) -> Type<'a> {
+        match node.kind() {
+            "new_expression" => Type::named(self, node.field_text("constructor")),
+            "array" | "object" => Sort::Other.into(),
+            _ => Type::default(),
+        }
+    }
+
+    /// A `BigInt` mixes with no other number.
+    fn type_of_suffix<'a>(&self, suffix: &'a str) -> Option<Type<'a>> {
+        (suffix == "n").then(Type::default)
+    }
+}
+
+/// The grammar of TypeScript binds `!` and `<T>` last: `(a > b)!` for `a > b!`, and
+/// `(await f)<T>(x)` for `await f<T>(x)`.
+fn tighten(node: Node<'_>, text: &mut String) {
+    let Some(operand) = node.children().first().copied().filter(|&it| is_loose(it)) else { return };
+    if let ("call_expression", Some(types)) = (node.kind(), node.field("type_arguments")) {
+        text.replace_range(types.range(), &" ".repeat(types.range().len()));
+    } else if node.kind() == "non_null_expression" {
+        // It becomes a part of the operand's last token, since it may end a statement.
+        let (last, end) = (operand.range().end, node.range().end);
+        match text[..last].chars().next_back() {
+            Some(closer @ (')' | ']' | '"' | '\'' | '`')) => {
+                text.replace_range(
+                    last - 1..end,
+                    &format!("{:gap$}{closer}", "", gap = end - last),
+                );
+            }
+            _ => text.replace_range(last..end, &"_".repeat(end - last)),
+        }
+    }
+}
+
+fn is_loose(operand: Node<'_>) -> bool {
+    matches!(
+        operand.kind(),
+        "arrow_function"
+            | "assignment_expression"
+            | "augmented_assignment_expression"
+            | "await_expression"
+            | "binary_expression"
+            | "ternary_expression"
+            | "unary_expression"
+            | "update_expression"
+            | "yield_expression"
+    )
 }

@@ -2,6 +2,7 @@
 
 mod dialect;
 mod driver;
+mod html;
 mod node_test;
 mod placer;
 
@@ -14,13 +15,13 @@ pub(crate) static JAVASCRIPT: Language = Language {
             name: "JavaScript",
             extensions: &["mjs", "js", "cjs"],
             is_in_pages: true,
-            dialect: &dialect::JavaScriptDialect,
+            dialect: &dialect::ScriptDialect::JavaScript,
         },
         FileKind {
             name: "TypeScript",
             extensions: &["ts", "mts", "cts"],
             is_in_pages: false,
-            dialect: &dialect::TypeScriptDialect,
+            dialect: &dialect::ScriptDialect::TypeScript,
         },
     ],
     target_forms: &["FILE.mjs:Class", "FILE.ts:Class"],

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use sneakpath_mutate::Framework;
-use sneakpath_mutate::own_tests::runner::Runner;
-use sneakpath_mutate::own_tests::{Job, Suite};
+use sneakpath_mutate::own_tests::{Job, Runner, Suite};
 
 use super::PYTHON;
 use super::driver::Options;

@@ -9,9 +9,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use sneakpath_connect::mutant_switch::{TRACE, cannot_talk};
 use sneakpath_engine::Cause;
-use sneakpath_mutate::Framework;
-use sneakpath_mutate::harness::{Host, Verdict};
 use sneakpath_mutate::own_tests::{Job, Suite, process};
+use sneakpath_mutate::{Framework, Host, Verdict};
 use sneakpath_process::{Ending, Invocation};
 
 use super::driver::woven::Turn;

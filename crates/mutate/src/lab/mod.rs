@@ -1,27 +1,28 @@
 //! Runs tests against mutants, on several workers.
 
-pub mod baseline;
-pub mod error;
+mod baseline;
+mod build;
+mod error;
 mod row;
-pub mod worker;
+mod worker;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use row::Trial;
 use sneakpath_connect::mutant_switch::Tracing;
 use sneakpath_engine::Cell;
 use sneakpath_process::abridged;
 
-use self::baseline::Baseline;
-use self::error::LabError;
+pub use self::baseline::{Baseline, TestTrace};
+use self::build::{Build, build_most};
+pub use self::error::LabError;
+use self::row::Trial;
 use self::worker::Worker;
-use super::build::{Build, build_most};
-use super::harness::Harness;
-use super::mutants::Mutants;
-use crate::build::copy::ProjectCopy;
-use crate::build::instrument::Probe;
+use crate::copy::ProjectCopy;
+use crate::harness::Harness;
+use crate::mutants::Mutants;
+use crate::placer::Probe;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {

@@ -8,12 +8,12 @@ use sneakpath_connect::mutant_switch::Orders;
 use sneakpath_engine::Cell;
 
 use super::baseline::{Baseline, TestTrace};
+use super::build::{Build, Refusal, build};
 use super::worker::{Run, Worker};
 use super::{Lab, MutantResult};
-use crate::build::instrument::ProbeKind;
-use crate::build::{Build, Refusal, build};
 use crate::change::{Change, covers};
 use crate::harness::{Harness, Verdict};
+use crate::placer::ProbeKind;
 
 /// A test is taken to loop for ever after this many times its usual ticks, and so many more.
 const TICK_FACTOR: u64 = 10;

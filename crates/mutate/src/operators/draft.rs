@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use super::outline::Outline;
-use super::table::{self, Role, role};
 use crate::change::{Change, CodeOperator, Level};
-use crate::syntax::{Grammar, Node};
+use crate::dialect::{Feature, Outline};
+use crate::syntax::{Mark, Node, Role};
 
 pub(super) struct Drafts<'a> {
     pub outline: &'a Outline<'a>,
-    pub grammar: Grammar,
     pub changes: Vec<Change>,
     file: usize,
     text: &'a str,
@@ -23,7 +21,7 @@ impl<'a> Drafts<'a> {
         text: &'a str,
         operators: &'a [CodeOperator],
     ) -> Self {
-        Self { outline, grammar: outline.grammar(), changes: Vec::new(), file, text, operators }
+        Self { outline, changes: Vec::new(), file, text, operators }
     }
 
     pub fn wants(&self, operator: CodeOperator) -> bool {
@@ -73,12 +71,12 @@ impl<'a> Drafts<'a> {
         {
             text = format!("({text})");
         }
-        // Where JavaScript leaves out a semicolon, such a start would continue the line before.
-        let could_continue = self.outline.table.is_script()
+        // Where a semicolon is left out, such a start would continue the line before.
+        let could_continue = self.outline.has(Feature::OptionalSemicolons)
             && text.starts_with(['(', '-', '[', '`'])
             && !before.trim_end().ends_with([';', '{'])
             && self.outline.ancestors(node).any(|outer| {
-                role(outer) == Role::Effect && outer.range().start == node.range().start
+                outer.role() == Role::Effect && outer.range().start == node.range().start
             });
         if could_continue {
             return None;
@@ -95,16 +93,16 @@ impl<'a> Drafts<'a> {
     /// Brackets a text that binds less tightly than the one it replaces, if that could matter.
     pub fn loose(&self, node: Node, text: String) -> String {
         let is_operand = self.outline.parent(node).is_some_and(|parent| {
-            matches!(role(parent), Role::Binary | Role::Unary | Role::Cast | Role::Member)
-                || parent.kind().starts_with("await")
-                || role(parent) == Role::Index && parent.range().start == node.range().start
+            matches!(parent.role(), Role::Binary | Role::Unary | Role::Cast | Role::Member)
+                || parent.is(Mark::Await)
+                || parent.role() == Role::Index && parent.range().start == node.range().start
         });
         if is_operand { format!("({text})") } else { text }
     }
 
     /// As [`loose`](Self::loose), for a text with a unary operator.
     pub fn signed(&self, node: Node, text: String) -> String {
-        let is_safe = |parent| role(parent) == Role::Binary && table::operator(parent) != "**";
+        let is_safe = |parent: Node| parent.role() == Role::Binary && parent.operator() != "**";
         if self.outline.parent(node).is_some_and(is_safe) { text } else { self.loose(node, text) }
     }
 }
@@ -112,7 +110,7 @@ impl<'a> Drafts<'a> {
 /// The text of `node`, fit to be any operator's operand.
 pub(super) fn tight(node: Node) -> String {
     let is_primary = matches!(
-        role(node),
+        node.role(),
         Role::Name
             | Role::Member
             | Role::Call

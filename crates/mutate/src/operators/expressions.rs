@@ -1,18 +1,17 @@
 //! Changes to the operators of an expression.
 
 use super::draft::{Drafts, tight};
-use super::table::{self, Role, operator, role, unbracketed};
-use super::types::Sort;
 use crate::change::{CodeOperator, Level};
-use crate::syntax::{Grammar, Node, binds_names};
+use crate::dialect::{Edit, Feature, Sort};
+use crate::syntax::{Mark, Node, Role};
 
 const ORDERINGS: [&str; 4] = ["<", "<=", ">", ">="];
 
 impl<'a> Drafts<'a> {
     pub fn change_expression(&mut self, node: Node<'a>) {
-        match role(node) {
-            Role::Binary if table::is_comparison(node) => self.change_comparison(node),
-            Role::Binary if table::is_logical(node) => self.change_connective(node),
+        match node.role() {
+            Role::Binary if node.is_comparison() => self.change_comparison(node),
+            Role::Binary if node.is_logical() => self.change_connective(node),
             Role::Binary => self.change_arithmetic(node),
             Role::Assignment => self.change_shortcut(node),
             Role::Unary => self.delete_unary(node),
@@ -34,38 +33,33 @@ impl<'a> Drafts<'a> {
     }
 
     /// The arithmetic operators that the operands would take instead of `old`.
-    fn other_arithmetic(&self, old: &str, left: Node, right: Node) -> Vec<&'static str> {
-        let all = self.outline.table.arithmetic();
+    fn other_arithmetic(&self, old: &'a str, left: Node<'a>, right: Node<'a>) -> Vec<&'static str> {
+        let all = self.outline.spelling.arithmetic;
         let sorts = [left, right].map(|operand| self.outline.type_of(operand).sort);
-        let is_zero = right.text() == "0" && self.grammar == Grammar::Rust;
-        let fits = |new: &str| match self.grammar {
-            _ if sorts.contains(&Sort::Text) => false,
-            Grammar::C | Grammar::Rust if sorts.contains(&Sort::Other) => {
-                let is_offset = sorts[0] == Sort::Other && sorts[1] != Sort::Other;
-                matches!((old, new), ("+", "-") | ("-", "+"))
-                    && (is_offset || self.grammar == Grammar::Rust)
-            }
-            _ if sorts.contains(&Sort::Other) => false,
-            // Two values of unknown types may well be strings.
-            Grammar::Java if old == "+" && sorts == [Sort::Unknown; 2] => false,
-            Grammar::C if new == "%" => !sorts.contains(&Sort::Real),
-            _ => !(is_zero && matches!(new, "/" | "%")),
+        let fits = |new: &'static str| {
+            let suits_objects = self.outline.has(Feature::ObjectArithmetic)
+                && matches!((old, new), ("+", "-") | ("-", "+"));
+            !sorts.contains(&Sort::Text)
+                && (suits_objects || !sorts.contains(&Sort::Other))
+                && self.outline.allows(Edit::Arithmetic { old, new, left, right })
         };
         all.iter().copied().filter(|&new| all.contains(&old) && new != old && fits(new)).collect()
     }
 
     fn change_arithmetic(&mut self, node: Node<'a>) {
         let [left, right] = node.children()[..] else { return };
-        let old = operator(node);
+        let old = node.operator();
         let found = self.outline.type_of(left);
         let (is_number, is_integer) = (found.is_number(), found.sort == Sort::Integer);
         for new in self.other_arithmetic(old, left, right) {
             let equivalence = match ([old, new], right.text()) {
-                (["*", "/"] | ["/", "*"], "1") if is_number && self.grammar != Grammar::Python => {
+                (["*", "/"] | ["/", "*"], "1")
+                    if is_number && !self.outline.has(Feature::DivisionChangesType) =>
+                {
                     Some("multiplying and dividing by 1 give the same")
                 }
                 (["+", "-"] | ["-", "+"], "0")
-                    if is_integer && !self.outline.table.is_dynamic() =>
+                    if is_integer && !self.outline.has(Feature::DynamicTypes) =>
                 {
                     Some("adding and subtracting 0 give the same")
                 }
@@ -81,32 +75,41 @@ impl<'a> Drafts<'a> {
 
     /// A binary expression with another operator, and with the same grouping.
     fn with_operator(&self, node: Node, new: &str) -> String {
-        let (table, operands) = (&self.outline.table, node.children());
-        let (old_rank, rank) = (table.rank(operator(node)), table.rank(new));
+        let operands = node.children();
+        let (old_rank, rank) = (self.rank(node.operator()), self.rank(new));
         let side = |operand: Node, is_left: bool| {
-            let inner = table.rank(operator(operand));
-            // Rust would read `a as u8 < b` as the start of type arguments.
-            let is_misread = new == "<"
-                && is_left
-                && self.grammar == Grammar::Rust
-                && operand.text().contains(" as ");
-            let holds = match role(operand) {
+            let inner = self.rank(operand.operator());
+            let is_misread = is_left && self.outline.dialect.is_misread_before(operand, new);
+            let holds = match operand.role() {
                 _ if is_misread => false,
                 _ if rank <= old_rank => true,
                 Role::Binary => inner > rank || inner == rank && is_left && rank > Some(3),
-                _ => !matches!(operand.kind(), "not_operator" | "instanceof_expression"),
+                _ => !operand.is(Mark::Loose),
             };
             if holds { operand.text().to_owned() } else { tight(operand) }
         };
         let text = format!("{} {new} {}", side(operands[0], true), side(operands[1], false));
-        let outer = self.outline.parent(node).filter(|&parent| role(parent) == Role::Binary);
+        let outer = self.outline.parent(node).filter(|&parent| parent.role() == Role::Binary);
         let holds = rank >= old_rank
             || outer.is_none_or(|outer| {
-                let outer_rank = table.rank(operator(outer));
+                let outer_rank = self.rank(outer.operator());
                 let is_left = outer.range().start == node.range().start;
                 outer_rank.is_some() && (rank > outer_rank || rank == outer_rank && is_left)
             });
         if holds { text } else { format!("({text})") }
+    }
+
+    /// How tightly a binary operator binds. The languages disagree on those that have no rank.
+    fn rank(&self, operator: &str) -> Option<u8> {
+        Some(match operator {
+            "||" | "or" => 0,
+            "&&" | "and" => 1,
+            "==" | "!=" | "===" | "!==" if !self.outline.has(Feature::ComparisonsRankAlike) => 2,
+            "==" | "!=" | "<" | "<=" | ">" | ">=" | "is" | "is not" | "in" | "not in" => 3,
+            "+" | "-" => 4,
+            "*" | "/" | "//" | "%" => 5,
+            _ => return None,
+        })
     }
 
     fn change_shortcut(&mut self, node: Node<'a>) {
@@ -119,8 +122,8 @@ impl<'a> Drafts<'a> {
         };
         for new in others {
             let text = self.spliced(node, token.range(), &format!("{new}="));
-            // Python's assignments are no expressions.
-            match self.outline.parent(node).filter(|_| self.grammar == Grammar::Python) {
+            let is_statement = self.outline.has(Feature::AssignmentIsStatement);
+            match self.outline.parent(node).filter(|_| is_statement) {
                 Some(statement) => self.add(CodeOperator::Asrs, statement, Level::Statement, text),
                 None => self.replace(CodeOperator::Asrs, node, text),
             };
@@ -143,7 +146,7 @@ impl<'a> Drafts<'a> {
                 "is not" => vec!["is"],
                 "in" => vec!["not in"],
                 "not in" => vec!["in"],
-                _ => self.outline.table.equality().to_vec(),
+                _ => self.outline.spelling.equality.to_vec(),
             };
             if ORDERINGS.contains(&old) || are_numbers && old.ends_with('=') {
                 others.extend(ORDERINGS.iter().filter(|&&new| new != old));
@@ -161,19 +164,17 @@ impl<'a> Drafts<'a> {
     }
 
     fn fix_truth(&mut self, name: CodeOperator, node: Node<'a>, value: bool) {
-        // A constant condition makes Java's loop, or what follows it, unreachable.
-        let holder = self.outline.ancestors(node).find(|&outer| role(outer) != Role::Brackets);
-        if self.grammar != Grammar::Java || holder.is_none_or(|it| role(it) != Role::Loop) {
-            self.replace(name, node, self.outline.table.truth(value).to_owned());
+        if self.outline.allows(Edit::FixTruth(node)) {
+            self.replace(name, node, self.outline.spelling.truth(value).to_owned());
         }
     }
 
     fn change_connective(&mut self, node: Node<'a>) {
         let [left, right] = node.children()[..] else { return };
-        if binds_names(node) {
+        if self.outline.binds_names(node) {
             return;
         }
-        let (other, is_or) = match operator(node) {
+        let (other, is_or) = match node.operator() {
             "&&" => ("||", false),
             "and" => ("or", false),
             "||" => ("&&", true),
@@ -183,34 +184,34 @@ impl<'a> Drafts<'a> {
         self.replace(CodeOperator::Cor, node, left.text().to_owned());
         self.replace(CodeOperator::Cor, node, right.text().to_owned());
         let is_boolean = |it| self.outline.type_of(it).sort == Sort::Boolean;
-        let are_booleans = matches!(self.grammar, Grammar::Java | Grammar::Rust)
-            || is_boolean(left) && is_boolean(right);
+        let are_booleans =
+            self.outline.has(Feature::BooleanConnectives) || is_boolean(left) && is_boolean(right);
         if is_boolean(node) || self.outline.is_condition(node) {
             self.fix_truth(CodeOperator::Cor, node, is_or);
         }
         if are_booleans {
-            let equality = self.outline.table.equality()[usize::from(is_or)];
+            let equality = self.outline.spelling.equality[usize::from(is_or)];
             let text = format!("{} {equality} {}", tight(left), tight(right));
             self.replace(CodeOperator::Cor, node, text);
         }
     }
 
     fn change_condition(&mut self, node: Node<'a>) {
-        let is_wrapper = matches!(role(node), Role::Brackets | Role::Effect)
-            || matches!(node.kind(), "empty_statement" | "let_chain");
-        if is_wrapper || matches!(role(node), Role::Truth | Role::Number) || binds_names(node) {
+        let is_wrapper =
+            matches!(node.role(), Role::Brackets | Role::Effect) || node.is(Mark::NoCondition);
+        if is_wrapper
+            || matches!(node.role(), Role::Truth | Role::Number)
+            || self.outline.binds_names(node)
+        {
             return;
         }
-        if !table::is_negation(node) {
-            let text = format!("{}{}", self.outline.table.not(), tight(node));
+        if !node.is_negation() {
+            let text = format!("{}{}", self.outline.spelling.not, tight(node));
             self.replace(CodeOperator::Coi, node, text);
         }
         // An operand's constants are among the changes to its connective.
-        let holder = self.outline.ancestors(node).find(|&outer| role(outer) != Role::Brackets);
-        if !table::is_comparison(node)
-            && !table::is_logical(node)
-            && !holder.is_some_and(table::is_logical)
-        {
+        let holder = self.outline.user_of(node);
+        if !node.is_comparison() && !node.is_logical() && !holder.is_some_and(Node::is_logical) {
             self.fix_truth(CodeOperator::Cor, node, true);
             self.fix_truth(CodeOperator::Cor, node, false);
         }
@@ -218,9 +219,9 @@ impl<'a> Drafts<'a> {
 
     fn delete_unary(&mut self, node: Node<'a>) {
         let [operand] = node.children()[..] else { return };
-        let name = match operator(node) {
-            "-" | "+" if role(unbracketed(operand)) != Role::Number => CodeOperator::Aodu,
-            "!" | "not" if !binds_names(operand) => CodeOperator::Cod,
+        let name = match node.operator() {
+            "-" | "+" if operand.unbracketed().role() != Role::Number => CodeOperator::Aodu,
+            "!" | "not" if !self.outline.binds_names(operand) => CodeOperator::Cod,
             _ => return,
         };
         self.replace(name, node, operand.text().to_owned());

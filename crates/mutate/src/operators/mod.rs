@@ -1,36 +1,28 @@
-//! What changes. The operators are written once, over what a table for each language tells them.
+//! What changes. The operators are written once, over what each language's dialect tells them.
 //!
 //! They follow Major (Just), MuJava (Ma, Offutt and Kwon) and Proteum (Delamaro and Maldonado).
 
 mod classes;
 mod draft;
 mod expressions;
-mod inference;
-mod outline;
 mod statements;
-mod table;
-mod types;
 mod values;
-mod variables;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use draft::Drafts;
-pub(crate) use outline::Outline;
-
-use super::change::{Change, CodeOperator};
-use crate::source_file::SourceFile;
-use crate::syntax::Source;
+use self::draft::Drafts;
+use crate::change::{Change, CodeOperator};
+use crate::dialect::Outline;
+use crate::placer::{SourceError, SourceFile};
 
 /// In the order of the files and their text. Operators that make the same change give it once.
 pub(crate) fn changes(
     files: &[SourceFile],
     operators: &[CodeOperator],
-) -> Result<Vec<Change>, String> {
-    let sources = files.iter().map(Source::of).collect::<Result<Vec<_>, _>>()?;
-    let outlines =
-        files.iter().zip(&sources).map(|(file, it)| Outline::of(file.dialect.grammar(), it));
+) -> Result<Vec<Change>, SourceError> {
+    let sources = files.iter().map(SourceFile::parse).collect::<Result<Vec<_>, _>>()?;
+    let outlines = files.iter().zip(&sources).map(|(file, it)| Outline::of(file.dialect, it));
     let outlines: Vec<_> = outlines.collect();
     let classes = classes::Classes::of(&outlines);
     let mut changes = Vec::new();

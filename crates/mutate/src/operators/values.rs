@@ -1,12 +1,9 @@
 //! Changes to literals, to the variables that are read, and to whole values.
 
 use super::draft::Drafts;
-use super::outline::Outline;
-use super::table::{self, Role, is_number, operator, role};
-use super::types::{Numeral, Sort, Type, Value};
-use super::variables::Variable;
 use crate::change::{CodeOperator, Level};
-use crate::syntax::{Grammar, Node};
+use crate::dialect::{Edit, Feature, Numeral, Outline, Sort, Type, Value, Variable};
+use crate::syntax::{Mark, Node, Role};
 
 /// How many other variables, or other constants, are tried in one place.
 const MAX_STAND_INS: usize = 3;
@@ -18,23 +15,25 @@ const MAX_NEIGHBOURS: usize = 16;
 pub(super) fn constants(outline: &Outline) -> Vec<(usize, Value)> {
     let literals = outline.nodes.iter().filter(|&&node| is_whole_number(outline, node));
     let read = |node: &Node| {
-        Some((node.range().start, Numeral::read(outline.grammar(), node.text())?.value))
+        Some((node.range().start, Numeral::read(outline.dialect, node.text())?.value))
     };
     literals.filter_map(read).collect()
 }
 
 fn is_whole_number(outline: &Outline, node: Node) -> bool {
-    is_number(node) && !outline.is_inert(node) && !outline.parent(node).is_some_and(is_number)
+    node.is_number()
+        && !outline.is_inert(node)
+        && !outline.parent(node).is_some_and(Node::is_number)
 }
 
 impl<'a> Drafts<'a> {
     pub fn change_value(&mut self, node: Node<'a>, constants: &[(usize, Value)]) {
-        match role(node) {
+        match node.role() {
             _ if is_whole_number(self.outline, node) => return self.change_number(node, constants),
             Role::Truth => return self.change_truth(node),
             Role::Text if !node.text().contains("${") => return self.change_text(node),
             Role::Name | Role::Member if self.outline.is_read(node) => self.change_variable(node),
-            _ if node.kind() == "preproc_arg" => return self.change_define(node, constants),
+            _ if node.is(Mark::MacroBody) => return self.change_macro(node, constants),
             _ => {}
         }
         if let Some(text) =
@@ -45,14 +44,13 @@ impl<'a> Drafts<'a> {
     }
 
     fn change_truth(&mut self, node: Node<'a>) {
-        let holder = self.outline.ancestors(node).find(|&outer| role(outer) != Role::Brackets);
-        if self.grammar == Grammar::Java && holder.is_some_and(|it| role(it) == Role::Loop) {
+        if !self.outline.allows(Edit::FixTruth(node)) {
             return;
         }
         let other = match node.text() {
             "true" => "false",
             "false" => "true",
-            text => self.outline.table.truth(!text.eq_ignore_ascii_case("true")),
+            text => self.outline.spelling.truth(!text.eq_ignore_ascii_case("true")),
         };
         self.replace(CodeOperator::Lvr, node, other.to_owned());
     }
@@ -61,10 +59,9 @@ impl<'a> Drafts<'a> {
         let Some(quote) = node.text().find(['"', '\'', '`']) else { return };
         let (prefix, quoted) = node.text().split_at(quote);
         let is_empty = matches!(quoted, "\"\"" | "''" | "``" | "\"\"\"\"\"\"" | "''''''");
-        // The length of Rust's byte string is part of its type, and a tag needs its template.
-        let is_fixed = self.grammar == Grammar::Rust && prefix.starts_with('b')
-            || self.outline.field_of(node) == "arguments";
-        if !is_empty && !is_fixed {
+        // A tag needs its template.
+        let is_tagged = self.outline.field_of(node) == "arguments";
+        if !is_empty && !is_tagged && self.outline.allows(Edit::EmptyText { prefix }) {
             let prefix = prefix.replace(['r', 'R', 'f', 'F', '#'], "");
             let prefix = if prefix.len() > 2 { "" } else { &prefix };
             self.replace(CodeOperator::Lvr, node, format!("{prefix}\"\""));
@@ -72,7 +69,7 @@ impl<'a> Drafts<'a> {
     }
 
     fn change_number(&mut self, node: Node<'a>, constants: &[(usize, Value)]) {
-        let Some(numeral) = Numeral::read(self.grammar, node.text()) else { return };
+        let Some(numeral) = Numeral::read(self.outline.dialect, node.text()) else { return };
         for (name, value) in other_numbers(numeral.value, node.range().start, constants) {
             if self.takes(node, numeral, value) {
                 let text = numeral.spell(value);
@@ -82,9 +79,10 @@ impl<'a> Drafts<'a> {
         }
     }
 
-    fn change_define(&mut self, node: Node<'a>, constants: &[(usize, Value)]) {
+    fn change_macro(&mut self, node: Node<'a>, constants: &[(usize, Value)]) {
         let body = node.text().split("//").next().unwrap_or_default().trim();
-        let Some(numeral) = Numeral::read(self.grammar, body.trim_matches(['(', ')'])) else {
+        let Some(numeral) = Numeral::read(self.outline.dialect, body.trim_matches(['(', ')']))
+        else {
             return;
         };
         for (name, value) in other_numbers(numeral.value, node.range().start, constants) {
@@ -98,31 +96,11 @@ impl<'a> Drafts<'a> {
     }
 
     /// Whether the compiler would take `value` in the place of a literal.
-    fn takes(&self, node: Node<'a>, numeral: Numeral<'a>, value: Value) -> bool {
-        let Value::Whole(whole) = value else { return true };
-        let own = numeral.type_in(self.grammar);
-        let expected = if own.name.is_empty() { self.outline.expected_of(node) } else { own };
-        let is_divisor = self.outline.field_of(node) == "right"
-            && self.outline.parent(node).is_some_and(|it| operator(it).starts_with(['/', '%']));
-        match (self.grammar, expected.name) {
-            (Grammar::Rust, _) if whole == 0 => !is_divisor,
-            (Grammar::Rust, _)
-                if whole < 0
-                    && !numeral.value.is_negative()
-                    && !expected.is_signed(self.grammar) =>
-            {
-                false
-            }
-            (Grammar::Rust | Grammar::Java, "i8" | "byte") => i8::try_from(whole).is_ok(),
-            (Grammar::Rust | Grammar::Java, "i16" | "short") => i16::try_from(whole).is_ok(),
-            (Grammar::Rust | Grammar::Java, "u16" | "char") => u16::try_from(whole).is_ok(),
-            (Grammar::Rust, "u8") => u8::try_from(whole).is_ok(),
-            (Grammar::Rust, "u32") => u32::try_from(whole).is_ok(),
-            (Grammar::Rust, "i32") => i32::try_from(whole).is_ok(),
-            (Grammar::Java, _) if numeral.suffix.is_empty() => i32::try_from(whole).is_ok(),
-            (Grammar::Java, _) => i64::try_from(whole).is_ok(),
-            _ => true,
-        }
+    fn takes(&self, literal: Node<'a>, old: Numeral<'a>, value: Value) -> bool {
+        let Value::Whole(new) = value else { return true };
+        let own = old.type_in(self.outline.dialect);
+        let expected = if own.name.is_empty() { self.outline.expected_of(literal) } else { own };
+        self.outline.allows(Edit::Integer { literal, old, new, expected })
     }
 
     fn change_variable(&mut self, node: Node<'a>) {
@@ -132,9 +110,8 @@ impl<'a> Drafts<'a> {
         if !found.is_number() {
             return;
         }
-        let has_steps = !matches!(self.grammar, Grammar::Python | Grammar::Rust);
-        let is_fixed = variable.is_final || self.grammar == Grammar::Java && variable.is_captured;
-        if has_steps && !is_fixed {
+        let has_steps = !(self.outline.dialect.grammar().roles)(Role::Update).is_empty();
+        if has_steps && !variable.is_final && self.outline.allows(Edit::Step(variable)) {
             let is_dead = self.is_last_use(node, variable);
             for (before, after) in [("++", ""), ("--", ""), ("", "++"), ("", "--")] {
                 let text = self.signed(node, format!("{before}{text}{after}"));
@@ -145,17 +122,17 @@ impl<'a> Drafts<'a> {
                 }
             }
         }
-        if found.is_narrow(self.grammar)
-            && self.outline.parent(node).map(role) != Some(Role::Binary)
+        if found.is_narrow(self.outline.dialect)
+            && self.outline.parent(node).map(Node::role) != Some(Role::Binary)
         {
             return;
         }
-        let is_negated = self.outline.parent(node).is_some_and(|it| role(it) == Role::Unary);
-        if found.is_signed(self.grammar) && !is_negated {
+        let is_negated = self.outline.parent(node).is_some_and(|it| it.role() == Role::Unary);
+        if !is_negated && self.outline.allows(Edit::Negate(found)) {
             let is_zero = variable.is_final
                 && found.sort == Sort::Integer
-                && !self.outline.table.is_dynamic()
-                && role(node) == Role::Name
+                && !self.outline.has(Feature::DynamicTypes)
+                && node.role() == Role::Name
                 && variable.value.is_some_and(|value| value.text() == "0")
                 && !self.outline.is_conditional(variable.declaration);
             if let Some(change) =
@@ -164,12 +141,12 @@ impl<'a> Drafts<'a> {
                 change.equivalence = is_zero.then_some("the constant is 0, and so is its negative");
             }
         }
-        if found.sort == Sort::Integer || self.outline.table.is_script() {
-            let text = format!("{}{text}", self.outline.table.complement());
+        if found.sort == Sort::Integer || self.outline.has(Feature::CoercesToNumber) {
+            let text = format!("{}{text}", self.outline.spelling.complement);
             self.replace(CodeOperator::Loi, node, self.signed(node, text));
         }
-        let one =
-            if found.sort == Sort::Real && self.grammar == Grammar::Rust { "1.0" } else { "1" };
+        let needs_real = found.sort == Sort::Real && self.outline.has(Feature::ExactNumberTypes);
+        let one = if needs_real { "1.0" } else { "1" };
         for sign in ["+", "-"] {
             self.replace(CodeOperator::Twd, node, self.loose(node, format!("{text} {sign} {one}")));
         }
@@ -178,34 +155,34 @@ impl<'a> Drafts<'a> {
     /// Whether it is a local's only use in a `return`, after which nothing can see it.
     fn is_last_use(&self, node: Node<'a>, variable: Variable<'a>) -> bool {
         let around: Vec<_> = self.outline.surroundings(node).collect();
-        let Some(&exit) = around.iter().find(|&&outer| role(outer) == Role::Return) else {
+        let Some(&exit) = around.iter().find(|&&outer| outer.role() == Role::Return) else {
             return false;
         };
-        // In C a pointer may be another name for it, and JavaScript's `++` converts.
-        let is_exact = match self.grammar {
-            Grammar::C => exit.descendants().skip(1).all(|inner| {
+        // A pointer may be another name for it, and `++` may convert what is no number.
+        let is_exact = match self.outline.has(Feature::Pointers) {
+            true => exit.descendants().skip(1).all(|inner| {
                 matches!(
-                    role(inner),
+                    inner.role(),
                     Role::Name | Role::Number | Role::Binary | Role::Unary | Role::Brackets
                 )
             }),
-            _ => variable.declared.is_number(),
+            false => variable.declared.is_number(),
         };
         is_exact
-            && role(node) == Role::Name
+            && node.role() == Role::Name
             && variable.owner.is_some()
             && !variable.is_static
             && !variable.is_captured
-            && around.iter().all(|&outer| !matches!(role(outer), Role::Try))
+            && around.iter().all(|&outer| !matches!(outer.role(), Role::Try))
             && exit.descendants().filter(|inner| inner.text() == variable.name).count() == 1
     }
 
     fn swap_variable(&mut self, node: Node<'a>, old: Variable<'a>) {
         let outline = self.outline;
         let found = outline.type_of_variable(old);
-        let is_plain = found.is_number() || found.sort == Sort::Boolean;
-        let is_swappable = is_plain || self.grammar != Grammar::Rust && found.sort == Sort::Text;
-        let Some((_, name)) = table::reference(node) else { return };
+        let is_plain = found.is_number() || matches!(found.sort, Sort::Boolean | Sort::Text);
+        let is_swappable = is_plain && outline.allows(Edit::SwapVariable(found));
+        let Some((_, name)) = node.reference() else { return };
         if !self.wants(CodeOperator::Vvr) || !is_swappable {
             return;
         }
@@ -213,11 +190,11 @@ impl<'a> Drafts<'a> {
         let is_static = outline.is_static_context(node);
         let fits = |new: &Variable<'a>| {
             let other = outline.type_of_variable(*new);
-            let is_alike = match outline.table.is_dynamic() {
+            let is_alike = match outline.has(Feature::DynamicTypes) {
                 true => other.sort == found.sort || other.is_number() && found.is_number(),
                 false => other == found,
             };
-            let is_in_reach = match role(node) {
+            let is_in_reach = match node.role() {
                 Role::Member => new.is_static == old.is_static,
                 _ if new.is_member => new.is_static || !is_static,
                 _ => new.owner.is_none() || new.owner == owner,
@@ -234,41 +211,16 @@ impl<'a> Drafts<'a> {
 
     /// The default value of what is assigned or returned. Literals have their own operator.
     fn default_for(&self, node: Node<'a>, destination: Type<'a>) -> Option<String> {
-        let is_special =
-            matches!(node.kind(), "initializer_list" | "array_initializer" | "undefined")
-                || matches!(role(node), Role::Lambda | Role::Class | Role::Assignment)
-                || matches!(node.text(), "NULL" | "null" | "None");
+        let is_special = node.is(Mark::NoDefault)
+            || matches!(node.role(), Role::Lambda | Role::Class | Role::Assignment)
+            || matches!(node.text(), "NULL" | "null" | "None");
         let found = destination.or(self.outline.type_of(node));
-        let is_declared = destination.is_known();
-        let text = match (self.grammar, found.sort) {
-            _ if is_special => return None,
-            (_, Sort::Nothing) => return None,
-            (_, Sort::Boolean) => self.outline.table.truth(false),
-            (Grammar::Rust, Sort::Integer) if !is_declared => {
-                return Some(format!("0{}", found.name));
-            }
-            (Grammar::Rust, Sort::Real) if !is_declared => {
-                return Some(format!("0.0{}", found.name));
-            }
-            (Grammar::Rust, Sort::Real) => "0.0",
-            (Grammar::Java, _) if !is_declared => return None,
-            (_, Sort::Integer | Sort::Real) => "0",
-            (Grammar::Rust, _) => match found.name.split('<').next() {
-                Some("&str" | "&'static str") => "\"\"",
-                Some("String") => "String::new()",
-                Some("Option") if is_declared => "None",
-                Some("Vec") if is_declared => "Vec::new()",
-                _ => return None,
-            },
-            (Grammar::C, _) if found == Sort::Other.into() => "0",
-            (Grammar::C, _) => return None,
-            (Grammar::Java, _) => "null",
-            (_, Sort::Text) => "\"\"",
-            (Grammar::Python, _) => "None",
-            (Grammar::JavaScript, _) => "null",
-            (Grammar::TypeScript, _) => return None,
-        };
-        Some(text.to_owned())
+        match found.sort {
+            _ if is_special => None,
+            Sort::Nothing => None,
+            Sort::Boolean => Some(self.outline.spelling.truth(false).to_owned()),
+            _ => self.outline.dialect.default_of(found, destination.is_known()),
+        }
     }
 }
 

@@ -16,7 +16,7 @@
 mod command;
 pub mod process;
 mod reports;
-pub mod runner;
+mod runner;
 
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
@@ -24,8 +24,9 @@ use std::path::{Path, PathBuf};
 use sneakpath_connect::Settings;
 use sneakpath_process::{BuildCache, Environment, Invocation};
 
-use super::harness::{Harness, Host};
-use crate::build::copy::ProjectCopy;
+pub use self::runner::Runner;
+use crate::copy::ProjectCopy;
+use crate::harness::{Harness, Host};
 
 /// A test framework, such as the one that a project's own command starts.
 pub trait Framework: Debug + Sync {

@@ -79,7 +79,7 @@ impl Mutation {
         let (root, folder) = sources::root(&files, config, subject, own_suites)?;
         let files = sources::read_all(&files, &request.paths, &root)?;
         let mut mutants = Mutants::of(root, foreign_folders(), files, &request.operators)
-            .map_err(Error::Input)?;
+            .map_err(|why| Error::Input(why.to_string()))?;
         let none = |why: String| Err(Error::Input(format!("there is no mutant to score: {why}")));
         if mutants.list.is_empty() {
             let files = counted(mutants.files.len(), "file");

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use sneakpath_connect::{Target, is_page};
 use sneakpath_languages::{LANGUAGES, Language, Layout, source_file};
-use sneakpath_mutate::{Mutants, OwnSuite, SourceFile};
+use sneakpath_mutate::{OwnSuite, SourceFile};
 
 use super::own_tests::is_test;
 use super::walk::own_files;
@@ -134,7 +134,7 @@ pub fn read_all(found: &[PathBuf], named: &[PathBuf], root: &Path) -> Result<Vec
     let (mut sources, mut objections) = (Vec::new(), Vec::new());
     for file in found {
         let source = read(file, root)?;
-        match Mutants::objection_to(&source) {
+        match source.parse().err().map(|why| why.to_string()) {
             None => sources.push(source),
             Some(why) if named.iter().any(|it| files::is_same(it, file)) => {
                 return Err(Error::Input(why));

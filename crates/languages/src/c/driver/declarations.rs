@@ -4,8 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use sneakpath_connect::driver::Kind;
-use sneakpath_mutate::syntax::{Grammar, Node, Source};
+use sneakpath_mutate::syntax::{Node, Source};
 use sneakpath_process::BuildError;
+
+use crate::c::dialect::GRAMMAR;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Base {
@@ -119,7 +121,7 @@ fn has_word(node: Node<'_>, word: &str) -> bool {
 
 impl Declarations {
     pub fn read(preprocessed: &str) -> Result<Self, BuildError> {
-        let source = Source::parse(Grammar::C, without_system_headers(preprocessed))
+        let source = Source::parse(&GRAMMAR, without_system_headers(preprocessed))
             .map_err(BuildError::unreadable)?;
         let mut found = Self::default();
         for item in source.root().children() {

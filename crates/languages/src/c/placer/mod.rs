@@ -4,12 +4,9 @@ mod probes;
 mod sites;
 mod switches;
 
-use sneakpath_mutate::build::copy::ProjectCopy;
-use sneakpath_mutate::build::instrument::Instrumenter;
-use sneakpath_mutate::build::placer::{Placer, Sizes};
-use sneakpath_mutate::change::Change;
-use sneakpath_mutate::source_file::SourceFile;
-use sneakpath_mutate::syntax::{Node, Source};
+use sneakpath_mutate::placer::{Instrumenter, Placer, Sizes};
+use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
 
 const RUNTIME: &str = include_str!("../embedded/runtime/sneakpath_mutation.h");
 const RUNTIME_NAME: &str = "sneakpath_mutation.h";
@@ -26,7 +23,7 @@ impl Placer for CPlacer {
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
     ) -> Result<(), String> {
-        let source = Source::of(file)?;
+        let source = file.parse().map_err(|why| why.to_string())?;
         enclose(file, instrumenter)?;
         let macros = sites::Macros::of(source.root());
         probes::place(source.root(), &macros, instrumenter);

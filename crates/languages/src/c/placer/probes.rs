@@ -1,6 +1,6 @@
 //! The probes of statements, branches and functions.
 
-use sneakpath_mutate::build::instrument::{Instrumenter, ProbeKind};
+use sneakpath_mutate::placer::{Instrumenter, ProbeKind};
 use sneakpath_mutate::syntax::Node;
 
 use super::sites::Macros;

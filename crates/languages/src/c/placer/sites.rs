@@ -4,8 +4,8 @@
 use std::collections::HashSet;
 
 use indexmap::IndexMap;
-use sneakpath_mutate::change::{Change, Level};
 use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, Level};
 
 use super::{is_bound, is_condition, is_constant, is_openmp};
 

@@ -1,6 +1,6 @@
 //! The text of a switch. Each mutant has a line of its own, for the compiler to blame.
 
-use sneakpath_mutate::build::instrument::{Instrumenter, Piece, ProbeKind};
+use sneakpath_mutate::placer::{Instrumenter, Piece, ProbeKind};
 
 use super::sites::{Site, Use};
 

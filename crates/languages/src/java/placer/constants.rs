@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use sneakpath_mutate::change::Change;
+use sneakpath_mutate::Change;
 use sneakpath_mutate::syntax::Node;
 
 use super::{Place, is_loop};

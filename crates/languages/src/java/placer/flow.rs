@@ -3,11 +3,12 @@
 
 use std::collections::HashSet;
 
-use sneakpath_mutate::change::{Change, Level};
-use sneakpath_mutate::syntax::{Node, binds_names};
+use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, Level};
 
 use super::constants::Constants;
 use super::{Place, is_function, is_loop};
+use crate::java::dialect::binds_names;
 
 /// Handlers that compile whatever their `try` may throw.
 const UNCHECKED: &[&str] = &[

@@ -8,12 +8,9 @@ mod sites;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use sneakpath_mutate::build::copy::ProjectCopy;
-use sneakpath_mutate::build::instrument::Instrumenter;
-use sneakpath_mutate::build::placer::{Placer, Sizes};
-use sneakpath_mutate::change::{Change, Level};
-use sneakpath_mutate::source_file::SourceFile;
-use sneakpath_mutate::syntax::{Node, Source};
+use sneakpath_mutate::placer::{Instrumenter, Placer, Sizes};
+use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, Level, ProjectCopy, SourceFile};
 
 use self::constants::Constants;
 use super::driver::{RUNTIME_FILE, package_of};
@@ -105,7 +102,7 @@ impl Placer for JavaPlacer {
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
     ) -> Result<(), String> {
-        let source = Source::of(file)?;
+        let source = file.parse().map_err(|why| why.to_string())?;
         let constants = Constants::of(source.root());
         let mut waiting = HashMap::<_, Vec<_>>::new();
         for &(number, change) in changes {

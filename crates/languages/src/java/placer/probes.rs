@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use sneakpath_mutate::build::instrument::{Instrumenter, ProbeKind};
-use sneakpath_mutate::syntax::{Node, binds_names};
+use sneakpath_mutate::placer::{Instrumenter, ProbeKind};
+use sneakpath_mutate::syntax::Node;
 
 use super::constants::Constants;
 use super::{Place, RUNTIME, is_loop};
+use crate::java::dialect::binds_names;
 
 fn hit(kind: ProbeKind, node: Node<'_>, instrumenter: &mut Instrumenter) -> String {
     format!("{RUNTIME}.hit({})", instrumenter.probe(kind, node.range()))

@@ -1,8 +1,8 @@
 //! The switches at one place. Each stands on a line of its own, so that the compiler can blame it.
 
-use sneakpath_mutate::build::instrument::{Instrumenter, Piece, ProbeKind};
-use sneakpath_mutate::change::{Change, CodeOperator};
+use sneakpath_mutate::placer::{Instrumenter, Piece, ProbeKind};
 use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, CodeOperator};
 
 use super::{Place, RUNTIME};
 

@@ -12,12 +12,8 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use sneakpath_connect::mutant_switch::PAGE_RUNTIME;
 use sneakpath_connect::target::is_page;
-use sneakpath_mutate::build::copy::ProjectCopy;
-use sneakpath_mutate::build::instrument::Instrumenter;
-use sneakpath_mutate::build::placer::{Placer, Sizes};
-use sneakpath_mutate::change::Change;
-use sneakpath_mutate::source_file::SourceFile;
-use sneakpath_mutate::syntax::Source;
+use sneakpath_mutate::placer::{Instrumenter, Placer, Sizes};
+use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
 
 use super::JAVASCRIPT;
 
@@ -37,7 +33,12 @@ impl Placer for JavaScriptPlacer {
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
     ) -> Result<(), String> {
-        weaver::weave(file, Source::of(file)?.root(), changes, instrumenter);
+        weaver::weave(
+            file,
+            file.parse().map_err(|why| why.to_string())?.root(),
+            changes,
+            instrumenter,
+        );
         Ok(())
     }
 

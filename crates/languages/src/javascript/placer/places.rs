@@ -1,7 +1,7 @@
 //! Where in the syntax a switch can stand.
 
-use sneakpath_mutate::change::{Change, Level, covers};
 use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, Level, covers};
 
 /// What its parent makes of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use serde_json::json;
 use sneakpath_connect::target::is_page;
-use sneakpath_mutate::build::instrument::{Instrumenter, Piece, ProbeKind};
-use sneakpath_mutate::change::{Change, covers};
-use sneakpath_mutate::source_file::SourceFile;
-use sneakpath_mutate::syntax::{Grammar, Node};
+use sneakpath_mutate::placer::{Instrumenter, Piece, ProbeKind};
+use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, SourceFile, covers};
 
 use super::places::{self, Place, has_token, is_function};
+use crate::javascript::dialect;
 
 const FIND_RUNTIME: &str = "globalThis.$sneakpath || $sneakpathLoad();";
 
@@ -36,7 +36,7 @@ pub(super) fn weave(
     changes: &[(usize, &Change)],
     instrumenter: &mut Instrumenter,
 ) {
-    let is_typed = file.dialect.grammar() == Grammar::TypeScript;
+    let is_typed = dialect::is_typed(file);
     let mut switches = HashMap::<_, Vec<_>>::new();
     for &(number, change) in changes {
         let Some(node) = places::site_of(root, change, is_typed) else { continue };

@@ -9,12 +9,9 @@ mod sites;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use sneakpath_mutate::build::copy::ProjectCopy;
-use sneakpath_mutate::build::instrument::{Instrumenter, Piece, ProbeKind};
-use sneakpath_mutate::build::placer::{Placer, Sizes};
-use sneakpath_mutate::change::Change;
-use sneakpath_mutate::source_file::SourceFile;
-use sneakpath_mutate::syntax::{Node, Source};
+use sneakpath_mutate::placer::{Instrumenter, Piece, Placer, ProbeKind, Sizes};
+use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
 
 use self::sites::{Alternative, parts};
 
@@ -33,7 +30,7 @@ impl Placer for PythonPlacer {
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
     ) -> Result<(), String> {
-        let source = Source::of(file)?;
+        let source = file.parse().map_err(|why| why.to_string())?;
         let sites = sites::of(source.root(), &file.text, changes);
         // A command may clear `PYTHONPATH`, so each file says where the runtime is.
         let header = format!(

@@ -1,8 +1,8 @@
 //! What Python decides as it compiles a function, so that no switch can change it: whether the
 //! function is a generator, and which names are its own.
 
-use sneakpath_mutate::change::{Change, covers};
 use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, covers};
 
 #[rustfmt::skip]
 const BUILTINS: &[&str] = &[

@@ -3,8 +3,8 @@
 
 use std::collections::HashMap;
 
-use sneakpath_mutate::change::{Change, Level};
 use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, Level};
 
 use super::scopes;
 

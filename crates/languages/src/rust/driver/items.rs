@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use sneakpath_mutate::syntax::{Grammar, Node, Source};
+use sneakpath_mutate::syntax::{Node, Source};
 use sneakpath_process::BuildError;
+
+use crate::rust::dialect::GRAMMAR;
 
 /// Also ends a module that includes itself.
 const DEEPEST_MODULE: usize = 16;
@@ -131,7 +133,7 @@ impl Items {
     }
 
     fn read_file(&mut self, file: &Path, folder: &Path, module: &Module) -> Result<(), BuildError> {
-        let source = Source::read(Grammar::Rust, file).map_err(BuildError::unreadable)?;
+        let source = Source::read(&GRAMMAR, file).map_err(BuildError::file("read", file))?;
         self.has_mutable_statics |= source.root().descendants().any(is_mutable_static);
         self.read_module(source.root(), file.parent().unwrap_or(folder), folder, module)
     }

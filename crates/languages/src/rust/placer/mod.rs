@@ -8,14 +8,12 @@ mod suspects;
 
 use std::collections::HashMap;
 
-use sneakpath_mutate::build::copy::ProjectCopy;
-use sneakpath_mutate::build::instrument::{Instrumenter, Piece, ProbeKind, Woven};
-use sneakpath_mutate::build::placer::{Placer, Sizes};
-use sneakpath_mutate::change::Change;
-use sneakpath_mutate::source_file::SourceFile;
-use sneakpath_mutate::syntax::{Node, Source, marks_test};
+use sneakpath_mutate::placer::{Instrumenter, Piece, Placer, ProbeKind, Sizes, Woven};
+use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::{Change, Dialect, ProjectCopy, SourceFile};
 
 use self::sites::{Site, is_block_like, is_fixed};
+use super::dialect::RustDialect;
 use super::driver::woven;
 use super::driver::woven::{MODULE, RUNTIME_FILE};
 
@@ -31,7 +29,7 @@ impl Placer for RustPlacer {
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
     ) -> Result<(), String> {
-        let source = Source::of(file)?;
+        let source = file.parse().map_err(|why| why.to_string())?;
         // Files that `include!` joins share one module, so each needs a name of its own.
         let module = format!("{MODULE}{}", instrumenter.probes.len());
         let up = "../".repeat(file.path.components().count() - 1);
@@ -77,7 +75,7 @@ impl Weaver<'_> {
                 continue;
             }
             let attributes = std::mem::take(&mut attributes);
-            if attributes.iter().any(|attribute| marks_test(attribute.text())) {
+            if attributes.iter().any(|&attribute| RustDialect.marks_test(attribute)) {
                 continue;
             }
             if runs && parent.kind() == "block" && is_statement(node) {

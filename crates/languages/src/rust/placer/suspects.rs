@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use sneakpath_mutate::build::instrument::Woven;
-use sneakpath_mutate::source_file::SourceFile;
-use sneakpath_mutate::syntax::{Grammar, Source};
+use sneakpath_mutate::SourceFile;
+use sneakpath_mutate::placer::Woven;
+use sneakpath_mutate::syntax::Source;
+
+use crate::rust::dialect::GRAMMAR;
 
 /// For each error in the file: the mutants that it quotes; or else the deleted statements of its
 /// function, since those alter the flow; or else all mutants of the function.
 pub(super) fn of(output: &str, file: &SourceFile, woven: &Woven) -> Vec<usize> {
-    let Ok(source) = Source::parse(Grammar::Rust, woven.text.clone()) else { return Vec::new() };
+    let Ok(source) = Source::parse(&GRAMMAR, woven.text.clone()) else { return Vec::new() };
     let starts = Vec::from_iter(woven.text.match_indices('\n').map(|(at, _)| at));
     let line_of = |offset| 1 + starts.partition_point(|&end| end < offset);
     let functions = source.root().descendants().filter(|node| node.kind() == "function_item");

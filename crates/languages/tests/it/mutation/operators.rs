@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use sneakpath_mutate::{CodeOperator, Level, Mutants};
+use sneakpath_languages::LANGUAGES;
+use sneakpath_mutate::{CodeOperator, Level, Mutants, SourceError};
 
 const FIXTURES: [&str; 6] = ["Till.java", "till.c", "till.mjs", "till.py", "till.rs", "till.ts"];
 
@@ -16,7 +17,7 @@ fn fixture(name: &str) -> String {
     std::fs::read_to_string(path(name)).unwrap()
 }
 
-fn of(name: &str, text: &str, operators: &[CodeOperator]) -> Result<Mutants, String> {
+fn of(name: &str, text: &str, operators: &[CodeOperator]) -> Result<Mutants, SourceError> {
     let file = sneakpath_languages::source_file(name.into(), text.to_owned()).unwrap();
     Mutants::of(PathBuf::new(), Default::default(), vec![file], operators)
 }
@@ -59,6 +60,18 @@ fn the_lists_are_as_recorded_and_use_every_operator() {
         used.extend(CodeOperator::ALL.iter().filter(applies).map(ToString::to_string));
     }
     assert_eq!(used.len(), CodeOperator::ALL.len());
+}
+
+#[test]
+fn every_kind_of_node_that_a_language_lists_is_in_one_of_its_grammars() {
+    for language in LANGUAGES {
+        let unknown = language.file_kinds.iter().map(|it| it.dialect.grammar().unknown_kinds());
+        let in_none = unknown.reduce(|mut all, own| {
+            all.retain(|kind| own.contains(kind));
+            all
+        });
+        assert_eq!(in_none, Some(Vec::new()), "{}", language.name);
+    }
 }
 
 #[test]
@@ -140,7 +153,7 @@ fn only_changes_without_side_effects_are_pure() {
 #[test]
 fn bad_syntax_and_deep_nesting_are_refused_with_their_line() {
     let nested = |depth| format!("\nx = {}1{}", "(".repeat(depth), ")".repeat(depth));
-    let error = |text: &str| of("a.py", text, CodeOperator::ALL).unwrap_err();
+    let error = |text: &str| of("a.py", text, CodeOperator::ALL).unwrap_err().to_string();
     assert_eq!(error("x = 1\ny = = 2\n"), "a.py:2: cannot read this as Python");
     assert_eq!(error(&nested(20_000)), "a.py:2: the code is nested more than 500 levels deep");
     assert!(!all("a.py", &nested(490)).list.is_empty());

@@ -1,13 +1,16 @@
 //! How a language writes probes and switches, and the runtime that they call.
 //! [`mutant_switch`](sneakpath_connect::mutant_switch) says what a runtime does.
 
+mod instrument;
+mod source_file;
+
 use std::any::Any;
 use std::fmt::Debug;
 
-use super::copy::ProjectCopy;
-use super::instrument::{Instrumenter, Woven};
+pub use self::instrument::{Instrumenter, Piece, Probe, ProbeKind, Woven};
+pub use self::source_file::{SourceError, SourceFile};
 use crate::change::Change;
-use crate::source_file::SourceFile;
+use crate::copy::ProjectCopy;
 
 /// How many of each a runtime has to make room for.
 #[derive(Clone, Copy)]

@@ -2,20 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::table::{self, Role, Table, name_of, role};
-use super::types::Type;
 use super::variables::Variables;
-use crate::syntax::{Grammar, Node, Source, marks_test};
+use super::{Dialect, Edit, Feature, Spelling, Type};
+use crate::syntax::{Mark, Node, Role, Source};
 
-pub(crate) struct Outline<'a> {
-    pub(super) table: Table,
+/// What is known of the nodes of one file.
+pub struct Outline<'a> {
+    pub(crate) dialect: &'static dyn Dialect,
+    pub(crate) spelling: &'static Spelling,
     /// Every node, each after those in it.
-    pub(super) nodes: Vec<Node<'a>>,
+    pub(crate) nodes: Vec<Node<'a>>,
     parents: HashMap<usize, (Node<'a>, &'a str)>,
     inert: HashSet<usize>,
     impure: HashSet<usize>,
     branch_points: HashMap<usize, usize>,
-    pub(super) variables: Variables<'a>,
+    pub(crate) variables: Variables<'a>,
     pub(super) classes: HashMap<&'a str, Node<'a>>,
     /// By the function's name. Functions that share a name and disagree give an unknown type.
     pub(super) results: HashMap<&'a str, Type<'a>>,
@@ -23,9 +24,10 @@ pub(crate) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub fn of(grammar: Grammar, source: &'a Source) -> Self {
+    pub(crate) fn of(dialect: &'static dyn Dialect, source: &'a Source) -> Self {
         let mut outline = Self {
-            table: Table::of(grammar),
+            dialect,
+            spelling: dialect.spelling(),
             nodes: Vec::new(),
             parents: HashMap::new(),
             inert: HashSet::new(),
@@ -50,23 +52,34 @@ impl<'a> Outline<'a> {
             let mut is_test = false;
             for (field, node) in parent.children_with_fields() {
                 self.parents.insert(node.id(), (parent, field));
-                if is_test || self.is_inert(parent) || self.table.is_inert(parent, field, node) {
+                if is_test || self.is_inert(parent) || self.is_fixed(parent, field, node) {
                     self.inert.insert(node.id());
                 }
-                is_test = node.kind() == "attribute_item" && (is_test || marks_test(node.text()));
+                is_test = node.is(Mark::Attribute) && (is_test || self.dialect.marks_test(node));
                 waiting.push(node);
             }
         }
         self.nodes.reverse();
     }
 
+    fn is_fixed(&self, parent: Node, field: &str, node: Node) -> bool {
+        // A string that stands alone is documentation, or a directive.
+        let is_remark = node.role() == Role::Effect
+            && matches!(node.children()[..], [only] if only.role() == Role::Text);
+        is_remark
+            || matches!(field, "name" | "type" | "return_type")
+            || node.is(Mark::Inert)
+            || node.kind() == "ERROR"
+            || self.dialect.is_inert(parent, field, node)
+    }
+
     fn survey(&mut self) {
         for &node in &self.nodes {
-            match role(node) {
-                Role::Class => _ = self.classes.insert(name_of(node), node),
+            match node.role() {
+                Role::Class => _ = self.classes.insert(node.name(), node),
                 Role::Function => {
                     let result = self.result_of(node);
-                    let known = self.results.entry(name_of(node)).or_insert(result);
+                    let known = self.results.entry(node.name()).or_insert(result);
                     if *known != result {
                         *known = Type::default();
                     }
@@ -80,13 +93,14 @@ impl<'a> Outline<'a> {
             }
         }
         for &node in &self.nodes {
-            let is_impure = match role(node) {
+            let is_impure = match node.role() {
                 Role::Assignment | Role::Update | Role::Call | Role::Impure => true,
                 Role::Return | Role::Break | Role::Continue => true,
-                Role::Unary => table::operator(node) == "delete",
+                Role::Unary => node.operator() == "delete",
                 // A property runs code.
-                Role::Member if self.table.is_dynamic() => table::reference(node)
-                    .is_some_and(|(_, name)| self.results.contains_key(name.text())),
+                Role::Member if self.has(Feature::DynamicTypes) => {
+                    node.reference().is_some_and(|(_, name)| self.results.contains_key(name.text()))
+                }
                 _ => false,
             };
             if is_impure || !self.is_pure(node) {
@@ -96,16 +110,26 @@ impl<'a> Outline<'a> {
         }
     }
 
-    pub(super) fn grammar(&self) -> Grammar {
-        self.table.grammar
+    pub(crate) fn has(&self, feature: Feature) -> bool {
+        self.dialect.features().contains(&feature)
     }
 
+    pub(crate) fn allows(&self, edit: Edit<'a>) -> bool {
+        self.dialect.allows(self, edit)
+    }
+
+    /// The type of that name in this file's language.
+    pub fn type_named(&self, name: &'a str) -> Type<'a> {
+        Type::named(self.dialect, name)
+    }
+
+    /// As [`Node::parent`], but at once.
     pub fn parent(&self, node: Node) -> Option<Node<'a>> {
         self.parents.get(&node.id()).map(|&(parent, _)| parent)
     }
 
     /// The field of its parent that holds it, or `""`.
-    pub(super) fn field_of(&self, node: Node) -> &'a str {
+    pub fn field_of(&self, node: Node) -> &'a str {
         self.parents.get(&node.id()).map_or("", |&(_, field)| field)
     }
 
@@ -114,9 +138,14 @@ impl<'a> Outline<'a> {
         std::iter::successors(self.parent(node), |&inner| self.parent(inner))
     }
 
+    /// Its nearest ancestor that is more than brackets.
+    pub fn user_of(&self, node: Node) -> Option<Node<'a>> {
+        self.ancestors(node).find(|outer| outer.role() != Role::Brackets)
+    }
+
     /// Its ancestors below the nearest function or lambda.
-    pub(super) fn surroundings(&self, node: Node) -> impl Iterator<Item = Node<'a>> {
-        self.ancestors(node).take_while(|&outer| !is_body_owner(outer))
+    pub fn surroundings(&self, node: Node) -> impl Iterator<Item = Node<'a>> {
+        self.ancestors(node).take_while(|&outer| !outer.is_function_or_lambda())
     }
 
     /// Whether it is no behaviour to mutate, such as an import, a type or a test.
@@ -124,7 +153,7 @@ impl<'a> Outline<'a> {
         self.inert.contains(&node.id())
     }
 
-    pub fn is_pure(&self, node: Node) -> bool {
+    pub(crate) fn is_pure(&self, node: Node) -> bool {
         !self.impure.contains(&node.id())
     }
 
@@ -134,29 +163,29 @@ impl<'a> Outline<'a> {
     }
 
     /// The nearest named function around it.
-    pub fn function_of(&self, node: Node) -> Option<Node<'a>> {
+    fn function_of(&self, node: Node) -> Option<Node<'a>> {
         self.ancestors(node).find(|&outer| self.is_named_function(outer))
     }
 
     /// The nearest function or lambda around it.
-    pub(super) fn owner_of(&self, node: Node) -> Option<Node<'a>> {
-        self.ancestors(node).find(|&outer| is_body_owner(outer))
+    pub fn owner_of(&self, node: Node) -> Option<Node<'a>> {
+        self.ancestors(node).find(|&outer| outer.is_function_or_lambda())
     }
 
-    pub(super) fn class_of(&self, node: Node) -> Option<Node<'a>> {
-        self.ancestors(node).find(|&outer| role(outer) == Role::Class)
+    /// The nearest class around it.
+    pub fn class_of(&self, node: Node) -> Option<Node<'a>> {
+        self.ancestors(node).find(|&outer| outer.role() == Role::Class)
     }
 
     fn is_named_function(&self, node: Node) -> bool {
-        role(node) == Role::Function || role(node) == Role::Lambda && !self.label(node).is_empty()
+        node.role() == Role::Function || node.role() == Role::Lambda && !self.label(node).is_empty()
     }
 
-    /// In JavaScript a lambda takes the name that it is declared under.
     fn label(&self, node: Node<'a>) -> &'a str {
-        match (role(node), self.parent(node)) {
-            (Role::Class | Role::Function, _) => name_of(node),
+        match (node.role(), self.parent(node)) {
+            (Role::Class | Role::Function, _) => node.name(),
             (Role::Lambda, Some(holder))
-                if self.table.is_script() && self.field_of(node) == "value" =>
+                if self.has(Feature::NamedLambdas) && self.field_of(node) == "value" =>
             {
                 let name = ["name", "property", "key"].iter().find_map(|each| holder.field(each));
                 name.map_or("", Node::text)
@@ -166,7 +195,7 @@ impl<'a> Outline<'a> {
     }
 
     /// Such as `Atm.withdraw`, and the branch points of that function.
-    pub(super) fn place_of(&self, node: Node<'a>) -> (String, usize) {
+    pub(crate) fn place_of(&self, node: Node<'a>) -> (String, usize) {
         let outwards = || std::iter::once(node).chain(self.ancestors(node));
         let mut names: Vec<_> = outwards().map(|outer| self.label(outer)).collect();
         names.retain(|name| !name.is_empty());
@@ -177,23 +206,20 @@ impl<'a> Outline<'a> {
     }
 
     /// Whether a build may leave it out, and take another of its name.
-    pub(super) fn is_conditional(&self, declaration: Node) -> bool {
+    pub(crate) fn is_conditional(&self, declaration: Node) -> bool {
         let siblings = self.parent(declaration).map(Node::children).unwrap_or_default();
         let before = siblings.iter().take_while(|&&it| it != declaration).last();
-        before.is_some_and(|it| it.kind() == "attribute_item")
-            || self.ancestors(declaration).any(|outer| outer.kind().starts_with("preproc_"))
+        before.is_some_and(|it| it.is(Mark::Attribute))
+            || self.ancestors(declaration).any(|outer| outer.is(Mark::Conditional))
     }
 
-    /// Whether Java has no `this` there.
-    pub(super) fn is_static_context(&self, node: Node) -> bool {
-        self.ancestors(node).any(|outer| match outer.kind() {
-            "static_initializer" | "explicit_constructor_invocation" | "enum_constant" => true,
-            "method_declaration" | "field_declaration" => table::has_modifier(outer, "static"),
-            _ => false,
-        })
+    /// Whether there is no `this` there.
+    pub(crate) fn is_static_context(&self, node: Node) -> bool {
+        self.ancestors(node).any(|outer| self.dialect.lacks_instance(outer))
     }
-}
 
-pub(super) fn is_body_owner(node: Node) -> bool {
-    matches!(role(node), Role::Function | Role::Lambda)
+    /// Whether a condition declares a variable, which the code after it needs.
+    pub(crate) fn binds_names(&self, condition: Node) -> bool {
+        condition.descendants().any(|part| self.dialect.binds_name(part))
+    }
 }

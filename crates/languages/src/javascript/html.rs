@@ -1,15 +1,17 @@
 //! The scripts inside an HTML file.
 
-use super::{Node, Source};
+use sneakpath_mutate::syntax::{Grammar, Node, Source, SyntaxError};
+
+static HTML: Grammar = Grammar::bare("HTML", || tree_sitter_html::LANGUAGE.into());
 
 /// Stands on the tag that ends a script, so that no comment or statement runs on into the next.
 /// A semicolon would become part of the last statement.
 const BOUNDARY: &str = "\n{}";
 
 /// The page with all but its scripts blanked, so that each keeps its place.
-pub(super) fn scripts_alone(page: String) -> Result<String, String> {
+pub(super) fn scripts_alone(page: String) -> Result<String, SyntaxError> {
     let (length, mut code) = (page.len(), String::new());
-    let page = Source::parse_by(&tree_sitter_html::LANGUAGE.into(), page)?;
+    let page = Source::parse(&HTML, page)?;
     let scripts = page.root().descendants().filter(|node| node.kind() == "script_element");
     for script in scripts.filter(|&it| is_run(it)).filter_map(|it| it.child("raw_text")) {
         code += &" ".repeat(script.range().start.saturating_sub(code.len()));

@@ -1,5 +1,8 @@
 //! A copy of the user's project, which is all that mutation ever writes to.
 
+mod fingerprint;
+mod foreign;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -8,7 +11,8 @@ use std::{fs, io};
 use sneakpath_process::{Environment, os};
 use tempfile::TempDir;
 
-use super::foreign::{Foreign, ForeignFolders};
+pub use self::fingerprint::Fingerprint;
+pub use self::foreign::{Foreign, ForeignFolders};
 
 const MAX_FILES: usize = 100_000;
 const MAX_BYTES: u64 = 2 << 30;

@@ -1,24 +1,16 @@
 //! Builds all mutants into one program, and leaves out those that it turns out it cannot hold.
 
-pub mod copy;
-pub mod fingerprint;
-pub mod foreign;
-pub mod instrument;
-pub mod placer;
-
 use std::any::Any;
 use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexMap;
 
-use self::copy::ProjectCopy;
-use self::instrument::{Instrumenter, Probe, Woven};
-use self::placer::Sizes;
-use super::change::Level;
-use super::harness::Harness;
-use super::mutants::Mutants;
-use crate::lab::error::LabError;
-use crate::source_file::SourceFile;
+use super::error::LabError;
+use crate::change::Level;
+use crate::copy::ProjectCopy;
+use crate::harness::Harness;
+use crate::mutants::Mutants;
+use crate::placer::{Instrumenter, Probe, Sizes, SourceFile, Woven};
 
 pub(crate) struct Build<B> {
     pub built: B,
@@ -123,12 +115,13 @@ pub(crate) fn build_most<H: Harness, T>(
     }
 }
 
-/// The changes on the lines that a compiler names, as `Atm.java:12`, `atm.ts(12,` or `atm.py", line 12`.
+/// The changes on the lines that a compiler names, as `FILE:12`, `FILE:[12,`, `FILE(12,` or
+/// `FILE", line 12`.
 fn blame(output: &str, files: &[SourceFile], woven: &[Woven]) -> Vec<usize> {
     let mut blamed = BTreeSet::new();
     let mut is_error = true;
     for line in output.lines() {
-        // Rust says what a place is about on the line before it.
+        // Some compilers say what a place is about on the line before it.
         let is_note = line.contains("note:") && !line.contains("in expansion of macro");
         if line.contains("error") || line.contains("warning") || is_note {
             is_error = line.contains("error");

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use super::copy::ProjectCopy;
-use crate::mutants::Mutants;
+use super::{ForeignFolders, ProjectCopy};
 
 /// The paths start at the project's root.
 #[derive(Debug, Default)]
@@ -17,15 +16,18 @@ pub struct Fingerprint {
     pub libraries: BTreeMap<PathBuf, Option<SystemTime>>,
 }
 
-impl Mutants {
-    /// `is_left_out` gets absolute paths.
-    pub fn fingerprint(&self, is_left_out: &dyn Fn(&Path) -> bool) -> Result<Fingerprint, String> {
-        let copy = ProjectCopy::of(&self.root, &self.foreign)?;
+impl Fingerprint {
+    pub(crate) fn of(
+        root: &Path,
+        foreign: &ForeignFolders,
+        is_left_out: &dyn Fn(&Path) -> bool,
+    ) -> Result<Self, String> {
+        let copy = ProjectCopy::of(root, foreign)?;
         let hash = || {
-            let (mut found, mut paths) = (Fingerprint::default(), vec![copy.root().to_owned()]);
+            let (mut found, mut paths) = (Self::default(), vec![copy.root().to_owned()]);
             while let Some(path) = paths.pop() {
                 let inner = path.strip_prefix(copy.root()).unwrap_or(&path);
-                if is_left_out(&self.root.join(inner)) {
+                if is_left_out(&root.join(inner)) {
                     continue;
                 }
                 let content = if path.is_file() {
@@ -52,6 +54,6 @@ impl Mutants {
             }
             Ok::<_, io::Error>(found)
         };
-        hash().map_err(|error| format!("cannot read {}: {error}", self.root.display()))
+        hash().map_err(|error| format!("cannot read {}: {error}", root.display()))
     }
 }

@@ -1,0 +1,42 @@
+//! One file of the user's code.
+
+use std::path::PathBuf;
+
+use super::Placer;
+use crate::dialect::Dialect;
+use crate::syntax::{Source, SyntaxError};
+
+/// A file to mutate, with what its language gives for that.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    /// From the project's root.
+    pub path: PathBuf,
+    pub text: String,
+    pub dialect: &'static dyn Dialect,
+    pub placer: &'static dyn Placer,
+}
+
+/// Why a [`SourceFile`] cannot be mutated.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {why}", .path.display(), .line.map(|line| format!(":{line}")).unwrap_or_default())]
+pub struct SourceError {
+    pub path: PathBuf,
+    pub line: Option<usize>,
+    pub why: SyntaxError,
+}
+
+impl SourceFile {
+    /// The tree of its code. Bad syntax and deep nesting are errors.
+    pub fn parse(&self) -> Result<Source, SourceError> {
+        let code = self.dialect.code_in(&self.path, &self.text);
+        code.and_then(|code| Source::parse_strictly(self.dialect.grammar(), code)).map_err(|why| {
+            let line = why.offset().map(|offset| self.line_of(offset));
+            SourceError { path: self.path.clone(), line, why }
+        })
+    }
+
+    /// Counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        1 + self.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count()
+    }
+}
