@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::terminal::{DOUBTFUL, HEADING, Out};
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Section {
     pub title: String,
@@ -42,22 +40,4 @@ pub enum Marks {
     Points(Vec<(String, Vec<[f64; 2]>)>),
     /// A value holds until the next point.
     Steps(Vec<(String, Vec<[f64; 2]>)>),
-}
-
-impl Section {
-    /// Plots are for the report alone.
-    pub fn show(&self, out: &mut Out) {
-        out.labelled(HEADING, &self.title, "");
-        for block in &self.blocks {
-            match block {
-                Block::Sentence(text) => out.line(text),
-                Block::Caveat(text) => out.labelled(DOUBTFUL, "note", format!(": {text}")),
-                Block::Table(rows) => {
-                    out.table(rows);
-                    out.line("");
-                }
-                Block::Plot(_) => {}
-            }
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! How a command ends.
 
 use sneakpath_engine::{ImplementationError, RunError, TooLarge};
+use sneakpath_languages::TargetError;
 use sneakpath_model::{Diagnostic, Rejection, Source};
 use sneakpath_mutate::LabError;
 
@@ -75,6 +76,12 @@ impl From<LabError> for Error {
 impl From<ImplementationError> for Error {
     fn from(breakdown: ImplementationError) -> Self {
         Self::Harness(breakdown.to_string())
+    }
+}
+
+impl From<TargetError> for Error {
+    fn from(error: TargetError) -> Self {
+        Self::Input(error.to_string())
     }
 }
 

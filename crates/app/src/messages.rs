@@ -1,12 +1,9 @@
 //! Phrases that several commands share.
 
+use std::borrow::Cow;
+
 use sneakpath_engine::{Reply, Share, Test, count_steps};
 use sneakpath_model::{Model, counted, grouped};
-
-use crate::terminal::Out;
-
-/// How much of a long list is shown without `--all`.
-const SHOWN: usize = 20;
 
 pub fn listed(names: &[impl ToString]) -> String {
     names.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
@@ -16,6 +13,14 @@ pub fn listed(names: &[impl ToString]) -> String {
 pub fn percent(Share { killed, of }: Share) -> Option<String> {
     let tenths = (killed * 1000).checked_div(of)?;
     Some(format!("{}.{}%", tenths / 10, tenths % 10))
+}
+
+/// `43/44  97.7%`, to stand in a column.
+pub fn share(share: Share) -> String {
+    match percent(share) {
+        Some(percent) => format!("{}/{} {percent:>6}", grouped(share.killed), grouped(share.of)),
+        None => "-".to_owned(),
+    }
 }
 
 pub fn outputs_or_none(outputs: &[String]) -> String {
@@ -42,31 +47,27 @@ pub fn test_name(model: &Model, test: &Test) -> String {
 
 /// `3 tests, 41 steps`
 pub fn size(tests: &[Test]) -> String {
-    format!("{}, {}", counted(tests.len(), "test"), counted(count_steps(tests), "step"))
+    size_of_suite(tests.len(), count_steps(tests))
 }
 
-#[derive(clap::Args, Clone, Copy)]
-pub struct Listing {
-    /// List everything, not just the first 20 of each kind
-    #[arg(long, display_order = 60)]
-    all: bool,
+/// The same from the two counts.
+pub fn size_of_suite(tests: usize, steps: usize) -> String {
+    format!("{}, {}", counted(tests, "test"), counted(steps, "step"))
 }
 
-impl Listing {
-    pub const ALL: Self = Self { all: true };
-
-    pub fn limit(self) -> usize {
-        if self.all { usize::MAX } else { SHOWN }
+/// Spells out what could steer a terminal or is not allowed in XML. Line ends and tabs stay.
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    let is_harmful = |letter: char| match letter {
+        '\n' | '\t' => false,
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => true,
+        _ => letter.is_control(),
+    };
+    if !text.contains(is_harmful) {
+        return text.into();
     }
-
-    /// Shows the first items, and says how many more there are.
-    pub fn show<T>(self, out: &mut Out, items: &[T], mut show: impl FnMut(&mut Out, &T)) {
-        items.iter().take(self.limit()).for_each(|item| show(out, item));
-        if items.len() > self.limit() {
-            out.line(format!(
-                "  and {} more; --all lists them",
-                grouped(items.len() - self.limit())
-            ));
-        }
+    let mut shown = String::new();
+    for letter in text.chars() {
+        if is_harmful(letter) { shown.extend(letter.escape_default()) } else { shown.push(letter) }
     }
+    shown.into()
 }

@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use sneakpath_app::commands::Context;
 use sneakpath_app::error::{Error, Result, Status};
-use sneakpath_app::terminal;
-use sneakpath_app::terminal::Out;
 use sneakpath_engine::STACK_BYTES;
 
 use crate::commands;
 use crate::completions::Completions;
+use crate::terminal::{self, Out, Stderr};
 
 /// Model-based testing: short, strong tests from a state model, measured by mutation.
 #[derive(Parser)]
@@ -38,6 +38,10 @@ struct Cli {
     #[arg(long, short, global = true, value_name = "N", display_order = 100)]
     #[arg(value_parser = sneakpath_app::project::flag_values::jobs)]
     jobs: Option<u16>,
+
+    /// Log what is run, and all that a build or a child says when it fails
+    #[arg(long, short, global = true, display_order = 100)]
+    verbose: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -61,12 +65,16 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn run(Cli { command, json, jobs }: Cli, matches: &ArgMatches) -> Result<Status> {
+fn run(Cli { command, json, jobs, verbose }: Cli, matches: &ArgMatches) -> Result<Status> {
+    if verbose {
+        terminal::start_log();
+    }
+    let context = Context { jobs, progress: &Stderr { shows_bars: true } };
     on_workers(jobs, || {
-        let mut out = Out::new();
+        let mut out = Out::new(json);
         let result = match command {
-            Command::Work(command) => command.run(matches, json, &mut out),
-            Command::Completions(command) => Ok(command.run(Cli::command(), json, &mut out)),
+            Command::Work(command) => command.run(matches, context, &mut out),
+            Command::Completions(command) => command.run(Cli::command(), &mut out),
         };
         let written = out.finish();
         result.and_then(|status| written.map(|()| status))
@@ -74,10 +82,10 @@ fn run(Cli { command, json, jobs }: Cli, matches: &ArgMatches) -> Result<Status>
 }
 
 /// The work runs on one of the workers, so it has their stack, and `jobs` bounds all of it.
-pub fn on_workers(
+pub fn on_workers<T: Send>(
     jobs: Option<u16>,
-    work: impl FnOnce() -> Result<Status> + Send,
-) -> Result<Status> {
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
     let workers = rayon::ThreadPoolBuilder::new()
         .num_threads(jobs.map_or(0, usize::from))
         .stack_size(STACK_BYTES)

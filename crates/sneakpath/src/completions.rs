@@ -2,11 +2,13 @@
 
 use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
-use serde_json::json;
-use sneakpath_app::error::Status;
+use serde::Serialize;
+use sneakpath_app::commands::CommandResult;
+use sneakpath_app::error::{Result, Status};
 use sneakpath_app::project::flag_values::Operators;
-use sneakpath_app::terminal::Out;
 use sneakpath_engine::{Criterion, Oracle};
+
+use crate::terminal::Out;
 
 /// Print a script with which a shell completes commands and flags
 #[derive(clap::Args)]
@@ -20,18 +22,20 @@ pub struct Completions {
     shell: Shell,
 }
 
+#[derive(Serialize)]
+struct Script {
+    script: String,
+}
+
+impl CommandResult for Script {}
+
 impl Completions {
-    pub fn run(self, root: clap::Command, json: bool, out: &mut Out) -> Status {
+    pub fn run(self, root: clap::Command, out: &mut Out) -> Result<Status> {
         let mut root = root.mut_subcommands(|command| command.mut_args(with_choices));
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut root, "sneakpath", &mut script);
-        let script = String::from_utf8_lossy(&script);
-        if json {
-            out.json(&json!({ "script": script }));
-        } else {
-            script.lines().for_each(|line| out.line(line));
-        }
-        Status::Fine
+        let script = String::from_utf8_lossy(&script).into_owned();
+        out.present(Script { script }, |out, it| out.text(&it.script))
     }
 }
 

@@ -55,7 +55,9 @@
 mod cli;
 mod commands;
 mod completions;
+mod flags;
 mod library;
+mod terminal;
 
 #[doc(hidden)]
 pub use cli::main;

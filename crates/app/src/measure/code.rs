@@ -11,7 +11,7 @@ use super::{Entry, recording};
 use crate::error::{Error, Result};
 use crate::project;
 use crate::project::config::Config;
-use crate::project::implementation::ImplementationArgs;
+use crate::project::implementation::ImplementationOptions;
 use crate::project::subject::Subject;
 use crate::runs::record::{Record, Status};
 
@@ -20,7 +20,7 @@ pub struct CodeRun<'a> {
     pub cell_cache: &'a CellCache<'a>,
     pub model: Option<&'a Model>,
     pub config: &'a Config,
-    pub implementation: &'a ImplementationArgs,
+    pub implementation: &'a ImplementationOptions,
     pub oracle: Option<Oracle>,
 }
 
@@ -81,7 +81,14 @@ impl CodeRun<'_> {
                 (project::start(machine)?, self.function_prefix().unwrap_or_default());
             let translator = Translator::new(start, &usual.methods, &prefix);
             for (suite, calls) in calls {
-                recording::add_calls(record, suite, &mut entries[suite], &translator, &calls);
+                recording::add_calls(
+                    record,
+                    suite,
+                    &mut entries[suite],
+                    &translator,
+                    &calls,
+                    progress,
+                );
             }
         }
         Ok(())

@@ -1,46 +1,34 @@
-//! The arguments that ask for mutants of the code.
+//! From what a user asks of the mutants of code to a request for them.
 
 use std::path::PathBuf;
 
 use super::code_mutation::Request;
 use crate::error::{Error, Result};
 use crate::project::config::Config;
-use crate::project::options::MutationArgs;
-use crate::project::{flag_values, options};
+use crate::project::options;
+use crate::project::options::MutationOptions;
 
-#[derive(clap::Args, Default)]
-#[command(next_help_heading = "Code mutants")]
-pub struct CodeArgs {
-    /// Mutate these source files or folders, in a copy [default: the implementation's file]
-    #[arg(long, value_name = "PATH", num_args = 0..)]
-    mutate: Option<Vec<PathBuf>>,
-
-    /// 2 pairs the mutants into half as many second-order ones [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2))]
-    order: Option<u8>,
-
-    /// Score only so many code mutants, drawn at random by --seed
-    #[arg(long, value_name = "N", value_parser = flag_values::count)]
-    sample: Option<usize>,
-
-    /// Mutate only the lines that have changed since this git revision
-    #[arg(long, value_name = "REV")]
-    since: Option<String>,
-
-    /// The mutants to count as equivalent, with reasons [default: sneakpath-ignore.toml]
-    #[arg(long, value_name = "FILE")]
-    ignore: Option<PathBuf>,
-
-    /// Build each mutant alone, which is slow
-    #[arg(long)]
-    isolate: bool,
+/// Which mutants of the code are asked for.
+#[derive(Clone, Default)]
+pub struct CodeOptions {
+    /// Files and folders. An empty list stands for the implementation's own.
+    pub mutate: Option<Vec<PathBuf>>,
+    /// How many changes each mutant has: 1 or 2.
+    pub order: Option<u8>,
+    pub sample: Option<usize>,
+    /// A git revision.
+    pub since: Option<String>,
+    /// The file of mutants that count as equivalent.
+    pub ignore: Option<PathBuf>,
+    /// Whether each mutant is built alone.
+    pub isolate: bool,
 }
 
-impl CodeArgs {
+impl CodeOptions {
     /// `None` if neither the command line nor the configuration asks for any.
     pub fn request(
         &self,
-        mutation: &MutationArgs,
+        mutation: &MutationOptions,
         config: &Config,
         jobs: Option<u16>,
     ) -> Result<Option<Request>> {

@@ -8,7 +8,6 @@ use sneakpath_model::{Model, Shown, counted};
 use super::{Entry, recording};
 use crate::error::{Error, Result};
 use crate::runs::record::Record;
-use crate::terminal;
 
 type Scorer = fn(&StateSpace<'_>, &[&[Test]], &Settings, &dyn Progress) -> Scoring;
 
@@ -42,13 +41,18 @@ pub fn score_model(
 }
 
 /// A copy of the model whose steps show just what the level compares.
-pub fn as_seen_at(level: Oracle, model: &Model, has_code: bool) -> Result<Model> {
+pub fn as_seen_at(
+    level: Oracle,
+    model: &Model,
+    has_code: bool,
+    progress: &dyn Progress,
+) -> Result<Model> {
     if level == Oracle::Contracts {
         let why = "contracts are not evaluated on model mutants";
         if !has_code {
             return Err(Error::Input(format!("{why}; choose outputs, state or full")));
         }
-        terminal::warn(&format!("{why}, which are judged by outputs and state"));
+        progress.warn(&format!("{why}, which are judged by outputs and state"));
     }
     let mut copy = sneakpath_formats::load(model.sources.clone()).map_err(Error::Rejected)?;
     copy.show_only(Shown { state: level >= Oracle::State, observers: level == Oracle::Full });

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use sneakpath_engine::{Cell, Coverage, Fate, Scoring, Test};
+use sneakpath_engine::{Cell, Coverage, Fate, Progress, Scoring, Test};
 use sneakpath_model::{Model, counted};
 
 use super::Entry;
@@ -10,7 +10,6 @@ use super::code_mutation::Translator;
 use crate::runs::record;
 use crate::runs::record::{Family, Record, Status};
 use crate::runs::scores::Reason;
-use crate::terminal;
 
 pub fn add_model(
     record: &mut Record,
@@ -113,6 +112,7 @@ pub fn add_calls(
     entry: &mut Entry,
     translator: &Translator<'_>,
     calls: &[Vec<serde_json::Value>],
+    progress: &dyn Progress,
 ) {
     let mut cut = Vec::new();
     for (&column, calls) in record.suites[suite].tests.iter().zip(calls) {
@@ -125,13 +125,13 @@ pub fn add_calls(
         entry.tests.extend(tests);
     }
     if let Some(first) = cut.first() {
-        terminal::warn(&format!(
+        progress.warn(&format!(
             "the model refuses a call in {} of {}, such as `{first}`; \
              only the calls before it count for the model",
             counted(cut.len(), "test"),
             entry.name
         ));
     } else if entry.tests.is_empty() {
-        terminal::warn(&format!("no call that {} makes is an input of the model", entry.name));
+        progress.warn(&format!("no call that {} makes is an input of the model", entry.name));
     }
 }

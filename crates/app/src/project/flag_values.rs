@@ -8,8 +8,30 @@ use sneakpath_mutate::CodeOperator;
 use sneakpath_process::Words;
 
 const MAX_EXTRA_STATES: u64 = 100;
+const MAX_JOBS: u16 = 1024;
 const MAX_SECONDS: f64 = 1e9;
 pub const PRESETS: [&str; 4] = ["major", "mujava", "ssdl", "all"];
+
+/// Why a text is no value of a flag. Most hold that text.
+#[derive(Debug, thiserror::Error)]
+pub enum ValueError {
+    #[error("a quote in this text is not closed")]
+    OpenQuote,
+    #[error("the command is empty")]
+    EmptyCommand,
+    #[error("`{text}` is not a whole number of {least} or more")]
+    NotWhole { text: String, least: u8 },
+    #[error("`{0}` is not a whole number from 0 to {MAX_EXTRA_STATES}")]
+    ExtraStates(String),
+    #[error("`{0}` is not a number of seconds above 0")]
+    Seconds(String),
+    #[error("`{0}` is no time, such as 30s or 5min, and no count, such as 100000steps")]
+    Amount(String),
+    #[error("`{0}` is not a percentage from 0 to 100")]
+    Percent(String),
+    #[error("expected a whole number from 1 to {MAX_JOBS}")]
+    Jobs,
+}
 
 /// What one name among the `--operators` stands for.
 #[derive(Clone, Debug)]
@@ -40,40 +62,38 @@ impl FromStr for Operators {
 }
 
 /// Split as a shell would, with no expansion.
-pub fn command(text: &str) -> Result<Words, String> {
-    let words = shlex::split(text).ok_or("a quote in this text is not closed")?;
-    if words.is_empty() { Err("the command is empty".to_owned()) } else { Ok(Words(words)) }
+pub fn command(text: &str) -> Result<Words, ValueError> {
+    let words = shlex::split(text).ok_or(ValueError::OpenQuote)?;
+    if words.is_empty() { Err(ValueError::EmptyCommand) } else { Ok(Words(words)) }
 }
 
 /// Also as `1_000_000`, `1,000,000` or `1e6`.
-pub fn whole(text: &str) -> Result<u64, String> {
+pub fn whole(text: &str) -> Result<u64, ValueError> {
     let text = text.trim();
     let is_grouped = text.split(',').skip(1).all(|group| group.len() == 3);
     let digits = text.replace(|letter| letter == '_' || letter == ',' && is_grouped, "");
     let is_exact = |real: &f64| real.fract() == 0.0 && (0.0..1e15).contains(real);
     (digits.parse().ok())
         .or_else(|| digits.parse().ok().filter(is_exact).map(|real| real as u64))
-        .ok_or_else(|| format!("`{text}` is not a whole number of 0 or more"))
+        .ok_or_else(|| ValueError::NotWhole { text: text.into(), least: 0 })
 }
 
-pub fn count(text: &str) -> Result<usize, String> {
+pub fn count(text: &str) -> Result<usize, ValueError> {
     let count = whole(text).ok().and_then(|count| usize::try_from(count).ok());
     (count.filter(|&count| count > 0))
-        .ok_or_else(|| format!("`{}` is not a whole number of 1 or more", text.trim()))
+        .ok_or_else(|| ValueError::NotWhole { text: text.trim().into(), least: 1 })
 }
 
-pub fn extra_states(text: &str) -> Result<usize, String> {
+pub fn extra_states(text: &str) -> Result<usize, ValueError> {
     let count = whole(text).ok().filter(|&count| count <= MAX_EXTRA_STATES);
-    (count.map(|count| count as usize)).ok_or_else(|| {
-        format!("`{}` is not a whole number from 0 to {MAX_EXTRA_STATES}", text.trim())
-    })
+    (count.map(|count| count as usize)).ok_or_else(|| ValueError::ExtraStates(text.trim().into()))
 }
 
-pub fn seconds(text: &str) -> Result<Duration, String> {
+pub fn seconds(text: &str) -> Result<Duration, ValueError> {
     let seconds = text.trim().trim_end_matches('s').trim_end().parse::<f64>().ok();
     (seconds.filter(|&seconds| seconds > 0.0))
         .map(|seconds| Duration::from_secs_f64(seconds.min(MAX_SECONDS)))
-        .ok_or_else(|| format!("`{}` is not a number of seconds above 0", text.trim()))
+        .ok_or_else(|| ValueError::Seconds(text.trim().into()))
 }
 
 /// How much testing is asked for.
@@ -90,7 +110,7 @@ impl Amount {
 }
 
 /// `30`, `30s`, `5min` or `100000 steps`.
-pub fn amount(text: &str) -> Result<Amount, String> {
+pub fn amount(text: &str) -> Result<Amount, ValueError> {
     let text = text.trim().to_lowercase();
     let time = |number: &str, unit: f64| {
         let seconds = number.trim().parse::<f64>().ok().filter(|seconds| *seconds >= 0.0)?;
@@ -105,18 +125,16 @@ pub fn amount(text: &str) -> Result<Amount, String> {
         "h" => time(number, 3600.0),
         _ => None,
     };
-    amount.ok_or_else(|| {
-        format!("`{text}` is no time, such as 30s or 5min, and no count, such as 100000steps")
-    })
+    amount.ok_or(ValueError::Amount(text))
 }
 
-pub fn percent(text: &str) -> Result<f64, String> {
+pub fn percent(text: &str) -> Result<f64, ValueError> {
     let percent = text.trim().trim_end_matches('%').trim_end().parse().ok();
     (percent.filter(|percent| (0.0..=100.0).contains(percent)))
-        .ok_or_else(|| format!("`{}` is not a percentage from 0 to 100", text.trim()))
+        .ok_or_else(|| ValueError::Percent(text.trim().into()))
 }
 
-pub fn jobs(text: &str) -> Result<u16, String> {
-    let jobs = text.trim().parse().ok().filter(|jobs| (1..=1024).contains(jobs));
-    jobs.ok_or_else(|| "expected a whole number from 1 to 1024".to_owned())
+pub fn jobs(text: &str) -> Result<u16, ValueError> {
+    let jobs = text.trim().parse().ok().filter(|jobs| (1..=MAX_JOBS).contains(jobs));
+    jobs.ok_or(ValueError::Jobs)
 }

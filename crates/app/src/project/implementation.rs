@@ -1,4 +1,4 @@
-//! The arguments that name an implementation, and how it is built and started.
+//! Which implementation to test, and how it is built and started.
 
 use std::path::Path;
 use std::time::Duration;
@@ -8,40 +8,32 @@ use sneakpath_engine::{Oracle, StandIn, Started};
 use sneakpath_model::{Machine, Model};
 
 use super::config::Config;
-use super::flag_values;
 use super::subject::Subject;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::project::{Project, load_model};
-use crate::{files, terminal};
 
 const BUILD_FOLDER: &str = ".sneakpath/build";
 /// Fewer steps than these do not pay for starting one more instance.
 const STEPS_PER_WORKER: usize = 25_000;
 
-#[derive(clap::Args, Default)]
-pub struct ImplementationArgs {
-    /// The implementation: FILE.py:Class, FILE.mjs:Class, FILE.ts:Class, Class.java, FILE.c:prefix,
-    /// a Rust crate, tcp://HOST:PORT, a URL, FILE.html, or another model file
-    #[arg(long = "impl", value_name = "TARGET", conflicts_with = "command")]
-    target: Option<String>,
-
-    #[command(flatten)]
-    deadlines: DeadlineArgs,
-
-    /// The implementation: a command that speaks the adapter protocol
-    #[arg(last = true, value_name = "COMMAND")]
-    command: Vec<String>,
+/// What to test, where that is not left to `sneakpath.toml`.
+#[derive(Clone, Default)]
+pub struct ImplementationOptions {
+    /// As `--impl` takes it.
+    pub target: Option<String>,
+    /// An adapter's command, or no words.
+    pub command: Vec<String>,
+    pub deadlines: Deadlines,
 }
 
-#[derive(clap::Args, Clone, Copy, Default)]
-pub struct DeadlineArgs {
-    /// The time for one step [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = flag_values::seconds)]
-    timeout: Option<Duration>,
-
-    /// The time from the implementation's start to its greeting [default: 30]
-    #[arg(long, value_name = "SECONDS", value_parser = flag_values::seconds)]
-    start_timeout: Option<Duration>,
+/// How long the implementation may take.
+#[derive(Clone, Copy, Default)]
+pub struct Deadlines {
+    /// For one step.
+    pub timeout: Option<Duration>,
+    /// From its start to its greeting.
+    pub start_timeout: Option<Duration>,
 }
 
 /// What else was typed, which tells whether a model is meant to be its own implementation.
@@ -51,7 +43,7 @@ pub struct Typed<'a> {
     pub has_suite: bool,
 }
 
-impl DeadlineArgs {
+impl Deadlines {
     /// All but the folders, and what depends on a model.
     pub fn settings(self, config: &Config) -> Settings {
         let usual = config.run.clone();
@@ -65,7 +57,7 @@ impl DeadlineArgs {
     }
 }
 
-impl ImplementationArgs {
+impl ImplementationOptions {
     /// Whether the command line names an implementation.
     pub fn is_given(&self) -> bool {
         self.target.is_some() || !self.command.is_empty()
@@ -79,7 +71,7 @@ impl ImplementationArgs {
     pub fn subject_in(&self, config: &Config) -> Result<Subject> {
         let here = Path::new("");
         match &self.target {
-            Some(target) => Subject::named(target, here).map_err(Error::Input),
+            Some(target) => Ok(Subject::named(target, here)?),
             None if !self.command.is_empty() => Ok(Subject::command(self.command.clone(), here)),
             None => config.subject.clone().ok_or_else(|| {
                 Error::Input(
@@ -91,7 +83,7 @@ impl ImplementationArgs {
         }
     }
 
-    /// These arguments as they could be typed again.
+    /// These options as they could be typed again.
     pub fn words(&self) -> Vec<String> {
         let seconds = |time: Option<Duration>| time.map(|time| time.as_secs_f64().to_string());
         let flags = [
@@ -166,6 +158,7 @@ impl ImplementationArgs {
             cache,
             folder,
             remembers_hangs: true,
+            progress: project.progress,
             ..self.settings(config, Some(model))?
         };
         let program = Program::build(&target, &settings, &Interface::for_oracle(model, oracle))?;
@@ -175,7 +168,7 @@ impl ImplementationArgs {
     /// A model agrees with itself, so that pass would mean nothing. Only one who types the model's
     /// very name twice can have meant it, or one who gives it to `--impl` to try out a suite.
     fn other_model(&self, project: &Project, place: &Path, typed: Typed<'_>) -> Result<Box<Model>> {
-        let other = load_model(place)?;
+        let other = load_model(place, project.progress)?;
         let is_shared =
             |name: &str| project.model_files().any(|own| files::is_same(own, Path::new(name)));
         if other.sources.len() == project.model.sources.len()
@@ -191,7 +184,7 @@ impl ImplementationArgs {
                      or another model"
                 )));
             }
-            terminal::warn(&format!("{problem}, so no code is tested"));
+            project.progress.warn(&format!("{problem}, so no code is tested"));
         }
         Ok(Box::new(other))
     }

@@ -19,22 +19,24 @@ use sneakpath_model::{Machine, Model, Rejection, Source};
 
 use self::config::Config;
 use crate::error::{Error, Result};
-use crate::{files, terminal};
+use crate::files;
 
+/// A model, its configuration, and who hears of the work on them.
 pub struct Project {
     pub model: Model,
     pub config: Config,
+    pub progress: &'static dyn Progress,
 }
 
 impl Project {
-    pub fn open(place: Option<&Path>) -> Result<Self> {
+    pub fn open(place: Option<&Path>, progress: &'static dyn Progress) -> Result<Self> {
         let (sources, config) = locate(place)?;
-        Ok(Self { model: load(sources)?, config })
+        Ok(Self { model: load(sources, progress)?, config, progress })
     }
 
     /// A model with no file, and so with no configuration.
-    pub fn of(source: Source) -> Result<Self> {
-        Ok(Self { model: load(vec![source])?, config: Config::default() })
+    pub fn of(source: Source, progress: &'static dyn Progress) -> Result<Self> {
+        Ok(Self { model: load(vec![source], progress)?, config: Config::default(), progress })
     }
 
     pub fn model_files(&self) -> impl Iterator<Item = &Path> {
@@ -46,26 +48,18 @@ impl Project {
     }
 
     /// The state space that tests are made from. A model with an error in it can expect nothing.
-    pub fn explore(
-        &self,
-        criteria: &[Criterion],
-        progress: &dyn Progress,
-    ) -> Result<StateSpace<'_>> {
+    pub fn explore(&self, criteria: &[Criterion]) -> Result<StateSpace<'_>> {
         let purpose = Criterion::purpose(criteria, &self.model);
-        self.without_errors(StateSpace::explore(&self.model, purpose, self.budget(), progress))
+        self.without_errors(StateSpace::explore(&self.model, purpose, self.budget(), self.progress))
     }
 
     /// The same where deeper tests will follow, which get further for less.
-    pub fn explore_briefly(
-        &self,
-        criteria: &[Criterion],
-        progress: &dyn Progress,
-    ) -> Result<StateSpace<'_>> {
+    pub fn explore_briefly(&self, criteria: &[Criterion]) -> Result<StateSpace<'_>> {
         if self.config.budget.is_some() {
-            return self.explore(criteria, progress);
+            return self.explore(criteria);
         }
         let purpose = Criterion::purpose(criteria, &self.model);
-        self.without_errors(StateSpace::explore_briefly(&self.model, purpose, progress))
+        self.without_errors(StateSpace::explore_briefly(&self.model, purpose, self.progress))
     }
 
     fn without_errors<'m>(&self, space: StateSpace<'m>) -> Result<StateSpace<'m>> {
@@ -78,13 +72,13 @@ impl Project {
     }
 }
 
-pub fn load_model(path: &Path) -> Result<Model> {
-    load(sources_at(path)?)
+pub fn load_model(path: &Path, progress: &dyn Progress) -> Result<Model> {
+    load(sources_at(path)?, progress)
 }
 
-fn load(sources: Vec<Source>) -> Result<Model> {
+fn load(sources: Vec<Source>, progress: &dyn Progress) -> Result<Model> {
     let model = sneakpath_formats::load(sources).map_err(Error::Rejected)?;
-    terminal::tell_diagnostics(&model.warnings, &model.sources);
+    progress.diagnose(&model.warnings, &model.sources);
     sneakpath_connect::web::check_shows(&model).map_err(|mistake| {
         Error::Rejected(Rejection { sources: model.sources.clone(), diagnostics: vec![*mistake] })
     })?;

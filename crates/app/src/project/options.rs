@@ -1,79 +1,67 @@
-//! Arguments that several commands share. A flag wins over `sneakpath.toml`.
+//! Choices that several commands share. Each wins over the same key in `sneakpath.toml`.
 
 use std::path::PathBuf;
 
-use sneakpath_engine::{Criterion, Operator, Settings, Walks};
+use sneakpath_engine::{Criterion, Progress, Settings, Walks};
 use sneakpath_mutate::CodeOperator;
 
 use super::config::Config;
-use super::flag_values::{Operators, PRESETS, count, extra_states, whole};
+use super::flag_values::Operators;
 use crate::error::{self, Error};
-use crate::messages::listed;
 use crate::project::Project;
-use crate::terminal;
 
 pub const MAX_RANDOM_STEPS: usize = 100_000_000;
 
-#[derive(clap::Args)]
-pub struct ModelArgs {
-    /// A model file, or a folder with a sneakpath.toml or one model [default: this folder]
-    pub model: Option<PathBuf>,
-
-    /// The most configurations to explore; the limits of other searches grow with it
-    #[arg(long, value_name = "N", value_parser = count, display_order = 90)]
+/// Which model to open.
+#[derive(Clone, Default)]
+pub struct ModelOptions {
+    /// A model's file or a project's folder. `None` is the current folder.
+    pub place: Option<PathBuf>,
+    /// The most configurations to explore.
     pub budget: Option<usize>,
 }
 
-impl ModelArgs {
-    pub fn open(&self) -> error::Result<Project> {
-        let mut project = Project::open(self.model.as_deref())?;
+impl ModelOptions {
+    pub fn open(&self, progress: &'static dyn Progress) -> error::Result<Project> {
+        let mut project = Project::open(self.place.as_deref(), progress)?;
         project.config.budget = self.budget.or(project.config.budget);
         Ok(project)
     }
 }
 
-#[derive(clap::Args, Default)]
-pub struct CriteriaArgs {
-    #[arg(id = Self::ID, long = "criterion", value_name = "C", value_delimiter = ',')]
-    #[arg(help = format!("What to cover; repeat it or use commas: {}", listed(Criterion::ALL)))]
+/// Which tests to generate.
+#[derive(Clone, Default)]
+pub struct CriteriaOptions {
     pub criteria: Vec<Criterion>,
-
-    /// For the complete methods: how many more states than the model the implementation may have [default: 0]
-    #[arg(long, value_name = "K", value_parser = extra_states, display_order = 75)]
-    extra_states: Option<usize>,
-
-    /// The number of walks of the `random` criterion [default: 10]
-    #[arg(long, value_name = "N", value_parser = count, display_order = 80)]
-    tests: Option<usize>,
-
-    /// The steps in each walk of the `random` criterion [default: 20]
-    #[arg(long, value_name = "N", value_parser = count, display_order = 80)]
-    length: Option<usize>,
-
-    #[command(flatten)]
-    pub mutation: MutationArgs,
+    /// For the complete methods.
+    pub extra_states: Option<usize>,
+    /// The number of random walks.
+    pub tests: Option<usize>,
+    /// The steps in each random walk.
+    pub length: Option<usize>,
+    pub mutation: MutationOptions,
 }
 
-impl CriteriaArgs {
-    pub const ID: &str = "criterion";
-
-    pub fn only(criteria: Vec<Criterion>) -> Self {
-        Self { criteria, ..Self::default() }
-    }
-
+impl CriteriaOptions {
     /// For a command that mutates no code.
     pub fn model_settings(
         &self,
         config: &Config,
         criteria: &[Criterion],
+        progress: &dyn Progress,
     ) -> error::Result<Settings> {
         if self.mutation.names_code() {
-            terminal::warn("operators of code have an effect only in `score` and `harden`");
+            progress.warn("operators of code have an effect only in `score` and `harden`");
         }
-        self.settings(config, criteria)
+        self.settings(config, criteria, progress)
     }
 
-    pub fn settings(&self, config: &Config, criteria: &[Criterion]) -> error::Result<Settings> {
+    pub fn settings(
+        &self,
+        config: &Config,
+        criteria: &[Criterion],
+        progress: &dyn Progress,
+    ) -> error::Result<Settings> {
         let usual = self.mutation.settings(config);
         let walks = Walks {
             tests: self.tests.unwrap_or(usual.walks.tests),
@@ -84,34 +72,26 @@ impl CriteriaArgs {
             return Err(Error::Input(format!("--tests times --length is more than {limit} steps")));
         }
         if self.tests.or(self.length).is_some() && !criteria.contains(&Criterion::Random) {
-            terminal::warn("--tests and --length have no effect without --criterion random");
+            progress.warn("--tests and --length have no effect without --criterion random");
         }
         if self.extra_states.is_some() && !criteria.iter().any(|criterion| criterion.is_complete())
         {
-            terminal::warn(
-                "--extra-states has no effect without the criterion w, wp, hsi or complete",
-            );
+            progress
+                .warn("--extra-states has no effect without the criterion w, wp, hsi or complete");
         }
         let extra_states = self.extra_states.or(config.extra_states).unwrap_or(usual.extra_states);
         Ok(Settings { walks, extra_states, ..usual })
     }
 }
 
-#[derive(clap::Args, Default)]
-pub struct MutationArgs {
-    #[arg(long, value_name = "O,...", value_delimiter = ',', display_order = 70)]
-    #[arg(help = format!(
-        "The kinds of mutant [default: all]. Of the model: {}. Of code: the presets {}, or {}",
-        listed(Operator::ALL), listed(&PRESETS), listed(CodeOperator::ALL)
-    ))]
-    operators: Vec<Operators>,
-
-    /// The seed of random walks and samples [default: 0]
-    #[arg(long, value_name = "N", value_parser = whole, display_order = 80)]
-    seed: Option<u64>,
+/// Which mutants to make.
+#[derive(Clone, Default)]
+pub struct MutationOptions {
+    pub operators: Vec<Operators>,
+    pub seed: Option<u64>,
 }
 
-impl MutationArgs {
+impl MutationOptions {
     pub fn settings(&self, config: &Config) -> Settings {
         let usual = Settings::default();
         let operators = self.chosen(config, |it| it.model.as_slice(), &usual.operators);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sneakpath_connect::{Settings, Target, is_page};
 use sneakpath_formats::is_model_file;
-use sneakpath_languages::{Language, parse_target};
+use sneakpath_languages::{Language, TargetError, parse_target};
 use walkdir::{DirEntry, WalkDir};
 
 use super::config::Config;
@@ -38,12 +38,12 @@ pub enum Cost {
 }
 
 impl Subject {
-    pub fn named(text: &str, folder: &Path) -> Result<Self, String> {
+    pub fn named(text: &str, folder: &Path) -> Result<Self, TargetError> {
         let path = folder.join(text.trim());
         match parse_target(text, folder) {
             Ok(target) => Ok(Self::Program { target, folder: folder.into() }),
             Err(_) if is_model_file(text.trim()) || path.is_dir() => Ok(Self::Model(path)),
-            Err(error) => Err(error.to_string()),
+            Err(error) => Err(error),
         }
     }
 

@@ -11,7 +11,7 @@ use sneakpath_process::Words;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue, ValueDeserializer};
 
-use super::flag_values;
+use super::flag_values::{self, ValueError};
 
 pub type Item<'a> = Spanned<DeValue<'a>>;
 pub type Key<'a> = Spanned<DeString<'a>>;
@@ -72,7 +72,7 @@ pub fn string<'a>(item: &'a Item<'_>) -> Parsed<&'a str> {
 }
 
 /// Reads a number as the flag of the same name does.
-pub fn number<T>(item: &Item<'_>, parse: fn(&str) -> Result<T, String>) -> Parsed<T> {
+pub fn number<T>(item: &Item<'_>, parse: fn(&str) -> Result<T, ValueError>) -> Parsed<T> {
     let text = match item.get_ref() {
         DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
             .map_err(|error| complaint(item.span(), error))?
@@ -110,5 +110,5 @@ pub fn read<'a, T>(
 
 pub fn words(item: &Item<'_>) -> Parsed<Vec<String>> {
     let Words(words) = read(item, Words::deserialize)?;
-    if words.is_empty() { Err(complaint(item.span(), "the command is empty")) } else { Ok(words) }
+    if words.is_empty() { Err(complaint(item.span(), ValueError::EmptyCommand)) } else { Ok(words) }
 }

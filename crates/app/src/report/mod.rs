@@ -68,15 +68,8 @@ impl<'a> Scored<'a> {
     }
 
     /// Each operator in order, with whether each mutant has it.
-    fn by_operator(&self) -> Vec<(&str, Vec<bool>)> {
-        let mut members = std::collections::BTreeMap::new();
-        for (index, mutant) in self.mutants.iter().enumerate() {
-            for change in &mutant.changes {
-                let entry = members.entry(change.operator.as_str());
-                entry.or_insert_with(|| vec![false; self.mutants.len()])[index] = true;
-            }
-        }
-        members.into_iter().collect()
+    fn by_operator(&self) -> std::collections::BTreeMap<&str, Vec<bool>> {
+        self.record.by_operator(self.family)
     }
 
     fn census(&self) -> Option<&TransferCount> {

@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, Te
 use crate::error::Result;
 use crate::files::output;
 use crate::files::output::Kind;
-use crate::terminal::harmless;
+use crate::messages::harmless;
 
 pub struct Suite {
     pub name: String,

@@ -1,5 +1,6 @@
 pub mod exchange;
 pub mod junit;
+pub mod overlap;
 pub mod record;
 pub mod scores;
 pub mod store;

@@ -1,13 +1,14 @@
 //! What follows from a record: scores, coverage of the code, and why a mutant survives.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
+use serde::{Serialize, Serializer};
 use sneakpath_engine::{Cell, KillMatrix, Scores, Share};
 
 use super::record::{Family, Mutant, Record, Status, Test};
 
 /// Why a suite leaves a mutant alive. Each later one says more than those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Reason {
     NotReached,
     NeverInfected,
@@ -64,12 +65,31 @@ impl Reason {
     }
 }
 
+impl Serialize for Reason {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(self.name())
+    }
+}
+
 impl Record {
     pub fn mutants(&self, family: Family) -> &[Mutant] {
         match family {
             Family::Model => &self.model_mutants,
             Family::Code => &self.code_mutants,
         }
+    }
+
+    /// For each operator in use, which of the family's mutants it made. A second-order mutant counts
+    /// under both of its operators.
+    pub fn by_operator(&self, family: Family) -> BTreeMap<&str, Vec<bool>> {
+        let (mutants, mut members) = (self.mutants(family), BTreeMap::new());
+        for (index, mutant) in mutants.iter().enumerate() {
+            for change in &mutant.changes {
+                let entry = members.entry(change.operator.as_str());
+                entry.or_insert_with(|| vec![false; mutants.len()])[index] = true;
+            }
+        }
+        members
     }
 
     /// Against its model mutants, or its code mutants.

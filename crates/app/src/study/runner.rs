@@ -19,8 +19,8 @@ use crate::measure::code_mutation::{CellCache, Mutation, Request};
 use crate::measure::shards::{Inputs, Shards};
 use crate::measure::{CodeRun, Entry, Origin, as_seen_at, score_model, shards};
 use crate::project::Project;
-use crate::project::implementation::ImplementationArgs;
-use crate::project::options::MutationArgs;
+use crate::project::implementation::ImplementationOptions;
+use crate::project::options::MutationOptions;
 use crate::runs::record::{Family, Record};
 use crate::runs::store::Store;
 
@@ -34,18 +34,19 @@ pub struct Runner<'a> {
     pub jobs: Option<u16>,
     /// Files that no test reads: the study, and its results.
     pub unread: &'a [PathBuf],
-    pub progress: &'a dyn Progress,
+    pub progress: &'static dyn Progress,
 }
 
 impl Runner<'_> {
     /// `file` is the plan's. It runs no test.
     pub fn open(&self, file: &Path) -> Result<Vec<OpenSubject>> {
         // A mistake in the last subject should not wait for the runs of all others.
-        let subjects = (self.plan.subjects.iter())
-            .map(|it| OpenSubject::new(self.plan, it).map_err(|why| in_subject(&it.name, why)));
+        let subjects = (self.plan.subjects.iter()).map(|it| {
+            OpenSubject::new(self.plan, it, self.progress).map_err(|why| in_subject(&it.name, why))
+        });
         let subjects: Vec<_> = subjects.collect::<Result<_>>()?;
         if self.shards.is_used() {
-            self.shards.admit(self.inputs(file, &subjects)?)?;
+            self.shards.admit(self.inputs(file, &subjects)?, self.progress)?;
         }
         Ok(subjects)
     }
@@ -110,7 +111,7 @@ struct SubjectRun<'a> {
 
 impl<'a> SubjectRun<'a> {
     fn new(runner: &'a Runner<'a>, subject: &'a OpenSubject, is_new_model: bool) -> Self {
-        let (plan, config, usual) = (runner.plan, subject.config(), MutationArgs::default());
+        let (plan, config, usual) = (runner.plan, subject.config(), MutationOptions::default());
         let wants = |family, is_there| match &plan.families[..] {
             [] => is_there,
             named => named.contains(&family),
@@ -146,14 +147,14 @@ impl<'a> SubjectRun<'a> {
     }
 
     fn measure(&self, data: &mut Data) -> Result<()> {
-        let Runner { plan, progress, shards, .. } = *self.runner;
+        let Runner { plan, shards, .. } = *self.runner;
         let tallies = !shards.is_shard();
         if !tallies && !self.runs_code() {
             return Ok(());
         }
         let subject = self.subject;
         let criteria: Vec<_> = subject.origins.iter().flat_map(Origin::criteria).copied().collect();
-        let space = subject.project().map(|it| it.explore(&criteria, progress)).transpose()?;
+        let space = subject.project().map(|it| it.explore(&criteria)).transpose()?;
         let space = space.as_ref();
         let suites = self.suites(space)?;
         let transitions = space.filter(|_| tallies).map(|space| self.transitions(space, &suites));
@@ -287,7 +288,8 @@ impl<'a> SubjectRun<'a> {
         };
         let entries: Vec<_> = suites.entries.iter().map(plain).collect();
         let oracle = self.if_compared(oracle);
-        let narrowed = oracle.map(|level| as_seen_at(level, &project.model, true)).transpose()?;
+        let narrowed =
+            oracle.map(|level| as_seen_at(level, &project.model, true, progress)).transpose()?;
         let judged = (narrowed.as_ref())
             .map(|it| StateSpace::explore(it, Purpose::Tests, project.budget(), progress));
         let spaces = [space, judged.as_ref().unwrap_or(space)];
@@ -339,11 +341,17 @@ impl<'a> SubjectRun<'a> {
             return Err(Error::Input("there is no code to mutate: set `impl` or `mutate`".into()));
         }
         let own_suites = subject.own_suites();
-        let mutation = &Mutation::prepare(request, config, config.subject.as_ref(), &own_suites)?;
+        let mutation = &Mutation::prepare(
+            request,
+            config,
+            config.subject.as_ref(),
+            &own_suites,
+            self.runner.progress,
+        )?;
         let suite_files = subject.origins.iter().filter_map(Origin::file);
         let unread: Vec<_> = suite_files.chain(unread.iter().cloned()).collect();
         let cell_cache = &CellCache::new((store, shards), is_fresh, mutation, &unread)?;
-        let implementation = &ImplementationArgs::default();
+        let implementation = &ImplementationOptions::default();
         work(&CodeRun { mutation, cell_cache, model, config, implementation, oracle })
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use sneakpath_connect::Target;
+use sneakpath_engine::Progress;
 use sneakpath_model::Model;
 use sneakpath_mutate::OwnSuite;
 
@@ -30,7 +31,11 @@ enum Basis {
 }
 
 impl OpenSubject {
-    pub fn new(plan: &Plan, planned: &PlannedSubject) -> Result<Self> {
+    pub fn new(
+        plan: &Plan,
+        planned: &PlannedSubject,
+        progress: &'static dyn Progress,
+    ) -> Result<Self> {
         let path = &planned.path;
         let folder: &Path = if path.is_dir() { path } else { files::folder_of(path) };
         let mut plain = Config::of_folder(folder)?;
@@ -44,7 +49,7 @@ impl OpenSubject {
             || plan.techniques.iter().any(|it| matches!(it.source, Source::Criteria(_)))
             || origins.iter().any(|origin| origin.own_suite().is_none());
         let basis = if needs_model {
-            let mut project = Project::open(Some(path))?;
+            let mut project = Project::open(Some(path), progress)?;
             planned.overrule(&mut project.config);
             Basis::WithModel(project.into())
         } else {

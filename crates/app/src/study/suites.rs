@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::measure::{Entry, Origin};
 use crate::project::config;
 use crate::project::config::Config;
-use crate::project::options::MutationArgs;
+use crate::project::options::MutationOptions;
 
 /// One technique with one seed.
 pub struct Trial {
@@ -57,7 +57,7 @@ impl Suites {
         config: &Config,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (mut suites, usual) = (Self::default(), MutationArgs::default().settings(config));
+        let (mut suites, usual) = (Self::default(), MutationOptions::default().settings(config));
         for (technique, origin) in plan.techniques.iter().zip(origins) {
             let extra_states = technique.extra_states.or(config.extra_states).unwrap_or(0);
             let is_seeded = origin.criteria().iter().any(|criterion| criterion.is_seeded());

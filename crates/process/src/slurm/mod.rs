@@ -28,7 +28,7 @@ pub enum TaskState {
 }
 
 /// Hears how the cancelling went.
-type Farewell = fn(Result<(), SlurmError>);
+type Farewell = Box<dyn Fn(Result<(), SlurmError>) + Send>;
 
 fn watched() -> MutexGuard<'static, Option<(Jobs, Farewell)>> {
     static WATCHED: Mutex<Option<(Jobs, Farewell)>> = Mutex::new(None);
@@ -60,8 +60,8 @@ impl Jobs {
     }
 
     /// Has a signal cancel them. It needs [`crate::end_children_on_signal`].
-    pub fn watch(&self, farewell: Farewell) -> Watch {
-        *watched() = Some((self.clone(), farewell));
+    pub fn watch(&self, farewell: impl Fn(Result<(), SlurmError>) + Send + 'static) -> Watch {
+        *watched() = Some((self.clone(), Box::new(farewell)));
         Watch(())
     }
 

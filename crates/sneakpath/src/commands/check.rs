@@ -1,14 +1,12 @@
 //! `sneakpath check`
 
-use serde_json::json;
+use sneakpath_app::commands::Context;
+use sneakpath_app::commands::check::{self, Checked};
 use sneakpath_app::error::{Result, Status};
-use sneakpath_app::messages::Listing;
-use sneakpath_app::progress::Bar;
-use sneakpath_app::project::options::ModelArgs;
-use sneakpath_app::project::suite_file::Request;
-use sneakpath_app::terminal::{BAD, DOUBTFUL, GOOD, Out};
-use sneakpath_engine::{Finding, Purpose, StateSpace, findings};
-use sneakpath_model::{Model, Severity, counted};
+use sneakpath_model::counted;
+
+use crate::flags::{Listing, ModelArgs};
+use crate::terminal::{BAD, DOUBTFUL, GOOD, Out};
 
 /// Find errors in a model by exploring it
 #[derive(clap::Args)]
@@ -22,76 +20,37 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
-        let project = self.model.open()?;
-        let model = &project.model;
-        let space = StateSpace::explore(model, Purpose::Check, project.budget(), &Bar::new());
-        let findings = findings(&space);
-        let is_error = |finding: &&Finding| finding.diagnostic.severity == Severity::Error;
-        let (errors, warnings): (Vec<_>, Vec<_>) = findings.iter().partition(is_error);
-        if json {
-            out.json(&json!({
-                "states": count_states(model),
-                "transitions": model.transitions.len(),
-                "inputs": model.inputs.len(),
-                "configurations": space.len(),
-                "exhaustive": space.is_exhaustive(),
-                "shortfall": space.shortfall(),
-                "findings": findings.iter().map(|each| as_json(model, each)).collect::<Vec<_>>(),
-            }));
-        } else {
-            for kind in [&errors, &warnings] {
-                let show = |out: &mut Out, each: &&Finding| {
-                    out.diagnostic(&each.diagnostic, &model.sources)
-                };
-                self.listing.show(out, kind, show);
-            }
-            summarise(out, &space, errors.len(), warnings.len() + model.warnings.len());
-        }
-        Ok(Status::finding_if(!errors.is_empty()))
+    pub fn run(self, context: Context, out: &mut Out) -> Result<Status> {
+        let checked = check::run(check::Request { model: self.model.into() }, context)?;
+        out.present(checked, |out, checked| show(out, checked, self.listing))
     }
 }
 
-/// A history is never active, so it is no state to a user.
-fn count_states(model: &Model) -> usize {
-    model.states.iter().filter(|state| !state.is_history()).count()
-}
-
-fn as_json(model: &Model, Finding { diagnostic, trace }: &Finding) -> serde_json::Value {
-    let (file, line) = model.locate(diagnostic.span);
-    json!({
-        "severity": if diagnostic.severity == Severity::Error { "error" } else { "warning" },
-        "message": diagnostic.message,
-        "file": file,
-        "line": line,
-        "steps": trace.as_ref().map(|trace| {
-            trace.iter().map(|step| Request::from(model.call(step))).collect::<Vec<_>>()
-        }),
-    })
-}
-
-fn summarise(out: &mut Out, space: &StateSpace<'_>, errors: usize, warnings: usize) {
-    let model = space.model();
+fn show(out: &mut Out, checked: &Checked, listing: Listing) {
+    let model = &checked.model;
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        checked.findings.iter().partition(|it| it.is_error());
+    for kind in [&errors, &warnings] {
+        listing.show(out, kind, |out, flaw| out.diagnostic(&flaw.diagnostic, &model.sources));
+    }
     out.line(format!(
         "{}: {}, {}, {}; {}{}",
         model.name,
-        counted(count_states(model), "state"),
-        counted(model.transitions.len(), "transition"),
-        counted(model.inputs.len(), "input"),
-        counted(space.len(), "configuration"),
-        if space.is_exhaustive() { ", all explored" } else { " found" },
+        counted(checked.states, "state"),
+        counted(checked.transitions, "transition"),
+        counted(checked.inputs, "input"),
+        counted(checked.configurations, "configuration"),
+        if checked.exhaustive { ", all explored" } else { " found" },
     ));
-    if let Some(reason) = space.shortfall() {
+    if let Some(reason) = &checked.shortfall {
         out.labelled(DOUBTFUL, "not exhaustive", format!(": {reason}"));
     }
+    let (errors, warnings) = (errors.len(), warnings.len() + model.warnings.len());
     let style = match (errors, warnings) {
         (0, 0) => GOOD,
         (0, _) => DOUBTFUL,
         _ => BAD,
     };
-    out.labelled(
-        style,
-        &format!("{}, {}", counted(errors, "error"), counted(warnings, "warning")),
-        "",
-    );
+    let counts = format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"));
+    out.labelled(style, &counts, "");
 }

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::terminal::Out;
+use crate::terminal::PROGRESS;
 use indexmap::IndexMap;
 use serde_json::json;
+use sneakpath_app::commands::Context;
 use sneakpath_app::emitting::codegen;
 use sneakpath_app::emitting::spelling::Language;
 use sneakpath_app::error::{Error, Result, Status};
 use sneakpath_app::files::output;
 use sneakpath_app::files::output::Kind;
 use sneakpath_app::project::Project;
-use sneakpath_app::terminal;
-use sneakpath_app::terminal::Out;
 use sneakpath_model::Diagnostic;
 
 /// Write a model as a stand-alone class
@@ -41,9 +42,10 @@ enum Written {
 }
 
 impl Codegen {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+    pub fn run(self, _: Context, out: &mut Out) -> Result<Status> {
+        let json = out.is_json();
         let language = self.language()?;
-        let project = Project::open(self.model.as_deref())?;
+        let project = Project::open(self.model.as_deref(), PROGRESS)?;
         let model = &project.model;
         // Java wants a public class to be named as its file.
         let file = self.output.as_deref().filter(|it| Language::of(it) == Some(Language::Java));
@@ -58,13 +60,11 @@ impl Codegen {
         let message = "a method that gives a result or throws cannot also return this output";
         let lost = codegen::lost_outputs(model).into_iter();
         let warnings: Vec<_> = lost.map(|span| Diagnostic::warning(span, message)).collect();
-        terminal::tell_diagnostics(&warnings, &model.sources);
+        PROGRESS.diagnose(&warnings, &model.sources);
         if !generated.methods.is_empty() {
             let table = generated.methods_table();
-            terminal::warn(&format!(
-                "to test the class, sneakpath.toml needs\n{}",
-                table.trim_end()
-            ));
+            PROGRESS
+                .warn(&format!("to test the class, sneakpath.toml needs\n{}", table.trim_end()));
         }
         let kind = Kind::Class(language);
         let text = kind.sealed(&generated.text);

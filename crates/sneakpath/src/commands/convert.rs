@@ -1,16 +1,13 @@
 //! `sneakpath convert`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde_json::json;
-use sneakpath_app::error::{Error, Result, Status};
-use sneakpath_app::files::output;
-use sneakpath_app::files::output::Kind;
-use sneakpath_app::project::Project;
-use sneakpath_app::terminal;
-use sneakpath_app::terminal::Out;
-use sneakpath_formats::{Conversion, Format, Loss};
+use sneakpath_app::commands::{Context, convert};
+use sneakpath_app::error::{Result, Status};
+use sneakpath_formats::Format;
+
+use crate::terminal::Out;
 
 /// Write a model in another format, and name what that cannot hold
 #[derive(clap::Args)]
@@ -38,55 +35,10 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
     })
 }
 
-fn format_of(file: &Path) -> Option<Format> {
-    let ending = file.extension()?;
-    let has_ending = |it: &Format| it.extensions().iter().any(|it| ending.eq_ignore_ascii_case(it));
-    Format::ALL.into_iter().find(has_ending)
-}
-
 impl Convert {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
-        let format = self.format()?;
-        let project = Project::open(self.model.as_deref())?;
-        let model = &project.model;
-        let Conversion { text, losses } = format.convert(model);
-        let kind = Kind::Conversion(format, &text);
-        if let Some(output) = &self.output {
-            output::spare(output, project.model_files())?;
-            output::guard(output, kind)?;
-        }
-        let text = kind.sealed(&text);
-        let warnings: Vec<_> = losses.iter().map(|loss| loss.warning(model)).collect();
-        terminal::tell_diagnostics(&warnings, &model.sources);
-        match &self.output {
-            Some(output) => output::write_text(output, kind, &text)?,
-            None if json => {}
-            None => text.lines().for_each(|line| out.line(line)),
-        }
-        if json {
-            let loss = |loss: &Loss| {
-                let place = |(file, line)| json!({ "file": file, "line": line });
-                let places: Vec<_> = loss.lines(model).into_iter().map(place).collect();
-                json!({ "message": loss.message, "places": places })
-            };
-            let losses: Vec<_> = losses.iter().map(loss).collect();
-            let text = self.output.is_none().then_some(text);
-            out.json(&json!({ "format": format.name(), "text": text, "losses": losses }));
-        }
-        Ok(Status::Fine)
-    }
-
-    fn format(&self) -> Result<Format> {
-        match (self.to, self.output.as_deref().and_then(format_of)) {
-            (Some(asked), Some(implied)) if asked != implied => Err(Error::Input(format!(
-                "the output's extension is that of {}, but --to says {}",
-                implied.name(),
-                asked.name()
-            ))),
-            (asked, implied) => asked.or(implied).ok_or_else(|| {
-                let names = Format::ALL.map(Format::name).join(", ");
-                Error::Input(format!("name a format with --to: {names}"))
-            }),
-        }
+    pub fn run(self, context: Context, out: &mut Out) -> Result<Status> {
+        let request = convert::Request { model: self.model, to: self.to, output: self.output };
+        let converted = convert::run(request, context)?;
+        out.present(converted, |out, it| out.text(it.text.as_deref().unwrap_or_default()))
     }
 }

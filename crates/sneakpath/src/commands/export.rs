@@ -2,8 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::flags::{CriteriaArgs, ImplementationArgs, ModelArgs};
+use crate::terminal::Out;
+use crate::terminal::PROGRESS;
 use indexmap::IndexMap;
 use serde_json::json;
+use sneakpath_app::commands::Context;
 use sneakpath_app::emitting::export;
 use sneakpath_app::emitting::export::playwright::PageLocation;
 use sneakpath_app::emitting::export::{Callee, Framework, Listing, Script, playwright};
@@ -12,12 +16,9 @@ use sneakpath_app::error::{Error, Result, Status};
 use sneakpath_app::files::output;
 use sneakpath_app::files::output::Kind;
 use sneakpath_app::messages::size;
-use sneakpath_app::progress::Bar;
-use sneakpath_app::project::implementation::{Built, ImplementationArgs, Typed};
-use sneakpath_app::project::options::{CriteriaArgs, ModelArgs};
+use sneakpath_app::project::implementation::{Built, ImplementationOptions, Typed};
 use sneakpath_app::project::{Project, subject, suite_file};
-use sneakpath_app::terminal::Out;
-use sneakpath_app::{goals, project, terminal};
+use sneakpath_app::{commands::goals, project};
 use sneakpath_connect::{Code, Interface, Target};
 use sneakpath_engine::{Test, count_steps, generate};
 use sneakpath_model::{Machine, counted};
@@ -61,8 +62,10 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
-        let project = self.model.open()?;
+    pub fn run(self, _: Context, out: &mut Out) -> Result<Status> {
+        let json = out.is_json();
+        let project = sneakpath_app::project::options::ModelOptions::from(self.model.clone())
+            .open(PROGRESS)?;
         let site = self.site(&project)?;
         let code = if site.is_some() { None } else { self.code(&project)? };
         let of_code = code
@@ -89,7 +92,7 @@ impl Export {
             }
         };
 
-        gaps.iter().for_each(|gap| terminal::warn(&format!("the tests do not check {gap}")));
+        gaps.iter().for_each(|gap| PROGRESS.warn(&format!("the tests do not check {gap}")));
         let text = kind.sealed(&text);
         if let Some(output) = output {
             output::write_text(output, kind, &text)?;
@@ -110,11 +113,13 @@ impl Export {
 
     /// Where the implementation is, if it is a page.
     fn site(&self, project: &Project) -> Result<Option<PageLocation>> {
-        if !self.implementation.is_given() && project.config.subject.is_none() {
+        if !ImplementationOptions::from(self.implementation.clone()).is_given()
+            && project.config.subject.is_none()
+        {
             return Ok(None);
         }
         let settings = &project.config.run;
-        Ok(match self.implementation.subject(project)? {
+        Ok(match ImplementationOptions::from(self.implementation.clone()).subject(project)? {
             subject::Subject::Program { target, folder } if settings.is_page(&target) => {
                 let root = settings.web.root.as_ref().map(|root| folder.join(root));
                 match target {
@@ -129,19 +134,23 @@ impl Export {
 
     /// The implementation and its file, if it is source code.
     fn code(&self, project: &Project) -> Result<Option<(Code, PathBuf)>> {
-        if !self.implementation.is_given() && project.config.subject.is_none() {
+        if !ImplementationOptions::from(self.implementation.clone()).is_given()
+            && project.config.subject.is_none()
+        {
             return Ok(None);
         }
-        match self.implementation.subject(project)? {
+        match ImplementationOptions::from(self.implementation.clone()).subject(project)? {
             subject::Subject::Program { target: Target::Code(code), folder } => {
                 let file = folder.join(&code.file);
                 Ok(Some((code, file)))
             }
-            _ if self.implementation.is_given() => Err(Error::Input(
-                "the implementation of exported tests must be source code or a page, not an \
+            _ if ImplementationOptions::from(self.implementation.clone()).is_given() => {
+                Err(Error::Input(
+                    "the implementation of exported tests must be source code or a page, not an \
                  adapter, a server or a model"
-                    .to_owned(),
-            )),
+                        .to_owned(),
+                ))
+            }
             _ => Ok(None),
         }
     }
@@ -156,7 +165,8 @@ impl Export {
             let advice = "name a framework with --to: junit, pytest, node, rust, c or playwright";
             Error::Input(advice.to_owned())
         })?;
-        let given = implemented.filter(|_| self.implementation.is_given());
+        let given = implemented
+            .filter(|_| ImplementationOptions::from(self.implementation.clone()).is_given());
         for (what, fitting) in [("the output's extension", implied), ("the implementation", given)]
         {
             if let Some(fitting) = fitting.filter(|&fitting| fitting != chosen) {
@@ -177,7 +187,7 @@ impl Export {
         let Some((code, file)) =
             code.filter(|(code, _)| Language::of(&code.file) == Some(language))
         else {
-            terminal::warn(
+            PROGRESS.warn(
                 "there is no implementation in this language, so the names of the class and its \
                  members are guessed; give --impl to use the real ones",
             );
@@ -190,28 +200,34 @@ impl Export {
                 export::by_convention(language, &model.name, &Interface::of(model), &mapped);
             return Callee::new(binding, None, None, arguments);
         };
-        let settings = self.implementation.settings(config, Some(model))?;
+        let settings = ImplementationOptions::from(self.implementation.clone())
+            .settings(config, Some(model))?;
         if settings.has_server() {
             refuse_placeholders(&settings.arguments)?;
-            terminal::warn(
+            PROGRESS.warn(
                 "the exported tests run nothing of [server]: start and reset the server yourself, \
                  and set SNEAKPATH_PORT if the client reads it",
             );
         }
-        let built = self.implementation.build(project, None, Typed::default())?;
+        let built = ImplementationOptions::from(self.implementation.clone()).build(
+            project,
+            None,
+            Typed::default(),
+        )?;
         drop(built.start(model)?);
         let binding = match &built {
             Built::Program { program, .. } => program.binding().cloned(),
             Built::Model(_) => None,
         };
         let binding = binding.ok_or_else(|| unlisted(&file))?;
-        let import_paths = match self.implementation.subject(project)? {
-            subject::Subject::Program { folder, .. } if language == Language::Python => {
-                sneakpath_languages::import_paths(&settings, &folder)
-                    .map_err(|error| Error::Input(error.to_string()))?
-            }
-            _ => Vec::new(),
-        };
+        let import_paths =
+            match ImplementationOptions::from(self.implementation.clone()).subject(project)? {
+                subject::Subject::Program { folder, .. } if language == Language::Python => {
+                    sneakpath_languages::import_paths(&settings, &folder)
+                        .map_err(|error| Error::Input(error.to_string()))?
+                }
+                _ => Vec::new(),
+            };
         let subject = Callee::new(binding, Some(file), code.name, &config.run.arguments)?;
         Ok(Callee { import_paths, ..subject })
     }
@@ -221,25 +237,26 @@ impl Export {
             ([], []) => project.config.usual_tests(),
             (suites, criteria) => (suites.to_vec(), criteria.to_vec()),
         };
-        let settings = self.criteria.model_settings(&project.config, &criteria)?;
+        let settings =
+            sneakpath_app::project::options::CriteriaOptions::from(self.criteria.clone())
+                .model_settings(&project.config, &criteria, PROGRESS)?;
         let mut tests = Vec::new();
         for suite in &suites {
             tests.extend(suite_file::read(suite, &project.model)?.tests);
         }
         if !criteria.is_empty() {
-            let bar = Bar::new();
-            let space = project.explore(&criteria, &bar)?;
-            let generated = generate(&space, &criteria, &settings, &tests, &bar)?;
-            drop(bar);
+            let bar = PROGRESS;
+            let space = project.explore(&criteria)?;
+            let generated = generate(&space, &criteria, &settings, &tests, bar)?;
             if let unknown @ 1.. = generated.coverage.tally().unknown {
                 let (goals, reason) = (counted(unknown, "goal"), goals::why_unknown(&space));
-                terminal::warn(&format!("no test was found for {goals}: {reason}"));
+                PROGRESS.warn(&format!("no test was found for {goals}: {reason}"));
             }
             tests = generated.tests;
         }
         tests.retain(|test| !test.steps.is_empty());
         if tests.iter().any(|test| !test.asides.is_empty()) {
-            terminal::warn("the steps for a second instance are not exported");
+            PROGRESS.warn("the steps for a second instance are not exported");
         }
         match count_steps(&tests) {
             0 => Err(Error::Input("there is no step to export".to_owned())),

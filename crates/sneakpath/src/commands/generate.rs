@@ -2,18 +2,16 @@
 
 use std::path::PathBuf;
 
+use sneakpath_app::commands::{Context, generate};
 use sneakpath_app::error::{Result, Status};
-use sneakpath_app::files::output;
-use sneakpath_app::files::output::Kind;
-use sneakpath_app::messages::{Listing, listed, response, test_name};
-use sneakpath_app::progress::Bar;
-use sneakpath_app::project::options::{CriteriaArgs, ModelArgs, first_given};
+use sneakpath_app::messages::{listed, response, test_name};
 use sneakpath_app::project::suite_file;
-use sneakpath_app::project::suite_file::Recipe;
-use sneakpath_app::terminal::{HEADING, Out};
-use sneakpath_app::{goals, project, terminal};
-use sneakpath_engine::{Criterion, Test, generate};
+use sneakpath_engine::{Simulation, Test};
 use sneakpath_model::{Machine, Model, counted};
+
+use super::goals;
+use crate::flags::{CriteriaArgs, Listing, ModelArgs};
+use crate::terminal::{HEADING, Out};
 
 /// Make a suite that covers the chosen criteria
 #[derive(clap::Args)]
@@ -36,46 +34,25 @@ pub struct Generate {
 }
 
 impl Generate {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
-        let project = self.model.open()?;
-        let (model, config) = (&project.model, &project.config);
-        let criteria =
-            first_given([&self.criteria.criteria, &config.criteria, &[Criterion::Default]]);
-        let settings = self.criteria.model_settings(config, &criteria)?;
-        if let Some(output) = &self.output {
-            output::guard(output, Kind::Suite)?;
-        }
-
-        let bar = Bar::new();
-        let space = project.explore(&criteria, &bar)?;
-        let generated = generate(&space, &criteria, &settings, &[], &bar)?;
-        drop(bar);
-
-        if generated.tests.is_empty() {
-            terminal::warn(
-                "the suite is empty: these criteria ask for no step that the model can take",
-            );
-        }
-        match &self.output {
-            Some(output) => {
-                let recipe = Recipe::generated("generate", &criteria, &settings, config.budget);
-                suite_file::write(output, model, &recipe, &generated.tests)?;
+    pub fn run(self, context: Context, out: &mut Out) -> Result<Status> {
+        let request = generate::Request {
+            model: self.model.into(),
+            criteria: self.criteria.into(),
+            output: self.output,
+            limit: self.listing.limit(),
+        };
+        out.present(generate::run(request, context)?, |out, suite| {
+            if let Some((tests, model)) = &suite.unwritten {
+                list(out, model, tests);
             }
-            None if json => {}
-            None => list(out, model, &generated.tests)?,
-        }
-        if json {
-            out.json(&goals::as_json(&generated));
-        } else {
-            goals::show(out, &space, &generated, self.listing);
-        }
-        Ok(Status::Fine)
+            goals::show(out, &suite.summary);
+        })
     }
 }
 
-fn list(out: &mut Out, model: &Model, tests: &[Test]) -> Result<()> {
+fn list(out: &mut Out, model: &Model, tests: &[Test]) {
     let machine = Machine::new(model);
-    let start = project::start(&machine)?;
+    let start = Simulation::start(&machine).expect("the tests were made from this start");
     for test in tests {
         let heading = format!("test {}", test_name(model, test));
         out.labelled(HEADING, &heading, format!(", {}", counted(test.steps.len(), "step")));
@@ -87,5 +64,4 @@ fn list(out: &mut Out, model: &Model, tests: &[Test]) -> Result<()> {
         }
         out.line("");
     }
-    Ok(())
 }

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::terminal::Out;
+use crate::terminal::PROGRESS;
 use clap::ValueEnum;
 use serde_json::json;
+use sneakpath_app::commands::Context;
 use sneakpath_app::emitting::codegen;
 use sneakpath_app::emitting::spelling::{Case, Language, identifier};
 use sneakpath_app::error::{Error, Result, Status};
 use sneakpath_app::project::config::FILE_NAME;
 use sneakpath_app::project::examples::Example;
-use sneakpath_app::terminal::Out;
-use sneakpath_app::{files, messages, project, terminal};
+use sneakpath_app::{files, messages, project};
 use sneakpath_formats::is_model_file;
 
 /// Start a project from an example, or write a stub for a model
@@ -69,7 +71,8 @@ impl Choice {
 }
 
 impl Init {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+    pub fn run(self, _: Context, out: &mut Out) -> Result<Status> {
+        let json = out.is_json();
         if self.list {
             list(json, out);
             return Ok(Status::Fine);
@@ -148,7 +151,7 @@ fn list(json: bool, out: &mut Out) {
 }
 
 fn stub(folder: &Path, model_file: &Path, language: Language) -> Result<Files> {
-    let generated = codegen::stub(&project::load_model(model_file)?, language);
+    let generated = codegen::stub(&project::load_model(model_file, PROGRESS)?, language);
     let (class, stem) = (&generated.class, identifier(language, &generated.class, Case::Snake));
     let file = match language {
         Language::Python => format!("{stem}.py"),
@@ -162,7 +165,7 @@ fn stub(folder: &Path, model_file: &Path, language: Language) -> Result<Files> {
     let settings = format!("model = {model}\nimpl = {target}\n\n{}", generated.methods_table());
     let settings = settings.trim_end().to_owned() + "\n";
     if folder.join(FILE_NAME).exists() {
-        terminal::warn(&format!("a stub's {FILE_NAME} would say\n{}", settings.trim_end()));
+        PROGRESS.warn(&format!("a stub's {FILE_NAME} would say\n{}", settings.trim_end()));
     }
     Ok(vec![(file, generated.text.into()), (FILE_NAME.to_owned(), settings.into())])
 }

@@ -1,4 +1,4 @@
-//! One module for each command.
+//! One module for each command: its flags, and how its result is printed. The work is `app`'s.
 
 mod check;
 mod codegen;
@@ -6,19 +6,23 @@ mod convert;
 mod draw;
 mod export;
 mod generate;
+mod goals;
 mod harden;
 mod init;
 mod report;
 mod rip;
 mod score;
 mod select;
+mod shard;
 mod simulate;
 mod stats;
 mod study;
 pub mod test;
 
+use sneakpath_app::commands::Context;
 use sneakpath_app::error::{Result, Status};
-use sneakpath_app::terminal::Out;
+
+use crate::terminal::Out;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -42,24 +46,29 @@ pub enum Command {
 
 impl Command {
     /// `matches` are those of the subcommand.
-    pub fn run(self, matches: &clap::ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
+    pub fn run(
+        self,
+        matches: &clap::ArgMatches,
+        context: Context,
+        out: &mut Out,
+    ) -> Result<Status> {
         match self {
-            Self::Init(command) => command.run(json, out),
-            Self::Rip(command) => command.run(json, out),
-            Self::Check(command) => command.run(json, out),
-            Self::Simulate(command) => command.run(json, out),
-            Self::Draw(command) => command.run(json, out),
-            Self::Convert(command) => command.run(json, out),
-            Self::Generate(command) => command.run(json, out),
-            Self::Test(command) => command.run(matches, json, out),
-            Self::Score(command) => command.run(matches, json, out),
-            Self::Select(command) => command.run(json, out),
-            Self::Report(command) => command.run(json, out),
-            Self::Export(command) => command.run(json, out),
-            Self::Harden(command) => command.run(matches, json, out),
-            Self::Codegen(command) => command.run(json, out),
-            Self::Study(command) => command.run(matches, json, out),
-            Self::Stats(command) => command.run(json, out),
+            Self::Init(command) => command.run(context, out),
+            Self::Rip(command) => command.run(context, out),
+            Self::Check(command) => command.run(context, out),
+            Self::Simulate(command) => command.run(context, out),
+            Self::Draw(command) => command.run(context, out),
+            Self::Convert(command) => command.run(context, out),
+            Self::Generate(command) => command.run(context, out),
+            Self::Test(command) => command.run(context, out),
+            Self::Score(command) => command.run(matches, context, out),
+            Self::Select(command) => command.run(context, out),
+            Self::Report(command) => command.run(context, out),
+            Self::Export(command) => command.run(context, out),
+            Self::Harden(command) => command.run(context, out),
+            Self::Codegen(command) => command.run(context, out),
+            Self::Study(command) => command.run(context, out),
+            Self::Stats(command) => command.run(context, out),
         }
     }
 }

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::terminal::Out;
+use crate::terminal::PROGRESS;
 use serde_json::json;
+use sneakpath_app::commands::Context;
 use sneakpath_app::error::{Error, Result, Status};
 use sneakpath_app::files::output;
 use sneakpath_app::project::config;
 use sneakpath_app::report::Runs;
 use sneakpath_app::runs::record::Text;
 use sneakpath_app::runs::store::{Kind, SavedRun, Store};
-use sneakpath_app::terminal::Out;
-use sneakpath_app::{files, report, terminal};
+use sneakpath_app::{files, report};
 
 /// Write the latest stored runs as one HTML file
 #[derive(clap::Args)]
@@ -38,7 +40,8 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+    pub fn run(self, _: Context, out: &mut Out) -> Result<Status> {
+        let json = out.is_json();
         let (store, stored) = self.find()?;
         if self.list {
             return list(&store, &stored, json, out);
@@ -132,7 +135,7 @@ fn add(runs: &mut Runs, store: &Store, run: &SavedRun) -> Result<()> {
         runs.saved.push(run.clone());
     } else {
         let SavedRun { id, kind, .. } = run;
-        terminal::warn(&format!(
+        PROGRESS.warn(&format!(
             "run {id} of `{kind}` is left out, since its model is not the same; `--run {id}` shows it"
         ));
     }

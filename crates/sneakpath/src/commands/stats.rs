@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::terminal::Out;
 use indexmap::IndexMap;
+use sneakpath_app::commands::Context;
 use sneakpath_app::error::{Error, Result, Status};
 use sneakpath_app::study::analysis;
 use sneakpath_app::study::analysis::{Analysis, Comparison, PowerGoal, Regression, Table};
-use sneakpath_app::terminal::Out;
 use sneakpath_stats::{LARGEST, Moments};
 
 /// Analyse a CSV file: tests, effect sizes and intervals
@@ -140,7 +141,8 @@ struct Model {
 }
 
 impl Stats {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+    pub fn run(self, _: Context, out: &mut Out) -> Result<Status> {
+        let json = out.is_json();
         if matches!(self.procedure, Procedure::Welch { .. }) && !self.filters.is_empty() {
             return Err(Error::Input("`welch` reads no table, so it takes no --where".to_owned()));
         }
@@ -148,7 +150,7 @@ impl Stats {
         if json {
             out.json(&analysis.json)
         } else {
-            analysis.section.show(out)
+            out.section(&analysis.section)
         }
         Ok(Status::Fine)
     }

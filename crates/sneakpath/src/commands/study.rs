@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use clap::ArgMatches;
+use crate::flags::{ClusterArgs, ShardArgs};
+use crate::terminal::Out;
+use crate::terminal::PROGRESS;
 use serde_json::json;
+use sneakpath_app::commands::Context;
 use sneakpath_app::error::{Error, Result, Status};
 use sneakpath_app::files::output;
 use sneakpath_app::files::output::Kind;
-use sneakpath_app::measure::cluster::ClusterArgs;
-use sneakpath_app::measure::shards::ShardArgs;
-use sneakpath_app::progress::Bar;
+use sneakpath_app::measure::{ClusterOptions, ShardOptions};
 use sneakpath_app::runs::record::StudyRecord;
 use sneakpath_app::runs::store::Store;
 use sneakpath_app::study::{Findings, Runner};
-use sneakpath_app::terminal::Out;
 use sneakpath_app::{files, report, study};
 
 const REPORT: &str = "report.html";
@@ -54,14 +54,19 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn run(self, matches: &ArgMatches, json: bool, out: &mut Out) -> Result<Status> {
-        self.run_as(&self.cluster.shard_args(&self.shards)?, matches, json, out)
+    pub fn run(self, context: Context, out: &mut Out) -> Result<Status> {
+        let json = out.is_json();
+        self.run_as(&self.cluster().shard_options(&self.shards.clone().into())?, context, json, out)
+    }
+
+    fn cluster(&self) -> ClusterOptions {
+        self.cluster.clone().into()
     }
 
     fn run_as(
         &self,
-        part: &ShardArgs,
-        matches: &ArgMatches,
+        part: &ShardOptions,
+        context: Context,
         json: bool,
         out: &mut Out,
     ) -> Result<Status> {
@@ -79,29 +84,27 @@ impl Study {
         let csv = |name: &String| folder.join(format!("{name}.csv"));
         let names = names.as_object().into_iter().flat_map(|tables| tables.keys());
         let tables = Vec::from_iter(names.map(csv));
-        if !shards.is_shard() || self.cluster.submits() {
+        if !shards.is_shard() || self.cluster().submits() {
             tables.iter().try_for_each(|table| output::guard(table, Kind::StudyTable))?;
             output::guard(&folder.join(REPORT), Kind::Report)?;
         }
         let store = (!shards.is_shard()).then(open_store).transpose()?;
         let unread = [tables, vec![folder.join(REPORT), self.file.clone()]].concat();
-        let (bar, jobs) = (Bar::new(), matches.get_one("jobs").copied());
+        let (bar, jobs) = (PROGRESS, context.jobs);
         let (is_fresh, unread) = (self.fresh, &unread[..]);
         let store = store.as_ref();
-        let runner = Runner { plan, store, shards, is_fresh, jobs, unread, progress: &bar };
-        if self.cluster.submits() && shards.is_shard() {
+        let runner = Runner { plan, store, shards, is_fresh, jobs, unread, progress: bar };
+        if self.cluster().submits() && shards.is_shard() {
             runner.open(&self.file)?;
-            drop(bar);
             return self.run_as(
-                &self.cluster.campaign(shards, jobs, is_fresh)?,
-                matches,
+                &self.cluster().campaign(shards, jobs, is_fresh, bar)?,
+                context,
                 json,
                 out,
             );
         }
         let data = runner.measure(&self.file)?;
-        drop(bar);
-        let Some(store) = store else { return shards.finish(json, out) };
+        let Some(store) = store else { return out.present(shards.finish()?, super::shard::show) };
 
         let Findings { summaries, analyses } = study::analyse(plan, &data);
         let (mut object, mut written) = (json!(data), Vec::new());
@@ -124,7 +127,7 @@ impl Study {
             out.json(&object);
         } else {
             for section in if self.all { &record.sections } else { &summaries } {
-                section.show(out);
+                out.section(section);
                 out.line("");
             }
             if !self.all && !analyses.is_empty() {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use sneakpath_app::{error, terminal};
+use sneakpath_app::error;
+use sneakpath_app::messages::harmless;
 
 /// Why a run did not pass. `Display` and `Debug` both give the words of `sneakpath test`, so the
 /// report stays readable after `?` or `unwrap`.
@@ -45,7 +46,7 @@ impl Error {
                 (ErrorKind::Input, each.join("\n\n"))
             }
         };
-        Self { kind, report: terminal::harmless(&report).into_owned() }
+        Self { kind, report: harmless(&report).into_owned() }
     }
 }
 

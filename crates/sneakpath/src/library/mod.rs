@@ -1,4 +1,4 @@
-//! The public library. It runs the command `test`, so the two cannot differ.
+//! The public library. It asks `app` what the command `test` asks, so the two cannot differ.
 
 mod error;
 mod panics;

@@ -4,17 +4,19 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use sneakpath_app::commands::test::{self, Caller, Tested};
 use sneakpath_app::error;
-use sneakpath_app::error::Status;
+use sneakpath_app::project::options::{CriteriaOptions, ModelOptions};
 use sneakpath_app::project::{Project, flag_values};
-use sneakpath_app::terminal::Out;
 use sneakpath_engine::Implementation;
 use sneakpath_model::Source;
 
 use super::subject::Subject;
 use super::{Error, Reply, Step};
 use crate::cli::on_workers;
-use crate::commands::test::{Caller, TestCommand};
+use crate::commands::test::show;
+use crate::flags::Listing;
+use crate::terminal::{Out, Stderr};
 
 /// What the report calls a model that has no file.
 const TEXT_NAME: &str = "model.sneak";
@@ -99,9 +101,9 @@ impl Tester {
         mut new: impl FnMut() -> T + Send,
         mut step: impl FnMut(&mut T, &Step) -> R + Send,
     ) -> Result<(), Error> {
-        conclude(move |out| {
+        conclude(move || {
             let step = &mut |subject: &mut T, next: &Step| step(subject, next).into();
-            self.run(Some(&mut Subject { new: &mut new, step, current: None }), out)
+            self.run(Some(&mut Subject { new: &mut new, step, current: None }))
         })
     }
 
@@ -111,37 +113,49 @@ impl Tester {
     ///
     /// As [`test`](Self::test).
     pub fn test_configured(&self) -> Result<(), Error> {
-        conclude(|out| self.run(None, out))
+        conclude(|| self.run(None))
     }
 
-    fn run(&self, own: Option<&mut dyn Implementation>, out: &mut Out) -> error::Result<Status> {
+    fn run(&self, own: Option<&mut dyn Implementation>) -> error::Result<Tested> {
         let criteria = self.criteria.iter().map(|name| named(name)).collect::<Result<_, _>>()?;
         let oracle = self.oracle.as_deref().map(named).transpose()?;
         let effort = self.effort.as_deref().map(flag_values::amount).transpose();
-        let effort = effort.map_err(error::Error::Input)?;
-        let (path, mut project) = match &self.model {
-            Origin::Path(path) => (Some(path.clone()), Project::open(Some(path))?),
-            Origin::Text(text) => (None, Project::of(Source::new(TEXT_NAME, text.as_str()))?),
+        let effort = effort.map_err(unusable)?;
+        let progress = &Stderr { shows_bars: false };
+        let (place, mut project) = match &self.model {
+            Origin::Path(path) => (Some(path.clone()), Project::open(Some(path), progress)?),
+            Origin::Text(text) => {
+                (None, Project::of(Source::new(TEXT_NAME, text.as_str()), progress)?)
+            }
         };
         project.config.seed = self.seed.or(project.config.seed);
-        let command = TestCommand::with(path, self.suites.clone(), criteria, oracle, effort);
-        command.run_for(&project, own.map_or(Caller::Library, Caller::Owner), false, out)
+        let request = test::Request {
+            model: ModelOptions { place, budget: None },
+            suites: self.suites.clone(),
+            criteria: CriteriaOptions { criteria, ..CriteriaOptions::default() },
+            oracle,
+            effort,
+            ..test::Request::default()
+        };
+        test::run_for(own.map_or(Caller::Library, Caller::Owner), &request, &project)
     }
 }
 
 fn named<T: FromStr<Err: Display>>(name: &str) -> error::Result<T> {
-    name.parse().map_err(|why: T::Err| error::Error::Input(why.to_string()))
+    name.parse().map_err(unusable)
 }
 
-fn conclude(run: impl FnOnce(&mut Out) -> error::Result<Status> + Send) -> Result<(), Error> {
-    let mut out = Out::kept();
-    let status = on_workers(None, || run(&mut out)).map_err(Error::of)?;
-    match status {
-        Status::Finding => Err(Error::failed(out.into_text())),
-        Status::Fine => {
-            // A test's runner holds back only what goes through the macro.
-            print!("{}", out.into_text());
-            Ok(())
-        }
+fn unusable(why: impl Display) -> error::Error {
+    error::Error::Input(why.to_string())
+}
+
+fn conclude(run: impl FnOnce() -> error::Result<Tested> + Send) -> Result<(), Error> {
+    let tested = on_workers(None, run).map_err(Error::of)?;
+    let report = Out::text_of(|out| show(out, &tested, Listing::ALL));
+    if tested.failed > 0 {
+        return Err(Error::failed(report));
     }
+    // A test's runner holds back only what goes through the macro.
+    print!("{report}");
+    Ok(())
 }

@@ -1,36 +1,37 @@
 //! Runs the shards of this very command as rounds of Slurm jobs.
 
-mod args;
 mod folder;
+mod options;
 mod round;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use args::ClusterArgs;
 use folder::Folder;
+pub use options::ClusterOptions;
 use round::Round;
+use sneakpath_engine::Progress;
 use sneakpath_process::slurm::{SlurmError, Submission};
 
-use super::shards::{ShardArgs, Shards};
+use super::shards::{ShardOptions, Shards};
 use crate::error::{Error, Result};
-use crate::terminal;
 
 /// The merge runs whatever is left after these.
 const MAX_ROUNDS: usize = 16;
 
-impl ClusterArgs {
-    /// `survey` comes from [`Self::shard_args`], and has admitted the run's inputs.
-    /// Gives the arguments that merge the results.
+impl ClusterOptions {
+    /// `survey` comes from [`Self::shard_options`], and has admitted the run's inputs.
+    /// Gives the options that merge the results.
     pub fn campaign(
         &self,
         survey: &Shards,
         jobs: Option<u16>,
         is_fresh: bool,
-    ) -> Result<ShardArgs> {
+        progress: &'static dyn Progress,
+    ) -> Result<ShardOptions> {
         let (parent, of) = (survey.folder(), self.shard_count());
         let folder = Folder::open(parent, &format!("{of} {}", survey.key()))?;
-        terminal::note(&format!("results and logs are in {}", folder.path().display()));
+        progress.note(&format!("results and logs are in {}", folder.path().display()));
         if is_fresh {
             folder.clear()?;
         }
@@ -38,7 +39,8 @@ impl ClusterArgs {
         let program = std::env::current_exe().map_err(lost)?;
         let working_folder = &std::env::current_dir().map_err(lost)?;
         let cores = format!("--cpus-per-task={}", jobs.unwrap_or(1));
-        let (options, script) = (&[vec![cores], self.sbatch_options()].concat(), &folder.script());
+        let (options, script) =
+            (&[vec![cores], self.sbatch_options.clone()].concat(), &folder.script());
 
         let mut for_all = vec![flag("--unread", parent)];
         for_all.extend(files_of_own_output().map(|file| flag("--unread", &file)));
@@ -50,14 +52,15 @@ impl ClusterArgs {
             let added = earlier.chain(for_all.clone()).chain([flag("--job-of-round", logs)]);
             let command = own_command_with(&program, added);
             let submission = Submission { options, script, logs, working_folder, command };
-            let round = Round { number, of, jobs: folder.jobs(number), submission, survey };
+            let round =
+                Round { number, of, jobs: folder.jobs(number), submission, survey, progress };
             let is_last = round.run(&mut health)?;
             merge.push(logs.clone());
             if is_last {
                 break;
             }
         }
-        Ok(ShardArgs { merge, shard_dir: Some(parent.into()), ..ShardArgs::default() })
+        Ok(ShardOptions { merge, shard_dir: Some(parent.into()), ..ShardOptions::default() })
     }
 }
 

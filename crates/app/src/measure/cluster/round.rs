@@ -5,12 +5,12 @@ use std::fs;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use sneakpath_engine::Progress;
 use sneakpath_model::counted;
 use sneakpath_process::slurm::{Jobs, SlurmError, Submission, TaskState, ranges};
 
 use crate::error::{Error, Result};
 use crate::measure::shards::{Shard, Shards, Standing};
-use crate::terminal;
 
 const MAX_SUBMISSIONS: usize = 3;
 /// A shared file system may show a file later than Slurm shows the job's end.
@@ -29,6 +29,7 @@ pub struct Round<'a> {
     /// Its `logs` hold the result files too.
     pub submission: Submission<'a>,
     pub survey: &'a Shards,
+    pub progress: &'static dyn Progress,
 }
 
 /// A shard without a result.
@@ -52,6 +53,7 @@ impl Health {
     fn bear<T>(
         &mut self,
         answer: std::result::Result<T, SlurmError>,
+        progress: &dyn Progress,
     ) -> std::result::Result<Option<T>, SlurmError> {
         match (answer, self.failing_since) {
             (Ok(answer), _) => {
@@ -59,7 +61,7 @@ impl Health {
                 Ok(Some(answer))
             }
             (Err(error), None) if self.has_worked => {
-                terminal::warn(&format!("trying again, since {error}"));
+                progress.warn(&format!("trying again, since {error}"));
                 self.failing_since = Some(Instant::now());
                 Ok(None)
             }
@@ -72,7 +74,8 @@ impl Health {
 impl Round<'_> {
     /// Gives whether no later stage is left.
     pub fn run(&self, [squeue, sbatch]: &mut [Health; 2]) -> Result<bool> {
-        let _watch = self.jobs.watch(tell_of_cancelling);
+        let progress = self.progress;
+        let _watch = self.jobs.watch(move |outcome| tell_of_cancelling(outcome, progress));
         let mut open: BTreeMap<_, _> = (1..=self.of).map(|it| (it, Open::default())).collect();
         let mut is_complete = self.collect(&mut open)?;
         if open.len() < self.of {
@@ -81,7 +84,7 @@ impl Round<'_> {
         }
         let (start, mut told, mut may_have_twins) = (Instant::now(), String::new(), false);
         while !open.is_empty() {
-            let queue = squeue.bear(self.jobs.queued());
+            let queue = squeue.bear(self.jobs.queued(), progress);
             let queue = queue.map_err(|error| Error::Harness(error.to_string()))?;
             // After the queue, so a job that ends between the two is not taken for lost.
             is_complete &= self.collect(&mut open)?;
@@ -90,12 +93,14 @@ impl Round<'_> {
                 if due.is_empty() {
                     // A submission that seemed to fail may have reached the queue.
                     sbatch.failing_since = None;
-                    let progress = self.progress(&open, &queue);
-                    if progress != told {
-                        self.tell(&progress);
+                    let summary = self.summary(&open, &queue);
+                    if summary != told {
+                        self.tell(&summary);
                     }
-                    told = progress;
-                } else if let Some(id) = sbatch.bear(self.jobs.submit(&self.submission, &due))? {
+                    told = summary;
+                } else if let Some(id) =
+                    sbatch.bear(self.jobs.submit(&self.submission, &due), progress)?
+                {
                     self.tell(&format!("submitted {} as job {id}", listed(&due)));
                     for shard in open.values_mut().filter(|shard| !shard.has_job) {
                         may_have_twins |= shard.submissions > 0;
@@ -110,7 +115,7 @@ impl Round<'_> {
         }
         if may_have_twins {
             // The result of a job that was given up may have shown late, and its twin still runs.
-            self.jobs.cancel().unwrap_or_else(|error| tell_of_cancelling(Err(error)));
+            self.jobs.cancel().unwrap_or_else(|error| tell_of_cancelling(Err(error), progress));
         }
         Ok(is_complete)
     }
@@ -139,7 +144,7 @@ impl Round<'_> {
                 Standing::Unreadable => continue,
                 Standing::Damaged => "it is damaged".to_owned(),
             };
-            terminal::warn(&format!("the result of shard {shard} is dropped: {why}"));
+            self.progress.warn(&format!("the result of shard {shard} is dropped: {why}"));
             fs::remove_file(entry.path()).map_err(|error| {
                 Error::Input(format!("cannot remove {}: {error}", entry.path().display()))
             })?;
@@ -163,7 +168,8 @@ impl Round<'_> {
                     let why = self.submission.with_log(number, &why);
                     return Err(self.give_up(Error::Harness(why)));
                 }
-                terminal::warn(&format!("{name} ended without a result, and is submitted again"));
+                self.progress
+                    .warn(&format!("{name} ended without a result, and is submitted again"));
                 (shard.has_job, shard.vain_looks) = (false, 0);
             }
         }
@@ -173,7 +179,7 @@ impl Round<'_> {
         Ok(open.iter().filter(|(_, shard)| !shard.has_job).map(|(&number, _)| number).collect())
     }
 
-    fn progress(&self, open: &BTreeMap<usize, Open>, queue: &Queue) -> String {
+    fn summary(&self, open: &BTreeMap<usize, Open>, queue: &Queue) -> String {
         let (mut running, mut waiting, mut reason) = (0, 0, None);
         for state in open.keys().filter_map(|number| queue.get(number)) {
             match state {
@@ -189,12 +195,12 @@ impl Round<'_> {
     }
 
     fn give_up(&self, error: Error) -> Error {
-        tell_of_cancelling(self.jobs.cancel());
+        tell_of_cancelling(self.jobs.cancel(), self.progress);
         error
     }
 
     fn tell(&self, news: &str) {
-        terminal::note(&format!("round {}: {news}", self.number));
+        self.progress.note(&format!("round {}: {news}", self.number));
     }
 }
 
@@ -202,9 +208,9 @@ fn listed(shards: &[usize]) -> String {
     format!("{} {}", if shards.len() == 1 { "shard" } else { "shards" }, ranges(shards))
 }
 
-fn tell_of_cancelling(outcome: std::result::Result<(), SlurmError>) {
+fn tell_of_cancelling(outcome: std::result::Result<(), SlurmError>, progress: &dyn Progress) {
     match outcome {
-        Ok(()) => terminal::note(&format!("the jobs are cancelled; {RESUME}")),
-        Err(error) => terminal::warn(&format!("the jobs may still be running, since {error}")),
+        Ok(()) => progress.note(&format!("the jobs are cancelled; {RESUME}")),
+        Err(error) => progress.warn(&format!("the jobs may still be running, since {error}")),
     }
 }

@@ -15,9 +15,9 @@ use sneakpath_mutate::{
 use super::Mutation;
 use super::cell_cache::{Batch, CellCache};
 use crate::error::{Error, Result};
+use crate::project;
 use crate::runs::record;
 use crate::runs::record::{Family, Record, Status};
-use crate::{project, terminal};
 
 pub struct Campaign<'a> {
     mutation: &'a Mutation,
@@ -84,7 +84,7 @@ impl<'a> Campaign<'a> {
         let cell_cache = self.cell_cache;
         match cell_cache.uncounted(|| self.add_short_tests(model, &batch, &columns, &shortcuts)) {
             Err(Error::Finding(why)) => {
-                terminal::warn(&format!("MS* is measured without shrunk tests, since {why}"));
+                self.progress.warn(&format!("MS* is measured without shrunk tests, since {why}"));
                 Ok(())
             }
             other => other,
@@ -202,7 +202,7 @@ impl<'a> Campaign<'a> {
             mutant.cells.sort_by_key(|&(test, _)| test);
             let Some(reason) = self.mutation.marks.reason(&mutant.id) else { continue };
             if let Some(&(test, _)) = mutant.cells.iter().find(|(_, cell)| cell.is_kill()) {
-                terminal::warn(&format!(
+                self.progress.warn(&format!(
                     "the mutant {} is marked as equivalent, but `{}` kills it, so it counts",
                     mutant.id, self.record.tests[test].name
                 ));

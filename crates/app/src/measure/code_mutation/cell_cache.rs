@@ -14,10 +14,10 @@ use sneakpath_process::os::file_id;
 
 use super::Mutation;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::measure::shards;
 use crate::measure::shards::{Shards, Table};
 use crate::runs::store::{Cache, Store};
-use crate::{files, terminal};
 
 pub struct CellCache<'a> {
     store: Option<&'a Store>,
@@ -33,6 +33,7 @@ pub struct CellCache<'a> {
     has_failed: AtomicBool,
     /// Some cells were left to the shards of this round.
     has_gaps: AtomicBool,
+    progress: &'static dyn Progress,
 }
 
 /// Tests that are ready to run in a lab.
@@ -83,6 +84,7 @@ impl<'a> CellCache<'a> {
             reused: 0.into(),
             has_failed: false.into(),
             has_gaps: false.into(),
+            progress: mutation.progress,
         })
     }
 
@@ -242,7 +244,7 @@ impl<'a> CellCache<'a> {
 
     fn warn(&self, error: &Error) {
         if let (Error::Input(why), false) = (error, self.has_failed.swap(true, Ordering::Relaxed)) {
-            terminal::warn(&format!("results are not kept for a rerun: {why}"));
+            self.progress.warn(&format!("results are not kept for a rerun: {why}"));
         }
     }
 }

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use sneakpath_engine::Progress;
 use sneakpath_model::counted;
 use sneakpath_mutate::{CodeOperator, Mutants};
 
 use crate::error::{Error, Result};
+use crate::files;
 use crate::messages::listed;
 use crate::project::config::Config;
 use crate::project::toml_values;
 use crate::project::toml_values::{Parsed, complaint};
-use crate::{files, terminal};
 
 const FILE_NAME: &str = "sneakpath-ignore.toml";
 const ID_DIGITS: usize = 12;
@@ -44,7 +45,12 @@ impl Marks {
     }
 
     /// A mark is not stale just because its operator is not in use.
-    pub(super) fn warn_of_stale(&self, mutants: &Mutants, operators: &[CodeOperator]) {
+    pub(super) fn warn_of_stale(
+        &self,
+        mutants: &Mutants,
+        operators: &[CodeOperator],
+        progress: &dyn Progress,
+    ) {
         let Some(path) = &self.path else { return };
         let ids = |mutants: &Mutants| Vec::from_iter(mutants.list.iter().map(|it| it.id.clone()));
         let mut known: HashSet<_> = ids(mutants).into_iter().collect();
@@ -62,7 +68,7 @@ impl Marks {
         }
         let stale: Vec<_> = self.reasons.keys().filter(|id| !known.contains(*id)).collect();
         if !stale.is_empty() {
-            terminal::warn(&format!(
+            progress.warn(&format!(
                 "{} marks {} that the mutated files do not have: {}{}",
                 path.display(),
                 counted(stale.len(), "mutant"),

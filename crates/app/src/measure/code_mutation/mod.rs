@@ -23,7 +23,7 @@ pub use harden::Hardened;
 pub use ignore::Marks;
 pub use own_tests::own_suite_at;
 use sneakpath_connect::{Code, Secrets, Settings, Target};
-use sneakpath_engine::Oracle;
+use sneakpath_engine::{Oracle, Progress};
 use sneakpath_languages::foreign_folders;
 use sneakpath_model::{Machine, counted};
 use sneakpath_mutate::{CodeOperator, ModelTests, Mutants, OwnSuite, Plan};
@@ -64,6 +64,7 @@ pub struct Mutation {
     folder: PathBuf,
     /// No later run could use these builds, so they stay out of the user's folder.
     builds: TempDir,
+    progress: &'static dyn Progress,
 }
 
 impl Mutation {
@@ -73,11 +74,12 @@ impl Mutation {
         config: &Config,
         subject: Option<&Subject>,
         own_suites: &[&OwnSuite],
+        progress: &'static dyn Progress,
     ) -> Result<Self> {
         subject.map_or(Ok(()), Subject::check)?;
         let files = sources::find(&request.paths, subject, own_suites)?;
         let (root, folder) = sources::root(&files, config, subject, own_suites)?;
-        let files = sources::read_all(&files, &request.paths, &root)?;
+        let files = sources::read_all(&files, &request.paths, &root, progress)?;
         let mut mutants = Mutants::of(root, foreign_folders(), files, &request.operators)
             .map_err(|why| Error::Input(why.to_string()))?;
         let none = |why: String| Err(Error::Input(format!("there is no mutant to score: {why}")));
@@ -87,7 +89,7 @@ impl Mutation {
         }
         let marks = Marks::find(request.ignore.as_deref(), config)?;
         if !request.is_second_order {
-            marks.warn_of_stale(&mutants, &request.operators);
+            marks.warn_of_stale(&mutants, &request.operators, progress);
         }
         let mut is_sampled = request.sample.is_some_and(|size| size < mutants.list.len());
         if let Some(revision) = &request.since {
@@ -110,12 +112,13 @@ impl Mutation {
             .map_err(|error| Error::Harness(format!("cannot make a temporary folder: {error}")))?;
         implementation::end_children_on_signal()?;
         let secrets = crate::project::secrets::of_run(config, subject, own_suites);
-        Ok(Self { mutants, marks, is_sampled, request, secrets, folder, builds })
+        Ok(Self { mutants, marks, is_sampled, request, secrets, folder, builds, progress })
     }
 
     /// The user's settings, for running in a copy.
     pub fn settings(&self, usual: Settings) -> Settings {
-        Settings { folder: self.folder.clone(), cache: Some(self.builds.path().into()), ..usual }
+        let (folder, cache) = (self.folder.clone(), Some(self.builds.path().into()));
+        Settings { folder, cache, progress: self.progress, ..usual }
     }
 
     /// What runs a model's tests on the mutants.

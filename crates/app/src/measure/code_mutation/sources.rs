@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use sneakpath_connect::{Target, is_page};
+use sneakpath_engine::Progress;
 use sneakpath_languages::{LANGUAGES, Language, Layout, source_file};
 use sneakpath_mutate::{OwnSuite, SourceFile};
 
 use super::own_tests::is_test;
 use super::walk::own_files;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::project::config;
 use crate::project::config::Config;
 use crate::project::subject::Subject;
-use crate::{files, terminal};
 
 const MAX_FILES: usize = 10_000;
 const MAX_BYTES: u64 = 32 << 20;
@@ -130,7 +131,12 @@ fn may_be_product_code(path: &Path, top: &Path) -> bool {
 
 /// A file that was only found in a folder is passed over if it cannot be mutated, unless all are so.
 /// Its syntax may be newer than the parser, and a real mistake fails the tests.
-pub fn read_all(found: &[PathBuf], named: &[PathBuf], root: &Path) -> Result<Vec<SourceFile>> {
+pub fn read_all(
+    found: &[PathBuf],
+    named: &[PathBuf],
+    root: &Path,
+    progress: &dyn Progress,
+) -> Result<Vec<SourceFile>> {
     let (mut sources, mut objections) = (Vec::new(), Vec::new());
     for file in found {
         let source = read(file, root)?;
@@ -145,7 +151,7 @@ pub fn read_all(found: &[PathBuf], named: &[PathBuf], root: &Path) -> Result<Vec
     if sources.is_empty() {
         return Err(Error::Input(objections.swap_remove(0)));
     }
-    objections.iter().for_each(|why| terminal::warn(&format!("{why}, so the file is not mutated")));
+    objections.iter().for_each(|why| progress.warn(&format!("{why}, so the file is not mutated")));
     Ok(sources)
 }
 

@@ -3,35 +3,33 @@
 //! A shard never opens the store, and goes on from no result of its own: it knows only what
 //! `--merge` gives every shard of its round. So all see the same work, and deal it out alike.
 
-mod args;
 mod file;
 mod gather;
 mod inputs;
+mod options;
 mod survey;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use args::{Shard, ShardArgs};
 pub use file::Table;
 use file::{FORMAT, ResultFile, View};
 pub use gather::is_result_file;
 pub use inputs::Inputs;
-use serde_json::json;
-use sneakpath_engine::Cell;
+pub use options::{Shard, ShardOptions};
+use serde::Serialize;
+use sneakpath_engine::{Cell, Progress};
 use sneakpath_languages::Language;
-use sneakpath_model::counted;
 use sneakpath_mutate::MutantResult;
 pub use survey::Standing;
 use walkdir::WalkDir;
 
-use crate::error::{Error, Result, Status};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::files::output;
 use crate::files::output::Kind;
 use crate::project::config;
-use crate::terminal::{self, Out};
 
 const USUAL_FOLDER: &str = ".sneakpath/shards";
 
@@ -50,6 +48,18 @@ pub struct Shards {
     work: Mutex<Work>,
 }
 
+/// What a shard has written to its result file.
+#[derive(Serialize)]
+pub struct ShardSummary {
+    pub shard: usize,
+    pub of: usize,
+    pub round: usize,
+    /// Whether no later stage is left.
+    pub complete: bool,
+    pub rows: usize,
+    pub file: String,
+}
+
 #[derive(Default)]
 struct Work {
     inputs: Inputs,
@@ -59,7 +69,7 @@ struct Work {
     has_later_stage: bool,
 }
 
-impl ShardArgs {
+impl ShardOptions {
     pub fn is_used(&self) -> bool {
         self.shard.is_some() || !self.merge.is_empty()
     }
@@ -119,7 +129,7 @@ impl Shards {
     }
 
     /// Refuses the results of any other run. This comes before all use of them.
-    pub fn admit(&self, mut inputs: Inputs) -> Result<()> {
+    pub fn admit(&self, mut inputs: Inputs, progress: &dyn Progress) -> Result<()> {
         inputs.add("the version of Sneakpath", env!("CARGO_PKG_VERSION"));
         for (path, claimed) in &self.claims {
             if let Some(differences) = inputs.differences(claimed) {
@@ -133,9 +143,8 @@ impl Shards {
         let strays = Vec::from_iter(BTreeSet::from_iter(strays));
         if !strays.is_empty() {
             let strays = inputs::first_of(&strays);
-            terminal::warn(&format!(
-                "taken to be read by no test, as not every run had it: {strays}"
-            ));
+            progress
+                .warn(&format!("taken to be read by no test, as not every run had it: {strays}"));
         }
         self.work().inputs = inputs;
         Ok(())
@@ -178,7 +187,7 @@ impl Shards {
     }
 
     /// Writes the shard's result file.
-    pub fn finish(&self, json: bool, out: &mut Out) -> Result<Status> {
+    pub fn finish(&self) -> Result<ShardSummary> {
         let (shard, path) = self.own.as_ref().expect("only a shard has results");
         let Work { inputs, tables, has_later_stage, .. } = std::mem::take(&mut *self.work());
         let (round, complete) = (self.merged_rounds + 1, !has_later_stage);
@@ -186,22 +195,14 @@ impl Shards {
         let (Shard { number, of }, checksum) = (*shard, String::new());
         ResultFile { format: FORMAT, shard: number, of, round, complete, inputs, tables, checksum }
             .write(path)?;
-        let file = path.display().to_string();
-        if json {
-            out.json(&json!({
-                "shard": number, "of": of, "round": round, "complete": complete,
-                "rows": rows, "file": file,
-            }));
-        } else {
-            let left = if complete {
-                ""
-            } else {
-                "; a later stage is left for the merge, or another round"
-            };
-            let rows = counted(rows, "row");
-            out.line(format!("shard {shard}, round {round}: wrote {rows} to {file}{left}"));
-        }
-        Ok(Status::Fine)
+        Ok(ShardSummary {
+            shard: number,
+            of,
+            round,
+            complete,
+            rows,
+            file: path.display().to_string(),
+        })
     }
 
     fn work(&self) -> MutexGuard<'_, Work> {

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use sneakpath_engine::Progress;
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_model::{counted, grouped};
 
 use crate::error::{Error, Result};
 use crate::runs::record::{Change, Mutant, Record, Status, Suite, Test, Text};
-use crate::terminal::warn;
 
 /// A report without coverage is small, and its matrix is not.
 const MAX_CELLS: usize = 50_000_000;
@@ -50,7 +50,7 @@ impl Report {
         known.unwrap_or_else(|| self.tests.insert_full(id.to_owned(), id.to_owned()).0)
     }
 
-    pub fn into_record(self, name: &str) -> Result<Record> {
+    pub fn into_record(self, name: &str, progress: &dyn Progress) -> Result<Record> {
         if self.mutants.iter().all(|mutant| matches!(mutant.verdict, Verdict::NotViable(_))) {
             return Err(Error::Input(format!("{name} holds no mutant that was tested")));
         }
@@ -61,7 +61,8 @@ impl Report {
             return Err(Error::Input(format!("{name} makes {cells} cells; the limit is {limit}")));
         }
         if self.skipped > 0 {
-            warn(&format!("left out {} that {name} ignores", counted(self.skipped, "mutant")));
+            progress
+                .warn(&format!("left out {} that {name} ignores", counted(self.skipped, "mutant")));
         }
         let code_mutants: Vec<_> =
             self.mutants.into_iter().map(|mutant| mutant.into_mutant(named)).collect();

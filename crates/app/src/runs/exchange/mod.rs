@@ -7,6 +7,7 @@ mod tidy;
 
 use std::path::{Path, PathBuf};
 
+use sneakpath_engine::Progress;
 pub use tidy::CSV_HEADER;
 
 use super::record::Record;
@@ -56,7 +57,7 @@ impl MatrixFile {
 }
 
 /// Reads a report of Stryker's schema or of PIT's, as one suite with the file's name.
-pub fn import(path: &Path) -> Result<Record> {
+pub fn import(path: &Path, progress: &dyn Progress) -> Result<Record> {
     let source = files::read(path)?;
     let report = match source.text().trim_start().chars().next() {
         Some('{') => elements::read(&source)?,
@@ -68,5 +69,5 @@ pub fn import(path: &Path) -> Result<Record> {
             )));
         }
     };
-    report.into_record(source.name())
+    report.into_record(source.name(), progress)
 }

@@ -17,7 +17,7 @@ pub use runs::{Kind, SavedRun};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 use crate::error::{Error, Result};
-use crate::terminal;
+use sneakpath_engine::Progress;
 
 const FILE: &str = ".sneakpath/runs.db";
 const FORMAT: i32 = 1;
@@ -79,13 +79,13 @@ impl Store {
     }
 
     /// As [`Self::open`], for a command that can do without. It warns if it cannot write there.
-    pub fn if_writable(folder: &Path) -> Result<Option<Self>> {
+    pub fn if_writable(folder: &Path, progress: &dyn Progress) -> Result<Option<Self>> {
         let home = folder.join(".sneakpath");
         match std::fs::create_dir_all(&home).and_then(|()| tempfile::tempfile_in(&home)) {
             Ok(_) => Self::open(folder).map(Some),
             Err(error) => {
                 let home = home.display();
-                terminal::warn(&format!("the run is not saved: cannot write in {home}: {error}"));
+                progress.warn(&format!("the run is not saved: cannot write in {home}: {error}"));
                 Ok(None)
             }
         }

@@ -59,7 +59,7 @@ impl<'a> Candidates<'a> {
                 let (files, criteria) = project.config.usual_tests();
                 let mut found = each(&files)?;
                 if !criteria.is_empty() {
-                    let space = project.explore(&criteria, progress)?;
+                    let space = project.explore(&criteria)?;
                     let tests = generate(&space, &criteria, settings, &[], progress)?.tests;
                     let targets = Criterion::targets(&criteria, &settings.operators);
                     found.push(Found::Tests { name: listed(&criteria), tests, targets });

@@ -25,7 +25,7 @@ pub fn score_now(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Record> {
-    let space = project.explore(&[], progress)?;
+    let space = project.explore(&[])?;
     let entries = [Entry { tests: tests.to_vec(), ..Entry::default() }];
     let mut record = Record { suites: vec![entries[0].as_suite()], ..Record::default() };
     score_model(Scoring::new, [&space; 2], &entries, &[], settings, &mut record, progress)?;

@@ -6,20 +6,21 @@ mod pick;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::flags::{Listing, ModelArgs};
+use crate::terminal::PROGRESS;
+use crate::terminal::{HEADING, Out};
 use pick::Strategy;
 use serde_json::{Value, json};
+use sneakpath_app::commands::Context;
 use sneakpath_app::error::{Error, Result, Status};
 use sneakpath_app::files::output;
-use sneakpath_app::messages::{Listing, listed};
-use sneakpath_app::progress::Bar;
+use sneakpath_app::messages::listed;
 use sneakpath_app::project::config::Config;
-use sneakpath_app::project::options::ModelArgs;
 use sneakpath_app::project::suite_file::Recipe;
 use sneakpath_app::project::{Project, config, flag_values, options, suite_file};
 use sneakpath_app::runs::record::Record;
 use sneakpath_app::study::selection;
 use sneakpath_app::study::selection::{Candidates, History, Kind};
-use sneakpath_app::terminal::{HEADING, Out};
 use sneakpath_app::{files, project};
 use sneakpath_engine::{Settings, Test};
 use sneakpath_model::counted;
@@ -77,7 +78,7 @@ struct Inputs<'a> {
     candidates: Candidates<'a>,
     costs: Vec<u64>,
     settings: Settings,
-    bar: Bar,
+    bar: &'static dyn sneakpath_engine::Progress,
 }
 
 /// What a job chose.
@@ -93,17 +94,18 @@ struct Chosen {
 }
 
 impl Select {
-    pub fn run(self, json: bool, out: &mut Out) -> Result<Status> {
+    pub fn run(self, _: Context, out: &mut Out) -> Result<Status> {
+        let json = out.is_json();
         let (project, alone) = self.open()?;
         let project = project.as_ref();
         let config = project.map_or(&alone, |it| &it.config);
         let guard = |path| output::guard_suite(path, &self.suites, self.prioritise);
         let kind = self.output.as_deref().map(guard).transpose()?;
         let history = &History::open(project.map(|it| &it.model), config)?;
-        let usual = options::MutationArgs::default().settings(config);
+        let usual = options::MutationOptions::default().settings(config);
         let (settings, bar) =
-            (Settings { seed: self.seed.unwrap_or(usual.seed), ..usual }, Bar::new());
-        let candidates = Candidates::find(&self.suites, project, history, &settings, &bar)?;
+            (Settings { seed: self.seed.unwrap_or(usual.seed), ..usual }, PROGRESS);
+        let candidates = Candidates::find(&self.suites, project, history, &settings, bar)?;
         let inputs =
             Inputs { project, history, costs: candidates.costs(), candidates, settings, bar };
         let target = self.output.as_deref().zip(kind).map(|it| inputs.target().map(|of| (of, it)));
@@ -126,26 +128,36 @@ impl Select {
             let recipe = Recipe::selected(&inputs.candidates.targets).of_kind(kind);
             suite_file::write(path, &project.model, &recipe, &tests)?;
         }
-        let Inputs { candidates, costs, bar, .. } = inputs;
-        drop(bar);
+        let Inputs { candidates, costs, .. } = inputs;
         self.show(&candidates, &costs, chosen, json, out);
         Ok(Status::Fine)
     }
 
     /// The user's own tests need no model.
     fn open(&self) -> Result<(Option<Project>, Config)> {
-        let folder = self.model.model.as_deref().unwrap_or(Path::new(""));
-        let lacks_model = match &self.model.model {
-            None => !project::is_here(),
-            Some(_) if folder.join(config::FILE_NAME).is_file() => {
-                Config::of_folder(folder)?.model.is_none() && self.model.open().is_err()
-            }
-            Some(_) => false,
-        };
+        let place = options::ModelOptions::from(self.model.clone()).place;
+        let folder = place.as_deref().unwrap_or(Path::new(""));
+        let lacks_model =
+            match &sneakpath_app::project::options::ModelOptions::from(self.model.clone()).place {
+                None => !project::is_here(),
+                Some(_) if folder.join(config::FILE_NAME).is_file() => {
+                    Config::of_folder(folder)?.model.is_none()
+                        && sneakpath_app::project::options::ModelOptions::from(self.model.clone())
+                            .open(PROGRESS)
+                            .is_err()
+                }
+                Some(_) => false,
+            };
         if lacks_model {
             return Ok((None, Config::of_folder(folder)?));
         }
-        Ok((Some(self.model.open()?), Config::default()))
+        Ok((
+            Some(
+                sneakpath_app::project::options::ModelOptions::from(self.model.clone())
+                    .open(PROGRESS)?,
+            ),
+            Config::default(),
+        ))
     }
 
     fn show(
@@ -221,6 +233,6 @@ impl Inputs<'_> {
 
     fn score_now(&self) -> Result<Record> {
         let (project, tests) = self.of_model().expect("own tests come from a stored run");
-        selection::score_now(project, tests, &self.settings, &self.bar)
+        selection::score_now(project, tests, &self.settings, self.bar)
     }
 }

@@ -1,0 +1,20 @@
+//! One module for each command, with a `Request` of plain options and a `run` that gives a typed
+//! result.
+//!
+//! A result, serialised, is the command's JSON. Its fields with `#[serde(skip)]` hold what only the
+//! text shows.
+
+pub mod check;
+pub mod convert;
+pub mod draw;
+pub mod generate;
+pub mod goals;
+pub mod harden;
+pub mod rip;
+pub mod score;
+pub mod simulate;
+pub mod test;
+
+mod parts;
+
+pub use parts::{CommandResult, Context, Listed, Place};

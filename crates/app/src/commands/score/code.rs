@@ -1,0 +1,230 @@
+//! The scores on the mutants of the code. All of them come from the record.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use sneakpath_engine::{Cell, Scores, Share};
+
+pub use super::diff::Diff;
+use crate::commands::parts::{Listed, Place, as_percent};
+use crate::files;
+use crate::runs::overlap::{self, Pair};
+use crate::runs::record::{Change, Family, Mutant, Record, Status};
+use crate::runs::scores::Reason;
+
+#[derive(Serialize)]
+pub struct CodeMutants {
+    /// The viable ones.
+    pub total: usize,
+    /// Proved so, or marked by the user.
+    pub equivalent: usize,
+    pub marked: usize,
+    pub not_viable: usize,
+    /// Mutants with a test that failed also without them.
+    pub harness_errors: usize,
+    /// Pairs of a test and a mutant whose verdict an imported report does not give.
+    pub unknown_cells: usize,
+    uncounted: Vec<CodeMutant>,
+    #[serde(skip)]
+    pub scored: usize,
+    #[serde(skip)]
+    pub by_operator: Vec<OfOperator>,
+}
+
+pub struct OfOperator {
+    pub operator: String,
+    pub total: usize,
+    pub equivalent: usize,
+    pub not_viable: usize,
+}
+
+/// How one suite fares.
+#[derive(Serialize)]
+pub struct OnCode {
+    #[serde(rename = "code_ms", serialize_with = "as_percent")]
+    pub score: Share,
+    #[serde(rename = "code_ms_star", serialize_with = "as_percent")]
+    pub subsuming_score: Share,
+    pub statements: Covered,
+    pub branches: Covered,
+    #[serde(rename = "code_operators", skip_serializing_if = "BTreeMap::is_empty")]
+    pub by_operator: BTreeMap<String, Kills>,
+    #[serde(rename = "code_survivors_by_reason")]
+    pub by_reason: IndexMap<Reason, usize>,
+    #[serde(rename = "code_survivors")]
+    pub survivors: Listed<Survivor>,
+    /// Whether these are the user's own tests, whose cost is in calls.
+    #[serde(skip)]
+    pub is_own: bool,
+}
+
+#[derive(Serialize)]
+pub struct Covered {
+    pub covered: usize,
+    pub total: usize,
+    percent: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Kills {
+    pub killed: usize,
+    pub of: usize,
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Survivor {
+    pub mutant: CodeMutant,
+    #[serde(skip)]
+    pub reason: Reason,
+}
+
+#[derive(Serialize)]
+pub struct CodeMutant {
+    #[serde(flatten)]
+    pub first: Option<Edit>,
+    pub id: String,
+    /// Why it survives, or is not counted.
+    reason: Option<String>,
+    /// Of a second-order mutant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub second: Option<Edit>,
+    /// Of one that is not counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+}
+
+/// A change that a mutant makes.
+#[derive(Serialize)]
+pub struct Edit {
+    pub operator: String,
+    #[serde(flatten)]
+    pub place: Place,
+    function: String,
+    old: String,
+    pub new: String,
+    /// None where an imported report only describes the change, in `new`.
+    #[serde(skip)]
+    pub diff: Option<Diff>,
+}
+
+pub(super) struct CodeScores {
+    pub mutants: CodeMutants,
+    pub suites: Vec<OnCode>,
+    pub pairs: Vec<Pair>,
+    pub reused_cells: usize,
+}
+
+/// `root` is where the record's paths start, unless it was imported.
+pub(super) fn measure(
+    record: &Record,
+    root: Option<&Path>,
+    reused_cells: usize,
+    limit: usize,
+) -> CodeScores {
+    let (scores, operators) =
+        (record.scores(&record.code_mutants), record.by_operator(Family::Code));
+    let pairs = overlap::pairs_in(&record.suites, &scores, &operators);
+    let reader = RecordReader { record, scores, operators, root, limit };
+    let mutants = reader.mutants();
+    // Which mutants subsume which is not known while any cell is not.
+    let is_full = mutants.unknown_cells == 0;
+    let suites = (0..record.suites.len()).map(|suite| reader.suite(suite, is_full)).collect();
+    CodeScores { mutants, suites, pairs, reused_cells }
+}
+
+struct RecordReader<'a> {
+    record: &'a Record,
+    scores: Scores,
+    operators: BTreeMap<&'a str, Vec<bool>>,
+    root: Option<&'a Path>,
+    limit: usize,
+}
+
+const EQUIVALENT: &[Status] = &[Status::Equivalent, Status::Marked];
+
+fn count<'m>(mutants: impl IntoIterator<Item = &'m Mutant>, statuses: &[Status]) -> usize {
+    mutants.into_iter().filter(|mutant| statuses.contains(&mutant.status)).count()
+}
+
+impl RecordReader<'_> {
+    fn mutants(&self) -> CodeMutants {
+        let all = &self.record.code_mutants;
+        let cells = |mutant: &Mutant, kind| mutant.cells.iter().filter(|it| it.1 == kind).count();
+        let uncounted =
+            all.iter().filter(|mutant| mutant.status != Status::Viable).take(self.limit);
+        let uncounted = uncounted.map(|mutant| CodeMutant {
+            status: Some(mutant.status),
+            ..self.mutant(mutant, mutant.reason.as_deref())
+        });
+        let by_operator = self.operators.iter().map(|(&operator, members)| {
+            let own = all.iter().zip(members).filter(|(_, is_own)| **is_own).map(|it| it.0);
+            OfOperator {
+                operator: operator.to_owned(),
+                total: own.clone().count(),
+                equivalent: count(own.clone(), EQUIVALENT),
+                not_viable: count(own, &[Status::NotViable]),
+            }
+        });
+        let not_viable = count(all, &[Status::NotViable]);
+        CodeMutants {
+            total: all.len() - not_viable,
+            equivalent: count(all, EQUIVALENT),
+            marked: count(all, &[Status::Marked]),
+            not_viable,
+            harness_errors: all.iter().filter(|it| cells(it, Cell::HarnessError) > 0).count(),
+            unknown_cells: all.iter().map(|it| cells(it, Cell::NotRun)).sum(),
+            uncounted: uncounted.collect(),
+            scored: count(all, &[Status::Viable]),
+            by_operator: by_operator.collect(),
+        }
+    }
+
+    fn suite(&self, suite: usize, is_full: bool) -> OnCode {
+        let Self { record, scores, .. } = self;
+        let [statements, branches] = record.code_coverage(suite).map(|share| Covered {
+            covered: share.killed,
+            total: share.of,
+            percent: share.percent(),
+        });
+        let by_operator = self.operators.iter().map(|(&operator, members)| {
+            let Share { killed, of } = scores.score_where(suite, |mutant| members[mutant]);
+            (operator.to_owned(), Kills { killed, of })
+        });
+        let survivors = record.survivors(scores, suite);
+        let with = |reason| (reason, survivors.iter().filter(|it| it.1 == reason).count());
+        OnCode {
+            score: scores.score_where(suite, |_| true),
+            subsuming_score: match is_full {
+                true => scores.subsuming_score(suite),
+                false => Share { killed: 0, of: 0 },
+            },
+            statements,
+            branches,
+            by_operator: by_operator.collect(),
+            by_reason: Reason::ALL.map(with).into(),
+            survivors: Listed::of(&survivors, self.limit, |&(mutant, reason)| Survivor {
+                mutant: self.mutant(&record.code_mutants[mutant], Some(reason.name())),
+                reason,
+            }),
+            is_own: record.suites[suite].is_own,
+        }
+    }
+
+    fn mutant(&self, mutant: &Mutant, reason: Option<&str>) -> CodeMutant {
+        let [first, second] = [0, 1].map(|at| mutant.changes.get(at).map(|it| self.edit(it)));
+        let (id, reason) = (mutant.id.clone(), reason.map(str::to_owned));
+        CodeMutant { first, id, reason, second, status: None }
+    }
+
+    fn edit(&self, change: &Change) -> Edit {
+        let Change { operator, place, function, old, new, .. } = change.clone();
+        let from_here = |root: &Path| files::way(Path::new(""), &root.join(&place.file));
+        let file = self.root.map_or_else(|| (&place.file).into(), from_here).display().to_string();
+        let is_described = self.record.is_imported && place.range.is_empty();
+        let diff = (!is_described).then(|| Diff::of(self.record, change));
+        Edit { operator, place: Place { file, line: place.line }, function, old, new, diff }
+    }
+}

@@ -1,0 +1,124 @@
+//! The scores on the model and on the code, side by side.
+
+use serde::{Serialize, Serializer};
+use sneakpath_engine::Share;
+
+use super::code::{CodeMutants, CodeScores, OnCode};
+use super::keeping::Keeping;
+use super::model::{ModelMutants, ModelScores, OnModel};
+use crate::commands::parts::CommandResult;
+use crate::error::{Result, Status};
+use crate::messages::share;
+use crate::runs::overlap::Pair;
+
+#[derive(Serialize)]
+pub struct ScoreSheet {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_mutants: Option<ModelMutants>,
+    #[serde(serialize_with = "or_zeros")]
+    pub code_mutants: Option<CodeMutants>,
+    pub suites: Vec<SuiteScores>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_complementarity: Option<Vec<Pair>>,
+    /// Verdicts of a test on a mutant that earlier runs gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reused_cells: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code_complementarity: Option<Vec<Pair>>,
+    #[serde(skip)]
+    keeping: Keeping,
+}
+
+#[derive(Serialize)]
+pub struct SuiteScores {
+    pub name: String,
+    pub tests: usize,
+    /// Of the user's own tests, their calls. An imported report has none.
+    pub steps: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model_killed: Option<usize>,
+    code_killed: usize,
+    #[serde(flatten)]
+    pub on_model: Option<OnModel>,
+    #[serde(flatten)]
+    pub on_code: Option<OnCode>,
+}
+
+impl ScoreSheet {
+    pub(super) fn new(
+        model: Option<ModelScores>,
+        code: Option<CodeScores>,
+        keeping: Keeping,
+    ) -> Self {
+        let record = &keeping.record;
+        let suites = record.suites.iter().enumerate().map(|(index, suite)| SuiteScores {
+            name: suite.name.clone(),
+            tests: record.test_count(index),
+            steps: (!record.is_imported).then(|| record.cost(index)),
+            model_killed: None,
+            code_killed: 0,
+            on_model: None,
+            on_code: None,
+        });
+        let mut sheet = Self {
+            model_mutants: None,
+            code_mutants: None,
+            suites: suites.collect(),
+            model_complementarity: None,
+            reused_cells: None,
+            code_complementarity: None,
+            keeping,
+        };
+        if let Some(ModelScores { mutants, suites, pairs }) = model {
+            (sheet.model_mutants, sheet.model_complementarity) = (Some(mutants), Some(pairs));
+            for (suite, scores) in sheet.suites.iter_mut().zip(suites) {
+                (suite.model_killed, suite.on_model) = (Some(scores.score.killed), Some(scores));
+            }
+        }
+        if let Some(CodeScores { mutants, suites, pairs, reused_cells }) = code {
+            (sheet.code_mutants, sheet.code_complementarity) = (Some(mutants), Some(pairs));
+            sheet.reused_cells = Some(reused_cells);
+            for (suite, scores) in sheet.suites.iter_mut().zip(suites) {
+                (suite.code_killed, suite.on_code) = (scores.score.killed, Some(scores));
+            }
+        }
+        sheet
+    }
+}
+
+impl SuiteScores {
+    /// The one that `--min-score` judges: on the code, if that was mutated.
+    fn score(&self) -> Option<Share> {
+        let on_model = self.on_model.as_ref().map(|it| it.score);
+        self.on_code.as_ref().map(|it| it.score).or(on_model)
+    }
+}
+
+impl CommandResult for ScoreSheet {
+    fn conclude(self) -> Result<Status> {
+        let (least, progress) = (self.keeping.delivery.min_score, self.keeping.progress);
+        self.keeping.keep()?;
+        let mut status = Status::Fine;
+        for suite in &self.suites {
+            if let Some((least, score)) = least.zip(suite.score())
+                && score.percent().is_some_and(|percent| percent < least)
+            {
+                let (name, score) = (&suite.name, share(score));
+                progress.warn(&format!("{name} scores {score}, under --min-score {least}"));
+                status = Status::Finding;
+            }
+        }
+        Ok(status)
+    }
+}
+
+/// Scripts may read these two counts of any run.
+fn or_zeros<S: Serializer>(
+    mutants: &Option<CodeMutants>,
+    to: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    match mutants {
+        Some(mutants) => mutants.serialize(to),
+        None => to.collect_map([("total", 0), ("equivalent", 0)]),
+    }
+}

@@ -1,0 +1,13 @@
+//! Flags that several commands share. Each group turns into the options that `app` takes.
+
+mod code;
+mod division;
+mod implementation;
+mod listing;
+mod model;
+
+pub use code::CodeArgs;
+pub use division::{ClusterArgs, ShardArgs};
+pub use implementation::{DeadlineArgs, ImplementationArgs};
+pub use listing::Listing;
+pub use model::{CriteriaArgs, ModelArgs, MutationArgs};
