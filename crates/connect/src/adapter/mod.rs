@@ -223,7 +223,7 @@ impl Adapter {
 
     fn cpu_time(&self) -> Option<Duration> {
         let present = self.channel.as_ref().map(Channel::cpu_time).unwrap_or_default();
-        cfg!(target_os = "linux").then(|| self.cpu_of_earlier_children + present)
+        sneakpath_process::os::TELLS_CPU_TIME.then(|| self.cpu_of_earlier_children + present)
     }
 
     /// A reset that follows a test. An adapter that cannot go back to its start may ask for a new

@@ -16,7 +16,7 @@ pub use self::files::{
     FileId, duplicate, file_id, is_executable, make_executable, new_file_permissions, read_at,
     symlink, write_at,
 };
-pub use self::system::fix_addresses;
+pub use self::system::{TELLS_CPU_TIME, fix_addresses};
 pub(crate) use self::system::{cpu_time_of_tree, group_listens, ignores_signal};
 
 /// Whether this process has the rights of root.

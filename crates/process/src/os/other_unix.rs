@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+/// Whether [`crate::Channel::cpu_time`] means anything on this system.
+pub const TELLS_CPU_TIME: bool = false;
+
 /// Does nothing: only Linux can have children load at the same addresses each time.
 pub fn fix_addresses() {}
 

@@ -8,6 +8,9 @@ use nix::sys::personality::{self, Persona};
 pub(crate) use self::cpu::cpu_time_of_tree;
 pub(crate) use self::sockets::group_listens;
 
+/// Whether [`crate::Channel::cpu_time`] means anything on this system.
+pub const TELLS_CPU_TIME: bool = true;
+
 /// Has this thread's children load at the same addresses each time, unless a container forbids it.
 pub fn fix_addresses() {
     let _ = personality::get().and_then(|it| personality::set(it | Persona::ADDR_NO_RANDOMIZE));

@@ -1,5 +1,8 @@
 //! What `--verbose` tells of each child. The values of environment variables are never told.
 
+#[cfg(test)]
+mod tests;
+
 use std::borrow::Cow;
 use std::fs::File;
 use std::process::{Command, ExitStatus};
