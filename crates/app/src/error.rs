@@ -65,10 +65,8 @@ impl From<RunError> for Error {
 
 impl From<LabError> for Error {
     fn from(error: LabError) -> Self {
-        match error {
-            LabError::Baseline { .. } | LabError::Discovery(_) => Self::Finding(error.to_string()),
-            LabError::Harness(why) => Self::Harness(why),
-        }
+        let why = error.to_string();
+        if error.is_finding() { Self::Finding(why) } else { Self::Harness(why) }
     }
 }
 

@@ -63,6 +63,7 @@ pub enum Level {
     Class,
 }
 
+/// Other text for a range of a file.
 #[derive(Clone, Debug)]
 pub struct Change {
     pub operator: CodeOperator,
@@ -84,10 +85,12 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether they share any text.
     pub fn overlaps(&self, other: &Self) -> bool {
         self.file == other.file && overlap(&self.range, &other.range)
     }
 
+    /// Whether `node` holds all of its range.
     pub fn is_in(&self, node: Node<'_>) -> bool {
         covers(&node.range(), &self.range)
     }
@@ -104,6 +107,7 @@ pub(crate) fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
     one.start < other.end && other.start < one.end
 }
 
+/// Whether `inner` is `outer`, or a part of it.
 pub fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }

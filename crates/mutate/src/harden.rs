@@ -25,9 +25,10 @@ const SHRINKING_PASSES: usize = 2;
 /// For each mutant, a cell for each test that it was given.
 type Rows = BTreeMap<usize, Vec<(usize, Cell)>>;
 
+/// A search for tests that kill the mutants which a suite left alive.
 pub struct Hardening<'a> {
     pub lab: &'a Lab<'a, ModelTests<'a>>,
-    pub prospector: CandidateTests<'a>,
+    pub candidates: CandidateTests<'a>,
     /// The steps that mutants may run in the search, all together.
     pub budget: usize,
     pub progress: &'a dyn Progress,
@@ -72,11 +73,11 @@ impl Hardening<'_> {
         while !alive.is_empty() && left > 0 && fruitless < FRUITLESS_ROUNDS {
             // The unmutated code runs each candidate too, twice.
             let steps = size.min(left / (alive.len() + 2)).max(FIRST_ROUND_STEPS / 4);
-            let mut tests = self.prospector.sweep(steps / 2);
+            let mut tests = self.candidates.sweep(steps / 2);
             let (is_swept, before) = (tests.is_empty(), alive.len());
-            tests.extend(self.prospector.variations(&leads, steps / 4));
+            tests.extend(self.candidates.variations(&leads, steps / 4));
             let spent: usize = tests.iter().map(Test::cost).sum();
-            tests.extend(self.prospector.walks(steps.saturating_sub(spent)));
+            tests.extend(self.candidates.walks(steps.saturating_sub(spent)));
             let cost = steps * (alive.len() + 2);
             self.progress.advance(cost.min(left) as u64);
             (left, size) = (left.saturating_sub(cost), (GROWTH * size).min(LONGEST_ROUND_STEPS));
@@ -95,7 +96,7 @@ impl Hardening<'_> {
         alive.retain(|&mutant| {
             self.lab.mutants.changes_of(mutant).any(|change| change.level == Level::Class)
         });
-        let tests = self.prospector.pairs(PAIRED_STEPS);
+        let tests = self.candidates.pairs(PAIRED_STEPS);
         // A program that is meant to exist only once fails these unmutated, which is no fault.
         for (mutant, row) in self.rows(&tests, &all_against(&alive, &tests)).unwrap_or_default() {
             killers.extend(shortest_killer(&row, &tests).map(|test| (mutant, test)));
@@ -110,7 +111,7 @@ impl Hardening<'_> {
             let (mut tests, mut wanted) = (Vec::new(), Vec::new());
             for (mutant, test) in chosen.iter().filter(|(mutant, _)| moving.contains(mutant)) {
                 let first = tests.len();
-                tests.extend(self.prospector.shrinks(test));
+                tests.extend(self.candidates.shrinks(test));
                 wanted.push((*mutant, Vec::from_iter(first..tests.len())));
             }
             let rows = self.rows(&tests, &wanted)?;
@@ -131,7 +132,7 @@ impl Hardening<'_> {
         if !tests.is_empty() && !wanted.is_empty() {
             let tests = Vec::from_iter(tests);
             let baseline = self.lab.baseline(&tests).map_err(|error| match error {
-                LabError::Baseline { place, .. } => {
+                LabError::FailingTest { place, .. } | LabError::FlakyTest { place, .. } => {
                     LabError::Discovery(tests[place].clone().into())
                 }
                 other => other,
@@ -141,7 +142,6 @@ impl Hardening<'_> {
                     let row = places.iter().copied().zip(cells).collect();
                     rows.lock().unwrap_or_else(PoisonError::into_inner).insert(mutant, row);
                 }
-                Ok(())
             })?;
         }
         Ok(rows.into_inner().unwrap_or_else(PoisonError::into_inner))
@@ -179,7 +179,8 @@ fn leads_in(row: &[(usize, Cell)]) -> impl Iterator<Item = usize> {
 }
 
 /// Takes the test with most new kills for each step, until all are made, and then drops those that
-/// later ones made needless.
+/// later ones made needless. Unlike `Choice::least_cover`, it cuts each test after its last own kill,
+/// and gives the most useful first.
 fn cover(pool: &[Test], kills: BTreeMap<usize, Vec<(usize, usize)>>) -> Vec<(Test, Vec<usize>)> {
     let mut victims = vec![BTreeMap::new(); pool.len()];
     for (&mutant, tests) in &kills {

@@ -23,7 +23,7 @@ pub use change::{Change, CodeOperator, Level, covers};
 pub use copy::{Fingerprint, Foreign, ForeignFolders, ProjectCopy};
 pub use dialect::Dialect;
 pub use harden::Hardening;
-pub use harness::{Harness, Host, Verdict};
+pub use harness::{CommandError, Harness, HarnessError, Host, ReportError, Verdict};
 pub use lab::{Baseline, Lab, LabError, MutantResult, Plan, TestTrace};
 pub use model_tests::ModelTests;
 pub use mutants::{CodeMutant, Mutants};

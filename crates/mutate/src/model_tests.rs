@@ -4,13 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use sneakpath_connect::{Code, Interface, Program, Settings, Target, mutant_switch};
-use sneakpath_engine::{Implementation, Miss, Oracle, Test, VerdictRunner};
+use sneakpath_engine::{Implementation, ImplementationError, Miss, Oracle, Test, VerdictRunner};
 use sneakpath_model::Machine;
 use sneakpath_process::Words;
 
 use crate::copy::ProjectCopy;
-use crate::harness::{Harness, Host, Verdict};
+use crate::harness::{Harness, HarnessError, Host, Verdict};
 
+/// The [`Harness`] for tests whose oracle is a model.
 pub struct ModelTests<'a> {
     pub machine: &'a Machine<'a>,
     pub oracle: Option<Oracle>,
@@ -23,7 +24,7 @@ impl Harness for ModelTests<'_> {
     type Test = Test;
     type Built = Program;
 
-    fn build(&self, copy: &ProjectCopy) -> Result<Program, String> {
+    fn build(&self, copy: &ProjectCopy) -> Result<Program, HarnessError> {
         let in_copy = |path: &Path| {
             let real = self.settings.folder.join(path).canonicalize();
             real.map_or_else(|_| path.into(), |real| copy.path_of(&real))
@@ -40,10 +41,7 @@ impl Harness for ModelTests<'_> {
             Target::Page(file) => Target::Page(in_copy(file)),
             Target::Command(words) => Target::Command(words.iter().map(word_in_copy).collect()),
             Target::Server(address) if self.settings.server.start.is_none() => {
-                return Err(format!(
-                    "the server at {address} runs already, and so has no mutants in it: \
-                     give its command as `start` in [server]"
-                ));
+                return Err(HarnessError::ServerRunsAlready { address: address.to_string() });
             }
             server => server.clone(),
         };
@@ -54,18 +52,19 @@ impl Harness for ModelTests<'_> {
         }
         settings.web.root = settings.web.root.as_deref().map(in_copy);
         let interface = Interface::for_oracle(self.machine.model(), self.oracle);
-        Ok(Program::build_verbosely(&target, &settings, &interface)?.inheriting(copy.environment()))
+        let program = Program::build_verbosely(&target, &settings, &interface)
+            .map_err(|why| ImplementationError::Harness(why.to_string()))?;
+        Ok(program.inheriting(copy.environment()))
     }
 
     fn start<'a>(
         &'a self,
         program: &'a Program,
         control: &Path,
-    ) -> Result<Box<dyn Host<Test> + 'a>, String> {
-        let verdict_runner =
-            VerdictRunner::new(self.machine, self.oracle).map_err(|error| error.to_string())?;
+    ) -> Result<Box<dyn Host<Test> + 'a>, HarnessError> {
+        let verdict_runner = VerdictRunner::new(self.machine, self.oracle)?;
         let environment = vec![(mutant_switch::VARIABLE, control.into())];
-        let implementation = program.start_with(environment).map_err(|error| error.to_string())?;
+        let implementation = program.start_with(environment)?;
         let is_page = self.settings.is_page(&self.target);
         Ok(Box::new(Running { verdict_runner, implementation, is_page }))
     }

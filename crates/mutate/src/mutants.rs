@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use sneakpath_process::BuildError;
+
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -12,6 +14,7 @@ use crate::copy::{Fingerprint, ForeignFolders};
 use crate::operators;
 use crate::placer::{SourceError, SourceFile};
 
+/// A program that differs a little from the user's.
 #[derive(Clone, Debug)]
 pub struct CodeMutant {
     /// Twelve hex digits, which stay the same when lines move.
@@ -20,6 +23,7 @@ pub struct CodeMutant {
     pub changes: Vec<usize>,
 }
 
+/// The files to mutate, every change to them, and the mutants that are chosen.
 #[derive(Clone, Debug)]
 pub struct Mutants {
     /// The folder that is copied. It holds the files, and whatever builds and tests them.
@@ -82,12 +86,16 @@ impl Mutants {
         self.list.sort_by_key(|mutant| mutant.changes[0]);
     }
 
+    /// Those of the mutant at this place in `list`.
     pub fn changes_of(&self, mutant: usize) -> impl Iterator<Item = &Change> + Clone {
         self.list[mutant].changes.iter().map(|&change| &self.changes[change])
     }
 
     /// Of all that a copy of the project would hold. `is_left_out` gets absolute paths.
-    pub fn fingerprint(&self, is_left_out: &dyn Fn(&Path) -> bool) -> Result<Fingerprint, String> {
+    pub fn fingerprint(
+        &self,
+        is_left_out: &dyn Fn(&Path) -> bool,
+    ) -> Result<Fingerprint, BuildError> {
         Fingerprint::of(&self.root, &self.foreign, is_left_out)
     }
 

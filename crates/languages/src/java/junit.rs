@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sneakpath_mutate::Framework;
 use sneakpath_mutate::own_tests::{Job, Runner, Suite};
+use sneakpath_process::BuildError;
 
 use super::JAVA;
 use super::driver::{DRIVER, Options, Sources, Tools, package_of, search_path};
@@ -25,19 +26,19 @@ impl Framework for Junit {
         JAVA.kind_of(sample).is_some()
     }
 
-    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, String> {
+    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, BuildError> {
         let options = &job.settings.languages.get::<Options>();
         let (mut files, mut classes, mut imports) =
             (java_files(tests), String::new(), String::new());
         files.retain(|file| {
             file.file_stem().is_some_and(|name| !name.as_encoded_bytes().contains(&b'-'))
         });
-        let first =
-            files.first().ok_or_else(|| format!("there is no Java file in {}", tests.display()))?;
+        let first = files.first().ok_or_else(|| {
+            BuildError::Settings(format!("there is no Java file in {}", tests.display()))
+        })?;
         let mut sources = Sources::around(first, &job.folder, options)?;
         for file in &files {
-            let text = fs::read(file)
-                .map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+            let text = fs::read(file).map_err(BuildError::file("read", file))?;
             let (package, name) =
                 (package_of(&text), file.file_stem().unwrap_or_default().display());
             classes += format!("{package}.{name}\n").trim_start_matches('.');
@@ -57,15 +58,15 @@ impl Framework for Junit {
         let runner = tools.compile_own("junit-runner", &texts, &jars)?;
         let compiled = tools.compile(&sources).map_err(|error| {
             let why = error.to_string();
-            let lacks_sources =
-                why.contains("cannot find symbol") || why.contains("does not exist");
-            let hint =
-                "\nUnder [java], `source_path` names further sources, and `class_path` libraries.";
-            why + if lacks_sources { hint } else { "" }
+            if !why.contains("cannot find symbol") && !why.contains("does not exist") {
+                return error;
+            }
+            let advice =
+                "Under [java], `source_path` names further sources, and `class_path` libraries.";
+            BuildError::Advised { error: error.into(), advice }
         })?;
         let list = job.builds.scratch().join("test-classes");
-        fs::write(&list, classes)
-            .map_err(|error| format!("cannot write {}: {error}", list.display()))?;
+        fs::write(&list, classes).map_err(BuildError::file("write", &list))?;
         // Resources may lie among the sources.
         let entries =
             [&compiled, &runner].into_iter().chain(&sources.class_path).chain(&sources.roots);
@@ -88,7 +89,7 @@ fn java_files(tests: &Path) -> Vec<PathBuf> {
 fn choose_runner(
     imports: &str,
     class_path: &[PathBuf],
-) -> Result<(&'static str, &'static str), String> {
+) -> Result<(&'static str, &'static str), BuildError> {
     // A jar's directory holds the names of its files as plain text.
     let jars: Vec<_> = class_path.iter().filter_map(|jar| fs::read(jar).ok()).collect();
     let holds = |class: &str| {
@@ -112,10 +113,10 @@ fn choose_runner(
     let has_platform = holds("platform/launcher/Launcher");
     if !missing.is_empty() || !has_platform && !holds("runner/JUnitCore") {
         let missing = if missing.is_empty() { "JUnit".to_owned() } else { missing.join(", ") };
-        return Err(format!(
+        return Err(BuildError::NoTool(format!(
             "the tests need {missing} on `class_path` under [java]; \
              the jar junit-platform-console-standalone holds all of JUnit"
-        ));
+        )));
     }
     Ok(if has_platform && (uses_5 || !uses_4) { PLATFORM } else { JUNIT_4 })
 }

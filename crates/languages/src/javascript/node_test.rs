@@ -4,6 +4,7 @@ use std::path::Path;
 
 use sneakpath_mutate::Framework;
 use sneakpath_mutate::own_tests::{Job, Runner, Suite};
+use sneakpath_process::BuildError;
 
 use super::driver::Options;
 use super::{JAVASCRIPT, driver};
@@ -16,7 +17,7 @@ impl Framework for NodeTest {
         JAVASCRIPT.kind_of(sample).is_some()
     }
 
-    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, String> {
+    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, BuildError> {
         let node = driver::script(
             "runner.mjs",
             &job.folder,

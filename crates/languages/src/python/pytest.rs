@@ -4,6 +4,7 @@ use std::path::Path;
 
 use sneakpath_mutate::Framework;
 use sneakpath_mutate::own_tests::{Job, Runner, Suite};
+use sneakpath_process::BuildError;
 
 use super::PYTHON;
 use super::driver::Options;
@@ -16,7 +17,7 @@ impl Framework for Pytest {
         PYTHON.kind_of(sample).is_some()
     }
 
-    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, String> {
+    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, BuildError> {
         let options = &job.settings.languages.get::<Options>();
         let invocation = options
             .invocation("pytest_runner", &job.folder, job.builds)?

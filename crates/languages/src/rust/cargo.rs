@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use sneakpath_connect::mutant_switch::{TRACE, cannot_talk};
+use sneakpath_connect::mutant_switch::TRACE;
 use sneakpath_engine::Cause;
 use sneakpath_mutate::own_tests::{Job, Suite, process};
-use sneakpath_mutate::{Framework, Host, Verdict};
-use sneakpath_process::{Ending, Invocation};
+use sneakpath_mutate::{Framework, HarnessError, Host, Verdict};
+use sneakpath_process::{BuildError, Ending, Invocation};
 
 use super::driver::woven::Turn;
 use super::driver::{Options, cargo_in};
@@ -35,7 +35,7 @@ impl Framework for CargoTest {
         true
     }
 
-    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, String> {
+    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, BuildError> {
         Ok(Box::new(Cargo::build(tests, job)?))
     }
 }
@@ -66,7 +66,7 @@ struct Profile {
 
 impl Cargo {
     /// `file` is a `Cargo.toml`, or a lone source file.
-    pub fn build(file: &Path, job: &Job<'_>) -> Result<Self, String> {
+    pub fn build(file: &Path, job: &Job<'_>) -> Result<Self, BuildError> {
         let is_lone = file.extension().is_some_and(|extension| extension == "rs");
         let mut programs = if is_lone { build_file(file, job) } else { build_crate(file, job) }?;
         programs.sort_by(|one, other| one.0.cmp(&other.0));
@@ -96,7 +96,7 @@ fn listed(
     program: &Invocation,
     filter: &[&str],
     job: &Job<'_>,
-) -> Result<Option<Vec<String>>, String> {
+) -> Result<Option<Vec<String>>, BuildError> {
     let list = program.clone().arg("--list").args(filter);
     let text = process::run(&list, None, job.settings.greeting_deadline)?.stdout;
     let names = text.lines().filter_map(|line| line.strip_suffix(": test"));
@@ -107,7 +107,7 @@ fn listed(
 /// Each program, with the file that it starts from.
 type Programs = Vec<(PathBuf, Invocation)>;
 
-fn build_file(file: &Path, job: &Job<'_>) -> Result<Programs, String> {
+fn build_file(file: &Path, job: &Job<'_>) -> Result<Programs, BuildError> {
     let program = job.builds.scratch().join("tests");
     let rustc = job
         .settings
@@ -119,7 +119,7 @@ fn build_file(file: &Path, job: &Job<'_>) -> Result<Programs, String> {
     Ok(vec![(file.into(), Invocation::new(&job.folder, program))])
 }
 
-fn build_crate(manifest: &Path, job: &Job<'_>) -> Result<Programs, String> {
+fn build_crate(manifest: &Path, job: &Job<'_>) -> Result<Programs, BuildError> {
     let (options, turn) =
         (&job.settings.languages.get::<Options>(), Turn::take(job.builds, job.root)?);
     let folder = manifest.parent().unwrap_or(job.root);
@@ -136,7 +136,10 @@ fn build_crate(manifest: &Path, job: &Job<'_>) -> Result<Programs, String> {
     let ending = process::run(&turn.prepare(cargo), None, job.settings.build_deadline)?;
     if !ending.status.is_some_and(|status| status.success()) {
         let ending = Ending { stdout: String::new(), ..ending };
-        return Err(format!("`cargo test` cannot build the tests: {}", ending.account()));
+        return Err(BuildError::TestsFailed {
+            tool: "cargo test".to_owned(),
+            account: ending.account(),
+        });
     }
     let artifacts = ending.stdout.lines().filter_map(|line| serde_json::from_str(line).ok());
     let program = |Artifact { executable, manifest_path, target, .. }| {
@@ -148,13 +151,13 @@ fn build_crate(manifest: &Path, job: &Job<'_>) -> Result<Programs, String> {
 }
 
 impl Suite for Cargo {
-    fn list(&self) -> Result<Vec<String>, String> {
+    fn list(&self) -> Result<Vec<String>, HarnessError> {
         Ok(self.tests.keys().cloned().collect())
     }
 
-    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, String> {
+    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, HarnessError> {
         let trace = OpenOptions::new().append(true).open(control.join(TRACE));
-        let trace = trace.map_err(cannot_talk)?;
+        let trace = trace.map_err(HarnessError::Control)?;
         Ok(Box::new(Running { suite: self, control: control.into(), trace }))
     }
 }
@@ -170,12 +173,13 @@ struct Running<'a> {
 impl Host<String> for Running<'_> {
     fn run(&mut self, tests: &[&String], patience: Duration) -> Vec<Verdict> {
         self.flush();
-        let test = self.suite.tests.get(tests[0]).ok_or("the test is gone".to_owned());
-        let ending = test.and_then(|test| process::run(test, Some(&self.control), patience));
-        vec![
-            ending
-                .map_or_else(|why| Verdict::failed(Cause::Crash, why), |it| process::verdict(&it)),
-        ]
+        let Some(test) = self.suite.tests.get(tests[0]) else {
+            return vec![Verdict::failed(Cause::Crash, "the test is gone")];
+        };
+        vec![match process::run(test, Some(&self.control), patience) {
+            Ok(ending) => process::verdict(&ending),
+            Err(why) => Verdict::failed(Cause::Crash, why.to_string()),
+        }]
     }
 
     fn flush(&mut self) {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
+use sneakpath_process::BuildError;
+
 use super::{ForeignFolders, ProjectCopy};
 
 /// The paths start at the project's root.
@@ -21,7 +23,7 @@ impl Fingerprint {
         root: &Path,
         foreign: &ForeignFolders,
         is_left_out: &dyn Fn(&Path) -> bool,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, BuildError> {
         let copy = ProjectCopy::of(root, foreign)?;
         let hash = || {
             let (mut found, mut paths) = (Self::default(), vec![copy.root().to_owned()]);
@@ -54,6 +56,6 @@ impl Fingerprint {
             }
             Ok::<_, io::Error>(found)
         };
-        hash().map_err(|error| format!("cannot read {}: {error}", root.display()))
+        hash().map_err(BuildError::file("read", root))
     }
 }

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
 
-use sneakpath_process::{Environment, os};
+use sneakpath_process::{BuildError, Environment, os};
 use tempfile::TempDir;
+use tracing::debug;
 
 pub use self::fingerprint::Fingerprint;
 pub use self::foreign::{Foreign, ForeignFolders};
@@ -17,6 +18,7 @@ pub use self::foreign::{Foreign, ForeignFolders};
 const MAX_FILES: usize = 100_000;
 const MAX_BYTES: u64 = 2 << 30;
 
+/// It is deleted when it is dropped.
 pub struct ProjectCopy {
     /// It holds the copy under the original's name, which some build tools go by.
     _outer: TempDir,
@@ -27,7 +29,7 @@ pub struct ProjectCopy {
 
 impl ProjectCopy {
     /// `original` is absolute, and has no links in it.
-    pub fn of(original: &Path, foreign: &ForeignFolders) -> Result<Self, String> {
+    pub(crate) fn of(original: &Path, foreign: &ForeignFolders) -> Result<Self, BuildError> {
         let copy = || {
             let outer = tempfile::Builder::new().prefix("sneakpath-").tempdir()?;
             let root =
@@ -46,7 +48,10 @@ impl ProjectCopy {
             };
             copy.fill(foreign).map(|()| copy)
         };
-        copy().map_err(|error| format!("cannot copy {} to mutate it: {error}", original.display()))
+        copy().map_err(|source| BuildError::System {
+            problem: format!("cannot copy {} to mutate it", original.display()),
+            source,
+        })
     }
 
     fn fill(&self, foreign: &ForeignFolders) -> io::Result<()> {
@@ -85,9 +90,15 @@ impl ProjectCopy {
                 }
             }
         }
+        debug!(
+            "copied {files} files ({bytes} bytes) of {} to {}",
+            self.original.display(),
+            self.root.display()
+        );
         Ok(())
     }
 
+    /// It has the original's name.
     pub fn root(&self) -> &Path {
         &self.root
     }
@@ -97,7 +108,7 @@ impl ProjectCopy {
         self.environment.lock().unwrap_or_else(PoisonError::into_inner).push((name, value));
     }
 
-    pub fn environment(&self) -> Environment {
+    pub(crate) fn environment(&self) -> Environment {
         self.environment.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
@@ -107,8 +118,13 @@ impl ProjectCopy {
             .map_or_else(|_| path.into(), |inner| self.root.join(inner))
     }
 
+    /// The present text of a file, by its path from the root.
+    pub fn read(&self, inner: &Path) -> Result<String, BuildError> {
+        fs::read_to_string(self.root.join(inner)).map_err(BuildError::file("mutate", inner))
+    }
+
     /// Replaces a file, and never writes through a link to one outside the copy.
-    pub fn write(&self, inner: &Path, text: &str) -> Result<(), String> {
+    pub fn write(&self, inner: &Path, text: &str) -> Result<(), BuildError> {
         let path = self.root.join(inner);
         let write = || {
             let folder = path.parent().unwrap_or(&self.root);
@@ -124,6 +140,6 @@ impl ProjectCopy {
             fs::write(&path, text)?;
             permissions.map_or(Ok(()), |permissions| fs::set_permissions(&path, permissions))
         };
-        write().map_err(|error| format!("cannot mutate {}: {error}", inner.display()))
+        write().map_err(BuildError::file("mutate", inner))
     }
 }

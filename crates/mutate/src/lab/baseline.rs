@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use sneakpath_connect::mutant_switch::{Orders, Trace, Tracing};
+use tracing::debug;
 
 use super::error::LabError;
 use super::worker::Worker;
-use crate::harness::{Harness, Verdict};
+use crate::harness::{Harness, HarnessError, Verdict};
 
 /// No test framework says in advance how long a test takes.
 const FIRST_PATIENCE: Duration = Duration::from_secs(600);
-const FLAKY: &str = "is flaky: on the unmutated code it passed, and then failed";
 
 /// What one test does to the unmutated code.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,7 @@ pub struct TestTrace {
 }
 
 impl TestTrace {
+    /// Whether the test passes that probe.
     pub fn hits(&self, probe: usize) -> bool {
         self.probes.binary_search(&probe).is_ok()
     }
@@ -38,6 +39,7 @@ impl TestTrace {
     }
 }
 
+/// What the tests do to the unmutated code.
 #[derive(Clone, Debug, Default)]
 pub struct Baseline {
     pub tests: Vec<TestTrace>,
@@ -71,7 +73,7 @@ impl Pass {
         tests: &[&H::Test],
         orders: &Orders<'_>,
         goes_on: bool,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, HarnessError> {
         let mut pass = Self::default();
         for (place, test) in tests.iter().enumerate() {
             let start = Instant::now();
@@ -106,33 +108,35 @@ pub(crate) fn measure<H: Harness>(
     tracing: Tracing,
 ) -> Result<Baseline, LabError> {
     let orders = Orders { tracing, ..Orders::default() };
+    debug!("running {} tests on the unmutated code", tests.len());
     let mut worker = Worker::new(harness, built)?;
     worker.start(&orders)?;
     let mut baseline =
         Baseline { load_ticks: worker.load.ticks, is_warm: worker.is_warm, ..Baseline::default() };
     baseline.once.extend(worker.load.hits.keys().filter(|_| worker.is_warm));
 
-    let insist = |pass: &Pass, complaint: &str| match &pass.failure {
-        Some((place, why)) => {
-            let name = harness.name(tests[*place]);
-            let why = format!("the test `{name}` {complaint}, so it cannot judge a mutant: {why}");
-            Err(LabError::Baseline { place: *place, why })
-        }
-        None => Ok(()),
+    let insist = |pass: &Pass, has_passed: bool| {
+        let Some((place, why)) = pass.failure.clone() else { return Ok(()) };
+        let name = harness.name(tests[place]);
+        Err(match has_passed {
+            true => LabError::FlakyTest { place, name, why },
+            false => LabError::FailingTest { place, name, why },
+        })
     };
     let first = Pass::run(&mut worker, tests, &orders, false)?;
-    insist(&first, "fails on the unmutated code")?;
+    insist(&first, false)?;
     baseline.is_stateful = worker.has_changed();
     let second = Pass::run(&mut worker, tests, &orders, H::SHARES_STATE)?;
     if second.failure.is_some() && H::SHARES_STATE {
+        debug!("a test failed on its second run, so the tests run twice more from a fresh state");
         baseline.is_stateful = true;
         // Twice, or a test that fails every other time would get through.
         for _ in 0..2 {
             worker.renew();
-            insist(&Pass::run(&mut worker, tests, &orders, false)?, FLAKY)?;
+            insist(&Pass::run(&mut worker, tests, &orders, false)?, true)?;
         }
     } else {
-        insist(&second, FLAKY)?;
+        insist(&second, true)?;
     }
 
     for ((first, time), (second, _)) in first.traces.into_iter().zip(second.traces) {
@@ -161,5 +165,11 @@ pub(crate) fn measure<H: Harness>(
             recorded: first.recorded,
         });
     }
+    debug!(
+        "the tests pass in {:.1?}; {}, and {}",
+        baseline.tests.iter().map(|test| test.time).sum::<Duration>(),
+        if baseline.is_warm { "they can share a process" } else { "each needs a process" },
+        if baseline.is_stateful { "they leave state behind" } else { "they leave no state" },
+    );
     Ok(baseline)
 }

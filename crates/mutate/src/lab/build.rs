@@ -4,11 +4,13 @@ use std::any::Any;
 use std::collections::{BTreeSet, HashMap};
 
 use indexmap::IndexMap;
+use sneakpath_process::BuildError;
+use tracing::debug;
 
 use super::error::LabError;
 use crate::change::Level;
 use crate::copy::ProjectCopy;
-use crate::harness::Harness;
+use crate::harness::{Harness, HarnessError};
 use crate::mutants::Mutants;
 use crate::placer::{Instrumenter, Probe, Sizes, SourceFile, Woven};
 
@@ -20,15 +22,16 @@ pub(crate) struct Build<B> {
     _copy: ProjectCopy,
 }
 
-pub(crate) struct Refusal {
-    pub why: LabError,
-    /// The changes whose lines the compiler named, unless it never came to that.
-    pub blamed: Option<Vec<usize>>,
+pub(crate) enum Refusal {
+    /// The copy could not be made or instrumented, so no compiler saw it.
+    Unprepared(BuildError),
+    /// With the changes whose lines the compiler named.
+    Rejected { why: HarnessError, blamed: Vec<usize> },
 }
 
-impl From<String> for Refusal {
-    fn from(why: String) -> Self {
-        Self { why: why.into(), blamed: None }
+impl From<BuildError> for Refusal {
+    fn from(why: BuildError) -> Self {
+        Self::Unprepared(why)
     }
 }
 
@@ -58,6 +61,12 @@ pub(crate) fn build<H: Harness>(
     for own in by_placer.values() {
         own[0].placer.install(&copy, own, sizes)?;
     }
+    debug!(
+        "building {} files with {} probes and {} switches",
+        files.len(),
+        sizes.probes,
+        instrumenter.switches.len()
+    );
     match harness.build(&copy) {
         Ok(built) => Ok(Build {
             built,
@@ -65,7 +74,7 @@ pub(crate) fn build<H: Harness>(
             sites: instrumenter.switches.into_iter().collect(),
             _copy: copy,
         }),
-        Err(why) => Err(Refusal { blamed: Some(blame(&why, files, &woven)), why: why.into() }),
+        Err(why) => Err(Refusal::Rejected { blamed: blame(&why.to_string(), files, &woven), why }),
     }
 }
 
@@ -77,22 +86,27 @@ pub(crate) fn build_most<H: Harness, T>(
     check: impl Fn(&Build<H::Built>) -> Result<T, LabError>,
 ) -> Result<(Build<H::Built>, T), LabError> {
     let attempt = |switched: &BTreeSet<usize>| {
-        let build = build(harness, mutants, &mutants.files, switched)?;
-        let checked = check(&build).map_err(|why| Refusal { blamed: None, why })?;
-        Ok::<_, Refusal>((build, checked))
+        let build =
+            build(harness, mutants, &mutants.files, switched).map_err(|refusal| match refusal {
+                Refusal::Unprepared(why) => (LabError::Harness(why.into()), Vec::new()),
+                Refusal::Rejected { why, blamed } => (why.into(), blamed),
+            })?;
+        let checked = check(&build).map_err(|why| (why, Vec::new()))?;
+        Ok((build, checked))
     };
     let mut is_sound = false;
     loop {
         let (why, mut blamed) = match attempt(&switched) {
             Ok(result) => return Ok(result),
-            Err(Refusal { why, blamed }) => (why, blamed.unwrap_or_default()),
+            Err(failure) => failure,
         };
         if switched.is_empty() {
             return Err(why);
         }
         if blamed.is_empty() {
+            debug!("searching by halves for the switch behind this: {why}");
             if !std::mem::replace(&mut is_sound, true) {
-                attempt(&BTreeSet::new()).map_err(|refusal| refusal.why)?;
+                attempt(&BTreeSet::new()).map_err(|(why, _)| why)?;
             }
             // The first switch that spoils those before it goes, with all others at its place.
             let order = Vec::from_iter(switched.iter().copied());
@@ -100,7 +114,7 @@ pub(crate) fn build_most<H: Harness, T>(
                 attempt(&switched.range(..=last).copied().collect()).is_ok()
             });
             let Some(&culprit) = order.get(first) else {
-                return Err(why.reworded(|why| format!("the tests are flaky: once, {why}")));
+                return Err(LabError::Unrepeated(why.into()));
             };
             let culprit = &mutants.changes[culprit];
             let is_beside = |&change: &usize| {
@@ -109,6 +123,7 @@ pub(crate) fn build_most<H: Harness, T>(
             };
             blamed.extend(order.iter().copied().filter(is_beside));
         }
+        debug!("{} changes lose their switches, and will be built alone", blamed.len());
         for change in &blamed {
             switched.remove(change);
         }

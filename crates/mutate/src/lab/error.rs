@@ -1,32 +1,50 @@
 //! Why a lab cannot judge its mutants.
 
 use sneakpath_engine::Test;
+use sneakpath_process::abridged;
 
+use crate::harness::HarnessError;
+
+/// Why a [`Lab`](super::Lab) cannot judge its mutants.
 #[derive(Debug, thiserror::Error)]
 pub enum LabError {
-    /// The test at this place ran, and failed with no mutant active.
-    #[error("{why}")]
-    Baseline { place: usize, why: String },
-    /// So did a test that a search made up.
+    /// The test at this place failed with no mutant active.
+    #[error("the test `{name}` fails on the unmutated code, so it cannot judge a mutant: {why}")]
+    FailingTest { place: usize, name: String, why: String },
+    #[error(
+        "the test `{name}` is flaky: on the unmutated code it passed, and then failed, \
+         so it cannot judge a mutant: {why}"
+    )]
+    FlakyTest { place: usize, name: String, why: String },
+    /// A test that a search made up failed with no mutant active.
     #[error("the search met a bug: one of its tests fails on the unmutated code")]
     Discovery(Box<Test>),
-    /// The code or its tests could not be built or run.
-    #[error("{0}")]
-    Harness(String),
+    #[error("there are no tests to run")]
+    NoTests,
+    #[error("no test reaches the mutated files; do the tests use another copy of them?")]
+    NothingReached,
+    #[error(transparent)]
+    Harness(#[from] HarnessError),
+    /// The same build did not give this error again.
+    #[error("the tests are flaky: once, {0}")]
+    Unrepeated(Box<Self>),
+    /// The user's own text does not give this error.
+    #[error("it fails only with the probes that mutation adds, or is flaky: {0}")]
+    OnlyWithProbes(Box<Self>),
+    /// It kept the lab from opening. A compiler may have said much, so its text is cut short.
+    #[error("{}", abridged(&.0.to_string()))]
+    Opening(Box<Self>),
 }
 
 impl LabError {
-    pub(crate) fn reworded(self, words: impl FnOnce(&str) -> String) -> Self {
+    /// Whether a test ran and failed, which tells of the code or the test and not of the harness.
+    pub fn is_finding(&self) -> bool {
         match self {
-            Self::Baseline { place, why } => Self::Baseline { place, why: words(&why) },
-            Self::Discovery(test) => Self::Discovery(test),
-            Self::Harness(why) => Self::Harness(words(&why)),
+            Self::FailingTest { .. } | Self::FlakyTest { .. } | Self::Discovery(_) => true,
+            Self::NoTests | Self::NothingReached | Self::Harness(_) => false,
+            Self::Unrepeated(inner) | Self::OnlyWithProbes(inner) | Self::Opening(inner) => {
+                inner.is_finding()
+            }
         }
-    }
-}
-
-impl From<String> for LabError {
-    fn from(why: String) -> Self {
-        Self::Harness(why)
     }
 }

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 
 use sneakpath_connect::mutant_switch::Tracing;
 use sneakpath_engine::Cell;
-use sneakpath_process::abridged;
+use tracing::debug;
 
 pub use self::baseline::{Baseline, TestTrace};
 use self::build::{Build, build_most};
@@ -20,10 +20,11 @@ pub use self::error::LabError;
 use self::row::Trial;
 use self::worker::Worker;
 use crate::copy::ProjectCopy;
-use crate::harness::Harness;
+use crate::harness::{Harness, HarnessError};
 use crate::mutants::Mutants;
 use crate::placer::Probe;
 
+/// How a [`Lab`] works.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
     pub workers: usize,
@@ -39,6 +40,7 @@ impl Plan {
     }
 }
 
+/// What came of one mutant.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MutantResult {
     /// It does not compile, in these words.
@@ -48,8 +50,9 @@ pub enum MutantResult {
 }
 
 /// Takes a mutant, the places of its tests, and what came of them.
-pub type Report<'a> = dyn Fn(usize, &[usize], MutantResult) -> Result<(), String> + Sync + 'a;
+pub type Report<'a> = dyn Fn(usize, &[usize], MutantResult) + Sync + 'a;
 
+/// All mutants in one build, ready to have tests run against each.
 pub struct Lab<'a, H: Harness> {
     harness: &'a H,
     pub(crate) mutants: &'a Mutants,
@@ -66,7 +69,7 @@ impl<'a, H: Harness> Lab<'a, H> {
         harness: &'a H,
         mutants: &'a Mutants,
         plan: Plan,
-        list: impl Fn(&H::Built) -> Result<Vec<H::Test>, String>,
+        list: impl Fn(&H::Built) -> Result<Vec<H::Test>, HarnessError>,
     ) -> Result<(Self, Vec<H::Test>, Baseline), LabError> {
         let check = |built: &H::Built, tracing| {
             let tests = list(built)?;
@@ -79,19 +82,20 @@ impl<'a, H: Harness> Lab<'a, H> {
             build_most(harness, mutants, switched, |build| check(&build.built, plan.tracing()))
                 .map_err(|why| {
                     // On the user's own text, the lines in a message are right.
+                    debug!(
+                        "building the code as it is, to see whether this is mutation's fault: {why}"
+                    );
                     let plain = ProjectCopy::of(&mutants.root, &mutants.foreign)
-                        .map_err(LabError::Harness)
+                        .map_err(|error| LabError::Harness(error.into()))
                         .and_then(|copy| check(&harness.build(&copy)?, Tracing::Watched));
-                    let doubt = "it fails only with the probes that mutation adds, or is flaky";
-                    let woven = || why.reworded(|why| format!("{doubt}: {why}"));
-                    plain.err().unwrap_or_else(woven).reworded(abridged)
+                    let why = plain.err().unwrap_or_else(|| LabError::OnlyWithProbes(why.into()));
+                    LabError::Opening(why.into())
                 })?;
         if tests.is_empty() {
-            return Err(LabError::Harness("there are no tests to run".to_owned()));
+            return Err(LabError::NoTests);
         }
         if baseline.once.is_empty() && baseline.tests.iter().all(|test| test.probes.is_empty()) {
-            let why = "no test reaches the mutated files; do the tests use another copy of them?";
-            return Err(LabError::Harness(why.to_owned()));
+            return Err(LabError::NothingReached);
         }
         Ok((
             Self { harness, mutants, plan, shared, lone_builds: Mutex::default() },
@@ -111,23 +115,23 @@ impl<'a, H: Harness> Lab<'a, H> {
     }
 
     /// Runs, for each mutant, the tests at the given places, and reports each row as it ends.
-    /// An error from `report` ends the run.
     pub fn run(
         &self,
         tests: &[&H::Test],
         baseline: &Baseline,
         wanted: &[(usize, Vec<usize>)],
         report: &Report<'_>,
-    ) -> Result<(), String> {
+    ) -> Result<(), HarnessError> {
+        debug!("running {} mutants on at most {} workers", wanted.len(), self.plan.workers);
         let next = AtomicUsize::new(0);
         let work = || {
             let mut worker = Worker::new(self.harness, &self.shared.built)?;
             while let Some((mutant, places)) = wanted.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let outcome =
+                let row =
                     self.row(&mut worker, &Trial { mutant: *mutant, tests, baseline }, places);
-                outcome
-                    .and_then(|outcome| report(*mutant, places, outcome))
-                    .inspect_err(|_| next.store(wanted.len(), Ordering::Relaxed))?;
+                // An error leaves no work for the other workers.
+                let row = row.inspect_err(|_| next.store(wanted.len(), Ordering::Relaxed))?;
+                report(*mutant, places, row);
             }
             Ok(())
         };

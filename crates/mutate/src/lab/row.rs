@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use sneakpath_connect::mutant_switch::Orders;
 use sneakpath_engine::Cell;
+use tracing::debug;
 
 use super::baseline::{Baseline, TestTrace};
 use super::build::{Build, Refusal, build};
 use super::worker::{Run, Worker};
 use super::{Lab, MutantResult};
 use crate::change::{Change, covers};
-use crate::harness::{Harness, Verdict};
+use crate::harness::{Harness, HarnessError, Verdict};
 use crate::placer::ProbeKind;
 
 /// A test is taken to loop for ever after this many times its usual ticks, and so many more.
@@ -36,7 +37,7 @@ impl<H: Harness> Lab<'_, H> {
         worker: &mut Worker<'_, H>,
         trial: &Trial<'_, H::Test>,
         places: &[usize],
-    ) -> Result<MutantResult, String> {
+    ) -> Result<MutantResult, HarnessError> {
         let &Trial { mutant, baseline, .. } = trial;
         let reaching: Vec<_> =
             places.iter().copied().filter(|&test| self.reaches(baseline, test, mutant)).collect();
@@ -76,10 +77,10 @@ impl<H: Harness> Lab<'_, H> {
                     }
                     cells
                 }
-                Err(Refusal { why, blamed: Some(_) }) => {
+                Err(Refusal::Rejected { why, .. }) => {
                     return Ok(MutantResult::NotViable(why.to_string()));
                 }
-                Err(Refusal { why, blamed: None }) => return Err(why.to_string()),
+                Err(Refusal::Unprepared(why)) => return Err(why.into()),
             },
         };
         let statements = self.statements_around(changes);
@@ -127,8 +128,13 @@ impl<H: Harness> Lab<'_, H> {
 
     fn lone_build(&self, mutant: usize) -> Result<Arc<Build<H::Built>>, Refusal> {
         let kept = self.lone_builds.lock().unwrap_or_else(PoisonError::into_inner).remove(&mutant);
-        let fresh =
-            || build(self.harness, self.mutants, &self.mutants.files_of(mutant), &BTreeSet::new());
+        let fresh = || {
+            debug!(
+                "building the mutant {} alone, since no switch serves it",
+                self.mutants.list[mutant].id
+            );
+            build(self.harness, self.mutants, &self.mutants.files_of(mutant), &BTreeSet::new())
+        };
         kept.map_or_else(|| fresh().map(Arc::new), Ok)
     }
 
@@ -140,7 +146,7 @@ impl<H: Harness> Lab<'_, H> {
         places: &[usize],
         sites: &[usize],
         from_load: bool,
-    ) -> Result<Vec<Cell>, String> {
+    ) -> Result<Vec<Cell>, HarnessError> {
         let &Trial { mutant, tests, baseline } = trial;
         let ticks = baseline.tests.iter().map(|test| test.ticks);
         let ticks = if baseline.is_warm { ticks.max().unwrap_or(0) } else { ticks.sum() };
@@ -176,15 +182,21 @@ impl<H: Harness> Lab<'_, H> {
                 }
                 let orders = Orders { limit, ..Orders::default() };
                 let runs = worker.run(checked, &orders, &plain, patience)?;
-                Ok::<_, String>(runs.iter().all(|run| matches!(run.0, Verdict::Passed)))
+                Ok::<_, HarnessError>(runs.iter().all(|run| matches!(run.0, Verdict::Passed)))
             };
             if from_load || !passes(worker)? {
                 worker.stop();
                 if is_used {
-                    // An earlier mutant may have left something behind.
+                    debug!(
+                        "replacing a worker's process: an earlier mutant may have left something in it"
+                    );
                     return self.cells(worker, trial, places, sites, from_load);
                 }
                 if !passes(&mut Worker::new(self.harness, &self.shared.built)?)? {
+                    debug!(
+                        "the mutant {} has no verdict: a test fails without it too",
+                        self.mutants.list[mutant].id
+                    );
                     return Ok(vec![Cell::HarnessError; places.len()]);
                 }
             }

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use sneakpath_connect::mutant_switch::{Control, Orders, Trace, cannot_talk};
+use sneakpath_connect::mutant_switch::{Control, Orders, Trace};
 use sneakpath_engine::Cause;
+use tracing::debug;
 
-use crate::harness::{Harness, Host, Verdict};
+use crate::harness::{Harness, HarnessError, Host, Verdict};
 
 pub(crate) struct Worker<'a, H: Harness> {
     harness: &'a H,
@@ -22,10 +23,10 @@ pub(crate) struct Worker<'a, H: Harness> {
 pub(crate) type Run = (Verdict, Option<Trace>);
 
 impl<'a, H: Harness> Worker<'a, H> {
-    pub fn new(harness: &'a H, built: &'a H::Built) -> Result<Self, String> {
+    pub fn new(harness: &'a H, built: &'a H::Built) -> Result<Self, HarnessError> {
         // Else a mutant that reads past an array would be killed on one run, and survive on the next.
         sneakpath_process::os::fix_addresses();
-        let control = Control::new().map_err(cannot_talk)?;
+        let control = Control::new().map_err(HarnessError::Control)?;
         Ok(Self { harness, built, host: None, control, load: Trace::default(), is_warm: false })
     }
 
@@ -43,16 +44,21 @@ impl<'a, H: Harness> Worker<'a, H> {
 
     /// The next test meets nothing that earlier ones left.
     pub fn renew(&mut self) {
-        self.host.take_if(|host| !host.renew());
+        if self.host.take_if(|host| !host.renew()).is_some() {
+            debug!("replacing a worker's process: it cannot take back what tests left in it");
+        }
     }
 
     /// Starts a process, which loads under these orders.
-    pub fn start(&mut self, orders: &Orders<'_>) -> Result<(), String> {
+    pub fn start(&mut self, orders: &Orders<'_>) -> Result<(), HarnessError> {
         self.stop();
-        self.control.order(orders).and_then(|()| self.control.drain()).map_err(cannot_talk)?;
+        self.control
+            .order(orders)
+            .and_then(|()| self.control.drain())
+            .map_err(HarnessError::Control)?;
         let host = self.host.insert(self.harness.start(self.built, self.control.folder())?);
         host.flush();
-        let mut traces = self.control.drain().map_err(cannot_talk)?;
+        let mut traces = self.control.drain().map_err(HarnessError::Control)?;
         self.is_warm = traces.len() > 1;
         self.load = traces.swap_remove(0);
         Ok(())
@@ -66,27 +72,28 @@ impl<'a, H: Harness> Worker<'a, H> {
         orders: &Orders<'_>,
         at_load: &Orders<'_>,
         patience: Duration,
-    ) -> Result<Vec<Run>, String> {
+    ) -> Result<Vec<Run>, HarnessError> {
         let mut runs = Vec::with_capacity(tests.len());
         while runs.len() < tests.len() {
             if self.host.is_none()
                 && let Err(why) = self.start(at_load)
             {
-                runs.resize(tests.len(), (Verdict::failed(Cause::Crash, why), None));
+                debug!("a worker's process did not start, which fails its tests: {why}");
+                runs.resize(tests.len(), (Verdict::failed(Cause::Crash, why.to_string()), None));
                 break;
             }
             let left = &tests[runs.len()..];
             let host = self.host.as_mut().expect("it was just started");
-            self.control.order(orders).map_err(cannot_talk)?;
+            self.control.order(orders).map_err(HarnessError::Control)?;
             let verdicts = host.run(if self.is_warm { left } else { &left[..1] }, patience);
             // What had the mutant from its start, such as a page's server, is not loaded afresh.
             let recovers = host.recovers() && at_load.active.is_empty();
             let has_ended = verdicts.last().is_none_or(|last| last.ends_process() && !recovers);
             if self.is_warm && !has_ended {
-                self.control.order(&Orders::default()).map_err(cannot_talk)?;
+                self.control.order(&Orders::default()).map_err(HarnessError::Control)?;
                 host.flush();
             }
-            let mut traces = self.control.drain().map_err(cannot_talk)?;
+            let mut traces = self.control.drain().map_err(HarnessError::Control)?;
             let overran = traces.last().is_some_and(|trace| trace.overran);
             if self.is_warm {
                 // The first part is what came before the tests, and the last one has not ended.
@@ -114,6 +121,11 @@ impl<'a, H: Harness> Worker<'a, H> {
             }
             // Without `next()`, nothing gives a runtime that overran its ticks back.
             if has_ended || overran {
+                if let Some((Verdict::Failed { cause, why, .. }, _)) = runs.last() {
+                    debug!(
+                        "replacing a worker's process after a test's failure ({cause:?}): {why}"
+                    );
+                }
                 self.stop();
             }
         }
@@ -121,8 +133,8 @@ impl<'a, H: Harness> Worker<'a, H> {
     }
 
     /// Ends the process, and gives what the runtime wrote last.
-    pub fn finish(&mut self) -> Result<Trace, String> {
+    pub fn finish(&mut self) -> Result<Trace, HarnessError> {
         self.stop();
-        Ok(self.control.drain().map_err(cannot_talk)?.swap_remove(0))
+        Ok(self.control.drain().map_err(HarnessError::Control)?.swap_remove(0))
     }
 }

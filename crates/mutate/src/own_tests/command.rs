@@ -8,14 +8,14 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
-use sneakpath_connect::mutant_switch::{Control, ORDERS, Orders, TRACE, cannot_talk};
+use sneakpath_connect::mutant_switch::{Control, ORDERS, Orders, TRACE};
 use sneakpath_engine::Cause;
-use sneakpath_process::{Ending, Environment, Invocation, Words, abridged, os};
+use sneakpath_process::{BuildError, Ending, Environment, Invocation, Words, os};
 
 use super::process::{self, Cold};
 use super::reports::{self, Results};
 use super::{Job, Suite};
-use crate::harness::{Host, Verdict};
+use crate::harness::{CommandError, HarnessError, Host, ReportError, Verdict};
 
 /// Stands for the name of the one test to run.
 const TEST: &str = "{test}";
@@ -37,24 +37,22 @@ impl Line {
         self.words.iter().any(|word| word.contains(placeholder))
     }
 
-    fn with(&self, placeholder: &str, value: &str) -> Result<Invocation, String> {
+    fn with(&self, placeholder: &str, value: &str) -> Result<Invocation, BuildError> {
         let words = Vec::from_iter(self.words.iter().map(|word| word.replace(placeholder, value)));
         let invocation = Invocation::of_words(&self.folder, &words)?;
         Ok(self.environment.iter().fold(invocation, |it, (name, value)| it.env(name, value)))
     }
 }
 
-pub(super) fn build(job: &Job<'_>, words: &[String]) -> Result<Box<dyn Suite>, String> {
+pub(super) fn build(job: &Job<'_>, words: &[String]) -> Result<Box<dyn Suite>, HarnessError> {
     let (folder, environment) = (job.folder.clone(), job.environment.clone());
     let (line, deadline) =
         (Line { words: words.to_vec(), folder, environment }, job.settings.build_deadline);
     if line.has(TEST) {
         if line.has(REPORT) {
-            return Err(format!("the test command may have `{TEST}` or `{REPORT}`, but not both"));
+            return Err(CommandError::BothPlaceholders.into());
         }
-        let Words(words) = job.settings.test_list.clone().ok_or_else(|| {
-            format!("the test command has `{TEST}`, so sneakpath.toml needs a `test_list`: a file of names, or a command that prints them")
-        })?;
+        let Words(words) = job.settings.test_list.clone().ok_or(CommandError::NoList)?;
         return Ok(Box::new(Each { list: Line { words, ..line.clone() }, line, deadline }));
     }
     let all = All { line, deadline, runs: Mutex::default() };
@@ -72,17 +70,16 @@ struct Each {
 }
 
 impl Suite for Each {
-    fn list(&self) -> Result<Vec<String>, String> {
+    fn list(&self) -> Result<Vec<String>, HarnessError> {
         let file = self.list.folder.join(self.list.words.join(" "));
         let text = if file.is_file() && !os::is_executable(&file) {
-            fs::read_to_string(&file)
-                .map_err(|error| format!("cannot read `test_list`: {error}"))?
+            fs::read_to_string(&file).map_err(CommandError::UnreadableList)?
         } else {
             let ending =
                 self.list.with(TEST, TEST).and_then(|it| process::run(&it, None, self.deadline));
-            let ending = ending.map_err(|why| format!("`test_list` names no file, and {why}"))?;
+            let ending = ending.map_err(CommandError::ListDidNotStart)?;
             if let Verdict::Failed { why, .. } = process::verdict(&ending) {
-                return Err(format!("the command of `test_list` failed: {why}"));
+                return Err(CommandError::ListFailed { account: why }.into());
             }
             ending.stdout
         };
@@ -92,7 +89,7 @@ impl Suite for Each {
         Ok(names.into_iter().map(str::to_owned).collect())
     }
 
-    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, String> {
+    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, HarnessError> {
         let control = control.to_owned();
         Ok(Box::new(Cold(move |test: &str, patience| {
             let ending = process::run(&self.line.with(TEST, test)?, Some(&control), patience)?;
@@ -124,12 +121,14 @@ impl All {
         &self,
         control: Option<&Path>,
         patience: Duration,
-    ) -> Result<(Ending, Option<Result<Results, String>>), String> {
+    ) -> Result<(Ending, Option<Result<Results, ReportError>>), HarnessError> {
         if !self.line.has(REPORT) {
             return Ok((process::run(&self.line.with(REPORT, REPORT)?, control, patience)?, None));
         }
-        let folder =
-            tempfile::Builder::new().prefix("sneakpath-").tempdir().map_err(cannot_talk)?;
+        let folder = tempfile::Builder::new()
+            .prefix("sneakpath-")
+            .tempdir()
+            .map_err(HarnessError::Control)?;
         let report = folder.path().join("report.xml");
         let ending =
             process::run(&self.line.with(REPORT, &report.to_string_lossy())?, control, patience)?;
@@ -138,24 +137,28 @@ impl All {
 
     /// A command such as `make test` compiles too. If it fails before any mutated code has run, the
     /// compiler has refused a mutant, which is no kill. The tick limit keeps the tests from running.
-    fn compile(&self) -> Result<(), String> {
-        let mut control = Control::new().map_err(cannot_talk)?;
-        control.order(&Orders { limit: 1, ..Orders::default() }).map_err(cannot_talk)?;
+    fn compile(&self) -> Result<(), HarnessError> {
+        let mut control = Control::new().map_err(HarnessError::Control)?;
+        control.order(&Orders { limit: 1, ..Orders::default() }).map_err(HarnessError::Control)?;
         let (ending, _) = self.execute(Some(control.folder()), self.deadline)?;
-        let has_run = control.drain().map_err(cannot_talk)?.iter().any(|trace| trace.overran);
+        let has_run =
+            control.drain().map_err(HarnessError::Control)?.iter().any(|trace| trace.overran);
         let account = ending.account();
         let is_refusal =
             matches!(process::verdict(&ending), Verdict::Failed { cause: Cause::Wrong, .. })
                 && account.to_lowercase().contains("error:");
         if is_refusal && !has_run {
-            return Err(format!(
-                "the test command failed before it ran the mutated code: {account}"
-            ));
+            return Err(CommandError::FailedEarly { account }.into());
         }
         Ok(())
     }
 
-    fn run(&self, control: &Path, orders: Vec<u8>, patience: Duration) -> Result<Run, String> {
+    fn run(
+        &self,
+        control: &Path,
+        orders: Vec<u8>,
+        patience: Duration,
+    ) -> Result<Run, HarnessError> {
         let (ending, report) = self.execute(Some(control), patience)?;
         let results = match report {
             Some(report) => report.unwrap_or_default(),
@@ -169,7 +172,7 @@ impl All {
         if let Some((_, last)) = verdicts.last_mut().filter(|_| all_pass && is_complete) {
             *last = whole.clone();
         }
-        let trace = fs::read(control.join(TRACE)).map_err(cannot_talk)?;
+        let trace = fs::read(control.join(TRACE)).map_err(HarnessError::Control)?;
         let trace = String::from_utf8_lossy(&trace);
         let is_shared = |line: &&str| line.starts_with("h ");
         let hits = trace.split_inclusive('\n').filter(is_shared).collect();
@@ -183,9 +186,14 @@ impl All {
         })
     }
 
-    fn verdict(&self, test: &str, control: &Path, patience: Duration) -> Result<Verdict, String> {
+    fn verdict(
+        &self,
+        test: &str,
+        control: &Path,
+        patience: Duration,
+    ) -> Result<Verdict, HarnessError> {
         let runs = || self.runs.lock().unwrap_or_else(PoisonError::into_inner);
-        let orders = fs::read(control.join(ORDERS)).map_err(cannot_talk)?;
+        let orders = fs::read(control.join(ORDERS)).map_err(HarnessError::Control)?;
         let kept = {
             let mut runs = runs();
             runs.iter().position(|run| run.control == control).and_then(|at| runs.remove(at))
@@ -195,7 +203,7 @@ impl All {
                 let trace = fs::OpenOptions::new().append(true).open(control.join(TRACE));
                 trace
                     .and_then(|mut trace| trace.write_all(run.hits.as_bytes()))
-                    .map_err(cannot_talk)?;
+                    .map_err(HarnessError::Control)?;
                 run
             }
             None => self.run(control, orders, patience)?,
@@ -215,15 +223,12 @@ impl All {
 }
 
 impl Suite for All {
-    fn list(&self) -> Result<Vec<String>, String> {
+    fn list(&self) -> Result<Vec<String>, HarnessError> {
         let (ending, report) = self.execute(None, self.deadline)?;
         let mut names: Vec<_> = match report {
-            Some(report) => report.map_err(|why| {
-                abridged(&format!(
-                    "the test command has `{REPORT}`, but {why}; {}",
-                    ending.account()
-                ))
-            })?,
+            Some(report) => {
+                report.map_err(|why| CommandError::NoReport { why, account: ending.account() })?
+            }
             None if reports::has_plan(&ending.stdout) => reports::tap(&ending.stdout),
             None => Vec::new(),
         }
@@ -236,7 +241,7 @@ impl Suite for All {
         Ok(names)
     }
 
-    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, String> {
+    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, HarnessError> {
         let control = control.to_owned();
         Ok(Box::new(Cold(move |test: &str, patience| self.verdict(test, &control, patience))))
     }

@@ -22,16 +22,18 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use sneakpath_connect::Settings;
-use sneakpath_process::{BuildCache, Environment, Invocation};
+use sneakpath_process::{BuildCache, BuildError, Environment, Invocation};
+use tracing::debug;
 
 pub use self::runner::Runner;
 use crate::copy::ProjectCopy;
-use crate::harness::{Harness, Host};
+use crate::harness::{Harness, HarnessError, Host};
 
-/// A test framework, such as the one that a project's own command starts.
+/// A way to run the user's tests. It is chosen by the tests, so one language may have several.
 pub trait Framework: Debug + Sync {
     /// Whether these tests are written for it. `sample` is a typical file among them, or the
-    /// manifest of their package. The first framework that claims them runs them.
+    /// manifest of their package. Its path is absolute, so it can be read, as can the files around
+    /// it. The first framework that claims them runs them.
     fn claims(&self, sample: &Path) -> bool;
 
     /// What it needs to run the file or folder that the user named. Both are absolute paths. The
@@ -46,7 +48,7 @@ pub trait Framework: Debug + Sync {
     }
 
     /// `tests` is what [`Self::locate`] gave, in the copy.
-    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, String>;
+    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, BuildError>;
 }
 
 /// Tests that the user wrote, and how they are run.
@@ -58,6 +60,7 @@ pub enum OwnSuite {
 }
 
 impl OwnSuite {
+    /// `None` for a command.
     pub fn path(&self) -> Option<&Path> {
         if let Self::InFramework(_, path) = self { Some(path) } else { None }
     }
@@ -82,18 +85,22 @@ pub struct Job<'a> {
 
 /// Tests that are built.
 pub trait Suite: Send + Sync {
-    fn list(&self) -> Result<Vec<String>, String>;
+    /// The names of those that are not skipped.
+    fn list(&self) -> Result<Vec<String>, HarnessError>;
 
-    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, String>;
+    /// As [`Harness::start`].
+    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, HarnessError>;
 }
 
+/// What [`OwnTests`] builds.
 pub struct BuiltTests {
     suite: Box<dyn Suite>,
     _builds: BuildCache,
 }
 
 impl BuiltTests {
-    pub fn list(&self) -> Result<Vec<String>, String> {
+    /// As [`Suite::list`].
+    pub fn list(&self) -> Result<Vec<String>, HarnessError> {
         self.suite.list()
     }
 }
@@ -104,7 +111,7 @@ impl Harness for OwnTests {
 
     const SHARES_STATE: bool = true;
 
-    fn build(&self, copy: &ProjectCopy) -> Result<BuiltTests, String> {
+    fn build(&self, copy: &ProjectCopy) -> Result<BuiltTests, HarnessError> {
         let (settings, folder) = (&self.settings, copy.path_of(&self.settings.folder));
         let builds = BuildCache::open(settings.cache.as_deref(), settings.build_deadline)?;
         if let Some(build) = &settings.build {
@@ -120,6 +127,7 @@ impl Harness for OwnTests {
         let suite = match &self.suite {
             OwnSuite::Command(words) => command::build(&job, words)?,
             OwnSuite::InFramework(framework, tests) => {
+                debug!("the framework of {} is {framework:?}", tests.display());
                 framework.build(&copy.path_of(tests), &job)?
             }
         };
@@ -130,7 +138,7 @@ impl Harness for OwnTests {
         &'a self,
         built: &'a BuiltTests,
         control: &Path,
-    ) -> Result<Box<dyn Host<String> + 'a>, String> {
+    ) -> Result<Box<dyn Host<String> + 'a>, HarnessError> {
         built.suite.start(control)
     }
 

@@ -8,7 +8,7 @@ use sneakpath_engine::Cause;
 use sneakpath_formats::Xml;
 use sneakpath_model::Source;
 
-use crate::harness::Verdict;
+use crate::harness::{ReportError, Verdict};
 
 /// In the order of the report, without the skipped tests. No two have the same name.
 pub(super) type Results = Vec<(String, Verdict)>;
@@ -60,7 +60,7 @@ pub(super) fn tap(output: &str) -> Results {
 }
 
 /// `place` is a file, or a folder of `.xml` files.
-pub(super) fn junit(place: &Path) -> Result<Results, String> {
+pub(super) fn junit(place: &Path) -> Result<Results, ReportError> {
     let mut files = vec![place.to_owned()];
     if let Ok(entries) = fs::read_dir(place) {
         files = entries.flatten().map(|entry| entry.path()).collect();
@@ -69,10 +69,10 @@ pub(super) fn junit(place: &Path) -> Result<Results, String> {
     }
     let mut results = Vec::new();
     for file in files {
-        let bytes = fs::read(file).map_err(|error| format!("it wrote no report: {error}"))?;
+        let bytes = fs::read(file).map_err(ReportError::Missing)?;
         let source = Source::decode("", &bytes);
         let document = Xml::parse(0, source.text())
-            .map_err(|error| format!("its report is not XML: {}", error.message))?;
+            .map_err(|error| ReportError::NotXml { message: error.message })?;
         for case in document.root().descendants().filter(|node| node.has_tag_name("testcase")) {
             let child = |name| case.children().find(|child| child.has_tag_name(name));
             let fault = |name, cause| {

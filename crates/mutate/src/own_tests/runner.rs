@@ -11,8 +11,9 @@ use sneakpath_engine::Cause;
 use sneakpath_process::{Channel, ChannelError, Invocation};
 
 use super::{Job, Suite};
-use crate::harness::{Host, Verdict};
+use crate::harness::{HarnessError, Host, Verdict};
 
+/// A [`Suite`] that is served by a runner, as the [module](super) describes it.
 pub struct Runner {
     invocation: Invocation,
     start_deadline: Duration,
@@ -39,15 +40,17 @@ fn read(line: Result<Vec<u8>, ChannelError>) -> Result<Answer, (Cause, &'static 
 }
 
 impl Runner {
+    /// `invocation` starts the runner.
     pub fn new(invocation: Invocation, job: &Job<'_>) -> Self {
         Self { invocation, start_deadline: job.settings.greeting_deadline, idle: None }
     }
 
+    /// For a runner that forks.
     pub fn forking(self) -> Self {
         Self { idle: Some(Mutex::default()), ..self }
     }
 
-    fn open(&self, control: Option<&Path>) -> Result<(Running<'_>, Vec<String>), String> {
+    fn open(&self, control: Option<&Path>) -> Result<(Running<'_>, Vec<String>), HarnessError> {
         let mut command = self.invocation.command();
         command
             .envs(control.filter(|_| self.idle.is_none()).map(|at| (mutant_switch::VARIABLE, at)));
@@ -58,27 +61,26 @@ impl Runner {
         let request = json!({"op": "list", "control": control.map(Path::to_string_lossy)});
         let answer = read(channel.exchange(format!("{request}\n").as_bytes(), self.start_deadline));
         let running = |channel| Running { channel: Some(channel), runner: self };
-        match answer {
-            Ok(Answer { error: None, tests, .. }) => Ok((running(channel), tests)),
+        let why = match answer {
+            Ok(Answer { error: None, tests, .. }) => return Ok((running(channel), tests)),
             Ok(Answer { error: Some(why), .. }) if self.idle.is_some() => {
                 drop(running(channel));
-                Err(why)
+                why
             }
-            Ok(Answer { error: Some(why), .. }) => Err(channel.close_with(why)),
-            Err((_, what)) => Err(channel.close_with(format!(
-                "`{}` {what} while loading the tests",
-                self.invocation.name()
-            ))),
-        }
+            Ok(Answer { error: Some(why), .. }) => channel.close_with(why),
+            Err((_, what)) => channel
+                .close_with(format!("`{}` {what} while loading the tests", self.invocation.name())),
+        };
+        Err(HarnessError::Load(why))
     }
 }
 
 impl Suite for Runner {
-    fn list(&self) -> Result<Vec<String>, String> {
+    fn list(&self) -> Result<Vec<String>, HarnessError> {
         Ok(self.open(None)?.1)
     }
 
-    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, String> {
+    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, HarnessError> {
         Ok(Box::new(self.open(Some(control))?.0))
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::change::overlap;
 
+/// What a [`Probe`] tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum ProbeKind {
     Statement,
@@ -15,6 +16,7 @@ pub enum ProbeKind {
     },
 }
 
+/// A place in a file at which the runtime counts each pass.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Probe {
     pub file: usize,
@@ -23,7 +25,7 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn overlaps(&self, other: &Self) -> bool {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.file == other.file && overlap(&self.range, &other.range)
     }
 }
@@ -57,6 +59,7 @@ pub struct Instrumenter {
     wraps: Vec<Wrap>,
 }
 
+/// A file's text with its probes and switches.
 pub struct Woven {
     pub text: String,
     /// The lines, counted from 1, that each change's text takes up.
@@ -82,7 +85,7 @@ impl Instrumenter {
     }
 
     /// Finishes the present file, and goes on to the next.
-    pub fn weave(&mut self, source: &str) -> Woven {
+    pub(crate) fn weave(&mut self, source: &str) -> Woven {
         self.file += 1;
         let mut wraps = std::mem::take(&mut self.wraps);
         // An empty range is an insertion, which comes before whatever starts there.

@@ -7,6 +7,8 @@ mod source_file;
 use std::any::Any;
 use std::fmt::Debug;
 
+use sneakpath_process::BuildError;
+
 pub use self::instrument::{Instrumenter, Piece, Probe, ProbeKind, Woven};
 pub use self::source_file::{SourceError, SourceFile};
 use crate::change::Change;
@@ -30,7 +32,7 @@ pub trait Placer: Any + Debug + Sync {
         file: &SourceFile,
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
-    ) -> Result<(), String>;
+    ) -> Result<(), BuildError>;
 
     /// Puts the runtime where the woven files find it, however they are built.
     fn install(
@@ -38,7 +40,7 @@ pub trait Placer: Any + Debug + Sync {
         copy: &ProjectCopy,
         files: &[&SourceFile],
         sizes: Sizes,
-    ) -> Result<(), String>;
+    ) -> Result<(), BuildError>;
 
     /// The changes that may be behind a compiler's errors, when those name no line of a change.
     fn suspects(&self, _output: &str, _file: &SourceFile, _woven: &Woven) -> Vec<usize> {

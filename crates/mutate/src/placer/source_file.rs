@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use sneakpath_process::BuildError;
+
 use super::Placer;
 use crate::dialect::Dialect;
 use crate::syntax::{Source, SyntaxError};
@@ -23,6 +25,12 @@ pub struct SourceError {
     pub path: PathBuf,
     pub line: Option<usize>,
     pub why: SyntaxError,
+}
+
+impl From<SourceError> for BuildError {
+    fn from(error: SourceError) -> Self {
+        Self::unreadable(error)
+    }
 }
 
 impl SourceFile {

@@ -64,7 +64,7 @@ impl<'a> CellCache<'a> {
                 || file_id(path).is_some_and(|it| unread.contains(&it))
         };
         let Fingerprint { contents: files, libraries } = if store.is_some() || shards.is_used() {
-            mutation.mutants.fingerprint(&is_unread).map_err(Error::Input)?
+            mutation.mutants.fingerprint(&is_unread).map_err(|why| Error::Input(why.to_string()))?
         } else {
             Fingerprint::default()
         };
@@ -183,10 +183,12 @@ impl<'a> CellCache<'a> {
                 report(mutant, places, outcome);
             }
             progress.advance(1);
-            Ok(())
         };
         let tests = Vec::from_iter(batch.tests);
-        batch.lab.run(&tests, batch.baseline, &missing, &keep).map_err(Error::Harness)?;
+        batch
+            .lab
+            .run(&tests, batch.baseline, &missing, &keep)
+            .map_err(|why| Error::Harness(why.to_string()))?;
         self.shards.keep(table.into_inner().unwrap_or_else(PoisonError::into_inner));
         Ok(())
     }

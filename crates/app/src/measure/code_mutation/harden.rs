@@ -75,10 +75,10 @@ impl Mutation {
         let mut hardened =
             Hardened { equivalent, not_viable, killed_before, survivors, ..Hardened::default() };
 
-        let prospector = CandidateTests::new(space, self.request.seed);
+        let candidates = CandidateTests::new(space, self.request.seed);
         let is_direct = matches!(harness.target, Target::Code(_));
-        let budget = prospector.budget() / if is_direct { 1 } else { COST_OF_A_ROUND_TRIP };
-        let mut search = Hardening { lab: &lab, budget, prospector, progress };
+        let budget = candidates.budget() / if is_direct { 1 } else { COST_OF_A_ROUND_TRIP };
+        let mut search = Hardening { lab: &lab, budget, candidates, progress };
         let killers = search.run(&hardened.survivors);
         for (test, victims) in killers.map_err(|error| with_replay(error, space.model()))? {
             hardened.survivors.retain(|mutant| !victims.contains(mutant));

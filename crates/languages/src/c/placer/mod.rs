@@ -7,6 +7,7 @@ mod switches;
 use sneakpath_mutate::placer::{Instrumenter, Placer, Sizes};
 use sneakpath_mutate::syntax::Node;
 use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
+use sneakpath_process::BuildError;
 
 const RUNTIME: &str = include_str!("../embedded/runtime/sneakpath_mutation.h");
 const RUNTIME_NAME: &str = "sneakpath_mutation.h";
@@ -22,8 +23,8 @@ impl Placer for CPlacer {
         file: &SourceFile,
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
-    ) -> Result<(), String> {
-        let source = file.parse().map_err(|why| why.to_string())?;
+    ) -> Result<(), BuildError> {
+        let source = file.parse()?;
         enclose(file, instrumenter)?;
         let macros = sites::Macros::of(source.root());
         probes::place(source.root(), &macros, instrumenter);
@@ -38,7 +39,7 @@ impl Placer for CPlacer {
         copy: &ProjectCopy,
         files: &[&SourceFile],
         Sizes { probes, changes }: Sizes,
-    ) -> Result<(), String> {
+    ) -> Result<(), BuildError> {
         let text = format!(
             "#define SNEAKPATH_PROBES {probes}\n#define SNEAKPATH_CHANGES {changes}\n{RUNTIME}"
         );
@@ -47,10 +48,11 @@ impl Placer for CPlacer {
 }
 
 /// Makes the file include itself as a system header, in which no flag turns a warning into an error.
-fn enclose(file: &SourceFile, instrumenter: &mut Instrumenter) -> Result<(), String> {
+fn enclose(file: &SourceFile, instrumenter: &mut Instrumenter) -> Result<(), BuildError> {
     let name = file.path.file_name().unwrap_or_default().to_string_lossy();
     if name.contains(['"', '\n', '\r']) {
-        return Err(format!("C cannot include {name:?}, so it cannot be mutated"));
+        let why = format!("C cannot include {name:?}, so it cannot be mutated");
+        return Err(BuildError::Unfit(why));
     }
     let hash = blake3::hash(file.path.as_os_str().as_encoded_bytes()).to_hex();
     let guard = format!("SNEAKPATH_INSIDE_{}", &hash[..12]);

@@ -20,7 +20,7 @@ pub(super) enum Use {
     Operand,
 }
 
-pub(super) struct Site<'a> {
+pub(super) struct SwitchedNode<'a> {
     pub node: Node<'a>,
     pub usage: Use,
     pub tracks_infection: bool,
@@ -75,8 +75,8 @@ pub(super) fn of<'a>(
     root: Node<'a>,
     macros: &Macros<'_>,
     changes: &[(usize, &Change)],
-) -> Vec<Site<'a>> {
-    let mut sites = IndexMap::<_, Site<'a>>::new();
+) -> Vec<SwitchedNode<'a>> {
+    let mut sites = IndexMap::<_, SwitchedNode<'a>>::new();
     for &(number, change) in changes {
         let Some(mut path) = path_to(root, change) else { continue };
         let depth = path.len();
@@ -89,7 +89,7 @@ pub(super) fn of<'a>(
             && node.range() == change.range
             && !matches!(usage, Use::Statement | Use::Discarded)
             && !has_object_literal(node);
-        let site = Site { node, usage, tracks_infection, variants: Vec::new() };
+        let site = SwitchedNode { node, usage, tracks_infection, variants: Vec::new() };
         let site = sites.entry((path.len(), node.id(), tracks_infection)).or_insert(site);
         site.variants.push((number, change.applied_to(node)));
     }

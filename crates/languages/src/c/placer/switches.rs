@@ -2,10 +2,10 @@
 
 use sneakpath_mutate::placer::{Instrumenter, Piece, ProbeKind};
 
-use super::sites::{Site, Use};
+use super::sites::{SwitchedNode, Use};
 
-pub(super) fn place(site: &Site<'_>, instrumenter: &mut Instrumenter) {
-    let &Site { node, usage, tracks_infection, .. } = site;
+pub(super) fn place(site: &SwitchedNode<'_>, instrumenter: &mut Instrumenter) {
+    let &SwitchedNode { node, usage, tracks_infection, .. } = site;
     let probe = instrumenter.probe(ProbeKind::Site { tracks_infection }, node.range());
     let (original, value) = (node.text(), format!("sneakpath_{probe}"));
     // A conditional promotes, and turns an array into a pointer.

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use sneakpath_mutate::placer::{Instrumenter, Placer, Sizes};
 use sneakpath_mutate::syntax::Node;
 use sneakpath_mutate::{Change, Level, ProjectCopy, SourceFile};
+use sneakpath_process::BuildError;
 
 use self::constants::Constants;
 use super::driver::{RUNTIME_FILE, package_of};
@@ -101,8 +102,8 @@ impl Placer for JavaPlacer {
         file: &SourceFile,
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
-    ) -> Result<(), String> {
-        let source = file.parse().map_err(|why| why.to_string())?;
+    ) -> Result<(), BuildError> {
+        let source = file.parse()?;
         let constants = Constants::of(source.root());
         let mut waiting = HashMap::<_, Vec<_>>::new();
         for &(number, change) in changes {
@@ -135,7 +136,7 @@ impl Placer for JavaPlacer {
         copy: &ProjectCopy,
         files: &[&SourceFile],
         sizes: Sizes,
-    ) -> Result<(), String> {
+    ) -> Result<(), BuildError> {
         let text = RUNTIME_TEXT
             .replacen("PROBES = 0", &format!("PROBES = {}", sizes.probes), 1)
             .replacen("CHANGES = 0", &format!("CHANGES = {}", sizes.changes), 1);

@@ -14,6 +14,7 @@ use sneakpath_connect::mutant_switch::PAGE_RUNTIME;
 use sneakpath_connect::target::is_page;
 use sneakpath_mutate::placer::{Instrumenter, Placer, Sizes};
 use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
+use sneakpath_process::BuildError;
 
 use super::JAVASCRIPT;
 
@@ -32,13 +33,8 @@ impl Placer for JavaScriptPlacer {
         file: &SourceFile,
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
-    ) -> Result<(), String> {
-        weaver::weave(
-            file,
-            file.parse().map_err(|why| why.to_string())?.root(),
-            changes,
-            instrumenter,
-        );
+    ) -> Result<(), BuildError> {
+        weaver::weave(file, file.parse()?.root(), changes, instrumenter);
         Ok(())
     }
 
@@ -47,7 +43,7 @@ impl Placer for JavaScriptPlacer {
         copy: &ProjectCopy,
         files: &[&SourceFile],
         Sizes { probes, changes }: Sizes,
-    ) -> Result<(), String> {
+    ) -> Result<(), BuildError> {
         let folder = Path::new(FOLDER);
         copy.write(&folder.join("core.cjs"), CORE)?;
         copy.write(&folder.join("node.cjs"), HOST)?;
@@ -65,10 +61,7 @@ impl Placer for JavaScriptPlacer {
              require(\"module\")).createRequire({host})({host}); }}\n"
         );
         for SourceFile { path, text, .. } in files.iter().filter(|file| !is_page(&file.path)) {
-            let woven = fs::read_to_string(copy.root().join(path));
-            let woven =
-                woven.map_err(|error| format!("cannot mutate {}: {error}", path.display()))?;
-            copy.write(path, &(woven + &loader))?;
+            copy.write(path, &(copy.read(path)? + &loader))?;
             // The driver reads declared types from the text.
             copy.write(&path.with_added_extension("unwoven"), text)?;
         }
@@ -78,7 +71,7 @@ impl Placer for JavaScriptPlacer {
 
 /// Switches lose narrowing and literal types, also in what a file exports. So the files that import
 /// it go unchecked too.
-fn stop_type_checks(copy: &ProjectCopy, files: &[&SourceFile]) -> Result<(), String> {
+fn stop_type_checks(copy: &ProjectCopy, files: &[&SourceFile]) -> Result<(), BuildError> {
     let (mut folders, mut code, mut has_types) = (vec![PathBuf::new()], Vec::new(), false);
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(copy.root().join(&folder)).into_iter().flatten().flatten() {
@@ -98,7 +91,7 @@ fn stop_type_checks(copy: &ProjectCopy, files: &[&SourceFile]) -> Result<(), Str
         let is_typed = path.to_string_lossy().ends_with("ts");
         let is_woven = files.iter().any(|file| file.path == path);
         if (is_typed || is_woven || has_types)
-            && let Ok(text) = fs::read_to_string(copy.root().join(&path))
+            && let Ok(text) = copy.read(&path)
         {
             copy.write(&path, &unchecked(&text))?;
         }

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use sneakpath_mutate::placer::{Instrumenter, Piece, Placer, ProbeKind, Sizes};
 use sneakpath_mutate::syntax::Node;
 use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
+use sneakpath_process::BuildError;
 
 use self::sites::{Alternative, parts};
 
@@ -29,8 +30,8 @@ impl Placer for PythonPlacer {
         file: &SourceFile,
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
-    ) -> Result<(), String> {
-        let source = file.parse().map_err(|why| why.to_string())?;
+    ) -> Result<(), BuildError> {
+        let source = file.parse()?;
         let sites = sites::of(source.root(), &file.text, changes);
         // A command may clear `PYTHONPATH`, so each file says where the runtime is.
         let header = format!(
@@ -47,7 +48,7 @@ impl Placer for PythonPlacer {
         copy: &ProjectCopy,
         files: &[&SourceFile],
         Sizes { probes, changes }: Sizes,
-    ) -> Result<(), String> {
+    ) -> Result<(), BuildError> {
         let runtime =
             RUNTIME.replacen("CHANGES = 0, 0", &format!("CHANGES = {probes}, {changes}"), 1);
         copy.write(&Path::new(RUNTIME_FOLDER).join("sneakpath_runtime.py"), &runtime)?;
@@ -55,8 +56,7 @@ impl Placer for PythonPlacer {
         let literal = serde_json::Value::from(folder.to_string_lossy()).to_string();
         let mut search_path = Vec::new();
         for file in files {
-            let woven = std::fs::read_to_string(copy.root().join(&file.path))
-                .map_err(|error| format!("cannot mutate {}: {error}", file.path.display()))?;
+            let woven = copy.read(&file.path)?;
             copy.write(&file.path, &woven.replacen(SOMEWHERE, &literal, 1))?;
             let root = import_root(copy.root(), &file.path);
             search_path.extend(root.filter(|root| !search_path.contains(root)));
@@ -65,7 +65,8 @@ impl Placer for PythonPlacer {
         let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
         let inherited = std::env::split_paths(&inherited).filter(|path| path != Path::new(""));
         search_path.extend(inherited.map(|path| copy.path_of(&path)));
-        let joined = std::env::join_paths(search_path).map_err(|error| error.to_string())?;
+        let joined = std::env::join_paths(search_path)
+            .map_err(|error| BuildError::Settings(error.to_string()))?;
         copy.export("PYTHONPATH", joined);
         Ok(())
     }

@@ -11,8 +11,9 @@ use std::collections::HashMap;
 use sneakpath_mutate::placer::{Instrumenter, Piece, Placer, ProbeKind, Sizes, Woven};
 use sneakpath_mutate::syntax::Node;
 use sneakpath_mutate::{Change, Dialect, ProjectCopy, SourceFile};
+use sneakpath_process::BuildError;
 
-use self::sites::{Site, is_block_like, is_fixed};
+use self::sites::{Switch, is_block_like, is_fixed};
 use super::dialect::RustDialect;
 use super::driver::woven;
 use super::driver::woven::{MODULE, RUNTIME_FILE};
@@ -28,8 +29,8 @@ impl Placer for RustPlacer {
         file: &SourceFile,
         changes: &[(usize, &Change)],
         instrumenter: &mut Instrumenter,
-    ) -> Result<(), String> {
-        let source = file.parse().map_err(|why| why.to_string())?;
+    ) -> Result<(), BuildError> {
+        let source = file.parse()?;
         // Files that `include!` joins share one module, so each needs a name of its own.
         let module = format!("{MODULE}{}", instrumenter.probes.len());
         let up = "../".repeat(file.path.components().count() - 1);
@@ -46,10 +47,15 @@ impl Placer for RustPlacer {
         Ok(())
     }
 
-    fn install(&self, copy: &ProjectCopy, _: &[&SourceFile], sizes: Sizes) -> Result<(), String> {
+    fn install(
+        &self,
+        copy: &ProjectCopy,
+        _: &[&SourceFile],
+        sizes: Sizes,
+    ) -> Result<(), BuildError> {
         let sizes = format!("usize) = ({}, {});", sizes.probes, sizes.changes);
         copy.write(RUNTIME_FILE.as_ref(), &RUNTIME.replacen("usize) = (0, 0);", &sizes, 1))?;
-        Ok(woven::silence_lints(copy.root())?)
+        woven::silence_lints(copy.root())
     }
 
     fn suspects(&self, output: &str, file: &SourceFile, woven: &Woven) -> Vec<usize> {
@@ -60,7 +66,7 @@ impl Placer for RustPlacer {
 struct Weaver<'a> {
     instrumenter: &'a mut Instrumenter,
     /// By the id of their node.
-    sites: HashMap<usize, Vec<Site>>,
+    sites: HashMap<usize, Vec<Switch>>,
     /// The path to it from the present module.
     runtime: String,
 }
@@ -194,8 +200,8 @@ impl Weaver<'_> {
         }
     }
 
-    fn switch(&mut self, node: Node<'_>, parent: Node<'_>, site: Site) {
-        let Site { tracks_infection, mutants } = site;
+    fn switch(&mut self, node: Node<'_>, parent: Node<'_>, site: Switch) {
+        let Switch { tracks_infection, mutants } = site;
         let probe = self.instrumenter.probe(ProbeKind::Site { tracks_infection }, node.range());
         let is_whole = node.kind() == "expression_statement";
         let stands_alone = ["expression_statement", "else_clause", "match_arm", "block"];

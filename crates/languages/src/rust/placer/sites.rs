@@ -8,15 +8,15 @@ use std::collections::HashMap;
 use sneakpath_mutate::Change;
 use sneakpath_mutate::syntax::Node;
 
-pub(super) struct Site {
+pub(super) struct Switch {
     pub tracks_infection: bool,
     /// Each change, with its text for the whole node.
     pub mutants: Vec<(usize, String)>,
 }
 
 /// By the id of their node, the outermost first.
-pub(super) fn of(root: Node<'_>, changes: &[(usize, &Change)]) -> HashMap<usize, Vec<Site>> {
-    let mut sites = HashMap::<_, Vec<Site>>::new();
+pub(super) fn of(root: Node<'_>, changes: &[(usize, &Change)]) -> HashMap<usize, Vec<Switch>> {
+    let mut sites = HashMap::<_, Vec<Switch>>::new();
     for &(number, change) in changes {
         let Some(node) = holder(root, change) else { continue };
         let (range, mutant) = (node.range(), (number, change.applied_to(node)));
@@ -32,7 +32,7 @@ pub(super) fn of(root: Node<'_>, changes: &[(usize, &Change)]) -> HashMap<usize,
         let here = sites.entry(node.id()).or_default();
         match here.iter_mut().find(|site| site.tracks_infection == tracks_infection) {
             Some(site) => site.mutants.push(mutant),
-            None => here.push(Site { tracks_infection, mutants: vec![mutant] }),
+            None => here.push(Switch { tracks_infection, mutants: vec![mutant] }),
         }
         here.sort_by_key(|site| site.tracks_infection);
     }

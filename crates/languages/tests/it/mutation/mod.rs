@@ -13,8 +13,8 @@ use std::sync::Mutex;
 use sneakpath_engine::Cell;
 use sneakpath_languages::{foreign_folders, frameworks, source_file};
 use sneakpath_mutate::{
-    Baseline, BuiltTests, CodeOperator, Harness, Lab, MutantResult, Mutants, OwnSuite, OwnTests,
-    Plan, ProbeKind,
+    Baseline, BuiltTests, CodeOperator, Harness, HarnessError, Lab, MutantResult, Mutants,
+    OwnSuite, OwnTests, Plan, ProbeKind,
 };
 
 use crate::project::Project;
@@ -69,7 +69,7 @@ pub fn matrix<H: Harness>(
     harness: &H,
     mutants: &Mutants,
     is_isolated: bool,
-    list: impl Fn(&H::Built) -> Result<Vec<H::Test>, String>,
+    list: impl Fn(&H::Built) -> Result<Vec<H::Test>, HarnessError>,
 ) -> Vec<MutantResult> {
     let plan = Plan { workers: 2, is_isolated, records_calls: false };
     let (lab, tests, baseline) = Lab::open(harness, mutants, plan, list).unwrap();
@@ -78,7 +78,6 @@ pub fn matrix<H: Harness>(
     let rows = Mutex::new(vec![None; wanted.len()]);
     let keep = |mutant: usize, _: &[usize], outcome| {
         rows.lock().unwrap()[mutant] = Some(outcome);
-        Ok(())
     };
     lab.run(&Vec::from_iter(&tests), &baseline, &wanted, &keep).unwrap();
     rows.into_inner().unwrap().into_iter().map(Option::unwrap).collect()
@@ -89,7 +88,7 @@ pub fn matrix<H: Harness>(
 pub fn assert_one_build_is_exact<H: Harness>(
     harness: &H,
     mutants: &Mutants,
-    list: impl Fn(&H::Built) -> Result<Vec<H::Test>, String>,
+    list: impl Fn(&H::Built) -> Result<Vec<H::Test>, HarnessError>,
 ) -> Vec<MutantResult> {
     let kills = |outcome: &MutantResult| match outcome {
         MutantResult::NotViable(_) => None,

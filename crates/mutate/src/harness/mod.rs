@@ -1,13 +1,17 @@
 //! What runs tests against a copy of the project: a driver with the model as oracle, or the user's
 //! own test framework.
 
+mod error;
+
 use std::path::Path;
 use std::time::Duration;
 
 use sneakpath_engine::Cause;
 
+pub use self::error::{CommandError, HarnessError, ReportError};
 use crate::copy::ProjectCopy;
 
+/// Builds a copy of the project, and starts programs that run tests of one kind against it.
 pub trait Harness: Sync {
     type Test: Sync;
     type Built: Send + Sync;
@@ -16,14 +20,14 @@ pub trait Harness: Sync {
     const SHARES_STATE: bool = false;
 
     /// The error holds all the compiler's words.
-    fn build(&self, copy: &ProjectCopy) -> Result<Self::Built, String>;
+    fn build(&self, copy: &ProjectCopy) -> Result<Self::Built, HarnessError>;
 
     /// Each process that it starts must get `control` in [`VARIABLE`](sneakpath_connect::mutant_switch::VARIABLE).
     fn start<'a>(
         &'a self,
         built: &'a Self::Built,
         control: &Path,
-    ) -> Result<Box<dyn Host<Self::Test> + 'a>, String>;
+    ) -> Result<Box<dyn Host<Self::Test> + 'a>, HarnessError>;
 
     /// For messages.
     fn name(&self, test: &Self::Test) -> String;
@@ -54,6 +58,7 @@ pub trait Host<T> {
     }
 }
 
+/// How one test ended.
 #[derive(Clone, Debug)]
 pub enum Verdict {
     Passed,
@@ -66,11 +71,12 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// For a test that has no steps of the model.
     pub fn failed(cause: Cause, why: impl Into<String>) -> Self {
         Self::Failed { step: 0, cause, why: why.into() }
     }
 
-    pub fn ends_process(&self) -> bool {
+    pub(crate) fn ends_process(&self) -> bool {
         matches!(self, Self::Failed { cause: Cause::Crash | Cause::Hang, .. })
     }
 }
