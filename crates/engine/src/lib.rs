@@ -1,47 +1,52 @@
-//! Exploration, test generation and model mutation. Internal to Sneakpath: nothing here is stable.
+//! From a model to tests, scores and verdicts. Internal to Sneakpath: nothing here is stable.
+//!
+//! There are five parts. Each uses only those above it, and its own comment defines its terms.
+//!
+//! | part | answers | start at |
+//! | --- | --- | --- |
+//! | `explore` | What can the model do? | [`StateSpace`], [`findings()`] |
+//! | `mealy` | Which tests find every fault of a machine with few states? | [`Guarantee`] |
+//! | `score` | Which mutants of the model do these tests kill? | [`Scoring`], [`KillMatrix`] |
+//! | `generate` | Which tests meet these criteria? | [`generate()`], [`Criterion`] |
+//! | `execute` | Does an implementation pass, and if not, why? | [`run_tests`], [`Implementation`] |
+//!
+//! The engine reads no file, starts no process and knows no clock. It bounds its work by a
+//! [`Budget`] of steps, so the same model and [`Settings`] give the same tests on any machine.
 
-mod budget;
 mod execute;
 mod explore;
-pub mod generate;
+mod generate;
 mod mealy;
-#[doc(hidden)]
-pub mod named;
-mod parallel;
-mod progress;
 mod score;
+
+// What the parts share.
+mod budget;
+mod named;
+mod operator;
+mod progress;
 mod settings;
+mod shorten;
 mod suite;
 
 pub use budget::Budget;
-pub use execute::implementation::{
-    Batch, BatchCall, Check, Clock, Expected, Implementation, ImplementationError, Properties,
-    Reply, StepCost, StepRequest,
-};
-pub use execute::short_killers::ShortKillers;
 pub use execute::{
-    Breach, Culprit, Depth, Effort, Ending, Failure, Helpers, Judge, Miss, Notes, Oracle, Refusal,
-    RunError, RunOptions, Simulation, StandIn, Started, Stopwatch, Symptom, Unevaluated, Unseen,
-    VerdictRunner, Verdicts, run_tests,
+    Batch, BatchCall, Breach, Check, Clock, Culprit, Depth, Effort, Ending, Expected, Failure,
+    Helpers, Implementation, ImplementationError, Judge, Miss, Notes, Oracle, Properties, Refusal,
+    Reply, RunError, RunOptions, ShortKillers, Simulation, StandIn, Started, StepCost, StepRequest,
+    Stopwatch, Symptom, Unevaluated, Unseen, VerdictRunner, Verdicts, run_tests,
 };
-pub use explore::findings::{Finding, findings};
-pub use explore::space::{FaultTrace, Purpose, StateSpace};
-pub use generate::candidates::CandidateTests;
-pub use generate::event_pool::{EventPool, EventSuite};
-pub use generate::goal::{Coverage, Criterion, Guarantee, OpenGoal, Status, Tally};
-pub use generate::pool::adequate_suites;
-pub use generate::random::random_like;
-pub use generate::suites::{Generated, coverage, generate};
-pub use generate::tour::{SingleTest, Tour};
-pub use mealy::complete::TooLarge;
-pub use mealy::transfer_count::TransferCount;
-pub use parallel::STACK_BYTES;
+pub use explore::{FaultTrace, Finding, Purpose, STACK_BYTES, StateSpace, findings};
+pub use generate::{
+    CandidateTests, Coverage, Criterion, EventPool, EventSuite, Generated, OpenGoal, SingleTest,
+    Status, Tally, Tour, adequate_suites, coverage, generate, random_like,
+};
+pub use mealy::{CompleteMethod, Guarantee, TooLarge};
+pub use named::UnknownName;
+pub use operator::Operator;
 pub use progress::{Progress, Silent};
-pub use score::arithmetic::{Fate, Overlap, Scores, Share};
-pub use score::matrix::{Cause, Cell, KillMatrix};
-pub use score::model::Scoring;
-pub use score::mutation::Mutant;
-pub use score::operator::Operator;
-pub use score::selection::{Choice, Cover, fittest_within, random_within};
+pub use score::{
+    Cause, Cell, Choice, Cover, Fate, KillMatrix, Mutant, Overlap, Scores, Scoring, Share,
+    TransferCount, fittest_within, random_within,
+};
 pub use settings::{Settings, Walks};
 pub use suite::{Observing, Test, count_steps};

@@ -1,5 +1,9 @@
 //! Enumerations whose members users type by name.
 
+use std::fmt;
+
+use sneakpath_model::closest;
+
 /// Declares the enumeration with `ALL`, `name`, `Display` and a `FromStr` that suggests.
 #[macro_export]
 macro_rules! named_enum {
@@ -29,12 +33,12 @@ macro_rules! named_enum {
         }
 
         impl std::str::FromStr for $type {
-            type Err = String;
+            type Err = $crate::UnknownName;
 
-            fn from_str(text: &str) -> Result<Self, String> {
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
                 match text.trim().to_lowercase().replace(['_', ' '], "-").as_str() {
                     $($name $(| $alias)* => Ok(Self::$member),)*
-                    _ => Err($crate::named::unknown($noun, text, &[$($name),*])),
+                    _ => Err($crate::UnknownName::new($noun, text, &[$($name),*])),
                 }
             }
         }
@@ -43,9 +47,28 @@ macro_rules! named_enum {
 
 pub(crate) use named_enum;
 
-pub fn unknown(noun: &str, text: &str, names: &[&str]) -> String {
-    match sneakpath_model::closest(text, names.iter().copied()) {
-        Some(name) => format!("there is no {noun} `{text}`; did you mean `{name}`?"),
-        None => format!("there is no {noun} `{text}`; choose from {}", names.join(", ")),
+/// A name that is none of those on offer. Its text suggests the nearest.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct UnknownName {
+    noun: &'static str,
+    given: String,
+    choices: Vec<String>,
+}
+
+impl UnknownName {
+    /// `noun` says what the name should have stood for.
+    pub fn new(noun: &'static str, given: &str, choices: &[&str]) -> Self {
+        let choices = choices.iter().map(|&choice| choice.to_owned()).collect();
+        Self { noun, given: given.to_owned(), choices }
+    }
+}
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { noun, given, choices } = self;
+        match closest(given, choices.iter().map(String::as_str)) {
+            Some(name) => write!(f, "there is no {noun} `{given}`; did you mean `{name}`?"),
+            None => write!(f, "there is no {noun} `{given}`; choose from {}", choices.join(", ")),
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! The choices that, with the model and the budget, determine a result.
 
-use crate::score::operator::Operator;
+use crate::operator::Operator;
 
+/// What the user chose for generating and scoring tests.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub seed: u64,

@@ -82,7 +82,7 @@ struct Running<'a> {
 
 impl Host<Test> for Running<'_> {
     fn run(&mut self, tests: &[&Test], _: Duration) -> Vec<Verdict> {
-        let misses = self.verdict_runner.examine(tests, self.implementation.as_mut());
+        let misses = self.verdict_runner.run(tests, self.implementation.as_mut());
         let verdict = |miss: Option<Miss>| {
             miss.map_or(Verdict::Passed, |Miss { step, cause, why }| Verdict::Failed {
                 step,

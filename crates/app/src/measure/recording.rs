@@ -24,7 +24,7 @@ pub fn add_model(
     };
     record.model = model.sources.iter().map(text).collect();
     record.is_sampled |= scoring.population > scoring.mutants.len();
-    record.census = scoring.census.as_ref().map(|census| record::TransferCount {
+    record.census = scoring.transfer_count.as_ref().map(|census| record::TransferCount {
         total: census.total,
         equivalent: census.equivalent,
         unspecified: census.unspecified,

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use sneakpath_engine::{Operator, named};
+use sneakpath_engine::{Operator, UnknownName};
 use sneakpath_mutate::CodeOperator;
 use sneakpath_process::Words;
 
@@ -55,7 +55,7 @@ impl FromStr for Operators {
         let code = preset.unwrap_or_else(|| name.parse().into_iter().collect());
         let model = name.parse().ok();
         if model.is_none() && code.is_empty() {
-            return Err(named::unknown("mutation operator", name, &Self::names()));
+            return Err(UnknownName::new("mutation operator", name, &Self::names()).to_string());
         }
         Ok(Self { model, code })
     }

@@ -6,6 +6,7 @@
 use super::culprit::Culprit;
 use super::experiments::{Experiment, Experiments, FailingTrace, Kind};
 use super::shrink::shrink;
+use crate::shorten::replaced;
 use crate::{Observing, StateSpace};
 
 /// A failure is flaky unless it comes back this many times out of as many.
@@ -16,7 +17,7 @@ const MAX_SUSPECTS: usize = 32;
 const MAX_REVEALS: usize = 64;
 
 pub(super) struct Diagnosis {
-    pub witness: FailingTrace,
+    pub trace: FailingTrace,
     pub cause: Culprit,
     /// How many steps it takes to pass the cause: all of them, unless the failure shows late.
     pub cause_after: usize,
@@ -26,8 +27,8 @@ pub(super) struct Diagnosis {
 impl Diagnosis {
     /// Failures with the same key are reported as one.
     pub fn key(&self) -> (Culprit, Kind) {
-        let shows_late = self.cause_after < self.witness.steps.len();
-        (self.cause, if shows_late { Kind::Wrong } else { self.witness.kind() })
+        let shows_late = self.cause_after < self.trace.steps.len();
+        (self.cause, if shows_late { Kind::Wrong } else { self.trace.kind() })
     }
 }
 
@@ -46,44 +47,44 @@ pub(super) fn diagnose(
         _ => original,
     };
     experiments.observing = original.observing;
-    let (witness, mut strays) = shrink(experiments, space, original.clone());
-    let repeats = match witness.kind() {
+    let (trace, mut strays) = shrink(experiments, space, original.clone());
+    let repeats = match trace.kind() {
         // A hang that shrank has already come back.
-        Kind::Hang => usize::from(witness.steps == original.steps),
+        Kind::Hang => usize::from(trace.steps == original.steps),
         _ => REPEATS,
     };
-    let flaky = (0..repeats).any(|_| match experiments.repeat(&witness.steps) {
+    let flaky = (0..repeats).any(|_| match experiments.repeat(&trace.steps) {
         Experiment::Passed => true,
-        Experiment::Failed(again) => again.steps.len() != witness.steps.len(),
+        Experiment::Failed(again) => again.steps.len() != trace.steps.len(),
         Experiment::NotRun => false,
     });
-    let has_suspects = !flaky && witness.site != Culprit::End;
+    let has_suspects = !flaky && trace.culprit != Culprit::End;
     let astray =
-        has_suspects.then(|| first_wrong_step(experiments, space, &witness, &mut strays)).flatten();
-    let (cause_after, cause) = astray.unwrap_or((witness.steps.len(), witness.site));
-    (Diagnosis { witness, cause, cause_after, flaky }, strays)
+        has_suspects.then(|| first_wrong_step(experiments, space, &trace, &mut strays)).flatten();
+    let (cause_after, cause) = astray.unwrap_or((trace.steps.len(), trace.culprit));
+    (Diagnosis { trace, cause, cause_after, flaky }, strays)
 }
 
 fn first_wrong_step(
     experiments: &mut Experiments<'_>,
     space: &StateSpace<'_>,
-    witness: &FailingTrace,
+    trace: &FailingTrace,
     strays: &mut Vec<FailingTrace>,
 ) -> Option<(usize, Culprit)> {
-    let steps = &witness.steps;
+    let steps = &trace.steps;
     let stages = experiments.start.along(steps)?;
     let first = steps.len().saturating_sub(MAX_SUSPECTS).max(1);
     let taken = (first..steps.len()).find(|&taken| {
         let route = space.route_to(stages[taken].config()).filter(|route| *route != steps[..taken]);
         route.is_some_and(|route| {
-            matches!(experiments.probe(&[&route, &steps[taken..]].concat()), Experiment::Passed)
+            matches!(experiments.probe(&replaced(steps, 0..taken, &route)), Experiment::Passed)
         })
     })?;
     // Then any of the steps before may be to blame, or their number, as where a counter wraps.
     if taken == first && first > 1 {
         return None;
     }
-    if steps.len() > taken + 1 && witness.kind() != Kind::Hang {
+    if steps.len() > taken + 1 && trace.kind() != Kind::Hang {
         let reveals = stages[taken].next_stimuli().into_iter().take(MAX_REVEALS);
         let mut outcomes =
             reveals.map(|step| experiments.probe(&[&steps[..taken], &[step]].concat()));

@@ -66,9 +66,9 @@ pub fn run_tests(
         failures.truncate(1);
     }
 
-    if let Some(breakdown) = implementation.close().err().or(bad_exit) {
-        let witness = FailingTrace::at_end(&tests[last].steps, tests[last].observing, breakdown)?;
-        failures.push(unstudied(&start, witness, last));
+    if let Some(error) = implementation.close().err().or(bad_exit) {
+        let trace = FailingTrace::at_end(&tests[last].steps, tests[last].observing, error)?;
+        failures.push(unstudied(&start, trace, last));
         passed[last] = false;
     }
     if let Some(depth) = depth.as_mut().filter(|_| !failures.is_empty()) {

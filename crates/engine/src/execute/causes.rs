@@ -19,14 +19,14 @@ const ENOUGH_ALIKE: usize = 2;
 
 /// A failure as it was first seen.
 pub(super) struct Sighting {
-    witness: FailingTrace,
+    trace: FailingTrace,
     pub test: usize,
     pub length: usize,
 }
 
 impl Sighting {
-    pub fn new(witness: FailingTrace, test: usize) -> Self {
-        Self { length: witness.steps.len(), witness, test }
+    pub fn new(trace: FailingTrace, test: usize) -> Self {
+        Self { length: trace.steps.len(), trace, test }
     }
 }
 
@@ -47,9 +47,7 @@ pub(super) fn group_by_cause(
     sightings.sort_by_key(|sighting| sighting.length);
     let mut seen = FxHashMap::<Likeness, usize>::default();
     let mut ranked: Vec<_> = (sightings.into_iter())
-        .map(|each| {
-            (*seen.entry(each.witness.likeness()).and_modify(|n| *n += 1).or_default(), each)
-        })
+        .map(|each| (*seen.entry(each.trace.likeness()).and_modify(|n| *n += 1).or_default(), each))
         .collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     let mut queue: VecDeque<_> = ranked.into_iter().map(|(_, sighting)| sighting).collect();
@@ -58,31 +56,31 @@ pub(super) fn group_by_cause(
     let mut groups = IndexMap::<(Culprit, Kind), Group>::new();
     let mut causes = FxHashMap::<Likeness, Vec<(Culprit, Kind)>>::default();
     let mut queued_strays = FxHashSet::default();
-    while let Some(Sighting { witness, test, length }) = queue.pop_front() {
+    while let Some(Sighting { trace, test, length }) = queue.pop_front() {
         progress.advance(1);
-        let mut sites = experiments.start.sites(&witness.steps).unwrap_or_default();
-        sites.push(witness.site);
-        let known = causes.entry(witness.likeness()).or_default();
+        let mut sites = experiments.start.sites(&trace.steps).unwrap_or_default();
+        sites.push(trace.culprit);
+        let known = causes.entry(trace.likeness()).or_default();
         let likely: Vec<_> = known.iter().filter(|(site, _)| sites.contains(site)).collect();
-        let is_costly = witness.kind() == Kind::Hang || experiments.ran_short;
+        let is_costly = trace.kind() == Kind::Hang || experiments.ran_short;
         if let Some(&&key) = likely.get(if is_costly { 0 } else { ENOUGH_ALIKE - 1 })
-            && groups[&key].best.witness.steps.len() <= witness.steps.len()
+            && groups[&key].best.trace.steps.len() <= trace.steps.len()
         {
             groups[&key].tests.insert(test);
             continue;
         }
-        let (best, strays) = diagnose(experiments, space, &witness);
+        let (best, strays) = diagnose(experiments, space, &trace);
         known.push(best.key());
         if !best.flaky {
             let fresh =
                 strays.into_iter().filter(|stray| queued_strays.insert(stray.steps.clone()));
-            queue.extend(fresh.map(|witness| Sighting {
-                length: length.max(witness.steps.len()),
-                witness,
+            queue.extend(fresh.map(|trace| Sighting {
+                length: length.max(trace.steps.len()),
+                trace,
                 test,
             }));
         }
-        let rank = |each: &Diagnosis| (each.flaky, complexity(model, &each.witness.steps));
+        let rank = |each: &Diagnosis| (each.flaky, complexity(model, &each.trace.steps));
         match groups.get_mut(&best.key()) {
             Some(group) => {
                 group.tests.insert(test);
@@ -101,11 +99,11 @@ pub(super) fn group_by_cause(
 
 /// A page's model has a state for each thing that it shows, so one mistake turns up in many.
 pub(super) fn merge_same_lines(groups: &mut Vec<Group>) {
-    groups.sort_by_key(|group| (group.best.flaky, group.best.witness.steps.len()));
+    groups.sort_by_key(|group| (group.best.flaky, group.best.trace.steps.len()));
     for group in std::mem::take(groups) {
-        let symptom = &group.best.witness.symptom;
+        let symptom = &group.best.trace.symptom;
         let is_same = |other: &&mut Group| {
-            matches!(symptom, Symptom::Lines { .. }) && other.best.witness.symptom == *symptom
+            matches!(symptom, Symptom::Lines { .. }) && other.best.trace.symptom == *symptom
         };
         match groups.iter_mut().find(is_same) {
             Some(shorter) => shorter.tests.extend(group.tests),
@@ -116,15 +114,13 @@ pub(super) fn merge_same_lines(groups: &mut Vec<Group>) {
 
 pub(super) fn report(start: &Simulation<'_>, Group { best, shrunk_from, tests }: Group) -> Failure {
     let Diagnosis {
-        witness: FailingTrace { steps, observing, symptom, .. },
+        trace: FailingTrace { steps, observing, symptom, .. },
         cause,
         cause_after,
         flaky,
     } = best;
     let mut end = start.clone();
-    for step in &steps {
-        end.step(step).expect("the model took these steps when they were run");
-    }
+    end.follow(&steps).expect("the model took these steps when they were run");
     let expected = end.reply();
     let (asides, screenshot) = (Vec::new(), None);
     Failure {

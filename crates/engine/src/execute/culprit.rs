@@ -8,6 +8,7 @@ use sneakpath_model::{
 use super::oracle::Symptom;
 use super::simulation::Simulation;
 
+/// A part of the model that a failure can be laid to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Culprit {
     Start,

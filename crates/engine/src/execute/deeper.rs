@@ -62,6 +62,7 @@ pub struct Depth {
     pub fault: Option<FaultTrace>,
 }
 
+/// What ended the deeper tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ending {
     Steps,
@@ -109,7 +110,7 @@ pub(super) fn go_deeper(
         depth.tests += chunk.len();
         // In real time each goes alone, so that one which cannot be judged loses no other's verdict.
         for tests in chunk.chunks(if longest_wait.is_some() { 1 } else { usize::MAX }) {
-            match run_chunk(trial, tests, Until::ImplementationError, implementation, progress) {
+            match run_chunk(trial, tests, Until::CrashOrHang, implementation, progress) {
                 Ok(results) => {
                     leftovers.note(tests, &results.failures, implementation);
                     visibility.absorb(results.visibility);
@@ -136,5 +137,5 @@ pub(super) fn go_deeper(
     };
     depth.guarantee = supply.guarantee().filter(|_| visibility.is_whole(trial.judge));
     depth.fault = supply.fault().cloned();
-    Ok((depth, failures.into_iter().min_by_key(|witness| witness.steps.len())))
+    Ok((depth, failures.into_iter().min_by_key(|trace| trace.steps.len())))
 }

@@ -24,7 +24,7 @@ pub(super) struct FailingTrace {
     pub steps: Vec<Stimulus>,
     pub observing: Observing,
     /// What answers for the symptom in the last step.
-    pub site: Culprit,
+    pub culprit: Culprit,
     pub symptom: Symptom,
     ends_in_wait: bool,
 }
@@ -38,7 +38,7 @@ pub(super) enum Kind {
     Hang,
 }
 
-/// What stays the same as a failure shrinks: its site, and its symptom apart from the values in it.
+/// What stays the same as a failure shrinks: its culprit, and its symptom apart from the values in it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Likeness(Culprit, Kind, Vec<String>);
 
@@ -51,26 +51,26 @@ impl FailingTrace {
         symptom: Symptom,
     ) -> Self {
         let ends_in_wait = expected.last_input() == expected.model().wait;
-        let site = expected.culprit(&symptom);
-        Self { steps: steps.to_vec(), observing, site, symptom, ends_in_wait }
+        let culprit = expected.culprit(&symptom);
+        Self { steps: steps.to_vec(), observing, culprit, symptom, ends_in_wait }
     }
 
     pub fn at_start(symptom: Symptom) -> Self {
         let (steps, observing) = (Vec::new(), Observing::EachStep);
-        Self { steps, observing, site: Culprit::Start, symptom, ends_in_wait: false }
+        Self { steps, observing, culprit: Culprit::Start, symptom, ends_in_wait: false }
     }
 
-    /// For a breakdown that no single step answers for.
+    /// For a crash or a hang that no single step answers for.
     pub fn at_end(
         steps: &[Stimulus],
         observing: Observing,
-        breakdown: ImplementationError,
+        error: ImplementationError,
     ) -> Result<Self, RunError> {
-        let symptom = symptom_of_breakdown(breakdown)?;
+        let symptom = symptom_of_error(error)?;
         Ok(Self {
             steps: steps.to_vec(),
             observing,
-            site: Culprit::End,
+            culprit: Culprit::End,
             symptom,
             ends_in_wait: false,
         })
@@ -80,13 +80,19 @@ impl FailingTrace {
         Test { observing: self.observing, ..Test::new(self.steps.clone()) }
     }
 
-    pub fn is_breakdown(&self) -> bool {
+    pub fn is_crash_or_hang(&self) -> bool {
         matches!(self.kind(), Kind::Crash | Kind::Hang)
+    }
+
+    /// Whether it may come of the test's surroundings, and so is worth a second try. A crash or a
+    /// hang stands wherever it was seen.
+    pub fn is_doubtful(&self) -> bool {
+        !self.is_crash_or_hang()
     }
 
     /// Whether the mistake may have been made well before the last step, and only looked for there.
     pub fn is_seen_at_end(&self) -> bool {
-        self.site == Culprit::End || self.observing == Observing::AtEnd
+        self.culprit == Culprit::End || self.observing == Observing::AtEnd
     }
 
     pub fn kind(&self) -> Kind {
@@ -109,12 +115,12 @@ impl FailingTrace {
         };
         let ends_name = |letter: char| matches!(letter, '(' | ':') || letter.is_ascii_digit();
         let names = texts.iter().filter_map(|text| text.split(ends_name).next());
-        Likeness(self.site, self.kind(), names.map(str::to_owned).collect())
+        Likeness(self.culprit, self.kind(), names.map(str::to_owned).collect())
     }
 }
 
-pub(super) fn symptom_of_breakdown(breakdown: ImplementationError) -> Result<Symptom, RunError> {
-    match breakdown {
+pub(super) fn symptom_of_error(error: ImplementationError) -> Result<Symptom, RunError> {
+    match error {
         ImplementationError::Crash(how) => Ok(Symptom::Crash(how)),
         ImplementationError::Hang(how) => Ok(Symptom::Hang(how)),
         ImplementationError::Harness(why) => Err(RunError::Harness(why)),
@@ -141,8 +147,8 @@ impl Cache {
         let mut node = 0;
         for stimulus in steps {
             node = *self.children.get(&(node, stimulus.clone()))?;
-            if let Some(witness) = self.failures.get(&node) {
-                return Some(Experiment::Failed(witness.clone()));
+            if let Some(trace) = self.failures.get(&node) {
+                return Some(Experiment::Failed(trace.clone()));
             }
         }
         Some(Experiment::Passed)
@@ -153,7 +159,7 @@ impl Cache {
             let fresh = self.children.len() + 1;
             *self.children.entry((node, stimulus.clone())).or_insert(fresh)
         });
-        self.failures.extend(failure.map(|witness| (node, witness.clone())));
+        self.failures.extend(failure.map(|trace| (node, trace.clone())));
     }
 }
 
@@ -211,7 +217,7 @@ impl<'a> Experiments<'a> {
         } else {
             trial.run(steps, observing, Replies::Live(self.implementation), notes)?
         };
-        failure.iter().for_each(|witness| self.note_failure(witness));
+        failure.iter().for_each(|trace| self.note_failure(trace));
         Ok(failure)
     }
 
@@ -221,9 +227,9 @@ impl<'a> Experiments<'a> {
         self.implementation.screenshot()
     }
 
-    pub fn note_failure(&mut self, witness: &FailingTrace) {
-        if witness.kind() == Kind::Hang {
-            self.hung_at.insert(witness.site);
+    pub fn note_failure(&mut self, trace: &FailingTrace) {
+        if trace.kind() == Kind::Hang {
+            self.hung_at.insert(trace.culprit);
         }
     }
 
@@ -255,7 +261,7 @@ impl<'a> Experiments<'a> {
                 cache.record(steps, None);
                 self.passed.extend((self.observing == Observing::EachStep).then(|| steps.to_vec()));
             }
-            Experiment::Failed(witness) => cache.record(&witness.steps, Some(witness)),
+            Experiment::Failed(trace) => cache.record(&trace.steps, Some(trace)),
             Experiment::NotRun => {}
         }
         outcome
@@ -280,14 +286,14 @@ impl<'a> Experiments<'a> {
                 Experiment::Passed
             }
             // A wrong start says nothing about the steps.
-            Ok(Some(witness)) if witness.steps.is_empty() => {
+            Ok(Some(trace)) if trace.steps.is_empty() => {
                 self.allowance -= 1;
                 Experiment::NotRun
             }
-            Ok(Some(witness)) => {
-                self.allowance -= witness.steps.len() + 1;
-                self.hangs += usize::from(witness.kind() == Kind::Hang);
-                Experiment::Failed(witness)
+            Ok(Some(trace)) => {
+                self.allowance -= trace.steps.len() + 1;
+                self.hangs += usize::from(trace.kind() == Kind::Hang);
+                Experiment::Failed(trace)
             }
             Err(RunError::Untimely(_)) => {
                 self.allowance -= steps.len() + 1;

@@ -40,7 +40,7 @@ pub(super) fn merge_explained(
     let (data_mutants, _) =
         mutation::mutants(space, &Settings { operators, ..Settings::default() });
     let mut inquiry = Inquiry { start, passed, data_mutants: &data_mutants, work: 0 };
-    groups.sort_by_key(|group| group.best.witness.steps.len());
+    groups.sort_by_key(|group| group.best.trace.steps.len());
     let mut first = 0;
     while first + 1 < groups.len() && inquiry.work < MAX_WORK {
         if let Some(explanation) = inquiry.best_explanation(&groups[first..]) {
@@ -66,7 +66,7 @@ impl Inquiry<'_> {
     /// The mutant that explains the first group and the most others, at least one.
     fn best_explanation(&mut self, groups: &[Group]) -> Option<Explanation> {
         let mut best: Option<Explanation> = None;
-        let steps = &groups[0].best.witness.steps;
+        let steps = &groups[0].best.trace.steps;
         self.work += self.data_mutants.len();
         for (cause, patch) in suspects(self.start, steps, self.data_mutants) {
             if self.work >= MAX_WORK {
@@ -110,7 +110,7 @@ impl Inquiry<'_> {
     }
 
     fn reproduces(&mut self, mutant: &Simulation<'_>, failure: &Diagnosis) -> bool {
-        let FailingTrace { steps, symptom, observing, .. } = &failure.witness;
+        let FailingTrace { steps, symptom, observing, .. } = &failure.trace;
         // A mutant's observers change nothing, so none explains what only unread ones let happen.
         let is_plain = !failure.flaky && *observing == Observing::EachStep;
         let Some((last, before)) = steps.split_last().filter(|_| is_plain) else {

@@ -29,6 +29,7 @@ impl Oracle {
     }
 }
 
+/// Compares replies with what the model expects.
 pub struct Judge<'m> {
     pub(super) model: &'m Model,
     pub(super) level: Option<Oracle>,
@@ -66,7 +67,7 @@ impl<'m> Judge<'m> {
     }
 
     /// Notes the observers that an observed step should have reported, if it reported none.
-    pub(super) fn note_silence(
+    pub(super) fn note_unreported(
         &self,
         expected: &Simulation<'m>,
         previous: Option<&Reply>,

@@ -34,7 +34,7 @@ impl Leftovers {
         implementation: &mut dyn Implementation,
     ) -> Result<bool, RunError> {
         if !implementation.properties().lacks_reset
-            || failures.iter().any(FailingTrace::is_breakdown)
+            || failures.iter().any(FailingTrace::is_crash_or_hang)
         {
             return Ok(false);
         }
@@ -42,7 +42,7 @@ impl Leftovers {
         let passed = short_suite.iter().chain(short_suite).chain(&self.0).map(|test| (test, true));
         for (test, has_passed) in passed.chain(failed.iter().map(|test| (test, false))) {
             match trial.run_live(test, implementation, &mut Notes::default()) {
-                Ok(Some(failure)) if failure.is_breakdown() => return Ok(false),
+                Ok(Some(failure)) if failure.is_crash_or_hang() => return Ok(false),
                 Ok(failure) if failure.is_none() != has_passed => return Ok(true),
                 Ok(_) | Err(RunError::Untimely(_)) => {}
                 Err(error) => return Err(error),

@@ -164,9 +164,9 @@ fn has_type(ty: &Type, got: &Value) -> bool {
 
 fn spelt(ty: &Type, got: &Value) -> Option<Items> {
     let respelt = || match (ty, got.to_string().as_str()) {
-        // C has no other way to print a boolean.
+        // Some languages have no other way to print a boolean.
         (Type::Bool, digit @ ("0" | "1")) => Some(Value::Bool(digit == "1")),
-        // Python prints `Colour.RED`, and Rust's paths read `Colour::Red`.
+        // A member is often printed with its type, as `Colour.RED` or `Colour::Red`.
         (Type::Enum(_), path) => Some(Value::Text(path.rsplit_once(['.', ':'])?.1.to_owned())),
         _ => None,
     };

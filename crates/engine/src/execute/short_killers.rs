@@ -7,6 +7,7 @@ use sneakpath_model::Stimulus;
 
 use super::implementation::StepCost;
 use super::simulation::Simulation;
+use crate::shorten::replaced;
 use crate::suite::{Test, count_steps};
 
 /// How many steps before a kill are kept as they are.
@@ -70,9 +71,9 @@ impl<'t> ShortKillers<'t> {
             let back = std::iter::successors(arrival(&self.stages[test][first]), |(from, _)| {
                 arrival(from)
             });
-            let mut steps: Vec<_> = back.take(MAX_STEPS).map(|&(_, step)| step.clone()).collect();
-            steps.reverse();
-            steps.extend_from_slice(&self.tests[test].steps[first..=step]);
+            let mut route: Vec<_> = back.take(MAX_STEPS).map(|&(_, step)| step.clone()).collect();
+            route.reverse();
+            let steps = replaced(&self.tests[test].steps[..=step], 0..first, &route);
             (steps.len() <= step.min(MAX_STEPS)).then_some(steps)
         };
         let tails: &[_] = match self.step_cost {

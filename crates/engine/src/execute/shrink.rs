@@ -7,13 +7,13 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
 use sneakpath_model::{Items, Mark, Stimulus};
 
 use super::arguments::{Scale, complexity, merged, with_argument};
 use super::experiments::{Experiment, Experiments, FailingTrace, Kind, Likeness};
 use super::simulation::Simulation;
 use crate::StateSpace;
+use crate::shorten::{by_runs_of_waits, halvings, last_visits, replaced};
 
 /// The candidates for one failure, whether or not they are run.
 const MAX_CANDIDATES: usize = 1_500;
@@ -27,21 +27,21 @@ const THINNING_DEPTH: usize = 4;
 /// How many of the fitting arguments are tried in the failing step.
 const LAST_STEP_VARIANTS: usize = 3;
 
-/// The simplest witness found that is like the given one, and the unlike ones met on the way.
+/// The simplest trace found that is like the given one, and the unlike ones met on the way.
 pub(super) fn shrink(
     experiments: &mut Experiments<'_>,
     space: &StateSpace<'_>,
-    witness: FailingTrace,
+    trace: FailingTrace,
 ) -> (FailingTrace, Vec<FailingTrace>) {
     let start = experiments.start.clone().detailed();
-    let Some(stages) = start.along(&witness.steps) else { return (witness, Vec::new()) };
+    let Some(stages) = start.along(&trace.steps) else { return (trace, Vec::new()) };
     let mut shrinker = Shrinker {
         // Half of what is left stays for the other failures.
         reserve: experiments.allowance / 2,
         hang_limit: experiments.hangs + MAX_HANGS,
         candidates_left: MAX_CANDIDATES,
-        likeness: witness.likeness(),
-        best: witness,
+        likeness: trace.likeness(),
+        best: trace,
         stages,
         strays: Vec::new(),
         experiments,
@@ -96,17 +96,17 @@ impl Shrinker<'_, '_> {
         if complexity(model, candidate) >= complexity(model, &self.best.steps) {
             return false;
         }
-        let Experiment::Failed(witness) = self.experiments.probe(candidate) else { return false };
-        self.adopt(witness)
+        let Experiment::Failed(trace) = self.experiments.probe(candidate) else { return false };
+        self.adopt(trace)
     }
 
-    fn adopt(&mut self, witness: FailingTrace) -> bool {
-        if witness.likeness() != self.likeness {
-            self.strays.push(witness);
+    fn adopt(&mut self, trace: FailingTrace) -> bool {
+        if trace.likeness() != self.likeness {
+            self.strays.push(trace);
             return false;
         }
-        let Some(stages) = self.stages[0].along(&witness.steps) else { return false };
-        (self.best, self.stages) = (witness, stages);
+        let Some(stages) = self.stages[0].along(&trace.steps) else { return false };
+        (self.best, self.stages) = (trace, stages);
         true
     }
 
@@ -116,12 +116,12 @@ impl Shrinker<'_, '_> {
         if self.is_spent() {
             return false;
         }
-        let mut candidate = [&self.best.steps[..range.start], middle].concat();
-        if self.attempt(&[&candidate, &self.best.steps[range.end..]].concat()) {
+        if self.attempt(&replaced(&self.best.steps, range.clone(), middle)) {
             return true;
         }
+        let mut candidate = [&self.best.steps[..range.start], middle].concat();
         let mut here = self.stages[range.start].clone();
-        if range.end == self.len() || !middle.iter().all(|step| here.step(step).is_ok()) {
+        if range.end == self.len() || here.follow(middle).is_err() {
             return false;
         }
         for index in range.end..self.len() - 1 {
@@ -166,9 +166,7 @@ impl Shrinker<'_, '_> {
                 self.drop_all(|this, at| this.stages[at + 1].site() == site);
             }
             self.flatten_arguments();
-            let halved = |size: &usize| Some(size / 2);
-            let sizes = std::iter::successors(Some(self.len() / 2), halved);
-            for size in sizes.take_while(|&size| size > 0).take(THINNING_DEPTH) {
+            for size in halvings(self.len() / 2).take(THINNING_DEPTH) {
                 for from in (0..self.len().saturating_sub(size)).step_by(size).rev() {
                     self.drop_all(|_, at| (from..from + size).contains(&at));
                 }
@@ -207,15 +205,15 @@ impl Shrinker<'_, '_> {
         }
     }
 
-    /// A test that passes may have a beginning that fails at its end, so the experiments's memory is no help.
+    /// A test that passes may have a beginning that fails at its end, so the cache of experiments is no help.
     fn end_sooner(&mut self) -> bool {
         let mut lengths = (0..).map(|doublings| 1 << doublings);
         while let Some(length) = lengths.next().filter(|&length| length < self.len())
             && self.best.is_seen_at_end()
             && !self.is_spent()
         {
-            if let Experiment::Failed(witness) = self.experiments.repeat(&self.best.steps[..length])
-                && self.adopt(witness)
+            if let Experiment::Failed(trace) = self.experiments.repeat(&self.best.steps[..length])
+                && self.adopt(trace)
             {
                 return true;
             }
@@ -230,7 +228,7 @@ impl Shrinker<'_, '_> {
         std::iter::successors(Some(1), longer).take_while(|&kept| kept < len).any(|kept| {
             let route = self.space.route_to(self.stages[len - kept].config());
             route.is_some_and(|route| {
-                self.attempt(&[&route, &self.best.steps[len - kept..]].concat())
+                self.attempt(&replaced(&self.best.steps, 0..len - kept, &route))
             })
         })
     }
@@ -238,8 +236,7 @@ impl Shrinker<'_, '_> {
     /// Drops steps that bring the model back to where it was, the longest loop first.
     fn drop_loops(&mut self) -> bool {
         let visits = self.stages[..self.len()].iter().map(Simulation::config);
-        let last_visit: FxHashMap<_, _> = visits.clone().zip(0..).collect();
-        let loops = visits.enumerate().map(|(index, config)| index..last_visit[config]);
+        let loops = last_visits(visits).into_iter().enumerate().map(|(index, last)| index..last);
         let mut loops: Vec<_> = loops.filter(|range| !range.is_empty()).collect();
         loops.sort_by_key(|range| Reverse(range.len()));
         loops.into_iter().take(SHORT).any(|range| self.replace(range, &[]))
@@ -259,10 +256,8 @@ impl Shrinker<'_, '_> {
     /// Makes one wait of each run of waits, the longest run first.
     fn merge_waits(&mut self) -> bool {
         let (model, mut end) = (self.stages[0].model(), 0);
-        let both_wait = |one: &Stimulus, next: &Stimulus| {
-            [Some(one.input), Some(next.input)] == [model.wait; 2]
-        };
-        let runs = self.best.steps.chunk_by(both_wait).filter_map(|run| {
+        let Some(wait) = model.wait else { return false };
+        let runs = by_runs_of_waits(&self.best.steps, wait).filter_map(|run| {
             end += run.len();
             let whole = run.iter().cloned().reduce(|sum, wait| merged(model, &sum, &wait))?;
             (run.len() > 1).then_some((end - run.len()..end, whole))

@@ -26,6 +26,7 @@ impl From<Halt> for Refusal {
     }
 }
 
+/// The model after some steps, with what it showed in the last.
 #[derive(Clone)]
 pub struct Simulation<'a> {
     machine: &'a Machine<'a>,
@@ -68,6 +69,11 @@ impl<'a> Simulation<'a> {
         self.last_input = Some(stimulus.input);
         self.last_args.clone_from(&stimulus.args);
         Ok(())
+    }
+
+    /// Takes the steps, up to the first that is refused.
+    pub(super) fn follow(&mut self, steps: &[Stimulus]) -> Result<(), Refusal> {
+        steps.iter().try_for_each(|step| self.step(step))
     }
 
     /// A copy that has taken the step, if the machine allows it.

@@ -5,6 +5,7 @@ use sneakpath_model::{Call, Machine, Model, Signature, Stimulus, StimulusError, 
 use super::implementation::{Implementation, ImplementationError, Reply, StepRequest};
 use super::simulation::Simulation;
 
+/// A model that replies as an implementation would.
 pub struct StandIn<'m> {
     machine: Machine<'m>,
     config: Vec<i64>,

@@ -54,22 +54,19 @@ pub(super) fn study(
         let passed =
             failure.as_ref().map_or(test.steps.len(), |it| it.steps.len().saturating_sub(1));
         passed_steps.extend((test.observing == Observing::EachStep).then(|| &test.steps[..passed]));
-        failure.iter().for_each(|witness| experiments.note_failure(witness));
+        failure.iter().for_each(|trace| experiments.note_failure(trace));
         match failure {
-            Some(witness) if witness.steps.is_empty() => {
-                let best =
-                    Diagnosis { witness, cause: Culprit::Start, cause_after: 0, flaky: false };
+            Some(trace) if trace.steps.is_empty() => {
+                let best = Diagnosis { trace, cause: Culprit::Start, cause_after: 0, flaky: false };
                 let group = Group { best, shrunk_from: 0, tests: BTreeSet::new() };
                 wrong_start.get_or_insert(group).tests.insert(index);
             }
             // The model knows one instance, so it can neither shrink nor explain these.
-            Some(witness)
-                if !test.asides.is_empty() && experiments.run(&witness.steps)?.is_none() =>
-            {
-                let asides = test.prefix(witness.steps.len()).asides;
-                interferences.push(Failure { asides, ..unstudied(trial.start, witness, index) });
+            Some(trace) if !test.asides.is_empty() && experiments.run(&trace.steps)?.is_none() => {
+                let asides = test.prefix(trace.steps.len()).asides;
+                interferences.push(Failure { asides, ..unstudied(trial.start, trace, index) });
             }
-            failure => sightings.extend(failure.map(|witness| Sighting::new(witness, index))),
+            failure => sightings.extend(failure.map(|trace| Sighting::new(trace, index))),
         }
     }
 
@@ -84,7 +81,7 @@ pub(super) fn study(
         let Sighting { test, length, .. } = sightings[index];
         experiments.observing = tests[test].observing;
         let hidden = run_remainder(&mut experiments, space, &tests[test].steps, length);
-        sightings.extend(hidden.into_iter().map(|witness| Sighting::new(witness, test)));
+        sightings.extend(hidden.into_iter().map(|trace| Sighting::new(trace, test)));
         progress.advance(1);
     }
 
@@ -116,9 +113,9 @@ pub(super) fn study(
 }
 
 /// A failure as it was seen in one test, where no experiment could tell more.
-pub(super) fn unstudied(start: &Simulation<'_>, witness: FailingTrace, test: usize) -> Failure {
-    let (cause, length) = (witness.site, witness.steps.len());
-    let best = Diagnosis { witness, cause, cause_after: length, flaky: false };
+pub(super) fn unstudied(start: &Simulation<'_>, trace: FailingTrace, test: usize) -> Failure {
+    let (cause, length) = (trace.culprit, trace.steps.len());
+    let best = Diagnosis { trace, cause, cause_after: length, flaky: false };
     report(start, Group { best, shrunk_from: length, tests: [test].into() })
 }
 
@@ -130,11 +127,11 @@ fn run_remainder(
     steps: &[Stimulus],
     mut done: usize,
 ) -> Vec<FailingTrace> {
-    let mut witnesses = Vec::new();
-    let Some(sites) = experiments.start.sites(steps) else { return witnesses };
+    let mut traces = Vec::new();
+    let Some(sites) = experiments.start.sites(steps) else { return traces };
     let (mut here, mut simulated) = (experiments.start.clone(), 0);
     while done < steps.len() && experiments.can_experiment() {
-        if !steps[simulated..done].iter().all(|step| here.step(step).is_ok()) {
+        if here.follow(&steps[simulated..done]).is_err() {
             break;
         }
         simulated = done;
@@ -155,14 +152,14 @@ fn run_remainder(
         };
         match outcome {
             Experiment::Passed => done += stretch,
-            Experiment::Failed(witness) => {
-                done += witness.steps.len().saturating_sub(route.len()).max(1);
-                if witnesses.last().is_none_or(|last: &FailingTrace| last.steps != witness.steps) {
-                    witnesses.push(witness);
+            Experiment::Failed(trace) => {
+                done += trace.steps.len().saturating_sub(route.len()).max(1);
+                if traces.last().is_none_or(|last: &FailingTrace| last.steps != trace.steps) {
+                    traces.push(trace);
                 }
             }
             Experiment::NotRun => break,
         }
     }
-    witnesses
+    traces
 }

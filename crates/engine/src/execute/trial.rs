@@ -2,7 +2,7 @@
 
 use sneakpath_model::Stimulus;
 
-use super::experiments::{FailingTrace, symptom_of_breakdown};
+use super::experiments::{FailingTrace, symptom_of_error};
 use super::implementation::{
     Check, Expected, Implementation, ImplementationError, Reply, StepRequest,
 };
@@ -83,13 +83,13 @@ impl<'a> Trial<'a> {
             let symptom = match outcome {
                 Ok(None) => continue,
                 Ok(Some(symptom)) => symptom,
-                Err(breakdown) => symptom_of_breakdown(breakdown)?,
+                Err(error) => symptom_of_error(error)?,
             };
             return Ok(Some(FailingTrace::new(&steps[..=index], observing, &expected, symptom)));
         }
         let Replies::Live(implementation) = replies else { return Ok(None) };
-        let breakdown = implementation.clean_up().err();
-        breakdown.map(|breakdown| FailingTrace::at_end(steps, observing, breakdown)).transpose()
+        let error = implementation.clean_up().err();
+        error.map(|error| FailingTrace::at_end(steps, observing, error)).transpose()
     }
 
     /// Judges the implementation's side of the step that the model has just taken.
@@ -103,7 +103,7 @@ impl<'a> Trial<'a> {
     ) -> Result<Option<Symptom>, ImplementationError> {
         let symptom = self.judge.judge(expected, previous.as_ref(), &reply, notes);
         if is_observed {
-            self.judge.note_silence(expected, previous.as_ref(), &reply, notes);
+            self.judge.note_unreported(expected, previous.as_ref(), &reply, notes);
         }
         let needs_checks = is_observed && self.judge.compares_state() && reply.state.is_none();
         *previous = Some(reply);

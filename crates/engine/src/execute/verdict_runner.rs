@@ -21,6 +21,7 @@ pub struct Miss {
     pub why: String,
 }
 
+/// Tells of each test only whether it fails, and where.
 pub struct VerdictRunner<'a> {
     start: Simulation<'a>,
     judge: Judge<'a>,
@@ -35,7 +36,7 @@ impl<'a> VerdictRunner<'a> {
     }
 
     /// Judges as many tests as the implementation takes in one piece, and the next step by step.
-    pub fn examine(
+    pub fn run(
         &mut self,
         tests: &[&Test],
         implementation: &mut dyn Implementation,
@@ -52,8 +53,8 @@ impl<'a> VerdictRunner<'a> {
             None => trial.run_live(test, implementation, &mut self.notes),
         };
         let judge = |result: Result<Option<FailingTrace>, RunError>| match result {
-            Ok(witness) => witness.map(|witness| {
-                let (cause, what) = match witness.symptom {
+            Ok(trace) => trace.map(|trace| {
+                let (cause, what) = match trace.symptom {
                     Symptom::Error(error) => (Cause::Error, error),
                     Symptom::Crash(how) => (Cause::Crash, how),
                     Symptom::Hang(how) => (Cause::Hang, how),
@@ -63,7 +64,7 @@ impl<'a> VerdictRunner<'a> {
                             .to_owned(),
                     ),
                 };
-                let step = witness.steps.len().saturating_sub(1) as u32;
+                let step = trace.steps.len().saturating_sub(1) as u32;
                 Miss { step, cause, why: format!("at step {}, {what}", step + 1) }
             }),
             Err(RunError::Untimely(_)) => None,

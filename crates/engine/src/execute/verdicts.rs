@@ -12,6 +12,7 @@ use super::oracle::Symptom;
 use super::visibility::Unseen;
 use crate::{Observing, Test};
 
+/// Why a run has no verdicts.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RunError {
     #[error("the suite has no steps, so there is nothing to test")]
@@ -37,6 +38,7 @@ pub enum RunError {
     Untimely(String),
 }
 
+/// Which tests passed, and why the others did not.
 #[derive(Debug)]
 pub struct Verdicts {
     /// For each test of the suite, and then for `deeper_test`.
@@ -56,6 +58,7 @@ pub struct Verdicts {
     pub workers_interfered: bool,
 }
 
+/// The shortest test found for one cause, and what went wrong in it.
 #[derive(Debug)]
 pub struct Failure {
     /// The last of them fails. There are none if a page is wrong from the start.

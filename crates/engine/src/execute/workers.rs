@@ -21,6 +21,7 @@ use crate::{Progress, STACK_BYTES, Silent, Test};
 const MIN_CHUNK_STEPS: usize = 16;
 const MAX_CHUNK_STEPS: usize = 4096;
 
+/// An implementation that is ready for its first reset, or why there is none.
 pub type Started<'a> = Result<Box<dyn Implementation + 'a>, ImplementationError>;
 
 /// More instances of the implementation, which share the suite with the first.
@@ -39,12 +40,11 @@ pub(super) struct Results {
     /// Why a helper could not start. The others did its share.
     pub absence: Option<String>,
     pub workers_interfered: bool,
-    /// How a helper broke down as it ended.
+    /// How a helper crashed or hung as it ended.
     pub bad_exit: Option<ImplementationError>,
 }
 
-/// Instances may share a file or a port, so only what fails on one alone has failed. A crash or a
-/// hang stands wherever it was seen.
+/// Instances may share a file or a port, so only what fails on one alone has failed.
 pub(super) fn run_suite(
     trial: Trial<'_>,
     tests: &[Test],
@@ -61,7 +61,7 @@ pub(super) fn run_suite(
         return Ok(Results { workers_interfered: true, ..alone });
     };
     let is_doubtful =
-        |at: &usize| results.failures[*at].as_ref().is_some_and(|it| !it.is_breakdown());
+        |at: &usize| results.failures[*at].as_ref().is_some_and(FailingTrace::is_doubtful);
     let doubtful: Vec<_> = (0..tests.len()).filter(is_doubtful).collect();
     let again: Vec<_> = doubtful.iter().map(|&at| tests[at].clone()).collect();
     let alone = share_out(trial, &again, implementation, None, &Silent)?;
@@ -113,7 +113,7 @@ fn share_out(
                     done.extend(share);
                     all.bad_exit = all.bad_exit.take().or(closed.err());
                 }
-                Ok(Ok(Err(breakdown))) => all.absence = Some(breakdown.to_string()),
+                Ok(Ok(Err(error))) => all.absence = Some(error.to_string()),
                 Ok(Err(panic)) => std::panic::resume_unwind(panic),
                 Err(no_thread) => all.absence = Some(no_thread.to_string()),
             }
@@ -148,7 +148,7 @@ fn chunks(mut tests: &[Test]) -> Vec<&[Test]> {
 pub(super) enum Until {
     End,
     /// The first crash or hang, since each costs a new process or a whole deadline.
-    ImplementationError,
+    CrashOrHang,
 }
 
 pub(super) fn run_chunk(
@@ -169,18 +169,19 @@ pub(super) fn run_chunk(
             }
             None => trial.run_live(test, implementation, &mut notes)?,
         };
-        if failure.as_ref().is_some_and(|it| !it.is_breakdown()) && implementation.start_afresh() {
+        if failure.as_ref().is_some_and(FailingTrace::is_doubtful) && implementation.start_afresh()
+        {
             failure = trial.run_live(test, implementation, &mut notes)?;
         }
         // It fails the test even if it did not come back step by step.
         if index == first_without_replies
-            && let Some(breakdown) = implementation.take_batch_error()
+            && let Some(error) = implementation.take_batch_error()
             && failure.is_none()
         {
-            failure = Some(FailingTrace::at_end(&test.steps, test.observing, breakdown)?);
+            failure = Some(FailingTrace::at_end(&test.steps, test.observing, error)?);
         }
-        let is_last = until == Until::ImplementationError
-            && failure.as_ref().is_some_and(FailingTrace::is_breakdown);
+        let is_last = until == Until::CrashOrHang
+            && failure.as_ref().is_some_and(FailingTrace::is_crash_or_hang);
         failures.push(failure);
         progress.advance(test.cost() as u64);
         if is_last {

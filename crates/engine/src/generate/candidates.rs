@@ -5,10 +5,11 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
-use sneakpath_model::Stimulus;
+use sneakpath_model::{InputId, Stimulus};
 
 use super::deep::Swarm;
 use crate::explore::space::{Edge, Node, StateSpace, Walker};
+use crate::shorten::{by_runs_of_waits, halvings, replaced};
 use crate::suite::Test;
 
 /// Long tests cost least for each step, and are shrunk afterwards.
@@ -17,6 +18,7 @@ const LONGEST_WALK: usize = 400;
 /// Of each size, so that shrinking a long test stays affordable.
 const CUTS_TRIED: usize = 12;
 
+/// A seeded source of tests, which remembers the edges that it has swept.
 pub struct CandidateTests<'s> {
     space: &'s StateSpace<'s>,
     rng: ChaCha8Rng,
@@ -125,9 +127,8 @@ impl<'s> CandidateTests<'s> {
             for kept in halvings(path.len()).filter(|&kept| kept < path.len()) {
                 let node = path[path.len() - kept - 1].target;
                 if node.index() < self.space.len() {
-                    shorter.push(Test::new(
-                        [&self.space.stimuli_to(node), &test.steps[path.len() - kept..]].concat(),
-                    ));
+                    let route = self.space.stimuli_to(node);
+                    shorter.push(Test::new(replaced(&test.steps, 0..path.len() - kept, &route)));
                 }
             }
             if let Some(wait) = walker.model().wait {
@@ -164,13 +165,7 @@ fn gather(steps: usize, mut next: impl FnMut() -> Option<Test>) -> Vec<Test> {
     tests
 }
 
-/// From `size` down to 1.
-fn halvings(size: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(size), |size| Some(size / 2)).take_while(|&size| size > 0)
-}
-
-fn joined_waits(steps: &[Stimulus], wait: sneakpath_model::InputId) -> Option<Vec<Stimulus>> {
-    let runs = steps.chunk_by(|one, next| one.input == wait && next.input == wait);
+fn joined_waits(steps: &[Stimulus], wait: InputId) -> Option<Vec<Stimulus>> {
     let join = |run: &[Stimulus]| {
         let mut joined = run[0].clone();
         for later in &run[1..] {
@@ -178,5 +173,5 @@ fn joined_waits(steps: &[Stimulus], wait: sneakpath_model::InputId) -> Option<Ve
         }
         Some(joined)
     };
-    runs.map(join).collect()
+    by_runs_of_waits(steps, wait).map(join).collect()
 }

@@ -14,6 +14,7 @@ use crate::suite::Test;
 
 const SHORTEST: usize = 2;
 
+/// Sequences of events, of whose prefixes suites are made.
 pub struct EventPool {
     pub tests: Vec<Test>,
     /// For each test, the steps that only make its first event available.

@@ -1,16 +1,18 @@
 //! From criteria to a suite, and from a suite to its coverage of them.
 
+use super::complete::Completeness;
 use super::goal::{Coverage, Criterion, Goals};
 use super::plan::Length;
 use super::tour::Tour;
 use super::{goal, random, tour};
 use crate::explore::space::{Node, StateSpace, Walker};
 use crate::explore::witness;
-use crate::mealy::complete::{Completeness, TooLarge};
+use crate::mealy::complete::TooLarge;
 use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::suite::Test;
 
+/// A suite, and what it covers.
 pub struct Generated {
     /// The existing tests, unchanged, and then the new ones.
     pub tests: Vec<Test>,

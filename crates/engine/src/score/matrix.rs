@@ -8,6 +8,7 @@ use crate::named::named_enum;
 /// A mutant's cells, each with its test, in the order of the tests.
 pub(crate) type Row = Vec<(u32, Cell)>;
 
+/// What one test did on one mutant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {
     /// Nothing is known.

@@ -6,13 +6,13 @@ use super::arithmetic::{Fate, Overlap, Scores, Share};
 use super::matrix::KillMatrix;
 use super::mutation;
 use super::mutation::Mutant;
-use super::operator::Operator;
 use super::replay::Recording;
+use super::transfer_count::{Table, TransferCount};
 use crate::explore::monitor::{Monitor, Rival};
 use crate::explore::space::{FastSet, Node, StateSpace, Walker};
 use crate::explore::witness;
-use crate::explore::witness::Outcome;
-use crate::mealy::transfer_count::{Table, TransferCount};
+use crate::explore::witness::SearchResult;
+use crate::operator::Operator;
 use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::suite::Test;
@@ -28,7 +28,7 @@ pub struct Scoring {
     pub pool: Vec<Vec<Stimulus>>,
     pub scores: Scores,
     /// The counts over all transfer mutants, where `mutants` has only a sample of them.
-    pub census: Option<TransferCount>,
+    pub transfer_count: Option<TransferCount>,
 }
 
 impl Scoring {
@@ -44,7 +44,7 @@ impl Scoring {
 
     /// As [`Self::new`], but past the budget the transfer mutants of a plain Mealy machine are all
     /// counted. Few of them are listed then, and the other operators have the budget to themselves.
-    pub fn with_census(
+    pub fn counting_transfers(
         space: &StateSpace<'_>,
         suites: &[&[Test]],
         settings: &Settings,
@@ -58,13 +58,13 @@ impl Scoring {
         let Some(table) = is_wanted.then(|| Table::of(model)).flatten() else {
             return Self::new(space, suites, settings, progress);
         };
-        let census = TransferCount::take(&table, space, suites, progress);
+        let transfer_count = TransferCount::take(&table, space, suites, progress);
         let (mut mutants, transfers) = draw(&transfer, budget.listed_transfers());
         let (more, rest) = draw(&others, budget.mutants());
         mutants.extend(more);
         let drawn = (mutants, transfers + rest);
         Self {
-            census: Some(census),
+            transfer_count: Some(transfer_count),
             ..Self::of_mutants(space, suites, drawn, Some(&table), progress)
         }
     }
@@ -86,7 +86,7 @@ impl Scoring {
             .iter()
             .map(|tests| tests.iter().map(|test| pool.insert_full(test.steps.clone()).0).collect())
             .collect();
-        let witnesses: FastSet<_> = outcomes.iter().filter_map(Outcome::witness).collect();
+        let witnesses: FastSet<_> = outcomes.iter().filter_map(SearchResult::witness).collect();
         pool.extend(witnesses.iter().map(|witness| witness.stimuli(space)));
 
         let mut walker = Walker::new(space);
@@ -103,21 +103,28 @@ impl Scoring {
         };
         let fates = outcomes.iter().enumerate().map(|(mutant, outcome)| match outcome {
             _ if matrix.killers(mutant).next().is_some() => Fate::Killable,
-            Outcome::Impossible => Fate::Equivalent,
-            Outcome::Unspecified => Fate::Unspecified,
+            SearchResult::Impossible => Fate::Equivalent,
+            SearchResult::Unspecified => Fate::Unspecified,
             _ if is_harmless(mutant) => Fate::Equivalent,
             _ => Fate::Unknown,
         });
         let fates: Vec<_> = fates.collect();
         let counts = fates.iter().map(|fate| fate.counts()).collect();
         let scores = Scores::new(matrix, suites, counts);
-        Self { mutants, population, fates, pool: pool.into_iter().collect(), scores, census: None }
+        Self {
+            mutants,
+            population,
+            fates,
+            pool: pool.into_iter().collect(),
+            scores,
+            transfer_count: None,
+        }
     }
 
     /// How many mutants are scored, of one operator or of all.
     pub fn total(&self, operator: Option<Operator>) -> usize {
         let listed = (0..self.mutants.len()).filter(|&mutant| self.stands_alone(mutant, operator));
-        listed.count() + self.census_of(operator).map_or(0, |census| census.total)
+        listed.count() + self.counted(operator).map_or(0, |all| all.total)
     }
 
     /// Of the scored mutants.
@@ -130,18 +137,18 @@ impl Scoring {
         let has_fate =
             |&mutant: &usize| self.fates[mutant] == fate && self.stands_alone(mutant, operator);
         let listed = (0..self.mutants.len()).filter(has_fate);
-        listed.count() + self.census_of(operator).map_or(0, |census| census.with_fate(fate))
+        listed.count() + self.counted(operator).map_or(0, |all| all.with_fate(fate))
     }
 
     /// MS over the scored mutants, of one operator or of all.
     pub fn whole_score(&self, suite: usize, operator: Option<Operator>) -> Share {
         let listed = self.score_where(suite, |mutant| self.stands_alone(mutant, operator));
-        self.census_of(operator).map_or(listed, |census| listed + census.score(suite))
+        self.counted(operator).map_or(listed, |all| listed + all.score(suite))
     }
 
     pub fn whole_overlap(&self, suites: [usize; 2], operator: Option<Operator>) -> Overlap {
         let listed = self.overlap(suites, |mutant| self.stands_alone(mutant, operator));
-        let counted = self.census_of(operator).map(|it| it.overlap(suites)).unwrap_or_default();
+        let counted = self.counted(operator).map(|it| it.overlap(suites)).unwrap_or_default();
         Overlap {
             both: listed.both + counted.both,
             only: [0, 1].map(|side| listed.only[side] + counted.only[side]),
@@ -149,17 +156,17 @@ impl Scoring {
         }
     }
 
-    /// Whether the census has counted this listed mutant.
-    pub fn is_in_census(&self, mutant: usize) -> bool {
-        self.census_of(Some(self.mutants[mutant].operator)).is_some()
+    /// Whether this listed mutant is also in [`Self::transfer_count`].
+    pub fn is_counted(&self, mutant: usize) -> bool {
+        self.counted(Some(self.mutants[mutant].operator)).is_some()
     }
 
     fn stands_alone(&self, mutant: usize, operator: Option<Operator>) -> bool {
-        operator.is_none_or(|it| it == self.mutants[mutant].operator) && !self.is_in_census(mutant)
+        operator.is_none_or(|it| it == self.mutants[mutant].operator) && !self.is_counted(mutant)
     }
 
-    fn census_of(&self, operator: Option<Operator>) -> Option<&TransferCount> {
-        self.census.as_ref().filter(|_| operator.is_none_or(|it| it == Operator::Transfer))
+    fn counted(&self, operator: Option<Operator>) -> Option<&TransferCount> {
+        self.transfer_count.as_ref().filter(|_| operator.is_none_or(|it| it == Operator::Transfer))
     }
 
     /// MS over the chosen ones of the listed mutants.

@@ -5,8 +5,8 @@ use sneakpath_model::Mark;
 
 use super::matrix::{Cause, Cell, Row};
 use crate::explore::monitor::{Monitor, Phase};
+use crate::explore::parallel::map_with_walker;
 use crate::explore::space::{Edge, Node, Walker};
-use crate::parallel::map_with_walker;
 use crate::progress::Progress;
 
 /// Tests as the model runs them, with the places where the cues of some monitors occur.

@@ -129,7 +129,7 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
             |model| StateSpace::explore(model, Purpose::Tests, project.budget(), progress);
         let narrowed = narrowed.as_ref().map(explore);
         let spaces @ [_, judged] = [space, narrowed.as_ref().unwrap_or(space)];
-        let (scorer, entries) = (Scoring::with_census, &entries[..]);
+        let (scorer, entries) = (Scoring::counting_transfers, &entries[..]);
         let (scoring, coverage) =
             &score_model(scorer, spaces, entries, &measured, &settings, &mut record, progress)?;
         let run = ModelRun { space, judged, entries, scoring, coverage, limit: delivery.limit };

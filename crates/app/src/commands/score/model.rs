@@ -132,8 +132,8 @@ impl ModelRun<'_> {
             unspecified: scoring.count(Fate::Unspecified),
             unknown: scoring.count(Fate::Unknown),
             unsampled: scoring.population - scoring.total(None),
-            listed: scoring.census.as_ref().map(|_| scoring.mutants.len()),
-            counted: scoring.census.as_ref().map(|count| count.total),
+            listed: scoring.transfer_count.as_ref().map(|_| scoring.mutants.len()),
+            counted: scoring.transfer_count.as_ref().map(|count| count.total),
             killable: scoring.count(Fate::Killable),
             why_unknown: why_unknown(self.judged),
             by_operator: by_operator.filter(|it| it.total > 0).collect(),
@@ -165,7 +165,7 @@ impl ModelRun<'_> {
             place: Place::in_model(model, mutant.span),
             steps: killer.map(|test| suite_file::steps(start, test).collect()),
             killer: killer.map(|test| model.show_steps(test)),
-            is_killable: killer.is_some() || self.scoring.is_in_census(index),
+            is_killable: killer.is_some() || self.scoring.is_counted(index),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
-use sneakpath_engine::{Cell, named, random_within};
+use sneakpath_engine::{Cell, UnknownName, random_within};
 use sneakpath_stats::fit_logistic;
 
 use super::sites::{Atlas, Route, exposures, sites_of};
@@ -70,8 +70,8 @@ impl Focus<'_> {
         match self.0.iter().find(|it| !kinds.iter().any(|kind| Self::names(it, kind))) {
             Some(wanted) => {
                 let why =
-                    named::unknown("earlier fault of the kind", wanted, &Vec::from_iter(kinds));
-                Err(Error::Input(why))
+                    UnknownName::new("earlier fault of the kind", wanted, &Vec::from_iter(kinds));
+                Err(Error::Input(why.to_string()))
             }
             None => Ok(()),
         }

@@ -9,7 +9,6 @@ mod pacer;
 mod tests;
 mod timeline;
 
-use rustc_hash::FxHashMap;
 use sneakpath_model::Stimulus;
 
 pub(super) use self::pacer::Pacer;
@@ -21,6 +20,7 @@ use super::simulation::Simulation;
 use super::trial::{Replies, Trial};
 use super::verdicts::RunError;
 use crate::Observing;
+use crate::shorten::last_visits;
 
 /// How often the same steps may fail with a step too near to a timer's end, before they are given up.
 const MAX_ATTEMPTS: usize = 5;
@@ -39,15 +39,15 @@ impl Trial<'_> {
             let timeline = Timeline::of(self.start, &steps);
             let mut pacer = Pacer::new(&timeline, latency);
             let replies = Replies::Live(&mut *implementation);
-            let witness = match self.walk(&steps, observing, replies, Some(&mut pacer), notes)? {
-                Some(witness) if !witness.is_breakdown() => witness,
+            let trace = match self.walk(&steps, observing, replies, Some(&mut pacer), notes)? {
+                Some(trace) if trace.is_doubtful() => trace,
                 outcome => return Ok(outcome),
             };
             latency = pacer.latency();
             let Some(untimely) = pacer.first_untimely_step() else {
                 // On a busy machine a timer may go off late, which nothing here can measure.
-                if has_failed_in_time || !timeline.has_timeout_by(witness.steps.len()) {
-                    return Ok(Some(witness));
+                if has_failed_in_time || !timeline.has_timeout_by(trace.steps.len()) {
+                    return Ok(Some(trace));
                 }
                 has_failed_in_time = true;
                 continue;
@@ -73,11 +73,11 @@ impl Trial<'_> {
 /// Fewer steps to the same configuration: none that only lead back to an earlier one.
 fn without_loops(start: &Simulation<'_>, steps: &[Stimulus]) -> Vec<Stimulus> {
     let Some(stages) = start.along(steps) else { return steps.to_vec() };
-    let last_visits: FxHashMap<_, _> = stages.iter().map(Simulation::config).zip(0..).collect();
-    let (mut route, mut at): (_, usize) = (Vec::new(), last_visits[start.config()]);
+    let last_visits = last_visits(stages.iter().map(Simulation::config));
+    let (mut route, mut at) = (Vec::new(), last_visits[0]);
     while let Some(step) = steps.get(at) {
         route.push(step.clone());
-        at = last_visits[stages[at + 1].config()];
+        at = last_visits[at + 1];
     }
     route
 }

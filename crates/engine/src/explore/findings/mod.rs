@@ -14,6 +14,7 @@ use super::structure::Reachable;
 /// Names are compared in search of a typing slip only where there are few enough.
 const MAX_COMPARED_NAMES: usize = 1000;
 
+/// An error in a model, or a warning about it.
 #[derive(Clone, Debug)]
 pub struct Finding {
     /// Its notes already show the trace.

@@ -24,6 +24,7 @@ const BATCH: usize = 256;
 /// A step with loops or chains of transitions counts once more for this many rounds of them.
 const WORK_PER_STEP: usize = 4;
 
+/// What an exploration is for, which decides how far it goes and what it keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// Errors and reachability. By default it goes much further, as long as a proof is in sight.

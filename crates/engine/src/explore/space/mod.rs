@@ -72,6 +72,7 @@ pub struct FaultTrace {
     pub(crate) marks: Vec<Mark>,
 }
 
+/// The configurations that were found of a model, and the steps between them.
 pub struct StateSpace<'m> {
     machine: Machine<'m>,
     budget: Budget,

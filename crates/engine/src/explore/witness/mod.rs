@@ -10,7 +10,7 @@ use sneakpath_model::{InputId, Mark, Stimulus};
 use super::monitor::{Monitor, Phase};
 use super::space::{Edge, Node, StateSpace, Walker};
 use super::structure::Reachable;
-use crate::parallel::map_with_walker;
+use crate::explore::parallel::map_with_walker;
 use crate::progress::{Progress, Silent};
 
 /// Most monitors are met within this many steps. The rest share what is left of the budget.
@@ -20,8 +20,8 @@ const LEAST_TRY: usize = 256;
 const LONGEST_PURSUIT: usize = 16 * FIRST_TRY;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    Found(Witness),
+pub(crate) enum SearchResult {
+    Found(WitnessTest),
     /// Proved: no test meets the monitor.
     Impossible,
     /// Proved: no test is sure to show the mutant. But some lead it to where the model does not
@@ -32,8 +32,8 @@ pub(crate) enum Outcome {
     OutOfBudget,
 }
 
-impl Outcome {
-    pub fn witness(&self) -> Option<&Witness> {
+impl SearchResult {
+    pub fn witness(&self) -> Option<&WitnessTest> {
         match self {
             Self::Found(witness) => Some(witness),
             _ => None,
@@ -43,12 +43,12 @@ impl Outcome {
 
 /// A test: the shortest route to a node, and then some steps.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Witness {
+pub(crate) struct WitnessTest {
     pub node: Node,
     pub steps: Vec<Stimulus>,
 }
 
-impl Witness {
+impl WitnessTest {
     pub fn path(&self, walker: &mut Walker<'_>) -> Vec<Edge> {
         let mut path = walker.space.route(self.node);
         path.extend(walker.follow(self.node, &self.steps));
@@ -67,23 +67,23 @@ pub(crate) fn search_all(
     space: &StateSpace<'_>,
     monitors: &[Monitor<'_>],
     progress: &dyn Progress,
-) -> Vec<Outcome> {
+) -> Vec<SearchResult> {
     let (walker, reachable) = (Walker::new(space), Reachable::of(space.model()));
     let seeds = seeds_by_cue(space, monitors);
     // Where no proof can come of it, a long search is seldom worth its time.
     let budget = space.budget().search_steps() / if space.is_exhaustive() { 1 } else { 4 };
-    let mut outcomes = vec![Outcome::OutOfBudget; monitors.len()];
+    let mut outcomes = vec![SearchResult::OutOfBudget; monitors.len()];
     let longest = space.budget().product_steps(space.len(), space.edge_count());
     for (stage, most) in [("searching", FIRST_TRY), ("searching deeper", longest)] {
         let open: Vec<_> =
-            (0..monitors.len()).filter(|&at| outcomes[at] == Outcome::OutOfBudget).collect();
+            (0..monitors.len()).filter(|&at| outcomes[at] == SearchResult::OutOfBudget).collect();
         let limit = (budget / open.len().max(1)).clamp(LEAST_TRY, most);
         progress.begin(stage, Some(open.len() as u64));
         let found = map_with_walker(&walker, &open, progress, |walker, &at| {
             let cue = monitors[at].cue();
             match reachable.may_leave(cue) {
                 true => search(walker, &monitors[at], &seeds[&cue], limit),
-                false => Outcome::Impossible,
+                false => SearchResult::Impossible,
             }
         });
         for (at, outcome) in open.into_iter().zip(found) {
@@ -95,7 +95,10 @@ pub(crate) fn search_all(
 }
 
 /// One short search for each monitor that would only be nice to meet.
-pub(crate) fn search_briefly(space: &StateSpace<'_>, monitors: &[Monitor<'_>]) -> Vec<Outcome> {
+pub(crate) fn search_briefly(
+    space: &StateSpace<'_>,
+    monitors: &[Monitor<'_>],
+) -> Vec<SearchResult> {
     if monitors.is_empty() {
         return Vec::new();
     }
@@ -112,12 +115,12 @@ fn pursue_open(
     walker: &Walker<'_>,
     monitors: &[Monitor<'_>],
     seeds: &FxHashMap<Mark, Vec<Seed>>,
-    outcomes: &mut [Outcome],
+    outcomes: &mut [SearchResult],
     progress: &dyn Progress,
 ) {
     let is_open = |&at: &usize| match outcomes[at] {
-        Outcome::OutOfBudget => true,
-        Outcome::Unproved => walker.space.is_cut_short(),
+        SearchResult::OutOfBudget => true,
+        SearchResult::Unproved => walker.space.is_cut_short(),
         _ => false,
     };
     let mut open: Vec<_> = (0..monitors.len()).filter(is_open).collect();
@@ -133,8 +136,8 @@ fn pursue_open(
         });
         for (at, outcome) in std::mem::take(&mut open).into_iter().zip(found) {
             match outcome {
-                Outcome::Found(_) => outcomes[at] = outcome,
-                Outcome::OutOfBudget => open.push(at),
+                SearchResult::Found(_) => outcomes[at] = outcome,
+                SearchResult::OutOfBudget => open.push(at),
                 _ => {}
             }
         }
@@ -167,7 +170,12 @@ fn seeds_by_cue(space: &StateSpace<'_>, monitors: &[Monitor<'_>]) -> FxHashMap<M
 /// Starts wherever the cue can occur, as if the monitor had slept until then, and follows it only
 /// while it is awake. That covers every run of the product, so it is a sound proof; but a mutant
 /// may have strayed on the way to the seed, so a test found like this has to be confirmed.
-fn search(walker: &mut Walker<'_>, monitor: &Monitor<'_>, seeds: &[Seed], limit: usize) -> Outcome {
+fn search(
+    walker: &mut Walker<'_>,
+    monitor: &Monitor<'_>,
+    seeds: &[Seed],
+    limit: usize,
+) -> SearchResult {
     (walker.exact, walker.unspecified) = (walker.space.is_exhaustive(), false);
     let start = monitor.start(walker);
     if start == Phase::Lost {
@@ -182,19 +190,19 @@ fn search(walker: &mut Walker<'_>, monitor: &Monitor<'_>, seeds: &[Seed], limit:
     };
     let path = witness.path(walker);
     if monitor.met_after(walker, &path) == Some(path.len()) {
-        return Outcome::Found(witness);
+        return SearchResult::Found(witness);
     }
     (walker.exact, walker.unspecified) = (true, false);
     let found = Search::new(monitor, true, Some((Node::START, start))).run(walker, &[], limit);
-    found.map_or_else(|outcome| outcome, |found| Outcome::Found(found.witness(walker)))
+    found.map_or_else(|outcome| outcome, |found| SearchResult::Found(found.witness(walker)))
 }
 
 /// Of a search that came to its end with no test.
-fn in_vain(walker: &Walker<'_>) -> Outcome {
+fn in_vain(walker: &Walker<'_>) -> SearchResult {
     match (walker.exact, walker.unspecified) {
-        (true, false) => Outcome::Impossible,
-        (true, true) => Outcome::Unspecified,
-        (false, _) => Outcome::Unproved,
+        (true, false) => SearchResult::Impossible,
+        (true, true) => SearchResult::Unspecified,
+        (false, _) => SearchResult::Unproved,
     }
 }
 
@@ -214,8 +222,8 @@ struct Found {
 }
 
 impl Found {
-    fn witness(self, walker: &Walker<'_>) -> Witness {
-        Witness { node: self.node, steps: walker.stimuli(&self.edges) }
+    fn witness(self, walker: &Walker<'_>) -> WitnessTest {
+        WitnessTest { node: self.node, steps: walker.stimuli(&self.edges) }
     }
 }
 
@@ -258,12 +266,12 @@ impl<'a> Search<'a> {
         walker: &mut Walker<'_>,
         mut seeds: &[Seed],
         limit: usize,
-    ) -> Result<Found, Outcome> {
+    ) -> Result<Found, SearchResult> {
         let (mut edges, mut work) = (Vec::new(), 0);
         while let Some(at) = self.next(walker.space, &mut seeds) {
             let Entry { node, phase, depth, only, .. } = self.entries[at];
             if work > limit {
-                return Err(Outcome::OutOfBudget);
+                return Err(SearchResult::OutOfBudget);
             }
             // The seeds stand for the runs that let the monitor start afresh.
             let onward =

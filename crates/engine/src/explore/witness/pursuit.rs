@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use sneakpath_model::Distance;
 
 use super::aim::{Aim, aims};
-use super::{Outcome, Seed, Witness, completion};
+use super::{SearchResult, Seed, WitnessTest, completion};
 use crate::explore::monitor::{Monitor, Phase};
 use crate::explore::space::{Edge, Node, Walker};
 
@@ -29,19 +29,19 @@ pub(super) fn pursue(
     monitor: &Monitor<'_>,
     seeds: &[Seed],
     limit: usize,
-) -> Outcome {
+) -> SearchResult {
     let aims = monitor.patch().map_or_else(Vec::new, |patch| aims(walker.model(), patch));
     let spread = seeds.iter().rev().step_by(seeds.len().div_ceil(STARTS).max(1));
     let explored: Vec<_> = spread.map(|&(node, _)| node).collect();
-    let mut outcome = Outcome::Unproved;
+    let mut outcome = SearchResult::Unproved;
     for aim in &aims {
         let distance = Distance::to(walker.model(), &aim.condition);
         for starts in [&[Node::START][..], &explored] {
             let (reached, queue, seen) = Default::default();
             let pursuit = Pursuit { monitor, aim, distance: &distance, reached, queue, seen };
             match pursuit.run(walker, starts, limit / aims.len() / 2) {
-                Outcome::Unproved => {}
-                Outcome::OutOfBudget => outcome = Outcome::OutOfBudget,
+                SearchResult::Unproved => {}
+                SearchResult::OutOfBudget => outcome = SearchResult::OutOfBudget,
                 found => return found,
             }
         }
@@ -71,7 +71,7 @@ impl Pursuit<'_> {
         }
     }
 
-    fn run(mut self, walker: &mut Walker<'_>, starts: &[Node], limit: usize) -> Outcome {
+    fn run(mut self, walker: &mut Walker<'_>, starts: &[Node], limit: usize) -> SearchResult {
         starts.iter().rev().for_each(|&start| self.reach(walker, start, None));
         let (mut closest, mut stalled, mut strayings, mut work) = (u64::MAX, 0, 0, 0);
         let (mut edges, cue) = (Vec::new(), self.monitor.cue());
@@ -81,7 +81,7 @@ impl Pursuit<'_> {
             if stalled > PATIENCE || strayings > STRAYINGS {
                 break;
             } else if work > limit {
-                return Outcome::OutOfBudget;
+                return SearchResult::OutOfBudget;
             }
             let node = self.reached[at].0;
             walker.moves(node, None, None, &mut edges);
@@ -100,7 +100,7 @@ impl Pursuit<'_> {
                 });
                 if let Some((edge, phase)) = parting {
                     if let Some(witness) = self.confirm(walker, at, edge, phase) {
-                        return Outcome::Found(witness);
+                        return SearchResult::Found(witness);
                     }
                     // On the way there, a mutant may stray to no effect as often as it likes.
                     strayings += usize::from(distance == 0);
@@ -108,7 +108,7 @@ impl Pursuit<'_> {
                 }
             }
         }
-        Outcome::Unproved
+        SearchResult::Unproved
     }
 
     /// The mutant may have strayed earlier too, so the whole test is run.
@@ -118,7 +118,7 @@ impl Pursuit<'_> {
         mut at: usize,
         edge: Edge,
         phase: Phase,
-    ) -> Option<Witness> {
+    ) -> Option<WitnessTest> {
         let rest = match phase {
             Phase::Met => Vec::new(),
             _ => completion(walker, self.monitor, (edge.target, phase), COMPLETION_STEPS)?,
@@ -131,6 +131,6 @@ impl Pursuit<'_> {
         let mut path = walker.space.route(self.reached[at].0);
         path.extend(back.into_iter().rev().chain(rest));
         let length = self.monitor.met_after(walker, &path)?;
-        Some(Witness { node: Node::START, steps: walker.stimuli(&path[..length]) })
+        Some(WitnessTest { node: Node::START, steps: walker.stimuli(&path[..length]) })
     }
 }

@@ -15,9 +15,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use sneakpath_model::Stimulus;
 pub(crate) use swarm::Swarm;
 
-use super::goal::Guarantee;
+use super::complete::strongest_within;
 use crate::explore::space::{FaultTrace, Node, StateSpace};
-use crate::mealy::complete::strongest_within;
+use crate::mealy::complete::Guarantee;
 use crate::suite::{Observing, Test};
 
 /// Walks are at least `1 << FIRST_OCTAVE` steps long, and shorter than `2 << LAST_OCTAVE`.

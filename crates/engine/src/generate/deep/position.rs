@@ -5,7 +5,7 @@ use sneakpath_model::{Effects, Halt, InputId, Machine, Model, Stimulus, Type, Va
 use crate::explore::guard::at_boundaries;
 use crate::explore::space::FaultTrace;
 
-/// JavaScript, and many a JSON reader, counts exactly only up to here.
+/// Where all numbers are doubles, as in many a JSON reader, they are exact only up to here.
 const MAX_EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
 
 pub(super) struct Position<'m> {

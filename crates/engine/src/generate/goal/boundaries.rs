@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use sneakpath_model::{Gap, Mark, Model, TransitionId};
 
-use super::{Goals, Subject};
+use super::{Goals, Topic};
 use crate::explore::monitor::Monitor;
 use crate::explore::space::StateSpace;
 
@@ -63,8 +63,8 @@ pub(super) fn list<'m>(space: &StateSpace<'m>, goals: &mut Goals<'m>) {
                 let monitors = nearest.get(&(transition, clause, side)).map(|&gap| {
                     [false, true].map(|deciding| Monitor::Gap { transition, clause, gap, deciding })
                 });
-                let subject = Subject::Boundary { transition, clause: clause as usize, side };
-                goals.add(subject, monitors.into_iter().flatten());
+                let topic = Topic::Boundary { transition, clause: clause as usize, side };
+                goals.add(topic, monitors.into_iter().flatten());
             }
         }
     }

@@ -3,7 +3,7 @@
 
 use sneakpath_model::{Guard, Model, Patch, StateId, TransitionId};
 
-use super::{Goals, Subject};
+use super::{Goals, Topic};
 use crate::explore::monitor::{Case, Monitor, Rival};
 use crate::explore::space::StateSpace;
 use crate::score::mutation::Sample;
@@ -23,7 +23,7 @@ pub(super) fn list<'m>(space: &StateSpace<'m>, settings: &Settings, goals: &mut 
     for case in cases {
         let after = |patch| Monitor::KillAfter(case, Rival::new(model, patch));
         let monitors = mistakes_in(model, case).map(after);
-        goals.add(Subject::Case(case), std::iter::once(Monitor::Case(case)).chain(monitors));
+        goals.add(Topic::Case(case), std::iter::once(Monitor::Case(case)).chain(monitors));
     }
 }
 

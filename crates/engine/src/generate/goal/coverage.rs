@@ -2,9 +2,10 @@
 
 use sneakpath_model::Span;
 
-use super::{Criterion, Goal, Goals, Guarantee, Part, Subject};
+use super::{Criterion, Goal, Goals, Part, Topic};
 use crate::explore::space::{Edge, Walker};
-use crate::explore::witness::Outcome;
+use crate::explore::witness::SearchResult;
+use crate::mealy::complete::Guarantee;
 use crate::progress::Progress;
 use crate::score::replay::Recording;
 
@@ -19,6 +20,7 @@ pub enum Status {
     Infeasible,
 }
 
+/// A goal that a suite does not cover.
 #[derive(Clone, Debug)]
 pub struct OpenGoal {
     pub criterion: Criterion,
@@ -29,6 +31,7 @@ pub struct OpenGoal {
     pub tags: Vec<String>,
 }
 
+/// How many goals have each status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub covered: usize,
@@ -43,6 +46,7 @@ impl Tally {
     }
 }
 
+/// How far one suite meets some criteria.
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     /// `default` appears as its parts.
@@ -69,26 +73,26 @@ impl Coverage {
 pub(crate) fn measure(
     walker: &Walker<'_>,
     goals: &Goals<'_>,
-    outcomes: &[Outcome],
+    outcomes: &[SearchResult],
     paths: &[Vec<Edge>],
     progress: &dyn Progress,
 ) -> Coverage {
     progress.begin("measuring", Some(goals.monitors.len() as u64));
     let met = Recording::new(walker, paths, &goals.monitors).met(walker, progress);
     let trips = goals.trips.as_ref().map(|trips| (trips, trips.taken(walker, paths)));
-    let status = |Goal { criterion, monitors, subject }: &Goal| {
-        if let (Criterion::RoundTrip, Subject::Part(Part::Trail(_, path)), Some((trips, taken))) =
-            (criterion, subject, &trips)
+    let status = |Goal { criterion, monitors, topic }: &Goal| {
+        if let (Criterion::RoundTrip, Topic::Part(Part::Trail(_, path)), Some((trips, taken))) =
+            (criterion, topic, &trips)
         {
             return trips.status(path, taken);
         }
         let is_missed = |monitor: usize| !met[monitor] && outcomes[monitor].witness().is_some();
-        let decisive = match subject {
-            Subject::Part(Part::Rest(_)) => return Some(Status::Unknown),
+        let decisive = match topic {
+            Topic::Part(Part::Rest(_)) => return Some(Status::Unknown),
             // One part that is not covered settles a requirement, and the worst comes first.
-            Subject::Part(Part::Requirement { .. }) => {
-                monitors.clone().min_by_key(|&at| (met[at], outcomes[at] != Outcome::Impossible))
-            }
+            Topic::Part(Part::Requirement { .. }) => monitors
+                .clone()
+                .min_by_key(|&at| (met[at], outcomes[at] != SearchResult::Impossible)),
             _ => monitors.clone().next(),
         };
         match decisive {
@@ -96,7 +100,10 @@ pub(crate) fn measure(
             _ if monitors.clone().any(is_missed) => Some(Status::Uncovered),
             Some(first) if met[first] => None,
             Some(first)
-                if matches!(outcomes[first], Outcome::Impossible | Outcome::Unspecified) =>
+                if matches!(
+                    outcomes[first],
+                    SearchResult::Impossible | SearchResult::Unspecified
+                ) =>
             {
                 Some(Status::Infeasible)
             }
@@ -113,14 +120,15 @@ pub(crate) fn measure(
                 Some(Status::Uncovered) => &mut tally.uncovered,
                 Some(Status::Unknown) => &mut tally.unknown,
                 Some(Status::Infeasible) => &mut tally.infeasible,
-            } += goal.subject.count(walker.model());
+            } += goal.topic.count(walker.model());
             coverage.open.extend(status.map(|status| {
                 let (mut description, span) =
-                    (goal.subject.describe(walker.model()), goal.subject.span(walker.model()));
-                if goal.monitors.clone().take(1).any(|at| outcomes[at] == Outcome::Unspecified) {
+                    (goal.topic.describe(walker.model()), goal.topic.span(walker.model()));
+                if goal.monitors.clone().take(1).any(|at| outcomes[at] == SearchResult::Unspecified)
+                {
                     description += " (unspecified: no test is sure to show it)";
                 }
-                let tags = goal.subject.tags(walker.model());
+                let tags = goal.topic.tags(walker.model());
                 OpenGoal { criterion, status, description, span, tags }
             }));
         }

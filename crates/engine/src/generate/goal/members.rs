@@ -8,7 +8,7 @@ use sneakpath_model::{
     TransitionId,
 };
 
-use super::{Goals, Subject};
+use super::{Goals, Topic};
 use crate::explore::monitor::{Member, Monitor, Rival};
 use crate::explore::space::{Edge, Node, StateSpace, Walker};
 
@@ -53,7 +53,7 @@ pub(super) fn list<'m>(space: &StateSpace<'m>, goals: &mut Goals<'m>) {
                     let mistake = mistaken_for(model, member, other);
                     let kept = mistake.map(|patch| Monitor::Kill(Rival::new(model, patch)));
                     goals.add(
-                        Subject::Member(member),
+                        Topic::Member(member),
                         [Monitor::Member(member)].into_iter().chain(kept),
                     );
                 }

@@ -4,7 +4,6 @@ mod boundaries;
 mod cases;
 mod collections;
 mod coverage;
-mod guarantee;
 mod members;
 mod sneak_paths;
 mod structural;
@@ -16,7 +15,6 @@ use boundaries::Side;
 use collections::Showing;
 pub(crate) use coverage::measure;
 pub use coverage::{Coverage, OpenGoal, Status, Tally};
-pub use guarantee::Guarantee;
 use sneakpath_model::{
     Guard, InputId, Mark, Model, Otherwise, Owner, Parameter, Span, StateId, TransitionId, counted,
 };
@@ -26,11 +24,12 @@ use crate::explore::monitor::{Case, Member, Monitor, Rival};
 use crate::explore::space::{Edge, StateSpace, Walker};
 use crate::explore::tables::has_collections;
 use crate::explore::witness;
-use crate::explore::witness::Outcome;
+use crate::explore::witness::SearchResult;
+use crate::mealy::complete::CompleteMethod;
 use crate::named::named_enum;
+use crate::operator::Operator;
 use crate::score::mutation;
 use crate::score::mutation::Mutant;
-use crate::score::operator::Operator;
 use crate::settings::Settings;
 
 named_enum! {
@@ -98,7 +97,17 @@ impl Criterion {
 
     /// Whether this is a complete method. Those have a checker in place of monitors.
     pub fn is_complete(self) -> bool {
-        self.is_classic() || self == Self::Complete
+        self.complete_method().is_some()
+    }
+
+    pub(crate) fn complete_method(self) -> Option<CompleteMethod> {
+        match self {
+            Self::W => Some(CompleteMethod::W),
+            Self::Wp => Some(CompleteMethod::Wp),
+            Self::Hsi => Some(CompleteMethod::Hsi),
+            Self::Complete => Some(CompleteMethod::Shortest),
+            _ => None,
+        }
     }
 
     pub(crate) fn is_classic(self) -> bool {
@@ -131,7 +140,7 @@ impl Criterion {
 }
 
 /// What a goal is about, kept apart from its words because most goals are never shown.
-enum Subject {
+enum Topic {
     Transition(TransitionId),
     Case(Case),
     Member(Member),
@@ -174,7 +183,7 @@ fn shows_every_target(model: &Model) -> bool {
         && model.states.iter().all(|state| names.insert(state.shown_name()))
 }
 
-impl Subject {
+impl Topic {
     /// The goals that it stands for.
     fn count(&self, model: &Model) -> usize {
         if let Self::Transfers(_) = self { model.states.len() - 1 } else { 1 }
@@ -247,7 +256,7 @@ impl Subject {
 
 struct Goal {
     criterion: Criterion,
-    subject: Subject,
+    topic: Topic,
     /// The first must be met, and each of the others unless no test is known that meets it;
     /// for a requirement, all must.
     /// A goal with none is one that the exploration never came across, or one of [`Goals::trips`].
@@ -284,12 +293,12 @@ impl<'m> Goals<'m> {
     /// Real code often does show where the model does not say what happens: it throws at an input
     /// that it cannot take, or at a wrong index. So a mutant that no test is known to kill is still
     /// led there, by a monitor of no goal.
-    pub fn add_hopes(&mut self, space: &StateSpace<'m>, outcomes: &mut Vec<Outcome>) {
+    pub fn add_hopes(&mut self, space: &StateSpace<'m>, outcomes: &mut Vec<SearchResult>) {
         let is_partial = space.model().otherwise == Otherwise::Impossible;
         let open = self.monitors.iter().zip(&*outcomes).filter(|(_, outcome)| match outcome {
-            Outcome::Found(_) | Outcome::Impossible => false,
-            Outcome::Unspecified => true,
-            Outcome::Unproved | Outcome::OutOfBudget => is_partial,
+            SearchResult::Found(_) | SearchResult::Impossible => false,
+            SearchResult::Unspecified => true,
+            SearchResult::Unproved | SearchResult::OutOfBudget => is_partial,
         });
         let hopes: Vec<_> = open.filter_map(|(monitor, _)| monitor.hopeful()).collect();
         outcomes.extend(witness::search_briefly(space, &hopes));
@@ -306,7 +315,7 @@ impl<'m> Goals<'m> {
             Criterion::Transitions | Criterion::Tour => {
                 for transition in space.model().transition_ids() {
                     self.add(
-                        Subject::Transition(transition),
+                        Topic::Transition(transition),
                         [Monitor::Mark(Mark::Fired(transition))],
                     );
                 }
@@ -351,14 +360,14 @@ impl<'m> Goals<'m> {
         {
             settings.operators.retain(|&operator| operator != Operator::Transfer);
             for transition in model.transition_ids() {
-                self.add(Subject::Transfers(transition), [Monitor::Mark(Mark::Fired(transition))]);
+                self.add(Topic::Transfers(transition), [Monitor::Mark(Mark::Fired(transition))]);
             }
         }
         let (mutants, population) = mutation::mutants(space, &settings);
         self.current().1 = population - mutants.len();
         for mutant in mutants {
             let kill = Monitor::Kill(Rival::new(space.model(), mutant.patch.clone()));
-            self.add(Subject::Mutant(Box::new(mutant)), [kill]);
+            self.add(Topic::Mutant(Box::new(mutant)), [kill]);
         }
     }
 
@@ -366,9 +375,9 @@ impl<'m> Goals<'m> {
         self.criteria.last_mut().expect("goals are listed under a criterion")
     }
 
-    fn add(&mut self, subject: Subject, monitors: impl IntoIterator<Item = Monitor<'m>>) {
+    fn add(&mut self, topic: Topic, monitors: impl IntoIterator<Item = Monitor<'m>>) {
         let (criterion, first) = (self.current().0, self.monitors.len());
         self.monitors.extend(monitors);
-        self.goals.push(Goal { criterion, subject, monitors: first..self.monitors.len() });
+        self.goals.push(Goal { criterion, topic, monitors: first..self.monitors.len() });
     }
 }

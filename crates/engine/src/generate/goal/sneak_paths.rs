@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use sneakpath_model::{Expr, Guard, InputId, Mark, Model, Patch, StateId, TransitionId};
 
-use super::{Goals, Subject};
+use super::{Goals, Topic};
 use crate::explore::guard::explicit_guard;
 use crate::explore::monitor::{Monitor, Rival};
 use crate::explore::space::StateSpace;
@@ -54,7 +54,7 @@ pub(super) fn list<'m>(space: &StateSpace<'m>, settings: &Settings, goals: &mut 
             .filter(|(_, target)| *target != state)
             .map(|(_, target)| Monitor::Kill(to(Some(target))));
         let monitors = std::iter::once(Monitor::Bait(to(None))).chain(strays);
-        goals.add(Subject::SneakPath { state, input, guard: guard.clone() }, monitors);
+        goals.add(Topic::SneakPath { state, input, guard: guard.clone() }, monitors);
     }
 }
 

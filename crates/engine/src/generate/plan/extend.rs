@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_model::Mark;
 
-use super::tracker::{Cursor, Tracker};
+use super::watcher::{Cursor, Watcher};
 use super::{Effort, Proposal};
 use crate::explore::monitor::Phase;
 use crate::explore::space::{Edge, Node, Walker};
@@ -39,18 +39,18 @@ impl Extender {
     /// The continuation that meets most weight per step.
     pub fn best(
         &mut self,
-        tracker: &mut Tracker<'_, '_>,
+        watcher: &mut Watcher<'_, '_>,
         from: &Cursor,
         Effort { width, lookahead }: Effort,
     ) -> Option<Proposal> {
-        let mut paths = self.openings(tracker, from.node, OPENINGS_PER_BRANCH * width);
-        paths.extend(completions(tracker, from));
+        let mut paths = self.openings(watcher, from.node, OPENINGS_PER_BRANCH * width);
+        paths.extend(completions(watcher, from));
         let mut beam: Vec<_> = paths
             .into_iter()
-            .map(|path| Branch { cursor: tracker.follow(from, &path), path })
+            .map(|path| Branch { cursor: watcher.follow(from, &path), path })
             .collect();
         if from.hope > 0.0 {
-            beam.extend(self.children(tracker, &Branch { path: Vec::new(), cursor: from.clone() }));
+            beam.extend(self.children(watcher, &Branch { path: Vec::new(), cursor: from.clone() }));
         }
         let mut best = None;
         for steps_left in (0..lookahead).rev() {
@@ -66,23 +66,23 @@ impl Extender {
                 a.cursor.node == b.cursor.node && a.cursor.awake == b.cursor.awake
             });
             beam.truncate(width);
-            beam = beam.iter().flat_map(|branch| self.children(tracker, branch)).collect();
+            beam = beam.iter().flat_map(|branch| self.children(watcher, branch)).collect();
         }
         best
     }
 
-    fn children(&mut self, tracker: &mut Tracker<'_, '_>, branch: &Branch) -> Vec<Branch> {
-        let child = |tracker: &mut Tracker<'_, '_>, edge| Branch {
+    fn children(&mut self, watcher: &mut Watcher<'_, '_>, branch: &Branch) -> Vec<Branch> {
+        let child = |watcher: &mut Watcher<'_, '_>, edge| Branch {
             path: [&branch.path[..], &[edge]].concat(),
-            cursor: tracker.advance(&branch.cursor, edge),
+            cursor: watcher.advance(&branch.cursor, edge),
         };
-        self.moves(tracker, branch.cursor.node).iter().map(|&edge| child(tracker, edge)).collect()
+        self.moves(watcher, branch.cursor.node).iter().map(|&edge| child(watcher, edge)).collect()
     }
 
     /// Shortest paths that end in a step which wakes a wanted monitor.
     fn openings(
         &mut self,
-        tracker: &mut Tracker<'_, '_>,
+        watcher: &mut Watcher<'_, '_>,
         origin: Node,
         count: usize,
     ) -> Vec<Vec<Edge>> {
@@ -92,9 +92,9 @@ impl Extender {
         while next < reached.len() && openings.len() < count && examined < count * STEPS_PER_OPENING
         {
             let node = reached[next].0;
-            for &edge in self.moves(tracker, node).iter() {
+            for &edge in self.moves(watcher, node).iter() {
                 examined += 1;
-                if !tracker.woken_by(node, edge).is_empty() {
+                if !watcher.woken_by(node, edge).is_empty() {
                     let back = std::iter::successors(Some((next, edge)), |&(at, _)| reached[at].1);
                     let mut path: Vec<_> = back.map(|(_, edge)| edge).collect();
                     path.reverse();
@@ -110,10 +110,10 @@ impl Extender {
     }
 
     /// The explored steps, after the like ones that send members which are still wanted.
-    fn moves(&mut self, tracker: &mut Tracker<'_, '_>, node: Node) -> Rc<[Edge]> {
-        let explored = self.explored_moves(tracker.walker, node);
+    fn moves(&mut self, watcher: &mut Watcher<'_, '_>, node: Node) -> Rc<[Edge]> {
+        let explored = self.explored_moves(watcher.walker, node);
         let mut sending: Vec<_> =
-            explored.iter().filter_map(|&edge| tracker.with_members(node, edge)).collect();
+            explored.iter().filter_map(|&edge| watcher.with_members(node, edge)).collect();
         sending.dedup();
         sending.retain(|edge| !explored.contains(edge));
         if sending.is_empty() {
@@ -145,17 +145,17 @@ impl Extender {
     }
 }
 
-fn completions(tracker: &mut Tracker<'_, '_>, from: &Cursor) -> Vec<Vec<Edge>> {
+fn completions(watcher: &mut Watcher<'_, '_>, from: &Cursor) -> Vec<Vec<Edge>> {
     let mut astray: Vec<_> = from
         .awake
         .iter()
         .filter(|(_, phase)| matches!(phase, Phase::Astray(_) | Phase::Partway(_)))
         .collect();
-    astray.sort_by(|a, b| tracker.hope(**b).total_cmp(&tracker.hope(**a)));
+    astray.sort_by(|a, b| watcher.hope(**b).total_cmp(&watcher.hope(**a)));
     let complete = |&&(monitor, phase): &&(u32, Phase)| {
         witness::completion(
-            tracker.walker,
-            &tracker.monitors[monitor as usize],
+            watcher.walker,
+            &watcher.monitors[monitor as usize],
             (from.node, phase),
             COMPLETION_STEPS,
         )

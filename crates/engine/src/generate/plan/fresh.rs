@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Proposal;
-use super::tracker::Tracker;
+use super::watcher::Watcher;
 use crate::explore::monitor::Phase;
-use crate::explore::witness::{Outcome, Witness};
+use crate::explore::witness::{SearchResult, WitnessTest};
 
 /// Monitor steps to spend on trying out witnesses beforehand.
 const SURVEY_WORK: usize = 15_000_000;
@@ -17,7 +17,7 @@ const SURVEY_WORK: usize = 15_000_000;
 /// and only the head of the queue needs refreshing (Minoux's lazy greedy).
 pub(super) struct FreshTests<'w> {
     /// Each with the monitors that it was found for.
-    witnesses: IndexMap<&'w Witness, Vec<usize>, FxBuildHasher>,
+    witnesses: IndexMap<&'w WitnessTest, Vec<usize>, FxBuildHasher>,
     /// The bits of a positive float sort as the float does.
     queue: BinaryHeap<(u32, usize)>,
 }
@@ -25,39 +25,39 @@ pub(super) struct FreshTests<'w> {
 impl<'w> FreshTests<'w> {
     /// Also weighs the monitors: one that few witnesses meet, and only long ones, is worth more.
     /// Those are then planned first, and the easy ones fall on the way.
-    pub fn new(tracker: &mut Tracker<'_, '_>, outcomes: &'w [Outcome]) -> Self {
+    pub fn new(watcher: &mut Watcher<'_, '_>, outcomes: &'w [SearchResult]) -> Self {
         let mut witnesses = IndexMap::<_, Vec<_>, _>::default();
         for (monitor, witness) in
-            tracker.wanted.ones().filter_map(|at| Some((at, outcomes[at].witness()?)))
+            watcher.wanted.ones().filter_map(|at| Some((at, outcomes[at].witness()?)))
         {
             witnesses.entry(witness).or_default().push(monitor);
         }
-        let space = tracker.walker.space;
-        let cost = |witness: &Witness| {
+        let space = watcher.walker.space;
+        let cost = |witness: &WitnessTest| {
             (space.depth(witness.node) as usize + witness.steps.len() + 1) as f32
         };
         let mut meetings = vec![0_u32; outcomes.len()];
-        let survey = |(witness, own): (&&Witness, &Vec<usize>)| {
+        let survey = |(witness, own): (&&WitnessTest, &Vec<usize>)| {
             let met =
-                if tracker.work < SURVEY_WORK { met_by(tracker, witness) } else { own.clone() };
+                if watcher.work < SURVEY_WORK { met_by(watcher, witness) } else { own.clone() };
             met.iter().for_each(|&monitor| meetings[monitor] += 1);
             met
         };
         let met: Vec<_> = witnesses.iter().map(survey).collect();
         for (witness, own) in &witnesses {
             own.iter().for_each(|&monitor| {
-                tracker.weights[monitor] = cost(witness) / meetings[monitor].max(1) as f32
+                watcher.weights[monitor] = cost(witness) / meetings[monitor].max(1) as f32
             });
         }
         let worths = witnesses.keys().zip(met).map(|(witness, met)| {
-            met.iter().map(|&each| tracker.weights[each]).sum::<f32>() / cost(witness)
+            met.iter().map(|&each| watcher.weights[each]).sum::<f32>() / cost(witness)
         });
         let queue = worths.map(f32::to_bits).zip(0..).collect();
         Self { witnesses, queue }
     }
 
     /// The best way to start a new test among the first `refreshes` that are still of use.
-    pub fn best(&mut self, tracker: &mut Tracker<'_, '_>, refreshes: usize) -> Option<Proposal> {
+    pub fn best(&mut self, watcher: &mut Watcher<'_, '_>, refreshes: usize) -> Option<Proposal> {
         let mut best: Option<Proposal> = None;
         let mut refreshed = Vec::new();
         while let Some(&(bound, at)) = self.queue.peek() {
@@ -69,9 +69,9 @@ impl<'w> FreshTests<'w> {
             }
             self.queue.pop();
             let (witness, own) = self.witnesses.get_index(at)?;
-            if own.iter().any(|&monitor| tracker.wanted.contains(monitor)) {
-                let (path, start) = (witness.path(tracker.walker), tracker.reset());
-                let worth = tracker.follow(&start, &path).gain / (path.len() + 1) as f32;
+            if own.iter().any(|&monitor| watcher.wanted.contains(monitor)) {
+                let (path, start) = (witness.path(watcher.walker), watcher.reset());
+                let worth = watcher.follow(&start, &path).gain / (path.len() + 1) as f32;
                 if worth > 0.0 {
                     refreshed.push((worth.to_bits(), at));
                     best = Some(Proposal { path, worth }.or_better(best));
@@ -83,8 +83,8 @@ impl<'w> FreshTests<'w> {
     }
 }
 
-fn met_by(tracker: &mut Tracker<'_, '_>, witness: &Witness) -> Vec<usize> {
-    let (path, start) = (witness.path(tracker.walker), tracker.reset());
-    let awake = tracker.follow(&start, &path).awake.into_iter();
+fn met_by(watcher: &mut Watcher<'_, '_>, witness: &WitnessTest) -> Vec<usize> {
+    let (path, start) = (witness.path(watcher.walker), watcher.reset());
+    let awake = watcher.follow(&start, &path).awake.into_iter();
     awake.filter(|(_, phase)| *phase == Phase::Met).map(|(monitor, _)| monitor as usize).collect()
 }

@@ -7,17 +7,17 @@ mod extend;
 mod fresh;
 mod polish;
 mod prune;
-mod tracker;
+mod watcher;
 
 use extend::Extender;
 use fixedbitset::FixedBitSet;
 use fresh::FreshTests;
 pub(crate) use prune::prune;
-use tracker::Tracker;
+use watcher::Watcher;
 
 use crate::explore::monitor::Monitor;
 use crate::explore::space::{Edge, Walker};
-use crate::explore::witness::Outcome;
+use crate::explore::witness::SearchResult;
 use crate::progress::Progress;
 use crate::score::replay::Recording;
 
@@ -70,7 +70,7 @@ impl Proposal {
 pub(crate) fn cover(
     walker: &mut Walker<'_>,
     monitors: &[Monitor<'_>],
-    outcomes: &[Outcome],
+    outcomes: &[SearchResult],
     given: &[Vec<Edge>],
     length: Length,
     progress: &dyn Progress,
@@ -81,32 +81,32 @@ pub(crate) fn cover(
     wanted.extend((0..monitors.len()).filter(is_wanted));
 
     progress.begin("planning", Some(wanted.count_ones(..) as u64));
-    let mut tracker = Tracker::new(walker, monitors, wanted.clone());
-    let mut fresh_tests = FreshTests::new(&mut tracker, outcomes);
+    let mut watcher = Watcher::new(walker, monitors, wanted.clone());
+    let mut fresh_tests = FreshTests::new(&mut watcher, outcomes);
     let mut extender = Extender::default();
-    let (mut paths, mut cursor) = (Vec::<Vec<Edge>>::new(), tracker.reset());
+    let (mut paths, mut cursor) = (Vec::<Vec<Edge>>::new(), watcher.reset());
     loop {
-        let effort = Effort::after(tracker.work);
-        let Some(fresh) = fresh_tests.best(&mut tracker, 2 * effort.width) else { break };
+        let effort = Effort::after(watcher.work);
+        let Some(fresh) = fresh_tests.best(&mut watcher, 2 * effort.width) else { break };
         let is_long = |path: &Vec<Edge>| {
             length == Length::Readable && path.len() >= READABLE_STEPS.max(4 * fresh.path.len())
         };
         let current = paths.last_mut().filter(|path| !is_long(path));
-        let extension = current.as_ref().and_then(|_| extender.best(&mut tracker, &cursor, effort));
+        let extension = current.as_ref().and_then(|_| extender.best(&mut watcher, &cursor, effort));
         match current
             .zip(extension.filter(|extension| STAYING_BONUS * extension.worth >= fresh.worth))
         {
             Some((path, extension)) => {
-                cursor = tracker.follow(&cursor, &extension.path);
+                cursor = watcher.follow(&cursor, &extension.path);
                 path.extend(extension.path);
             }
             None => {
-                let start = tracker.reset();
-                cursor = tracker.follow(&start, &fresh.path);
+                let start = watcher.reset();
+                cursor = watcher.follow(&start, &fresh.path);
                 paths.push(fresh.path);
             }
         }
-        progress.advance(tracker.commit(&mut cursor) as u64);
+        progress.advance(watcher.commit(&mut cursor) as u64);
     }
     prune::prune(walker, monitors, &wanted, &mut paths, progress);
     paths

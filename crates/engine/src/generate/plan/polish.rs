@@ -5,6 +5,7 @@ use sneakpath_model::{InputId, Stimulus};
 
 use crate::explore::monitor::Monitor;
 use crate::explore::space::{Edge, Node, Walker};
+use crate::shorten::{halvings, replaced};
 
 /// Monitor steps to spend on a whole suite.
 const WORK: usize = 40_000_000;
@@ -109,7 +110,7 @@ impl Polisher {
 /// The path less a stretch from `step` on that comes back to the node it left.
 fn without_loops(path: &[Edge], step: usize) -> Vec<Vec<Edge>> {
     let returns = (step..path.len()).filter(|&last| path[last].target == node_before(path, step));
-    returns.take(RETURNS).map(|last| [&path[..step], &path[last + 1..]].concat()).collect()
+    returns.take(RETURNS).map(|last| replaced(path, step..last + 1, &[])).collect()
 }
 
 /// The path with one wait for a run of them from `step` on: the whole run, half of it, and so on.
@@ -120,15 +121,14 @@ fn with_waits_joined(walker: &mut Walker<'_>, path: &[Edge], step: usize) -> Vec
         .take_while(|stimulus| stimulus.input == input)
         .map(|stimulus| stimulus.args[0])
         .collect();
-    let counts = std::iter::successors(Some(waits.len()), |count| Some(count / 2))
-        .take_while(|&count| count > 1);
+    let counts = halvings(waits.len()).take_while(|&count| count > 1);
     let joined = counts.filter_map(|count| {
         let args = [waits[..count].iter().fold(0, |sum: i64, &ms| sum.saturating_add(ms))]
             .into_iter()
             .collect();
         let edge = walker.step(node_before(path, step), &Stimulus { input, args })?;
         (edge.target == path[step + count - 1].target)
-            .then(|| [&path[..step], &[edge], &path[step + count..]].concat())
+            .then(|| replaced(path, step..step + count, &[edge]))
     });
     joined.collect()
 }

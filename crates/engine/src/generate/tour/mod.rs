@@ -23,7 +23,7 @@ use super::plan;
 use super::plan::Length;
 use crate::explore::monitor::Monitor;
 use crate::explore::space::{Edge, Walker};
-use crate::explore::witness::{Outcome, Witness};
+use crate::explore::witness::{SearchResult, WitnessTest};
 use crate::progress::{Progress, Silent};
 
 /// Pruning takes time in the square of a test's length.
@@ -82,7 +82,7 @@ impl Aim {
 pub(crate) fn cover(
     walker: &mut Walker<'_>,
     criteria: &[Criterion],
-    (monitors, outcomes): (&[Monitor<'_>], &[Outcome]),
+    (monitors, outcomes): (&[Monitor<'_>], &[SearchResult]),
     given: &[Vec<Edge>],
     length: Length,
     progress: &dyn Progress,
@@ -126,7 +126,7 @@ struct Job<'o> {
     given: &'o [Vec<Edge>],
     /// Large, and not needed where the circuit is provably best.
     monitors: OnceLock<Vec<Monitor<'static>>>,
-    witnesses: Vec<Option<&'o Witness>>,
+    witnesses: Vec<Option<&'o WitnessTest>>,
     /// Feasible, and fired neither by a given test nor by every reset.
     open: FixedBitSet,
 }
@@ -135,7 +135,7 @@ impl<'o> Job<'o> {
     fn new(
         walker: &Walker<'_>,
         monitors: &[Monitor<'_>],
-        outcomes: &'o [Outcome],
+        outcomes: &'o [SearchResult],
         given: &'o [Vec<Edge>],
         aim: Aim,
     ) -> Self {
@@ -158,7 +158,7 @@ impl<'o> Job<'o> {
         self.monitors.get_or_init(|| model.transition_ids().map(monitor).collect())
     }
 
-    fn witness(&self, transition: usize) -> Option<&Witness> {
+    fn witness(&self, transition: usize) -> Option<&WitnessTest> {
         self.witnesses[transition]
     }
 
@@ -201,8 +201,9 @@ impl<'o> Job<'o> {
 
     /// Adds what the general planner needs for the transitions that these tests miss.
     fn completed(&self, walker: &mut Walker<'_>, mut paths: Paths) -> Paths {
-        let outcome =
-            |witness: &Option<&Witness>| witness.cloned().map_or(Outcome::Unproved, Outcome::Found);
+        let outcome = |witness: &Option<&WitnessTest>| {
+            witness.cloned().map_or(SearchResult::Unproved, SearchResult::Found)
+        };
         let outcomes: Vec<_> = self.witnesses.iter().map(outcome).collect();
         let all = [self.given, &paths].concat();
         let monitors = self.monitors(walker.model());

@@ -38,24 +38,25 @@ pub(super) fn harmonised(
     rng: &mut ChaCha8Rng,
 ) -> (Identifiers, usize) {
     let (pending, words) = (separation.rivalries(), vec![Vec::new(); mealy.len()]);
-    let mut lab = Lab { mealy, separation, merge_cost, rng, pending, words, work: 0 };
+    let mut search =
+        IdentifierSearch { mealy, separation, merge_cost, rng, pending, words, work: 0 };
     for state in mealy.states() {
-        while let Some(rival) = lab.pending[state.index()].minimum() {
-            let before = lab.pending[state.index()].count_ones(..);
-            let origins = lab.pending[state.index()].ones().map(State::new).chain([state]);
-            lab.experiment(origins.map(|origin| Member { origin, at: origin }).collect());
+        while let Some(rival) = search.pending[state.index()].minimum() {
+            let before = search.pending[state.index()].count_ones(..);
+            let origins = search.pending[state.index()].ones().map(State::new).chain([state]);
+            search.experiment(origins.map(|origin| Member { origin, at: origin }).collect());
             // In a partial machine, an experiment may lose this state before it gains anything.
-            if lab.pending[state.index()].count_ones(..) == before {
-                lab.experiment(
+            if search.pending[state.index()].count_ones(..) == before {
+                search.experiment(
                     [state, State::new(rival)].map(|at| Member { origin: at, at }).to_vec(),
                 );
             }
         }
     }
-    (lab.words, lab.work)
+    (search.words, search.work)
 }
 
-struct Lab<'a> {
+struct IdentifierSearch<'a> {
     mealy: &'a Mealy,
     separation: &'a Separation,
     merge_cost: f32,
@@ -66,7 +67,7 @@ struct Lab<'a> {
     work: usize,
 }
 
-impl Lab<'_> {
+impl IdentifierSearch<'_> {
     fn experiment(&mut self, members: Vec<Member>) {
         let mut blocks = vec![(members, Word::new())];
         while let Some((block, mut word)) = blocks.pop() {

@@ -5,8 +5,9 @@ use std::fmt;
 use sneakpath_model::{counted, grouped};
 
 use super::mealy::MAX_STATES;
-use crate::generate::goal::{Criterion, Guarantee};
+use super::{CompleteMethod, Guarantee};
 
+/// The limit that a complete suite would pass.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TooLarge {
     /// The configurations found before the budget ended.
@@ -14,7 +15,7 @@ pub enum TooLarge {
     States(usize),
     Stimuli(usize),
     Suite {
-        method: Criterion,
+        method: CompleteMethod,
         steps: f64,
         limit: usize,
         guarantee: Guarantee,

@@ -1,13 +1,12 @@
 //! The strongest complete suite that is quick to make, and fits in so many steps.
 
-use sneakpath_model::{Model, Type};
+use sneakpath_model::{Model, Stimulus, Type};
 
 use super::classic::{self, Suffixes};
 use super::mealy::Input;
 use super::problem::Problem;
-use super::{alphabet, guarantee, unfold};
+use super::{Guarantee, guarantee, unfold};
 use crate::explore::space::{StateSpace, Walker};
-use crate::generate::goal::Guarantee;
 use crate::suite::{Test, count_steps};
 
 /// A machine with one input would otherwise go on to thousands, which the walks cover as well.
@@ -17,18 +16,15 @@ const MAX_STATES: usize = 1_000;
 
 /// By the HSI method, with as many extra states as fit. Each test counts `reset_steps` more.
 /// It has a guarantee only if it sends every value: one for a sample would be taken for more.
-pub(crate) fn strongest_within(
+pub(crate) fn strongest_suite(
     space: &StateSpace<'_>,
+    alphabet: &[Stimulus],
     steps: usize,
     reset_steps: usize,
     seed: u64,
 ) -> Option<(Vec<Test>, Option<Guarantee>)> {
-    if !space.is_exhaustive() || space.edge_count() > steps {
-        return None;
-    }
-    let alphabet = alphabet::of(space).ok().filter(|it| it.len() * space.len() <= steps)?;
     // Waits of fixed lengths reach moments that the exploration left out, and so far more states.
-    let mealy = unfold::unfold(&mut Walker::new(space), &alphabet, steps).ok()?;
+    let mealy = unfold::unfold(&mut Walker::new(space), alphabet, steps).ok()?;
     let mut problem = (mealy.len() <= MAX_STATES).then(|| Problem::new(mealy, 0))?;
     let is_whole = all_stimuli(space.model()) == Some(alphabet.len() as u64);
     let (suffixes, mut best) = (Suffixes::hsi(&problem, seed), None);
@@ -44,7 +40,7 @@ pub(crate) fn strongest_within(
         if tests.is_empty() || count_steps(&tests) + tests.len() * reset_steps > steps {
             break;
         }
-        let guarantee = guarantee(&problem.mealy, extra_states, &alphabet);
+        let guarantee = guarantee(&problem.mealy, extra_states, alphabet);
         best = Some((tests, is_whole.then_some(guarantee)));
     }
     best

@@ -5,7 +5,7 @@ use sneakpath_model::{
     StatementKind, Type, UnaryOp, VariableId,
 };
 
-use super::site::{Site, sites};
+use super::site::{StatementSite, sites};
 use super::terms::{changes, negated, number};
 use super::{Offers, other_than, push_new};
 
@@ -44,7 +44,7 @@ pub(super) fn output(model: &Model, out: &mut Offers<'_>) {
     }
 }
 
-fn is_in_function(site: &Site<'_>) -> bool {
+fn is_in_function(site: &StatementSite<'_>) -> bool {
     matches!(site.model[site.action].owner, Owner::Function(_))
 }
 
@@ -152,7 +152,7 @@ pub(super) fn assignment(model: &Model, out: &mut Offers<'_>) {
 }
 
 /// A right side with one term added, dropped or replaced.
-fn other_terms(site: &Site<'_>, value: &Expr) -> Vec<Expr> {
+fn other_terms(site: &StatementSite<'_>, value: &Expr) -> Vec<Expr> {
     let dropped_or_replaced = changes(value, |part| match part.op {
         _ if part.operands.is_empty() => site.leaves_like(part),
         Op::Binary(BinaryOp::Subtract) if part.ty.is_number() => {

@@ -13,10 +13,11 @@ pub(crate) use sample::Sample;
 use sneakpath_model::{Patch, Span};
 pub(crate) use structure::{atomic_states, transitions_by_input, unhandled_inputs};
 
-use super::operator::Operator;
 use crate::explore::space::StateSpace;
+use crate::operator::Operator;
 use crate::settings::Settings;
 
+/// The model with one small change.
 #[derive(Clone, Debug)]
 pub struct Mutant {
     pub operator: Operator,

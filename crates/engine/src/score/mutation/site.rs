@@ -6,15 +6,15 @@ use sneakpath_model::{
 
 /// One statement, at any depth, of one action or function.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'m> {
+pub(super) struct StatementSite<'m> {
     pub model: &'m Model,
     pub action: ActionId,
     pub statement: &'m Statement,
 }
 
-pub(super) fn sites(model: &Model) -> impl Iterator<Item = Site<'_>> {
+pub(super) fn sites(model: &Model) -> impl Iterator<Item = StatementSite<'_>> {
     model.action_ids().flat_map(move |action| {
-        Statement::walk(&model[action].statements).map(move |statement| Site {
+        Statement::walk(&model[action].statements).map(move |statement| StatementSite {
             model,
             action,
             statement,
@@ -22,7 +22,7 @@ pub(super) fn sites(model: &Model) -> impl Iterator<Item = Site<'_>> {
     })
 }
 
-impl Site<'_> {
+impl StatementSite<'_> {
     /// The input whose parameters are in scope.
     pub fn input(&self) -> Option<InputId> {
         self.model.input_of(self.action)

@@ -7,6 +7,7 @@ use super::{Choice, transposed};
 /// The cells that branch and bound may visit.
 const WORK: usize = 200_000_000;
 
+/// Tests that together do all that is needed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cover {
     /// In order. None of them can go.

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use sequel::{Author, Sequel, Written};
 use sneakpath_model::{Model, Pattern, Stimulus, TransitionId, VariableId};
 
-use super::{Goals, Subject};
+use super::{Goals, Topic};
 use crate::explore::monitor::{Automaton, Monitor, Script};
 use crate::explore::space::StateSpace;
 use crate::explore::tables::tables;
@@ -60,8 +60,8 @@ pub(super) fn list<'m>(space: &StateSpace<'m>, goals: &mut Goals<'m>) {
                 // What the change left is still there to be shown after a refill that only adds.
                 is_shown |= sequel == Sequel::Refill && !evicts;
                 let variable = tables[table].columns[0];
-                let subject = Subject::Showing(Showing { transition, variable, kind, sequel });
-                goals.add(subject, tests.into_iter().filter_map(beginning_with));
+                let topic = Topic::Showing(Showing { transition, variable, kind, sequel });
+                goals.add(topic, tests.into_iter().filter_map(beginning_with));
             }
         }
     }

@@ -23,14 +23,14 @@ pub(super) enum Demand {
 
 /// A guard, a statement or a start value.
 #[derive(Clone, Copy)]
-struct Site<'m> {
+struct FlowSite<'m> {
     span: Span,
     statement: Option<&'m Statement>,
     /// The mark of the transition or the action that it belongs to.
     owner: Mark,
 }
 
-impl Site<'_> {
+impl FlowSite<'_> {
     fn describe(&self, model: &Model) -> String {
         let line = model.locate(self.span).1;
         match (self.statement, self.owner) {
@@ -50,31 +50,35 @@ impl Site<'_> {
 }
 
 /// By the mark that a step leaves there.
-type Sites<'m> = IndexMap<Mark, Site<'m>, FxBuildHasher>;
+type FlowSites<'m> = IndexMap<Mark, FlowSite<'m>, FxBuildHasher>;
 
 struct Code<'m> {
-    definitions: Vec<Sites<'m>>,
+    definitions: Vec<FlowSites<'m>>,
     /// Of each variable and each parameter.
-    uses: FxHashMap<Op, Sites<'m>>,
+    uses: FxHashMap<Op, FlowSites<'m>>,
 }
 
 impl<'m> Code<'m> {
     fn of(model: &'m Model) -> Self {
-        let start = |span| (Mark::Started, Site { span, statement: None, owner: Mark::Started });
-        let definitions = model.variables.iter().map(|it| Sites::from_iter([start(it.span)]));
+        let start =
+            |span| (Mark::Started, FlowSite { span, statement: None, owner: Mark::Started });
+        let definitions = model.variables.iter().map(|it| FlowSites::from_iter([start(it.span)]));
         let mut code = Self { definitions: definitions.collect(), uses: FxHashMap::default() };
         for transition in model.transition_ids() {
             if let Some(guard) = explicit_guard(model, transition).condition() {
                 let (owner, span) = (Mark::Fired(transition), model[transition].span);
-                code.add_uses(guard, owner, Site { span, statement: None, owner });
+                code.add_uses(guard, owner, FlowSite { span, statement: None, owner });
             }
         }
         let statements = model.action_ids().flat_map(|action| {
             Statement::walk(&model[action].statements).map(move |statement| (action, statement))
         });
         for (id, (action, statement)) in statements.enumerate() {
-            let site =
-                Site { span: statement.span, statement: Some(statement), owner: Mark::Ran(action) };
+            let site = FlowSite {
+                span: statement.span,
+                statement: Some(statement),
+                owner: Mark::Ran(action),
+            };
             let mark = Mark::Executed(StatementId::new(id));
             statement.exprs.iter().for_each(|expr| code.add_uses(expr, mark, site));
             if let Some((variable, _)) = statement.assignment() {
@@ -84,7 +88,7 @@ impl<'m> Code<'m> {
         code
     }
 
-    fn add_uses(&mut self, expr: &Expr, mark: Mark, site: Site<'m>) {
+    fn add_uses(&mut self, expr: &Expr, mark: Mark, site: FlowSite<'m>) {
         for part in expr.walk().filter(|it| matches!(it.op, Op::Variable(_) | Op::Parameter(..))) {
             self.uses.entry(part.op).or_default().insert(mark, site);
         }
@@ -100,7 +104,11 @@ struct Passage {
 }
 
 /// For each definition, the uses that it reaches in the explored graph.
-fn reached(space: &StateSpace<'_>, definitions: &Sites<'_>, uses: &Sites<'_>) -> Vec<FixedBitSet> {
+fn reached(
+    space: &StateSpace<'_>,
+    definitions: &FlowSites<'_>,
+    uses: &FlowSites<'_>,
+) -> Vec<FixedBitSet> {
     let mut reached = vec![FixedBitSet::with_capacity(uses.len()); definitions.len()];
     let mut passage_of = |marks: &[Mark]| {
         let mut passage = Passage::default();
@@ -158,10 +166,10 @@ fn list_variable(
     room: &mut usize,
     goals: &mut Goals<'_>,
 ) {
-    let (model, none) = (space.model(), Sites::default());
+    let (model, none) = (space.model(), FlowSites::default());
     let (name, sites) = (&model[variable].name, &code.definitions[variable.index()]);
     let uses = code.uses.get(&Op::Variable(variable)).unwrap_or(&none);
-    let marks = |sites: &Sites<'_>| Arc::new(sites.keys().copied().collect::<FxHashSet<_>>());
+    let marks = |sites: &FlowSites<'_>| Arc::new(sites.keys().copied().collect::<FxHashSet<_>>());
     let (definitions, all_uses) = (marks(sites), marks(uses));
     for ((&definition, from), reached) in sites.iter().zip(reached(space, sites, uses)) {
         let mut add = |to: &str, uses: Option<Arc<FxHashSet<Mark>>>| {

@@ -14,7 +14,7 @@ pub(super) use part::Part;
 use sneakpath_model::{Expr, Mark, Model, grouped};
 pub(super) use trips::Trips;
 
-use super::{Criterion, Goals, Subject};
+use super::{Criterion, Goals, Topic};
 use crate::explore::control_graph::Control;
 use crate::explore::monitor::{Automaton, MAX_LINKS, Monitor, Script};
 use crate::explore::space::{Purpose, StateSpace};
@@ -82,7 +82,7 @@ pub(super) fn list<'m>(space: &StateSpace<'m>, criterion: Criterion, goals: &mut
 
 impl<'m> Goals<'m> {
     fn add_part(&mut self, part: Part, monitors: impl IntoIterator<Item = Monitor<'m>>) {
-        self.add(Subject::Part(part), monitors);
+        self.add(Topic::Part(part), monitors);
     }
 
     /// Goals that come from the explored graph are not all there are, unless that is whole.

@@ -12,7 +12,7 @@ use crate::explore::control_graph::Control;
 use crate::explore::monitor::{Manner, Monitor, Track, Trail};
 use crate::explore::space::StateSpace;
 use crate::explore::witness;
-use crate::explore::witness::Outcome;
+use crate::explore::witness::SearchResult;
 use crate::generate::goal::Goals;
 use crate::progress::Silent;
 
@@ -209,7 +209,7 @@ fn add_with_side_trips(
     let outcomes = witness::search_all(space, &strict, &Silent);
     for ((path, strict), outcome) in paths.into_iter().zip(strict).zip(outcomes) {
         let monitor = match outcome {
-            Outcome::Found(_) => strict,
+            SearchResult::Found(_) => strict,
             _ => trail(track, &path, Manner::Loose),
         };
         goals.add_part(Part::Trail(track.clone(), path), [monitor]);

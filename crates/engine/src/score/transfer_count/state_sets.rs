@@ -1,6 +1,6 @@
 //! Runs all transfer mutants of one transition along a suite at once.
 //!
-//! A mutant is named by its new target. Those that stand in the same state move as one flock, until
+//! A mutant is named by its new target. Those that stand in the same state move as one set, until
 //! that takes the mutated transition and each goes its own way.
 
 use fixedbitset::FixedBitSet;
@@ -41,30 +41,30 @@ impl Trace {
 
 /// The mutants in one state, as a linked list, so that merging and killing cost nothing per mutant.
 #[derive(Clone, Copy)]
-struct Flock {
+struct StateSet {
     state: u32,
     first: u32,
     last: u32,
 }
 
 /// One worker's room, which it reuses.
-pub(super) struct Flocks<'t> {
+pub(super) struct StateSets<'t> {
     table: &'t Table,
-    flocks: Vec<Flock>,
-    before: Vec<Flock>,
+    sets: Vec<StateSet>,
+    before: Vec<StateSet>,
     /// Those that were sent an impossible input, of which the rest of this test says nothing.
-    lost: Vec<Flock>,
-    /// For each mutant, the next in its flock.
+    lost: Vec<StateSet>,
+    /// For each mutant, the next in its set.
     links: Vec<u32>,
-    /// For each state, where its flock is in `flocks`. It is stale unless that flock is in the state.
+    /// For each state, where its set is in `sets`. It is stale unless that set is in the state.
     seats: Vec<u32>,
 }
 
-impl<'t> Flocks<'t> {
+impl<'t> StateSets<'t> {
     pub fn new(table: &'t Table) -> Self {
         let zeros = vec![0; table.states()];
-        let (flocks, before, lost) = Default::default();
-        Self { table, flocks, before, lost, links: zeros.clone(), seats: zeros }
+        let (sets, before, lost) = Default::default();
+        Self { table, sets, before, lost, links: zeros.clone(), seats: zeros }
     }
 
     /// Those of a transition's mutants that the suite leaves alive.
@@ -78,20 +78,20 @@ impl<'t> Flocks<'t> {
         if places.is_empty() {
             return mutants.clone();
         }
-        let single = |mutant| Flock { state: 0, first: mutant as u32, last: mutant as u32 };
-        self.flocks.clear();
-        self.flocks.extend(mutants.ones().map(single));
+        let single = |mutant| StateSet { state: 0, first: mutant as u32, last: mutant as u32 };
+        self.sets.clear();
+        self.sets.extend(mutants.ones().map(single));
         for places in places.chunk_by(|one, other| one.0 == other.0) {
-            if self.flocks.is_empty() {
+            if self.sets.is_empty() {
                 break;
             }
             self.run(&trace.tests[places[0].0 as usize], transition, places);
-            self.flocks.append(&mut self.lost);
+            self.sets.append(&mut self.lost);
         }
         let mut alive = FixedBitSet::with_capacity(mutants.len());
-        for flock in &self.flocks {
-            let next = |&at: &u32| (at != flock.last).then(|| self.links[at as usize]);
-            std::iter::successors(Some(flock.first), next).for_each(|at| alive.insert(at as usize));
+        for set in &self.sets {
+            let next = |&at: &u32| (at != set.last).then(|| self.links[at as usize]);
+            std::iter::successors(Some(set.first), next).for_each(|at| alive.insert(at as usize));
         }
         alive
     }
@@ -108,8 +108,7 @@ impl<'t> Flocks<'t> {
                 self.scatter(self.before[at], test[place].1);
             }
             step = place + 1;
-            while step < test.len() && self.flocks.iter().any(|it| it.state != test[step - 1].1.to)
-            {
+            while step < test.len() && self.sets.iter().any(|it| it.state != test[step - 1].1.to) {
                 self.advance(test[step], transition);
                 step += 1;
             }
@@ -117,8 +116,8 @@ impl<'t> Flocks<'t> {
     }
 
     fn begin_step(&mut self) {
-        std::mem::swap(&mut self.flocks, &mut self.before);
-        self.flocks.clear();
+        std::mem::swap(&mut self.sets, &mut self.before);
+        self.sets.clear();
     }
 
     fn advance(&mut self, (input, expected): (u32, Move), transition: u32) {
@@ -126,31 +125,31 @@ impl<'t> Flocks<'t> {
         let (column, colour) = (table.column(input as usize), table.colours[expected.to as usize]);
         self.begin_step();
         for at in 0..self.before.len() {
-            let flock = self.before[at];
-            let own = column[flock.state as usize];
+            let set = self.before[at];
+            let own = column[set.state as usize];
             if own.output != expected.output {
-                self.lost.extend(table.is_unspecified(own).then_some(flock));
+                self.lost.extend(table.is_unspecified(own).then_some(set));
                 continue;
             }
             if own.transition == transition {
-                self.scatter(flock, expected);
+                self.scatter(set, expected);
             } else if table.colours[own.to as usize] == colour {
-                self.land(Flock { state: own.to, ..flock });
+                self.land(StateSet { state: own.to, ..set });
             }
         }
     }
 
     /// Takes the mutated transition, whose output is the expected one.
     #[inline]
-    fn scatter(&mut self, flock: Flock, expected: Move) {
+    fn scatter(&mut self, set: StateSet, expected: Move) {
         let colours = &self.table.colours;
-        let (colour, mut mutant) = (colours[expected.to as usize], flock.first);
+        let (colour, mut mutant) = (colours[expected.to as usize], set.first);
         loop {
             let next = self.links[mutant as usize];
             if colours[mutant as usize] == colour {
-                self.land(Flock { state: mutant, first: mutant, last: mutant });
+                self.land(StateSet { state: mutant, first: mutant, last: mutant });
             }
-            if mutant == flock.last {
+            if mutant == set.last {
                 return;
             }
             mutant = next;
@@ -158,16 +157,16 @@ impl<'t> Flocks<'t> {
     }
 
     #[inline]
-    fn land(&mut self, flock: Flock) {
-        let seat = &mut self.seats[flock.state as usize];
-        match self.flocks.get_mut(*seat as usize) {
-            Some(host) if host.state == flock.state => {
-                self.links[host.last as usize] = flock.first;
-                host.last = flock.last;
+    fn land(&mut self, set: StateSet) {
+        let seat = &mut self.seats[set.state as usize];
+        match self.sets.get_mut(*seat as usize) {
+            Some(host) if host.state == set.state => {
+                self.links[host.last as usize] = set.first;
+                host.last = set.last;
             }
             _ => {
-                *seat = self.flocks.len() as u32;
-                self.flocks.push(flock);
+                *seat = self.sets.len() as u32;
+                self.sets.push(set);
             }
         }
     }

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use fixedbitset::FixedBitSet;
 use sneakpath_model::{Mark, Stimulus};
 
-use super::TooLarge;
 use crate::explore::space::{Node, StateSpace, Walker};
 use crate::explore::witness;
 use crate::generate::goal::{Criterion, Goals};
 use crate::generate::plan::Length;
 use crate::generate::tour;
+use crate::mealy::complete::TooLarge;
 use crate::progress::Silent;
 use crate::settings::Settings;
 

@@ -22,7 +22,7 @@ pub(super) struct Cursor {
     pub hope: f32,
 }
 
-pub(super) struct Tracker<'a, 's> {
+pub(super) struct Watcher<'a, 's> {
     pub walker: &'a mut Walker<'s>,
     pub monitors: &'a [Monitor<'a>],
     pub weights: Vec<f32>,
@@ -42,7 +42,7 @@ pub(super) struct Tracker<'a, 's> {
 /// Waking a monitor runs the interpreter, which costs about this many table steps.
 const WAKING_WORK: usize = 8;
 
-impl<'a, 's> Tracker<'a, 's> {
+impl<'a, 's> Watcher<'a, 's> {
     pub fn new(
         walker: &'a mut Walker<'s>,
         monitors: &'a [Monitor<'a>],

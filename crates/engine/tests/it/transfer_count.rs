@@ -35,7 +35,7 @@ fn machine(rng: &mut ChaCha8Rng) -> String {
 }
 
 #[test]
-fn the_census_equals_scoring_the_mutants_one_by_one() {
+fn counting_equals_scoring_the_mutants_one_by_one() {
     let (mut equivalent, mut killed, mut alive) = (0, 0, 0);
     let mut unspecified = 0;
     for seed in 0..1500 {
@@ -51,30 +51,30 @@ fn the_census_equals_scoring_the_mutants_one_by_one() {
         let tours = suite(Criterion::Transitions, 1, 1);
         let (long, short) = (suite(Criterion::Random, 1, 25), suite(Criterion::Random, 5, 4));
         let suites = [&tours[..], &long, &short, &[]];
-        let census = TransferCount::of(&space, &suites, &Silent).unwrap();
+        let counts = TransferCount::of(&space, &suites, &Silent).unwrap();
         let listed = Scoring::new(&space, &suites, &settings, &Silent);
 
         let fates = [Fate::Equivalent, Fate::Unspecified].map(|fate| listed.count(fate));
-        assert_eq!([census.equivalent, census.unspecified], fates, "{text}");
-        assert_eq!((census.total, census.unknown), (listed.mutants.len(), 0), "{text}");
+        assert_eq!([counts.equivalent, counts.unspecified], fates, "{text}");
+        assert_eq!((counts.total, counts.unknown), (listed.mutants.len(), 0), "{text}");
         for one in 0..suites.len() {
-            assert_eq!(census.score(one), listed.score(one, |_| true), "{text}");
+            assert_eq!(counts.score(one), listed.score(one, |_| true), "{text}");
             for pair in (0..one).map(|other| [one, other]) {
-                assert_eq!(census.overlap(pair), listed.overlap(pair, |_| true), "{text}");
+                assert_eq!(counts.overlap(pair), listed.overlap(pair, |_| true), "{text}");
             }
         }
         let is_killed = |&mutant: &usize| (0..4).any(|suite| listed.kills(suite, mutant));
-        assert_eq!(census.killed_by_any, (0..census.total).filter(is_killed).count(), "{text}");
-        equivalent += census.equivalent;
-        killed += census.killed_by_any;
-        unspecified += census.unspecified;
-        alive += census.score(0).of - census.killed_by_any;
+        assert_eq!(counts.killed_by_any, (0..counts.total).filter(is_killed).count(), "{text}");
+        equivalent += counts.equivalent;
+        killed += counts.killed_by_any;
+        unspecified += counts.unspecified;
+        alive += counts.score(0).of - counts.killed_by_any;
     }
     assert!(equivalent.min(killed).min(alive) > 1000, "{equivalent} {killed} {alive}");
     assert!(unspecified > 200, "{unspecified}");
 }
 
 #[test]
-fn a_model_with_data_has_no_census() {
+fn a_model_with_data_has_no_transfer_count() {
     assert_eq!(TransferCount::of(&explore(&load(ATM)), &[], &Silent), None);
 }

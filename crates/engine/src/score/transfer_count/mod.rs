@@ -12,7 +12,7 @@ mod table;
 use fixedbitset::FixedBitSet;
 use partial::Product;
 use rayon::prelude::*;
-use state_sets::{Flocks, Trace};
+use state_sets::{StateSets, Trace};
 pub(crate) use table::Table;
 
 use crate::explore::space::StateSpace;
@@ -53,12 +53,12 @@ impl TransferCount {
         let steps = space.budget().transfer_steps(table.states());
         progress.begin("counting transfer mutants", Some(transitions.len() as u64));
         let batches = transitions.par_chunks(BATCH).map(|batch| {
-            let (mut census, mut flocks) = (Self::empty(suites.len()), Flocks::new(table));
+            let (mut counts, mut sets) = (Self::empty(suites.len()), StateSets::new(table));
             for &transition in batch {
-                census.count(table, transition, &traces, &mut flocks, steps);
+                counts.count(table, transition, &traces, &mut sets, steps);
             }
             progress.advance(batch.len() as u64);
-            census
+            counts
         });
         batches.reduce(|| Self::empty(suites.len()), Self::plus)
     }
@@ -97,7 +97,7 @@ impl TransferCount {
         table: &Table,
         transition: u32,
         traces: &[Trace],
-        flocks: &mut Flocks<'_>,
+        sets: &mut StateSets<'_>,
         steps: usize,
     ) {
         let others = table.states() - 1;
@@ -112,7 +112,7 @@ impl TransferCount {
         self.equivalent += others - count;
 
         let survivors: Vec<_> =
-            traces.iter().map(|trace| flocks.survivors(trace, transition, &mutants)).collect();
+            traces.iter().map(|trace| sets.survivors(trace, transition, &mutants)).collect();
         for (row, one) in self.killed.iter_mut().zip(&survivors) {
             for (both, other) in row.iter_mut().zip(&survivors) {
                 *both += count - one.union_count(other);
