@@ -9,6 +9,7 @@ use std::{fmt, thread};
 const PORT_RELEASE: Duration = Duration::from_secs(70);
 const PORT_POLL: Duration = Duration::from_millis(200);
 
+/// The protocol that a URL starts with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scheme {
     Tcp,
@@ -16,6 +17,7 @@ pub enum Scheme {
     Https,
 }
 
+/// A URL whose port may still have to be chosen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
     pub scheme: Scheme,

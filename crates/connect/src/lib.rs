@@ -1,16 +1,24 @@
-//! Reaches what is under test: an adapter, a server or a page. Internal to Sneakpath: nothing here is stable.
+//! Reaches what is under test, and makes it an `Implementation`. Internal to Sneakpath: nothing here is stable.
+//!
+//! A [`Target`] is what the user names. It is built once into a [`Program`], which starts instances
+//! in one of three ways:
+//!
+//! - An *adapter* is a child process that speaks the protocol, in lines of JSON. A [`driver`] is a
+//!   built-in adapter for source code.
+//! - A *server* is sent lines over TCP, or HTTP requests. An adapter may also have one beside it.
+//! - A *page* runs in a browser: see [`web`].
 
-pub mod adapter;
-pub mod address;
+mod adapter;
+mod address;
 pub mod driver;
 pub mod mutant_switch;
-pub mod program;
-pub mod reading;
-pub mod real_time;
-pub mod secrets;
-pub mod server;
-pub mod settings;
-pub mod target;
+mod program;
+mod reading;
+mod real_time;
+mod secrets;
+mod server;
+mod settings;
+mod target;
 pub mod web;
 
 pub use address::{Address, Scheme};
@@ -21,5 +29,5 @@ pub use driver::{
 pub use program::Program;
 pub use secrets::{Secrets, command_outline, target_outline};
 pub use server::ConfigError;
-pub use settings::Settings;
+pub use settings::{LanguageOptions, LanguageTable, Settings};
 pub use target::{Code, Target, is_page};

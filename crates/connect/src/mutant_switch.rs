@@ -28,16 +28,22 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+/// Names the folder of the two files.
 pub const VARIABLE: &str = "SNEAKPATH_CONTROL";
-/// Names the runtime for scripts in a page, which cannot reach these files and has a courier.
+/// Names the runtime for scripts in a page, which cannot reach these files. The page's
+/// session passes it the orders and fetches its trace.
 pub const PAGE_RUNTIME: &str = "SNEAKPATH_PAGE_RUNTIME";
+/// The file that Sneakpath writes.
 pub const ORDERS: &str = "orders";
+/// The file that the runtime writes.
 pub const TRACE: &str = "trace";
 
+/// The message for any failure to use these files.
 pub fn cannot_talk(error: io::Error) -> String {
     format!("cannot use a temporary file: {error}")
 }
 
+/// Which probes the runtime reports.
 #[derive(Clone, Copy, Default)]
 pub enum Tracing {
     #[default]
@@ -46,6 +52,7 @@ pub enum Tracing {
     Calls,
 }
 
+/// What the runtime is to do from the next test on.
 #[derive(Default)]
 pub struct Orders<'a> {
     pub limit: u64,
@@ -66,6 +73,7 @@ pub struct Trace {
     pub recorded: Vec<serde_json::Value>,
 }
 
+/// Sneakpath's end of the two files, in a temporary folder.
 pub struct Control {
     folder: TempDir,
     orders: File,

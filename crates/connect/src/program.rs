@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::json;
 use sneakpath_engine::{Implementation, ImplementationError};
-use sneakpath_process::{BuildCache, Environment, Invocation, abridged};
+use sneakpath_process::{BuildCache, BuildError, Environment, Invocation, abridged};
 
 use crate::adapter::{Adapter, Recipe, protocol};
 use crate::driver::{Binding, Built, Job};
@@ -14,13 +14,14 @@ use crate::server::{Server, has_mutants};
 use crate::web::Application;
 use crate::{Interface, Settings, Target};
 
-/// Every error here is a [`ImplementationError::Harness`].
+/// A built target. Each [`ImplementationError`] here says that it cannot be run at all.
 pub struct Program {
     way: Way,
     environment: Environment,
     is_single: bool,
 }
 
+/// How an instance is reached.
 enum Way {
     Adapter(Arc<Recipe>),
     /// An adapter with a server beside it.
@@ -30,13 +31,14 @@ enum Way {
 }
 
 impl Program {
+    /// In the error, long output of a compiler is abridged.
     pub fn build(
         target: &Target,
         settings: &Settings,
         interface: &Interface,
     ) -> Result<Self, ImplementationError> {
         Self::build_verbosely(target, settings, interface)
-            .map_err(|why| ImplementationError::Harness(abridged(&why)))
+            .map_err(|error| ImplementationError::Harness(abridged(&error.to_string())))
     }
 
     /// The error holds all that a compiler said.
@@ -44,7 +46,7 @@ impl Program {
         target: &Target,
         settings: &Settings,
         interface: &Interface,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, BuildError> {
         let way = Way::of(target, settings, interface)?;
         Ok(Self {
             way,
@@ -63,6 +65,7 @@ impl Program {
         self.start_with(Environment::new())
     }
 
+    /// The same, with more variables for this instance.
     pub fn start_with(
         &self,
         environment: Environment,
@@ -95,7 +98,7 @@ impl Program {
 }
 
 impl Way {
-    fn of(target: &Target, settings: &Settings, interface: &Interface) -> Result<Self, String> {
+    fn of(target: &Target, settings: &Settings, interface: &Interface) -> Result<Self, BuildError> {
         let folder = &working_folder(&settings.folder)?;
         let builds = BuildCache::open(settings.cache.as_deref(), settings.build_deadline)?;
         if let Some(build) = &settings.build {
@@ -107,8 +110,9 @@ impl Way {
                 return Ok(Self::Server(Arc::new(Server::new(address, in_folder(), interface))));
             }
             Target::Server(_) | Target::Page(_) => {
-                let application = Application::new(target, in_folder(), interface);
-                return Ok(Self::Page(Arc::new(application.map_err(|error| error.to_string())?)));
+                let application = Application::new(target, in_folder(), interface)
+                    .map_err(|error| BuildError::Settings(error.to_string()))?;
+                return Ok(Self::Page(Arc::new(application)));
             }
             Target::Command(words) => {
                 let invocation = Invocation::of_words(folder, words)?;
@@ -122,7 +126,10 @@ impl Way {
             Target::Code(code) => {
                 let file = folder.join(&code.file);
                 if !file.is_file() {
-                    return Err(format!("there is no file {}", file.display()));
+                    return Err(BuildError::Settings(format!(
+                        "there is no file {}",
+                        file.display()
+                    )));
                 }
                 let built = code.driver.build(&Job {
                     code,
@@ -181,10 +188,13 @@ fn start_without_server(
     })
 }
 
-fn working_folder(folder: &Path) -> Result<PathBuf, String> {
+fn working_folder(folder: &Path) -> Result<PathBuf, BuildError> {
     // The parent of a bare file name is the empty path, which the system refuses.
     match std::path::absolute(Path::new(".").join(folder)) {
         Ok(absolute) if absolute.is_dir() => Ok(absolute),
-        _ => Err(format!("the working folder {} does not exist", folder.display())),
+        _ => Err(BuildError::Settings(format!(
+            "the working folder {} does not exist",
+            folder.display()
+        ))),
     }
 }

@@ -16,6 +16,7 @@ use sneakpath_process::Words;
 use crate::server::{http, process, tcp};
 use crate::{Scheme, Target, web};
 
+/// What `sneakpath.toml` and the flags say about building and running it.
 #[derive(Clone, Debug)]
 pub struct Settings {
     /// The child's working folder, and the start of the target's relative paths.
@@ -92,6 +93,7 @@ impl Settings {
         !self.server.is_empty()
     }
 
+    /// Takes the value of one of the [`Self::KEYS`].
     pub fn read<'de, D: Deserializer<'de>>(&mut self, key: &str, value: D) -> Result<(), D::Error> {
         match key {
             "arguments" => self.arguments = Deserialize::deserialize(value)?,
@@ -108,19 +110,20 @@ impl Settings {
 }
 
 /// The table of one language in `sneakpath.toml`. Only that language knows its type.
-pub trait Options: Any + Debug + Send + Sync {}
+pub trait LanguageTable: Any + Debug + Send + Sync {}
 
 /// The tables that were given, by their keys. A stored result depends on their `Debug` text.
 #[derive(Clone, Debug, Default)]
-pub struct LanguageOptions(BTreeMap<&'static str, Arc<dyn Options>>);
+pub struct LanguageOptions(BTreeMap<&'static str, Arc<dyn LanguageTable>>);
 
 impl LanguageOptions {
-    pub fn set(&mut self, key: &'static str, options: Arc<dyn Options>) {
+    /// Replaces any table of that key.
+    pub fn set(&mut self, key: &'static str, options: Arc<dyn LanguageTable>) {
         self.0.insert(key, options);
     }
 
     /// The table of this type, or its defaults.
-    pub fn get<T: Options + Clone + Default>(&self) -> T {
+    pub fn get<T: LanguageTable + Clone + Default>(&self) -> T {
         let given = self.0.values().find_map(|it| (&**it as &dyn Any).downcast_ref::<T>());
         given.cloned().unwrap_or_default()
     }

@@ -36,6 +36,7 @@ impl fmt::Display for Code {
     }
 }
 
+/// Whether it is named as an HTML file.
 pub fn is_page(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default();
     ["html", "htm"].iter().any(|own| extension.eq_ignore_ascii_case(own))

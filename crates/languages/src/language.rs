@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
-use sneakpath_connect::Settings;
 use sneakpath_connect::driver::Driver;
-use sneakpath_connect::settings::Options;
+use sneakpath_connect::{LanguageTable, Settings};
 use sneakpath_mutate::{Dialect, Framework, Placer, SourceFile};
 use toml::de::{Error, ValueDeserializer};
 
@@ -41,11 +40,11 @@ pub struct FileKind {
 /// A language's table in `sneakpath.toml`.
 pub struct OptionsTable {
     pub key: &'static str,
-    parse: fn(ValueDeserializer<'_>) -> Result<Arc<dyn Options>, Error>,
+    parse: fn(ValueDeserializer<'_>) -> Result<Arc<dyn LanguageTable>, Error>,
 }
 
 impl OptionsTable {
-    pub(crate) const fn of<T: Options + DeserializeOwned>(key: &'static str) -> Self {
+    pub(crate) const fn of<T: LanguageTable + DeserializeOwned>(key: &'static str) -> Self {
         Self { key, parse: |table| Ok(Arc::new(T::deserialize(table)?)) }
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use sneakpath_connect::{Code, Interface, Program, Settings, Target, mutant_switch};
-use sneakpath_engine::{Implementation, ImplementationError, Miss, Oracle, Test, VerdictRunner};
+use sneakpath_engine::{Implementation, Miss, Oracle, Test, VerdictRunner};
 use sneakpath_model::Machine;
 use sneakpath_process::Words;
 
@@ -52,9 +52,7 @@ impl Harness for ModelTests<'_> {
         }
         settings.web.root = settings.web.root.as_deref().map(in_copy);
         let interface = Interface::for_oracle(self.machine.model(), self.oracle);
-        let program = Program::build_verbosely(&target, &settings, &interface)
-            .map_err(|why| ImplementationError::Harness(why.to_string()))?;
-        Ok(program.inheriting(copy.environment()))
+        Ok(Program::build_verbosely(&target, &settings, &interface)?.inheriting(copy.environment()))
     }
 
     fn start<'a>(

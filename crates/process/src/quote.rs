@@ -29,7 +29,7 @@ pub(crate) fn printable(letters: impl Iterator<Item = char>) -> String {
 }
 
 /// The end of a child's standard error, in bounded memory.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Tail(Vec<u8>);
 
 impl Tail {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use sneakpath_engine::{Batch, Implementation, ImplementationError, Reply};
 use sneakpath_process::ChannelError;
+use tracing::debug;
 
 use super::request::{Request, describe, kind_of};
 use super::{Adapter, Phase, protocol};
@@ -13,7 +14,7 @@ const HANG_FACTOR: u32 = 4;
 
 impl Adapter {
     pub(super) fn run_batch(&mut self, batch: &Batch) -> Vec<Vec<Reply>> {
-        self.breakdown_in_batch = None;
+        self.batch_error = None;
         if !self.offers.batch
             || batch.tests.is_empty()
             || self.was_slow
@@ -25,13 +26,13 @@ impl Adapter {
         if self.offers.clean_up {
             self.phase = Phase::CleanedUp;
         } else if let Some(last) = tests.len().checked_sub(1) {
-            let outcome = match self.breakdown_in_batch {
+            let outcome = match self.batch_error {
                 Some(_) => self.clean_up_after(batch, last),
                 None => self.clean_up(),
             };
-            if let Err(breakdown) = outcome {
+            if let Err(error) = outcome {
                 tests.pop();
-                self.breakdown_in_batch = Some(breakdown);
+                self.batch_error = Some(error);
             }
         }
         self.time_since_batch = Duration::ZERO;
@@ -39,7 +40,7 @@ impl Adapter {
     }
 
     pub(super) fn confirmed_batch_error(&mut self) -> Option<ImplementationError> {
-        self.breakdown_in_batch.take().filter(|breakdown| match breakdown {
+        self.batch_error.take().filter(|error| match error {
             ImplementationError::Crash(_) => true,
             ImplementationError::Hang(_) => {
                 self.time_since_batch * HANG_FACTOR < self.recipe.settings.step_deadline
@@ -63,36 +64,38 @@ impl Adapter {
             self.was_slow = matches!(line, Err(ChannelError::Late { .. }));
             match line.as_ref().ok().and_then(|line| protocol::read_test(line, steps.len())) {
                 Some(replies) => tests.push(replies),
-                None => self.breakdown_in_batch = self.break_off(batch, line),
+                None => self.batch_error = self.break_off(batch, line),
             }
         }
         tests
     }
 
-    /// Ends the child for what it sent in place of a test's replies. A misuse of the protocol is no
-    /// breakdown here: step by step, a new child will show what it is, and where.
+    /// Ends the child for what it sent in place of a test's replies. A misuse of the protocol gives no
+    /// error here: step by step, a new child will show what it is, and where.
     fn break_off(
         &mut self,
         batch: &Batch,
         line: Result<Vec<u8>, ChannelError>,
     ) -> Option<ImplementationError> {
-        let breakdown = match line {
+        debug!("`{}` is ended, since it broke off a batch", self.recipe.name);
+        let error = match line {
             Ok(line) => (protocol::read_step(&line).ok().and_then(|reply| reply.error))
                 .filter(|_| self.offers.clean_up)
-                .map(|error| self.failed_clean_up(&error)),
-            Err(silence) => {
-                let (kind, deadline) = (kind_of(&silence), self.recipe.settings.step_deadline);
-                Some(kind(self.end_with(&describe(silence, Request::Run(batch), deadline))))
+                .map(|raised| self.failed_clean_up(&raised)),
+            Err(error) => {
+                let (kind, deadline) = (kind_of(&error), self.recipe.settings.step_deadline);
+                Some(kind(self.end_with(&describe(error, Request::Run(batch), deadline))))
             }
         };
         self.take_channel();
-        breakdown.filter(|breakdown| !matches!(breakdown, ImplementationError::Harness(_)))
+        error.filter(|error| !matches!(error, ImplementationError::Harness(_)))
     }
 
     /// An adapter without a clean-up resets before each test of a batch. So what broke it in one
     /// test may be what the test before had left, which this runs again to find out.
     fn clean_up_after(&mut self, batch: &Batch, test: usize) -> Result<(), ImplementationError> {
-        let (breakdown, was_slow) = (self.breakdown_in_batch.take(), self.was_slow);
+        let (error, was_slow) = (self.batch_error.take(), self.was_slow);
+        debug!("`{}` repeats the test before, in case that one is to blame", self.recipe.name);
         self.restart()?;
         self.send_batch(&Batch {
             calls: batch.calls.clone(),
@@ -106,7 +109,7 @@ impl Adapter {
                 return Ok(());
             }
         }
-        self.breakdown_in_batch = breakdown;
+        self.batch_error = error;
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use sneakpath_engine::ImplementationError;
 use sneakpath_process::{FAREWELL, describe_exit, is_fault};
+use tracing::debug;
 
 use super::Adapter;
 
@@ -14,6 +15,7 @@ impl Adapter {
     /// Closes the child's input, and gives the crash or the hang that follows, if any.
     pub(super) fn dismiss(&mut self) -> Option<ImplementationError> {
         let (recipe, channel) = (self.recipe.clone(), self.channel.as_mut()?);
+        debug!("`{}` is dismissed after its last test", recipe.name);
         let status = if let Some(early) = channel.exit() {
             early
         } else if recipe.is_driver {

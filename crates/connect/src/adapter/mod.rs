@@ -3,8 +3,8 @@
 mod batch;
 mod ending;
 mod hangs;
-pub mod protocol;
-pub mod reply;
+pub(crate) mod protocol;
+mod reply;
 mod request;
 
 use std::collections::HashSet;
@@ -17,6 +17,7 @@ use sneakpath_engine::{
 };
 use sneakpath_model::Call;
 use sneakpath_process::{BuildCache, Channel, ChannelError, Environment, Invocation, excerpt};
+use tracing::debug;
 
 use self::hangs::Hangs;
 use self::protocol::{Offers, Rejection};
@@ -27,7 +28,7 @@ use crate::{Interface, Settings, real_time};
 /// All that it takes to start a child, as often as needed.
 #[derive(Clone)]
 pub(crate) struct Recipe {
-    /// What messages call the child.
+    /// What messages and the log call the child. It has no argument that may be a secret.
     pub name: String,
     pub invocation: Invocation,
     pub hello: Vec<u8>,
@@ -45,7 +46,7 @@ pub(crate) struct Recipe {
 }
 
 pub(crate) struct Adapter {
-    /// `None` from a breakdown until the next reset.
+    /// `None` from an error until the next reset.
     channel: Option<Channel>,
     recipe: Arc<Recipe>,
     environment: Environment,
@@ -55,11 +56,11 @@ pub(crate) struct Adapter {
     checks: HashSet<String>,
     /// Whether a whole test ever took longer than one step may.
     was_slow: bool,
-    breakdown_in_batch: Option<ImplementationError>,
+    batch_error: Option<ImplementationError>,
     /// How long the requests of tests have taken since the last batch.
     time_since_batch: Duration,
     /// A crash or a hang after a test had passed and been cleaned up.
-    breakdown_between_tests: Option<ImplementationError>,
+    error_between_tests: Option<ImplementationError>,
     cpu_of_earlier_children: Duration,
     hangs: Hangs,
     last_reset: Instant,
@@ -76,9 +77,26 @@ enum Phase {
     ResetEarly,
 }
 
+/// Why a request has no usable reply.
 enum Failure {
-    ChannelError(ChannelError),
+    Channel(ChannelError),
     Rejection(Rejection),
+}
+
+impl Failure {
+    /// For the log, which leaves out what the child said: that may repeat a secret.
+    fn summary(&self) -> &'static str {
+        match self {
+            Self::Channel(ChannelError::Exited(_)) => "exited",
+            Self::Channel(ChannelError::Late { .. }) => "missed its deadline",
+            Self::Channel(ChannelError::ClosedOutput | ChannelError::Io(_)) => {
+                "could not be reached"
+            }
+            Self::Channel(ChannelError::TooLong | ChannelError::Unasked(_))
+            | Self::Rejection(Rejection::Invalid(_)) => "broke the protocol",
+            Self::Rejection(Rejection::Refused(_)) => "refused",
+        }
+    }
 }
 
 impl Adapter {
@@ -94,9 +112,9 @@ impl Adapter {
             phase: Phase::New,
             checks: HashSet::new(),
             was_slow: false,
-            breakdown_in_batch: None,
+            batch_error: None,
             time_since_batch: Duration::ZERO,
-            breakdown_between_tests: None,
+            error_between_tests: None,
             cpu_of_earlier_children: Duration::ZERO,
             hangs: Hangs::default(),
             last_reset: Instant::now(),
@@ -108,17 +126,18 @@ impl Adapter {
         self.take_channel();
         self.phase = Phase::New;
         let recipe = self.recipe.clone();
+        debug!("`{}` starts", recipe.name);
         let channel =
             Channel::open(recipe.invocation.command().envs(self.environment.iter().cloned()));
-        self.channel = Some(channel.map_err(|error| {
-            ImplementationError::Harness(recipe.invocation.explain(&error).to_string())
-        })?);
+        self.channel =
+            Some(channel.map_err(|error| {
+                ImplementationError::harness(recipe.invocation.explain(&error))
+            })?);
         let greeting = self.ask(Request::Hello, protocol::read_greeting);
         let greeting = greeting.map_err(|failure| self.give_up(Request::Hello, failure))?;
         if recipe.lists_members {
             let binding = bind(&greeting.class, &recipe.interface, &recipe.settings.methods);
-            let binding =
-                binding.map_err(|error| ImplementationError::Harness(error.to_string()))?;
+            let binding = binding.map_err(ImplementationError::harness)?;
             let request = Request::Bind(&binding);
             self.ask(request, protocol::read_reset)
                 .map_err(|failure| self.give_up(request, failure))?;
@@ -129,6 +148,7 @@ impl Adapter {
         // Which states to check depends on the model, which only step by step can tell.
         let batch = greeting.offers.batch && self.checks.is_empty() && !greeting.offers.real_time;
         self.offers = Offers { batch, ..greeting.offers };
+        debug!("`{}` has greeted, with {:?}", recipe.name, self.offers);
         Ok(())
     }
 
@@ -162,7 +182,7 @@ impl Adapter {
         if !matches!(request, Request::Hello | Request::Bind(_)) {
             self.time_since_batch += start.elapsed();
         }
-        let line = line.map_err(Failure::ChannelError)?;
+        let line = line.map_err(Failure::Channel)?;
         self.hangs.note_reply(request, start.elapsed());
         read(&line).map_err(Failure::Rejection)
     }
@@ -171,20 +191,20 @@ impl Adapter {
     fn give_up(&mut self, request: Request, failure: Failure) -> ImplementationError {
         let kind = match &failure {
             _ if self.phase == Phase::New => ImplementationError::Harness,
-            Failure::ChannelError(silence) => kind_of(silence),
+            Failure::Channel(error) => kind_of(error),
             Failure::Rejection(_) => ImplementationError::Harness,
         };
+        debug!("`{}` is ended, since it {} {request}", self.recipe.name, failure.summary());
         let what = match failure {
-            Failure::ChannelError(silence) => describe(silence, request, self.deadline(request)),
+            Failure::Channel(error) => describe(error, request, self.deadline(request)),
             Failure::Rejection(Rejection::Invalid(what)) => what,
             Failure::Rejection(Rejection::Refused(reason)) => format!("cannot be run: {reason}"),
         };
-        let breakdown = kind(self.end_with(&what));
-        if matches!(breakdown, ImplementationError::Hang(_)) && self.recipe.settings.remembers_hangs
-        {
+        let error = kind(self.end_with(&what));
+        if matches!(error, ImplementationError::Hang(_)) && self.recipe.settings.remembers_hangs {
             self.hangs.note_hang(request);
         }
-        breakdown
+        error
     }
 
     /// Ends the child. `what` continues a sentence about it.
@@ -232,15 +252,17 @@ impl Adapter {
         match self.ask(request, protocol::read_reset) {
             Ok(()) => return Ok(()),
             Err(Failure::Rejection(Rejection::Refused(_))) => {}
-            Err(Failure::ChannelError(ChannelError::Exited(status)))
+            Err(Failure::Channel(ChannelError::Exited(status)))
                 if status.success() && !self.recipe.is_driver => {}
             Err(failure) => return Err(self.give_up(request, failure)),
         }
+        debug!("`{}` asks for a new process in place of a reset", self.recipe.name);
         self.take_channel();
         Ok(())
     }
 
     fn failed_clean_up(&mut self, error: &str) -> ImplementationError {
+        debug!("`{}` is ended, since its clean-up failed", self.recipe.name);
         ImplementationError::Crash(self.end_with(&format!("failed {}: {error}", Request::CleanUp)))
     }
 }
@@ -254,8 +276,8 @@ impl Implementation for Adapter {
                 Err(ImplementationError::Harness(why)) => {
                     return Err(ImplementationError::Harness(why));
                 }
-                Err(breakdown) if self.phase == Phase::CleanedUp => {
-                    self.breakdown_between_tests.get_or_insert(breakdown);
+                Err(error) if self.phase == Phase::CleanedUp => {
+                    self.error_between_tests.get_or_insert(error);
                 }
                 // A test that was not cleaned up has failed already.
                 Err(_) | Ok(()) => {}
@@ -317,7 +339,7 @@ impl Implementation for Adapter {
     fn close(&mut self) -> Result<(), ImplementationError> {
         let at_exit = self.dismiss();
         self.take_channel();
-        self.breakdown_between_tests.take().or(at_exit).map_or(Ok(()), Err)
+        self.error_between_tests.take().or(at_exit).map_or(Ok(()), Err)
     }
 
     fn properties(&self) -> Properties {

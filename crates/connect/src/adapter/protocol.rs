@@ -1,11 +1,13 @@
 //! Requests and replies as lines of JSON.
 
+use std::fmt::Display;
+
 use serde_json::{Map, Value as Json, json};
 use sneakpath_engine::{Batch, BatchCall, Reply};
 use sneakpath_model::Call;
 use sneakpath_process::excerpt;
 
-use super::reply::{Answer, message, plain_text, texts};
+use super::reply::{Answer, InvalidReply, message, plain_text, texts};
 use crate::driver::{Binding, Class};
 
 const VERSION: u8 = 1;
@@ -74,7 +76,7 @@ pub(crate) enum Rejection {
 }
 
 /// The capabilities that an adapter announces, by their names in its greeting.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Offers {
     pub batch: bool,
     pub instances: bool,
@@ -110,7 +112,7 @@ pub(crate) fn read_greeting(line: &[u8]) -> Result<Greeting, Rejection> {
     };
     if version.parse() == Ok(f64::from(VERSION)) {
         let checks = texts("checks", fields.take("checks").unwrap_or_default());
-        let checks = checks.map_err(|reason| invalid(line, &reason))?.unwrap_or_default();
+        let checks = checks.map_err(|reason| invalid(line, reason))?.unwrap_or_default();
         let [batch, instances, unobserved, clean_up, real_time] =
             ["batch", "instances", "unobserved", "clean_up", "real_time"]
                 .map(|name| fields.take(name).is_some_and(|offer| offer == true));
@@ -125,7 +127,7 @@ pub(crate) fn read_greeting(line: &[u8]) -> Result<Greeting, Rejection> {
 }
 
 pub(crate) fn read_reset(line: &[u8]) -> Result<(), Rejection> {
-    let mut fields = Fields::parse(line).map_err(|reason| invalid(line, &reason))?;
+    let mut fields = Fields::parse(line).map_err(|reason| invalid(line, reason))?;
     fields.refusal("harness_error")?;
     fields.refusal("error")
 }
@@ -134,9 +136,9 @@ pub(crate) fn read_step(line: &[u8]) -> Result<Reply, Rejection> {
     match serde_json::from_slice(line) {
         Ok(Answer { reply, harness_error: None }) if line.starts_with(b"{") => Ok(reply),
         answer => {
-            let mut fields = Fields::parse(line).map_err(|reason| invalid(line, &reason))?;
+            let mut fields = Fields::parse(line).map_err(|reason| invalid(line, reason))?;
             fields.refusal("harness_error")?;
-            Err(invalid(line, &answer.err().map(|error| error.to_string()).unwrap_or_default()))
+            Err(invalid(line, answer.err().map(|error| error.to_string()).unwrap_or_default()))
         }
     }
 }
@@ -149,7 +151,7 @@ pub(crate) fn read_test(line: &[u8], steps: usize) -> Option<Vec<Reply>> {
     is_whole.then(|| answers.into_iter().map(|answer| answer.reply).collect())
 }
 
-fn invalid(line: &[u8], reason: &str) -> Rejection {
+fn invalid(line: &[u8], reason: impl Display) -> Rejection {
     Rejection::Invalid(format!("sent `{}`, which is not a valid reply: {reason}", excerpt(line)))
 }
 
@@ -157,11 +159,11 @@ fn invalid(line: &[u8], reason: &str) -> Rejection {
 struct Fields(Map<String, Json>);
 
 impl Fields {
-    fn parse(line: &[u8]) -> Result<Self, String> {
+    fn parse(line: &[u8]) -> Result<Self, InvalidReply> {
         match serde_json::from_slice(line) {
             Ok(Json::Object(fields)) => Ok(Self(fields)),
-            Ok(_) => Err("it is not a JSON object".to_owned()),
-            Err(error) => Err(format!("it is not JSON ({error})")),
+            Ok(_) => Err(InvalidReply::NotAnObject),
+            Err(error) => Err(InvalidReply::NotJson(error)),
         }
     }
 

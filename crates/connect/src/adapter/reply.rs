@@ -8,9 +8,22 @@ use serde_json::Value as Json;
 use sneakpath_engine::Reply;
 use sneakpath_model::Value;
 
+/// How a line breaks the protocol. Where one field is at fault, it has that field's name.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum InvalidReply {
+    #[error("it is not JSON ({0})")]
+    NotJson(serde_json::Error),
+    #[error("it is not a JSON object")]
+    NotAnObject,
+    #[error("`{0}` must be a text or a list of texts")]
+    NotTexts(String),
+    #[error("`{0}` must be a boolean, a number, a text or a list")]
+    NotAValue(String),
+}
+
 /// An object, or a text that stands for one output. A null is the same as a missing field.
 #[derive(Default)]
-pub(crate) struct Answer {
+pub(super) struct Answer {
     pub reply: Reply,
     pub harness_error: Option<String>,
 }
@@ -106,14 +119,14 @@ impl<'de> Visitor<'de> for Observed<'_> {
 }
 
 /// Languages without null say "no error" with `false` or an empty text.
-pub(crate) fn message(field: Json) -> Option<String> {
+pub(super) fn message(field: Json) -> Option<String> {
     Some(field).filter(|field| !field.is_null() && *field != false && field != "").map(plain_text)
 }
 
-pub(crate) fn texts(name: &str, field: Json) -> Result<Option<Vec<String>>, String> {
+pub(super) fn texts(name: &str, field: Json) -> Result<Option<Vec<String>>, InvalidReply> {
     let text = |item: Json| match item {
         Json::String(_) | Json::Number(_) | Json::Bool(_) => Ok(plain_text(item)),
-        _ => Err(format!("`{name}` must be a text or a list of texts")),
+        _ => Err(InvalidReply::NotTexts(name.to_owned())),
     };
     match field {
         Json::Null => Ok(None),
@@ -122,7 +135,7 @@ pub(crate) fn texts(name: &str, field: Json) -> Result<Option<Vec<String>>, Stri
     }
 }
 
-fn value(name: &str, field: Json) -> Result<Value, String> {
+fn value(name: &str, field: Json) -> Result<Value, InvalidReply> {
     // Serde would try each variant in turn, and word an error for each.
     Ok(match field {
         Json::Null => Value::Null,
@@ -135,12 +148,12 @@ fn value(name: &str, field: Json) -> Result<Value, String> {
         }
         Json::Object(mut fields) => match fields.swap_remove("foreign") {
             Some(Json::String(description)) => Value::Foreign(description),
-            _ => return Err(format!("`{name}` must be a boolean, a number, a text or a list")),
+            _ => return Err(InvalidReply::NotAValue(name.to_owned())),
         },
     })
 }
 
-pub(crate) fn plain_text(field: Json) -> String {
+pub(super) fn plain_text(field: Json) -> String {
     match field {
         Json::String(text) => text,
         other => other.to_string(),

@@ -1,4 +1,4 @@
-//! What a child is asked, and how its silence is put into words.
+//! What a child is asked, and how the lack of a reply is put into words.
 
 use std::fmt;
 use std::time::Duration;
@@ -56,8 +56,8 @@ impl fmt::Display for Request<'_> {
     }
 }
 
-pub(super) fn kind_of(silence: &ChannelError) -> fn(String) -> ImplementationError {
-    match silence {
+pub(super) fn kind_of(error: &ChannelError) -> fn(String) -> ImplementationError {
+    match error {
         ChannelError::Exited(_) | ChannelError::ClosedOutput => ImplementationError::Crash,
         ChannelError::Late { .. } => ImplementationError::Hang,
         ChannelError::TooLong | ChannelError::Unasked(_) | ChannelError::Io(_) => {
@@ -66,8 +66,8 @@ pub(super) fn kind_of(silence: &ChannelError) -> fn(String) -> ImplementationErr
     }
 }
 
-pub(super) fn describe(silence: ChannelError, request: Request, deadline: Duration) -> String {
-    match silence {
+pub(super) fn describe(error: ChannelError, request: Request, deadline: Duration) -> String {
+    match error {
         ChannelError::Exited(status) => format!("{} {request}", describe_exit(status)),
         ChannelError::ClosedOutput => format!("closed its standard output {request}"),
         ChannelError::Late { unfinished } => {

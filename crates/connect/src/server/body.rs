@@ -9,7 +9,7 @@ use mime::Mime;
 use sneakpath_process::excerpt;
 
 use super::MAX_REPLY_BYTES;
-use super::session::WireError;
+use super::error::{ClientError, WireError};
 
 const BROTLI_BUFFER_BYTES: usize = 4096;
 /// The other registered codings. Any further name, such as `none` or `utf-8`, packs nothing.
@@ -41,10 +41,7 @@ pub(super) fn text(
         && !bytes.iter().all(is_plain)
         && Encoding::for_bom(&bytes).is_none_or(|(marked, _)| marked != UTF_8)
     {
-        return Err(WireError::Unsendable(format!(
-            "cannot read a body in the character set `{}`: browsers know no such name",
-            excerpt(label)
-        )));
+        return Err(ClientError::UnknownCharacterSet(excerpt(label)).into());
     }
     Ok(encoding.unwrap_or(UTF_8).decode(&bytes).0.trim().to_owned())
 }
@@ -62,12 +59,7 @@ fn unpack(packed: Vec<u8>, coding: &str) -> Result<Vec<u8>, WireError> {
         "deflate" => Box::new(DeflateDecoder::new(&packed[..])),
         "br" => Box::new(Decompressor::new(&packed[..], BROTLI_BUFFER_BYTES)),
         name if !OTHER_CODINGS.contains(&name) => return Ok(packed),
-        _ => {
-            return Err(WireError::Unsendable(format!(
-                "cannot unpack a body in `{}`: ask only for gzip, deflate or br",
-                excerpt(coding.as_bytes())
-            )));
-        }
+        _ => return Err(ClientError::UnknownCoding(excerpt(coding.as_bytes())).into()),
     };
     let mut bytes = Vec::new();
     match reader.take(MAX_REPLY_BYTES as u64 + 1).read_to_end(&mut bytes) {

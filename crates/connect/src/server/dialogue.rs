@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde_spanned::Spanned;
 use sneakpath_model::{Model, Value};
 
+use super::error::ClientError;
 use super::rule::{Rule, Rules};
 use super::template::{Template, Values, unknown};
 use super::written::{ConfigError, OrText};
@@ -127,4 +128,12 @@ fn check_names<'a>(
         }
     }
     Ok(())
+}
+
+/// Refuses a text that would end its line early, and so smuggle in a second one.
+pub(super) fn one_line(text: String, place: &'static str) -> Result<String, ClientError> {
+    if text.contains(['\r', '\n', '\0']) {
+        return Err(ClientError::LineEnd { text, place });
+    }
+    Ok(text)
 }

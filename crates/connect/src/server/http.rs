@@ -14,10 +14,11 @@ use sneakpath_model::Value;
 use sneakpath_process::excerpt;
 
 use super::cookies::Clock;
-use super::dialogue::{self, Dialogue, Inputs, WAIT};
+use super::dialogue::{self, Dialogue, Inputs, WAIT, one_line};
+use super::error::{ClientError, WireError};
 use super::rule::{Rule, Rules, Step, names_json};
-use super::session::{Client, WireError};
-use super::template::{Template, Values, one_line, unknown};
+use super::session::Client;
+use super::template::{LoneBrace, Template, Values};
 use super::transport::{Message, Response, Transport};
 use super::written::OrText;
 use crate::{Address, Settings};
@@ -74,7 +75,7 @@ impl<'de> Deserialize<'de> for JsonTemplate {
 }
 
 impl JsonTemplate {
-    fn of(json: &Json, span: &std::ops::Range<usize>) -> Result<Self, String> {
+    fn of(json: &Json, span: &std::ops::Range<usize>) -> Result<Self, LoneBrace> {
         let inner = |json| Self::of(json, span);
         match json {
             Json::String(text) => Template::parse(text, span.clone()).map(Self::Text),
@@ -155,18 +156,16 @@ impl Client for Http {
 
     fn open(address: &Address, settings: &Settings) -> Result<Self, WireError> {
         if address.path.contains(['?', '#']) {
-            return Err(WireError::Unsendable(format!(
-                "requests continue {address}, so it can have no ? or #"
-            )));
+            return Err(ClientError::BaseWithQuery(address.clone()).into());
         }
         let options = options(settings).clone();
         let authorities = options.certificates.as_ref().map(|file| settings.folder.join(file));
         let moves_clock = options.inputs.contains_key(WAIT);
         let clock = if moves_clock { Clock::moved_by_requests() } else { Clock::Real };
         let transport =
-            Transport::new(address, authorities.as_deref(), settings.step_deadline, clock);
+            Transport::new(address, authorities.as_deref(), settings.step_deadline, clock)?;
         let base = address.path.trim_end_matches('/').to_owned();
-        Ok(Self { transport: transport.map_err(WireError::Unsendable)?, options, base })
+        Ok(Self { transport, options, base })
     }
 
     fn exchange(
@@ -175,7 +174,7 @@ impl Client for Http {
         request: &Request,
         step: &mut Step<'_>,
     ) -> Result<(), WireError> {
-        let message = self.message(input, request, step).map_err(WireError::Unsendable)?;
+        let message = self.message(input, request, step)?;
         let response = self.transport.fetch(message, self.options.follow_redirects)?;
         // The shared patterns describe answers to inputs, which a reset's is not.
         let is_reset = self.options.reset.as_ref().is_some_and(|it| std::ptr::eq(&it.0, request));
@@ -192,26 +191,33 @@ impl Client for Http {
 }
 
 impl Http {
-    fn message(&self, input: &str, request: &Request, step: &Step<'_>) -> Result<Message, String> {
+    fn message(
+        &self,
+        input: &str,
+        request: &Request,
+        step: &Step<'_>,
+    ) -> Result<Message, ClientError> {
         let find = |name: &str| step.find(name);
         let line = match &request.send {
-            Some(line) => line.fill(&find, encoded).map_err(unknown)?,
+            Some(line) => line.fill(&find, encoded).map_err(ClientError::unfilled)?,
             None => format!("POST /{}", encoded(input.to_owned())),
         };
         let (method, path) = (line.trim().split_once(' '))
             .map(|(method, path)| (method.to_ascii_uppercase(), path.trim_start()))
             .filter(|(_, path)| path.starts_with('/'))
-            .ok_or_else(|| format!("`{line}` is not a method and a path, such as `GET /items`"))?;
+            .ok_or_else(|| ClientError::NotARequest(line.clone()))?;
         let body = match (&request.json, &request.form) {
-            (Some(_), Some(_)) => return Err(format!("`{line}` has both `json` and `form`")),
-            (Some(json), None) => {
-                Some(("application/json", json.fill(&find).map_err(unknown)?.to_string()))
-            }
+            (Some(_), Some(_)) => return Err(ClientError::TwoBodies(line)),
+            (Some(json), None) => Some((
+                "application/json",
+                json.fill(&find).map_err(ClientError::unfilled)?.to_string(),
+            )),
             (None, Some(form)) => {
                 let pairs = form.iter().map(|(key, value)| {
                     Ok(format!("{}={}", encoded(key.clone()), encoded(value.text(&find)?)))
                 });
-                let pairs: Vec<_> = pairs.collect::<Result<_, _>>().map_err(unknown)?;
+                let pairs: Vec<_> =
+                    pairs.collect::<Result<_, _>>().map_err(ClientError::unfilled)?;
                 Some(("application/x-www-form-urlencoded", pairs.join("&")))
             }
             (None, None) => {
@@ -221,7 +227,7 @@ impl Http {
         let mut headers = IndexMap::new();
         headers.extend(body.iter().map(|&(kind, _)| ("content-type".to_owned(), kind.to_owned())));
         for (name, value) in self.options.headers.iter().chain(&request.headers) {
-            let value = one_line(value.text(&find).map_err(unknown)?, "a header")?;
+            let value = one_line(value.text(&find).map_err(ClientError::unfilled)?, "a header")?;
             headers.insert(name.to_ascii_lowercase(), value.trim().to_owned());
         }
         let target = utf8_percent_encode(&[&self.base, path].concat(), FORBIDDEN).to_string();

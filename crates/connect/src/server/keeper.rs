@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use sneakpath_engine::ImplementationError;
+use sneakpath_engine::{ImplementationError, Progress};
 use sneakpath_process::Environment;
+use tracing::debug;
 
 use super::Server;
 use super::process::{DYING, Process};
@@ -23,6 +24,7 @@ pub(super) struct Keeper {
     is_reused: bool,
     second_tries: usize,
     second_try: SecondTry,
+    progress: &'static dyn Progress,
 }
 
 /// A test that fails on a reused server is tried again on a new one.
@@ -40,7 +42,7 @@ pub(crate) fn has_mutants(environment: &Environment) -> bool {
 impl Keeper {
     pub fn start(server: &Server, environment: Environment) -> Result<Self, ImplementationError> {
         let has_mutants = has_mutants(&environment);
-        let process = Process::start(server, environment).map_err(ImplementationError::Harness)?;
+        let process = Process::start(server, environment)?;
         Ok(Self {
             process,
             broke: false,
@@ -49,6 +51,7 @@ impl Keeper {
             is_reused: false,
             second_tries: 0,
             second_try: SecondTry::No,
+            progress: server.settings.progress,
         })
     }
 
@@ -59,9 +62,9 @@ impl Keeper {
         self.second_try =
             if self.second_try == SecondTry::Due { SecondTry::Running } else { SecondTry::No };
         if may_move && self.process.can_move(self.broke) {
-            self.process.move_on().map_err(ImplementationError::Harness)?;
+            self.process.move_on()?;
         }
-        let Err(why) = self.process.reset(self.broke) else {
+        let Err(error) = self.process.reset(self.broke) else {
             self.broke = false;
             return Ok(());
         };
@@ -69,17 +72,17 @@ impl Keeper {
             self.broke = false;
             self.watch(DYING, " between tests")?;
         }
-        Err(ImplementationError::Harness(why))
+        Err(error.into())
     }
 
     /// Keeps a crash or a hang for the end of the run, and says whether to go on with a new server.
     /// A mutant is killed by it at once.
-    pub fn defer_breakdown(&mut self, outcome: &Result<(), ImplementationError>) -> bool {
+    pub fn defer_crash_or_hang(&mut self, outcome: &Result<(), ImplementationError>) -> bool {
         match outcome {
-            Err(breakdown @ (ImplementationError::Crash(_) | ImplementationError::Hang(_)))
+            Err(error @ (ImplementationError::Crash(_) | ImplementationError::Hang(_)))
                 if !self.has_mutants =>
             {
-                self.between_tests.get_or_insert_with(|| breakdown.clone());
+                self.between_tests.get_or_insert_with(|| error.clone());
                 true
             }
             _ => false,
@@ -96,7 +99,7 @@ impl Keeper {
     /// Fails if the server has died, or dies within `patience`.
     pub fn watch(&mut self, patience: Duration, moment: &str) -> Result<(), ImplementationError> {
         let death = self.process.death(patience);
-        death.map_or(Ok(()), |how| Err(self.break_down(ImplementationError::Crash, how + moment)))
+        death.map_or(Ok(()), |how| Err(self.give_up(ImplementationError::Crash, how + moment)))
     }
 
     /// Whether what a test leaves on the server stays there, and nothing can be done about it.
@@ -111,9 +114,9 @@ impl Keeper {
         }
         if self.cannot_renew() {
             self.second_tries = MAX_SECOND_TRIES;
-            eprintln!(
-                "warning: nothing resets the server; if its state outlives a test, give it a \
-                 `reset`, or `start` and `restart = true` under [server]"
+            self.progress.warn(
+                "nothing resets the server; if its state outlives a test, give it a \
+                 `reset`, or `start` and `restart = true` under [server]",
             );
             return false;
         }
@@ -121,6 +124,7 @@ impl Keeper {
         if !self.is_reused || self.process.death(Duration::ZERO).is_some() {
             return false;
         }
+        debug!("a test failed on a server that had run others, so it is tried on a new one");
         (self.broke, self.second_try) = (true, SecondTry::Due);
         self.second_tries += 1;
         true
@@ -130,10 +134,10 @@ impl Keeper {
     pub fn end_passed_test(&mut self) -> Result<(), ImplementationError> {
         if self.second_try == SecondTry::Running {
             self.process.restart_from_now_on();
-            eprintln!(
-                "warning: a test failed after others and passed on a new server, so state seems to \
+            self.progress.warn(
+                "a test failed after others and passed on a new server, so state seems to \
                  outlive a test and each now gets a new server; to be quicker or to end this \
-                 warning, give it a `reset`, or `restart = true` under [server]"
+                 warning, give it a `reset`, or `restart = true` under [server]",
             );
         }
         let patience = if self.process.restarts() { DYING / 4 } else { Duration::ZERO };
@@ -142,17 +146,19 @@ impl Keeper {
 
     pub fn close(&mut self) -> Result<(), ImplementationError> {
         match self.between_tests.take() {
-            Some(breakdown) => Err(breakdown),
+            Some(error) => Err(error),
             None if self.broke => Ok(()),
             None => self.watch(DYING, " after the last step"),
         }
     }
 
-    pub fn break_down(
+    /// Has the next test get a new server. `how` holds nothing that the server said, so it may be logged.
+    pub fn give_up(
         &mut self,
         kind: fn(String) -> ImplementationError,
         how: String,
     ) -> ImplementationError {
+        debug!("a server is given up: {how}");
         self.broke = true;
         kind(self.process.with_log(how))
     }

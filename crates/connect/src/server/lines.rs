@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use super::MAX_REPLY_BYTES;
-use super::session::WireError;
+use super::error::WireError;
 use crate::Address;
 
 pub(super) struct Lines {

@@ -33,15 +33,14 @@ impl Log {
         }
     }
 
-    /// `message`, followed by the last lines.
-    pub fn appended_to(&self, message: String) -> String {
+    pub fn tail(&self) -> Tail {
         let length = self.length();
         let mut bytes = vec![0; length.min(BYTES_QUOTED) as usize];
         let mut tail = Tail::default();
         if os::read_at(&self.0, &mut bytes, length.saturating_sub(BYTES_QUOTED)).is_ok() {
             tail.push(&bytes);
         }
-        tail.appended_to(message)
+        tail
     }
 
     fn length(&self) -> u64 {

@@ -1,9 +1,14 @@
-//! Drivers for servers: lines over TCP, and HTTP.
+//! Servers as implementations: lines over TCP, and HTTP.
+//!
+//! A *session* is one instance. Its *client* speaks the protocol, by the *dialogue* of requests and
+//! reply rules in `sneakpath.toml`. Its *keeper* runs the server's *process* from test to test, and
+//! decides which test a crash is held against.
 
 mod body;
 mod cookie_date;
 mod cookies;
 mod dialogue;
+mod error;
 pub(crate) mod http;
 mod keeper;
 mod lines;
@@ -21,6 +26,7 @@ pub(crate) mod written;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+pub(crate) use error::ServerError;
 pub(crate) use keeper::has_mutants;
 use session::{Client, Session};
 use sneakpath_engine::{Implementation, ImplementationError};

@@ -15,17 +15,14 @@ fn given() -> MutexGuard<'static, BTreeSet<u16>> {
 pub(super) struct FreePort(pub u16);
 
 impl FreePort {
-    pub fn of(host: &str) -> Result<Self, String> {
-        let find = || {
-            for _ in 0..100 {
-                let port = TcpListener::bind((host, 0))?.local_addr()?.port();
-                if given().insert(port) {
-                    return Ok(Self(port));
-                }
+    pub fn of(host: &str) -> io::Result<Self> {
+        for _ in 0..100 {
+            let port = TcpListener::bind((host, 0))?.local_addr()?.port();
+            if given().insert(port) {
+                return Ok(Self(port));
             }
-            Err(io::Error::other("all that the system offers are taken"))
-        };
-        find().map_err(|error| format!("cannot find a free port for the server: {error}"))
+        }
+        Err(io::Error::other("all that the system offers are taken"))
     }
 }
 

@@ -9,10 +9,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
+use sneakpath_engine::Progress;
 use sneakpath_process::{Environment, Group, Invocation, Words};
 use tempfile::TempDir;
+use tracing::debug;
 
 use super::Server;
+use super::error::ServerError;
 use super::log::Log;
 use super::port::FreePort;
 use crate::Address;
@@ -78,18 +81,19 @@ pub(crate) struct Process {
     log: Log,
     folder: TempDir,
     free_port: Option<FreePort>,
+    progress: &'static dyn Progress,
 }
 
 impl Process {
-    pub fn start(server: &Server, environment: Environment) -> Result<Self, String> {
+    pub fn start(server: &Server, environment: Environment) -> Result<Self, ServerError> {
         let Server { address, settings, stays_in_foreground, is_at_address, .. } = server;
         let options = settings.server.clone();
         if options.start.is_none() && (*is_at_address && address.port.is_none() || options.restart)
         {
-            return Err("`{port}` and `restart` need a `start` command in [server]".to_owned());
+            return Err(ServerError::NoStartCommand);
         }
         if options.port.is_some_and(|port| Some(port.get()) != address.port) {
-            return Err(format!("`port` in [server] is not the port of {address}: leave it out"));
+            return Err(ServerError::OtherPort(address.clone()));
         }
         let mut process = Self {
             address: address.clone(),
@@ -103,9 +107,10 @@ impl Process {
             is_daemon: false,
             test_began: Instant::now(),
             is_at_address: *is_at_address,
-            log: Log::new().map_err(|error| format!("cannot prepare for the server: {error}"))?,
+            log: Log::new().map_err(ServerError::system("prepare for the server"))?,
             folder: temporary_folder()?,
             free_port: None,
+            progress: settings.progress,
         };
         if address.port.is_none() {
             process.take_free_port()?;
@@ -119,8 +124,11 @@ impl Process {
     }
 
     /// Gets ready for a test. A server that `broke` in the last one is started afresh.
-    pub fn reset(&mut self, broke: bool) -> Result<(), String> {
+    pub fn reset(&mut self, broke: bool) -> Result<(), ServerError> {
         if self.needs_restart(broke) {
+            let why =
+                if broke { "the last test left it unfit" } else { "each test gets a new one" };
+            debug!("the server restarts, since {why}");
             self.stop();
             (self.is_used, self.is_daemon) = (false, false);
             self.folder = temporary_folder()?;
@@ -137,7 +145,7 @@ impl Process {
     }
 
     /// Stops it, so that it comes back on another free port.
-    pub fn move_on(&mut self) -> Result<(), String> {
+    pub fn move_on(&mut self) -> Result<(), ServerError> {
         self.stop();
         self.take_free_port()
     }
@@ -192,7 +200,7 @@ impl Process {
 
     /// `message`, followed by the end of the log.
     pub fn with_log(&self, message: String) -> String {
-        self.log.appended_to(message)
+        self.log.tail().appended_to(message)
     }
 
     /// With the port and the folder in place of `{port}` and `{folder}`.
@@ -213,8 +221,11 @@ impl Process {
         self.address.port.unwrap_or_default()
     }
 
-    fn take_free_port(&mut self) -> Result<(), String> {
-        let port = self.free_port.insert(FreePort::of(self.address.bare_host())?);
+    fn take_free_port(&mut self) -> Result<(), ServerError> {
+        let port = FreePort::of(self.address.bare_host());
+        let port = self
+            .free_port
+            .insert(port.map_err(ServerError::system("find a free port for the server"))?);
         self.address.port = Some(port.0);
         Ok(())
     }
@@ -228,8 +239,9 @@ impl Process {
     }
 
     fn refusal(&self) -> Option<String> {
-        let error = self.is_at_address.then(|| self.address.connect_again(self.deadline))?.err()?;
-        Some(format!("the server at {} is down: {error}", self.address.origin()))
+        let source =
+            self.is_at_address.then(|| self.address.connect_again(self.deadline))?.err()?;
+        Some(ServerError::Down { origin: self.address.origin(), source }.to_string())
     }
 
     fn is_ready(&mut self) -> bool {
@@ -241,20 +253,19 @@ impl Process {
                 || self.group.as_ref().is_some_and(Group::listens))
     }
 
-    fn launch(&mut self) -> Result<(), String> {
+    fn launch(&mut self) -> Result<(), ServerError> {
         let origin = self.address.origin();
         let Some(start) = &self.options.start else {
+            debug!("the server at {origin} has no `start` command, and is tested as it is");
             let error = self.is_at_address.then(|| self.address.connect(self.deadline).err());
-            let down = |error| Err(format!("the server at {origin} is down: {error}"));
+            let down = |source| Err(ServerError::Down { origin, source });
             return error.flatten().map_or(Ok(()), down);
         };
         // Else the tests would run against a stranger.
         if self.address.connect(self.deadline).is_ok() {
-            return Err(format!(
-                "something listens at {origin} already: stop it, write {{port}} for a free port, \
-                 or leave out `start` to test it as it is"
-            ));
+            return Err(ServerError::Occupied { origin });
         }
+        debug!("the server at {origin} starts");
         self.group = Some(self.spawn(start)?);
         self.wait_until_ready()
     }
@@ -267,7 +278,7 @@ impl Process {
             && self.wait_until_ready().is_ok()
     }
 
-    fn wait_until_ready(&mut self) -> Result<(), String> {
+    fn wait_until_ready(&mut self) -> Result<(), ServerError> {
         let (origin, began, mut ended) = (self.address.origin(), Instant::now(), None);
         while !self.is_ready() {
             let status = self.exit_within(Duration::ZERO);
@@ -276,42 +287,47 @@ impl Process {
                 && self.stays_in_foreground.load(Ordering::Relaxed)
                 && ended.get_or_insert_with(Instant::now).elapsed() > GRACE;
             if let Some(status) = status.filter(|status| is_gone || !status.success()) {
-                let message = format!("the server ended ({status}) before it listened at {origin}");
-                return Err(self.with_log(message));
+                return Err(self.with_output(ServerError::EndedEarly { origin, status }));
             }
             if began.elapsed() > self.deadline {
-                return Err(self.with_log(format!(
-                    "the server did not listen at {origin} within {} s (--start-timeout gives it longer)",
-                    self.deadline.as_secs_f64()
-                )));
+                let deadline = self.deadline;
+                return Err(self.with_output(ServerError::NotListening { origin, deadline }));
             }
             thread::sleep(POLL);
         }
+        debug!("the server at {origin} is ready after {:.3} s", began.elapsed().as_secs_f64());
         Ok(())
     }
 
     fn stop(&mut self) {
+        if self.group.is_some() {
+            debug!("the server at {} is stopped", self.address.origin());
+        }
         let is_running = |group: &mut Group| group.exit_within(Duration::ZERO).is_none();
         if self.is_used && self.group.as_mut().is_some_and(is_running) {
             self.stays_in_foreground.store(true, Ordering::Relaxed);
         }
         if let (Some(_), Some(stop)) = (&self.group, &self.options.stop) {
             // The verdicts stand, and the group is ended anyway.
-            self.run("stop", stop).unwrap_or_else(|why| eprintln!("warning: {why}"));
+            self.run("stop", stop).unwrap_or_else(|error| self.progress.warn(&error.to_string()));
         }
         self.group = None;
     }
 
-    fn run(&self, key: &str, words: &Words) -> Result<(), String> {
-        let how = match self.spawn(words)?.exit_within(self.deadline) {
+    fn run(&self, key: &'static str, words: &Words) -> Result<(), ServerError> {
+        let error = match self.spawn(words)?.exit_within(self.deadline) {
             Some(status) if status.success() => return Ok(()),
-            Some(status) => format!("failed ({status})"),
-            None => format!("did not end within {} s", self.deadline.as_secs_f64()),
+            Some(status) => ServerError::CommandFailed { key, status },
+            None => ServerError::CommandLate { key, deadline: self.deadline },
         };
-        Err(self.with_log(format!("the server's `{key}` command {how}")))
+        Err(self.with_output(error))
     }
 
-    fn spawn(&self, Words(words): &Words) -> Result<Group, String> {
+    fn with_output(&self, error: ServerError) -> ServerError {
+        ServerError::WithOutput { error: Box::new(error), output: self.log.tail() }
+    }
+
+    fn spawn(&self, Words(words): &Words) -> Result<Group, ServerError> {
         let words: Vec<_> = words.iter().map(|word| self.fill(word)).collect();
         let invocation =
             Invocation::of_words(&self.working_folder, &words)?.envs(&self.variables());
@@ -327,7 +343,7 @@ impl Process {
                 &[self.log.file()],
             )
         };
-        spawn().map_err(|error| invocation.explain(&error).to_string())
+        spawn().map_err(|error| invocation.explain(&error).into())
     }
 }
 
@@ -337,7 +353,7 @@ impl Drop for Process {
     }
 }
 
-fn temporary_folder() -> Result<TempDir, String> {
+fn temporary_folder() -> Result<TempDir, ServerError> {
     let folder = tempfile::Builder::new().prefix("sneakpath-").tempdir();
-    folder.map_err(|error| format!("cannot make a temporary folder: {error}"))
+    folder.map_err(ServerError::system("make a temporary folder"))
 }

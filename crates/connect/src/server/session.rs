@@ -1,6 +1,5 @@
 //! A server and a client of either protocol, as one [`Implementation`].
 
-use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,28 +11,12 @@ use sneakpath_process::Environment;
 
 use super::Server;
 use super::dialogue::{Dialogue, Request, WAIT};
+use super::error::{ClientError, WireError};
 use super::keeper::Keeper;
 use super::process::DYING;
 use super::rule::Step;
 use super::template::Values;
 use crate::{Address, Settings, real_time};
-
-/// Why an exchange did not come to its end.
-pub(super) enum WireError {
-    /// The server hung up, which the tables allow for.
-    Closed,
-    /// The connection failed, or the reply broke the protocol.
-    Broken(String),
-    Late,
-    /// The request cannot be made, through no fault of the server.
-    Unsendable(String),
-}
-
-impl WireError {
-    pub fn unsendable(why: impl fmt::Display) -> Self {
-        Self::Unsendable(why.to_string())
-    }
-}
 
 pub(super) trait Client: Sized {
     type Request: Request;
@@ -72,7 +55,7 @@ impl<C: Client> Session<C> {
         Ok(Self { client: None, keeper, server, kept: Values::new() })
     }
 
-    /// A crash or a hang counts against a server that was started here. Any other trouble says that
+    /// A crash or a hang counts against a server that was started here. Any other error says that
     /// tests cannot be run.
     fn begin_test(&mut self) -> Result<(), ImplementationError> {
         self.client = None;
@@ -84,10 +67,10 @@ impl<C: Client> Session<C> {
         }
         let why = match outcome {
             Ok(()) => return Ok(()),
-            Err(WireError::Unsendable(why)) => return Err(ImplementationError::Harness(why)),
+            Err(WireError::Client(error)) => return Err(ImplementationError::harness(error)),
             Err(WireError::Late) if is_own => {
                 let how = format!("{} in its reset", self.lateness());
-                return Err(self.keeper.break_down(ImplementationError::Hang, how));
+                return Err(self.keeper.give_up(ImplementationError::Hang, how));
             }
             Err(WireError::Late) => self.lateness(),
             Err(WireError::Broken(why)) => why,
@@ -95,7 +78,7 @@ impl<C: Client> Session<C> {
         };
         Err(match self.keeper.process.outage(DYING) {
             Some(how) if is_own => {
-                self.keeper.break_down(ImplementationError::Crash, how + " between tests")
+                self.keeper.give_up(ImplementationError::Crash, how + " between tests")
             }
             outage => {
                 let why = format!("a test could not begin: {}", outage.unwrap_or(why));
@@ -123,8 +106,7 @@ impl<C: Client> Session<C> {
     ) -> Result<(), WireError> {
         let Server { settings, interface, .. } = &*self.server;
         let dialogue = C::dialogue(settings);
-        let client =
-            self.client.as_mut().ok_or(WireError::Unsendable("no test has begun".into()))?;
+        let client = self.client.as_mut().ok_or(ClientError::NoTest)?;
         let (input, args) = match call {
             Call::Input { name, args } => (name.as_str(), args),
             Call::Wait { ms } => {
@@ -143,7 +125,8 @@ impl<C: Client> Session<C> {
             (None, &Call::Wait { ms }) => {
                 let now = self.keeper.process.time_in_test();
                 let left = real_time::time_left(ms, wait_until, now, settings.step_deadline);
-                left.map_err(WireError::unsendable).and_then(|left| client.idle(left, &mut step))
+                left.map_err(|error| WireError::Client(error.into()))
+                    .and_then(|left| client.idle(left, &mut step))
             }
         };
         // A query shows observers and the state, but is no part of the input's own answer.
@@ -171,7 +154,7 @@ impl<C: Client> Session<C> {
 impl<C: Client> Implementation for Session<C> {
     fn reset(&mut self) -> Result<(), ImplementationError> {
         let outcome = self.begin_test();
-        let is_deferred = self.keeper.defer_breakdown(&outcome);
+        let is_deferred = self.keeper.defer_crash_or_hang(&outcome);
         if is_deferred { self.begin_test() } else { outcome }
     }
 
@@ -179,9 +162,9 @@ impl<C: Client> Implementation for Session<C> {
         let mut reply = Reply::default();
         let (outage, how) = match self.perform(request, &mut reply) {
             Ok(()) => return Ok(reply),
-            Err(WireError::Unsendable(why)) => return Err(ImplementationError::Harness(why)),
+            Err(WireError::Client(error)) => return Err(ImplementationError::harness(error)),
             Err(WireError::Late) => {
-                return Err(self.keeper.break_down(ImplementationError::Hang, self.lateness()));
+                return Err(self.keeper.give_up(ImplementationError::Hang, self.lateness()));
             }
             // A dead server must not pass for one that hangs up as it should.
             Err(WireError::Closed) => match self.keeper.process.outage(Duration::ZERO) {
@@ -192,8 +175,8 @@ impl<C: Client> Implementation for Session<C> {
         };
         let is_own = self.keeper.process.is_started_here();
         Err(match outage {
-            Some(how) if is_own => self.keeper.break_down(ImplementationError::Crash, how),
-            Some(how) => self.keeper.break_down(ImplementationError::Harness, how),
+            Some(how) if is_own => self.keeper.give_up(ImplementationError::Crash, how),
+            Some(how) => self.keeper.give_up(ImplementationError::Harness, how),
             None => ImplementationError::Crash(self.keeper.process.with_log(how)),
         })
     }

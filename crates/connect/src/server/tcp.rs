@@ -8,11 +8,12 @@ use serde_spanned::Spanned;
 use sneakpath_model::Value;
 use sneakpath_process::excerpt;
 
-use super::dialogue::{self, Dialogue, Inputs};
+use super::dialogue::{self, Dialogue, Inputs, one_line};
+use super::error::{ClientError, WireError};
 use super::lines::Lines;
 use super::rule::{Rule, Rules, Step};
-use super::session::{Client, WireError};
-use super::template::{Template, Values, one_line, unknown};
+use super::session::Client;
+use super::template::{Template, Values};
 use super::written::{OrText, Pattern, Seconds};
 use crate::{Address, Settings};
 
@@ -97,10 +98,12 @@ impl dialogue::Request for Request {
 
 impl Request {
     /// All are made before any is sent, so that a refusal leaves nothing half said.
-    fn lines(&self, input: &str, step: &Step<'_>) -> Result<Vec<String>, String> {
+    fn lines(&self, input: &str, step: &Step<'_>) -> Result<Vec<String>, ClientError> {
         let lines = match &self.send {
             Some(OrText(lines)) => {
-                let fill = |line: &Template| line.text(&|name| step.find(name)).map_err(unknown);
+                let fill = |line: &Template| {
+                    line.text(&|name| step.find(name)).map_err(ClientError::unfilled)
+                };
                 lines.iter().map(fill).collect::<Result<_, _>>()?
             }
             None if self.connect => Vec::new(),
@@ -141,7 +144,7 @@ impl Client for Tcp {
         request: &Request,
         step: &mut Step<'_>,
     ) -> Result<(), WireError> {
-        let lines = request.lines(input, step).map_err(WireError::Unsendable)?;
+        let lines = request.lines(input, step)?;
         let was_open = self.connection.is_some() || request.connect;
         let outcome = self.converse(&lines, request, step);
         self.note_closing(outcome, was_open, step)

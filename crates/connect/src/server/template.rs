@@ -24,8 +24,12 @@ enum Piece {
     Placeholder(String),
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("a `{0}` has no partner; write it twice to mean itself")]
+pub(crate) struct LoneBrace(String);
+
 impl Template {
-    pub fn parse(text: &str, span: Range<usize>) -> Result<Self, String> {
+    pub fn parse(text: &str, span: Range<usize>) -> Result<Self, LoneBrace> {
         let mut pieces = Vec::new();
         let mut rest = text;
         while let Some(at) = rest.find(['{', '}']) {
@@ -35,10 +39,8 @@ impl Template {
                 rest = &after[1..];
                 continue;
             }
-            let (name, after) =
-                (after.split_once('}').filter(|_| brace == "{")).ok_or_else(|| {
-                    format!("a `{brace}` has no partner; write it twice to mean itself")
-                })?;
+            let (name, after) = (after.split_once('}').filter(|_| brace == "{"))
+                .ok_or_else(|| LoneBrace(brace.to_owned()))?;
             pieces.extend((at > 0).then(|| Piece::Text(rest[..at].to_owned())));
             pieces.push(Piece::Placeholder(name.trim().to_owned()));
             rest = after;
@@ -95,14 +97,7 @@ impl<'de> Deserialize<'de> for Template {
     }
 }
 
-/// Refuses a text that would end its line early, and so smuggle in a second one.
-pub(super) fn one_line(text: String, place: &str) -> Result<String, String> {
-    if text.contains(['\r', '\n', '\0']) {
-        return Err(format!("{text:?} is not sent: {place} cannot hold a line end or a NUL"));
-    }
-    Ok(text)
-}
-
+/// The message for a placeholder that has no value.
 pub(crate) fn unknown(name: &str) -> String {
     format!("nothing gives `{{{name}}}` a value")
 }

@@ -13,7 +13,7 @@ use ureq::{Agent, Proxy, http};
 use url::{Position, Url};
 
 use super::cookies::{Clock, Jar};
-use super::session::WireError;
+use super::error::{ClientError, WireError};
 use super::{MAX_REPLY_BYTES, body};
 use crate::Address;
 
@@ -31,6 +31,11 @@ pub(super) struct Message {
 }
 
 impl Message {
+    fn malformed(&self, error: impl std::error::Error + Send + Sync + 'static) -> ClientError {
+        let (method, target) = (self.method.clone(), self.target.clone());
+        ClientError::Malformed { method, target, source: error.into() }
+    }
+
     /// Becomes the request that a redirect asks for (RFC 9110, 15.4).
     fn redirect(&mut self, status: u16, to: &Url) {
         to[Position::BeforePath..Position::AfterQuery].clone_into(&mut self.target);
@@ -87,7 +92,7 @@ impl Transport {
         authorities: Option<&Path>,
         patience: Duration,
         clock: Clock,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, ClientError> {
         #[allow(deprecated, reason = "the other provider is far slower to build")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder()
@@ -132,14 +137,15 @@ impl Transport {
     }
 
     /// As the server knows it, so with the host of a `Host` header (RFC 9112, 3.3).
-    fn url_of(&self, Message { method, target, headers, .. }: &Message) -> Result<Url, WireError> {
+    fn url_of(&self, message: &Message) -> Result<Url, ClientError> {
+        let Message { target, headers, .. } = message;
         let origin = self.address.origin();
         let named = headers.get("host").and_then(|host| {
             Url::parse(&format!("{}://{host}{target}", origin.split_once("://")?.0)).ok()
         });
-        named.map_or_else(|| Url::parse(&format!("{origin}{target}")), Ok).map_err(|error| {
-            WireError::Unsendable(format!("cannot send {method} {target}: {error}"))
-        })
+        named
+            .map_or_else(|| Url::parse(&format!("{origin}{target}")), Ok)
+            .map_err(|error| message.malformed(error))
     }
 
     fn send(
@@ -164,11 +170,7 @@ impl Transport {
             Some(body) => request.body(body).map(|request| self.run(request, deadline)),
             None => request.body(()).map(|request| self.run(request, deadline)),
         };
-        outcome
-            .map_err(|error| {
-                WireError::Unsendable(format!("cannot send {method} {target}: {error}"))
-            })?
-            .map_err(|error| self.explain(error))
+        outcome.map_err(|error| message.malformed(error))?.map_err(|error| self.explain(error))
     }
 
     fn run(
@@ -195,23 +197,22 @@ impl Transport {
             other => matches!(other, ureq::Error::Tls(_) | ureq::Error::Rustls(_)),
         };
         if is_about_tls {
-            return WireError::Unsendable(format!(
-                "no secure connection to {}: {error}",
-                self.address.origin()
-            ));
+            return ClientError::Insecure { origin: self.address.origin(), source: error.into() }
+                .into();
         }
         WireError::Broken(format!("the server sent no valid reply: {error}"))
     }
 }
 
-fn certificates_in(file: &Path) -> Result<RootCerts, String> {
-    let pem = fs::read(file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+fn certificates_in(file: &Path) -> Result<RootCerts, ClientError> {
+    let pem = fs::read(file)
+        .map_err(|source| ClientError::UnreadableCertificates { file: file.into(), source })?;
     let certificates = parse_pem(&pem).map_while(Result::ok).filter_map(|item| match item {
         PemItem::Certificate(certificate) => Some(certificate),
         _ => None,
     });
     match certificates.collect::<Vec<_>>().as_slice() {
-        [] => Err(format!("{} holds no certificate in PEM form", file.display())),
+        [] => Err(ClientError::NoCertificate(file.into())),
         certificates => Ok(RootCerts::new_with_certs(certificates)),
     }
 }

@@ -9,6 +9,7 @@ use sneakpath_engine::{
     Check, Clock, Expected, Implementation, ImplementationError, Properties, Reply, StepRequest,
 };
 use sneakpath_process::{Environment, Invocation};
+use tracing::debug;
 
 use super::Server;
 use super::keeper::{Keeper, has_mutants};
@@ -59,8 +60,8 @@ impl ClientAndServer {
         match &self.arguments {
             ClientArguments::Command { folder, words } => {
                 let words: Vec<_> = words.iter().map(|word| server.fill(word)).collect();
-                recipe.invocation = Invocation::of_words(folder, &words)
-                    .map_err(|error| ImplementationError::Harness(error.to_string()))?;
+                recipe.invocation =
+                    Invocation::of_words(folder, &words).map_err(ImplementationError::harness)?;
             }
             ClientArguments::Driver(driver) => {
                 let mut driver = driver.clone();
@@ -108,8 +109,9 @@ impl ClientSession {
         // what its last test reached.
         let moves = !self.keeper.has_mutants && self.keeper.process.can_move(self.keeper.broke);
         if moves {
+            debug!("`{}` restarts, since its server gets a new port", self.recipe.client.name);
             let closed = self.client.close();
-            self.keeper.defer_breakdown(&closed);
+            self.keeper.defer_crash_or_hang(&closed);
         }
         self.keeper.reset(moves)?;
         if moves {
@@ -143,7 +145,7 @@ impl ClientSession {
 impl Implementation for ClientSession {
     fn reset(&mut self) -> Result<(), ImplementationError> {
         let outcome = self.begin_test();
-        let is_deferred = self.keeper.defer_breakdown(&outcome);
+        let is_deferred = self.keeper.defer_crash_or_hang(&outcome);
         if is_deferred { self.begin_test() } else { outcome }
     }
 

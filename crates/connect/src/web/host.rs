@@ -8,8 +8,8 @@ use sneakpath_engine::ImplementationError;
 use sneakpath_process::Environment;
 
 use super::files::FileServer;
-use crate::server::Server;
 use crate::server::process::Process;
+use crate::server::{Server, ServerError};
 use crate::{Interface, Scheme, Settings, Target};
 
 const NOT_IN_PATH: &AsciiSet = &CONTROLS.add(b' ').add(b'#').add(b'?').add(b'%').add(b'\\');
@@ -27,7 +27,7 @@ pub(super) enum HostError {
     FileServer(io::Error),
     /// The user's own server did not start.
     #[error("{0}")]
-    Server(String),
+    Server(ServerError),
 }
 
 impl From<HostError> for ImplementationError {

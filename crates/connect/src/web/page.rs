@@ -101,7 +101,7 @@ impl Page {
         }
         if let Some(process) = &mut self.host.process {
             let is_down = is_lost && process.outage(Duration::ZERO).is_some();
-            process.reset(is_down).map_err(ImplementationError::Harness)?;
+            process.reset(is_down)?;
         }
         self.begin_step();
         if self.gui.lines.is_empty() {

@@ -6,7 +6,7 @@
 //!   whether any test can: if none does, it is *equivalent*.
 //! - The [`KillMatrix`] says which test kills which mutant. It serves mutants of code too.
 //! - *MS* is the share of the mutants that a suite kills. *MS\** is that share among the
-//!   *dominators*: a mutant is left out if every test that kills some other one kills it too.
+//!   *subsuming* ones. One mutant subsumes another if every test that kills it kills the other too.
 
 pub(crate) mod arithmetic;
 pub(crate) mod matrix;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use sneakpath_connect::LanguageTable;
 use sneakpath_connect::driver::{Built, Driver, Job};
-use sneakpath_connect::settings;
 use sneakpath_process::{BuildCache, BuildError, Invocation, Words};
 
 use crate::launch::{unpack, with_protocol_moved};
@@ -46,7 +46,7 @@ pub struct Options {
     flags: Words,
 }
 
-impl settings::Options for Options {}
+impl LanguageTable for Options {}
 
 #[derive(Debug)]
 pub(super) struct JavaScriptDriver;

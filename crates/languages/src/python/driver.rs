@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use sneakpath_connect::LanguageTable;
 use sneakpath_connect::driver::{Built, Driver, Job};
-use sneakpath_connect::settings;
 use sneakpath_process::{BuildCache, BuildError, Invocation};
 
 use crate::launch::unpack;
@@ -39,7 +39,7 @@ pub struct Options {
     paths: Vec<PathBuf>,
 }
 
-impl settings::Options for Options {}
+impl LanguageTable for Options {}
 
 impl Options {
     pub(crate) fn paths(&self, folder: &Path) -> Result<Vec<PathBuf>, BuildError> {

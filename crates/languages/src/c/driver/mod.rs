@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use sneakpath_connect::driver::{Built, Driver, Job, bind};
-use sneakpath_connect::{Code, settings};
+use sneakpath_connect::{Code, LanguageTable};
 use sneakpath_process::{BuildError, Invocation, Words};
 
 use self::declarations::Declarations;
@@ -36,7 +36,7 @@ pub struct Options {
     pub isolate: Option<bool>,
 }
 
-impl settings::Options for Options {}
+impl LanguageTable for Options {}
 
 #[derive(Debug)]
 pub(super) struct CDriver;

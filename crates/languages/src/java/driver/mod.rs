@@ -7,8 +7,8 @@ mod tools;
 use std::path::PathBuf;
 
 use serde::Deserialize;
+use sneakpath_connect::LanguageTable;
 use sneakpath_connect::driver::{Built, Driver, Job};
-use sneakpath_connect::settings;
 use sneakpath_process::{BuildError, Words};
 
 pub(crate) use self::sources::{Sources, package_of};
@@ -52,7 +52,7 @@ pub struct Options {
     compiler_options: Words,
 }
 
-impl settings::Options for Options {}
+impl LanguageTable for Options {}
 
 #[derive(Debug)]
 pub(super) struct JavaDriver;

@@ -10,8 +10,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use sneakpath_connect::is_page;
 use sneakpath_connect::mutant_switch::PAGE_RUNTIME;
-use sneakpath_connect::target::is_page;
 use sneakpath_mutate::placer::{Instrumenter, Placer, Sizes};
 use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
 use sneakpath_process::BuildError;

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use serde_json::json;
-use sneakpath_connect::target::is_page;
+use sneakpath_connect::is_page;
 use sneakpath_mutate::placer::{Instrumenter, Piece, ProbeKind};
 use sneakpath_mutate::syntax::Node;
 use sneakpath_mutate::{Change, SourceFile, covers};

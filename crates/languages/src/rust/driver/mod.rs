@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::json;
+use sneakpath_connect::LanguageTable;
 use sneakpath_connect::driver::{Binding, Built, Driver, Job, bind};
-use sneakpath_connect::settings;
 use sneakpath_process::{BuildError, Invocation, Words};
 
 use self::items::Items;
@@ -46,7 +46,7 @@ pub struct Options {
     pub isolate: Option<bool>,
 }
 
-impl settings::Options for Options {}
+impl LanguageTable for Options {}
 
 impl Options {
     /// For a lone file.
