@@ -1,5 +1,6 @@
 //! What each command does, apart from the command line. Internal to Sneakpath: nothing here is stable.
 
+mod analysis;
 pub mod commands;
 pub mod document;
 pub mod emitting;
@@ -8,6 +9,6 @@ pub mod files;
 pub mod measure;
 pub mod messages;
 pub mod project;
-pub mod report;
+mod report;
 pub mod runs;
-pub mod study;
+mod study;

@@ -73,11 +73,11 @@ pub(crate) fn require(holds: bool, otherwise: Undefined) -> Computed<()> {
 }
 
 /// Serialises as the result itself, or as `{undefined, explanation}`.
-pub struct Reported<'a, T>(pub &'a Computed<T>);
+pub struct Reported<T>(pub Computed<T>);
 
-impl<T: Serialize> Serialize for Reported<'_, T> {
+impl<T: Serialize> Serialize for Reported<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        reported(self.0, serializer)
+        reported(&self.0, serializer)
     }
 }
 

@@ -10,9 +10,13 @@ pub mod draw;
 pub mod generate;
 pub mod goals;
 pub mod harden;
+pub mod report;
 pub mod rip;
 pub mod score;
+pub mod select;
 pub mod simulate;
+pub mod stats;
+pub mod study;
 pub mod test;
 
 mod parts;

@@ -11,7 +11,7 @@ pub fn plot(family: &Scored<'_>) -> Plot {
     // Imported tests have no costs, and nor have own tests whose calls were not counted.
     let by_steps = (0..record.suites.len()).all(|suite| record.cost(suite) > 0);
     let unit = if by_steps { "steps" } else { "tests" };
-    let sample = if family.census().is_some() { " (a sample)" } else { "" };
+    let sample = if family.transfer_count().is_some() { " (a sample)" } else { "" };
     let curves =
         record.suites.iter().map(|it| (it.name.clone(), curve(record, it, mutants, by_steps)));
     Plot {

@@ -11,6 +11,7 @@ mod page;
 mod plot;
 mod replay;
 mod requirements;
+mod script_data;
 mod suites;
 mod widgets;
 
@@ -72,28 +73,28 @@ impl<'a> Scored<'a> {
         self.record.by_operator(self.family)
     }
 
-    fn census(&self) -> Option<&TransferCount> {
+    fn transfer_count(&self) -> Option<&TransferCount> {
         self.record.census.as_ref().filter(|_| self.family == Family::Model)
     }
 
-    /// Whether the census speaks for a mutant, so that it must not be counted again.
-    fn is_in_census(&self, mutant: usize) -> bool {
+    /// Whether the count of all transfer mutants speaks for a mutant, so that it must not be counted again.
+    fn is_counted_transfer(&self, mutant: usize) -> bool {
         let is_transfer = |it: &Change| it.operator == Operator::Transfer.name();
-        self.census().is_some() && self.mutants[mutant].changes.iter().any(is_transfer)
+        self.transfer_count().is_some() && self.mutants[mutant].changes.iter().any(is_transfer)
     }
 
-    /// MS over the census, if there is one.
-    fn census_share(&self, killed: impl Fn(&TransferCount) -> usize) -> Share {
+    /// MS over all transfer mutants, if they were counted.
+    fn transfer_share(&self, killed: impl Fn(&TransferCount) -> usize) -> Share {
         let share = |it: &TransferCount| Share {
             killed: killed(it),
             of: it.total - it.equivalent - it.unspecified,
         };
-        self.census().map_or(Share { killed: 0, of: 0 }, share)
+        self.transfer_count().map_or(Share { killed: 0, of: 0 }, share)
     }
 
     fn score(&self, suite: usize) -> Share {
-        self.scores.score_where(suite, |mutant| !self.is_in_census(mutant))
-            + self.census_share(|it| it.killed[suite])
+        self.scores.score_where(suite, |mutant| !self.is_counted_transfer(mutant))
+            + self.transfer_share(|it| it.killed[suite])
     }
 
     fn is_circular(&self, suite: &Suite) -> bool {
@@ -146,7 +147,7 @@ pub fn write_runs(runs: &Runs, path: &Path) -> Result<()> {
         _ => "Mutation scores",
     };
     let lead = lead(runs, &families);
-    let data = score.filter(|_| !families.is_empty()).map(|it| mutants::data(it, &families));
+    let data = score.filter(|_| !families.is_empty()).map(|it| script_data::json(it, &families));
     Page { kind: "report", title, lead, chapters, data }.write(path)
 }
 

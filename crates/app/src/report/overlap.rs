@@ -30,7 +30,7 @@ fn of_family(family: &Scored<'_>, paired: usize) -> Markup {
     let heading = |first| [first].into_iter().chain(PARTS.map(|(name, _)| name)).chain(["shares"]);
     let overall = pairs.iter().map(|pair| row(&pair.suites.join(" and "), pair.all));
     html! {
-        h3 { (family.title()) @if family.census().is_some() { " (a sample)" } }
+        h3 { (family.title()) @if family.transfer_count().is_some() { " (a sample)" } }
         (widgets::table(heading("suites"), overall))
         @for pair in &pairs {
             details {

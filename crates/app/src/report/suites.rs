@@ -13,12 +13,13 @@ use crate::runs::record::{Record, Status, TransferCount};
 /// The score of all suites together.
 pub fn tile(family: &Scored<'_>) -> Markup {
     let suites = family.record.suites.len();
-    let viable = (0..family.mutants.len())
-        .filter(|&it| family.mutants[it].status == Status::Viable && !family.is_in_census(it));
+    let viable = (0..family.mutants.len()).filter(|&it| {
+        family.mutants[it].status == Status::Viable && !family.is_counted_transfer(it)
+    });
     let killed =
         viable.clone().filter(|&it| (0..suites).any(|suite| family.scores.kills(suite, it)));
     let share = Share { killed: killed.count(), of: viable.count() }
-        + family.census_share(|it| it.killed_by_any);
+        + family.transfer_share(|it| it.killed_by_any);
     let by = if suites > 1 { " by any suite" } else { "" };
     let is_circular = family.record.suites.iter().any(|suite| family.is_circular(suite));
     let doubt = if is_circular { "; circular" } else { "" };
@@ -55,11 +56,11 @@ pub fn chapter(record: &Record, families: &[Scored<'_>]) -> Chapter {
                 family.title(),
             )))
         }
-        @if let Some(census) = &record.census {
+        @if let Some(transfers) = &record.census {
             (widgets::note(&format!(
                 "MS counts all {}. MS*, the curves, the overlap, the list of mutants and the kill \
                  matrix rest on a seeded sample of them.",
-                counted(census.total, "transfer mutant"),
+                counted(transfers.total, "transfer mutant"),
             )))
         }
         @for suite in record.suites.iter().filter(|it| !it.circular.is_empty()) {
@@ -124,15 +125,16 @@ fn scores(family: &Scored<'_>) -> Vec<Vec<Markup>> {
 fn operators(family: &Scored<'_>) -> Markup {
     let Scored { record, mutants, scores, .. } = family;
     let rows = family.by_operator().into_iter().map(|(operator, members)| {
-        let is_counted = family.census().is_some() && operator == Operator::Transfer.name();
+        let is_counted = family.transfer_count().is_some() && operator == Operator::Transfer.name();
         row(record, operator, |suite| match is_counted {
-            true => meter(family.census_share(|it| it.killed[suite])),
+            true => meter(family.transfer_share(|it| it.killed[suite])),
             false => meter(scores.score_where(suite, |mutant| members[mutant])),
         })
     });
-    let listed = (0..mutants.len()).filter(|&it| !family.is_in_census(it)).map(|it| &mutants[it]);
+    let listed =
+        (0..mutants.len()).filter(|&it| !family.is_counted_transfer(it)).map(|it| &mutants[it]);
     let TransferCount { total, equivalent, unspecified, .. } =
-        family.census().cloned().unwrap_or_default();
+        family.transfer_count().cloned().unwrap_or_default();
     let apart = [
         (Status::Equivalent, equivalent, "proved equivalent"),
         (Status::Unspecified, unspecified, "unspecified"),

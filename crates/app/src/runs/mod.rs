@@ -1,7 +1,11 @@
+//! Finished runs as plain data: what they hold, what follows from them, their store, and other
+//! tools' formats for them.
+
+pub(crate) mod characteristics;
 pub mod exchange;
-pub mod junit;
+pub(crate) mod junit;
 pub mod overlap;
-pub mod record;
-pub mod scores;
-pub mod store;
-pub mod test_record;
+pub(crate) mod record;
+pub(crate) mod scores;
+pub(crate) mod store;
+pub(crate) mod test_record;

@@ -6,12 +6,12 @@ use serde::Serialize;
 use sneakpath_engine::{Cell, adequate_suites};
 use sneakpath_stats::{Summary, summary};
 
-use super::analysis;
-use super::characteristics::by_test;
 use super::data::{AdequateSuite, Place, grouped_by, table};
 use super::phrases::{self, blocks, decimal, one_of_many, percent, section};
 use super::plan::Adequate;
+use crate::analysis;
 use crate::document::{Block, Marks, Plot, Section};
+use crate::runs::characteristics::by_test;
 use crate::runs::record::{Family, Record, Status};
 
 /// From the pool of all the record's suites. There are none if it kills no mutant of the operators.

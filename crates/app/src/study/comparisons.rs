@@ -1,20 +1,20 @@
 //! The questions of El-Fakih and Mouchawrab, asked of a study's scores.
 
-use serde_json::json;
+use serde::Serialize;
 
-use super::analysis;
-use super::analysis::{Analysis, Comparison, Regression, Table};
-use super::data::{Condition, Data, Pairing, Score, grouped_by, mean, table};
+use super::data::{Condition, Data, Pairing, Score, TABLE_NAME, grouped_by, mean, table};
 use super::phrases::{self, blocks, one_of_many, percent, section};
 use super::plan::Plan;
 use super::suites::twin_of;
+use crate::analysis;
+use crate::analysis::{Analysis, Compared, Comparison, Correlated, Regressed, Regression, Table};
 use crate::document::{Block, Section};
 use crate::error::{Error, Result};
 use crate::messages::listed;
 use crate::runs::record::Family;
 
 /// One score, before the seeds of a subject are averaged.
-struct Value<'a> {
+struct Observation<'a> {
     subject: &'a str,
     seed: u64,
     group: &'a str,
@@ -29,12 +29,16 @@ struct Names<'a> {
 
 /// Pairs by subject, with its seeds averaged. With only one subject it pairs by seed, which sets
 /// a fixed suite against a random one as a test of one sample would.
-fn compare(values: &[Value<'_>], names: &Names<'_>, greater: Option<&str>) -> Result<Analysis> {
+fn compare(
+    values: &[Observation<'_>],
+    names: &Names<'_>,
+    greater: Option<&str>,
+) -> Result<Analysis<Compared>> {
     let has_subjects = values.iter().any(|it| it.subject != values[0].subject);
     let unit = if has_subjects { "subject" } else { "seed" };
     let unit_of =
-        |it: &Value<'_>| if has_subjects { it.subject.into() } else { it.seed.to_string() };
-    let cells: Vec<_> = (grouped_by(values, |it| (unit_of(it), it.group)).into_iter())
+        |it: &Observation<'_>| if has_subjects { it.subject.into() } else { it.seed.to_string() };
+    let cells: Vec<(String, _, _)> = (grouped_by(values, |it| (unit_of(it), it.group)).into_iter())
         .map(|((own, group), all)| (own, group, mean(&all, |it| it.score)))
         .collect();
 
@@ -47,11 +51,15 @@ fn compare(values: &[Value<'_>], names: &Names<'_>, greater: Option<&str>) -> Re
         return Err(Error::Input(why.into()));
     }
 
-    let rows = (cells.iter())
-        .map(|(own, group, score)| json!({unit: own, names.group: group, names.score: score}));
+    let header = [unit, names.group, names.score].map(String::from);
+    let rows = cells.iter().map(|(own, group, score)| {
+        let score = score.map(|it| it.to_string()).unwrap_or_default();
+        vec![own.clone(), (*group).to_owned(), score]
+    });
+    let table = Table::new(TABLE_NAME, header.into(), rows.collect());
     let (subject, logit) = (Some(unit), greater.is_none());
     let what = Comparison { value: names.score, group: names.group, subject, logit, greater };
-    let mut analysis = analysis::compare(&table(rows), &what)?;
+    let mut analysis = analysis::compare(&table, &what)?;
     if fixed.len() > 1 {
         analysis.section.blocks.push(Block::Caveat(format!(
             "No seed changes the {} of {}. A p-value or q-value between two of them only counts \
@@ -64,7 +72,7 @@ fn compare(values: &[Value<'_>], names: &Names<'_>, greater: Option<&str>) -> Re
 }
 
 /// For an analysis that takes rows to be independent.
-fn with_shared_rows(mut analysis: Analysis, shared: &str) -> Analysis {
+fn with_shared_rows<T>(mut analysis: Analysis<T>, shared: &str) -> Analysis<T> {
     analysis.section.blocks.push(Block::Caveat(format!(
         "Rows that share a {shared} are not independent, so the p-values and intervals are only \
          a rough guide."
@@ -76,8 +84,8 @@ fn has_subjects(rows: &[&Score]) -> bool {
     rows.iter().any(|it| it.subject != rows[0].subject)
 }
 
-fn by_technique<'a>(rows: &[&'a Score], score: fn(&Score) -> Option<f64>) -> Vec<Value<'a>> {
-    let value = |&row: &&'a Score| Value {
+fn by_technique<'a>(rows: &[&'a Score], score: fn(&Score) -> Option<f64>) -> Vec<Observation<'a>> {
+    let value = |&row: &&'a Score| Observation {
         subject: &row.subject,
         seed: row.seed,
         group: &row.technique,
@@ -125,13 +133,13 @@ impl Questions<'_> {
     }
 
     /// Only operators that every subject has mutants of can be paired.
-    fn operators(&self, condition: &Condition) -> Result<Analysis> {
+    fn operators(&self, condition: &Condition) -> Result<Analysis<Compared>> {
         let rows = self.data.operators.iter().filter(|it| &it.condition == condition);
         let by_operator =
             grouped_by(rows.filter(|it| self.is_named(&it.technique)), |it| &it.operator);
         let most = by_operator.values().map(Vec::len).max();
         let shared = by_operator.values().filter(|rows| Some(rows.len()) == most).flatten();
-        let values = shared.map(|it| Value {
+        let values = shared.map(|it| Observation {
             subject: &it.subject,
             seed: it.seed,
             group: &it.operator,
@@ -164,7 +172,7 @@ impl Questions<'_> {
             let values = rows.iter().flat_map(|it| {
                 let [both, one, other, either, _] = parts.map(|part| part(it));
                 [(UNION, either), (first, both + one), (second, both + other)].map(
-                    |(group, kills)| Value {
+                    |(group, kills)| Observation {
                         subject: &it.subject,
                         seed: it.seed,
                         group,
@@ -199,7 +207,7 @@ impl Questions<'_> {
         let sets = grouped_by(rows, |it| Condition { oracle: None, ..it.condition.clone() });
         let mut sections = Vec::new();
         for (condition, rows) in sets.iter().filter(|_| self.plan.oracles.len() > 1) {
-            let values = rows.iter().map(|it| Value {
+            let values = rows.iter().map(|it| Observation {
                 subject: &it.subject,
                 seed: it.seed,
                 group: it.condition.oracle.as_deref().unwrap_or_default(),
@@ -224,36 +232,50 @@ impl Questions<'_> {
     }
 }
 
+/// The means of some scores of one technique and oracle.
+#[derive(Serialize)]
+struct Means<'a> {
+    technique: &'a str,
+    oracle: Option<&'a str>,
+    #[serde(rename = "MS")]
+    ms: Option<f64>,
+    #[serde(rename = "MS*")]
+    ms_star: Option<f64>,
+    transitions: Option<f64>,
+    statements: Option<f64>,
+}
+
 /// A row for each subject, technique and oracle; with only one subject, for each suite and oracle.
-fn means(rows: &[&Score]) -> Vec<serde_json::Value> {
+fn means<'a>(rows: &[&'a Score]) -> Vec<Means<'a>> {
     let has_subjects = has_subjects(rows);
     let observed = rows.iter().copied().filter(|it| has_subjects || !it.is_repeat);
     let cells = grouped_by(observed, |it| {
         (&it.subject, &it.technique, &it.condition.oracle, (!has_subjects).then_some(it.seed))
     });
-    let row = |rows: &Vec<&Score>| {
-        json!({
-            "technique": rows[0].technique,
-            "oracle": rows[0].condition.oracle,
-            "MS": mean(rows, |it| Some(it.ms)),
-            "MS*": mean(rows, |it| it.ms_star),
-            "transitions": mean(rows, |it| it.transitions),
-            "statements": mean(rows, |it| it.statements),
-        })
+    let row = |rows: &Vec<&'a Score>| Means {
+        technique: &rows[0].technique,
+        oracle: rows[0].condition.oracle.as_deref(),
+        ms: mean(rows, |it| Some(it.ms)),
+        ms_star: mean(rows, |it| it.ms_star),
+        transitions: mean(rows, |it| it.transitions),
+        statements: mean(rows, |it| it.statements),
     };
     cells.values().map(row).collect()
 }
 
-fn on_means(rows: &[&Score], analyse: impl Fn(&Table) -> Result<Analysis>) -> Result<Analysis> {
+fn on_means<T>(
+    rows: &[&Score],
+    analyse: impl Fn(&Table) -> Result<Analysis<T>>,
+) -> Result<Analysis<T>> {
     let analysis = analyse(&table(means(rows)))?;
     Ok(if has_subjects(rows) { with_shared_rows(analysis, "subject") } else { analysis })
 }
 
-fn redundancy(rows: &[&Score]) -> Result<Analysis> {
+fn redundancy(rows: &[&Score]) -> Result<Analysis<Correlated>> {
     on_means(rows, |means| analysis::correlate(means, "MS", "MS*"))
 }
 
-fn coverage(rows: &[&Score]) -> Result<Analysis> {
+fn coverage(rows: &[&Score]) -> Result<Analysis<Regressed>> {
     let is_model = rows[0].condition.mutants == Family::Model;
     let terms = &[if is_model { "transitions" } else { "statements" }.to_owned()];
     let what = Regression { response: "MS", terms, ..Default::default() };

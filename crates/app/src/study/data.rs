@@ -1,19 +1,20 @@
 //! What a study measures, as tidy rows. Their fields are the columns of its CSV files and its JSON.
 
 use std::hash::Hash;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
-use super::analysis::Table;
+use crate::analysis::Table;
 use crate::error::Result;
 use crate::files::csv_writer::{Field, Sheet};
 use crate::files::output;
 use crate::files::output::Kind;
 use crate::runs::record::Family;
 
+/// The tables of a study. Each is written to a CSV file of its name.
 #[derive(Default, Serialize)]
 pub struct Data {
     pub scores: Vec<Score>,
@@ -21,6 +22,30 @@ pub struct Data {
     pub overlap: Vec<Pairing>,
     pub adequate: Vec<AdequateSuite>,
     pub pairs: Vec<Pair>,
+}
+
+impl Data {
+    /// The file of each table, in the order of the fields.
+    pub fn files(folder: &Path) -> [PathBuf; 5] {
+        ["scores", "operators", "overlap", "adequate", "pairs"]
+            .map(|name| folder.join(format!("{name}.csv")))
+    }
+
+    /// Writes the tables that have rows, and returns their files.
+    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let Self { scores, operators, overlap, adequate, pairs } = self;
+        let tables =
+            [fields(scores), fields(operators), fields(overlap), fields(adequate), fields(pairs)];
+        let mut written = Vec::new();
+        for (path, rows) in Self::files(folder).into_iter().zip(tables) {
+            // The file of an earlier design would pass for a result of this one.
+            if !rows.is_empty() || path.exists() {
+                write_csv(&path, &rows)?;
+                written.push(path);
+            }
+        }
+        Ok(written)
+    }
 }
 
 /// Only scores under one condition are comparable.
@@ -139,16 +164,23 @@ pub fn mean<T>(rows: &[&T], value: impl Fn(&T) -> Option<f64>) -> Option<f64> {
     sneakpath_stats::summary(&values).map(|summary| summary.mean)
 }
 
-fn fields(row: &impl Serialize) -> Map<String, Json> {
-    match serde_json::to_value(row) {
+/// The values of one row, by the names of their columns.
+type Fields = Map<String, Json>;
+
+fn fields<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Vec<Fields> {
+    let of_row = |row: T| match serde_json::to_value(row) {
         Ok(Json::Object(fields)) => fields,
         _ => unreachable!("a row is a struct of plain data"),
-    }
+    };
+    rows.into_iter().map(of_row).collect()
 }
+
+/// What the messages of an analysis call a table that is in no file.
+pub const TABLE_NAME: &str = "the study";
 
 /// What `stats` would read from the CSV file of these rows.
 pub fn table<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Table {
-    let rows: Vec<_> = rows.into_iter().map(|row| fields(&row)).collect();
+    let rows = fields(rows);
     let text = |field: &Json| match field {
         Json::Null => String::new(),
         Json::String(text) => text.clone(),
@@ -156,18 +188,17 @@ pub fn table<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Table {
     };
     let header = rows.first().map(|row| row.keys().cloned().collect()).unwrap_or_default();
     Table::new(
-        "the study",
+        TABLE_NAME,
         header,
         rows.iter().map(|row| row.values().map(text).collect()).collect(),
     )
 }
 
-pub fn write_csv(path: &Path, rows: &[Json]) -> Result<()> {
-    let rows = || rows.iter().filter_map(Json::as_object);
-    let header: Vec<_> = rows().take(1).flat_map(Map::keys).map(String::as_str).collect();
+fn write_csv(path: &Path, rows: &[Fields]) -> Result<()> {
+    let header: Vec<_> = rows.iter().take(1).flat_map(Map::keys).map(String::as_str).collect();
     output::write(path, Kind::StudyTable, |out| {
         let mut sheet = Sheet::new(out, &header)?;
-        for row in rows() {
+        for row in rows {
             sheet.row(row.values().map(|field| match field {
                 Json::String(text) => Field::Text(text),
                 Json::Bool(flag) => Field::Number(f64::from(*flag)),

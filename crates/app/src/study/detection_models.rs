@@ -1,26 +1,28 @@
 //! Strecker's question: what makes a fault detectable?
 
-use serde_json::Value as Json;
 use sneakpath_model::counted;
+use sneakpath_stats::PowerGoal;
 
-use super::analysis;
-use super::analysis::{PowerGoal, Regression};
 use super::data::{Pair, table};
 use super::phrases::{blocks, section};
+use crate::analysis;
+use crate::analysis::Regression;
 use crate::document::{Block, Section};
 use crate::messages::listed;
 
-const TRAITS: [&str; 7] = [
-    "length",
-    "size",
-    "event_pairs",
-    "event_triples",
-    "class_level",
-    "branch_points",
-    "detectability",
-];
+/// Reads one column of a row.
+type Column<T> = fn(&Pair) -> T;
 
-type Outcome = fn(&Pair) -> bool;
+/// What may explain an outcome, by the name of its column.
+const TRAITS: [(&str, Column<f64>); 7] = [
+    ("length", |it| it.length as f64),
+    ("size", |it| it.size),
+    ("event_pairs", |it| it.event_pairs),
+    ("event_triples", |it| it.event_triples),
+    ("class_level", |it| it.class_level.into()),
+    ("branch_points", |it| it.branch_points as f64),
+    ("detectability", |it| it.detectability),
+];
 
 /// The rows are those of one subject under one condition.
 pub fn sections(rows: &[&Pair]) -> Vec<Section> {
@@ -43,7 +45,7 @@ pub fn sections(rows: &[&Pair]) -> Vec<Section> {
     }
     let tracked = rows.iter().copied().filter(|it| it.reached == 1 && it.infected.is_some());
     let tracked: Vec<_> = tracked.collect();
-    let stages: [(_, _, &[&Pair], Outcome); 3] = [
+    let stages: [(_, _, &[&Pair], Column<bool>); 3] = [
         ("What makes a fault detected", "detected", rows, |it| it.detected == 1),
         ("What makes a fault reached", "reached", rows, |it| it.reached == 1),
         ("What makes a reached fault infect", "infected", &tracked, |it| it.infected == Some(1)),
@@ -56,23 +58,26 @@ pub fn sections(rows: &[&Pair]) -> Vec<Section> {
         );
         sections.push(section(question, &about, found));
     }
-    let needed =
-        analysis::sample_size(&table(rows), "detected", &varying(rows), &PowerGoal::default());
+    let (varying, _) = traits(rows);
+    let needed = analysis::sample_size(&table(rows), "detected", &varying, &PowerGoal::default());
     sections.push(section("How many pairs are needed", &about, blocks(needed)));
     sections.insert(0, section("Pairs", &about, overview));
     sections
 }
 
-fn varying(rows: &[&Pair]) -> Vec<String> {
-    let rows: Vec<Json> = rows.iter().map(|row| serde_json::json!(row)).collect();
-    let varies = |name: &&str| rows.iter().any(|row| row[name] != rows[0][name]);
-    TRAITS.into_iter().filter(varies).map(String::from).collect()
+/// The names of the traits that vary between these rows, and of those that do not.
+fn traits(rows: &[&Pair]) -> (Vec<String>, Vec<String>) {
+    let (mut varying, mut constant) = (Vec::new(), Vec::new());
+    for (name, value) in TRAITS {
+        let varies = rows.iter().any(|row| value(row) != value(rows[0]));
+        if varies { &mut varying } else { &mut constant }.push(name.to_owned());
+    }
+    (varying, constant)
 }
 
 /// Backward elimination from the traits and their two-way interactions. Also lists what remains.
-fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Option<String>) {
-    let (terms, mut caveats) = (varying(rows), Vec::new());
-    let constant: Vec<_> = TRAITS.iter().filter(|&it| !terms.iter().any(|own| own == it)).collect();
+fn model(rows: &[&Pair], response: &str, outcome: Column<bool>) -> (Vec<Block>, Option<String>) {
+    let ((terms, constant), mut caveats) = (traits(rows), Vec::new());
     if !constant.is_empty() {
         caveats.push(format!("Left out, as the same in all pairs: {}.", listed(&constant)));
     }
@@ -96,7 +101,7 @@ fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Optio
             .push(format!("The rarer outcome is in only {pairs}, so no interactions are tried."));
     } else {
         match fit(&[&terms[..], &interactions].concat()) {
-            Ok(fitted) if fitted.json["separation"] == "perfect-separation" => caveats.push(
+            Ok(fitted) if fitted.result.separates_perfectly() => caveats.push(
                 "With interactions the terms predict every pair and nothing can be estimated, so \
                  those are left out."
                     .to_owned(),
@@ -106,9 +111,9 @@ fn model(rows: &[&Pair], response: &str, outcome: Outcome) -> (Vec<Block>, Optio
     }
     let analysis = full.unwrap_or_else(|| fit(&terms));
     let fitted = analysis.as_ref().ok().filter(|_| rarer > 0);
-    let kept = fitted.and_then(|it| it.json["terms"].as_array()).map(|terms| {
-        let terms: Vec<_> = terms.iter().filter_map(Json::as_str).collect();
-        if terms.is_empty() { "no trait".to_owned() } else { listed(&terms) }
+    let kept = fitted.map(|it| match &it.result.terms[..] {
+        [] => "no trait".to_owned(),
+        terms => listed(terms),
     });
     (caveats.into_iter().map(Block::Caveat).chain(blocks(analysis)).collect(), kept)
 }

@@ -1,4 +1,7 @@
 //! Reads a study file.
+//!
+//! Most keys take several shapes: one item or a list, a text or a table. Serde's untagged enums lose
+//! the place and the cause of a mistake in those, so this walks the TOML itself.
 
 use std::path::Path;
 
@@ -16,13 +19,13 @@ use crate::project::toml_values::{
     Item, Key, Parsed, complaint, each, names, number, paths, string, unknown_key, words,
     wrong_type,
 };
-use crate::project::{flag_values, toml_values};
+use crate::project::{flag_values, secrets, toml_values};
 use crate::runs::record::Family;
 
 const FORMAT: u64 = 1;
 const MAX_SEEDS: usize = 1_000;
 const MAX_DRAWS: usize = 100_000;
-const LONGEST_POOL_TEST: usize = 1_000;
+const MAX_POOL_TEST_STEPS: usize = 1_000;
 const KEYS: &[&str] = &[
     "format",
     "title",
@@ -240,7 +243,7 @@ fn technique(item: &Item<'_>, folder: &Path) -> Parsed<Technique> {
                     "criteria" => sources.push(criteria(item)?),
                     "suite" => sources.push(suite(item)?),
                     "test_command" => {
-                        let name = crate::project::secrets::command_label(&words(item)?, folder);
+                        let name = secrets::command_label(&words(item)?, folder);
                         sources.push((name, Source::Command(words(item)?)));
                     }
                     "tests" => walks.tests = number(item, flag_values::count)?,
@@ -288,7 +291,7 @@ fn detection(item: &Item<'_>) -> Parsed<Detection> {
         match key.get_ref().as_ref() {
             "pairs" => detection.pairs = at_most(item, MAX_DRAWS)?,
             "rounds" => detection.rounds = at_most(item, MAX_SEEDS)?,
-            "length" => detection.length = at_most(item, LONGEST_POOL_TEST)?,
+            "length" => detection.length = at_most(item, MAX_POOL_TEST_STEPS)?,
             _ => return Err(unknown_key(key, &["pairs", "rounds", "length"])),
         }
     }

@@ -1,8 +1,6 @@
 //! An experiment in one file: subjects, techniques, oracles, operators and seeds, run and analysed.
 
 mod adequacy;
-pub mod analysis;
-pub mod characteristics;
 mod comparisons;
 mod data;
 mod detection;
@@ -11,15 +9,14 @@ mod file;
 mod phrases;
 mod plan;
 mod runner;
-pub mod selection;
 mod subject;
 mod suites;
 mod summary;
 mod tally;
 
 use comparisons::Questions;
+pub use data::Data;
 use data::grouped_by;
-pub use data::{Data, write_csv};
 pub use file::read;
 use plan::Plan;
 pub use runner::Runner;

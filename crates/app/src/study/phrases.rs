@@ -1,7 +1,7 @@
 //! How a study words its findings.
 
-use super::analysis::Analysis;
 use super::data::Condition;
+use crate::analysis::Analysis;
 use crate::document::{Block, Section};
 use crate::error::{Error, Result};
 use crate::runs::record::Family;
@@ -31,7 +31,7 @@ pub fn table(heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> B
 }
 
 /// An analysis that these data do not allow becomes a caveat, so that the others still run.
-pub fn blocks(analysis: Result<Analysis>) -> Vec<Block> {
+pub fn blocks<T>(analysis: Result<Analysis<T>>) -> Vec<Block> {
     let why = match analysis {
         Ok(analysis) => return analysis.section.blocks,
         Err(Error::Input(why) | Error::Harness(why) | Error::Finding(why)) => why,
@@ -43,7 +43,7 @@ pub fn blocks(analysis: Result<Analysis>) -> Vec<Block> {
 }
 
 /// One of many like analyses: its words and tables, under a line that says which it is.
-pub fn one_of_many(about: String, analysis: Result<Analysis>) -> impl Iterator<Item = Block> {
+pub fn one_of_many<T>(about: String, analysis: Result<Analysis<T>>) -> impl Iterator<Item = Block> {
     let blocks = blocks(analysis).into_iter().filter(|block| !matches!(block, Block::Plot(_)));
     std::iter::once(Block::Sentence(format!("{about}:"))).chain(blocks)
 }

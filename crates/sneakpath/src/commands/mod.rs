@@ -68,7 +68,7 @@ impl Command {
             Self::Harden(command) => command.run(context, out),
             Self::Codegen(command) => command.run(context, out),
             Self::Study(command) => command.run(context, out),
-            Self::Stats(command) => command.run(context, out),
+            Self::Stats(command) => command.run(out),
         }
     }
 }

@@ -1,14 +1,12 @@
 //! `sneakpath stats`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use sneakpath_app::commands::stats::{self, Comparison, Procedure, Regression, Request};
+use sneakpath_app::error::{Error, Result, Status};
+use sneakpath_stats::{LARGEST, Moments, PowerGoal};
 
 use crate::terminal::Out;
-use indexmap::IndexMap;
-use sneakpath_app::commands::Context;
-use sneakpath_app::error::{Error, Result, Status};
-use sneakpath_app::study::analysis;
-use sneakpath_app::study::analysis::{Analysis, Comparison, PowerGoal, Regression, Table};
-use sneakpath_stats::{LARGEST, Moments};
 
 /// Analyse a CSV file: tests, effect sizes and intervals
 #[derive(clap::Args)]
@@ -16,7 +14,7 @@ use sneakpath_stats::{LARGEST, Moments};
     sneakpath stats compare scores.csv --value score --group technique --subject program --logit")]
 pub struct Stats {
     #[command(subcommand)]
-    procedure: Procedure,
+    command: Command,
 
     /// Use only the rows with this label. Of labels for one column, any will do
     #[arg(long = "where", value_name = "COL=LABEL", global = true, value_parser = filter)]
@@ -24,7 +22,7 @@ pub struct Stats {
 }
 
 #[derive(clap::Subcommand)]
-enum Procedure {
+enum Command {
     /// Compare groups: overall tests, every pair, and the resulting order
     #[command(after_help = "Example:\n  sneakpath stats compare scores.csv \
         --value score --group technique --subject program --logit")]
@@ -141,75 +139,37 @@ struct Model {
 }
 
 impl Stats {
-    pub fn run(self, _: Context, out: &mut Out) -> Result<Status> {
-        let json = out.is_json();
-        if matches!(self.procedure, Procedure::Welch { .. }) && !self.filters.is_empty() {
-            return Err(Error::Input("`welch` reads no table, so it takes no --where".to_owned()));
-        }
-        let analysis = self.procedure.analyse(|csv| self.read(csv))?;
-        if json {
-            out.json(&analysis.json)
-        } else {
-            out.section(&analysis.section)
-        }
-        Ok(Status::Fine)
+    pub fn run(self, out: &mut Out) -> Result<Status> {
+        out.present(stats::run(self.request()?)?, |out, analysis| out.section(&analysis.section))
     }
 
-    fn read(&self, csv: &Path) -> Result<Table> {
-        let mut by_column = IndexMap::<_, Vec<_>>::new();
-        for (column, label) in &self.filters {
-            by_column.entry(column.to_lowercase()).or_default().push(label.as_str());
-        }
-        let mut table = Table::read(csv, self.procedure.first_column())?;
-        for (column, labels) in by_column {
-            table.keep(&column, &labels)?;
-        }
-        Ok(table)
-    }
-}
-
-impl Procedure {
-    fn first_column(&self) -> Option<&str> {
-        match self {
-            Self::Compare { value, .. } | Self::Anova { value, .. } => Some(value),
-            Self::Correlate { x, .. } => Some(x),
-            Self::Regress { model, .. } | Self::SampleSize { model, .. } => Some(&model.response),
-            Self::Describe { value, group, .. } => {
-                value.first().or(group.as_ref()).map(String::as_str)
+    fn request(&self) -> Result<Request<'_>> {
+        let (csv, procedure) = match &self.command {
+            Command::Compare { csv, value, group, subject, logit, greater } => {
+                let (subject, logit, greater) = (subject.as_deref(), *logit, greater.as_deref());
+                (csv, Procedure::Compare(Comparison { value, group, subject, logit, greater }))
             }
-            Self::Welch { .. } => None,
-        }
-    }
-
-    fn analyse(&self, read: impl Fn(&Path) -> Result<Table>) -> Result<Analysis> {
-        match *self {
-            Self::Compare { ref csv, ref value, ref group, ref subject, logit, ref greater } => {
-                let (subject, greater) = (subject.as_deref(), greater.as_deref());
-                analysis::compare(
-                    &read(csv)?,
-                    &Comparison { value, group, subject, logit, greater },
-                )
+            Command::Correlate { csv, x, y } => (csv, Procedure::Correlate { x, y }),
+            &Command::Regress { ref model, logistic, eliminate } => {
+                let Model { csv, response, terms } = model;
+                (csv, Procedure::Regress(Regression { response, terms, logistic, eliminate }))
             }
-            Self::Correlate { ref csv, ref x, ref y } => analysis::correlate(&read(csv)?, x, y),
-            Self::Regress {
-                model: Model { ref csv, ref response, ref terms },
-                logistic,
-                eliminate,
-            } => {
-                analysis::regress(&read(csv)?, &Regression { response, terms, logistic, eliminate })
+            Command::Anova { csv, value, factors } => (csv, Procedure::Anova { value, factors }),
+            &Command::SampleSize { ref model, alpha, power, effect } => {
+                let (Model { csv, response, terms }, goal) =
+                    (model, PowerGoal { alpha, power, effect });
+                (csv, Procedure::SampleSize { response, terms, goal })
             }
-            Self::Anova { ref csv, ref value, ref factors } => {
-                analysis::anova(&read(csv)?, value, factors)
+            Command::Describe { csv, value, group } => {
+                (csv, Procedure::Describe { values: value, group: group.as_deref() })
             }
-            Self::SampleSize { ref model, alpha, power, effect } => {
-                let goal = PowerGoal { alpha, power, effect };
-                analysis::sample_size(&read(&model.csv)?, &model.response, &model.terms, &goal)
+            Command::Welch { .. } if !self.filters.is_empty() => {
+                let why = "`welch` reads no table, so it takes no --where";
+                return Err(Error::Input(why.to_owned()));
             }
-            Self::Describe { ref csv, ref value, ref group } => {
-                analysis::describe(&read(csv)?, value, group.as_deref())
-            }
-            Self::Welch { first, second } => Ok(analysis::welch(first, second)),
-        }
+            &Command::Welch { first, second } => return Ok(Request::Welch(first, second)),
+        };
+        Ok(Request::Table { csv, filters: &self.filters, procedure })
     }
 }
 

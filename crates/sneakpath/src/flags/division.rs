@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use sneakpath_app::measure::{ClusterOptions, Shard, ShardOptions};
 use sneakpath_process::slurm;
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Shards")]
 pub struct ShardArgs {
     /// Run only part K of N of the code mutants, and write a result file for --merge
@@ -40,7 +40,7 @@ enum Executor {
     Slurm,
 }
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Cluster")]
 pub struct ClusterArgs {
     /// Where the code mutants run. With slurm, --jobs is the number of cores for each job, and

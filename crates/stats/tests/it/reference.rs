@@ -30,9 +30,9 @@ fn fit(procedure: &str, given: &Value) -> Value {
     let hits = Vec::from_iter(numbers(&data["hit"]).iter().map(|&it| it == 1.0));
     let mut design = Design::new(&variables, &terms, y.len());
     match procedure {
-        "least_squares" => json!(Reported(&least_squares(&design, &y))),
-        "sequential_anova" => json!(Reported(&sequential_anova(&design, &y))),
-        "logistic_regression" => json!(Reported(&logistic_regression(&design, &hits))),
+        "least_squares" => json!(Reported(least_squares(&design, &y))),
+        "sequential_anova" => json!(Reported(sequential_anova(&design, &y))),
+        "logistic_regression" => json!(Reported(logistic_regression(&design, &hits))),
         "eliminate" => json!(eliminate(&mut design, Response::Outcomes(&hits))),
         "sample_sizes" => json!(sample_sizes(&design, &hits, PowerGoal::default())),
         other => panic!("no procedure {other}"),
@@ -47,17 +47,17 @@ fn run(procedure: &str, given: &Value) -> Value {
     match procedure {
         "summary" => json!(summary(x)),
         "benjamini_hochberg" => json!(benjamini_hochberg(x)),
-        "shapiro_wilk" => json!(Reported(&shapiro_wilk(x))),
-        "paired_t" => json!(Reported(&paired_t(x, y, tail))),
-        "signed_rank" => json!(Reported(&signed_rank(x, y, tail))),
-        "welch_t" => json!(Reported(&welch_t(moments(x), moments(y), tail))),
-        "rank_sum" => json!(Reported(&rank_sum(x, y, tail))),
-        "pearson" => json!(Reported(&pearson(x, y))),
-        "spearman" => json!(Reported(&spearman(x, y))),
-        "one_way_anova" => json!(Reported(&one_way_anova(&groups))),
-        "kruskal_wallis" => json!(Reported(&kruskal_wallis(&groups))),
-        "repeated_anova" => json!(Reported(&repeated_anova(&groups))),
-        "friedman" => json!(Reported(&friedman(&groups))),
+        "shapiro_wilk" => json!(Reported(shapiro_wilk(x))),
+        "paired_t" => json!(Reported(paired_t(x, y, tail))),
+        "signed_rank" => json!(Reported(signed_rank(x, y, tail))),
+        "welch_t" => json!(Reported(welch_t(moments(x), moments(y), tail))),
+        "rank_sum" => json!(Reported(rank_sum(x, y, tail))),
+        "pearson" => json!(Reported(pearson(x, y))),
+        "spearman" => json!(Reported(spearman(x, y))),
+        "one_way_anova" => json!(Reported(one_way_anova(&groups))),
+        "kruskal_wallis" => json!(Reported(kruskal_wallis(&groups))),
+        "repeated_anova" => json!(Reported(repeated_anova(&groups))),
+        "friedman" => json!(Reported(friedman(&groups))),
         _ => fit(procedure, given),
     }
 }

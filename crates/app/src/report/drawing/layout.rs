@@ -30,19 +30,32 @@ pub struct Route {
     pub label: Option<Rect>,
 }
 
+/// Why a figure has no layout.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum LayoutError {
+    /// The library gave an error.
+    #[error("{0}")]
+    Refused(String),
+    /// The library panicked, perhaps with a message.
+    #[error("{}", .0.as_deref().unwrap_or("it failed"))]
+    Panicked(Option<String>),
+    #[error("an arrow was given no route")]
+    NoRoute,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Direction {
     Down,
     Right,
 }
 
-/// The better of the layouts in the two directions, or why there is none.
-pub fn arrange(figure: &Figure) -> Result<Layout, String> {
+/// The better of the layouts in the two directions.
+pub fn arrange(figure: &Figure) -> Result<Layout, LayoutError> {
     let attempt = |direction| {
         let graph = Graph::new(figure, direction).root();
         let placed = quietly(|| ferrigura_elk::layout(&graph, false))?;
-        read(figure, &placed.map_err(|error| error.to_string())?.graph)
-            .ok_or_else(|| "an arrow was given no route".to_owned())
+        let placed = placed.map_err(|error| LayoutError::Refused(error.to_string()))?;
+        read(figure, &placed.graph).ok_or(LayoutError::NoRoute)
     };
     let Ok(down) = attempt(Direction::Down) else { return attempt(Direction::Right) };
     let right = (figure.arrows.len() <= FEW_ARROWS).then(|| attempt(Direction::Right).ok());
@@ -64,8 +77,8 @@ impl Layout {
     }
 }
 
-/// Turns a panic into its message, which is then not printed as well.
-fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+/// Turns a panic into an error, whose message is then not printed as well.
+fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, LayoutError> {
     thread_local!(static IS_QUIET: Cell<bool> = const { Cell::new(false) });
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
@@ -81,7 +94,7 @@ fn quietly<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     IS_QUIET.set(false);
     result.map_err(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str);
-        message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it failed").to_owned()
+        LayoutError::Panicked(message.or(panic.downcast_ref::<&str>().copied()).map(String::from))
     })
 }
 
@@ -214,11 +227,12 @@ fn read(figure: &Figure, root: &JsonNode) -> Option<Layout> {
 
 #[cfg(test)]
 mod tests {
-    use super::quietly;
+    use super::{LayoutError, quietly};
 
     #[test]
     fn a_panic_becomes_its_message() {
-        assert_eq!(quietly(|| panic!("no layer")), Err::<(), _>("no layer".into()));
+        let error = LayoutError::Panicked(Some("no layer".into()));
+        assert_eq!(quietly(|| panic!("no layer")), Err::<(), _>(error));
         assert_eq!(quietly(|| 1), Ok(1));
     }
 }

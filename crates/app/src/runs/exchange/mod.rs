@@ -8,7 +8,7 @@ mod tidy;
 use std::path::{Path, PathBuf};
 
 use sneakpath_engine::Progress;
-pub use tidy::CSV_HEADER;
+pub(crate) use tidy::CSV_HEADER;
 
 use super::record::Record;
 use crate::error::{Error, Result};
@@ -23,32 +23,37 @@ pub enum MatrixFile {
     Elements(PathBuf),
 }
 
+/// The name of a [`MatrixFile`] that says no format.
+#[derive(Debug, thiserror::Error)]
+#[error("the name must end in .csv or .json")]
+pub struct UnknownEnding;
+
 impl std::str::FromStr for MatrixFile {
-    type Err = &'static str;
+    type Err = UnknownEnding;
 
     fn from_str(name: &str) -> std::result::Result<Self, Self::Err> {
         let path = PathBuf::from(name);
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Ok(Self::Csv(path)),
             Some("json") => Ok(Self::Elements(path)),
-            _ => Err("the name must end in .csv or .json"),
+            _ => Err(UnknownEnding),
         }
     }
 }
 
 impl MatrixFile {
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         let (Self::Csv(path) | Self::Elements(path)) = self;
         path
     }
 
     /// `imported` is the report that the matrix is made from, if any.
-    pub fn guard(&self, imported: Option<&Path>) -> Result<()> {
+    pub(crate) fn guard(&self, imported: Option<&Path>) -> Result<()> {
         output::spare(self.path(), imported)?;
         output::guard(self.path(), Kind::Matrix)
     }
 
-    pub fn write(&self, record: &Record) -> Result<()> {
+    pub(crate) fn write(&self, record: &Record) -> Result<()> {
         output::write(self.path(), Kind::Matrix, |out| match self {
             Self::Csv(_) => tidy::write(record, out),
             Self::Elements(_) => elements::write(record, out),
@@ -57,7 +62,7 @@ impl MatrixFile {
 }
 
 /// Reads a report of Stryker's schema or of PIT's, as one suite with the file's name.
-pub fn import(path: &Path, progress: &dyn Progress) -> Result<Record> {
+pub(crate) fn import(path: &Path, progress: &dyn Progress) -> Result<Record> {
     let source = files::read(path)?;
     let report = match source.text().trim_start().chars().next() {
         Some('{') => elements::read(&source)?,

@@ -9,11 +9,28 @@ use super::import::{Report, Reported, Verdict};
 use crate::error::{Error, Result};
 use crate::runs::record::{Change, Place};
 
+/// What is wrong with an element of the report.
+#[derive(Debug, thiserror::Error)]
+enum PitError {
+    #[error("PIT's report starts with <mutations>")]
+    WrongRoot,
+    #[error("this mutation has no <{0}>")]
+    NoElement(&'static str),
+    #[error("this mutation has no status")]
+    NoStatus,
+    #[error("`{0}` is not one of PIT's statuses")]
+    UnknownStatus(String),
+    #[error("`{0}` is not a line number")]
+    BadLine(String),
+}
+
 pub(super) fn read(source: &Source) -> Result<Report> {
     let xml = Xml::parse(0, source.text()).map_err(|why| Error::in_file(source, why))?;
-    let refusal = |node, why| Error::in_file(source, Diagnostic::error(xml.span(node), why));
+    let refusal = |node, why: PitError| {
+        Error::in_file(source, Diagnostic::error(xml.span(node), why.to_string()))
+    };
     if !xml.root().has_tag_name("mutations") {
-        return Err(refusal(xml.root(), "PIT's report starts with <mutations>".to_owned()));
+        return Err(refusal(xml.root(), PitError::WrongRoot));
     }
     let mut report = Report::default();
     for node in xml.root().children().filter(|node| node.has_tag_name("mutation")) {
@@ -23,13 +40,13 @@ pub(super) fn read(source: &Source) -> Result<Report> {
     Ok(report)
 }
 
-fn mutation(node: Node<'_, '_>, report: &mut Report) -> std::result::Result<Reported, String> {
+fn mutation(node: Node<'_, '_>, report: &mut Report) -> std::result::Result<Reported, PitError> {
     let text = |name: &str| {
         let child = node.children().find(|child| child.has_tag_name(name));
         child.map(|child| child.text().unwrap_or("").trim())
     };
-    let required = |name: &str| text(name).ok_or_else(|| format!("this mutation has no <{name}>"));
-    let verdict = match node.attribute("status").ok_or("this mutation has no status")?.trim() {
+    let required = |name: &'static str| text(name).ok_or(PitError::NoElement(name));
+    let verdict = match node.attribute("status").ok_or(PitError::NoStatus)?.trim() {
         "KILLED" => Verdict::Killed(Cause::Wrong),
         "TIMED_OUT" => Verdict::Killed(Cause::Hang),
         "MEMORY_ERROR" => Verdict::Killed(Cause::Crash),
@@ -37,7 +54,7 @@ fn mutation(node: Node<'_, '_>, report: &mut Report) -> std::result::Result<Repo
         "NO_COVERAGE" => Verdict::NotCovered,
         "NON_VIABLE" => Verdict::NotViable("the JVM could not load it".to_owned()),
         "RUN_ERROR" | "STARTED" | "NOT_STARTED" | "EQUIVALENT" => Verdict::Unknown,
-        other => return Err(format!("`{other}` is not one of PIT's statuses")),
+        other => return Err(PitError::UnknownStatus(other.to_owned())),
     };
 
     let mut columns = |name: &str| -> Option<Vec<usize>> {
@@ -55,7 +72,7 @@ fn mutation(node: Node<'_, '_>, report: &mut Report) -> std::result::Result<Repo
     let (package, simple_name) = class.split_at(class.rfind('.').map_or(0, |dot| dot + 1));
     let file = package.replace('.', "/") + required("sourceFile")?;
     let line = required("lineNumber")?;
-    let line = line.parse().map_err(|_| format!("`{line}` is not a line number"))?;
+    let line = line.parse().map_err(|_| PitError::BadLine(line.to_owned()))?;
     let operator = required("mutator")?.rsplit('.').next().unwrap_or_default();
     let indexes = node.descendants().filter(|node| node.has_tag_name("index"));
     let indexes: Vec<_> = indexes.filter_map(|index| Some(index.text()?.trim())).collect();

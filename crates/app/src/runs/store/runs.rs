@@ -44,6 +44,7 @@ impl fmt::Display for Kind {
     }
 }
 
+/// The entry of a run in the store.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SavedRun {
     pub id: i64,

@@ -8,20 +8,34 @@ pub(super) use read::read;
 use serde::{Deserialize, Serialize};
 pub(super) use write::write;
 
+/// A whole report. Each tool has a `Config` of its own.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Document {
+struct Document<Config> {
     schema_version: String,
     #[serde(skip_deserializing)]
-    thresholds: serde_json::Value,
+    thresholds: Thresholds,
     #[serde(skip_deserializing)]
-    framework: serde_json::Value,
-    /// Each tool has its own.
+    framework: Tool,
     #[serde(default)]
-    config: serde_json::Value,
+    config: Config,
     files: IndexMap<String, File>,
     #[serde(default)]
     test_files: IndexMap<String, TestFile>,
+}
+
+/// The scores, in percent, at which a viewer changes its colour.
+#[derive(Default, Serialize)]
+struct Thresholds {
+    high: u8,
+    low: u8,
+}
+
+/// What made the report.
+#[derive(Default, Serialize)]
+struct Tool {
+    name: &'static str,
+    version: &'static str,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,7 +86,7 @@ struct Location {
     end: Position,
 }
 
-/// Both count from 1. Columns are UTF-16 units, as in JavaScript.
+/// Both count from 1. Columns are UTF-16 units.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Position {
     line: usize,

@@ -10,9 +10,10 @@ use crate::runs::record::{Change, Place, Text};
 
 pub fn read(source: &Source) -> Result<Report> {
     let name = source.name();
-    let document: Document = serde_json::from_str(source.text()).map_err(|error| {
-        Error::Input(format!("{name} is not a mutation-testing-elements report: {error}"))
-    })?;
+    let document: Document<serde_json::Value> =
+        serde_json::from_str(source.text()).map_err(|error| {
+            Error::Input(format!("{name} is not a mutation-testing-elements report: {error}"))
+        })?;
     let version = &document.schema_version;
     if !matches!(version.split('.').next(), Some("1" | "2")) {
         return Err(Error::Input(format!(

@@ -4,12 +4,21 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use indexmap::IndexMap;
-use serde_json::json;
+use serde::Serialize;
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_languages::Language;
 
-use super::{Document, Entry, Fate, File, Lines, Location, Position, TestEntry, TestFile};
+use super::{
+    Document, Entry, Fate, File, Lines, Location, Position, TestEntry, TestFile, Thresholds, Tool,
+};
 use crate::runs::record::{Change, Mutant, Place, Record, Status, Test};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Config {
+    /// Stryker's word for a report that names every killer of a mutant, and not just the first.
+    disable_bail: bool,
+}
 
 pub fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     // A viewer adds up all files, and one score over both kinds would mean nothing.
@@ -45,9 +54,9 @@ pub fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     });
     let document = Document {
         schema_version: "2".to_owned(),
-        thresholds: json!({"high": 80, "low": 60}),
-        framework: json!({"name": "Sneakpath", "version": env!("CARGO_PKG_VERSION")}),
-        config: json!({"disableBail": true}),
+        thresholds: Thresholds { high: 80, low: 60 },
+        framework: Tool { name: "Sneakpath", version: env!("CARGO_PKG_VERSION") },
+        config: Config { disable_bail: true },
         files: files.collect(),
         test_files,
     };

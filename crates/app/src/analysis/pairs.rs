@@ -1,17 +1,45 @@
 //! The tests of two groups at a time, and the order that follows from them.
 
-use serde_json::{Value, json};
-use sneakpath_stats::{
-    ALPHA, Comparison, Estimate, Moments, Pair, Reported, Sampling, Tail, welch_t,
-};
+use serde::Serialize;
+use sneakpath_stats::{ALPHA, Comparison, Estimate, Pair, RankTest, Reported, Sampling, TTest};
 
-use super::findings::{Analysis, Findings};
-use super::phrases::{evidence, figure, interval, method, p_is, p_value, with_interval};
+use super::findings::Findings;
+use super::phrases::{figure, interval, method, p_is, p_value, with_interval};
 use crate::messages::listed;
 
 /// Past so many pairs, the tables and the order speak for them.
 const MAX_SENTENCES: usize = 15;
 
+/// Two groups, tested by their means and by their ranks.
+#[derive(Serialize)]
+pub struct TestedPair {
+    first: String,
+    second: String,
+    /// Of the means.
+    difference: f64,
+    t_test: PairTest<TTest>,
+    rank_test: PairTest<RankTest>,
+    /// The group that is shown to be higher, if any.
+    higher: Option<String>,
+}
+
+#[derive(Serialize)]
+struct PairTest<T> {
+    #[serde(flatten)]
+    test: Reported<T>,
+    name: &'static str,
+    /// The p-value, corrected for the number of pairs.
+    q: Option<f64>,
+}
+
+/// A group, and those that it is shown to be above.
+#[derive(Serialize)]
+pub struct Standing {
+    name: String,
+    above: Vec<String>,
+}
+
+/// A comparison, with the names of its groups.
 pub struct Pairs<'a> {
     pub names: &'a [String],
     pub sampling: Sampling,
@@ -31,7 +59,7 @@ impl Pairs<'_> {
         format!("{} - {}", self.names[pair.first], self.names[pair.second])
     }
 
-    pub fn tell(&self, findings: &mut Findings) -> Value {
+    pub fn tell(&self, findings: &mut Findings) -> Vec<TestedPair> {
         let (pairs, [t_name, rank_name]) = (&self.result.pairs, self.test_names());
         findings.say(format!(
             "Tests of pairs are {}-tailed. Each table is one family of Benjamini-Hochberg q-values; \
@@ -67,7 +95,7 @@ impl Pairs<'_> {
                 findings.say(self.sentence(pair));
             }
         }
-        pairs.iter().map(|pair| self.record(pair)).collect()
+        pairs.iter().map(|pair| self.named(pair)).collect()
     }
 
     fn sentence(&self, pair: &Pair) -> String {
@@ -89,34 +117,27 @@ impl Pairs<'_> {
         sentence + if disagree { "), but the rank test disagrees." } else { ")." }
     }
 
-    fn record(&self, pair: &Pair) -> Value {
-        let with_q = |mut test: Value, name: &str, q: Option<f64>| {
-            test["name"] = json!(name);
-            test["q"] = json!(q);
-            test
-        };
+    fn named(&self, pair: &Pair) -> TestedPair {
         let [t_name, rank_name] = self.test_names();
-        json!({
-            "first": self.names[pair.first],
-            "second": self.names[pair.second],
-            "difference": pair.difference,
-            "t_test": with_q(json!(Reported(&pair.t_test)), t_name, pair.t_q),
-            "rank_test": with_q(json!(Reported(&pair.rank_test)), rank_name, pair.rank_q),
-            "higher": pair.verdict().map(|(high, _)| &self.names[high]),
-        })
+        TestedPair {
+            first: self.names[pair.first].clone(),
+            second: self.names[pair.second].clone(),
+            difference: pair.difference,
+            t_test: PairTest { test: Reported(pair.t_test), name: t_name, q: pair.t_q },
+            rank_test: PairTest { test: Reported(pair.rank_test), name: rank_name, q: pair.rank_q },
+            higher: pair.verdict().map(|(high, _)| self.names[high].clone()),
+        }
     }
 
-    pub fn tell_order(&self, findings: &mut Findings, scale: &str) -> Value {
-        let order = Vec::from_iter(self.result.order.iter().map(|place| {
-            (
-                &self.names[place.group],
-                Vec::from_iter(place.above.iter().map(|&it| &self.names[it])),
-            )
+    pub fn tell_order(&self, findings: &mut Findings, scale: &str) -> Vec<Standing> {
+        let order = Vec::from_iter(self.result.order.iter().map(|place| Standing {
+            name: self.names[place.group].clone(),
+            above: place.above.iter().map(|&it| self.names[it].clone()).collect(),
         }));
-        let ranking = listed(&Vec::from_iter(order.iter().map(|(name, _)| name)));
-        let wins = order.iter().filter(|(_, above)| !above.is_empty());
+        let ranking = listed(&Vec::from_iter(order.iter().map(|it| &it.name)));
+        let wins = order.iter().filter(|it| !it.above.is_empty());
         let wins =
-            Vec::from_iter(wins.map(|(name, above)| format!("{name} is above {}", listed(above))));
+            Vec::from_iter(wins.map(|it| format!("{} is above {}", it.name, listed(&it.above))));
         let shown = if wins.is_empty() {
             "none is shown to be above another".into()
         } else {
@@ -125,24 +146,6 @@ impl Pairs<'_> {
         findings.say(format!(
             "From the highest mean {scale} down: {ranking}. At q < {ALPHA}, {shown}."
         ));
-        order.iter().map(|(name, above)| json!({ "name": name, "above": above })).collect()
+        order
     }
-}
-
-/// Welch's t from the figures that a paper prints.
-pub fn welch(first: Moments, second: Moments) -> Analysis {
-    let mut findings = Findings::new("Welch's t from summary figures".into(), &[]);
-    findings
-        .say(format!("The units are the {} and {} independent observations.", first.n, second.n));
-    let test = welch_t(first, second, Tail::Both);
-    if let Some(test) = findings.defined("Welch's t", &test) {
-        let [t, df, d] = [test.t, test.df, test.cohens_d].map(figure);
-        findings.say(format!(
-            "{} that the means differ (difference {}; d = {d}; t = {t} on {df} df, {}).",
-            evidence(test.p),
-            with_interval(test.difference),
-            p_is("p", test.p)
-        ));
-    }
-    findings.finish(json!({ "t_test": Reported(&test) }))
 }

@@ -1,6 +1,6 @@
 //! From rows to the samples that a comparison tests: one value for each unit and group.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 use sneakpath_model::counted;
 use sneakpath_stats::{logit, summary};
 
@@ -80,8 +80,22 @@ pub fn full_score(columns: &Columns<'_>, column: Column<'_>, values: &[f64]) -> 
     }
 }
 
-/// The logits of scores from 0 to `full`, and a record of how they were made.
-pub fn logits(samples: &[Vec<f64>], full: f64, notes: &mut Vec<String>) -> (Vec<Vec<f64>>, Value) {
+/// How scores were turned into logits.
+#[derive(Serialize)]
+pub struct LogitScale {
+    full_score: f64,
+    /// The scores of exactly none or all, which have no logit.
+    adjusted: usize,
+    /// The share by which those were moved inwards.
+    adjustment: f64,
+}
+
+/// The logits of scores from 0 to `full`, and how they were made.
+pub fn logits(
+    samples: &[Vec<f64>],
+    full: f64,
+    notes: &mut Vec<String>,
+) -> (Vec<Vec<f64>>, LogitScale) {
     let share = |score: &f64| (score / full).clamp(0.0, 1.0);
     let logit = logit(&Vec::from_iter(samples.iter().flatten().map(share)));
     let logit = logit.expect("the shares are within range");
@@ -95,7 +109,7 @@ pub fn logits(samples: &[Vec<f64>], full: f64, notes: &mut Vec<String>) -> (Vec<
         ));
     }
     let of_sample = |sample: &Vec<f64>| sample.iter().map(|it| logit.of(share(it))).collect();
-    let record =
-        json!({ "full_score": full, "adjusted": logit.adjusted, "adjustment": logit.adjustment });
-    (samples.iter().map(of_sample).collect(), record)
+    let scale =
+        LogitScale { full_score: full, adjusted: logit.adjusted, adjustment: logit.adjustment };
+    (samples.iter().map(of_sample).collect(), scale)
 }

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use sneakpath_engine::{self as engine, Cell, Simulation};
 
 use super::candidates::{Candidates, Kind, revived};
+use crate::runs::characteristics::by_test;
 use crate::runs::record::{Place, Record};
-use crate::study::characteristics::by_test;
 
 #[derive(Clone, Copy)]
 pub struct Visit {
@@ -22,7 +22,7 @@ pub struct Visit {
 pub type Route = Vec<Visit>;
 
 /// Numbers the sites alike for the candidates and for the tests of earlier runs.
-pub struct Atlas<'a> {
+pub struct SiteMap<'a> {
     /// Where the candidates are the model's tests.
     start: Option<Simulation<'a>>,
     sites: IndexSet<String>,
@@ -32,19 +32,19 @@ pub struct Atlas<'a> {
     pub routes: Vec<Route>,
 }
 
-impl<'a> Atlas<'a> {
+impl<'a> SiteMap<'a> {
     pub fn new(candidates: &Candidates<'_>, start: Option<Simulation<'a>>) -> Self {
         let (sites, settings, sequels, routes) = Default::default();
-        let mut atlas = Self { start, sites, settings, sequels, routes };
-        atlas.routes = match &candidates.kind {
-            Kind::Model(tests) => tests.iter().map(|test| atlas.through_model(test)).collect(),
+        let mut site_map = Self { start, sites, settings, sequels, routes };
+        site_map.routes = match &candidates.kind {
+            Kind::Model(tests) => tests.iter().map(|test| site_map.through_model(test)).collect(),
             Kind::Stored(run, columns) => {
-                atlas.start = None;
-                let routes = atlas.through_code(&run.record);
+                site_map.start = None;
+                let routes = site_map.through_code(&run.record);
                 columns.iter().map(|&column| routes[column].clone()).collect()
             }
         };
-        atlas
+        site_map
     }
 
     /// The sites of each candidate.
@@ -126,9 +126,10 @@ pub fn sites_of(route: &Route) -> Vec<usize> {
 }
 
 /// For each site: a suite's visits, their distinct settings, and their distinct sequels.
-pub fn exposures(atlas: &Atlas<'_>, routes: &[Route], suite: &[usize]) -> Vec<[u32; 3]> {
-    let mut counts = vec![[0; 3]; atlas.site_count()];
-    let (mut settings, mut sequels) = (vec![false; atlas.bound()], vec![false; atlas.bound()]);
+pub fn exposures(site_map: &SiteMap<'_>, routes: &[Route], suite: &[usize]) -> Vec<[u32; 3]> {
+    let mut counts = vec![[0; 3]; site_map.site_count()];
+    let (mut settings, mut sequels) =
+        (vec![false; site_map.bound()], vec![false; site_map.bound()]);
     let is_new = |seen: &mut bool| u32::from(!std::mem::replace(seen, true));
     for &test in suite {
         for visit in &routes[test] {

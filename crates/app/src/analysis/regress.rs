@@ -1,14 +1,16 @@
 //! What does a column depend on?
 
-use serde_json::{Value, json};
+use serde::Serialize;
 use sneakpath_stats::{
     self as stats, ALPHA, Coefficient, LeastSquares, Logistic, Removal, Reported, Response,
-    Undefined, Values,
+    ShapiroWilk, Undefined, Values,
 };
 
 use super::findings::{Analysis, Findings};
 use super::model::Model;
-use super::phrases::{evidence, f_test, figure, interval, optional, p_is, p_value, rows_as_units};
+use super::phrases::{
+    ROW, evidence, f_test, figure, interval, optional, p_is, p_value, rows_as_units,
+};
 use super::table::Table;
 use crate::document::Marks;
 use crate::error::Result;
@@ -17,16 +19,52 @@ use crate::messages::listed;
 /// Below so many of the rarer outcome for each slope, estimates are known to be unsteady.
 const EVENTS_PER_SLOPE: usize = 10;
 
+/// What to fit, by the names of columns.
 #[derive(Default)]
 pub struct Regression<'a> {
     pub response: &'a str,
     /// Each is `a`, `a:b` or `a*b`.
     pub terms: &'a [String],
+    /// Whether the response is 0 or 1.
     pub logistic: bool,
+    /// Whether to remove terms until all are significant.
     pub eliminate: bool,
 }
 
-pub fn regress(table: &Table, what: &Regression<'_>) -> Result<Analysis> {
+/// A fitted model, and the tests of its terms.
+#[derive(Serialize)]
+pub struct Regressed {
+    response: String,
+    logistic: bool,
+    unit: &'static str,
+    n: usize,
+    /// Those that remain.
+    pub terms: Vec<String>,
+    eliminated: Vec<Removal>,
+    term_tests: Vec<Removal>,
+    #[serde(flatten)]
+    fit: Fit,
+    /// Of a fit by least squares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    residual_normality: Option<Reported<ShapiroWilk>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Fit {
+    LeastSquares(Reported<LeastSquares>),
+    Logistic(Reported<Logistic>),
+}
+
+impl Regressed {
+    /// Whether the terms predict every outcome, so that no coefficient can be estimated.
+    pub(crate) fn separates_perfectly(&self) -> bool {
+        let Fit::Logistic(Reported(Ok(fit))) = &self.fit else { return false };
+        fit.separation == Some(Undefined::PerfectSeparation)
+    }
+}
+
+pub fn regress(table: &Table, what: &Regression<'_>) -> Result<Analysis<Regressed>> {
     let mut model = Model::read(table, what.response, what.terms)?;
     let (numbers, outcomes);
     let (response, kind) = if what.logistic {
@@ -49,26 +87,26 @@ pub fn regress(table: &Table, what: &Regression<'_>) -> Result<Analysis> {
     if what.eliminate {
         tell_elimination(&mut findings, &eliminated);
     }
+    let mut residual_normality = None;
     let fit = match response {
         Response::Numbers(values) => {
             let fit = stats::least_squares(&design, values);
-            let mut json = json!(Reported(&fit));
             if let Some(fit) = findings.defined("The fit", &fit) {
                 tell_least_squares(&mut findings, name, fit);
-                json["residual_normality"] = findings.check_residuals(&fit.residuals);
+                residual_normality = Some(findings.check_residuals(&fit.residuals));
             }
-            json
+            Fit::LeastSquares(Reported(fit))
         }
         Response::Outcomes(outcomes) => {
             let fit = stats::logistic_regression(&design, outcomes);
             if let Some(fit) = findings.defined("The fit", &fit) {
                 tell_logistic(&mut findings, name, fit, outcomes);
             }
-            json!(Reported(&fit))
+            Fit::Logistic(Reported(fit))
         }
     };
-    let tests = stats::term_tests(&design, response);
-    for Removal { term, test } in &tests {
+    let term_tests = stats::term_tests(&design, response);
+    for Removal { term, test } in &term_tests {
         let Ok(test) = test else { continue };
         findings.say(format!(
             "{} that {term} matters, given the other terms ({} = {} on {} df, {}).",
@@ -79,14 +117,17 @@ pub fn regress(table: &Table, what: &Regression<'_>) -> Result<Analysis> {
             p_is("p", test.p)
         ));
     }
-    let mut json = json!({
-        "response": name, "logistic": what.logistic, "unit": "row", "n": n,
-        "terms": design.term_names(), "eliminated": eliminated, "term_tests": tests,
-    });
-    if let (Value::Object(json), Value::Object(fit)) = (&mut json, fit) {
-        json.extend(fit);
-    }
-    Ok(findings.finish(json))
+    Ok(findings.finish(Regressed {
+        response: name.to_owned(),
+        logistic: what.logistic,
+        unit: ROW,
+        n,
+        terms: design.term_names(),
+        eliminated,
+        term_tests,
+        fit,
+        residual_normality,
+    }))
 }
 
 fn tell_elimination(findings: &mut Findings, eliminated: &[Removal]) {

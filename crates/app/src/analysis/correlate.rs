@@ -1,16 +1,27 @@
 //! Do two columns rise together?
 
-use serde_json::json;
-use sneakpath_stats::{ALPHA, Reported, pearson, spearman};
+use serde::Serialize;
+use sneakpath_stats::{ALPHA, Correlation, Reported, pearson, spearman};
 
 use super::columns::Columns;
 use super::findings::{Analysis, Findings};
-use super::phrases::{method, p_is, rows_as_units, with_interval};
+use super::phrases::{ROW, method, p_is, rows_as_units, with_interval};
 use super::table::Table;
 use crate::document::Marks;
 use crate::error::Result;
 
-pub fn correlate(table: &Table, x: &str, y: &str) -> Result<Analysis> {
+/// How two columns go together, linearly and in rank.
+#[derive(Serialize)]
+pub struct Correlated {
+    x: String,
+    y: String,
+    unit: &'static str,
+    n: usize,
+    pearson: Reported<Correlation>,
+    spearman: Reported<Correlation>,
+}
+
+pub fn correlate(table: &Table, x: &str, y: &str) -> Result<Analysis<Correlated>> {
     let mut columns = Columns::of(table, &[x, y])?;
     let (x, y) = (columns.find(x)?, columns.find(y)?);
     let (xs, ys) = (columns.numbers(x)?, columns.numbers(y)?);
@@ -32,8 +43,12 @@ pub fn correlate(table: &Table, x: &str, y: &str) -> Result<Analysis> {
     }
     let points = xs.iter().zip(&ys).map(|(&x, &y)| [x, y]).collect();
     findings.plot(format!("{y} against {x}"), [x, y], Marks::Points(vec![(y.into(), points)]));
-    Ok(findings.finish(json!({
-        "x": x, "y": y, "unit": "row", "n": xs.len(),
-        "pearson": Reported(&linear), "spearman": Reported(&ranked),
-    })))
+    Ok(findings.finish(Correlated {
+        x: x.to_owned(),
+        y: y.to_owned(),
+        unit: ROW,
+        n: xs.len(),
+        pearson: Reported(linear),
+        spearman: Reported(ranked),
+    }))
 }

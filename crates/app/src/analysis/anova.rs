@@ -1,19 +1,37 @@
 //! Analysis of variance by one factor, or by two and their interaction.
 
 use indexmap::IndexMap;
-use serde_json::json;
-use sneakpath_stats::{AnovaTable, Reported, kruskal_wallis, sequential_anova};
+use serde::Serialize;
+use sneakpath_stats::{
+    AnovaTable, RankAnova, Reported, ShapiroWilk, kruskal_wallis, sequential_anova,
+};
 
 use super::columns::{Columns, Labels};
 use super::compare::{KRUSKAL_WALLIS, by_ranks};
-use super::describe::summarise;
+use super::describe::{Group, summarise};
 use super::findings::{Analysis, Findings};
-use super::phrases::{evidence, f_test, figure, p_value, rows_as_units};
+use super::phrases::{ROW, evidence, f_test, figure, p_value, rows_as_units};
 use super::table::Table;
 use super::{model, samples};
 use crate::error::{Error, Result};
 
-pub fn anova(table: &Table, value: &str, factors: &[String]) -> Result<Analysis> {
+/// What each factor explains of a column.
+#[derive(Serialize)]
+pub struct Anova {
+    value: String,
+    factors: Vec<String>,
+    unit: &'static str,
+    n: usize,
+    groups: Vec<Group>,
+    anova: Reported<AnovaTable>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    residual_normality: Option<Reported<ShapiroWilk>>,
+    /// Only with one factor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kruskal_wallis: Option<Reported<RankAnova>>,
+}
+
+pub fn anova(table: &Table, value: &str, factors: &[String]) -> Result<Analysis<Anova>> {
     if !(1..=2).contains(&factors.len()) {
         return Err(Error::Input("name one or two factors; `stats regress` takes more".into()));
     }
@@ -50,20 +68,25 @@ pub fn anova(table: &Table, value: &str, factors: &[String]) -> Result<Analysis>
         }
     }
     let result = sequential_anova(&model::design(&columns, &variables, &terms)?, &values);
-    let mut json = json!({
-        "value": value, "factors": factors, "unit": "row", "n": values.len(),
-        "groups": groups, "anova": Reported(&result),
-    });
-    if let Some(table) = findings.defined("The ANOVA", &result) {
+    let residual_normality = findings.defined("The ANOVA", &result).map(|table| {
         tell(&mut findings, value, &factors, table);
-        json["residual_normality"] = findings.check_residuals(&table.residuals);
-    }
-    if factors.len() == 1 {
+        findings.check_residuals(&table.residuals)
+    });
+    let kruskal_wallis = (factors.len() == 1).then(|| {
         let test = kruskal_wallis(&cells);
         by_ranks(&mut findings, &format!("that {value} differs by {by}"), KRUSKAL_WALLIS, &test);
-        json["kruskal_wallis"] = json!(Reported(&test));
-    }
-    Ok(findings.finish(json))
+        Reported(test)
+    });
+    Ok(findings.finish(Anova {
+        value: value.to_owned(),
+        factors: factors.into_iter().map(String::from).collect(),
+        unit: ROW,
+        n: values.len(),
+        groups,
+        anova: Reported(result),
+        residual_normality,
+        kruskal_wallis,
+    }))
 }
 
 /// The name and the values of each combination of levels that occurs.

@@ -1,18 +1,48 @@
 //! Samples in figures and pictures, with a check of normality.
 
-use serde_json::{Value, json};
-use sneakpath_stats::{ALPHA, Reported, shapiro_wilk, summary};
+use serde::Serialize;
+use sneakpath_stats::{ALPHA, Reported, ShapiroWilk, Summary, shapiro_wilk, summary};
 
 use super::columns::Columns;
 use super::findings::{Analysis, Findings};
-use super::phrases::{figure, optional, p_value};
+use super::phrases::{ROW, figure, optional, p_value};
 use super::table::Table;
 use crate::document::Marks;
 use crate::error::Result;
 use crate::messages::listed;
 
+/// Summaries of columns.
+#[derive(Serialize)]
+pub struct Described {
+    unit: &'static str,
+    n: usize,
+    columns: Vec<DescribedColumn>,
+}
+
+#[derive(Serialize)]
+struct DescribedColumn {
+    value: String,
+    groups: Vec<Group>,
+}
+
+/// The summary of one sample.
+#[derive(Serialize)]
+pub struct Group {
+    #[serde(flatten)]
+    figures: Summary,
+    name: String,
+    shapiro_wilk: Reported<ShapiroWilk>,
+    /// Of the scores, where the figures are those of their logits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub untransformed: Option<Summary>,
+}
+
 /// Summarises `values`, by default every column of numbers, as a whole or for each group.
-pub fn describe(table: &Table, values: &[String], group: Option<&str>) -> Result<Analysis> {
+pub fn describe(
+    table: &Table,
+    values: &[String],
+    group: Option<&str>,
+) -> Result<Analysis<Described>> {
     let wanted = Vec::from_iter(values.iter().map(String::as_str).chain(group));
     let mut columns = Columns::of(table, &wanted)?;
     let group = group.map(|name| columns.find(name)).transpose()?;
@@ -33,11 +63,11 @@ pub fn describe(table: &Table, values: &[String], group: Option<&str>) -> Result
             Some(labels) => (labels.levels.clone(), labels.split(&numbers)),
             None => (vec!["all".into()], vec![numbers]),
         };
-        json!({ "value": column.name, "groups": summarise(&mut findings, column.name, &names, &samples) })
+        let groups = summarise(&mut findings, column.name, &names, &samples);
+        DescribedColumn { value: column.name.to_owned(), groups }
     });
-    let json =
-        json!({ "unit": "row", "n": columns.row_count(), "columns": Vec::from_iter(described) });
-    Ok(findings.finish(json))
+    let result = Described { unit: ROW, n: columns.row_count(), columns: described.collect() };
+    Ok(findings.finish(result))
 }
 
 /// A table, a box plot and a Q-Q plot of samples, of which none is empty.
@@ -46,8 +76,8 @@ pub fn summarise(
     value: &str,
     names: &[String],
     samples: &[Vec<f64>],
-) -> Vec<Value> {
-    let (mut rows, mut records, mut not_normal) = (Vec::new(), Vec::new(), Vec::new());
+) -> Vec<Group> {
+    let (mut rows, mut groups, mut not_normal) = (Vec::new(), Vec::new(), Vec::new());
     let mut untested = indexmap::IndexMap::<_, Vec<_>>::new();
     for (name, sample) in names.iter().zip(samples) {
         let (figures, normality) = (summary(sample).expect("it has a row"), shapiro_wilk(sample));
@@ -62,10 +92,8 @@ pub fn summarise(
             Err(cause) => untested.entry(cause.to_string()).or_default().push(name),
         }
         rows.push(row);
-        let mut record = json!(figures);
-        record["name"] = json!(name);
-        record["shapiro_wilk"] = json!(Reported(&normality));
-        records.push(record);
+        let shapiro_wilk = Reported(normality);
+        groups.push(Group { figures, name: name.clone(), shapiro_wilk, untransformed: None });
     }
     let heading = [value, "n", "min", "median", "mean", "max", "SD", "Shapiro-Wilk W", "p"];
     findings.table(&heading, rows);
@@ -80,7 +108,7 @@ pub fn summarise(
     }
     box_plot(findings, value, names, samples);
     findings.quantile_plot(value, names.iter().zip(samples).map(|(name, it)| (&name[..], &it[..])));
-    records
+    groups
 }
 
 fn box_plot(findings: &mut Findings, value: &str, names: &[String], samples: &[Vec<f64>]) {

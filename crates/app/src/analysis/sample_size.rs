@@ -1,20 +1,32 @@
 //! How many rows does a logistic regression need, to judge by a pilot?
 
-use serde_json::json;
+use serde::Serialize;
 use sneakpath_stats::{PowerGoal, Requirement, sample_sizes};
 
 use super::findings::{Analysis, Findings};
 use super::model::Model;
-use super::phrases::{figure, rows_as_units};
+use super::phrases::{ROW, figure, rows_as_units};
 use super::table::Table;
 use crate::error::{Error, Result};
+
+/// The rows that each term of a logistic regression needs.
+#[derive(Serialize)]
+pub struct SampleSize {
+    response: String,
+    unit: &'static str,
+    pilot_n: usize,
+    goal: PowerGoal,
+    terms: Vec<Requirement>,
+    /// The most that any term needs.
+    sample_size: Option<u64>,
+}
 
 pub fn sample_size(
     table: &Table,
     response: &str,
     terms: &[String],
     goal: &PowerGoal,
-) -> Result<Analysis> {
+) -> Result<Analysis<SampleSize>> {
     let &PowerGoal { alpha, power, effect } = goal;
     let ranges = [
         ((1e-12..=0.5).contains(&alpha), "alpha must be above 0 and at most 0.5"),
@@ -59,8 +71,13 @@ pub fn sample_size(
              a small one asks for very many rows.",
         );
     }
-    Ok(findings.finish(json!({
-        "response": response, "unit": "row", "pilot_n": outcomes.len(), "goal": goal,
-        "terms": requirements, "sample_size": largest.map(|(n, _)| n),
-    })))
+    let sample_size = largest.map(|&(n, _)| n);
+    Ok(findings.finish(SampleSize {
+        response: response.to_owned(),
+        unit: ROW,
+        pilot_n: outcomes.len(),
+        goal: *goal,
+        terms: requirements,
+        sample_size,
+    }))
 }

@@ -10,11 +10,12 @@ use super::history::History;
 use crate::error::Result;
 use crate::runs::record::{Mutant, Record, Status, Test};
 
+/// What a reduction or an order rests on.
 #[derive(Default, Serialize)]
 pub struct Kills {
     /// For each candidate.
     #[serde(skip)]
-    pub gains: Vec<Vec<usize>>,
+    pub(super) gains: Vec<Vec<usize>>,
     /// Candidates that may be behind a kill for which an imported report names no test.
     #[serde(skip)]
     pub suspects: BTreeSet<usize>,
@@ -39,7 +40,7 @@ pub struct Kills {
 impl Kills {
     /// The model's tests take every run that had them all and still holds; `score_now` stands in
     /// where there is none. The user's own tests have only their run, whatever has changed.
-    pub fn of(
+    pub(super) fn of(
         candidates: &Candidates<'_>,
         history: &History<'_>,
         score_now: impl FnOnce() -> Result<Record>,
@@ -80,7 +81,7 @@ impl Kills {
         Ok(kills)
     }
 
-    pub fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.model_mutants + self.code_mutants
     }
 

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::files;
 use crate::project::config::Config;
 use crate::runs::record::{Record, Text};
-use crate::runs::store::Store;
+use crate::runs::store::{Kind, Store};
 
 /// Older runs say little of today's code, and take time to load.
 const NEWEST: usize = 30;
@@ -33,9 +33,7 @@ impl<'a> History<'a> {
             return Ok(history);
         }
         let store = Store::open(history.config.folder())?;
-        for saved in
-            store.runs()?.iter().rev().filter(|run| run.kind == crate::runs::store::Kind::Score)
-        {
+        for saved in store.runs()?.iter().rev().filter(|run| run.kind == Kind::Score) {
             let record = store.load(saved.id)?;
             if history.is_ours(&record) {
                 history.runs.push(Run { id: saved.id, record });

@@ -6,10 +6,10 @@ use std::path::Path;
 use sneakpath_engine::{Cell, UnknownName, random_within};
 use sneakpath_stats::fit_logistic;
 
-use super::sites::{Atlas, Route, exposures, sites_of};
+use super::sites::{Route, SiteMap, exposures, sites_of};
 use crate::error::{Error, Result};
+use crate::runs::characteristics::{FaultTraits, SuiteTraits};
 use crate::runs::record::{Family, Mutant, Record, Status, Test};
-use crate::study::characteristics::{FaultTraits, SuiteTraits};
 
 /// The suites that are drawn from each run, of sizes from a twelfth of it to all.
 const SUITES: u64 = 12;
@@ -106,14 +106,20 @@ impl Forecast {
     /// There is none if the runs show no difference between suites that detect and those that miss.
     pub fn fit(
         runs: &[&Record],
-        atlas: &mut Atlas<'_>,
+        site_map: &mut SiteMap<'_>,
         focus: &Focus<'_>,
         seed: u64,
     ) -> Option<Self> {
         let most = FAULTS.div_ceil(runs.len().max(1));
         let mut faults = Vec::new();
         for (run, number) in runs.iter().zip(0..) {
-            faults.extend(faults_of(run, atlas, focus, most, seed.wrapping_add(number * SUITES)));
+            faults.extend(faults_of(
+                run,
+                site_map,
+                focus,
+                most,
+                seed.wrapping_add(number * SUITES),
+            ));
         }
         let total = |is_in_focus: bool| -> f64 {
             faults.iter().filter(|it| it.is_in_focus == is_in_focus).map(|it| it.weight).sum()
@@ -135,7 +141,7 @@ impl Forecast {
             fault.sites.iter().for_each(|&site| expect(site, offset(fault), share));
         }
         let usual = faults.iter().map(|fault| fault.weight * offset(fault)).sum();
-        let anywhere = sites_of(&atlas.routes.concat());
+        let anywhere = sites_of(&site_map.routes.concat());
         anywhere
             .iter()
             .for_each(|&it| expect(it, usual, (1.0 - RECURRING) / anywhere.len() as f64));
@@ -152,11 +158,11 @@ impl Forecast {
     }
 
     /// The share of the expected faults that some of the candidates are forecast to detect.
-    pub fn fitness(&self, candidates: &Record, atlas: &Atlas<'_>, suite: &[usize]) -> f64 {
+    pub fn fitness(&self, candidates: &Record, site_map: &SiteMap<'_>, suite: &[usize]) -> f64 {
         let base =
             self.intercept + dot(self.slopes[0], suite_terms(candidates.suite_traits(suite)));
         let odds = |&counts: &[u32; 3]| (base + dot(self.slopes[1], site_terms(counts))).exp();
-        let odds = Vec::from_iter(exposures(atlas, &atlas.routes, suite).iter().map(odds));
+        let odds = Vec::from_iter(exposures(site_map, &site_map.routes, suite).iter().map(odds));
         let detected = |&(site, factor, weight): &(usize, f64, f64)| {
             weight * (1.0 - 1.0 / (1.0 + odds[site] * factor))
         };
@@ -191,24 +197,24 @@ fn fault_terms(traits: FaultTraits, is_code: bool) -> Four {
 /// A sample of a run's faults. Each family has the same weight, however many mutants it has.
 fn faults_of(
     run: &Record,
-    atlas: &mut Atlas<'_>,
+    site_map: &mut SiteMap<'_>,
     focus: &Focus<'_>,
     most: usize,
     seed: u64,
 ) -> Vec<Fault> {
-    let routes = atlas.routes_in(run);
+    let routes = site_map.routes_in(run);
     let pool = Vec::from_iter(run.pool().into_iter().filter(|&test| !routes[test].is_empty()));
     let draw = |number: u64| {
         let size = (pool.len() as u64 * (number + 1)).div_ceil(SUITES);
         let places = random_within(&vec![1; pool.len()], size, seed.wrapping_add(number));
         let tests = Vec::from_iter(places.into_iter().map(|place| pool[place]));
         let terms = suite_terms(run.suite_traits(&tests));
-        (terms, exposures(atlas, &routes, &tests), HashSet::<usize>::from_iter(tests))
+        (terms, exposures(site_map, &routes, &tests), HashSet::<usize>::from_iter(tests))
     };
     let suites = Vec::from_iter((0..SUITES).filter(|_| !pool.is_empty()).map(draw));
     let mut faults = Vec::new();
     for (is_code, mutants) in families(run) {
-        let locator = Locator::new(run, &routes, is_code, atlas.site_count());
+        let locator = Locator::new(run, &routes, is_code, site_map.site_count());
         let viable = Vec::from_iter(mutants.iter().filter(|it| it.status == Status::Viable));
         for is_in_focus in [false, true] {
             let kind =

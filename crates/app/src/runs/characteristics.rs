@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sneakpath_engine::{Cell, adequate_suites};
 
-use crate::runs::record::{Mutant, Record};
+use super::record::{Mutant, Record};
 
 /// The statement-adequate suites from which a fault's detectability is estimated.
 const ADEQUATE_SUITES: usize = 100;

@@ -1,32 +1,72 @@
 //! Which group is higher, and how sure is that?
 
-use serde_json::{Value, json};
-use sneakpath_stats::{self as stats, ALPHA, Computed, Overall, RankAnova, Reported, Sampling};
+use serde::Serialize;
+use sneakpath_stats::{
+    self as stats, ALPHA, Computed, FTest, Overall, RankAnova, RepeatedAnova, Reported, Sampling,
+};
 
 use super::columns::Columns;
-use super::describe::summarise;
+use super::describe::{Group, summarise};
 use super::findings::{Analysis, Findings};
-use super::pairs::Pairs;
+use super::pairs::{Pairs, Standing, TestedPair};
 use super::phrases::{
-    evidence, f_test, figure, method, optional, p_is, rows_as_units, with_interval,
+    ROW, evidence, f_test, figure, method, optional, p_is, rows_as_units, with_interval,
 };
+use super::samples::LogitScale;
 use super::table::Table;
 use super::{cells, samples};
 use crate::error::Result;
 use crate::messages::listed;
 
-#[derive(Default)]
+/// What to compare, by the names of columns.
 pub struct Comparison<'a> {
     pub value: &'a str,
     pub group: &'a str,
     /// Pairs the rows. Without it the groups are independent.
     pub subject: Option<&'a str>,
+    /// Whether to test the logits of the values, which are then scores.
     pub logit: bool,
     /// One-tailed: is this group greater than each other?
     pub greater: Option<&'a str>,
 }
 
-pub fn compare(table: &Table, what: &Comparison<'_>) -> Result<Analysis> {
+/// Groups, tested all at once and in pairs, and the order that follows.
+#[derive(Serialize)]
+pub struct Compared {
+    value: String,
+    group: String,
+    paired: bool,
+    /// What `n` counts.
+    unit: String,
+    n: usize,
+    logit: Option<LogitScale>,
+    greater: Option<String>,
+    groups: Vec<Group>,
+    #[serde(flatten)]
+    overall: OverallTests,
+    pairs: Vec<TestedPair>,
+    /// From the highest mean down.
+    order: Vec<Standing>,
+}
+
+/// Whether any groups differ, by their means and by their ranks.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum OverallTests {
+    Paired { anova: Reported<RepeatedAnova>, friedman: Reported<RankAnova> },
+    Independent { anova: Reported<FTest>, kruskal_wallis: Reported<RankAnova> },
+}
+
+impl OverallTests {
+    fn anova_p(&self) -> Option<f64> {
+        match self {
+            Self::Paired { anova, .. } => anova.0.ok().map(|anova| anova.corrected.p),
+            Self::Independent { anova, .. } => anova.0.ok().map(|anova| anova.p),
+        }
+    }
+}
+
+pub fn compare(table: &Table, what: &Comparison<'_>) -> Result<Analysis<Compared>> {
     let wanted = Vec::from_iter([what.value, what.group].into_iter().chain(what.subject));
     let mut columns = Columns::of(table, &wanted)?;
     let found: Vec<_> = wanted.iter().map(|name| columns.find(name)).collect::<Result<_>>()?;
@@ -46,7 +86,8 @@ pub fn compare(table: &Table, what: &Comparison<'_>) -> Result<Analysis> {
         None => (Sampling::Independent, groups.split(&values)),
     };
     let logits = full.map(|full| samples::logits(&raw, full, &mut columns.notes));
-    let (tested, logit) = logits.unwrap_or_else(|| (raw.clone(), Value::Null));
+    let (tested, logit) = logits.unzip();
+    let tested = tested.as_ref().unwrap_or(&raw);
 
     let mut findings = Findings::new(format!("{} by {}", value.name, group.name), &columns.notes);
     let n = if subject.is_some() { raw[0].len() } else { values.len() };
@@ -68,35 +109,36 @@ pub fn compare(table: &Table, what: &Comparison<'_>) -> Result<Analysis> {
         findings.table(&[value.name, "min", "median", "mean", "max", "SD"], rows);
         scale = format!("logit({scale})");
     }
-    let mut records = summarise(&mut findings, &scale, names, &tested);
-    records.iter_mut().zip(untransformed).for_each(|(it, raw)| it["untransformed"] = json!(raw));
+    let mut summaries = summarise(&mut findings, &scale, names, tested);
+    summaries.iter_mut().zip(untransformed).for_each(|(it, raw)| it.untransformed = Some(raw));
 
-    let result = stats::compare(&tested, sampling, greater);
-    let mut json = json!({
-        "value": value.name, "group": group.name, "paired": subject.is_some(),
-        "unit": subject.map_or("row", |it| it.name), "n": n, "logit": logit,
-        "greater": greater.map(|it| &names[it]), "groups": records,
-    });
+    let result = stats::compare(tested, sampling, greater);
     let claim = format!("that {scale} differs by {}", group.name);
-    let p = overall(&mut findings, &mut json, &claim, &result.overall);
+    let overall = tell_overall(&mut findings, &claim, &result.overall);
     let pairs = Pairs { names, sampling, one_tailed: greater.is_some(), result: &result };
-    json["pairs"] = pairs.tell(&mut findings);
-    json["order"] = pairs.tell_order(&mut findings, &scale);
+    let (pairs, order) = (pairs.tell(&mut findings), pairs.tell_order(&mut findings, &scale));
     let has_verdicts = result.order.iter().any(|place| !place.above.is_empty());
-    if has_verdicts && names.len() > 2 && greater.is_none() && p.is_some_and(|p| p >= ALPHA) {
+    let is_doubtful = overall.anova_p().is_some_and(|p| p >= ALPHA);
+    if has_verdicts && names.len() > 2 && greater.is_none() && is_doubtful {
         findings
             .note("The ANOVA is not significant, so take the differences of pairs as tentative.");
     }
-    Ok(findings.finish(json))
+    Ok(findings.finish(Compared {
+        value: value.name.to_owned(),
+        group: group.name.to_owned(),
+        paired: subject.is_some(),
+        unit: subject.map_or(ROW, |it| it.name).to_owned(),
+        n,
+        logit,
+        greater: greater.map(|it| names[it].clone()),
+        groups: summaries,
+        overall,
+        pairs,
+        order,
+    }))
 }
 
-/// Returns the ANOVA's p-value.
-fn overall(
-    findings: &mut Findings,
-    json: &mut Value,
-    claim: &str,
-    overall: &Overall,
-) -> Option<f64> {
+fn tell_overall(findings: &mut Findings, claim: &str, overall: &Overall) -> OverallTests {
     match overall {
         Overall::Paired { anova, friedman } => {
             if let Some(anova) = findings.defined("The repeated-measures ANOVA", anova) {
@@ -116,9 +158,7 @@ fn overall(
                 }
             }
             by_ranks(findings, claim, ["Friedman's test", "Kendall's W"], friedman);
-            json["anova"] = json!(Reported(anova));
-            json["friedman"] = json!(Reported(friedman));
-            anova.ok().map(|anova| anova.corrected.p)
+            OverallTests::Paired { anova: Reported(*anova), friedman: Reported(*friedman) }
         }
         Overall::Independent { anova, kruskal_wallis } => {
             if let Some(test) = findings.defined("The one-way ANOVA", anova) {
@@ -128,9 +168,10 @@ fn overall(
                 ));
             }
             by_ranks(findings, claim, KRUSKAL_WALLIS, kruskal_wallis);
-            json["anova"] = json!(Reported(anova));
-            json["kruskal_wallis"] = json!(Reported(kruskal_wallis));
-            anova.ok().map(|anova| anova.p)
+            OverallTests::Independent {
+                anova: Reported(*anova),
+                kruskal_wallis: Reported(*kruskal_wallis),
+            }
         }
     }
 }

@@ -72,6 +72,9 @@ pub fn method(method: Method) -> &'static str {
     }
 }
 
+/// The unit of analysis, where rows are not paired.
+pub const ROW: &str = "row";
+
 pub fn rows_as_units(rows: usize) -> String {
     format!("The unit of analysis is the row (n = {rows}); rows are taken to be independent.")
 }

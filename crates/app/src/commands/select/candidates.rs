@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use sneakpath_engine as engine;
-use sneakpath_engine::{Criterion, Operator, Progress, Settings, Simulation, generate};
+use serde::Serialize;
+use sneakpath_engine::{
+    self as engine, Criterion, Operator, Progress, Settings, Simulation, generate,
+};
 use sneakpath_model::{Machine, Model};
 
 use super::history::{History, Run};
@@ -12,9 +14,8 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::measure::code_mutation;
 use crate::messages::listed;
-use crate::project::{self, Project, suite_file};
-use crate::runs::record;
-use crate::runs::record::{Record, Suite, Test};
+use crate::project::{self, Project, secrets, suite_file};
+use crate::runs::record::{self, Record, Suite, Test};
 
 pub struct Candidates<'a> {
     /// The names of their suites.
@@ -31,6 +32,28 @@ pub enum Kind<'a> {
     Model(Vec<engine::Test>),
     /// Some are the user's own, so all are known only as these columns of a run.
     Stored(&'a Run, Vec<usize>),
+}
+
+/// What the cost of a test counts.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unit {
+    /// The steps of a test of the model.
+    Step,
+    /// The calls of one of the user's own tests into the mutated code.
+    Call,
+    /// Only the test itself, since another tool's report has no costs.
+    Test,
+}
+
+impl Unit {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Step => "step",
+            Self::Call => "call",
+            Self::Test => "test",
+        }
+    }
 }
 
 enum Found<'a> {
@@ -128,12 +151,11 @@ impl<'a> Candidates<'a> {
         self.record.tests.iter().map(|test| test.cost.max(1)).collect()
     }
 
-    /// What a cost counts.
-    pub fn unit(&self) -> &'static str {
+    pub fn unit(&self) -> Unit {
         match self.kind {
-            Kind::Model(_) => "step",
-            Kind::Stored(run, _) if run.record.is_imported => "test",
-            Kind::Stored(..) => "call",
+            Kind::Model(_) => Unit::Step,
+            Kind::Stored(run, _) if run.record.is_imported => Unit::Test,
+            Kind::Stored(..) => Unit::Call,
         }
     }
 }
@@ -144,7 +166,7 @@ fn named<'a>(path: &Path, model: Option<&Model>, history: &'a History<'_>) -> Re
     let is_named = |suite: &&Suite| {
         Path::new(&suite.name) == path
             || files::is_same(Path::new(&suite.name), path)
-            || crate::project::secrets::is_label_of(&suite.name, &name)
+            || secrets::is_label_of(&suite.name, &name)
     };
     let known =
         history.runs.iter().find_map(|run| Some((run, run.record.suites.iter().find(is_named)?)));

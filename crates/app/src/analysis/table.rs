@@ -48,7 +48,7 @@ impl Row {
 }
 
 impl Table {
-    /// Numbers are as Rust prints them, and an empty cell was not run.
+    /// Numbers have a decimal point, and an empty cell was not run.
     pub fn new(name: &str, header: Vec<String>, rows: Vec<Vec<String>>) -> Self {
         let rows = (1..).zip([header].into_iter().chain(rows));
         let rows = rows.map(|(line, cells)| Row::new(line, cells)).collect();

@@ -1,16 +1,46 @@
 //! An analysis as it is put together.
 
-use serde_json::{Value, json};
-use sneakpath_stats::{ALPHA, Computed, Reported, normal_quantiles, shapiro_wilk};
+use serde::{Serialize, Serializer};
+use sneakpath_stats::{ALPHA, Computed, Reported, ShapiroWilk, normal_quantiles, shapiro_wilk};
 
 use super::phrases::{figure, p_is};
 use crate::document::{Block, Marks, Plot, Section};
 
-pub struct Analysis {
-    pub json: Value,
+/// A result in figures and in words. Its JSON is the result's, with the sentences and the notes.
+#[derive(Serialize)]
+pub struct Analysis<T> {
+    #[serde(flatten)]
+    pub result: T,
+    #[serde(flatten, serialize_with = "as_words")]
     pub section: Section,
 }
 
+impl<T> Analysis<T> {
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Analysis<U> {
+        Analysis { result: convert(self.result), section: self.section }
+    }
+}
+
+/// Tables and plots only repeat the result's figures, so they are left out.
+fn as_words<S: Serializer>(section: &Section, to: S) -> Result<S::Ok, S::Error> {
+    #[derive(Default, Serialize)]
+    struct Words<'a> {
+        sentences: Vec<&'a str>,
+        notes: Vec<&'a str>,
+    }
+
+    let mut words = Words::default();
+    for block in &section.blocks {
+        match block {
+            Block::Sentence(text) => words.sentences.push(text),
+            Block::Caveat(text) => words.notes.push(text),
+            Block::Table(_) | Block::Plot(_) => {}
+        }
+    }
+    words.serialize(to)
+}
+
+/// The section of an analysis, while it is written.
 pub struct Findings(Section);
 
 impl Findings {
@@ -70,7 +100,7 @@ impl Findings {
     }
 
     /// Checks that a model's errors look normal, as its tests assume.
-    pub fn check_residuals(&mut self, residuals: &[f64]) -> Value {
+    pub fn check_residuals(&mut self, residuals: &[f64]) -> Reported<ShapiroWilk> {
         let normality = shapiro_wilk(residuals);
         if let Some(test) = normality.ok().filter(|test| test.p < ALPHA) {
             self.note(format!(
@@ -81,21 +111,10 @@ impl Findings {
             ));
         }
         self.quantile_plot("the residuals", [("residuals", residuals)].into_iter());
-        json!(Reported(&normality))
+        Reported(normality)
     }
 
-    /// The JSON object gains the sentences and the notes.
-    pub fn finish(self, mut json: Value) -> Analysis {
-        let (mut sentences, mut notes) = (Vec::new(), Vec::new());
-        for block in &self.0.blocks {
-            match block {
-                Block::Sentence(text) => sentences.push(text),
-                Block::Caveat(text) => notes.push(text),
-                _ => {}
-            }
-        }
-        json["sentences"] = json!(sentences);
-        json["notes"] = json!(notes);
-        Analysis { json, section: self.0 }
+    pub fn finish<T>(self, result: T) -> Analysis<T> {
+        Analysis { result, section: self.0 }
     }
 }
