@@ -145,3 +145,8 @@ fn write_atomically(
     draft.persist(&path)?;
     Ok(())
 }
+
+/// A short hash, of sixteen hex digits.
+pub(crate) fn id_of(key: impl AsRef<[u8]>) -> String {
+    blake3::hash(key.as_ref()).to_hex()[..16].to_owned()
+}

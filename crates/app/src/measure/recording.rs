@@ -7,6 +7,7 @@ use sneakpath_model::{Model, counted};
 
 use super::Entry;
 use super::code_mutation::Translator;
+use crate::files::id_of;
 use crate::runs::record;
 use crate::runs::record::{Family, Record, Status};
 use crate::runs::scores::Reason;
@@ -83,7 +84,7 @@ pub fn add_model(
         let row = scoring.matrix.row(index);
         let cells = row.flat_map(|(place, cell)| columns[place].iter().map(move |&it| (it, cell)));
         record.model_mutants.push(record::Mutant {
-            id: record::id_of(format!("{key}\0{occurrence}")),
+            id: id_of(format!("{key}\0{occurrence}")),
             changes: vec![record::Change {
                 operator: mutant.operator.to_string(),
                 place: record::Place { file: file.to_owned(), line, range },

@@ -7,7 +7,7 @@ use sneakpath_mutate::OwnSuite;
 
 use super::config::Config;
 use super::subject::Subject;
-use crate::runs::record::id_of;
+use crate::files::id_of;
 
 /// Enough to tell a run's commands apart, and too few to tell what was left out.
 const TAG_DIGITS: usize = 4;

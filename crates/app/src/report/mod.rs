@@ -18,7 +18,6 @@ mod widgets;
 use std::path::Path;
 
 use maud::{Markup, html};
-pub use page::SIGNATURE;
 use page::{Chapter, Page};
 use sneakpath_engine::{Operator, Scores, Share};
 use sneakpath_model::{Model, Source};

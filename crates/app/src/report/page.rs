@@ -8,7 +8,7 @@ use ring::digest::{SHA256, digest};
 
 use crate::error::Result;
 use crate::files::output;
-use crate::files::output::Kind;
+use crate::files::output::{Kind, REPORT_SIGNATURE};
 
 const STYLES: [&str; 3] = [
     include_str!("assets/page.css"),
@@ -25,8 +25,6 @@ const MODULES: [&str; 7] = [
     include_str!("assets/matrix.mjs"),
     include_str!("assets/filters.mjs"),
 ];
-/// It stands in the first lines, and tells a report from a page that the user wrote.
-pub const SIGNATURE: &str = r#"<meta name="generator" content="Sneakpath">"#;
 
 pub struct Chapter {
     id: String,
@@ -66,7 +64,7 @@ impl Page<'_> {
             html lang="en" {
                 head {
                     meta charset="utf-8";
-                    (PreEscaped(SIGNATURE))
+                    (PreEscaped(REPORT_SIGNATURE))
                     meta http-equiv="Content-Security-Policy" content=(policy);
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (self.title) " · Sneakpath " (self.kind) }

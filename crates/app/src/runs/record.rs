@@ -201,11 +201,6 @@ pub fn steps(model: &Model, test: &engine::Test) -> Vec<String> {
     test.interleaved().map(text).collect()
 }
 
-/// Sixteen hex digits.
-pub fn id_of(key: impl AsRef<[u8]>) -> String {
-    blake3::hash(key.as_ref()).to_hex()[..16].to_owned()
-}
-
 impl Mutant {
     /// As `ror`, or `ror+std` for a second-order mutant.
     pub fn operator(&self) -> String {

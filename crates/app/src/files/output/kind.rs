@@ -18,6 +18,24 @@ const HEAD_BYTES: u64 = 1024;
 /// Far more than any text with a seal in a comment.
 const MAX_SEALED_BYTES: u64 = 1 << 30;
 
+/// It stands in the first lines, and tells a report from a page that the user wrote.
+pub const REPORT_SIGNATURE: &str = r#"<meta name="generator" content="Sneakpath">"#;
+/// The header of a kill matrix as CSV.
+pub const MATRIX_COLUMNS: [&str; 12] = [
+    "kind",
+    "mutant",
+    "operator",
+    "file",
+    "line",
+    "function",
+    "suite",
+    "test",
+    "test_name",
+    "result",
+    "step",
+    "cause",
+];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind<'a> {
     /// Of `generate`, `harden` or `select`.
@@ -139,11 +157,11 @@ impl Kind<'_> {
             }
             Self::Junit => line(1).starts_with(r#"<testsuites name="sneakpath" "#),
             Self::Matrix => {
-                line(0) == crate::runs::exchange::CSV_HEADER.join(",")
+                line(0) == MATRIX_COLUMNS.join(",")
                     || text.starts_with(r#"{"schemaVersion":"#)
                         && text.contains(r#""framework":{"name":"Sneakpath","#)
             }
-            Self::Report => text.contains(crate::report::SIGNATURE),
+            Self::Report => text.contains(REPORT_SIGNATURE),
             // A table with no rows has no header either.
             Self::StudyTable => {
                 text.starts_with("subject,mutants,operators,oracle,") || text == "\"\"\n"

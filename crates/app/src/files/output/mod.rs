@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use kind::Kind;
 use kind::Standing;
+pub(crate) use kind::{MATRIX_COLUMNS, REPORT_SIGNATURE};
 
 use crate::error::{Error, Result};
 use crate::files;

@@ -4,7 +4,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use crate::runs::record::id_of;
+use crate::files::id_of;
 
 const CLAIM: &str = "replaces this file only while it is unedited: ";
 /// What begins or ends a comment in any of the formats.

@@ -9,7 +9,7 @@ use sneakpath_process::slurm::Jobs;
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::runs::record::id_of;
+use crate::files::id_of;
 
 /// It keeps the folder out of the project's copies, so a growing log is no change of the sources.
 const CACHE_TAG: (&str, &str) = ("CACHEDIR.TAG", "Signature: 8a477f597d28d172789f06886806bc55\n");

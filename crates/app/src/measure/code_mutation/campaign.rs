@@ -15,6 +15,7 @@ use sneakpath_mutate::{
 use super::Mutation;
 use super::cell_cache::{Batch, CellCache};
 use crate::error::{Error, Result};
+use crate::files::id_of;
 use crate::project;
 use crate::runs::record;
 use crate::runs::record::{Family, Record, Status};
@@ -179,7 +180,7 @@ impl<'a> Campaign<'a> {
             Lab::open(&harness, &self.mutation.mutants, plan, |built| built.list())?;
         let first = self.record.tests.len();
         for (name, trace) in names.iter().zip(&baseline.tests) {
-            let id = record::id_of(format!("{}\0{name}", self.record.suites[suite].name));
+            let id = id_of(format!("{}\0{name}", self.record.suites[suite].name));
             let (name, cost) = (name.clone(), trace.calls);
             self.record.tests.push(record::Test { id, name, cost, ..Default::default() });
         }

@@ -8,7 +8,6 @@ mod tidy;
 use std::path::{Path, PathBuf};
 
 use sneakpath_engine::Progress;
-pub(crate) use tidy::CSV_HEADER;
 
 use super::record::Record;
 use crate::error::{Error, Result};

@@ -6,25 +6,11 @@ use sneakpath_engine::Cell;
 
 use crate::files::csv_writer::Field::{Empty, Number, Text};
 use crate::files::csv_writer::{Field, Sheet};
+use crate::files::output::MATRIX_COLUMNS;
 use crate::runs::record::{Mutant, Record, Status};
 
-pub const CSV_HEADER: [&str; 12] = [
-    "kind",
-    "mutant",
-    "operator",
-    "file",
-    "line",
-    "function",
-    "suite",
-    "test",
-    "test_name",
-    "result",
-    "step",
-    "cause",
-];
-
 pub(super) fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
-    let mut sheet = Sheet::new(out, &CSV_HEADER)?;
+    let mut sheet = Sheet::new(out, &MATRIX_COLUMNS)?;
     for (kind, mutants) in [("model", &record.model_mutants), ("code", &record.code_mutants)] {
         mutants.iter().try_for_each(|mutant| write_mutant(&mut sheet, record, kind, mutant))?;
     }
