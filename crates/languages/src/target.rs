@@ -26,6 +26,12 @@ pub fn target_forms() -> String {
     Vec::from_iter(LANGUAGES.iter().flat_map(|language| language.target_forms).copied()).join(", ")
 }
 
+/// Those of the languages whose code may be named by its folder.
+pub fn folder_forms() -> String {
+    let languages = LANGUAGES.iter().filter(|language| language.layout.manifest.is_some());
+    Vec::from_iter(languages.flat_map(|language| language.target_forms).copied()).join(" nor ")
+}
+
 /// Reads `FILE`, `FILE:Name` or a server's address. A folder below `folder` may stand for the
 /// manifest in it.
 pub fn parse_target(text: &str, folder: &Path) -> Result<Target, TargetError> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sneakpath_connect::{Settings, Target, is_page};
 use sneakpath_formats::is_model_file;
-use sneakpath_languages::{Language, TargetError, parse_target};
+use sneakpath_languages::{Language, TargetError, folder_forms, parse_target};
 use walkdir::{DirEntry, WalkDir};
 
 use super::config::Config;
@@ -83,9 +83,10 @@ impl Subject {
             }
         };
         Err(Error::Input(format!(
-            "the folder {} is neither a Rust crate nor just a model, so it cannot be the \
+            "the folder {} is neither {} nor just a model, so it cannot be the \
              implementation: {advice}",
-            folder.display()
+            folder.display(),
+            folder_forms()
         )))
     }
 

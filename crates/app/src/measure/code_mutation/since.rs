@@ -1,5 +1,6 @@
 //! The lines that have changed since a git revision.
 
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::process::Command;
@@ -14,6 +15,22 @@ use crate::error::{Error, Result};
 const GIT_DEADLINE: Duration = Duration::from_secs(120);
 
 type Lines = Vec<RangeInclusive<usize>>;
+
+#[derive(Debug, thiserror::Error)]
+enum GitError {
+    #[error("cannot run git: {0}")]
+    CannotRun(io::Error),
+    #[error("git gave no answer in {} s", GIT_DEADLINE.as_secs())]
+    Late,
+    /// With what git said.
+    #[error("{0}")]
+    Failed(String),
+    #[error("git knows no such revision")]
+    UnknownRevision,
+    /// Of the file that takes the diff.
+    #[error(transparent)]
+    File(#[from] io::Error),
+}
 
 /// Keeps the mutants that touch a changed line. In a file that git does not track, all do.
 pub fn keep_changed(mutants: &mut Mutants, revision: &str) -> Result<()> {
@@ -32,7 +49,7 @@ pub fn keep_changed(mutants: &mut Mutants, revision: &str) -> Result<()> {
     Ok(())
 }
 
-fn changed_lines(file: &Path, revision: &str) -> std::result::Result<Lines, String> {
+fn changed_lines(file: &Path, revision: &str) -> std::result::Result<Lines, GitError> {
     let git = |words: &[&str], path: Option<&Path>| {
         let mut command = Command::new("git");
         command.current_dir(file.parent().unwrap_or(file));
@@ -41,25 +58,27 @@ fn changed_lines(file: &Path, revision: &str) -> std::result::Result<Lines, Stri
             Ok(Ending { status: Some(status), stdout, .. }) if status.success() => {
                 Ok(stdout.trim().to_owned())
             }
-            Ok(Ending { status: Some(_), stderr, .. }) => Err(stderr.trim().to_owned()),
-            Ok(_) => Err(format!("git gave no answer in {} s", GIT_DEADLINE.as_secs())),
-            Err(error) => Err(format!("cannot run git: {error}")),
+            Ok(Ending { status: Some(_), stderr, .. }) => {
+                Err(GitError::Failed(stderr.trim().to_owned()))
+            }
+            Ok(_) => Err(GitError::Late),
+            Err(error) => Err(GitError::CannotRun(error)),
         }
     };
     let is_tracked = !git(&["ls-files", "--"], Some(file))?.is_empty();
     let wanted = format!("{}^{{commit}}", revision.trim());
     let commit = git(&["rev-parse", "--verify", "--end-of-options", &wanted], None)
-        .map_err(|_| "git knows no such revision")?;
+        .map_err(|_| GitError::UnknownRevision)?;
     if !is_tracked {
         return Ok(vec![1..=usize::MAX]);
     }
     let plain =
         ["--no-color", "--no-ext-diff", "--no-textconv", "--text", "--inter-hunk-context=0"];
     // Through a file, since only the end of a long output is captured.
-    let diff = NamedTempFile::new().map_err(|error| error.to_string())?;
+    let diff = NamedTempFile::new()?;
     let output = format!("--output={}", diff.path().display());
     git(&[&["diff", "-U0", &output], &plain[..], &[&commit, "--"]].concat(), Some(file))?;
-    let diff = std::fs::read(diff.path()).map_err(|error| error.to_string())?;
+    let diff = std::fs::read(diff.path())?;
     Ok(String::from_utf8_lossy(&diff).lines().filter_map(added_lines).collect())
 }
 

@@ -5,6 +5,7 @@ mod read;
 mod recipe;
 mod texts;
 mod write;
+mod written_step;
 
 use std::path::{Path, PathBuf};
 

@@ -8,3 +8,4 @@ mod secrets;
 mod stand_ins;
 mod suites;
 mod terminal;
+mod verbose;
