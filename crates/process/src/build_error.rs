@@ -56,12 +56,6 @@ impl BuildError {
     }
 }
 
-impl From<BuildError> for String {
-    fn from(error: BuildError) -> Self {
-        error.to_string()
-    }
-}
-
 fn indented(output: &str) -> String {
     Vec::from_iter(output.trim_end().lines()).join("\n  ")
 }
