@@ -1,5 +1,6 @@
 //! How a command ends.
 
+use sneakpath_emit::EmitError;
 use sneakpath_engine::{ImplementationError, RunError, TooLarge};
 use sneakpath_languages::TargetError;
 use sneakpath_model::{Diagnostic, Rejection, Source};
@@ -79,6 +80,12 @@ impl From<ImplementationError> for Error {
 
 impl From<TargetError> for Error {
     fn from(error: TargetError) -> Self {
+        Self::Input(error.to_string())
+    }
+}
+
+impl From<EmitError> for Error {
+    fn from(error: EmitError) -> Self {
         Self::Input(error.to_string())
     }
 }

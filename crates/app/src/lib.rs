@@ -3,7 +3,6 @@
 mod analysis;
 pub mod commands;
 pub mod document;
-pub mod emitting;
 pub mod error;
 pub mod files;
 pub mod measure;

@@ -9,6 +9,16 @@ pub fn listed(names: &[impl ToString]) -> String {
     names.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }
 
+/// `a, b or c`
+pub fn alternatives(names: &[impl ToString]) -> String {
+    match names {
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} or {}", listed(others), last.to_string())
+        }
+        _ => listed(names),
+    }
+}
+
 /// `97.7%`, and nothing of no mutants. It rounds down, so that 100% means all.
 pub fn percent(Share { killed, of }: Share) -> Option<String> {
     let tenths = (killed * 1000).checked_div(of)?;

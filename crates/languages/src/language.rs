@@ -6,6 +6,9 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 use sneakpath_connect::driver::Driver;
 use sneakpath_connect::{LanguageTable, Settings};
+use sneakpath_emit::Spelling;
+use sneakpath_emit::codegen::ClassPrinter;
+use sneakpath_emit::export::Exporter;
 use sneakpath_mutate::{Dialect, Framework, Placer, SourceFile};
 use toml::de::{Error, ValueDeserializer};
 
@@ -15,6 +18,10 @@ use crate::{LANGUAGES, Layout};
 pub struct Language {
     /// As people write it.
     pub name: &'static str,
+    /// As flags and JSON write it.
+    pub key: &'static str,
+    /// What else a flag takes for it.
+    pub aliases: &'static [&'static str],
     /// The kinds of its source files. The usual one comes first.
     pub file_kinds: &'static [FileKind],
     /// How `--impl` names its code, as in `FILE.py:Class`.
@@ -25,6 +32,11 @@ pub struct Language {
     pub placer: &'static dyn Placer,
     /// Those that can run its users' own tests.
     pub frameworks: &'static [&'static dyn Framework],
+    pub spelling: &'static Spelling,
+    /// The frameworks that tests can be exported for. The usual one comes first.
+    pub exporters: &'static [Exporter],
+    /// For `init`'s stubs and, if it prints the bodies of methods too, for `codegen`.
+    pub class_printer: &'static dyn ClassPrinter,
 }
 
 /// Source files that share a grammar.
@@ -70,6 +82,18 @@ impl Language {
         })
     }
 
+    /// The one that an exporter writes in.
+    pub fn of_exporter(exporter: &Exporter) -> &'static Self {
+        let has = |language: &&Self| language.exporters.contains(exporter);
+        LANGUAGES.iter().copied().find(has).expect("every exporter is in a language's row")
+    }
+
+    /// The usual one of its source files.
+    pub fn extension(&self) -> &'static str {
+        self.file_kinds[0].extensions[0]
+    }
+
+    /// `None` unless it is a source file of this language.
     pub fn kind_of(&self, file: &Path) -> Option<&'static FileKind> {
         let extension = file.extension()?;
         let has =
@@ -82,6 +106,15 @@ impl PartialEq for Language {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
+}
+
+impl Eq for Language {}
+
+/// Those of all languages, in the order in which help and messages list them.
+pub fn exporters() -> Vec<&'static Exporter> {
+    let mut all = Vec::from_iter(LANGUAGES.iter().flat_map(|language| language.exporters));
+    all.sort_by_key(|exporter| exporter.rank);
+    all
 }
 
 /// Those of all languages, in the order in which they may claim a user's tests.

@@ -21,9 +21,8 @@ mod python;
 mod rust;
 mod target;
 
-pub use language::{FileKind, Language, OptionsTable, frameworks, source_file};
+pub use language::{FileKind, Language, OptionsTable, exporters, frameworks, source_file};
 pub use layout::{Layout, foreign_folders};
-pub use python::import_paths;
 pub use target::{TargetError, folder_forms, parse_target, target_forms};
 
 /// The one place that lists the languages. Where nothing else decides, the earlier one is chosen.

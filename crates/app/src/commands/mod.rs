@@ -5,11 +5,14 @@
 //! text shows.
 
 pub mod check;
+pub mod codegen;
 pub mod convert;
 pub mod draw;
+pub mod export;
 pub mod generate;
 pub mod goals;
 pub mod harden;
+pub mod init;
 pub mod report;
 pub mod rip;
 pub mod score;

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use sneakpath_connect::{Target, letters};
+use sneakpath_languages::Language;
 use sneakpath_model::closest;
 
 use super::config::FILE_NAME;
-use crate::emitting::spelling::Language;
 use crate::error::{Error, Result};
 
 /// Each by its path in `examples/`, sorted.
@@ -50,12 +50,12 @@ impl Example {
     }
 
     /// That of its configuration, or else one that its README runs, or else one of its own name.
-    pub fn target(self, language: Language) -> Option<&'static str> {
+    pub fn target(self, language: &Language) -> Option<&'static str> {
         let shown = self.text("README.md").split("--impl ").skip(1);
         let shown = shown.filter_map(|rest| rest.split([' ', '`', '\n']).next());
         let namesakes = self.files().map(|(path, _)| path).filter(|path| {
             let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
-            letters(&stem) == letters(self.name) || stem == "Cargo"
+            letters(&stem) == letters(self.name) || language.layout.is_manifest(Path::new(path))
         });
         let own = self.default_target().map(|(_, target)| target);
         own.into_iter().chain(shown).chain(namesakes).find(|target| {

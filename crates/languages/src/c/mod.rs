@@ -2,12 +2,17 @@
 
 mod dialect;
 mod driver;
+mod export;
 mod placer;
+mod spelling;
+mod stub;
 
 use crate::{FileKind, Language, Layout, OptionsTable};
 
 pub(crate) static C: Language = Language {
     name: "C",
+    key: "c",
+    aliases: &[],
     file_kinds: &[FileKind {
         name: "C",
         extensions: &["c"],
@@ -20,4 +25,7 @@ pub(crate) static C: Language = Language {
     driver: &driver::CDriver,
     placer: &placer::CPlacer,
     frameworks: &[],
+    spelling: &spelling::SPELLING,
+    exporters: &[export::PROGRAM],
+    class_printer: &stub::CStub,
 };

@@ -1,14 +1,19 @@
 //! Java.
 
+mod codegen;
 mod dialect;
 mod driver;
+mod export;
 mod junit;
 mod placer;
+mod spelling;
 
 use crate::{FileKind, Language, Layout, OptionsTable};
 
 pub(crate) static JAVA: Language = Language {
     name: "Java",
+    key: "java",
+    aliases: &[],
     file_kinds: &[FileKind {
         name: "Java",
         extensions: &["java"],
@@ -26,6 +31,9 @@ pub(crate) static JAVA: Language = Language {
     driver: &driver::JavaDriver,
     placer: &placer::JavaPlacer,
     frameworks: &[&junit::Junit],
+    spelling: &spelling::SPELLING,
+    exporters: &[export::JUNIT],
+    class_printer: &codegen::JavaClass,
 };
 
 /// By the names that Maven looks for.

@@ -2,14 +2,19 @@
 
 mod dialect;
 mod driver;
+mod export;
 mod html;
 mod node_test;
 mod placer;
+mod spelling;
+mod stub;
 
 use crate::{FileKind, Language, Layout, OptionsTable};
 
 pub(crate) static JAVASCRIPT: Language = Language {
     name: "JavaScript",
+    key: "javascript",
+    aliases: &["js", "node"],
     file_kinds: &[
         FileKind {
             name: "JavaScript",
@@ -37,4 +42,7 @@ pub(crate) static JAVASCRIPT: Language = Language {
     driver: &driver::JavaScriptDriver,
     placer: &placer::JavaScriptPlacer,
     frameworks: &[&node_test::NodeTest],
+    spelling: &spelling::SPELLING,
+    exporters: &[export::NODE_TEST, export::PLAYWRIGHT],
+    class_printer: &stub::JavaScriptStub,
 };

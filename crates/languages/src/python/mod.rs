@@ -1,14 +1,19 @@
 //! Python.
 
+mod codegen;
 mod dialect;
 mod driver;
+mod export;
 mod placer;
 mod pytest;
+mod spelling;
 
 use crate::{FileKind, Language, Layout, OptionsTable};
 
 pub(crate) static PYTHON: Language = Language {
     name: "Python",
+    key: "python",
+    aliases: &["py"],
     file_kinds: &[FileKind {
         name: "Python",
         extensions: &["py"],
@@ -30,12 +35,7 @@ pub(crate) static PYTHON: Language = Language {
     driver: &driver::PythonDriver,
     placer: &placer::PythonPlacer,
     frameworks: &[&pytest::Pytest],
+    spelling: &spelling::SPELLING,
+    exporters: &[export::PYTEST],
+    class_printer: &codegen::PythonClass,
 };
-
-/// The further folders that the settings have Python import from.
-pub fn import_paths(
-    settings: &sneakpath_connect::Settings,
-    folder: &std::path::Path,
-) -> Result<Vec<std::path::PathBuf>, sneakpath_process::BuildError> {
-    settings.languages.get::<driver::Options>().paths(folder)
-}

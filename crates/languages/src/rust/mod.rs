@@ -3,7 +3,10 @@
 mod cargo;
 mod dialect;
 mod driver;
+mod export;
 mod placer;
+mod spelling;
+mod stub;
 
 use std::fs;
 use std::path::Path;
@@ -14,6 +17,8 @@ const MANIFEST: &str = "Cargo.toml";
 
 pub(crate) static RUST: Language = Language {
     name: "Rust",
+    key: "rust",
+    aliases: &["rs"],
     file_kinds: &[FileKind {
         name: "Rust",
         extensions: &["rs"],
@@ -32,6 +37,9 @@ pub(crate) static RUST: Language = Language {
     driver: &driver::RustDriver,
     placer: &placer::RustPlacer,
     frameworks: &[&cargo::CargoTest],
+    spelling: &spelling::SPELLING,
+    exporters: &[export::CARGO_TEST],
+    class_printer: &stub::RustStub,
 };
 
 /// A crate takes settings and its lock file from its workspace.

@@ -3,11 +3,13 @@
 mod code;
 mod division;
 mod implementation;
+mod language;
 mod listing;
 mod model;
 
 pub use code::CodeArgs;
 pub use division::{ClusterArgs, ShardArgs};
 pub use implementation::{DeadlineArgs, ImplementationArgs};
+pub use language::language_parser;
 pub use listing::Listing;
 pub use model::{CriteriaArgs, ModelArgs, MutationArgs};

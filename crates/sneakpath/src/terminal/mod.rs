@@ -17,9 +17,6 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 pub const HEADING: Style = Style::new().bold();
 
-/// INTERIM: goes with the last command that does its own work.
-pub const PROGRESS: &dyn sneakpath_engine::Progress = &Stderr { shows_bars: true };
-
 fn rendered(diagnostic: &Diagnostic, sources: &[Source], coloured: bool) -> String {
     // Among colours, a control character of the user's could not be told from ours.
     match harmless(&diagnostic.render(sources, false)) {

@@ -9,9 +9,9 @@ use std::path::Path;
 
 use sneakpath_connect::web::rip::is_flow_graph;
 use sneakpath_formats::Format;
+use sneakpath_languages::Language;
 
 use super::{seal, suite};
-use crate::emitting::spelling::{Language, comment};
 
 /// Enough to recognise a kind that has no seal.
 const HEAD_BYTES: u64 = 1024;
@@ -49,8 +49,8 @@ pub enum Kind<'a> {
     Conversion(Format, &'a str),
     RippedModel,
     FlowGraph,
-    Class(Language),
-    Export(Language),
+    Class(&'static Language),
+    Export(&'static Language),
     Picture,
     Junit,
     Matrix,
@@ -106,7 +106,9 @@ impl Kind<'_> {
         let words = seal::words(command, text);
         let second_line = text.find('\n').map_or(0, |end| end + 1);
         let (place, line) = match self {
-            Self::Class(language) | Self::Export(language) => (0, comment(language, &words)),
+            Self::Class(language) | Self::Export(language) => {
+                (0, language.spelling.comment(&words))
+            }
             Self::Picture => (second_line, format!("<!-- {words} -->")),
             Self::Conversion(Format::Scxml, _) => (text.len(), format!("<!-- {words} -->")),
             Self::Conversion(Format::Dot, _) => (text.len(), format!("// {words}")),

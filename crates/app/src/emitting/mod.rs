@@ -1,3 +1,0 @@
-pub mod codegen;
-pub mod export;
-pub mod spelling;

@@ -1,0 +1,172 @@
+//! The class that exported tests call: as its driver found it, or as convention would name it.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use sneakpath_connect::{Binding, BoundInput, Interface, Kind, Member, Role, Settings, Shape};
+use sneakpath_model::{Model, Value};
+
+use crate::identifiers::MethodNames;
+use crate::{Case, EmitError, Result, Spelling};
+
+/// A class, with the member for each of the model's names and the way to make an object.
+pub struct ClassUnderTest {
+    pub binding: Binding,
+    /// The source file or the package's manifest, if there is an implementation.
+    pub file: Option<PathBuf>,
+    /// The text of that file, or nothing.
+    pub source: String,
+    /// Those that the implementation runs with, from which a language reads its own table.
+    pub settings: Settings,
+    /// The class, or the function that makes an object of it.
+    pub maker: String,
+    /// For the maker.
+    pub arguments: Vec<(Value, Shape)>,
+}
+
+impl ClassUnderTest {
+    /// The class that an implementation would have if it followed the model's names and `mapped`,
+    /// the table `[methods]`.
+    pub fn by_convention(
+        spelling: &Spelling,
+        model: &Model,
+        mapped: &IndexMap<String, String>,
+        arguments: &[serde_json::Value],
+    ) -> Result<Self> {
+        Self::new(usual_binding(spelling, model, mapped), None, arguments)
+    }
+
+    /// With no file yet. Without a `maker`, the class itself takes the `arguments`.
+    pub fn new(
+        binding: Binding,
+        maker: Option<String>,
+        arguments: &[serde_json::Value],
+    ) -> Result<Self> {
+        let argument = |json: &serde_json::Value| {
+            let value: Value = serde_json::from_value(json.clone())
+                .map_err(|_| EmitError::ConstructorArgument(json.clone()))?;
+            let element = match &value {
+                Value::List(items) => items.first().map_or(Kind::Int, kind_of),
+                scalar => kind_of(scalar),
+            };
+            let shape = Shape { kind: kind_of(&value), element, ..Shape::default() };
+            Ok((value, shape))
+        };
+        let maker = maker.unwrap_or_else(|| binding.class.clone());
+        let arguments = arguments.iter().map(argument).collect::<Result<_>>()?;
+        Ok(Self {
+            binding,
+            file: None,
+            source: String::new(),
+            settings: Settings::default(),
+            maker,
+            arguments,
+        })
+    }
+
+    /// Whether a type, as the language writes it, is the class itself.
+    pub fn is_own(&self, type_name: &str) -> bool {
+        let name = simple_name(type_name);
+        !name.is_empty() && (name == "Self" || name == simple_name(&self.binding.class))
+    }
+
+    /// The constructor or factory that takes a collection.
+    pub fn collector(&self) -> Option<&Member> {
+        let inputs = self.binding.inputs.iter().map(|input| &input.member);
+        inputs.chain(&self.binding.makers).find(|member| {
+            member.constructs() && matches!(&member.parameters[..], [it] if it.kind == Kind::Collection && !self.is_own(&it.type_name))
+        })
+    }
+
+    /// The constructor that a reset calls, if the driver lists it.
+    pub(super) fn reset(&self) -> Option<&Member> {
+        let count = self.arguments.len();
+        let fits = |member: &&Member| {
+            let keywords = keywords_of(member, count);
+            let (named, in_order) = (keywords.iter().flatten().count(), &member.parameters);
+            let required = member.keyword_only.iter().filter(|it| !it.is_optional).count();
+            required <= named
+                && in_order
+                    .get(count - named..)
+                    .is_some_and(|rest| rest.iter().all(|it| it.is_optional))
+        };
+        let named = |name| self.binding.makers.iter().filter(fits).find(|it| it.name == name);
+        if self.is_own(&self.maker) {
+            named("new").or_else(|| named("default"))
+        } else {
+            named(simple_name(&self.maker)).filter(|member| member.handle["callee"].is_string())
+        }
+    }
+
+    /// The name that convention gives the class's file, before the extension.
+    pub fn stem(&self, spelling: &Spelling) -> String {
+        spelling.identifier(simple_name(&self.binding.class), Case::Snake)
+    }
+
+    /// The variable that holds the object under test. `taken` are the template's own names.
+    pub fn variable(&self, spelling: &Spelling, taken: &[&str]) -> String {
+        let class = simple_name(&self.binding.class);
+        let name = spelling.method_name(class);
+        let is_taken = name == class || self.maker.split('.').any(|part| part == name);
+        if is_taken || taken.contains(&name.as_str()) { "subject".to_owned() } else { name }
+    }
+}
+
+/// For each of so many arguments, the keyword that it needs. Those go last, and one with a default
+/// gets only what the parameters before it have no room for.
+pub(super) fn keywords_of(member: &Member, count: usize) -> Vec<Option<String>> {
+    let required = member.keyword_only.iter().filter(|it| !it.is_optional).count();
+    let room = if member.is_variadic { count } else { member.parameters.len() };
+    let mut spare = 0..count.saturating_sub(room + required);
+    let filled = member.keyword_only.iter().filter(|it| !it.is_optional || spare.next().is_some());
+    let keywords = Vec::from_iter(filled.take(count).map(|it| Some(it.name.clone())));
+    [vec![None; count - keywords.len()], keywords].concat()
+}
+
+fn usual_binding(spelling: &Spelling, model: &Model, mapped: &IndexMap<String, String>) -> Binding {
+    let interface = Interface::of(model);
+    let mut names = MethodNames::new(spelling, spelling.reserved_methods);
+    let mut member = |key: &str, usual: &str| {
+        let name = mapped.get(key).cloned();
+        let name = name.unwrap_or_else(|| names.claim(usual));
+        let role = if name == "new" { Role::Constructor } else { Role::Method };
+        Member { name, role, ..Member::default() }
+    };
+    let inputs = interface.inputs.iter().map(|input| BoundInput {
+        member: member(&input.name, &input.name),
+        signature: input.clone(),
+        keywords: vec![None; input.parameters.len()],
+    });
+    let inputs = inputs.collect();
+    let wait = interface.has_time.then(|| member("wait", "advance"));
+    let mut reader = |name: &str| {
+        let method = member(name, name);
+        if spelling.has_properties { Member { role: Role::Field, ..method } } else { method }
+    };
+    let observers = interface.observers.iter();
+    let observers = observers.map(|(name, shape)| (name.clone(), shape.clone(), reader(name)));
+    let observers = observers.collect();
+    let state = interface.states.as_ref().map(|_| reader("state"));
+    let class = spelling.identifier(&model.name, spelling.class_case);
+    Binding { class, inputs, wait, observers, state, checks: Vec::new(), makers: Vec::new() }
+}
+
+/// `Set` of `java.util.Set<Integer>`, `&mut std::Set<u8>` or `'Set'`.
+pub fn simple_name(type_name: &str) -> &str {
+    let head = type_name.split('<').next().unwrap_or(type_name);
+    head.trim_matches(['\'', '"', ' ', '*'])
+        .rsplit(['.', ':', ' ', '&', '$'])
+        .next()
+        .unwrap_or(head)
+}
+
+fn kind_of(value: &Value) -> Kind {
+    match value {
+        Value::Bool(_) => Kind::Bool,
+        Value::Int(_) => Kind::Int,
+        Value::Real(_) => Kind::Real,
+        Value::Text(_) => Kind::Text,
+        Value::List(_) => Kind::Collection,
+        Value::Null | Value::Foreign(_) => Kind::Other,
+    }
+}

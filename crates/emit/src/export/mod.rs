@@ -1,0 +1,21 @@
+//! A suite as stand-alone tests.
+//!
+//! A [`Script`] says what is done and expected, in no language. A [`ClassUnderTest`] says which
+//! members that concerns. [`class_tests`] turns both into lines through a framework's [`Printer`],
+//! and a template puts the imports and helpers that those lines need around them. A page has no
+//! members, so its exporter writes the lines from the script alone.
+
+mod class;
+mod exporter;
+mod file;
+mod page;
+mod printer;
+mod script;
+mod steps;
+
+pub use class::{ClassUnderTest, simple_name};
+pub use exporter::{Destination, Exporter, Prints};
+pub use file::{TestFile, block, class_tests};
+pub use page::{PageLocation, PageUnderTest};
+pub use printer::{Argument, Printer, TestLine, TestText, TextsCheck};
+pub use script::{ActiveState, Expectation, Expected, Script, ScriptStep, ScriptTest};

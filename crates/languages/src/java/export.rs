@@ -1,0 +1,352 @@
+//! Tests for JUnit 5.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use sneakpath_connect::{Kind, Member, Role};
+use sneakpath_model::Value;
+
+use sneakpath_emit::export::{
+    Argument, ClassUnderTest, Destination, Expected, Exporter, Printer, Prints, TestLine, TestText,
+    TextsCheck, block, simple_name,
+};
+use sneakpath_emit::{Case, EmitError, Result, Spelling, commas, is_dotted_name};
+
+use super::spelling::SPELLING;
+
+pub(super) const JUNIT: Exporter = Exporter {
+    name: "junit",
+    title: "JUnit 5",
+    rank: 1,
+    prints: Prints::Class(|subject, destination| {
+        Ok(Box::new(JunitPrinter::new(subject, destination)?))
+    }),
+};
+
+/// A method holds 64 KB, and no letter of these statements compiles to more than four bytes.
+const MAX_METHOD_LETTERS: usize = 15_000;
+/// A class holds 65,535 constants.
+const MAX_CONSTANTS: usize = 60_000;
+const CONSTANTS_PER_METHOD: usize = 7;
+
+struct JunitPrinter<'a> {
+    subject: &'a ClassUnderTest,
+    object: String,
+    package: Option<String>,
+    test_class: String,
+}
+
+impl<'a> JunitPrinter<'a> {
+    fn new(subject: &'a ClassUnderTest, destination: &Destination<'_>) -> Result<Self> {
+        let declared = subject.source.lines().find_map(|line| line.trim().strip_prefix("package "));
+        let package = declared.and_then(|rest| Some(rest.split_once(';')?.0.trim().to_owned()));
+        let class = simple_name(&subject.binding.class);
+        let file = destination
+            .file
+            .filter(|file| super::JAVA.kind_of(file).is_some())
+            .and_then(Path::file_stem);
+        let test_class = file.map_or_else(|| format!("{class}Test"), |it| it.display().to_string());
+        if !is_dotted_name(&test_class)
+            || test_class.contains('.')
+            || SPELLING.is_keyword(&test_class)
+            || test_class == class
+        {
+            return Err(EmitError::Inexpressible(format!(
+                "`{test_class}` cannot be the name of the test class: write to {class}Test.java"
+            )));
+        }
+        Ok(Self {
+            subject,
+            object: subject.variable(&SPELLING, &["java", "org"]),
+            package,
+            test_class,
+        })
+    }
+
+    /// Without the packages that the tests see anyway.
+    fn short(&self, type_name: &str) -> String {
+        let own = self.package.iter().map(|package| format!("{package}."));
+        let mut prefixes = own.chain(["java.lang.".to_owned()]);
+        let inside = prefixes.find_map(|prefix| type_name.strip_prefix(&prefix));
+        inside
+            .filter(|rest| rest.starts_with(char::is_uppercase))
+            .unwrap_or(type_name)
+            .replace('$', ".")
+    }
+
+    fn argument(&self, argument: &Argument<'_>) -> Result<String> {
+        let Argument { value, shape, type_name, .. } = *argument;
+        if let Some(ordinal) = argument.ordinal() {
+            return Ok(self.scalar(&Value::Int(ordinal as i64), argument, type_name));
+        }
+        let Value::List(values) = value else { return Ok(self.scalar(value, argument, type_name)) };
+        if self.subject.is_own(type_name) {
+            let collector = self.subject.collector();
+            let type_name = collector.map_or("", |member| &member.parameters[0].type_name);
+            let constructor = Member { role: Role::Constructor, ..Member::default() };
+            let collector = collector.unwrap_or(&constructor);
+            return self.construct(Some(collector), &[Argument { type_name, ..*argument }]);
+        }
+        let all = |element| commas(values.iter().map(|it| self.scalar(it, argument, element)));
+        if let Some(element) = type_name.strip_suffix("[]").or(type_name.strip_suffix("...")) {
+            return Ok(format!("new {}[] {{{}}}", self.short(element), all(element)));
+        }
+        let element = type_name.split_once('<').map_or("", |(_, rest)| rest.trim_end_matches('>'));
+        let all = all(element.rsplit(' ').next().unwrap_or(element));
+        // A copy, since the method may change it, and `Set.of` has no fixed order.
+        let class = match simple_name(type_name) {
+            "" | "Object" | "Iterable" | "Collection" if shape.is_set => "LinkedHashSet",
+            "" | "Object" | "Iterable" | "Collection" | "List" | "ArrayList" => "ArrayList",
+            "Set" | "HashSet" => "LinkedHashSet",
+            "SortedSet" | "NavigableSet" => "TreeSet",
+            "Queue" | "Deque" => "ArrayDeque",
+            _ => type_name.split('<').next().unwrap_or(type_name),
+        };
+        Ok(format!("new {class}<>(List.of({all}))"))
+    }
+
+    fn scalar(&self, value: &Value, argument: &Argument<'_>, type_name: &str) -> String {
+        match (value, simple_name(type_name)) {
+            (Value::Int(int), "long" | "Long") => format!("{int}L"),
+            (Value::Int(int), "short" | "Short") => format!("(short) {int}"),
+            (Value::Int(int), "byte" | "Byte") => format!("(byte) {int}"),
+            (Value::Int(_) | Value::Real(_), "float" | "Float") => format!("{value}f"),
+            (Value::Int(int), "double" | "Double") => format!("{int}.0"),
+            (Value::Int(_) | Value::Real(_), "BigInteger" | "BigDecimal") => {
+                format!("new java.math.{}(\"{value}\")", simple_name(type_name))
+            }
+            (Value::Int(int), "Duration") => format!("java.time.Duration.ofMillis({int}L)"),
+            (Value::Int(int), _) if i32::try_from(*int).is_err() => format!("{int}L"),
+            (Value::Text(text), "char" | "Character") => {
+                format!("{}.charAt(0)", SPELLING.string_literal(text))
+            }
+            (Value::Text(text), "") if self.subject.file.is_none() => {
+                let member = SPELLING.identifier(text, Case::Upper);
+                argument.shape.enumeration.as_ref().map_or_else(
+                    || SPELLING.literal(value),
+                    |(name, _)| {
+                        let name = SPELLING.identifier(name, Case::Pascal);
+                        format!("{}.{name}.{member}", self.subject.binding.class)
+                    },
+                )
+            }
+            (Value::Text(text), name)
+                if !matches!(name, "" | "String" | "CharSequence" | "Object") && name.len() > 1 =>
+            {
+                let (class, member) =
+                    (self.short(type_name), SPELLING.identifier(text, Case::Upper));
+                let source = &self.subject.source;
+                if source
+                    .split(|it: char| !it.is_alphanumeric() && it != '_')
+                    .any(|it| it == member)
+                {
+                    format!("{class}.{member}")
+                } else {
+                    format!("constant({class}.class, {})", SPELLING.literal(value))
+                }
+            }
+            _ => SPELLING.literal(value),
+        }
+    }
+
+    fn arguments(&self, arguments: &[Argument<'_>]) -> Result<String> {
+        Ok(commas(arguments.iter().map(|it| self.argument(it)).collect::<Result<Vec<_>>>()?))
+    }
+}
+
+/// Runs of lines that each fit into a method.
+fn parts(lines: &[TestLine]) -> Vec<&[TestLine]> {
+    let mut letters = 0;
+    let parts = lines.chunk_by(|line, next| {
+        letters += line.code.len();
+        let fits = letters + next.code.len() <= MAX_METHOD_LETTERS;
+        letters = if fits { letters } else { 0 };
+        fits
+    });
+    parts.collect()
+}
+
+/// An upper bound, but for those of the helpers.
+fn count_constants(tests: &[TestText]) -> usize {
+    let lines = || tests.iter().flat_map(|test| &test.lines).map(|line| line.code.as_str());
+    let words = lines().flat_map(|code| code.split(['(', ')', ',', '{', '}']));
+    let lambdas = lines().filter(|code| code.contains("() -> ")).count();
+    let methods: usize = tests.iter().map(|test| parts(&test.lines).len()).sum();
+    (lambdas + methods) * CONSTANTS_PER_METHOD + HashSet::<&str>::from_iter(words).len() * 4
+}
+
+/// Such as a clock, which the signature shows and the model does not fill.
+fn has_hidden_parameters(member: &Member) -> bool {
+    let list = member.signature.split_once('(').map_or(")", |(_, list)| list);
+    let inner_commas: usize =
+        member.parameters.iter().map(|it| it.type_name.matches(',').count()).sum();
+    list != ")" && list.matches(',').count() >= member.parameters.len() + inner_commas
+}
+
+fn is_void(member: &Member) -> bool {
+    member.returns == "void"
+}
+
+impl Printer for JunitPrinter<'_> {
+    fn spelling(&self) -> &'static Spelling {
+        &SPELLING
+    }
+
+    fn template(&self) -> &'static str {
+        include_str!("embedded/export/junit.java.in")
+    }
+
+    fn construct(&self, member: Option<&Member>, arguments: &[Argument<'_>]) -> Result<String> {
+        let ClassUnderTest { binding, maker, .. } = self.subject;
+        if let Some(member) = member.filter(|it| has_hidden_parameters(it)) {
+            let signature = &member.signature;
+            return Err(EmitError::Inexpressible(format!(
+                "`{signature}` cannot be exported: the driver supplies some of its arguments; name \
+                 a static method that makes the object in place of the class"
+            )));
+        }
+        let (class, arguments) = (self.short(&binding.class), self.arguments(arguments)?);
+        Ok(match member {
+            Some(Member { role: Role::Factory, name, .. }) => {
+                format!("{class}.{name}({arguments})")
+            }
+            None if simple_name(maker).starts_with(char::is_lowercase)
+                && *maker != binding.class =>
+            {
+                let file = self.subject.file.as_deref().and_then(Path::file_stem);
+                let owner = file.filter(|_| !maker.contains('.'));
+                let owner = owner.map(|stem| format!("{}.", stem.display())).unwrap_or_default();
+                format!("{owner}{maker}({arguments})")
+            }
+            _ => format!("new {class}({arguments})"),
+        })
+    }
+
+    fn assign(&self, object: &str, _: bool) -> String {
+        format!("{} = {object};", self.object)
+    }
+
+    fn call(
+        &self,
+        owner: Option<&str>,
+        member: &Member,
+        arguments: &[Argument<'_>],
+    ) -> Result<String> {
+        let got = format!("{}.{}", owner.unwrap_or(&self.object), member.name);
+        let got = match member.role {
+            Role::Field => got,
+            _ => format!("{got}({})", self.arguments(arguments)?),
+        };
+        Ok(match simple_name(&member.returns) {
+            "CompletionStage" => format!("awaited({got}.toCompletableFuture())"),
+            "Future" | "CompletableFuture" => format!("awaited({got})"),
+            _ => got,
+        })
+    }
+
+    fn assert_texts(
+        &self,
+        check: TextsCheck,
+        got: &str,
+        member: &Member,
+        texts: &[String],
+    ) -> String {
+        let (helper, further) =
+            (SPELLING.method_name(check.helper()), SPELLING.further_texts(texts));
+        match texts {
+            [] if is_void(member) => format!("{got};"),
+            _ if is_void(member) => format!("{got}; {helper}(null{further});"),
+            _ => format!("{helper}({got}{further});"),
+        }
+    }
+
+    fn assert_value(&self, got: &str, member: &Member, expected: &Expected) -> Result<String> {
+        if is_void(member) {
+            let name = &member.name;
+            return Err(EmitError::Inexpressible(format!(
+                "the model expects a result, but `{name}` is void"
+            )));
+        }
+        let Expected { value, shape, tolerance } = expected;
+        let plain = |value: &Value| match value {
+            Value::Int(int) if i32::try_from(*int).is_err() => format!("{int}L"),
+            Value::Real(_) if member.returns.to_lowercase().contains("float") => {
+                format!("{value}f")
+            }
+            other => SPELLING.literal(other),
+        };
+        let all = commas(expected.items().iter().map(plain));
+        let further = if all.is_empty() { String::new() } else { format!(", {all}") };
+        Ok(match (value, simple_name(&member.returns)) {
+            _ if shape.element == Kind::Enum && shape.is_set => {
+                format!("assertItemsInAnyOrder(names({got}), names(List.of({all})).toArray());")
+            }
+            (Value::List(_), _) if shape.element == Kind::Enum => {
+                format!("assertEquals(names(List.of({all})), names({got}));")
+            }
+            _ if shape.element == Kind::Enum => {
+                format!("assertEquals(names({all}), names({got}));")
+            }
+            (Value::List(_), _) if shape.is_set => {
+                format!("assertItemsInAnyOrder({got}{further});")
+            }
+            (Value::Bool(true), "" | "boolean" | "Boolean") => format!("assertTrue({got});"),
+            (Value::Bool(false), "" | "boolean" | "Boolean") => format!("assertFalse({got});"),
+            (Value::Int(int), "long" | "Long") => format!("assertEquals({int}L, {got});"),
+            (Value::Int(_), "" | "int" | "Integer" | "short" | "byte" | "double" | "float")
+            | (Value::Text(_), "" | "String") => format!("assertEquals({all}, {got});"),
+            (Value::Real(_), "" | "double" | "Double" | "float" | "Float" | "int" | "long") => {
+                format!("assertEquals({value}, {got}, {tolerance:?});")
+            }
+            (Value::Real(_), _) => {
+                format!("assertEquals({value}, ((Number) {got}).doubleValue(), {tolerance:?});")
+            }
+            _ => format!("assertItems({got}{further});"),
+        })
+    }
+
+    fn assert_throws(&self, got: &str, _: &Member, exception: &str) -> Result<String> {
+        Ok(format!("assertThrowsNamed({}, () -> {got});", SPELLING.string_literal(exception)))
+    }
+
+    fn assert_check(&self, got: &str, member: &Member) -> String {
+        match simple_name(&member.returns) {
+            "boolean" | "Boolean" => format!("assertTrue({got});"),
+            _ => format!("{got};"),
+        }
+    }
+
+    fn test(&self, TestText { title, identifier, lines }: &TestText) -> String {
+        let method =
+            |head: &str, body: &str| format!("    {head}() throws Exception {{\n{body}    }}\n");
+        let parts = parts(lines);
+        let mut text =
+            format!("\n    @Test\n    @DisplayName({})\n", SPELLING.string_literal(title));
+        if let [whole] = parts[..] {
+            return text
+                + &method(&format!("void {identifier}"), &block(&SPELLING, whole, "        "));
+        }
+        let names = (1..=parts.len()).map(|number| format!("{identifier}_part{number}"));
+        let calls: String = names.clone().map(|name| format!("        {name}();\n")).collect();
+        text += &method(&format!("void {identifier}"), &calls);
+        for (name, part) in names.zip(parts) {
+            text += "\n";
+            text += &method(&format!("private void {name}"), &block(&SPELLING, part, "        "));
+        }
+        text
+    }
+
+    fn fields(&self, tests: &[TestText], _: &str) -> Result<Vec<(&'static str, String)>> {
+        if count_constants(tests) > MAX_CONSTANTS {
+            let why = "the suite is too large for one Java class: export it in smaller parts";
+            return Err(EmitError::TooLarge(why.to_owned()));
+        }
+        let package = self.package.iter().map(|name| format!("\npackage {name};\n")).collect();
+        Ok(vec![
+            ("package", package),
+            ("test_class", self.test_class.clone()),
+            ("class", self.short(&self.subject.binding.class)),
+            ("object", self.object.clone()),
+        ])
+    }
+}

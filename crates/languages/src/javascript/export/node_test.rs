@@ -1,0 +1,185 @@
+//! Tests for `node:test`.
+
+use sneakpath_connect::{Kind, Member, Role};
+use sneakpath_model::Value;
+
+use sneakpath_emit::export::{
+    Argument, ClassUnderTest, Destination, Expected, Exporter, Printer, Prints, TestText,
+    TextsCheck, block,
+};
+use sneakpath_emit::{Result, Spelling, commas, is_dotted_name};
+
+use super::relative_url;
+use crate::javascript::spelling::SPELLING;
+
+pub(crate) const NODE_TEST: Exporter = Exporter {
+    name: "node",
+    title: "node:test",
+    rank: 3,
+    prints: Prints::Class(|subject, destination| {
+        Ok(Box::new(NodeTestPrinter::new(subject, destination)))
+    }),
+};
+
+const TAKEN: &[&str] = &["assert", "fits", "items", "loaded", "names", "test", "texts"];
+
+struct NodeTestPrinter<'a> {
+    subject: &'a ClassUnderTest,
+    object: String,
+    module: String,
+    /// A method can return a promise without being `async`, so then every call is awaited.
+    awaits: bool,
+}
+
+impl<'a> NodeTestPrinter<'a> {
+    fn new(subject: &'a ClassUnderTest, destination: &Destination<'_>) -> Self {
+        let usual = || format!("{}.mjs", subject.stem(&SPELLING));
+        let path = subject.file.as_deref().map_or_else(usual, |file| (destination.way_to)(file));
+        let module = relative_url(&path);
+        let source = &subject.source;
+        let awaits = source.contains("Promise")
+            || source.contains("async ")
+            || subject.binding.inputs.iter().any(|input| input.member.is_async);
+        Self { subject, object: subject.variable(&SPELLING, TAKEN), module, awaits }
+    }
+
+    fn arguments(&self, arguments: &[Argument<'_>]) -> String {
+        commas(arguments.iter().map(|argument| {
+            let text = SPELLING.literal(argument.value);
+            if self.subject.is_own(argument.type_name) {
+                format!("new {}({text})", self.subject.binding.class)
+            } else if argument.shape.is_set {
+                format!("new Set({text})")
+            } else {
+                text
+            }
+        }))
+    }
+
+    fn awaited(&self, call: String) -> String {
+        if self.awaits { format!("await {call}") } else { call }
+    }
+
+    fn import(&self, tests: &str) -> String {
+        let makers = [&self.subject.binding.class, &self.subject.maker];
+        let mut names = Vec::from_iter(makers.iter().filter_map(|name| name.split('.').next()));
+        names.retain(|name| ["(", "."].iter().any(|next| tests.contains(&format!("{name}{next}"))));
+        names.dedup();
+        let module = SPELLING.string_literal(&self.module);
+        let is_exported = |name: &&str| {
+            let kinds = ["class", "function", "async function", "const"];
+            kinds.iter().any(|kind| self.subject.source.contains(&format!("export {kind} {name}")))
+        };
+        if self.subject.file.is_none() || names.iter().all(is_exported) {
+            return format!("import {{ {} }} from {module};\n", names.join(", "));
+        }
+        // A default export, or CommonJS.
+        let found = names.iter().map(|name| {
+            format!("const {name} = loaded.{name} ?? loaded.default.{name} ?? loaded.default;\n")
+        });
+        format!("import * as loaded from {module};\n\n{}", String::from_iter(found))
+    }
+}
+
+/// In brackets, if a dot or a spread would bind more tightly than its `await`.
+fn operand(got: &str) -> String {
+    if got.starts_with("await ") { format!("({got})") } else { got.to_owned() }
+}
+
+impl Printer for NodeTestPrinter<'_> {
+    fn spelling(&self) -> &'static Spelling {
+        &SPELLING
+    }
+
+    fn template(&self) -> &'static str {
+        include_str!("../embedded/export/node_test.mjs.in")
+    }
+
+    fn construct(&self, member: Option<&Member>, arguments: &[Argument<'_>]) -> Result<String> {
+        let ClassUnderTest { binding, maker, .. } = self.subject;
+        let (class, arguments) = (&binding.class, self.arguments(arguments));
+        Ok(match member {
+            Some(Member { role: Role::Factory, name, .. }) => {
+                self.awaited(format!("{class}.{name}({arguments})"))
+            }
+            None if maker.rsplit('.').next() != class.rsplit('.').next() => {
+                self.awaited(format!("{maker}({arguments})"))
+            }
+            None => format!("new {maker}({arguments})"),
+            Some(_) => format!("new {class}({arguments})"),
+        })
+    }
+
+    fn assign(&self, object: &str, is_first: bool) -> String {
+        let is_replaced = self.subject.binding.inputs.iter().any(|it| it.member.constructs());
+        let keyword = match (is_first, is_replaced) {
+            (false, _) => "",
+            (true, true) => "let ",
+            (true, false) => "const ",
+        };
+        format!("{keyword}{} = {object};", self.object)
+    }
+
+    fn call(
+        &self,
+        owner: Option<&str>,
+        member: &Member,
+        arguments: &[Argument<'_>],
+    ) -> Result<String> {
+        let owner = operand(owner.unwrap_or(&self.object));
+        let callee = if is_dotted_name(&member.name) {
+            format!("{owner}.{}", member.name)
+        } else {
+            format!("{owner}[{}]", SPELLING.string_literal(&member.name))
+        };
+        Ok(match member.role {
+            Role::Field => callee,
+            _ => self.awaited(format!("{callee}({})", self.arguments(arguments))),
+        })
+    }
+
+    fn assert_texts(&self, check: TextsCheck, got: &str, _: &Member, texts: &[String]) -> String {
+        format!("{}({got}{});", SPELLING.method_name(check.helper()), SPELLING.further_texts(texts))
+    }
+
+    fn assert_value(&self, got: &str, _: &Member, expected: &Expected) -> Result<String> {
+        let Expected { value, shape, tolerance } = expected;
+        let want = SPELLING.literal(value);
+        let order = if shape.is_set { ".sort()" } else { "" };
+        Ok(match value {
+            _ if shape.element == Kind::Enum => {
+                format!("assert.deepEqual(names({got}){order}, names({want}){order});")
+            }
+            Value::Real(_) => format!("assertNear({got}, {want}, {tolerance:?});"),
+            Value::List(_) => {
+                format!("assert.deepEqual(items({got}){order}, {want}{order});")
+            }
+            // Strict equality tells -0 from 0, and a BigInt from a number.
+            Value::Int(_) => format!("assertNumber({got}, {want});"),
+            _ => format!("assert.equal({got}, {want});"),
+        })
+    }
+
+    fn assert_throws(&self, got: &str, _: &Member, exception: &str) -> Result<String> {
+        let error = format!("errorNamed({})", SPELLING.string_literal(exception));
+        Ok(if self.awaits {
+            format!("await assert.rejects(async () => {got}, {error});")
+        } else {
+            format!("assert.throws(() => {got}, {error});")
+        })
+    }
+
+    fn assert_check(&self, got: &str, _: &Member) -> String {
+        format!("assert.notEqual({got}, false);")
+    }
+
+    fn test(&self, TestText { title, lines, .. }: &TestText) -> String {
+        let keyword = if self.awaits { "async " } else { "" };
+        let (title, body) = (SPELLING.string_literal(title), block(&SPELLING, lines, "  "));
+        format!("\ntest({title}, {keyword}() => {{\n{body}}});\n")
+    }
+
+    fn fields(&self, _: &[TestText], text: &str) -> Result<Vec<(&'static str, String)>> {
+        Ok(vec![("import", self.import(text))])
+    }
+}
