@@ -216,11 +216,10 @@ fn every_example_survives() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_corpus_model_that_loads_survives() {
-    let Some(corpus) = std::env::var_os("SNEAKPATH_CORPUS").map(PathBuf::from) else {
-        eprintln!("left out: the corpus round trip, because SNEAKPATH_CORPUS is not set");
-        return;
-    };
+    let corpus =
+        PathBuf::from(std::env::var_os("SNEAKPATH_CORPUS").expect("SNEAKPATH_CORPUS is not set"));
     let loaded = models_under(&corpus)
         .into_iter()
         .filter_map(|files| sneakpath_formats::load(sources(&files)).ok());

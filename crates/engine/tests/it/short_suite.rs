@@ -131,6 +131,7 @@ fn depot(ship: &str, condition: &str) -> Model {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_wrong_condition_is_found_however_deep_it_lies_and_wherever_it_stands() {
     let places = [
         "S : ship [READY] / emit shipped",

@@ -182,11 +182,10 @@ fn what_is_no_model_is_refused_briefly() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_dot_corpus_gives_the_counts_of_its_manifest() {
-    let Some(corpus) = std::env::var_os("SNEAKPATH_CORPUS").map(PathBuf::from) else {
-        eprintln!("left out: the DOT corpus, because SNEAKPATH_CORPUS is not set");
-        return;
-    };
+    let corpus =
+        PathBuf::from(std::env::var_os("SNEAKPATH_CORPUS").expect("SNEAKPATH_CORPUS is not set"));
     let manifest = std::fs::read_to_string(corpus.join("manifest.tsv")).unwrap();
     let rows = manifest.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let rows = rows.filter(|row| row[0].ends_with(".dot")).collect::<Vec<_>>();

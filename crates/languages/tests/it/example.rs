@@ -33,6 +33,7 @@ fn last_outputs(target: &Target) -> [String; 3] {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_driver_and_the_template_adapter_agree_on_the_atm() {
     for target in [target("atm.py:Atm"), command(&["python3", "-B", "adapter.py"])] {
         assert_eq!(last_outputs(&target), ["eject", "ask_confirm", ""]);
@@ -40,6 +41,7 @@ fn the_driver_and_the_template_adapter_agree_on_the_atm() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_faulty_atm_has_its_three_bugs() {
     for file in ["faulty_atm.py", "faulty_atm.c"] {
         assert_eq!(last_outputs(&target(file)), ["", "refused", "menu"]);

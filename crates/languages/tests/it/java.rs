@@ -38,6 +38,7 @@ fn step(subject: &mut dyn Implementation, input: &str, argument: &Json) -> Reply
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn java_arguments_and_results_convert_by_their_declared_types() {
     let source = r#"
 import java.util.*;
@@ -104,6 +105,7 @@ class Größe extends Box<Long> {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn java_errors_prints_and_statics_stay_within_their_test() {
     let source = r#"import java.io.*; import java.util.*;
 class Subject {
@@ -158,6 +160,7 @@ class Subject {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn java_time_passes_only_in_waits() {
     let source = r#"
 import java.time.*; import java.util.concurrent.*; import java.util.function.*;
@@ -185,6 +188,7 @@ class Timer {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn java_finds_a_maven_project_s_sources_and_libraries_and_sees_each_edit() {
     const SHOP: &str = "src/main/java/org/shop/Shop.java";
     let shop = |word| {
@@ -226,6 +230,7 @@ fn java_finds_a_maven_project_s_sources_and_libraries_and_sees_each_edit() {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn java_says_why_a_class_cannot_be_tested() {
     let source = "class A { A(int size) {} void go() {} static class Bad { Bad() { throw new Error(\"no\"); } } }";
     let mut project = Project::new(&[("A.java", source)]);

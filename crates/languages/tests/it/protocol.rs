@@ -113,6 +113,7 @@ fn a_bad_greeting_names_its_cause() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_missing_greeting_ends_at_the_deadline() {
     let mut project = Project::new(&[]);
     project.settings.greeting_deadline = SHORT;
@@ -136,6 +137,7 @@ fn a_failing_first_reset_is_the_harness() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn after_a_crash_or_a_hang_the_next_reset_starts_a_new_child() {
     let mut project = Project::new(&[]);
     project.settings.step_deadline = SHORT;

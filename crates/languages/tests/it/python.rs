@@ -6,6 +6,7 @@ use sneakpath_model::Value;
 use crate::project::{Project, after_reset, assert_breaks, call, launch, outputs, signatures};
 
 #[test]
+#[ignore = "needs Python"]
 fn results_become_the_outputs_that_a_user_would_expect() {
     let source = r#"
 import enum
@@ -40,6 +41,7 @@ class Subject:
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn inputs_find_their_methods_in_any_spelling_and_pass_arguments_in_order() {
     let source = "
 class Subject:
@@ -63,6 +65,7 @@ class Subject:
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_exception_is_an_error_and_a_hard_exit_is_a_crash() {
     let source = "import json, os, sys
 class Subject:
@@ -84,6 +87,7 @@ class Subject:
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_reset_restores_module_and_class_state_but_leaves_libraries_alone() {
     let source = "
 import sys; sys.path.append('venv/site-packages')
@@ -113,6 +117,7 @@ class Subject:
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_module_in_a_package_imports_its_relatives() {
     let source = "
 from . import calls
@@ -135,6 +140,7 @@ class Subject:
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_dataclass_works_however_its_file_is_named_or_saved() {
     let source = "\u{feff}from __future__ import annotations\r
 import dataclasses, json\r
@@ -151,6 +157,7 @@ if __name__ == '__main__': raise SystemExit\r
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_programs_own_streams_stay_off_the_channel() {
     let source = "
 import os, sys
@@ -171,6 +178,7 @@ class Subject:
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn state_is_reported_only_on_request() {
     let source = "
 class Stateless:
@@ -197,6 +205,7 @@ class Method(Stateless):
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_second_instance_shares_only_the_class() {
     let code = "class Subject:\n    shared = 0\n    def __init__(self): self.own = 0\n    \
                 def go(self):\n        Subject.shared += 1\n        self.own += 1\n        \

@@ -8,6 +8,7 @@ fn assert_refused(source: &str, target: &str, parts: &[&str]) {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_file_that_does_not_load_is_refused_in_pythons_words() {
     assert_refused("", "gone.py", &["there is no file", "gone.py"]);
     assert_refused("\nclass Atm(:", "atm.py", &["SyntaxError", "line 2", "class Atm(:"]);
@@ -16,6 +17,7 @@ fn a_file_that_does_not_load_is_refused_in_pythons_words() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_missing_or_unclear_class_is_refused() {
     let two = "class Atm: pass\nclass Bank: pass";
     assert_refused(two, "atm.py:ATM", &["no class `ATM` (did you mean `Atm`?)"]);
@@ -25,6 +27,7 @@ fn a_missing_or_unclear_class_is_refused() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_constructor_that_raises_is_refused() {
     let raises = "class Atm:\n  def __init__(self): 1 / 0";
     assert_refused(raises, "atm.py", &["constructor Atm() raised ZeroDivisionError", "atm.py:2"]);
@@ -43,6 +46,7 @@ fn a_missing_interpreter_is_named() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn every_input_without_a_fitting_method_is_listed() {
     let source = "
 class Atm:

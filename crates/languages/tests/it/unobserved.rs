@@ -40,6 +40,7 @@ const COUNTERS: [(&str, &str); 5] = [
 ];
 
 #[test]
+#[ignore = "needs Python, Java and Node.js"]
 fn no_driver_reads_anything_after_an_unobserved_step() {
     let interface = Interface {
         inputs: vec![input("go", &[], Some(shape(Kind::Int)))],
@@ -99,6 +100,7 @@ fn only_an_adapter_that_offers_them_gets_unobserved_steps_and_clean_ups() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs Python"]
 fn the_processor_time_counts_a_grandchild_and_outlasts_a_restart() {
     let source = "import time\nwhile time.process_time() < 0.2: pass\n\
                   print('{}', flush=True); input()";
@@ -114,6 +116,7 @@ fn the_processor_time_counts_a_grandchild_and_outlasts_a_restart() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs Python"]
 fn the_processor_time_counts_a_child_that_was_replaced_before_anyone_asked() {
     let project =
         Project::new(&[("busy.py", "import time\nwhile time.process_time() < 0.2: pass")]);

@@ -4,11 +4,12 @@
 //! To accept a change, run with `INSTA_UPDATE=always` and read the `git diff`. Of a long output a
 //! snapshot keeps the head and a hash, and each run leaves the whole in `target/tmp/snapshots`.
 
-/// One test for each example, and one that no example is forgotten.
+/// One test for each example, and one that no example is forgotten. An example may have attributes.
 macro_rules! for_each_example {
-    ($record:ident: $($name:ident)*; except $($other:ident)*) => {
+    ($record:ident: $($(#[$mark:meta])* $name:ident)*; except $($other:ident)*) => {
         mod example {
             $(#[test]
+            $(#[$mark])*
             fn $name() {
                 super::$record(stringify!($name));
             })*

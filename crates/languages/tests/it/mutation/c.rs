@@ -34,6 +34,7 @@ fn kills(row: &MutantResult) -> Vec<usize> {
 }
 
 #[test]
+#[ignore = "needs Make"]
 fn one_build_equals_building_each_c_mutant_alone() {
     let project = traps();
     let operators = [CodeOperator::Aor, CodeOperator::Ror, CodeOperator::Std];
@@ -72,6 +73,7 @@ fn one_build_equals_building_each_c_mutant_alone() {
 }
 
 #[test]
+#[ignore = "needs Make"]
 fn a_command_that_prints_tap_has_a_result_for_each_forked_test() {
     let project = traps();
     let mut mutants = mutants(&project, &["traps.c"], &[CodeOperator::Aor, CodeOperator::Aoiu]);

@@ -31,6 +31,7 @@ fn last_place(mutants: &Mutants, old: &str, new: &str) -> usize {
 }
 
 #[test]
+#[ignore = "needs JUnit"]
 fn one_build_equals_building_each_java_mutant_alone() {
     let file = "src/main/java/shop/Traps.java";
     let project = Project::new(&[
@@ -72,6 +73,7 @@ fn one_build_equals_building_each_java_mutant_alone() {
 }
 
 #[test]
+#[ignore = "needs JUnit"]
 fn junit_5_tests_have_coverage_calls_and_reasons_for_survivors() {
     let code = "class Bank {\r\n static int fee(int n) {\r\n if (n > 9) return n - 9;\r\n\
                 return twice(n) > 0 ? 1 : 0; }\r\n static int twice(int n) { return n + 2; } }";
@@ -115,6 +117,7 @@ class BankTest {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn missing_junit_jars_are_named() {
     let project = Project::new(&[
         ("A.java", "class A { int f() { return 1 + 1; } }"),
@@ -128,6 +131,7 @@ fn missing_junit_jars_are_named() {
 }
 
 #[test]
+#[ignore = "needs JUnit"]
 fn what_junit_leaves_in_a_static_field_reaches_no_other_mutant() {
     let code = "class Bank { static int kept, count; static void keep() { kept = 1; }\n\
                 static int take() { count++; return count; } }";

@@ -41,6 +41,7 @@ fn keep(mutants: &mut Mutants, chosen: &[(&str, &str)]) {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn one_build_equals_building_each_javascript_mutant_alone() {
     let project = Project::new(fixture!("traps.mjs", "loose.cjs", "traps.test.mjs"));
     let (files, harness) = (["traps.mjs", "loose.cjs"], node_test(&project, ""));
@@ -60,6 +61,7 @@ fn one_build_equals_building_each_javascript_mutant_alone() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn javascript_loops_crashes_and_hogs_cost_only_their_own_cells() {
     let project = Project::new(fixture!("hazards.cjs", "hazards.test.cjs"));
     let mut mutants = mutants(&project, &["hazards.cjs"], &[CodeOperator::Std]);
@@ -79,6 +81,7 @@ fn javascript_loops_crashes_and_hogs_cost_only_their_own_cells() {
 }
 
 #[test]
+#[ignore = "needs TypeScript"]
 fn typescript_mutants_pass_the_users_own_compiler() {
     let project = Project::new(fixture!("typed.ts", "typed.test.ts"));
     let options = json!({"strict": true, "module": "commonjs", "target": "es2020", "lib": ["es5"],
@@ -97,6 +100,7 @@ fn typescript_mutants_pass_the_users_own_compiler() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn the_features_of_node_test_each_judge_a_mutant() {
     let project = Project::new(fixture!("framework.test.mjs"));
     let sign = "export function sign(value) { if (value > 0) return 1; }";
@@ -123,6 +127,7 @@ fn the_features_of_node_test_each_judge_a_mutant() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn javascript_tests_have_coverage_calls_and_reasons_for_survivors() {
     let code = "\u{feff}export async function fee(n) {\r\n  await null;\r\n  if (n > 9) return n - 9;\r\n  \
                 return twice(n) > 0;\r\n}\r\nconst twice = (n) => n + 2;\r\n";
@@ -147,6 +152,7 @@ fn javascript_tests_have_coverage_calls_and_reasons_for_survivors() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn what_node_tests_leave_in_a_private_field_reaches_no_other_mutant() {
     let code = "class Store { #kept = new Map(); keep(key) { this.#kept.set(key, 1); }\n\
                 has(key) { return this.#kept.has(key); } }\nexport const store = new Store();";

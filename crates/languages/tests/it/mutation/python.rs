@@ -16,6 +16,7 @@ fn pytest(project: &Project) -> OwnTests {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn one_build_equals_building_each_python_mutant_alone() {
     let project = Project::new(&[
         ("src/shop/__init__.py", ""),
@@ -62,6 +63,7 @@ fn one_build_equals_building_each_python_mutant_alone() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn python_tests_have_coverage_calls_and_reasons_for_survivors() {
     let code = "def fee(n):\r\n    if n > 9:\r\n        return n - 9\r\n    return twice(n) > 0\r\n\
                 def twice(n): return n + 2\r\n";
@@ -86,6 +88,7 @@ fn python_tests_have_coverage_calls_and_reasons_for_survivors() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn pytest_says_why_the_baseline_fails() {
     for (test, why) in [
         ("def test_one():\n    assert bank.one() == 2\n", "AssertionError (test_bank.py:3)"),
@@ -102,6 +105,7 @@ fn pytest_says_why_the_baseline_fails() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn what_pytest_leaves_in_a_module_reaches_no_other_mutant() {
     let code = "kept, count = {}, 0\ndef keep(key):\n    kept[key] = 1\n\
                 def take():\n    global count\n    count += 1\n    return count\n";
@@ -114,6 +118,7 @@ fn what_pytest_leaves_in_a_module_reaches_no_other_mutant() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_python_condition_is_infected_by_its_truth_and_a_lone_mutant_may_be_unreached() {
     let code = "def greet(name):\n    if name:\n        return 1\n\
                 def unused():\n    yield 1\n";

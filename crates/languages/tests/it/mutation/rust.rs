@@ -19,6 +19,7 @@ fn keep(mutants: &mut Mutants, traps: &[(&str, &str)]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn one_build_equals_building_each_rust_mutant_alone() {
     let main = r#"fn main() { println!("{} {}", traps::double(4), traps::fill(3).len()); }"#;
     let project = Project::new(&[

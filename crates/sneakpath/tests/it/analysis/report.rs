@@ -40,6 +40,7 @@ fn choose(tab: &Tab, id: &str, choice: &str) {
 }
 
 #[test]
+#[ignore = "needs Python and Chromium"]
 fn the_report_filters_and_opens_mutants_in_chromium_and_a_hostile_name_stays_text() {
     let sandbox = Sandbox::door();
     let model = DOOR.replace("Open", &format!("`{HOSTILE}`"));
@@ -86,6 +87,7 @@ fn the_report_filters_and_opens_mutants_in_chromium_and_a_hostile_name_stays_tex
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_report_takes_the_latest_runs_of_one_model_and_spares_other_files() {
     let sandbox = Sandbox::door();
     sandbox.run("report").exits(2).complains("run `sneakpath test`");

@@ -44,6 +44,7 @@ fn a_reduced_suite_kills_as_many_and_says_that_only_the_model_was_mutated() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_test_that_only_the_code_needs_stays_until_the_code_changes() {
     let sandbox = door();
     let counting = "    pulls = 0\n    def pull(self):\n        self.pulls += 1\n        \
@@ -171,6 +172,7 @@ fn an_imported_report_keeps_the_tests_behind_unknown_cells_and_unnamed_kills() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn own_tests_are_named_once_they_have_been_scored() {
     let tests = "import unittest\nfrom fee import fee\nclass T(unittest.TestCase):\n    \
         def test_both(self):\n        self.assertEqual((fee(3), fee(4)), (3, 0))\n    \
@@ -213,6 +215,7 @@ fn a_selection_from_a_circular_suite_is_circular_too() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_sample_of_the_mutants_proves_nothing_of_the_rest() {
     let sandbox = door();
     sandbox.run("score --impl door.py:Door --mutate --sample 2").exits(0);

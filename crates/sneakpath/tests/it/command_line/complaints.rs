@@ -59,6 +59,7 @@ fn a_loop_that_a_counter_guards_is_taken_no_more_often_than_it_must() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn tests_are_short_and_separate_and_each_failure_replays() {
     let sandbox = Sandbox::atm();
     sandbox.run("generate -o suite.json").exits(0);
@@ -93,6 +94,7 @@ fn an_endless_counter_and_a_growing_list_end_at_the_budget() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_misspelt_handler_a_system_that_is_down_and_an_empty_suite_do_not_pass() {
     let sandbox = Sandbox::door();
     sandbox.write("typo.py", DOOR_CLASS.replace("def pull", "def pul"));
@@ -121,6 +123,7 @@ fn select_tells_which_tests_can_go() {
 
 /// `mutate_processes` shows it for a server, and `mutate_pages` for a browser.
 #[test]
+#[ignore = "needs Python"]
 fn code_is_mutated_in_another_process_behind_any_test_command() {
     let sandbox = Sandbox::with(&[("sign.py", SIGN), ("check.py", SIGN_CHECK)]);
     let scores = sandbox.run(&format!("{SCORE_SIGN} --json")).exits(0).json();
@@ -130,6 +133,7 @@ fn code_is_mutated_in_another_process_behind_any_test_command() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn one_equivalent_mutant_is_silenced_without_editing_the_code() {
     let sandbox = Sandbox::with(&[("sign.py", SIGN), ("check.py", SIGN_CHECK)]);
     let strict = format!("{SCORE_SIGN} --min-score 100 --json");

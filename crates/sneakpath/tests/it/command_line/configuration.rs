@@ -9,6 +9,7 @@ fn project(config: &str) -> Sandbox {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn paths_start_at_the_file_and_flags_win() {
     let sandbox = project("\u{feff}impl = 'door.py'\r\nsuite = 's.json'\r\ntimeout = 30.5\r\n");
     sandbox.write("p/s.json", r#"{"tests": [{"steps": [{"input": "push"}]}]}"#);
@@ -21,6 +22,7 @@ fn paths_start_at_the_file_and_flags_win() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn it_applies_only_to_the_model_that_it_names() {
     let sandbox = project("model = 'door.sneak'\nimpl = 'door.py'");
     sandbox.write("p/other.sneak", DOOR);
@@ -46,6 +48,7 @@ fn it_sets_how_suites_are_made() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn it_maps_methods_and_names_the_interpreter_or_a_command() {
     let sandbox = project("impl = 'door.py'\n[methods]\npull = 'tug'");
     sandbox.write("p/door.py", DOOR_CLASS.replace("def pull", "def tug"));

@@ -19,6 +19,7 @@ Full : all / return [Off]
 "#;
 
 #[test]
+#[ignore = "needs Python, Java and Node.js"]
 fn the_default_project_passes_in_each_language() {
     for language in LANGUAGES {
         let sandbox = Sandbox::with(&[]);
@@ -30,6 +31,7 @@ fn the_default_project_passes_in_each_language() {
 }
 
 #[test]
+#[ignore = "needs Python, Java and Node.js"]
 fn a_stub_builds_and_binds_and_fails_as_not_implemented() {
     for language in LANGUAGES {
         let sandbox = Sandbox::with(&[("shelf.sneak", TYPED)]);
@@ -39,6 +41,7 @@ fn a_stub_builds_and_binds_and_fails_as_not_implemented() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_stub_in_another_folder_finds_its_model() {
     let sandbox = Sandbox::with(&[("models/door.sneak", DOOR)]);
     sandbox.run("init new/door --model models/door.sneak").exits(0);

@@ -35,6 +35,7 @@ fn keeps(sandbox: &Sandbox, command: &str, file: &str, why: &str) {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_earlier_result_or_an_empty_file_is_replaced_also_when_the_model_has_changed() {
     let sandbox = Sandbox::door();
     for (command, file) in WRITERS {
@@ -64,6 +65,7 @@ fn a_result_that_was_edited_is_kept() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn neither_the_user_s_file_nor_a_result_of_another_kind_is_replaced() {
     let sandbox = Sandbox::door();
     let made = WRITERS.map(|(command, file)| {
@@ -127,6 +129,7 @@ fn results_of_the_first_release_are_replaced_where_they_can_be_told() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_study_and_a_shard_spare_the_files_in_their_folders() {
     let sandbox = Sandbox::door();
     sandbox.write("s.toml", STUDY);
@@ -213,6 +216,7 @@ fn a_named_test_in_a_suite_of_the_first_release_is_replaced_only_from_its_source
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_file_that_appears_during_the_run_is_kept() {
     let sandbox = Sandbox::door();
     sandbox.write("door.py", sandbox.read("door.py") + "\nopen('j.xml', 'w').write('mine')\n");

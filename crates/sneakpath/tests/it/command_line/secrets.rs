@@ -53,6 +53,7 @@ fn fails_discreetly(sandbox: &Sandbox, implementation: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn no_argument_of_an_adapter_is_kept_though_the_terminal_s_replay_has_it() {
     for command in [
         format!("python3 adapter.py --token {SECRET}"),
@@ -68,6 +69,7 @@ fn no_argument_of_an_adapter_is_kept_though_the_terminal_s_replay_has_it() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_secret_is_not_kept_from_a_hang_an_error_or_an_output() {
     for pull in [
         "print(told, file=sys.stderr, flush=True); time.sleep(60)",
@@ -81,6 +83,7 @@ fn a_secret_is_not_kept_from_a_hang_an_error_or_an_output() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_secret_of_short_pieces_is_not_kept_and_standard_error_only_with_no_arguments() {
     let test = "test --criterion transitions --junit j.xml -- python3 adapter.py";
     for pull in [CRASH, "reply = {'error': told}"] {
@@ -95,6 +98,7 @@ fn a_secret_of_short_pieces_is_not_kept_and_standard_error_only_with_no_argument
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_word_of_the_model_is_no_secret() {
     let sandbox = with_adapter("reply = {'outputs': ['opened', sys.argv[2]]}");
     let junit = fails_discreetly(&sandbox, &format!("-- python3 adapter.py opened {SECRET}"));
@@ -102,6 +106,7 @@ fn a_word_of_the_model_is_no_secret() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_url_is_kept_without_its_path_and_a_server_s_log_without_its_arguments() {
     let server = "import http.server, os, sys
 class Handler(http.server.BaseHTTPRequestHandler):
@@ -126,6 +131,7 @@ http.server.HTTPServer(('127.0.0.1', int(sys.argv[1])), Handler).serve_forever()
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_test_command_is_stored_under_a_label_by_which_select_finds_it() {
     let sandbox = Sandbox::with(&[
         ("sign.py", "def is_positive(n):\n    return n > 0\n"),

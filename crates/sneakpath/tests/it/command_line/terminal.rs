@@ -34,6 +34,7 @@ fn colour_follows_the_environment() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn control_characters_never_reach_the_terminal() {
     let sandbox = Sandbox::door();
     sandbox.write("door.py", DOOR_CLASS.replace("'closed'", r"'\x1b[2J\x9b\r.'"));

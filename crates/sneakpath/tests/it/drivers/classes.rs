@@ -77,11 +77,13 @@ fn steps_hold_waits_values_errors_and_observers() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn tolerances_subclasses_and_wildcards_pass() {
     assert_eq!(test(&tank().0).exits(0).stderr, "");
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_suite_may_write_a_number_as_a_text() {
     let (sandbox, _) = tank();
     sandbox.edit("suite.json", ":7.25", r#":"7.25""#);
@@ -104,6 +106,7 @@ fn a_suite_that_disagrees_with_the_model_is_unusable() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_wrong_result_exception_or_observer_fails() {
     for (right, wrong, got) in [
         ("+ 0.001", "+ 0.5", "got       the result 0.5"),
@@ -117,6 +120,7 @@ fn a_wrong_result_exception_or_observer_fails() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn arguments_of_every_type_shrink() {
     let label = "mode in (Mode.SLOW, Mode.FAST)";
     with_fault(label, "all(mark < 4 for mark in marks)")
@@ -129,11 +133,13 @@ fn arguments_of_every_type_shrink() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn waits_merge_and_shrink_to_the_moment_of_the_failure() {
     with_fault("< 10000 <=", "< 7000 <=").exits(1).prints(" wait(7s) ");
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_missing_observer_is_named_and_a_class_that_ignores_the_virtual_clock_fails() {
     with_fault("get_volume", "depth").exits(0).complains("not compared: volume");
     with_fault("advance", "go_on").exits(1).prints(" wait(");
@@ -159,6 +165,7 @@ fn door_with(file: &str, ending: &str, model: &str) -> crate::sandbox::Run {
 }
 
 #[test]
+#[ignore = "needs Python and Node.js"]
 fn an_object_is_closed_after_its_test() {
     for (file, ending) in [
         ("door.py", "def close(self): os.remove('held')"),
@@ -176,6 +183,7 @@ fn an_object_is_closed_after_its_test() {
 }
 
 #[test]
+#[ignore = "needs Python and Node.js"]
 fn a_mistake_in_closing_fails_unless_the_model_closes() {
     let closes = DOOR.replace("input open", "input open, close");
     for (file, ending) in [
@@ -191,6 +199,7 @@ fn a_mistake_in_closing_fails_unless_the_model_closes() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn the_module_of_an_import_outlives_a_garbage_collection() {
     let source = "import 'node:os'; import './first.mjs'; import { EOL } from 'node:os';
         import { sep } from 'node:path'; export class Door { open() { return EOL && sep && 'ok'; } }";

@@ -33,6 +33,7 @@ fn assert_stays_exact(file: &str, source: &str) {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn floats_whole_milliseconds_and_mixed_clocks_of_python_stay_exact() {
     let source = "import itertools, time
 from datetime import datetime
@@ -55,6 +56,7 @@ class Ban:
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn floats_and_whole_milliseconds_of_javascript_stay_exact() {
     let source = "const read = () => [process.uptime(),
   Number(process.hrtime.bigint()) / 1e9, process.hrtime()[0] + process.hrtime()[1] / 1e9];
@@ -71,6 +73,7 @@ export class Ban {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn doubles_and_instants_of_java_stay_exact() {
     let source = "import java.time.*;
 class Ban {
@@ -88,6 +91,7 @@ class Ban {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn every_clock_of_python_is_exact_at_a_timer_s_end() {
     let source = "import datetime as module, pickle, time
 from datetime import date, datetime, timedelta, timezone
@@ -123,6 +127,7 @@ class Ban:
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn every_clock_of_java_is_exact_at_a_timer_s_end() {
     let source = "import java.time.*; import java.util.*; import java.util.function.*;
 class Ban {
@@ -146,6 +151,7 @@ class Ban {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn a_java_class_with_real_timers_is_refused_and_one_with_its_own_time_keeps_the_real_clock() {
     let timed = "class Ban { long at; java.util.Timer timer = new java.util.Timer(true);
         void ban() { at = System.nanoTime(); } boolean banned() { return false; } }";
@@ -159,6 +165,7 @@ fn a_java_class_with_real_timers_is_refused_and_one_with_its_own_time_keeps_the_
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn every_clock_of_javascript_is_exact_at_a_timer_s_end() {
     let source = "import { performance as imported } from 'node:perf_hooks';
 import { hrtime } from 'node:process';

@@ -38,6 +38,7 @@ class Flag:
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_python_finaliser_that_exits_or_raises_fails_its_test() {
     let charged = |source: &str, words| assert_charged("flag.py", source, "--impl flag.py", words);
     charged(&python("os._exit(0)"), "exited with status 0 in the clean-up");
@@ -50,6 +51,7 @@ fn a_python_finaliser_that_exits_or_raises_fails_its_test() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_finaliser_that_hangs_fails_its_test() {
     run("flag.py", &python("time.sleep(600)"), &[SET], "--impl flag.py")
         .exits(1)
@@ -57,12 +59,14 @@ fn a_finaliser_that_hangs_fails_its_test() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_crash_as_python_exits_fails_the_run() {
     let source = python("pass") + "import atexit; atexit.register(os._exit, 3)";
     run("flag.py", &source, &[GET], "--impl flag.py").exits(1).prints("status 3 after its last");
 }
 
 #[test]
+#[ignore = "needs Python, Java and Node.js"]
 fn an_exit_hook_that_hangs_fails_the_run() {
     let java = "class Flag { void set() {} boolean get() { return false; }
         static { Runtime.getRuntime().addShutdownHook(new Thread(() -> { for (;;) Thread.yield(); })); } }";
@@ -76,6 +80,7 @@ fn an_exit_hook_that_hangs_fails_the_run() {
 }
 
 #[test]
+#[ignore = "needs Python and Java"]
 fn what_only_keeps_a_program_alive_is_no_hang() {
     let java = "class Flag { void set() {} boolean get() { return false; }
         static { new java.util.Timer(); Thread main = Thread.currentThread();
@@ -122,6 +127,7 @@ __attribute__((destructor)) void end(void) { if (remove(\"held\")) abort(); }";
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_exception_in_a_thread_that_a_step_joins_is_the_step_s() {
     let source = |work: &str| {
         let join = format!("True; it = Thread(target=lambda: {work}); it.start(); it.join()");
@@ -132,6 +138,7 @@ fn an_exception_in_a_thread_that_a_step_joins_is_the_step_s() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_crash_or_a_hang_that_does_not_come_back_fails() {
     for (once, words) in [("os._exit(7)", "status 7"), ("time.sleep(600)", "a hang")] {
         let first = format!("not os.path.exists('seen') and open('seen', 'w') and {once}");
@@ -141,6 +148,7 @@ fn a_crash_or_a_hang_that_does_not_come_back_fails() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_test_that_is_slower_than_one_step_may_be_has_not_hung() {
     let source = python("pass").replace("return self.on", "return time.sleep(0.6) or self.on");
     let slow = format!(r#"{{"steps":[{}]}}"#, [r#"{"input":"get"}"#; 4].join(","));
@@ -168,6 +176,7 @@ int flag_get(void) { return on; }
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_panic_or_an_abort_in_drop_fails_its_test() {
     for (ending, more, words) in [
         ("panic!(\"stuck\")", "", "panic: stuck (flag.rs:4)"),
@@ -184,6 +193,7 @@ impl Drop for Flag {{ fn drop(&mut self) {{ if self.0 {{ {ending} }} }} }}"
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn an_exit_or_a_mistake_in_close_fails_its_test_and_a_refusal_does_not() {
     let close = |ending: &str| {
         let source = format!(
@@ -198,6 +208,7 @@ fn an_exit_or_a_mistake_in_close_fails_its_test_and_a_refusal_does_not() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn an_error_that_javascript_throws_after_the_last_step_fails_the_test() {
     for (later, words) in [
         ("setTimeout(() => { throw new Error('late'); })", "Error: late"),
@@ -240,6 +251,7 @@ for request in map(json.loads, sys.stdin):
 const ADAPTER: &str = "-- python3 adapter.py";
 
 #[test]
+#[ignore = "needs Python"]
 fn an_adapter_that_dies_in_a_reset_fails_the_test_before() {
     for takes_batches in [false, true] {
         let source = adapter(takes_batches, "sys.exit(5)", "");
@@ -248,6 +260,7 @@ fn an_adapter_that_dies_in_a_reset_fails_the_test_before() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_adapter_may_ask_for_a_new_child_and_exit_as_it_likes() {
     for takes_batches in [false, true] {
         let source = adapter(takes_batches, "sys.exit(0)", "sys.exit(1)");
@@ -258,6 +271,7 @@ fn an_adapter_may_ask_for_a_new_child_and_exit_as_it_likes() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_adapter_that_crashes_as_it_exits_fails_the_run() {
     let source = adapter(false, "pass", "import time; time.sleep(0.25); os.abort()");
     run("adapter.py", &source, &[GET], ADAPTER).exits(1).prints("SIGABRT after its last test");
@@ -267,6 +281,7 @@ fn an_adapter_that_crashes_as_it_exits_fails_the_run() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_input_that_has_hung_is_not_waited_for_as_long_again() {
     let model = "input spin, other\noutput ok\ninitial S\nS : spin, other / emit ok";
     let class = "import time

@@ -31,11 +31,13 @@ fn sandbox() -> Sandbox {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn keywords_are_passed_by_name_in_any_order_and_spelling() {
     sandbox().run("test --criterion default").exits(0);
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn exported_tests_pass_keywords_too() {
     let sandbox = sandbox();
     sandbox.run("export -o test_box.py").exits(0);
@@ -44,6 +46,7 @@ fn exported_tests_pass_keywords_too() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_keyword_that_the_model_lacks_is_shown_with_its_star() {
     let sandbox = sandbox();
     sandbox.edit("box.py", "size: Bulk", "colour");
@@ -53,6 +56,7 @@ fn a_keyword_that_the_model_lacks_is_shown_with_its_star() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_constructor_s_arguments_fill_its_keywords_in_order() {
     let model = "machine Box\ninput get: int\ninitial S\nS : get / return 12\n";
     for parameters in

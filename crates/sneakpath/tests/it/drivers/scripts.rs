@@ -39,6 +39,7 @@ fn run(model: &str, settings: &str, files: &[(&str, &str)]) -> Run {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn python_state_is_restored_wherever_it_hides() {
     for (setup, next) in [
         ("import itertools; n = itertools.count(1)", "return next(n)"),
@@ -58,6 +59,7 @@ fn python_state_is_restored_wherever_it_hides() {
 }
 
 #[test]
+#[ignore = "needs TypeScript"]
 fn javascript_state_is_restored_wherever_it_hides() {
     let (module, script) = ("export default", "module.exports =");
     for (file, setup, export, body) in [
@@ -79,6 +81,7 @@ fn javascript_state_is_restored_wherever_it_hides() {
 }
 
 #[test]
+#[ignore = "needs Python and Node.js"]
 fn modules_that_no_test_changes_run_once() {
     let python = "import dataclasses, enum
 open('runs', 'a').write('.')
@@ -101,6 +104,7 @@ export class Counter { n = 0; up() { return (this.n = next(this.n)); } }";
 }
 
 #[test]
+#[ignore = "needs Python and Node.js"]
 fn inputs_construct_and_objects_stand_for_collections() {
     let python = "class Bag:
     def __init__(self, items): self.items = set(items)
@@ -119,6 +123,7 @@ fn inputs_construct_and_objects_stand_for_collections() {
 }
 
 #[test]
+#[ignore = "needs Python and Node.js"]
 fn timers_follow_the_virtual_clock_and_give_outputs() {
     let asyncio = "import asyncio, time
 class Alarm:
@@ -144,6 +149,7 @@ class Alarm:
 }
 
 #[test]
+#[ignore = "needs TypeScript"]
 fn a_typescript_error_names_the_line_as_written() {
     let source =
         "type A = 1;\ninterface B {\n}\nexport class C {\n up() { throw new RangeError('no'); }\n}";
@@ -151,6 +157,7 @@ fn a_typescript_error_names_the_line_as_written() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn whole_numbers_keep_all_64_bits_in_javascript() {
     let model =
         "input same(n: 9007199254740993..9007199254740993): int\ninitial On\nOn : same / return n";
@@ -158,6 +165,7 @@ fn whole_numbers_keep_all_64_bits_in_javascript() {
 }
 
 #[test]
+#[ignore = "needs TypeScript"]
 fn a_lone_typescript_file_needs_only_a_tsc_on_the_path() {
     let sandbox = Sandbox::atm();
     let path =

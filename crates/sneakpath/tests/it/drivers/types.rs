@@ -33,6 +33,7 @@ fn assert_judged(file: &str, around: &str, method: fn(&str, &str) -> String, cas
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn python_results_have_types() {
     let around = "import decimal, enum, fractions, pathlib
 class Hue(enum.Enum): RED = 1
@@ -68,6 +69,7 @@ class Values:\nMETHODS";
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn javascript_results_have_types() {
     let method = |name: &str, expression: &str| format!("{name}() {{ return {expression}; }}\n");
     let cases = [
@@ -88,6 +90,7 @@ fn javascript_results_have_types() {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn java_results_have_types() {
     let around = "import java.math.*; import java.util.*;
         class Values { enum Hue { RED } METHODS }";
@@ -171,6 +174,7 @@ for request in map(json.loads, sys.stdin):
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_failure_shows_both_types() {
     observing("{'count': str(n)}")
         .exits(1)
@@ -179,6 +183,7 @@ fn a_failure_shows_both_types() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_adapter_s_null_fails_after_a_value_and_is_otherwise_not_compared() {
     observing("{'count': n if n < 2 else None}").exits(1).prints("got       count = null");
     observing("{'count': None}").exits(0).complains("never reported, so not compared: count");

@@ -85,6 +85,7 @@ fn examples() -> Vec<(String, String)> {
 }
 
 #[test]
+#[ignore = "needs mypy"]
 fn python_classes_pass_their_suites_and_mypy() {
     let all = Sandbox::with(&[]);
     let models = examples().into_iter().map(|(_, model)| model);
@@ -98,6 +99,7 @@ fn python_classes_pass_their_suites_and_mypy() {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn java_classes_pass_their_suites_and_the_linter() {
     let hardest = ["atm", "ordset", "cd_player", "traffic_lights"];
     let models = examples().into_iter().filter(|(name, _)| hardest.contains(&name.as_str()));
@@ -112,6 +114,7 @@ fn java_classes_pass_their_suites_and_the_linter() {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn java_methods_stay_small_on_a_large_mealy_machine() {
     let arrow = |at: usize| format!("s{at} -> s{} : go / emit o{}\n", (at + 1) % 4000, at % 3);
     let arrows = String::from_iter((0..4000).map(arrow));
@@ -119,6 +122,7 @@ fn java_methods_stay_small_on_a_large_mealy_machine() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_class_that_is_changed_fails() {
     let sandbox = passes(ARITHMETIC, PYTHON);
     sandbox.edit("made.py", "else -(-a // b)", "else a // b");

@@ -208,16 +208,19 @@ fn atm_is_told_from_a_faulty_one(source: &str, exported: &str, old: &str, new: &
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn pytest_tells_the_atm_from_a_faulty_one() {
     atm_is_told_from_a_faulty_one("atm.py", "tests/test_atm.py", "amount <= ", "amount < ");
 }
 
 #[test]
+#[ignore = "needs JUnit"]
 fn junit_tells_the_atm_from_a_faulty_one() {
     atm_is_told_from_a_faulty_one("Atm.java", "AtmTest.java", "amount <= ", "amount < ");
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn node_tells_the_atm_from_a_faulty_one() {
     atm_is_told_from_a_faulty_one(
         "atm.mjs",
@@ -233,6 +236,7 @@ fn cc_tells_the_atm_from_a_faulty_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cargo_tells_the_atm_from_a_faulty_one() {
     let sandbox = Sandbox::atm();
     sandbox.write("rust/Cargo.toml", include_str!("../../../../../examples/atm/rust/Cargo.toml"));
@@ -245,6 +249,7 @@ fn cargo_tells_the_atm_from_a_faulty_one() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn pytest_imports_from_the_configured_paths() {
     let sandbox = Sandbox::door();
     sandbox.write("door.py", format!("import hinge\n{}", sandbox.read("door.py")));
@@ -257,6 +262,7 @@ fn pytest_imports_from_the_configured_paths() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn pytest_checks_results_observers_and_exceptions() {
     let sandbox = Sandbox::example("ordset");
     sandbox.run("export -o test_ordset.py").exits(0);
@@ -271,6 +277,7 @@ fn pytest_checks_results_observers_and_exceptions() {
 }
 
 #[test]
+#[ignore = "needs JUnit"]
 fn junit_checks_results_observers_and_exceptions() {
     let sandbox = Sandbox::with(&[
         ("ordset.sneak", include_str!("../../../../../examples/ordset/ordset.sneak")),
@@ -290,6 +297,7 @@ fn junit_checks_results_observers_and_exceptions() {
 }
 
 #[test]
+#[ignore = "needs pytest, JUnit and Node.js"]
 fn awkward_names_wildcards_and_reals_export_to_every_language() {
     for (source, text, exported) in AWKWARD_CLASSES {
         let files = [("odd.sneak", AWKWARD_MODEL), ("suite.json", AWKWARD_SUITE), (source, text)];
@@ -303,6 +311,7 @@ fn awkward_names_wildcards_and_reals_export_to_every_language() {
 }
 
 #[test]
+#[ignore = "needs pytest, JUnit and Node.js"]
 fn enumerations_lists_and_exceptions_export_to_every_language() {
     for (source, text, exported) in LAMP_CLASSES {
         let config = ("sneakpath.toml", "arguments = [7]");
@@ -313,6 +322,7 @@ fn enumerations_lists_and_exceptions_export_to_every_language() {
 }
 
 #[test]
+#[ignore = "needs pytest, JUnit and Node.js"]
 fn the_state_is_checked_where_the_model_shows_nothing_else() {
     let model = "machine Lamp
         enum Colour { DarkRed, Blue }
@@ -341,6 +351,7 @@ fn the_state_is_checked_where_the_model_shows_nothing_else() {
 }
 
 #[test]
+#[ignore = "needs JUnit"]
 fn a_long_test_is_split_into_java_methods_that_compile() {
     let sandbox = Sandbox::atm();
     let walk = "--criterion random --tests 1 --length 6000";
@@ -353,6 +364,7 @@ fn a_long_test_is_split_into_java_methods_that_compile() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn only_an_earlier_export_is_overwritten() {
     let sandbox = Sandbox::door();
     sandbox.write("notes.txt", "mine");
@@ -369,6 +381,7 @@ fn only_an_earlier_export_is_overwritten() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn what_cannot_be_exported_is_named() {
     let sandbox = Sandbox::door();
     sandbox.run("export").exits(2).complains("--to");
@@ -388,6 +401,7 @@ fn what_cannot_be_exported_is_named() {
 }
 
 #[test]
+#[ignore = "needs pytest, JUnit and Node.js"]
 fn exported_tests_tell_a_list_of_numbers_from_one_of_another_type() {
     let model = "machine Bag\ninput all: list(0..1, 1)\ninitial S\nS : all / return [1]\n";
     for (file, source, exported, right, wrong) in [

@@ -71,6 +71,7 @@ fn step(input: &str) -> Value {
 }
 
 #[test]
+#[ignore = "needs Playwright and Chromium"]
 fn the_editor_s_exported_test_passes_and_fails_on_a_planted_bug() {
     let sandbox = Sandbox::example("notes");
     let name = json!({ "input": "name", "args": { "title": "Plan" } });
@@ -87,6 +88,7 @@ fn the_editor_s_exported_test_passes_and_fails_on_a_planted_bug() {
 }
 
 #[test]
+#[ignore = "needs Playwright and Chromium"]
 fn awkward_texts_dialogs_and_hidden_widgets_are_exported_for_a_server() {
     let text = Value::from(AWKWARD_TEXT);
     let model = format!(

@@ -5,6 +5,7 @@ use crate::sandbox::Sandbox;
 const LIBRARY: &str = ".sneakpath/packages/cachetools/__init__.py";
 
 #[test]
+#[ignore = "needs Python and PyPI"]
 fn cachetools_is_installed_once_and_passes_until_it_is_given_a_fault() {
     let sandbox = Sandbox::with(&[]);
     sandbox.run("init --example lru_cache").exits(0);

@@ -62,6 +62,7 @@ pub fn targets_of(example: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs the tools of every example"]
 fn every_implementation_passes_its_default_suite_unless_it_is_faulty() {
     let mut surprises = Vec::new();
     for example in examples() {
@@ -108,24 +109,28 @@ fn passes_but_not_with(example: &str, right: &str, wrong: &str) -> Vec<Value> {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_ordered_set_s_suite_overflows_it() {
     let steps = passes_but_not_with("ordset", "MAX_RESIZES = 1", "MAX_RESIZES = 2");
     assert!(steps.iter().any(|step| step["error"] == "OverflowException"));
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_cruise_control_s_suite_reaches_top_speed() {
     let steps = passes_but_not_with("cruise_control", "TOP_SPEED = 120.0", "TOP_SPEED = 121.0");
     assert!(steps.iter().any(|step| step["observed"]["speed"] == 120.0));
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_cd_player_s_suite_sees_a_forgotten_track() {
     let switch = "self._powered = not self._powered";
     passes_but_not_with("cd_player", switch, &format!("{switch}; self._track = 1"));
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_traffic_lights_suite_sees_a_late_change() {
     passes_but_not_with("traffic_lights", "WAIT_MS = 20_000", "WAIT_MS = 20_001");
 }

@@ -1,12 +1,10 @@
-use std::path::PathBuf;
-
+use super::corpus;
 use crate::sandbox::{Sandbox, failing_inputs};
 
 #[test]
+#[ignore = "needs the corpus"]
 fn two_real_mqtt_brokers_differ_on_a_short_trace() {
-    let Some(corpus) = std::env::var_os("SNEAKPATH_CORPUS").map(PathBuf::from) else {
-        return eprintln!("left out: SNEAKPATH_CORPUS is not set");
-    };
+    let corpus = corpus();
     let sandbox = Sandbox::with(&[]);
     for broker in ["mosquitto", "VerneMQ"] {
         let model = corpus.join(format!("dot/mqtt/{broker}__two_client_will_retain.dot"));

@@ -1,7 +1,5 @@
 //! PlantUML, Mermaid, XState and KISS2 files, and what the machines read from them do.
 
-use std::path::PathBuf;
-
 use serde_json::Value;
 
 use crate::sandbox::{Run, Sandbox};
@@ -262,10 +260,9 @@ fn a_wide_state_table_has_an_input_for_each_pattern() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_corpus_model_gets_a_suite_that_covers_its_transitions() {
-    let Some(corpus) = std::env::var_os("SNEAKPATH_CORPUS").map(PathBuf::from) else {
-        return eprintln!("left out: SNEAKPATH_CORPUS is not set");
-    };
+    let corpus = super::corpus();
     let sandbox = Sandbox::with(&[]);
     for folder in ["plantuml", "mermaid", "xstate", "kiss2/gpl-2.0"] {
         let files: Vec<_> =

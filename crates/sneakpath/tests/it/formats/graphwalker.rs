@@ -1,7 +1,5 @@
 //! GraphWalker's files, and what the machines read from them do.
 
-use std::path::PathBuf;
-
 use super::diagrams::File;
 use crate::sandbox::Sandbox;
 
@@ -85,10 +83,9 @@ fn an_action_that_cannot_be_read_is_refused_only_if_a_guard_needs_it() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_corpus_model_gets_a_feasible_suite_that_covers_its_transitions() {
-    let Some(corpus) = std::env::var_os("SNEAKPATH_CORPUS").map(PathBuf::from) else {
-        return eprintln!("left out: SNEAKPATH_CORPUS is not set");
-    };
+    let corpus = super::corpus();
     let folders = ["graphwalker/json", "graphwalker/graphml"].map(|name| corpus.join(name));
     let models = folders.iter().flat_map(|folder| folder.read_dir().unwrap());
     let models: Vec<_> = models.map(|entry| entry.unwrap().path()).collect();

@@ -92,10 +92,9 @@ fn results_under(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_corpus_chart_goes_through_its_expected_configurations() {
-    let Some(corpus) = std::env::var_os("SNEAKPATH_CORPUS").map(PathBuf::from) else {
-        return eprintln!("left out: SNEAKPATH_CORPUS is not set");
-    };
+    let corpus = super::corpus();
     let folders = ["scion", "w3c", "w3c-timeout"].map(|name| corpus.join("scxml").join(name));
     let cases: Vec<_> = folders.iter().flat_map(|folder| results_under(folder)).collect();
     assert_eq!(cases.len(), 93);

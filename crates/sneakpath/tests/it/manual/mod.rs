@@ -33,6 +33,7 @@ fn every_model_passes_check_with_no_warning() {
 }
 
 #[test]
+#[ignore = "needs every tool that the manual uses"]
 fn every_command_does_what_its_page_shows() {
     let outcomes: Vec<_> = Page::all().par_iter().flat_map(follow).collect();
     assert!(outcomes.len() > 30, "only {} blocks have commands", outcomes.len());

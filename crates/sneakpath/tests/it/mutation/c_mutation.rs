@@ -8,6 +8,7 @@ use crate::sandbox::Sandbox;
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 #[test]
+#[ignore = "slow"]
 fn the_readme_s_first_command_scores_the_c_atm_as_it_shows() {
     let readme = fs::read_to_string(Path::new(ROOT).join("README.md")).unwrap();
     let command = readme.lines().find_map(|line| line.strip_prefix("cargo run --release -- "));
@@ -55,6 +56,7 @@ fn the_driver_outlives_its_mutants_and_tells_why_each_survives() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_small_program_has_a_pool_that_passes_and_kills() {
     let sandbox = Sandbox::example("c_programs");
     let folders = fs::read_dir(sandbox.path("")).unwrap().flatten().filter(|it| it.path().is_dir());

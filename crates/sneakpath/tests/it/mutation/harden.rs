@@ -11,6 +11,7 @@ class Box:
 ";
 
 #[test]
+#[ignore = "needs Python"]
 fn harden_adds_a_short_test_for_what_only_the_code_shows() {
     let sandbox = Sandbox::with(&[("m.sneak", MODEL), ("box.py", CODE)]);
     let options = "m.sneak --impl box.py --mutate --operators lvr --json";
@@ -27,6 +28,7 @@ fn harden_adds_a_short_test_for_what_only_the_code_shows() {
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn a_second_instance_exposes_a_static_field() {
     let model =
         "var n: 0..2 = 0\ninput bump: int\ninitial S\nS : bump / n = (n + 1) % 3; return n\n";
@@ -44,6 +46,7 @@ fn a_second_instance_exposes_a_static_field() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_bug_that_the_search_meets_is_saved_for_replay() {
     let sandbox = Sandbox::door();
     let worn = "    uses = 0\n    def push(self):\n        self.uses += 1\n        if self.uses == 12:\n            return 'stuck'\n";

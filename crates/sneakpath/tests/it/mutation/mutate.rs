@@ -49,6 +49,7 @@ fn take_reused(scores: &mut Value) -> u64 {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn own_tests_need_no_model_and_each_survivor_has_its_reason() {
     let sandbox = fees();
     let scores = sandbox.run(&format!("{OWN} --json")).exits(0).json();
@@ -72,6 +73,7 @@ fn own_tests_need_no_model_and_each_survivor_has_its_reason() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_marked_mutant_is_equivalent_only_while_no_test_kills_it() {
     let sandbox = fees();
     let scores = sandbox.run(&format!("{OWN} --json")).exits(0).json();
@@ -96,6 +98,7 @@ fn a_marked_mutant_is_equivalent_only_while_no_test_kills_it() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn own_tests_are_measured_on_the_model_beside_a_generated_suite() {
     let tests = "from door import Door\ndef test_push():\n    assert Door().push() == 'opened'\n";
     let sandbox = with_pytest(&[
@@ -119,6 +122,7 @@ fn own_tests_are_measured_on_the_model_beside_a_generated_suite() {
 }
 
 #[test]
+#[ignore = "needs pytest and Git"]
 fn only_changed_lines_and_untracked_files_are_mutated_since_a_revision() {
     let sandbox = fees();
     sandbox.shell("git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm a").exits(0);
@@ -136,6 +140,7 @@ fn only_changed_lines_and_untracked_files_are_mutated_since_a_revision() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn nothing_to_score_and_a_bad_baseline_are_errors_that_say_why() {
     let sandbox = fees();
     sandbox
@@ -159,6 +164,7 @@ fn nothing_to_score_and_a_bad_baseline_are_errors_that_say_why() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_file_that_cannot_be_parsed_is_passed_over_unless_it_is_named() {
     let sandbox = fees();
     sandbox.write("later.py", "x = 1\ny = = 2\n");
@@ -168,6 +174,7 @@ fn a_file_that_cannot_be_parsed_is_passed_over_unless_it_is_named() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_killed_run_resumes_to_the_same_result_and_leaves_the_sources_alone() {
     // With this variable set, the first mutant that turns `half` wrong stalls the run.
     let check = "import os, time\nfrom fee import *\nassert fee(20) == 0\n\
@@ -201,6 +208,7 @@ fn a_killed_run_resumes_to_the_same_result_and_leaves_the_sources_alone() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn two_runs_at_once_agree_and_leave_a_store_that_serves_a_third() {
     let sandbox = Sandbox::door();
     let score =

@@ -37,6 +37,7 @@ show();
 ";
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_pages_mutants_are_switched_in_one_browser_and_covered_across_its_documents() {
     let sandbox =
         Sandbox::with(&[("counter.sneak", MODEL), ("index.html", PAGE), ("counter.js", SCRIPT)]);
@@ -58,6 +59,7 @@ fn a_pages_mutants_are_switched_in_one_browser_and_covered_across_its_documents(
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn scripts_inside_the_page_are_mutated_where_they_stand() {
     let (functions, start) = SCRIPT.split_at(SCRIPT.find("document.querySelector").unwrap());
     let scripts =

@@ -18,6 +18,7 @@ if sys.argv[1]:
 const SCORE: &str = "score model.sneak --mutate server.py --operators coi --json";
 
 #[test]
+#[ignore = "needs Python"]
 fn a_server_runs_in_the_copy_and_a_mutant_that_never_listens_is_killed() {
     let sandbox = Sandbox::with(&[("model.sneak", DOOR), ("server.py", SERVER)]);
     let script = sandbox.path("server.py").canonicalize().unwrap();
@@ -40,6 +41,7 @@ fn a_server_that_runs_already_is_refused() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn untidy_reports_give_the_same_tests() {
     let sandbox = Sandbox::with(&[
         ("f.py", "def f(n):\n    return not n\nf(1)\n"),

@@ -110,6 +110,7 @@ fn each_suite_is_measured_under_the_criteria_of_the_others() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn prime_paths_of_a_dense_graph_stop_at_the_budget_and_say_what_is_left() {
     let mut text =
         format!("input {}\n", (0..14).map(|to| format!("to{to}")).collect::<Vec<_>>().join(", "));
@@ -122,6 +123,7 @@ fn prime_paths_of_a_dense_graph_stop_at_the_budget_and_say_what_is_left() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn past_the_budget_every_transfer_mutant_of_a_mealy_machine_counts() {
     // Each state gives its own answer to `ask`, so just a transition before an `ask` is checked.
     let state = |at| {

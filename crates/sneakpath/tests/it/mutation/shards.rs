@@ -107,6 +107,7 @@ fn stored(checkout: &Sandbox) -> Vec<Vec<rusqlite::types::Value>> {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_merge_after_any_round_gives_the_matrix_of_a_plain_run() {
     let checkouts = Checkouts::with(&[]);
     let alone = checkouts.next();
@@ -128,6 +129,7 @@ fn a_merge_after_any_round_gives_the_matrix_of_a_plain_run() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_merge_fills_the_store_once_and_runs_none_of_the_own_tests_on_a_mutant() {
     let checkouts = Checkouts::with(&[("test_counter.py", OWN_TESTS)]);
     let score = "score --suite test_counter.py --operators ror --mutate counter.py";
@@ -146,6 +148,7 @@ fn a_merge_fills_the_store_once_and_runs_none_of_the_own_tests_on_a_mutant() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_study_in_shards_gives_the_tables_of_a_plain_one() {
     let study = "subjects = { path = 'counter.sneak', impl = 'counter.py:Counter' }
 techniques = ['states', 'random']
@@ -173,6 +176,7 @@ length = 5";
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn there_may_be_more_shards_than_mutants() {
     let (checkouts, score) = (Checkouts::with(&[]), format!("{SCORE} --sample 2"));
     assert_eq!(rows(&checkouts.round(&score, 1, 3)), [1, 1, 0]);
@@ -182,6 +186,7 @@ fn there_may_be_more_shards_than_mutants() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn shards_that_do_not_make_this_run_are_named_and_refused() {
     let checkouts = Checkouts::with(&[]);
     let sandbox = checkouts.next();
@@ -230,6 +235,7 @@ fn shards_that_do_not_make_this_run_are_named_and_refused() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn one_worker_and_two_give_the_same_suites_and_scores() {
     let checkouts = Checkouts::with(&[]);
     let [one, two] = [1, 2].map(|jobs| {

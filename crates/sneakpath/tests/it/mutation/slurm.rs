@@ -160,6 +160,7 @@ fn run(command: &mut Command) -> Run {
 }
 
 #[test]
+#[ignore = "needs Slurm and Python"]
 fn campaigns_on_a_real_slurm_survive_mishaps_and_equal_local_runs() {
     let cluster = Cluster::start();
     let sockets = cluster.shell("ss --no-header --listening --numeric --tcp --udp");

@@ -54,6 +54,7 @@ fn project(config: &str) -> Sandbox {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_port_reaches_a_class_or_an_adapter_and_the_server_ends_with_the_run() {
     for client in [
         "impl = 'client.py'",
@@ -69,6 +70,7 @@ fn the_port_reaches_a_class_or_an_adapter_and_the_server_ends_with_the_run() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_server_with_a_port_of_its_own_is_waited_for() {
     for is_named in [true, false].into_iter().filter(|&it| it || cfg!(target_os = "linux")) {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
@@ -83,6 +85,7 @@ fn a_server_with_a_port_of_its_own_is_waited_for() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_restart_gives_the_client_the_new_server() {
     let sandbox = project(&format!("impl = 'client.py'\n{START}\nrestart = true"));
     sandbox.run(TEST).exits(0);
@@ -90,6 +93,7 @@ fn a_restart_gives_the_client_the_new_server() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_servers_death_fails_the_run_with_its_last_words() {
     let sandbox = project(&format!("impl = 'client.py'\n{START}"));
     let dying =
@@ -101,6 +105,7 @@ fn the_servers_death_fails_the_run_with_its_last_words() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn mutants_of_the_client_and_of_the_server_are_killed() {
     let sandbox = project(&format!("impl = 'client.py'\n{START}"));
     sandbox.edit("client.py", "int(self._lines.readline())", "parse(self._lines.readline())");
@@ -117,6 +122,7 @@ fn mutants_of_the_client_and_of_the_server_are_killed() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_class_named_in_place_of_an_address_replaces_the_server_unless_it_asks_for_its_port() {
     let sandbox = project(&format!("impl = 'tcp://127.0.0.1:{{port}}'\n{START}"));
     let alone =
@@ -128,6 +134,7 @@ fn a_class_named_in_place_of_an_address_replaces_the_server_unless_it_asks_for_i
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_client_that_was_taken_to_replace_the_server_is_told_so() {
     let sandbox = project(&format!("impl = 'tcp://127.0.0.1:{{port}}'\n{START}"));
     for client in ["--impl client.py", "-- python3 adapter.py"] {
@@ -137,6 +144,7 @@ fn a_client_that_was_taken_to_replace_the_server_is_told_so() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn exported_tests_start_no_server() {
     let sandbox = project(&format!("impl = 'client.py'\n{START}"));
     sandbox.run("export").exits(0).complains("run nothing of [server]");
@@ -145,6 +153,7 @@ fn exported_tests_start_no_server() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_wait_that_is_too_long_for_real_time_is_refused() {
     let sandbox = project(&format!("impl = 'client.py'\n{START}"));
     sandbox.write("counter.sneak", format!("{MODEL}\nS -> T : after 1h\nT : inc / return 0"));
@@ -152,6 +161,7 @@ fn a_wait_that_is_too_long_for_real_time_is_refused() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn time_passes_for_an_adapter_that_asks_for_it_with_or_without_a_server() {
     let model =
         "input take, held: bool\ninitial Free\nFree -> Held : take\nHeld -> Free : after 300ms
@@ -177,6 +187,7 @@ for line in sys.stdin:
 }
 
 #[test]
+#[ignore = "needs Python, Java and Node.js"]
 fn a_client_keeps_the_real_date_that_its_server_has() {
     let model = "input is_recent: bool\ninitial A\nA -> B : after 50ms\n\
         A : is_recent / return true\nB : is_recent / return true";

@@ -6,6 +6,7 @@ use crate::sandbox::Sandbox;
 const ONCE: &str = "test --criterion transitions";
 
 #[test]
+#[ignore = "needs Python"]
 fn a_redirect_may_be_any_reference() {
     let answer = r"
 port = sys.argv[1]
@@ -21,6 +22,7 @@ def answer(request, body):
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_redirect_keeps_or_drops_the_method_and_the_body_as_its_status_says() {
     let answer = "def answer(request, body):
     if request.path != '/end':
@@ -45,6 +47,7 @@ fn a_redirect_keeps_or_drops_the_method_and_the_body_as_its_status_says() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_cookie_goes_only_where_its_path_and_domain_allow() {
     let model =
         "input enter, look\noutput ok\ninitial A\nA -> B : enter / emit ok\nB : look / emit ok";
@@ -86,6 +89,7 @@ def answer(request, body):
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_cookie_ends_by_the_clock_that_the_model_waits_by() {
     let (test, moved) = ("test --criterion default", "inputs.wait = {}");
     session("1s", "", "Max-Age=1").run(test).exits(0);
@@ -103,6 +107,7 @@ fn packed(coding: &str, body: &str) -> Sandbox {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_body_is_unpacked_up_to_a_limit() {
     packed("GZIP", "gzip.compress(b'po') + gzip.compress(b'ng')").run(ONCE).exits(0);
     packed("deflate, gzip", "gzip.compress(zlib.compress(b'pong'))").run(ONCE).exits(0);
@@ -115,6 +120,7 @@ fn a_body_is_unpacked_up_to_a_limit() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_body_is_read_in_its_character_set() {
     for (kind, codec) in [
         ("text/plain; charset=ISO-8859-1", "latin-1"),
@@ -130,6 +136,7 @@ fn a_body_is_read_in_its_character_set() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_unknown_character_set_is_read_only_if_it_is_plain_ascii() {
     for (word, codec, status) in [("café", "cp850", 3), ("pong", "utf-32", 3), ("pong", "cp850", 0)]
     {
@@ -144,6 +151,7 @@ fn an_unknown_character_set_is_read_only_if_it_is_plain_ascii() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn plain_text_is_read_as_the_models_type_but_json_must_have_it() {
     let pointer = "replies = [{ value = '{/n}' }]";
     for (ty, value, kind, body, table, status) in [

@@ -23,6 +23,7 @@ socketserver.ThreadingTCPServer(('127.0.0.1', int(sys.argv[1])), Handler).serve_
 const TEST: &str = "test --effort 300steps";
 
 #[test]
+#[ignore = "needs Python"]
 fn one_that_was_started_for_the_run_is_restarted_and_its_faults_still_show() {
     let config = "impl = 'tcp://127.0.0.1:{port}'\nserver.start = 'python3 server.py {port}'";
     let sandbox =

@@ -63,6 +63,7 @@ server.serve_forever()"
 }
 
 #[test]
+#[ignore = "needs Dovecot"]
 fn dovecot_passes_the_pop3_suite_but_not_with_another_maildrop() {
     assert!(Path::new("/usr/lib/dovecot/pop3").exists(), "Dovecot is missing: run scripts/test");
     let sandbox = Sandbox::example("pop3");
@@ -72,6 +73,7 @@ fn dovecot_passes_the_pop3_suite_but_not_with_another_maildrop() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_library_api_passes_but_not_with_a_token_that_outlives_its_session() {
     let sandbox = Sandbox::example("library_api");
     // Nothing answers at this proxy, so going through it would fail.
@@ -83,6 +85,7 @@ fn the_library_api_passes_but_not_with_a_token_that_outlives_its_session() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn with_no_table_a_line_is_the_input_and_the_reply_its_output() {
     let sandbox = line_server(DOOR, "stop = 'touch stopped'", DOOR_ANSWER);
     sandbox.run("test").exits(0);
@@ -93,6 +96,7 @@ fn with_no_table_a_line_is_the_input_and_the_reply_its_output() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn silence_passes_only_where_it_is_allowed_for() {
     let answer = DOOR_ANSWER.replace("send('\\n')", "pass");
     let test = "test --criterion sneak-paths --timeout 1";
@@ -102,6 +106,7 @@ fn silence_passes_only_where_it_is_allowed_for() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn patterns_give_values_observers_errors_and_the_state() {
     let model = "machine Door
 input toggle: bool, kick
@@ -131,6 +136,7 @@ observe = [{ send = 'look', replies = [{ match = '= (.*) (.*)', observed.ajar = 
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_wait_takes_real_time_unless_it_has_a_request() {
     let model = "machine Bell\ninput set\noutput ring\ninitial Off\nOff -> On : set\nOn -> Off : after 1h / emit ring";
     let answer = "def answer(line, send): send('ring\\n' if line == 'TICK 3600000' else '\\n')";
@@ -142,6 +148,7 @@ fn a_wait_takes_real_time_unless_it_has_a_request() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn real_waits_keep_clear_of_a_timers_end_but_show_a_wrong_one() {
     let model = "input take: bool, held: bool\ninitial Free
 Free -> Held : take / return true\nHeld -> Free : after 400ms
@@ -166,6 +173,7 @@ def holds(request):
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn no_query_follows_a_step_whose_observers_are_not_read_unless_it_keeps_a_value() {
     let answer = "def answer(line, send): send('pong\\n')";
     let tables =
@@ -176,6 +184,7 @@ fn no_query_follows_a_step_whose_observers_are_not_read_unless_it_keeps_a_value(
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_crash_or_a_hang_outside_the_steps_fails_the_run_although_it_happens_once() {
     let test = "test --criterion random --tests 3 --length 1 --timeout 2";
     for (trouble, resets_before, report) in [
@@ -202,6 +211,7 @@ fn a_crash_or_a_hang_outside_the_steps_fails_the_run_although_it_happens_once() 
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_server_that_cannot_bind_its_last_port_again_is_restarted_on_another() {
     let sandbox = line_server(
         PING,
@@ -212,6 +222,7 @@ fn a_server_that_cannot_bind_its_last_port_again_is_restarted_on_another() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_server_that_is_down_or_a_stranger_is_status_3() {
     let sandbox = line_server(PING, "", "sys.exit('no licence')");
     sandbox.run("test").exits(3).complains("before it listened").complains("no licence");
@@ -229,6 +240,7 @@ fn a_server_that_is_down_or_a_stranger_is_status_3() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_server_that_dies_or_hangs_up_fails_the_test() {
     let dying = "def answer(line, send): print('out of pongs', flush=True); os._exit(7)";
     line_server(PING, "", dying).run("test").exits(1).prints("out of pongs");
@@ -257,6 +269,7 @@ fn mistakes_in_the_tables_are_shown_with_their_line() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn text_stays_text_in_paths_queries_json_and_forms_and_is_refused_in_lines() {
     let model = r#"machine Echo
 input say(text: {"a/b?c#d&e=%41+ é", "\"}, \\", "..", "x\r\nQUIT"}): bool
@@ -286,6 +299,7 @@ scenario all = say("a/b?c#d&e=%41+ é"), say("\"}, \\"), say(".."), say("x\r\nQU
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn cookies_last_for_one_test_and_redirects_stay_on_the_origin() {
     let model = "machine Site
 input enter, look, leave, wander
@@ -324,6 +338,7 @@ inputs.wander.replies = [{ status = '3xx', outputs = 'away' }]";
 }
 
 #[test]
+#[ignore = "needs Python and OpenSSL"]
 fn https_needs_a_trusted_certificate() {
     let sandbox = http_server(PING, "", "def answer(request, body): return 200, {}, 'pong'");
     let certify = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem \
@@ -347,6 +362,7 @@ server.serve_forever()";
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_server_that_seemed_ready_too_soon_is_waited_for_again() {
     let stranger = "import socket, time
 with socket.create_server(('127.0.0.1', int(sys.argv[1]))) as early:

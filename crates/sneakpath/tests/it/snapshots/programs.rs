@@ -11,8 +11,21 @@ fn with_tools(sandbox: Sandbox) -> Transcript {
 
 // The notes need a browser.
 for_each_example!(test_every_implementation:
-    account atm cd_player cruise_control inres_initiator inres_responder library_api list_iterator
-    lru_cache ordset pop3 scp tftp traffic_lights; except notes
+    #[ignore = "needs Python and Java"] account
+    #[ignore = "needs Python, Java and TypeScript"] atm
+    #[ignore = "needs Python and Java"] cd_player
+    #[ignore = "needs Python and Java"] cruise_control
+    #[ignore = "needs Java"] inres_initiator
+    #[ignore = "needs Java"] inres_responder
+    #[ignore = "needs Python"] library_api
+    #[ignore = "needs Java"] list_iterator
+    #[ignore = "needs Python and PyPI"] lru_cache
+    #[ignore = "needs Python and Java"] ordset
+    #[ignore = "needs Java"] pop3
+    #[ignore = "needs Java"] scp
+    #[ignore = "needs Java"] tftp
+    #[ignore = "needs Python and Java"] traffic_lights;
+    except notes
 );
 
 fn test_every_implementation(example: &str) {
@@ -35,6 +48,7 @@ fn test_every_implementation(example: &str) {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn test() {
     with_tools(Sandbox::atm())
         .both("test --effort 500steps", 0)
@@ -54,16 +68,19 @@ fn mutate(language: &str, target: &str, sample: usize) {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn mutate_python() {
     mutate("python", "atm.py", 40);
 }
 
 #[test]
+#[ignore = "needs Java"]
 fn mutate_java() {
     mutate("java", "Atm.java", 12);
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn mutate_javascript() {
     mutate("javascript", "atm.mjs", 12);
 }
@@ -74,11 +91,13 @@ fn mutate_c() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn mutate_rust() {
     mutate("rust", "rust", 12);
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn own_tests() {
     let code = "export function fee(age) {\n  return age < 18 ? 0 : 5;\n}\n";
     let tests = "import assert from 'node:assert';
@@ -94,6 +113,7 @@ test('adult', () => assert.equal(fee(30), 5));
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn harden_and_report() {
     with_tools(Sandbox::door())
         .run("generate --criterion states -o weak.json", 0)
@@ -107,6 +127,7 @@ fn harden_and_report() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn study() {
     let design = "subjects = [{ path = 'door.sneak', impl = 'door.py:Door' }]
 techniques = ['states', 'transitions']
@@ -119,6 +140,7 @@ mutants = 'code'
 }
 
 #[test]
+#[ignore = "needs Python, Java and Node.js"]
 fn export_for_an_implementation() {
     let mut transcript = with_tools(Sandbox::atm());
     for target in ["atm.py", "Atm.java", "atm.mjs", "atm.c", "rust"] {

@@ -5,6 +5,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::sandbox::{BINARY, DOOR_CLASS, Sandbox, failing_inputs};
 
 #[test]
+#[ignore = "needs Python"]
 fn an_adapter_that_cannot_be_run_gives_status_3_and_the_cause() {
     let sandbox = Sandbox::door();
     sandbox.write("half.py", DOOR_CLASS.replace("def pull", "def tug"));
@@ -23,6 +24,7 @@ fn an_adapter_that_cannot_be_run_gives_status_3_and_the_cause() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_crash_or_a_hang_fails_its_test_and_the_run_goes_on() {
     let sandbox = Sandbox::door();
     let suite = r#"{"tests": [{"steps": [{"input": "push"}, {"input": "pull"}]}, {"steps": [{"input": "push"}]}]}"#;
@@ -40,6 +42,7 @@ fn a_crash_or_a_hang_fails_its_test_and_the_run_goes_on() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_flood_on_standard_error_blocks_nothing() {
     let sandbox = Sandbox::door();
     let flood = "def push(self):\n        __import__('sys').stderr.write('x' * 2_000_000)";

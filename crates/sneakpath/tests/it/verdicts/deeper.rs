@@ -52,6 +52,7 @@ fn replay_of(verdicts: &serde_json::Value) -> &str {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_plain_run_finds_what_the_short_suite_misses_and_saves_it() {
     let sandbox = wrapping();
     let verdicts = sandbox.run("test --impl counter.py --json --junit j.xml").exits(1).json();
@@ -65,6 +66,7 @@ fn a_plain_run_finds_what_the_short_suite_misses_and_saves_it() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_named_suite_or_criterion_runs_just_that_unless_an_effort_is_typed() {
     let sandbox = wrapping();
     sandbox.run("generate -o s.json").exits(0);
@@ -85,6 +87,7 @@ fn a_named_suite_or_criterion_runs_just_that_unless_an_effort_is_typed() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_pass_says_how_far_it_went() {
     let sandbox = Sandbox::door();
     let run = sandbox.run("test --impl door.py --effort 300000steps").exits(0);
@@ -92,6 +95,7 @@ fn a_pass_says_how_far_it_went() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn no_guarantee_rests_on_what_was_not_compared() {
     let sandbox = Sandbox::door();
     sandbox.write("door.sneak", format!("{DOOR}observer is_open: bool = active(Open)\n"));
@@ -106,6 +110,7 @@ fn no_guarantee_rests_on_what_was_not_compared() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_exported_test_leaves_its_observers_unread_too() {
     let sandbox = Sandbox::door();
     sandbox.write("door.sneak", format!("{DOOR}observer is_open: bool = active(Open)\n"));
@@ -120,6 +125,7 @@ fn an_exported_test_leaves_its_observers_unread_too() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_stale_read_that_a_getter_mends_is_found_and_replayed() {
     let sandbox = Sandbox::with(&[("slot.sneak", SLOT), ("slot.py", STALE)]);
     let steps = json!([{"input": "put"}, {"wait_ms": 10000}, {"input": "has"}]);
@@ -132,6 +138,7 @@ fn a_stale_read_that_a_getter_mends_is_found_and_replayed() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_class_that_keeps_a_fixed_file_passes_with_any_number_of_workers() {
     let class = "import pathlib, time
 FILE = pathlib.Path('count.txt')
@@ -150,6 +157,7 @@ class Counter:
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn an_error_in_the_model_beyond_the_exploration_is_told() {
     let model = "var n: 0..300 = 0\nvar other: int = 0\ninput up, side\noutput ok\ninitial S\n\
         S : up / other += 1; n = other % 400; emit ok\nS : side / emit ok";
@@ -160,6 +168,7 @@ fn an_error_in_the_model_beyond_the_exploration_is_told() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn what_was_not_compared_or_tested_is_in_the_json_and_the_junit_xml() {
     let sandbox = Sandbox::door();
     let extra = "observer is_ajar: bool = false\nLocked -> Shut : push\n";
@@ -185,6 +194,7 @@ fn what_was_not_compared_or_tested_is_in_the_json_and_the_junit_xml() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_module_with_a_cache_a_lock_and_chance_runs_again_only_after_a_test_that_used_them() {
     let module = |step: &str| {
         format!(
@@ -221,6 +231,7 @@ class Counter:
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_exploration_is_brief_only_where_all_that_it_has_left_is_to_count() {
     let explored = |limit: u32| {
         let model = format!(

@@ -3,6 +3,7 @@
 use crate::sandbox::Sandbox;
 
 #[test]
+#[ignore = "needs Python"]
 fn corrupted_contents_are_missed_at_state_and_found_at_contracts() {
     let sandbox = Sandbox::example("ordset");
     let steps = r#"{"input": "from_values", "args": {"values": [0, 1, 2, 3, 4]}},
@@ -21,6 +22,7 @@ fn corrupted_contents_are_missed_at_state_and_found_at_contracts() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_configuration_sets_the_oracle_and_the_flag_overrides_it() {
     let sandbox = Sandbox::with(&[
         ("m.sneak", "machine M\ninput go\noutput ok\ninitial A\nA -> B : go / emit ok"),
@@ -42,6 +44,7 @@ fn the_configuration_sets_the_oracle_and_the_flag_overrides_it() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_command_runs_once_unless_more_workers_are_asked_for() {
     let sandbox = Sandbox::atm();
     sandbox.write("start.sh", "echo >> starts\nexec python3 adapter.py\n");
@@ -56,6 +59,7 @@ fn a_command_runs_once_unless_more_workers_are_asked_for() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_report_is_the_same_on_any_number_of_workers() {
     let sandbox = Sandbox::atm();
     let report =

@@ -17,6 +17,7 @@ fn lamp(members: &str) -> Sandbox {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_reported_state_is_compared_in_any_spelling() {
     let sandbox = lamp("    def state(self): return 'BRIGHTLY_LIT' if self.on else 'dark'\n");
     sandbox.run("test --impl lamp.py").exits(0);
@@ -25,6 +26,7 @@ fn a_reported_state_is_compared_in_any_spelling() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_method_of_the_state_s_name_checks_it_on_arrival() {
     let sandbox = lamp(
         "    def dark(self): assert not self.on\n    def brightly_lit(self): return self.on\n",
@@ -37,17 +39,20 @@ fn a_method_of_the_state_s_name_checks_it_on_arrival() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn states_with_no_check_are_named() {
     let sandbox = lamp("    def dark(self): assert not self.on\n");
     sandbox.run("test --impl lamp.py").exits(0).complains("nor checked: BrightlyLit");
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn nothing_to_compare_is_no_pass() {
     lamp("").run("test --impl lamp.py").exits(2).complains("compare");
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn transitions_that_no_test_covers_are_named() {
     let sandbox = Sandbox::door();
     sandbox.write("door.sneak", format!("{DOOR}Jammed -> Shut : pull\n"));
@@ -58,6 +63,7 @@ fn transitions_that_no_test_covers_are_named() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_run_in_which_no_transition_fires_is_no_pass() {
     let sandbox = Sandbox::door();
     sandbox.edit("door.sneak", "push / emit", "push [false] / emit");

@@ -5,6 +5,7 @@ use crate::sandbox::{DOOR, DOOR_CLASS, Sandbox, failing_inputs};
 const LAMP: &str = "machine Lamp\ninput press\ninitial Off\nOff -> On : press\nOn -> Off : press\n";
 
 #[test]
+#[ignore = "needs Python"]
 fn the_correct_atm_passes_as_a_class_and_behind_an_adapter() {
     let sandbox = Sandbox::atm();
     sandbox.run("test").exits(0).prints("PASS");
@@ -14,6 +15,7 @@ fn the_correct_atm_passes_as_a_class_and_behind_an_adapter() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_three_bugs_of_the_atm_give_three_shortest_failures() {
     let verdicts = Sandbox::atm().run("test --impl faulty_atm.py:FaultyAtm --json").exits(1).json();
     let inputs = failing_inputs(&verdicts);
@@ -29,6 +31,7 @@ fn the_three_bugs_of_the_atm_give_three_shortest_failures() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_failure_reads_as_the_manual_shows() {
     let sandbox = Sandbox::door();
     sandbox.write("door.py", DOOR_CLASS.replace("'closed'", "'slammed'"));
@@ -45,6 +48,7 @@ FAIL  Open -> Shut : pull               door.sneak:7
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_replay_command_works_when_pasted_into_a_shell() {
     let (model, class) = ("it's $a/door 1.sneak", "it's $a/my `door`.py");
     let sandbox = Sandbox::with(&[(model, DOOR), (class, &DOOR_CLASS.replace("'closed'", "None"))]);
@@ -56,6 +60,7 @@ fn the_replay_command_works_when_pasted_into_a_shell() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn failures_that_cannot_be_saved_cost_only_a_warning() {
     let sandbox = Sandbox::door();
     sandbox.write("door.py", DOOR_CLASS.replace("'closed'", "None"));
@@ -66,6 +71,7 @@ fn failures_that_cannot_be_saved_cost_only_a_warning() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn junit_xml_is_well_formed_whatever_the_names_and_outputs_hold() {
     let sandbox = Sandbox::door();
     sandbox.write("door.py", DOOR_CLASS.replace("'closed'", r"'<&\0\x1b[2J\uffff]]>'"));
@@ -83,6 +89,7 @@ fn junit_xml_is_well_formed_whatever_the_names_and_outputs_hold() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_model_without_outputs_is_judged_by_state_or_not_at_all() {
     let sandbox = Sandbox::with(&[("lamp.sneak", LAMP)]);
     let test_with = |body: &str| {

@@ -62,6 +62,7 @@ onpagehide = () => { localStorage.a = 1 }
 </script>"#;
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_page_is_read_worked_and_reset() {
     let mut visit = Visit::to(&[("index.html", WIDGETS), ("word.txt", "loaded")]);
     let start = [
@@ -117,6 +118,7 @@ socket.onmessage = worker.onmessage = (event) => say(event.data)</script>
 <button onclick="socket.send('echoed')">Send</button>"#;
 
 #[test]
+#[ignore = "needs Chromium"]
 fn animations_modules_workers_and_sockets_are_waited_for() {
     let echo = TcpListener::bind("127.0.0.1:0").unwrap();
     let page = LATECOMERS.replace("ECHO", &echo.local_addr().unwrap().to_string());
@@ -159,6 +161,7 @@ function stop() { throw 1 }</script>
 <button onclick="setTimeout(say, 600, 'saved')">Save</button>"#;
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_page_may_take_the_browsers_names_fade_things_out_and_answer_late() {
     let mut visit = Visit::to(&[("index.html", HOMEMADE)]);
     assert!(!visit.lines().contains(&r#"text "Sure?""#.to_owned()));
@@ -171,6 +174,7 @@ fn a_page_may_take_the_browsers_names_fade_things_out_and_answer_late() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_long_timer_runs_by_the_models_time_and_not_by_the_machines() {
     let page = r#"<!doctype html><p id=out>Calm</p><button id=save>Save</button>
 <button onclick="for (const end = Date.now() + 500; Date.now() < end;);">Work</button>
@@ -199,6 +203,7 @@ Saved -> Calm : after 400ms
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn only_the_modal_dialog_on_top_is_read_wherever_it_is() {
     let page = r#"<button onclick="first.showModal()">Open</button>
         <div id=host><button onclick="second.showModal()">More</button></div>
@@ -217,6 +222,7 @@ fn only_the_modal_dialog_on_top_is_read_wherever_it_is() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_page_stays_on_its_origin_and_in_its_folder() {
     let other = TcpListener::bind("127.0.0.1:0").unwrap();
     let away = format!("http://{}/", other.local_addr().unwrap());
@@ -253,6 +259,7 @@ fn a_page_stays_on_its_origin_and_in_its_folder() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_redirect_to_another_origin_is_not_followed() {
     let [own, other] = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
     let [url, away] = [&own, &other].map(|it| format!("http://{}/", it.local_addr().unwrap()));
@@ -288,6 +295,7 @@ fn assert_unasked(other: &TcpListener) {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_restless_page_is_read_and_an_endless_loop_is_a_hang() {
     let page = r#"<p id=clock>0</p><button onclick="alert(1)">Go</button>
         <button onclick="for (;;);">Loop</button><script>
@@ -303,6 +311,7 @@ fn a_restless_page_is_read_and_an_endless_loop_is_a_hang() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_widget_that_moves_away_from_a_click_is_aimed_at_again() {
     // As the pointer arrives, another button takes the place of the one that was aimed at.
     let page = r#"<p><button id=wrong hidden onclick="log.append('wrong ')">Undo it all</button></p>
@@ -344,6 +353,7 @@ fn counter() -> Sandbox {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_table_binds_a_model_to_a_page() {
     let sandbox = counter();
     sandbox.run("test model.sneak").exits(0).prints("PASS");
@@ -371,6 +381,7 @@ fn a_mistake_in_the_web_table_is_shown_at_its_line() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_missing_or_crashed_browser_is_status_3() {
     let sandbox = counter();
     sandbox.edit("sneakpath.toml", "[web]", "[web]\nbrowser = './browser'");
@@ -386,6 +397,7 @@ fn a_missing_or_crashed_browser_is_status_3() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_crashed_tab_fails_its_test_alone() {
     let model = r#"machine Bell
 input `click button "Fill"`, ring
@@ -415,6 +427,7 @@ outputs.rang = 'alert "d*"'"#;
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_failure_shows_the_lines_that_differ_and_a_screenshot() {
     let model = r#"machine Lamp
 input `click button "Flip"`

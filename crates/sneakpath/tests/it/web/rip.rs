@@ -19,6 +19,7 @@ back.onclick = () => { light.textContent = kept };
 </script>"#;
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_ripped_model_passes_on_its_page_and_fails_on_a_changed_one() {
     let settings = "impl = 'lamp.html'\n[web]\navoid = ['explode']";
     let sandbox = Sandbox::with(&[("lamp.html", LAMP), ("sneakpath.toml", settings)]);
@@ -43,6 +44,7 @@ fn a_ripped_model_passes_on_its_page_and_fails_on_a_changed_one() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_random_text_with_no_label_and_no_digit_is_left_out() {
     let page = r#"<!doctype html><p id=tip></p><button onclick="textContent = 'Done'">Go</button>
 <script>const letter = () => String.fromCharCode(97 + Math.random() * 26)
@@ -54,6 +56,7 @@ tip.textContent = Array.from({ length: 8 }, letter).join('')</script>"#;
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn no_source_is_overwritten_and_a_page_with_nothing_to_press_is_refused() {
     let sandbox = Sandbox::with(&[("still.html", "<p>Hello</p>"), ("door.sneak", DOOR)]);
     for (arguments, complaint) in [

@@ -27,6 +27,7 @@ fn assert_found(sandbox: Sandbox, tests: &str, [file, right, wrong]: [&str; 3], 
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_editor_passes_its_hand_written_model() {
     let sandbox = Sandbox::with(&[("suite.json", &SUITE)]);
     sandbox.run("init --example notes").exits(0);
@@ -35,6 +36,7 @@ fn the_editor_passes_its_hand_written_model() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_title_that_is_accepted_twice_is_found_and_shrunk() {
     let refusal = r#"isTaken ? "That title is taken." : """#;
     let bug = ["notebook.js", refusal, r#""""#];
@@ -42,12 +44,14 @@ fn a_title_that_is_accepted_twice_is_found_and_shrunk() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_save_that_saves_nothing_is_found_and_shrunk() {
     let bug = ["editor.js", "note.text = note.draft;", ""];
     assert_found(Sandbox::example("notes"), TRANSITIONS, bug, "new name write save");
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn an_undo_that_forgets_a_save_is_found_and_shrunk() {
     let sandbox = Sandbox::example("notes");
     sandbox.write("suite.json", &*SUITE);
@@ -56,6 +60,7 @@ fn an_undo_that_forgets_a_save_is_found_and_shrunk() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_editor_passes_the_model_ripped_from_it_until_it_changes() {
     let sandbox = Sandbox::example("notes");
     let run = sandbox.run("rip index.html -o ripped.sneak --events 20 -j 1").exits(0);
@@ -66,6 +71,7 @@ fn the_editor_passes_the_model_ripped_from_it_until_it_changes() {
 }
 
 #[test]
+#[ignore = "needs TodoMVC, Playwright and Chromium"]
 fn todomvc_passes_the_model_ripped_from_it_also_under_playwright() {
     let page = tool("node/node_modules/todomvc/examples/vanillajs/index.html");
     let sandbox = Sandbox::with(&[("sneakpath.toml", &format!("impl = {page:?}"))]);
