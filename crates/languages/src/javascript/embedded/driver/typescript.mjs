@@ -1,4 +1,5 @@
-// Turns TypeScript into JavaScript, with whatever is installed. Types are not checked.
+// Turns TypeScript into JavaScript: Node strips the types, or else the user's compiler translates
+// the file. Types are not checked.
 
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -10,7 +11,7 @@ import { HarnessError } from "./errors.mjs";
 
 /** @typedef {{code: string, map?: string}} Translation */
 
-/** @type {((text: string, options?: object) => string) | undefined} */
+/** @type {((text: string) => string) | undefined} */
 const strip = /** @type {any} */ (Module).stripTypeScriptTypes;
 
 /**
@@ -32,24 +33,33 @@ export function stripped(text) {
  * @returns {Translation}
  */
 export function compiled(file, text) {
-  const own = installed("typescript", file);
-  if (own?.transpileModule) return withTypeScript(own, file, text);
-  const esbuild = installed("esbuild", file);
-  if (esbuild) return withEsbuild(esbuild, file, text);
-  const tsc = findTsc(file);
-  if (tsc) {
-    const beside = installed("typescript", fs.realpathSync(tsc));
-    return beside?.transpileModule ? withTypeScript(beside, file, text) : withTsc(tsc, file, text);
-  }
+  const compile = compilerFor(file);
+  if (compile) return compile(text);
   const advice = `${basename(file)} needs a TypeScript compiler: run \`npm install --save-dev typescript\`, or put \`tsc\` on PATH`;
   if (!strip) throw new HarnessError(advice);
+  // Node's words tell a syntax error from a feature that needs a compiler.
   try {
-    const code = strip(text, { mode: "transform", sourceMap: true });
-    const map = code.match(/sourceMappingURL=data:.*base64,(.*)/)?.[1];
-    return { code, map: map && Buffer.from(map, "base64").toString() };
+    return { code: strip(text) };
   } catch (error) {
     throw new HarnessError(`${advice}. Node alone says: ${error}`);
   }
+}
+
+/**
+ * A library is preferred to a command, which has to start anew for each file.
+ * @param {string} file
+ * @returns {((text: string) => Translation) | undefined}
+ */
+function compilerFor(file) {
+  const own = installed("typescript", file);
+  if (own?.transpileModule) return (text) => withTypeScript(own, file, text);
+  const esbuild = installed("esbuild", file);
+  if (esbuild) return (text) => withEsbuild(esbuild, file, text);
+  const tsc = findTsc(file);
+  if (!tsc) return undefined;
+  const beside = installed("typescript", fs.realpathSync(tsc));
+  if (beside?.transpileModule) return (text) => withTypeScript(beside, file, text);
+  return (text) => withTsc(tsc, file, text);
 }
 
 /**
