@@ -157,6 +157,25 @@ fn a_typescript_error_names_the_line_as_written() {
 }
 
 #[test]
+#[ignore = "needs TypeScript"]
+fn declared_types_are_read_in_imported_modules() {
+    let model = "input twice(n: 1..2): int\ninitial On\nOn : twice / return 2 * n";
+    let typed = "export class Base { twice(n: bigint) { return 2n * n; } }";
+    let documented =
+        "exports.Base = class { /** @param {bigint} n */ twice(n) { return 2n * n; } };";
+    for (file, import) in [
+        ("a.ts", "import { Base } from './lib';"),
+        ("a.ts", "import { Base } from './lib/index.js';"),
+        ("a.mjs", "const { Base } = await import('./b.cjs');"),
+        ("a.cjs", "const { Base } = require('./b.cjs');"),
+    ] {
+        let export = if file == "a.cjs" { "module.exports =" } else { "export default" };
+        let source = format!("{import}\n{export} class A extends Base {{}}");
+        run(model, "", &[(file, &source), ("lib/index.ts", typed), ("b.cjs", documented)]).exits(0);
+    }
+}
+
+#[test]
 #[ignore = "needs Node.js"]
 fn whole_numbers_keep_all_64_bits_in_javascript() {
     let model =

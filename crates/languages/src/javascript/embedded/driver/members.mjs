@@ -2,6 +2,8 @@
 
 import { declarationOf, namesIn } from "./declarations.mjs";
 
+/** @typedef {import("./declarations.mjs").Declaration} Declaration */
+
 /**
  * @typedef {object} Member
  * @property {string} name
@@ -50,7 +52,7 @@ function propertiesOf(object) {
 /**
  * @param {string} name
  * @param {unknown} value
- * @param {import("./declarations.mjs").Declaration | undefined} declared
+ * @param {Declaration | undefined} declared
  * @param {Member["handle"]} handle
  * @returns {Member}
  */
@@ -71,7 +73,8 @@ function memberOf(name, value, declared, handle) {
     role: "method",
     signature,
     parameters: parameters.map((each) => ({ type_name: each.type, is_optional: each.isOptional })),
-    is_variadic: !declared || signature.includes("...") || /\barguments\b/.test(String(value)),
+    is_variadic:
+      !declared?.parameters || signature.includes("...") || /\barguments\b/.test(String(value)),
     is_async: value.constructor.name === "AsyncFunction",
   };
 }
@@ -81,28 +84,37 @@ function memberOf(name, value, declared, handle) {
  * @param {any} owner
  * @param {import("./program.mjs").Program} program
  * @param {string[]} paths
+ * @param {Record<string, Declaration[]>} declarations By file.
  */
-export function listMembers(instance, owner, program, paths) {
-  const texts = [...program.sources.values()].map(({ text }) => text);
+export function listMembers(instance, owner, program, paths, declarations) {
+  const declared = [...program.sources.keys()].flatMap((file) => declarations[file] ?? []);
   const isWanted = (/** @type {string} */ name) => !name.startsWith("_") || paths.includes(name);
   const classOf = (/** @type {any} */ object) =>
     object.constructor === Object ? undefined : object.constructor;
-  const constructor = memberOf("new", owner, declarationOf(texts, owner, "constructor"), "class");
+  const constructor = memberOf(
+    "new",
+    owner,
+    declarationOf(declared, owner, "constructor"),
+    "class",
+  );
   /** @type {Map<string, Member>} */
   const members = new Map();
 
   const object = instance ?? owner.prototype;
   for (const [name, { value }] of propertiesOf(object)) {
-    members.set(name, memberOf(name, value, declarationOf(texts, classOf(object), name), "object"));
+    members.set(
+      name,
+      memberOf(name, value, declarationOf(declared, classOf(object), name), "object"),
+    );
   }
   // A new object may not have all its fields yet.
   for (const [, name] of String(owner).matchAll(/\bthis\.([\w$]+)\s*=(?!=)/g)) {
     if (!members.has(name))
-      members.set(name, memberOf(name, null, declarationOf(texts, owner, name), "object"));
+      members.set(name, memberOf(name, null, declarationOf(declared, owner, name), "object"));
   }
   for (const [name, { value }] of propertiesOf(owner === Object ? null : owner)) {
     if (members.has(name)) continue;
-    const member = memberOf(name, value, declarationOf(texts, owner, name), "class");
+    const member = memberOf(name, value, declarationOf(declared, owner, name), "class");
     const makesOne = member.returns
       ? namesIn(member.returns).includes(owner.name)
       : String(value).includes(`new ${owner.name}(`) || String(value).includes("new this(");
@@ -118,11 +130,11 @@ export function listMembers(instance, owner, program, paths) {
     if (property) {
       members.set(
         path,
-        memberOf(path, property.value, declarationOf(texts, classOf(holder), name), "object"),
+        memberOf(path, property.value, declarationOf(declared, classOf(holder), name), "object"),
       );
     } else if (typeof made === "function") {
       members.set(path, {
-        ...memberOf(path, made, declarationOf(texts, undefined, path), "module"),
+        ...memberOf(path, made, declarationOf(declared, undefined, path), "module"),
         role: "factory",
       });
     }

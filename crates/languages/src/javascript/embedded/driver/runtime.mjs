@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 /**
  * It is loaded before the program is, since that may import the mutated files only later.
  * @param {string} path Absolute.
- * @returns {typeof import("../../runtimes/javascript/node.cjs") | undefined}
+ * @returns {typeof import("../runtime/node.cjs") | undefined}
  */
 export function runtimeAbove(path) {
   if (!process.env.SNEAKPATH_CONTROL) return undefined;

@@ -1,6 +1,8 @@
 // Serves a JavaScript or TypeScript class over the adapter protocol. Embedded in Sneakpath; needs
 // Node 20.
 
+import { readFileSync } from "node:fs";
+
 import { decode, lines, send } from "./channel.mjs";
 import { HarnessError } from "./errors.mjs";
 import { Program } from "./program.mjs";
@@ -23,7 +25,7 @@ async function answer(subject, request) {
         instances: true,
         unobserved: true,
         clean_up: true,
-        ...(await subject.describe()),
+        ...(await subject.describe(declarations)),
       });
     case "bind":
       subject.bind(request);
@@ -54,7 +56,8 @@ async function answer(subject, request) {
 }
 
 // The file is not the main script, so its own command line stays idle.
-const [file] = process.argv.splice(2);
+const [file, declarationsFile] = process.argv.splice(2);
+const declarations = JSON.parse(readFileSync(declarationsFile, "utf8"));
 // A promise that never settles is a hang, and no quiet exit.
 setInterval(() => {}, 1 << 30);
 

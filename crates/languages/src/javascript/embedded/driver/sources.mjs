@@ -22,11 +22,7 @@ export class Source {
    */
   constructor(file, mayStrip) {
     this.file = file;
-    const read = (/** @type {string} */ path) =>
-      fs.readFileSync(path, "utf8").replace(/^\uFEFF/, "");
-    const text = read(file);
-    /** As the user wrote it. Mutation keeps that beside a file that it weaves. */
-    this.text = fs.existsSync(`${file}.unwoven`) ? read(`${file}.unwoven`) : text;
+    const text = fs.readFileSync(file, "utf8").replace(/^\uFEFF/, "");
     const isTyped = /\.[cm]?ts$/i.test(file);
     const bare = isTyped && mayStrip ? stripped(text) : undefined;
     const { code, map } = bare ?? (isTyped ? compiled(file, text) : { code: text, map: "" });

@@ -58,7 +58,8 @@ export class Subject {
     this.clock = settings.interface.has_time ? new Clock(hasRealDate) : undefined;
   }
 
-  async describe() {
+  /** @param {Record<string, import("./declarations.mjs").Declaration[]>} declarations By file. */
+  async describe(declarations) {
     await this.#load();
     try {
       await this.#construct();
@@ -68,7 +69,13 @@ export class Subject {
         `${/** @type {Error} */ (error).message}; list its \`arguments\` in sneakpath.toml`,
       );
     }
-    const members = listMembers(this.instance, this.owner, this.program, this.settings.paths);
+    const members = listMembers(
+      this.instance,
+      this.owner,
+      this.program,
+      this.settings.paths,
+      declarations,
+    );
     return { class: this.owner === Object ? this.maker.name : this.owner.name, members };
   }
 

@@ -1,5 +1,10 @@
 //! Starts the driver for JavaScript and TypeScript.
 
+mod declarations;
+mod doc_comment;
+mod modules;
+
+use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -10,7 +15,7 @@ use sneakpath_process::{BuildCache, BuildError, Invocation, Words};
 use crate::launch::{unpack, with_protocol_moved};
 
 const FILES: &[(&str, &str)] = &embedded!(
-    "embedded/driver",
+    "../embedded/driver",
     [
         "channel.mjs",
         "clock.mjs",
@@ -55,7 +60,11 @@ impl Driver for JavaScriptDriver {
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
         let invocation =
             script("server.mjs", job.folder, &job.settings.languages.get::<Options>(), job.builds)?;
-        Ok(Built { invocation: invocation.arg(&job.file), binding: None })
+        let declarations = job.builds.scratch().join("declarations.json");
+        let json = serde_json::json!(modules::declarations_from(&job.file));
+        fs::write(&declarations, json.to_string())
+            .map_err(BuildError::file("write", &declarations))?;
+        Ok(Built { invocation: invocation.args([&job.file, &declarations]), binding: None })
     }
 }
 
