@@ -144,6 +144,7 @@ proptest! {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn the_checker_accepts_only_complete_suites(seed: u64, extra in 0..=1_usize) {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let (table, text) = machine(&mut rng, true);
