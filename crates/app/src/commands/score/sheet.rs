@@ -1,5 +1,7 @@
 //! The scores on the model and on the code, side by side.
 
+use indexmap::IndexMap;
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use sneakpath_engine::Share;
 
@@ -11,21 +13,14 @@ use crate::error::{Result, Status};
 use crate::messages::share;
 use crate::runs::overlap::Pair;
 
-#[derive(Serialize)]
 pub struct ScoreSheet {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub model_mutants: Option<ModelMutants>,
-    #[serde(serialize_with = "or_zeros")]
     pub code_mutants: Option<CodeMutants>,
     pub suites: Vec<SuiteScores>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub model_complementarity: Option<Vec<Pair>>,
     /// Verdicts of a test on a mutant that earlier runs gave.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub reused_cells: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub code_complementarity: Option<Vec<Pair>>,
-    #[serde(skip)]
     keeping: Keeping,
 }
 
@@ -112,13 +107,27 @@ impl CommandResult for ScoreSheet {
     }
 }
 
-/// Scripts may read these two counts of any run.
-fn or_zeros<S: Serializer>(
-    mutants: &Option<CodeMutants>,
-    to: S,
-) -> std::result::Result<S::Ok, S::Error> {
-    match mutants {
-        Some(mutants) => mutants.serialize(to),
-        None => to.collect_map([("total", 0), ("equivalent", 0)]),
+/// Leaves out what was not measured, but for two counts of code mutants that every run has.
+impl Serialize for ScoreSheet {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut object = to.serialize_map(None)?;
+        if let Some(model_mutants) = &self.model_mutants {
+            object.serialize_entry("model_mutants", model_mutants)?;
+            let none = IndexMap::from([("total", 0), ("equivalent", 0)]);
+            match &self.code_mutants {
+                Some(code_mutants) => object.serialize_entry("code_mutants", code_mutants)?,
+                None => object.serialize_entry("code_mutants", &none)?,
+            }
+            object.serialize_entry("suites", &self.suites)?;
+            object.serialize_entry("model_complementarity", &self.model_complementarity)?;
+        } else {
+            object.serialize_entry("suites", &self.suites)?;
+            object.serialize_entry("code_mutants", &self.code_mutants)?;
+        }
+        if self.code_mutants.is_some() {
+            object.serialize_entry("reused_cells", &self.reused_cells)?;
+            object.serialize_entry("code_complementarity", &self.code_complementarity)?;
+        }
+        object.end()
     }
 }
