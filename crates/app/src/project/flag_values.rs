@@ -48,14 +48,14 @@ impl Operators {
 }
 
 impl FromStr for Operators {
-    type Err = String;
+    type Err = UnknownName;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
         let preset = CodeOperator::preset(name).map(<[_]>::to_vec);
         let code = preset.unwrap_or_else(|| name.parse().into_iter().collect());
         let model = name.parse().ok();
         if model.is_none() && code.is_empty() {
-            return Err(UnknownName::new("mutation operator", name, &Self::names()).to_string());
+            return Err(UnknownName::new("mutation operator", name, &Self::names()));
         }
         Ok(Self { model, code })
     }

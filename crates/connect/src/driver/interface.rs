@@ -78,7 +78,7 @@ impl Shape {
             Type::Bool => plain(Kind::Bool),
             Type::Real(_) => plain(Kind::Real),
             Type::Text(_) => plain(Kind::Text),
-            _ => plain(Kind::Int),
+            Type::Range { .. } | Type::Int => plain(Kind::Int),
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The public library. It asks `app` what the command `test` asks, so the two cannot differ.
 
 mod error;
+mod own_value;
 mod panics;
 mod reply;
 mod step;
-mod subject;
 mod tester;
 
 pub use error::{Error, ErrorKind};

@@ -11,7 +11,7 @@ use sneakpath_app::project::{Project, flag_values};
 use sneakpath_engine::Implementation;
 use sneakpath_model::Source;
 
-use super::subject::Subject;
+use super::own_value::OwnValue;
 use super::{Error, Reply, Step};
 use crate::cli::on_workers;
 use crate::commands::test::show;
@@ -103,7 +103,7 @@ impl Tester {
     ) -> Result<(), Error> {
         conclude(move || {
             let step = &mut |subject: &mut T, next: &Step| step(subject, next).into();
-            self.run(Some(&mut Subject { new: &mut new, step, current: None }))
+            self.run(Some(&mut OwnValue { new: &mut new, step, current: None }))
         })
     }
 

@@ -5,13 +5,13 @@ use sneakpath_engine::{Implementation, ImplementationError, StepRequest};
 use super::panics::catch;
 use super::{Reply, Step};
 
-pub struct Subject<'a, T> {
+pub struct OwnValue<'a, T> {
     pub new: &'a mut dyn FnMut() -> T,
     pub step: &'a mut dyn FnMut(&mut T, &Step) -> Reply,
     pub current: Option<T>,
 }
 
-impl<T> Implementation for Subject<'_, T> {
+impl<T> Implementation for OwnValue<'_, T> {
     fn reset(&mut self) -> Result<(), ImplementationError> {
         // One that is still there has failed its test. It goes first, as it may hold a lock or a file.
         let _ = self.clean_up();
@@ -39,7 +39,7 @@ impl<T> Implementation for Subject<'_, T> {
     }
 }
 
-impl<T> Drop for Subject<'_, T> {
+impl<T> Drop for OwnValue<'_, T> {
     fn drop(&mut self) {
         // The verdicts are in, and a panic here would hide them.
         let _ = catch(|| self.current = None);
