@@ -38,11 +38,6 @@ pub const ORDERS: &str = "orders";
 /// The file that the runtime writes.
 pub const TRACE: &str = "trace";
 
-/// The message for any failure to use these files.
-pub fn cannot_talk(error: io::Error) -> String {
-    format!("cannot use a temporary file: {error}")
-}
-
 /// Which probes the runtime reports.
 #[derive(Clone, Copy, Default)]
 pub enum Tracing {

@@ -13,7 +13,6 @@ use sneakpath_engine::ImplementationError;
 use sneakpath_process::Environment;
 
 use super::Page;
-use crate::mutant_switch;
 use crate::mutant_switch::{ORDERS, PAGE_RUNTIME, TRACE, VARIABLE};
 
 /// Ends the trace of the page's test, and gives it.
@@ -63,7 +62,7 @@ impl PageRuntime {
 }
 
 fn cannot_talk(error: io::Error) -> ImplementationError {
-    ImplementationError::Harness(mutant_switch::cannot_talk(error))
+    ImplementationError::Harness(format!("cannot use a temporary file: {error}"))
 }
 
 /// A test may pass through several documents, each with a trace of its own.
