@@ -46,7 +46,7 @@ pub fn chapter(run: &TestRecord) -> Chapter {
 fn verdict(test: &Verdict) -> Markup {
     html! {
         (mark(test.passed)) " " code { (test.name) } " "
-        span.quiet { (super::script_data::steps_in_short(&test.steps)) }
+        span.quiet { (super::mutants::steps_in_short(&test.steps)) }
     }
 }
 

@@ -11,7 +11,7 @@ mod page;
 mod plot;
 mod replay;
 mod requirements;
-mod script_data;
+mod scripted;
 mod suites;
 mod widgets;
 
@@ -137,7 +137,7 @@ pub fn write_runs(runs: &Runs, path: &Path) -> Result<()> {
     }
     chapters.extend(overlap::chapter(&families));
     if !families.is_empty() {
-        chapters.extend(mutants::chapters());
+        chapters.extend(scripted::chapters());
     }
 
     let title = match (&model, score.map(|record| &record.sources[..])) {
@@ -146,7 +146,7 @@ pub fn write_runs(runs: &Runs, path: &Path) -> Result<()> {
         _ => "Mutation scores",
     };
     let lead = lead(runs, &families);
-    let data = score.filter(|_| !families.is_empty()).map(|it| script_data::json(it, &families));
+    let data = score.filter(|_| !families.is_empty()).map(|it| mutants::json(it, &families));
     Page { kind: "report", title, lead, chapters, data }.write(path)
 }
 

@@ -1,4 +1,4 @@
-// The run, as `script_data.rs` writes it.
+// The run, as `mutants.rs` writes it.
 
 import { find } from "./dom.mjs";
 
