@@ -162,8 +162,8 @@ impl Fields {
     fn parse(line: &[u8]) -> Result<Self, InvalidReply> {
         match serde_json::from_slice(line) {
             Ok(Json::Object(fields)) => Ok(Self(fields)),
-            Ok(_) => Err(InvalidReply::NotAnObject),
-            Err(error) => Err(InvalidReply::NotJson(error)),
+            Ok(_) => Err(InvalidReply::Shape),
+            Err(error) => Err(InvalidReply::Syntax(error)),
         }
     }
 

@@ -12,13 +12,13 @@ use sneakpath_model::Value;
 #[derive(Debug, thiserror::Error)]
 pub(super) enum InvalidReply {
     #[error("it is not JSON ({0})")]
-    NotJson(serde_json::Error),
+    Syntax(serde_json::Error),
     #[error("it is not a JSON object")]
-    NotAnObject,
+    Shape,
     #[error("`{0}` must be a text or a list of texts")]
-    NotTexts(String),
+    TextsField(String),
     #[error("`{0}` must be a boolean, a number, a text or a list")]
-    NotAValue(String),
+    ValueField(String),
 }
 
 /// An object, or a text that stands for one output. A null is the same as a missing field.
@@ -126,7 +126,7 @@ pub(super) fn message(field: Json) -> Option<String> {
 pub(super) fn texts(name: &str, field: Json) -> Result<Option<Vec<String>>, InvalidReply> {
     let text = |item: Json| match item {
         Json::String(_) | Json::Number(_) | Json::Bool(_) => Ok(plain_text(item)),
-        _ => Err(InvalidReply::NotTexts(name.to_owned())),
+        _ => Err(InvalidReply::TextsField(name.to_owned())),
     };
     match field {
         Json::Null => Ok(None),
@@ -148,7 +148,7 @@ fn value(name: &str, field: Json) -> Result<Value, InvalidReply> {
         }
         Json::Object(mut fields) => match fields.swap_remove("foreign") {
             Some(Json::String(description)) => Value::Foreign(description),
-            _ => return Err(InvalidReply::NotAValue(name.to_owned())),
+            _ => return Err(InvalidReply::ValueField(name.to_owned())),
         },
     })
 }
