@@ -71,10 +71,10 @@ impl From<LabError> for Error {
     }
 }
 
-/// Outside a test, no breakdown is a verdict.
+/// Outside a test, a crash or a hang is no verdict.
 impl From<ImplementationError> for Error {
-    fn from(breakdown: ImplementationError) -> Self {
-        Self::Harness(breakdown.to_string())
+    fn from(error: ImplementationError) -> Self {
+        Self::Harness(error.to_string())
     }
 }
 

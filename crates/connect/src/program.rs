@@ -155,7 +155,7 @@ impl Way {
         let client = Recipe {
             name,
             invocation,
-            is_driver: driver.is_some(),
+            driver: if let Target::Code(code) = target { Some(code.driver) } else { None },
             ignores_end: OnceLock::new(),
             lists_members: driver.is_some() && binding.is_none(),
             hello: protocol::hello(driver),
@@ -177,7 +177,7 @@ fn start_without_server(
     environment: Environment,
 ) -> Result<Adapter, ImplementationError> {
     // A driver makes that object before its greeting, and an adapter in its first reset.
-    let needs_reset = !recipe.is_driver && !has_mutants(&environment);
+    let needs_reset = recipe.driver.is_none() && !has_mutants(&environment);
     let started = Adapter::start(recipe.clone(), environment)
         .and_then(|mut it| if needs_reset { it.reset().map(|()| it) } else { Ok(it) });
     started.map_err(|why| {

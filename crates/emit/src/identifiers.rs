@@ -34,7 +34,7 @@ impl Spelling {
             }
         });
         let separator = if matches!(case, Case::Snake | Case::Upper) { "_" } else { "" };
-        // Python and Rust compare identifiers in a normal form.
+        // Some languages compare identifiers in a normal form.
         let mut spelt: String = Vec::from_iter(spelt).join(separator).nfkc().collect();
         if !spelt.starts_with(unicode_ident::is_xid_start) {
             spelt.insert(0, '_');

@@ -12,6 +12,9 @@ pub trait Progress: Sync {
     /// So many more units of the stage are done.
     fn advance(&self, _units: u64) {}
 
+    /// The last stage is over, and results may be written where its progress was shown.
+    fn end(&self) {}
+
     /// News of work that takes long.
     fn note(&self, _message: &str) {}
 

@@ -18,6 +18,8 @@ pub struct Layout {
     pub build_scripts: &'static [&'static str],
     /// Parts of the names of source files that a tool made, or that only configure one.
     pub made_name_parts: &'static [&'static str],
+    /// Folders of others' code that a project may edit. They are copied, but not searched for sources.
+    pub vendored: &'static [&'static str],
     /// Folders of installed libraries.
     pub installed: &'static [&'static str],
     /// Whether a program also finds those in the folders above its project.
@@ -40,6 +42,7 @@ impl Layout {
         package_marker: None,
         build_scripts: &[],
         made_name_parts: &[],
+        vendored: &[],
         installed: &[],
         inherits_installed: false,
         installed_markers: &[],

@@ -43,6 +43,7 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Drawn>
     request.output.as_deref().map_or(Ok(()), guard)?;
     let is_coloured = !request.suites.is_empty() || !request.criteria.criteria.is_empty();
     let tests = tests(&request, &project)?;
+    progress.end();
     let visits = is_coloured.then(|| Visits::of(model, &tests));
     let svg = Kind::Picture.sealed(&drawing::svg(model, visits.as_ref())?);
     if let Some(output) = &request.output {

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use sneakpath_engine::{Criterion, Test, generate};
-use sneakpath_model::Model;
+use sneakpath_engine::{Criterion, Simulation, Test, generate};
+use sneakpath_model::{Machine, Model};
 
 use super::goals::SuiteSummary;
 use super::parts::{CommandResult, Context};
 use crate::error::Result;
 use crate::files::output::{self, Kind};
+use crate::messages::{listed, response, test_name};
 use crate::project::options::{CriteriaOptions, ModelOptions, first_given};
 use crate::project::suite_file::{self, Recipe};
 
@@ -28,7 +29,33 @@ pub struct GeneratedSuite {
     pub summary: SuiteSummary,
     /// The tests and their model, if no file holds them.
     #[serde(skip)]
-    pub unwritten: Option<(Vec<Test>, Model)>,
+    unwritten: Option<(Vec<Test>, Model)>,
+}
+
+/// A step of a test, with the states that it reaches and the model's response.
+pub struct StepInWords {
+    pub call: String,
+    pub states: String,
+    pub response: String,
+}
+
+impl GeneratedSuite {
+    /// Gives the name and the steps of each test that no file holds. They come one at a time,
+    /// since the words of a long suite take far more room than the suite.
+    pub fn for_each_unwritten(&self, mut take: impl FnMut(&str, &[StepInWords])) {
+        let Some((tests, model)) = &self.unwritten else { return };
+        let machine = Machine::new(model);
+        let start = Simulation::start(&machine).expect("the tests were made from this start");
+        for test in tests {
+            let steps =
+                suite_file::exchanges(&start, &test.steps).map(|(call, reply)| StepInWords {
+                    call: call.to_string(),
+                    states: listed(reply.state.as_deref().unwrap_or_default()),
+                    response: response(&reply),
+                });
+            take(&test_name(model, test), &Vec::from_iter(steps));
+        }
+    }
 }
 
 impl CommandResult for GeneratedSuite {}
@@ -47,6 +74,7 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Genera
     let generated = generate(&space, &criteria, &settings, &[], progress)?;
     let summary = SuiteSummary::of(&space, &generated, request.limit);
     drop(space);
+    progress.end();
     if generated.tests.is_empty() {
         progress.warn("the suite is empty: these criteria ask for no step that the model can take");
     }

@@ -112,6 +112,7 @@ pub fn run(request: Request, Context { jobs, progress }: Context) -> Result<Hard
         return Err(Error::Input("these operators make no mutant of this model".to_owned()));
     }
 
+    progress.end();
     let recipe = Recipe::generated("harden", &criteria, &settings, config.budget);
     suite_file::write(&request.output, model, &recipe.of_kind(kind), &hardened.tests)?;
     Ok(HardenedSuite {

@@ -83,6 +83,7 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
         return run_part(request, &cluster.campaign(shards, jobs, is_fresh, progress)?, context);
     }
     let data = runner.measure(file)?;
+    runner.progress.end();
     let Some(store) = store else { return shards.finish().map(Studied::Shard) };
 
     let Findings { summaries, analyses } = study::analyse(plan, &data);

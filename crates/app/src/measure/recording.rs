@@ -25,12 +25,12 @@ pub fn add_model(
     };
     record.model = model.sources.iter().map(text).collect();
     record.is_sampled |= scoring.population > scoring.mutants.len();
-    record.census = scoring.transfer_count.as_ref().map(|census| record::TransferCount {
-        total: census.total,
-        equivalent: census.equivalent,
-        unspecified: census.unspecified,
-        killed: (0..entries.len()).map(|suite| census.score(suite).killed).collect(),
-        killed_by_any: census.killed_by_any,
+    record.transfer_count = scoring.transfer_count.as_ref().map(|count| record::TransferCount {
+        total: count.total,
+        equivalent: count.equivalent,
+        unspecified: count.unspecified,
+        killed: (0..entries.len()).map(|suite| count.score(suite).killed).collect(),
+        killed_by_any: count.killed_by_any,
     });
     let places: HashMap<_, _> = scoring.pool.iter().zip(0..).collect();
     // For each test of the pool, the record's tests that it is, or is a part of.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use sneakpath_connect::{Interface, Program, Settings, Target, command_outline, target_outline};
 use sneakpath_engine::{Oracle, StandIn, Started};
+use sneakpath_languages::LANGUAGES;
 use sneakpath_model::{Machine, Model};
 
 use super::config::Config;
@@ -180,8 +181,9 @@ impl ImplementationOptions {
             let problem = format!("the implementation {} is the model itself", place.display());
             if !is_meant {
                 return Err(Error::Input(format!(
-                    "{problem}, so a pass would mean nothing: name the code, as in FILE.py:Class, \
-                     or another model"
+                    "{problem}, so a pass would mean nothing: name the code, as in {}, \
+                     or another model",
+                    LANGUAGES[0].target_forms[0]
                 )));
             }
             project.progress.warn(&format!("{problem}, so no code is tested"));

@@ -73,7 +73,7 @@ impl<'a> Scored<'a> {
     }
 
     fn transfer_count(&self) -> Option<&TransferCount> {
-        self.record.census.as_ref().filter(|_| self.family == Family::Model)
+        self.record.transfer_count.as_ref().filter(|_| self.family == Family::Model)
     }
 
     /// Whether the count of all transfer mutants speaks for a mutant, so that it must not be counted again.

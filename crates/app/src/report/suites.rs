@@ -56,7 +56,7 @@ pub fn chapter(record: &Record, families: &[Scored<'_>]) -> Chapter {
                 family.title(),
             )))
         }
-        @if let Some(transfers) = &record.census {
+        @if let Some(transfers) = &record.transfer_count {
             (widgets::note(&format!(
                 "MS counts all {}. MS*, the curves, the overlap, the list of mutants and the kill \
                  matrix rest on a seeded sample of them.",

@@ -27,7 +27,8 @@ pub struct Record {
     pub is_sampled: bool,
     /// Where it is there, `model_mutants` has only a sample of the transfer mutants.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub census: Option<TransferCount>,
+    #[serde(rename = "census")]
+    pub transfer_count: Option<TransferCount>,
 }
 
 /// Counts over all transfer mutants of the model, which are too many to keep.

@@ -18,7 +18,7 @@ impl Adapter {
         debug!("`{}` is dismissed after its last test", recipe.name);
         let status = if let Some(early) = channel.exit() {
             early
-        } else if recipe.is_driver {
+        } else if recipe.driver.is_some() {
             let deadline = recipe.settings.step_deadline;
             let Some(status) = channel.dismiss(deadline) else {
                 let seconds = deadline.as_secs_f64();

@@ -22,7 +22,7 @@ use tracing::debug;
 use self::hangs::Hangs;
 use self::protocol::{Offers, Rejection};
 use self::request::{Request, describe, kind_of};
-use crate::driver::{Binding, bind};
+use crate::driver::{Binding, Driver, bind};
 use crate::{Interface, Settings, real_time};
 
 /// All that it takes to start a child, as often as needed.
@@ -32,8 +32,8 @@ pub(crate) struct Recipe {
     pub name: String,
     pub invocation: Invocation,
     pub hello: Vec<u8>,
-    /// Whether the child is a built-in driver, which never exits by its own choice.
-    pub is_driver: bool,
+    /// Where the child is a built-in one. That never exits by its own choice.
+    pub driver: Option<&'static dyn Driver>,
     /// Whether the child is a driver that has to be told which of its members to call.
     pub lists_members: bool,
     pub binding: OnceLock<Binding>,
@@ -134,7 +134,12 @@ impl Adapter {
                 ImplementationError::harness(recipe.invocation.explain(&error))
             })?);
         let greeting = self.ask(Request::Hello, protocol::read_greeting);
-        let greeting = greeting.map_err(|failure| self.give_up(Request::Hello, failure))?;
+        let mut greeting = greeting.map_err(|failure| self.give_up(Request::Hello, failure))?;
+        if let Some(driver) = recipe.driver.filter(|_| !greeting.sources.is_empty()) {
+            let request = Request::Declare(&driver.declarations(&greeting.sources));
+            let class = self.ask(request, protocol::read_class);
+            greeting.class = class.map_err(|failure| self.give_up(request, failure))?;
+        }
         if recipe.lists_members {
             let binding = bind(&greeting.class, &recipe.interface, &recipe.settings.methods);
             let binding = binding.map_err(ImplementationError::harness)?;
@@ -159,7 +164,9 @@ impl Adapter {
 
     fn deadline(&self, request: Request) -> Duration {
         match request {
-            Request::Hello | Request::Bind(_) => self.recipe.settings.greeting_deadline,
+            Request::Hello | Request::Declare(_) | Request::Bind(_) => {
+                self.recipe.settings.greeting_deadline
+            }
             _ => self.hangs.deadline(request, self.recipe.settings.step_deadline),
         }
     }
@@ -179,7 +186,7 @@ impl Adapter {
             self.last_reset = start;
         }
         let line = channel.exchange(&request.line(&self.recipe, self.offers), deadline);
-        if !matches!(request, Request::Hello | Request::Bind(_)) {
+        if !matches!(request, Request::Hello | Request::Declare(_) | Request::Bind(_)) {
             self.time_since_batch += start.elapsed();
         }
         let line = line.map_err(Failure::Channel)?;
@@ -253,7 +260,7 @@ impl Adapter {
             Ok(()) => return Ok(()),
             Err(Failure::Rejection(Rejection::Refused(_))) => {}
             Err(Failure::Channel(ChannelError::Exited(status)))
-                if status.success() && !self.recipe.is_driver => {}
+                if status.success() && self.recipe.driver.is_none() => {}
             Err(failure) => return Err(self.give_up(request, failure)),
         }
         debug!("`{}` asks for a new process in place of a reset", self.recipe.name);

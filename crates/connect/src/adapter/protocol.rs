@@ -8,7 +8,7 @@ use sneakpath_model::Call;
 use sneakpath_process::excerpt;
 
 use super::reply::{Answer, InvalidReply, message, plain_text, texts};
-use crate::driver::{Binding, Class};
+use crate::driver::{Binding, Class, Loaded};
 
 const VERSION: u8 = 1;
 
@@ -22,6 +22,10 @@ pub(crate) fn hello(driver: Option<Json>) -> Vec<u8> {
         request["driver"] = driver;
     }
     line(&request)
+}
+
+pub(crate) fn declare(declarations: &Json) -> Vec<u8> {
+    line(&json!({"op": "declare", "declarations": declarations}))
 }
 
 pub(crate) fn bind(binding: &Binding) -> Vec<u8> {
@@ -91,6 +95,8 @@ pub(crate) struct Greeting {
     pub offers: Offers,
     /// Empty, except from a built-in driver.
     pub class: Class,
+    /// What such a driver has to know the declarations of, before it can give its class.
+    pub sources: Vec<Loaded>,
 }
 
 pub(crate) fn read_greeting(line: &[u8]) -> Result<Greeting, Rejection> {
@@ -117,13 +123,20 @@ pub(crate) fn read_greeting(line: &[u8]) -> Result<Greeting, Rejection> {
             ["batch", "instances", "unobserved", "clean_up", "real_time"]
                 .map(|name| fields.take(name).is_some_and(|offer| offer == true));
         let offers = Offers { batch, instances, unobserved, clean_up, real_time };
+        let sources = fields.take("sources").and_then(|it| serde_json::from_value(it).ok());
         let class = serde_json::from_value(Json::Object(fields.0)).unwrap_or_default();
-        return Ok(Greeting { checks, offers, class });
+        return Ok(Greeting { checks, offers, class, sources: sources.unwrap_or_default() });
     }
     Err(Rejection::Invalid(format!(
         "speaks protocol {}, but Sneakpath speaks protocol {VERSION}",
         excerpt(version.as_bytes())
     )))
+}
+
+pub(crate) fn read_class(line: &[u8]) -> Result<Class, Rejection> {
+    let mut fields = Fields::parse(line).map_err(|reason| invalid(line, reason))?;
+    fields.refusal("harness_error")?;
+    serde_json::from_value(Json::Object(fields.0)).map_err(|reason| invalid(line, reason))
 }
 
 pub(crate) fn read_reset(line: &[u8]) -> Result<(), Rejection> {

@@ -14,6 +14,7 @@ use crate::driver::Binding;
 #[derive(Clone, Copy)]
 pub(super) enum Request<'a> {
     Hello,
+    Declare(&'a serde_json::Value),
     Bind(&'a Binding),
     Reset,
     CleanUp,
@@ -27,6 +28,7 @@ impl Request<'_> {
     pub fn line(self, recipe: &Recipe, offers: Offers) -> Vec<u8> {
         match self {
             Self::Hello => recipe.hello.clone(),
+            Self::Declare(declarations) => protocol::declare(declarations),
             Self::Bind(binding) => protocol::bind(binding),
             Self::CleanUp if offers.clean_up => protocol::CLEAN_UP.to_vec(),
             Self::Reset | Self::CleanUp => protocol::RESET.to_vec(),
@@ -44,7 +46,7 @@ impl Request<'_> {
 impl fmt::Display for Request<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Hello | Self::Bind(_) => f.write_str("before its greeting"),
+            Self::Hello | Self::Declare(_) | Self::Bind(_) => f.write_str("before its greeting"),
             Self::Reset => f.write_str("in a reset"),
             Self::CleanUp => f.write_str("in the clean-up after the test"),
             Self::Step { call, .. } | Self::Aside(call) => {

@@ -1,10 +1,12 @@
 //! Drivers, which run a class or a module of some language behind the adapter protocol.
 //!
-//! A driver speaks the adapter protocol, with three additions. Its greeting brings `driver`: the
+//! A driver speaks the adapter protocol, with a few additions. Its greeting brings `driver`: the
 //! class's `name`, the constructor's `arguments`, the `interface` and the `paths` that `[methods]`
 //! names. A driver that finds members by reflection answers with a [`Class`], and is then sent
 //! `{"op":"bind", ...}` with the fields of a [`Binding`]. A driver that is generated and compiled
-//! is bound beforehand. A value that fits no type of a model is sent as `{"foreign":"what it is"}`.
+//! is bound beforehand. One whose language drops types at run time answers with the `sources` that
+//! it has [`Loaded`], is sent `{"op":"declare","declarations":...}`, and only then gives its
+//! [`Class`]. A value that fits no type of a model is sent as `{"foreign":"what it is"}`.
 
 mod binding;
 mod interface;
@@ -25,10 +27,24 @@ pub trait Driver: Debug + Sync {
     /// Prepares the driver for the code, which it may compile.
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError>;
 
+    /// What each of the sources declares, in a form of the driver's own.
+    fn declarations(&self, _sources: &[Loaded]) -> serde_json::Value {
+        serde_json::Value::Null
+    }
+
     /// What the names of the code's functions start with, where a prefix stands for a class.
     fn prefix(&self, _code: &Code) -> Option<String> {
         None
     }
+}
+
+/// Source code that a running driver has loaded.
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Loaded {
+    File(PathBuf),
+    /// Of a class whose file the driver may not know.
+    Text(String),
 }
 
 /// What a driver is built from.

@@ -116,7 +116,7 @@ impl ClientSession {
         self.keeper.reset(moves)?;
         if moves {
             self.client = self.recipe.start_client(&self.keeper.process, &self.environment)?;
-        } else if !self.recipe.client.is_driver && self.keeper.process.renews() {
+        } else if self.recipe.client.driver.is_none() && self.keeper.process.renews() {
             // An adapter may have been reset in place of a clean-up, so before the server was.
             self.client.reset()?;
         }

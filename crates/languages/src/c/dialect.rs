@@ -77,7 +77,7 @@ impl Dialect for CDialect {
 
     fn spelling(&self) -> &'static Spelling {
         // `true` and `false` need a header.
-        &Spelling { truths: ["0", "1"], ..Spelling::USUAL }
+        &Spelling { truths: ["0", "1"], null: "NULL", ..Spelling::USUAL }
     }
 
     fn features(&self) -> &'static [Feature] {
@@ -122,6 +122,10 @@ impl Dialect for CDialect {
         };
         if is_sized || name.split_whitespace().all(is_integer) {
             Sort::Integer
+        } else if name == "_Bool" {
+            Sort::Boolean
+        } else if name == "long double" {
+            Sort::Real
         } else if name.ends_with('*') || name.starts_with("struct") {
             Sort::Other
         } else {

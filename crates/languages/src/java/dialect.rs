@@ -87,6 +87,7 @@ impl Dialect for JavaDialect {
 
     fn spelling(&self) -> &'static Spelling {
         &Spelling {
+            untyped: &["var"],
             narrow_types: &["byte", "short", "char"],
             inherited_methods: &["toString", "hashCode", "equals"],
             ..Spelling::USUAL

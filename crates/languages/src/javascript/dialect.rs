@@ -107,7 +107,7 @@ impl Dialect for ScriptDialect {
     }
 
     fn spelling(&self) -> &'static Spelling {
-        &Spelling { equality: ["===", "!=="], ..Spelling::USUAL }
+        &Spelling { equality: ["===", "!=="], untyped: &["any", "unknown"], ..Spelling::USUAL }
     }
 
     fn features(&self) -> &'static [Feature] {
@@ -163,7 +163,11 @@ impl Dialect for ScriptDialect {
 
     fn sort_of(&self, name: &str) -> Sort {
         let is_union = *self == Self::TypeScript && name.contains('|');
-        if is_union { Sort::Unknown } else { Sort::Other }
+        match name {
+            "number" => Sort::Real,
+            _ if is_union => Sort::Unknown,
+            _ => Sort::Other,
+        }
     }
 
     fn default_of(&self, found: Type<'_>, _: bool) -> Option<String> {

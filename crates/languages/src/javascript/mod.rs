@@ -35,7 +35,7 @@ pub(crate) static JAVASCRIPT: Language = Language {
         made_name_parts: &[".d.", ".min.", ".config."],
         installed: &["node_modules"],
         inherits_installed: true,
-        is_test: |name| name == "__tests__",
+        is_test: |name| name.split('.').next() == Some("__tests__"),
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("node"),

@@ -77,6 +77,8 @@ impl Dialect for PythonDialect {
     fn spelling(&self) -> &'static Spelling {
         &Spelling {
             truths: ["False", "True"],
+            null: "None",
+            untyped: &["Any", "any"],
             not: "not ",
             arithmetic: &["+", "-", "*", "/", "//", "%"],
             empty_statement: "pass",
@@ -130,6 +132,7 @@ impl Dialect for PythonDialect {
     fn sort_of(&self, name: &str) -> Sort {
         match name {
             "int" => Sort::Integer,
+            "None" => Sort::Nothing,
             _ if name.contains('|') => Sort::Unknown,
             _ => Sort::Other,
         }

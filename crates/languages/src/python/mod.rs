@@ -25,7 +25,7 @@ pub(crate) static PYTHON: Language = Language {
         project_markers: &["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini"],
         package_marker: Some("__init__.py"),
         build_scripts: &["setup.py", "noxfile.py"],
-        installed: &["site-packages"],
+        vendored: &["site-packages"],
         installed_markers: &["pyvenv.cfg"],
         caches: &["__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox"],
         is_test: |name| matches!(name, "conftest" | "conftest.py"),

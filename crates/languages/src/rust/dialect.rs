@@ -68,6 +68,8 @@ impl Dialect for RustDialect {
 
     fn spelling(&self) -> &'static Spelling {
         &Spelling {
+            null: "None",
+            untyped: &["_"],
             complement: "!",
             empty_statement: "{}",
             length_type: "usize",
@@ -122,6 +124,8 @@ impl Dialect for RustDialect {
     fn sort_of(&self, name: &str) -> Sort {
         match name.strip_prefix(['i', 'u']) {
             Some("8" | "16" | "32" | "64" | "128" | "size" | "ptr" | "max") => Sort::Integer,
+            _ if matches!(name, "&str" | "&'static str") => Sort::Text,
+            _ if name == "()" => Sort::Nothing,
             _ => Sort::Other,
         }
     }

@@ -106,16 +106,16 @@ pub fn outputs(subject: &mut dyn Implementation, input: &str) -> Vec<String> {
     reply.outputs
 }
 
-/// Asserts a breakdown of this kind whose message has all the parts.
+/// Asserts an error of this kind whose message has all the parts.
 #[track_caller]
 pub fn assert_breaks<T>(
     result: Result<T, ImplementationError>,
     kind: fn(String) -> ImplementationError,
     parts: &[&str],
 ) {
-    let breakdown = result.err().expect("a breakdown");
-    let message = breakdown.to_string();
-    assert_eq!(breakdown, kind(message.clone()));
+    let error = result.err().expect("an error");
+    let message = error.to_string();
+    assert_eq!(error, kind(message.clone()));
     for part in parts {
         assert!(message.contains(part), "`{part}` is not in:\n{message}");
     }

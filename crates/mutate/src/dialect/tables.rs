@@ -5,6 +5,10 @@
 pub struct Spelling {
     /// False, and true.
     pub truths: [&'static str; 2],
+    /// The value that stands for nothing.
+    pub null: &'static str,
+    /// What may be written for a type, and says nothing of it.
+    pub untyped: &'static [&'static str],
     /// With a space after it, if it needs one.
     pub not: &'static str,
     /// The operator that flips each bit.
@@ -31,6 +35,8 @@ impl Spelling {
     /// As most languages with braces have it.
     pub const USUAL: Self = Self {
         truths: ["false", "true"],
+        null: "null",
+        untyped: &[],
         not: "!",
         complement: "~",
         arithmetic: &["+", "-", "*", "/", "%"],

@@ -36,11 +36,13 @@ impl<'a> Type<'a> {
     pub fn named(dialect: &dyn Dialect, text: &'a str) -> Self {
         let name = text.trim_start_matches(':').trim();
         let sort = match name {
-            "" | "var" | "_" | "any" | "Any" | "unknown" => return Self::default(),
-            "bool" | "boolean" | "_Bool" => Sort::Boolean,
-            "float" | "double" | "long double" | "f32" | "f64" | "number" => Sort::Real,
-            "String" | "string" | "str" | "&str" | "&'static str" => Sort::Text,
-            "void" | "None" | "()" => Sort::Nothing,
+            _ if name.is_empty() || dialect.spelling().untyped.contains(&name) => {
+                return Self::default();
+            }
+            "bool" | "boolean" => Sort::Boolean,
+            "float" | "double" | "f32" | "f64" => Sort::Real,
+            "String" | "string" | "str" => Sort::Text,
+            "void" => Sort::Nothing,
             _ => dialect.sort_of(name),
         };
         Self { sort, name }

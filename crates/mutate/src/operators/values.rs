@@ -213,7 +213,7 @@ impl<'a> Drafts<'a> {
     fn default_for(&self, node: Node<'a>, destination: Type<'a>) -> Option<String> {
         let is_special = node.is(Mark::NoDefault)
             || matches!(node.role(), Role::Lambda | Role::Class | Role::Assignment)
-            || matches!(node.text(), "NULL" | "null" | "None");
+            || node.text() == self.outline.dialect.spelling().null;
         let found = destination.or(self.outline.type_of(node));
         match found.sort {
             _ if is_special => None,

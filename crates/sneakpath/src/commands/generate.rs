@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use sneakpath_app::commands::{Context, generate};
+use sneakpath_app::commands::Context;
+use sneakpath_app::commands::generate::{self, StepInWords};
 use sneakpath_app::error::{Result, Status};
-use sneakpath_app::messages::{listed, response, test_name};
-use sneakpath_app::project::suite_file;
-use sneakpath_engine::{Simulation, Test};
-use sneakpath_model::{Machine, Model, counted};
+use sneakpath_model::counted;
 
 use super::goals;
 use crate::flags::{CriteriaArgs, Listing, ModelArgs};
@@ -42,26 +40,17 @@ impl Generate {
             limit: self.listing.limit(),
         };
         out.present(generate::run(request, context)?, |out, suite| {
-            if let Some((tests, model)) = &suite.unwritten {
-                list(out, model, tests);
-            }
+            suite.for_each_unwritten(|name, steps| show_test(out, name, steps));
             goals::show(out, &suite.summary);
         })
     }
 }
 
-fn list(out: &mut Out, model: &Model, tests: &[Test]) {
-    let machine = Machine::new(model);
-    let start = Simulation::start(&machine).expect("the tests were made from this start");
-    for test in tests {
-        let heading = format!("test {}", test_name(model, test));
-        out.labelled(HEADING, &heading, format!(", {}", counted(test.steps.len(), "step")));
-        let calls = test.steps.iter().map(|step| model.call(step).to_string());
-        let width = calls.clone().map(|call| call.chars().count()).max().unwrap_or(0);
-        for (call, (_, reply)) in calls.zip(suite_file::exchanges(&start, &test.steps)) {
-            let state = listed(reply.state.as_deref().unwrap_or_default());
-            out.line(format!("  {call:width$}  {state}  / {}", response(&reply)));
-        }
-        out.line("");
+fn show_test(out: &mut Out, name: &str, steps: &[StepInWords]) {
+    out.labelled(HEADING, &format!("test {name}"), format!(", {}", counted(steps.len(), "step")));
+    let width = steps.iter().map(|step| step.call.chars().count()).max().unwrap_or(0);
+    for StepInWords { call, states, response } in steps {
+        out.line(format!("  {call:width$}  {states}  / {response}"));
     }
+    out.line("");
 }

@@ -31,6 +31,10 @@ impl Progress for Stderr {
         }
     }
 
+    fn end(&self) {
+        bar::clear();
+    }
+
     /// News takes the place of the bar.
     fn note(&self, message: &str) {
         bar::clear();

@@ -88,6 +88,7 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Export
         }
     };
 
+    progress.end();
     gaps.iter().for_each(|gap| progress.warn(&format!("the tests do not check {gap}")));
     let text = kind.sealed(&text);
     if let Some(file) = file {

@@ -53,6 +53,7 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Ripped
         RipError::Implementation(error) => error.into(),
         other => Error::Input(other.to_string()),
     })?;
+    progress.end();
     let (model, flow) = (ripped.model.clone(), ripped.flow.to_dot());
     let summary = RippedPage::of(ripped, page, &request.output, request.events);
     let model = format!("{}\n{model}\n", summary.as_comments());

@@ -81,9 +81,9 @@ impl<'a> Campaign<'a> {
             return Ok(());
         }
         let step_cost = harness.settings.step_cost(&harness.target);
-        let shortcuts = ShortKillers::new(&project::start(harness.machine)?, &tests, step_cost);
+        let shortener = ShortKillers::new(&project::start(harness.machine)?, &tests, step_cost);
         let cell_cache = self.cell_cache;
-        match cell_cache.uncounted(|| self.add_short_tests(model, &batch, &columns, &shortcuts)) {
+        match cell_cache.uncounted(|| self.add_short_tests(model, &batch, &columns, &shortener)) {
             Err(Error::Finding(why)) => {
                 self.progress.warn(&format!("MS* is measured without shrunk tests, since {why}"));
                 Ok(())
@@ -98,7 +98,7 @@ impl<'a> Campaign<'a> {
         model: &Model,
         long: &Batch<'_, ModelTests<'_>>,
         columns: &[usize],
-        shortcuts: &ShortKillers<'_>,
+        shortener: &ShortKillers<'_>,
     ) -> Result<()> {
         let places: HashMap<_, _> = columns.iter().zip(0..).collect();
         let first_kill = |(mutant, row): (usize, &record::Mutant)| {
@@ -112,7 +112,7 @@ impl<'a> Campaign<'a> {
             self.record.code_mutants.iter().enumerate().filter_map(first_kill).collect();
         let mut candidates = IndexSet::new();
         let tried = kills.iter().map(|&(mutant, (step, test))| {
-            let own = shortcuts.to(test, step).into_iter();
+            let own = shortener.to(test, step).into_iter();
             (mutant, own.map(|steps| candidates.insert_full(steps).0).collect())
         });
         let tried: Vec<(_, Vec<_>)> = tried.collect();
@@ -147,7 +147,7 @@ impl<'a> Campaign<'a> {
         let mut short: Vec<_> = shortest.collect();
         short.sort_by_key(Test::cost);
         let mut seen: HashSet<_> = long.ids.iter().cloned().collect();
-        let mut budget = shortcuts.budget();
+        let mut budget = shortener.budget();
         short.retain(|test| {
             let left = budget.checked_sub(test.cost()).filter(|_| seen.insert(test.id(model)));
             left.inspect(|&left| budget = left).is_some()

@@ -116,11 +116,12 @@ fn may_be_product_code(path: &Path, top: &Path) -> bool {
     let (folder, name) = (files::folder_of(path), path.file_name().unwrap_or_default());
     let name = &*name.to_string_lossy();
     let is_in_package = || Layout::is_package(folder) || folder.ends_with("src");
-    if is_test(path) {
+    if is_test(path) || path.is_symlink() {
         false
     } else if path.is_dir() {
         let is_at_top = || !is_in_package() && (folder == top || folder.join("src").is_dir());
-        name != VENDORED && !(BESIDE_SOURCES.contains(&name) && is_at_top())
+        let is_vendored = name == VENDORED || Layout::all().any(|it| it.vendored.contains(&name));
+        !is_vendored && !(BESIDE_SOURCES.contains(&name) && is_at_top())
     } else {
         !Layout::all().any(|layout| {
             layout.made_name_parts.iter().any(|part| name.contains(part))

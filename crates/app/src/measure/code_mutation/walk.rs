@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use sneakpath_languages::foreign_folders;
 
-/// Those below `top`, in order, without links, hidden files and foreign folders. A file or folder
-/// that is not `wanted` is left out with all that it holds.
+/// Those below `top`, in order, without hidden files and foreign folders. Links are listed, not
+/// followed. A file or folder that is not `wanted` is left out with all that it holds.
 pub fn own_files(
     top: &Path,
     is_wanted: impl Fn(&Path) -> bool + Send + Sync + 'static,
@@ -19,7 +19,7 @@ pub fn own_files(
         .filter_entry(move |it| foreign.kind_of(it.path()).is_none() && is_wanted(it.path()))
         .build();
     walk.filter_map(|entry| match entry {
-        Ok(entry) => entry.file_type()?.is_file().then(|| Ok(entry.into_path())),
+        Ok(entry) => (!entry.file_type()?.is_dir()).then(|| Ok(entry.into_path())),
         Err(error) => Some(Err(error)),
     })
 }

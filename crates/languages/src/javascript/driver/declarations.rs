@@ -1,9 +1,13 @@
 //! Reads declared types from the source, in TypeScript or JSDoc, since none is left at run time.
 
+use std::path::Path;
+
 use serde::Serialize;
-use sneakpath_mutate::syntax::Node;
+use sneakpath_connect::driver::Loaded;
+use sneakpath_mutate::syntax::{Node, Source};
 
 use super::doc_comment::{DocComment, is_in_name};
+use crate::javascript::dialect::TYPESCRIPT_GRAMMAR;
 
 /// A method, a function or a field, as declarations.mjs takes it. A type that is not declared is
 /// empty.
@@ -27,9 +31,20 @@ struct Parameter {
     is_optional: bool,
 }
 
+/// The grammar of TypeScript reads JavaScript too.
+pub(super) fn declared_by(loaded: &Loaded) -> Vec<Declaration> {
+    let read = |file: &Path| Source::read(&TYPESCRIPT_GRAMMAR, file).ok();
+    let source = match loaded {
+        // Mutation keeps the user's text beside a file that it changes.
+        Loaded::File(file) => read(&file.with_added_extension("unwoven")).or_else(|| read(file)),
+        Loaded::Text(text) => Source::parse(&TYPESCRIPT_GRAMMAR, text.clone()).ok(),
+    };
+    source.map_or_else(Vec::new, |source| declarations_in(source.root()))
+}
+
 /// The driver takes the first of a name. So the functions come first, since a field of the same
 /// name, as in an interface, says less.
-pub(super) fn declarations_in(root: Node<'_>) -> Vec<Declaration> {
+fn declarations_in(root: Node<'_>) -> Vec<Declaration> {
     let (mut functions, mut fields) = (Vec::new(), Vec::new());
     for node in root.descendants() {
         match node.kind() {

@@ -2,14 +2,12 @@
 
 mod declarations;
 mod doc_comment;
-mod modules;
 
-use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
 use sneakpath_connect::LanguageTable;
-use sneakpath_connect::driver::{Built, Driver, Job};
+use sneakpath_connect::driver::{Built, Driver, Job, Loaded};
 use sneakpath_process::{BuildCache, BuildError, Invocation, Words};
 
 use crate::launch::{unpack, with_protocol_moved};
@@ -60,11 +58,11 @@ impl Driver for JavaScriptDriver {
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
         let invocation =
             script("server.mjs", job.folder, &job.settings.languages.get::<Options>(), job.builds)?;
-        let declarations = job.builds.scratch().join("declarations.json");
-        let json = serde_json::json!(modules::declarations_from(&job.file));
-        fs::write(&declarations, json.to_string())
-            .map_err(BuildError::file("write", &declarations))?;
-        Ok(Built { invocation: invocation.args([&job.file, &declarations]), binding: None })
+        Ok(Built { invocation: invocation.arg(&job.file), binding: None })
+    }
+
+    fn declarations(&self, sources: &[Loaded]) -> serde_json::Value {
+        serde_json::json!(Vec::from_iter(sources.iter().map(declarations::declared_by)))
     }
 }
 

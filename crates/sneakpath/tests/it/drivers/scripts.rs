@@ -158,20 +158,28 @@ fn a_typescript_error_names_the_line_as_written() {
 
 #[test]
 #[ignore = "needs TypeScript"]
-fn declared_types_are_read_in_imported_modules() {
+fn declared_types_are_read_wherever_a_class_comes_from() {
     let model = "input twice(n: 1..2): int\ninitial On\nOn : twice / return 2 * n";
     let typed = "export class Base { twice(n: bigint) { return 2n * n; } }";
     let documented =
         "exports.Base = class { /** @param {bigint} n */ twice(n) { return 2n * n; } };";
+    let constructor_function = "function Base() {
+        /** @param {bigint} n */ function twice(n) { return 2n * n; }
+        this.twice = twice;
+    }";
     for (file, import) in [
         ("a.ts", "import { Base } from './lib';"),
         ("a.ts", "import { Base } from './lib/index.js';"),
         ("a.mjs", "const { Base } = await import('./b.cjs');"),
         ("a.cjs", "const { Base } = require('./b.cjs');"),
+        ("a.cjs", "const { Base } = require(`${__dirname}/b.cjs`);"),
+        ("a.mjs", "import { Base } from 'package';"),
+        ("a.mjs", constructor_function),
     ] {
         let export = if file == "a.cjs" { "module.exports =" } else { "export default" };
         let source = format!("{import}\n{export} class A extends Base {{}}");
-        run(model, "", &[(file, &source), ("lib/index.ts", typed), ("b.cjs", documented)]).exits(0);
+        let others = [("b.cjs", documented), ("node_modules/package/index.js", documented)];
+        run(model, "", &[(file, &source), ("lib/index.ts", typed), others[0], others[1]]).exits(0);
     }
 }
 

@@ -1,6 +1,6 @@
 // Lists what a class offers. Sneakpath chooses among the members.
 
-import { declarationOf, namesIn } from "./declarations.mjs";
+import { Declarations, namesIn } from "./declarations.mjs";
 
 /** @typedef {import("./declarations.mjs").Declaration} Declaration */
 
@@ -79,42 +79,49 @@ function memberOf(name, value, declared, handle) {
   };
 }
 
+/** @param {any} object */
+function classOf(object) {
+  return object?.constructor === Object ? undefined : object?.constructor;
+}
+
+/**
+ * Those that `listMembers` needs, for the same arguments.
+ * @param {any} instance
+ * @param {any} owner
+ * @param {import("./program.mjs").Program} program
+ * @param {string[]} paths
+ */
+export function declarationsFor(instance, owner, program, paths) {
+  const object = instance ?? owner.prototype;
+  const holders = [object, ...paths.map((path) => holderOf(object, path)[0])];
+  return new Declarations([...program.sources.keys()], [owner, ...holders.map(classOf)]);
+}
+
 /**
  * @param {any} instance Unset if only an input can make one.
  * @param {any} owner
  * @param {import("./program.mjs").Program} program
  * @param {string[]} paths
- * @param {Record<string, Declaration[]>} declarations By file.
+ * @param {Declarations} declared
  */
-export function listMembers(instance, owner, program, paths, declarations) {
-  const declared = [...program.sources.keys()].flatMap((file) => declarations[file] ?? []);
+export function listMembers(instance, owner, program, paths, declared) {
   const isWanted = (/** @type {string} */ name) => !name.startsWith("_") || paths.includes(name);
-  const classOf = (/** @type {any} */ object) =>
-    object.constructor === Object ? undefined : object.constructor;
-  const constructor = memberOf(
-    "new",
-    owner,
-    declarationOf(declared, owner, "constructor"),
-    "class",
-  );
+  const constructor = memberOf("new", owner, declared.of(owner, "constructor"), "class");
   /** @type {Map<string, Member>} */
   const members = new Map();
 
   const object = instance ?? owner.prototype;
   for (const [name, { value }] of propertiesOf(object)) {
-    members.set(
-      name,
-      memberOf(name, value, declarationOf(declared, classOf(object), name), "object"),
-    );
+    members.set(name, memberOf(name, value, declared.of(classOf(object), name), "object"));
   }
   // A new object may not have all its fields yet.
   for (const [, name] of String(owner).matchAll(/\bthis\.([\w$]+)\s*=(?!=)/g)) {
     if (!members.has(name))
-      members.set(name, memberOf(name, null, declarationOf(declared, owner, name), "object"));
+      members.set(name, memberOf(name, null, declared.of(owner, name), "object"));
   }
   for (const [name, { value }] of propertiesOf(owner === Object ? null : owner)) {
     if (members.has(name)) continue;
-    const member = memberOf(name, value, declarationOf(declared, owner, name), "class");
+    const member = memberOf(name, value, declared.of(owner, name), "class");
     const makesOne = member.returns
       ? namesIn(member.returns).includes(owner.name)
       : String(value).includes(`new ${owner.name}(`) || String(value).includes("new this(");
@@ -130,11 +137,11 @@ export function listMembers(instance, owner, program, paths, declarations) {
     if (property) {
       members.set(
         path,
-        memberOf(path, property.value, declarationOf(declared, classOf(holder), name), "object"),
+        memberOf(path, property.value, declared.of(classOf(holder), name), "object"),
       );
     } else if (typeof made === "function") {
       members.set(path, {
-        ...memberOf(path, made, declarationOf(declared, undefined, path), "module"),
+        ...memberOf(path, made, declared.of(undefined, path), "module"),
         role: "factory",
       });
     }

@@ -1,8 +1,6 @@
 // Serves a JavaScript or TypeScript class over the adapter protocol. Embedded in Sneakpath; needs
 // Node 20.
 
-import { readFileSync } from "node:fs";
-
 import { decode, lines, send } from "./channel.mjs";
 import { HarnessError } from "./errors.mjs";
 import { Program } from "./program.mjs";
@@ -11,6 +9,9 @@ import { Subject } from "./subject.mjs";
 // Bound now, since the program may patch it.
 const { exit } = process;
 
+/** @type {import("./declarations.mjs").Declarations} */
+let declared;
+
 /**
  * @param {Subject} subject
  * @param {Record<string, any>} request
@@ -18,6 +19,7 @@ const { exit } = process;
 async function answer(subject, request) {
   switch (request.op) {
     case "hello":
+      declared = await subject.open();
       return send({
         protocol: 1,
         batch: true,
@@ -25,8 +27,11 @@ async function answer(subject, request) {
         instances: true,
         unobserved: true,
         clean_up: true,
-        ...(await subject.describe(declarations)),
+        sources: declared.sources(),
       });
+    case "declare":
+      declared.learn(request.declarations);
+      return send(subject.describe(declared));
     case "bind":
       subject.bind(request);
       return send({});
@@ -56,8 +61,7 @@ async function answer(subject, request) {
 }
 
 // The file is not the main script, so its own command line stays idle.
-const [file, declarationsFile] = process.argv.splice(2);
-const declarations = JSON.parse(readFileSync(declarationsFile, "utf8"));
+const [file] = process.argv.splice(2);
 // A promise that never settles is a hang, and no quiet exit.
 setInterval(() => {}, 1 << 30);
 

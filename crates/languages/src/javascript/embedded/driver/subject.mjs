@@ -3,7 +3,7 @@
 import { Clock, ShortTimers, settle } from "./clock.mjs";
 import { close } from "./closing.mjs";
 import { HarnessError, classesOf, describe } from "./errors.mjs";
-import { holderOf, listMembers } from "./members.mjs";
+import { declarationsFor, holderOf, listMembers } from "./members.mjs";
 import { runtimeAbove } from "./runtime.mjs";
 import { argument, enumOf, itemsOf, letters, plain, texts } from "./values.mjs";
 
@@ -58,8 +58,8 @@ export class Subject {
     this.clock = settings.interface.has_time ? new Clock(hasRealDate) : undefined;
   }
 
-  /** @param {Record<string, import("./declarations.mjs").Declaration[]>} declarations By file. */
-  async describe(declarations) {
+  /** Loads the program, and gives what has to be known of its types before it can be described. */
+  async open() {
     await this.#load();
     try {
       await this.#construct();
@@ -69,13 +69,13 @@ export class Subject {
         `${/** @type {Error} */ (error).message}; list its \`arguments\` in sneakpath.toml`,
       );
     }
-    const members = listMembers(
-      this.instance,
-      this.owner,
-      this.program,
-      this.settings.paths,
-      declarations,
-    );
+    return declarationsFor(this.instance, this.owner, this.program, this.settings.paths);
+  }
+
+  /** @param {import("./declarations.mjs").Declarations} declared */
+  describe(declared) {
+    const { instance, owner, program, settings } = this;
+    const members = listMembers(instance, owner, program, settings.paths, declared);
     return { class: this.owner === Object ? this.maker.name : this.owner.name, members };
   }
 

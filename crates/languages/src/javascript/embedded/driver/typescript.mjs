@@ -1,5 +1,4 @@
-// Turns TypeScript into JavaScript: Node strips the types, or else the user's compiler translates
-// the file. Types are not checked.
+// Turns TypeScript into JavaScript, by Node itself or by the user's compiler. Types are not checked.
 
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -11,7 +10,7 @@ import { HarnessError } from "./errors.mjs";
 
 /** @typedef {{code: string, map?: string}} Translation */
 
-/** @type {((text: string) => string) | undefined} */
+/** @type {((text: string, options?: object) => string) | undefined} */
 const strip = /** @type {any} */ (Module).stripTypeScriptTypes;
 
 /**
@@ -37,9 +36,11 @@ export function compiled(file, text) {
   if (compile) return compile(text);
   const advice = `${basename(file)} needs a TypeScript compiler: run \`npm install --save-dev typescript\`, or put \`tsc\` on PATH`;
   if (!strip) throw new HarnessError(advice);
-  // Node's words tell a syntax error from a feature that needs a compiler.
+  // Some versions of Node can also translate what cannot be stripped.
   try {
-    return { code: strip(text) };
+    const code = strip(text, { mode: "transform", sourceMap: true });
+    const map = code.match(/sourceMappingURL=data:.*base64,(.*)/)?.[1];
+    return { code, map: map && Buffer.from(map, "base64").toString() };
   } catch (error) {
     throw new HarnessError(`${advice}. Node alone says: ${error}`);
   }

@@ -1,4 +1,4 @@
-"""What woven Python files call. `src/mutate/control.rs` describes the two files that it uses."""
+"""What woven Python files call. `mutant_switch.rs` describes the two files that it uses."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-//! What woven Rust files call. `src/mutate/control.rs` describes the two files that it uses.
+//! What woven Rust files call. `mutant_switch.rs` describes the two files that it uses.
 //!
 //! Each woven file has this as a module of its own, so it must compile in every edition and in a
 //! `no_std` crate. All those copies find one `State` through a symbol that the linker merges.

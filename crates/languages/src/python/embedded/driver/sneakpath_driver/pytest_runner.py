@@ -1,4 +1,4 @@
-"""Keeps pytest loaded, and answers the requests of `src/mutate/own_tests/mod.rs`.
+"""Keeps pytest loaded, and answers the requests of `mutate/src/own_tests/mod.rs`.
 
 Starting pytest costs more than most suites do. So this process stops just short of the user's code,
 and each `list` forks a child that goes on from there. That collects the tests, and forks one that
