@@ -121,7 +121,7 @@ fn may_be_product_code(path: &Path, top: &Path) -> bool {
     } else if path.is_dir() {
         let is_at_top = || !is_in_package() && (folder == top || folder.join("src").is_dir());
         let is_vendored = name == VENDORED || Layout::all().any(|it| it.vendored.contains(&name));
-        !is_vendored && !(BESIDE_SOURCES.contains(&name) && is_at_top())
+        !(is_vendored || BESIDE_SOURCES.contains(&name) && is_at_top())
     } else {
         !Layout::all().any(|layout| {
             layout.made_name_parts.iter().any(|part| name.contains(part))
