@@ -151,7 +151,7 @@ fn usual_binding(spelling: &Spelling, model: &Model, mapped: &IndexMap<String, S
     Binding { class, inputs, wait, observers, state, checks: Vec::new(), makers: Vec::new() }
 }
 
-/// `Set` of `java.util.Set<Integer>`, `&mut std::Set<u8>` or `'Set'`.
+/// `Set` of `util.Set<Integer>`, `&mut std::Set<u8>` or `'Set'`.
 pub fn simple_name(type_name: &str) -> &str {
     let head = type_name.split('<').next().unwrap_or(type_name);
     head.trim_matches(['\'', '"', ' ', '*'])

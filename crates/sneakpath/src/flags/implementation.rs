@@ -6,7 +6,7 @@ use sneakpath_app::project::flag_values;
 use sneakpath_app::project::implementation::{Deadlines, ImplementationOptions};
 use sneakpath_languages::target_forms;
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 pub struct ImplementationArgs {
     #[arg(long = "impl", value_name = "TARGET", conflicts_with = "command")]
     #[arg(help = format!(
@@ -23,7 +23,7 @@ pub struct ImplementationArgs {
     command: Vec<String>,
 }
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 pub struct DeadlineArgs {
     /// The time for one step [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = flag_values::seconds)]

@@ -8,7 +8,7 @@ use sneakpath_app::project::options::{CriteriaOptions, ModelOptions, MutationOpt
 use sneakpath_engine::{Criterion, Operator};
 use sneakpath_mutate::CodeOperator;
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 pub struct ModelArgs {
     /// A model file, or a folder with a sneakpath.toml or one model [default: this folder]
     model: Option<PathBuf>,
@@ -24,7 +24,7 @@ impl From<ModelArgs> for ModelOptions {
     }
 }
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 pub struct CriteriaArgs {
     #[arg(id = Self::ID, long = "criterion", value_name = "C", value_delimiter = ',')]
     #[arg(help = format!("What to cover; repeat it or use commas: {}", listed(Criterion::ALL)))]
@@ -59,7 +59,7 @@ impl From<CriteriaArgs> for CriteriaOptions {
     }
 }
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 pub struct MutationArgs {
     #[arg(long, value_name = "O,...", value_delimiter = ',', display_order = 70)]
     #[arg(help = format!(
