@@ -23,7 +23,7 @@ pub(super) const CARGO_TEST: Exporter = Exporter {
 
 const TAKEN: &[&str] = &["block_on", "fits", "names", "sorted", "texts", "words"];
 /// How the driver names a file that is no crate.
-const LONE_FILE: &str = "crate::project::subject::";
+const LONE_FILE: &str = "crate::subject::";
 
 struct CargoTestPrinter<'a> {
     subject: &'a ClassUnderTest,
