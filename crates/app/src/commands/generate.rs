@@ -9,10 +9,11 @@ use sneakpath_model::{Machine, Model};
 use super::goals::SuiteSummary;
 use super::parts::{CommandResult, Context};
 use crate::error::Result;
+use crate::files::output::Recipe;
 use crate::files::output::{self, Kind};
 use crate::messages::{listed, response, test_name};
 use crate::project::options::{CriteriaOptions, ModelOptions, first_given};
-use crate::project::suite_file::{self, Recipe};
+use crate::project::suite_file;
 
 pub struct Request {
     pub model: ModelOptions,

@@ -10,6 +10,7 @@ use sneakpath_mutate::{CodeOperator, Mutants};
 use super::goals::SuiteSummary;
 use super::parts::{CommandResult, Context, Place};
 use crate::error::{Error, Result};
+use crate::files::output::Recipe;
 use crate::files::{self, output};
 use crate::measure::CodeOptions;
 use crate::measure::code_mutation::{CellCache, Hardened, Mutation};
@@ -18,7 +19,7 @@ use crate::project::Project;
 use crate::project::implementation::ImplementationOptions;
 use crate::project::options::{ModelOptions, MutationOptions};
 use crate::project::subject::Subject;
-use crate::project::suite_file::{self, Recipe};
+use crate::project::suite_file;
 use crate::runs::store::Store;
 
 pub struct Request {

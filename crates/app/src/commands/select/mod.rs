@@ -25,10 +25,11 @@ use sneakpath_engine::{Progress, Settings, Test};
 
 use super::parts::{CommandResult, Context};
 use crate::error::{Error, Result};
+use crate::files::output::Recipe;
 use crate::files::{self, output};
 use crate::project::config::{self, Config};
 use crate::project::options::{ModelOptions, MutationOptions};
-use crate::project::suite_file::{self, Recipe};
+use crate::project::suite_file;
 use crate::project::{self, Project};
 
 /// Which tests to choose among, and to what end.
@@ -166,8 +167,7 @@ fn named_twins(path: &Path, project: &Project, chosen: &[Test]) -> Result<Vec<Te
     let chosen = HashSet::<_>::from_iter(chosen.iter().map(identity));
     let mut tests = suite_file::read(path, &project.model)?.tests;
     tests.retain(|test| {
-        test.name.as_deref().is_some_and(suite_file::is_own_name)
-            && !chosen.contains(&identity(test))
+        test.name.as_deref().is_some_and(output::is_own_name) && !chosen.contains(&identity(test))
     });
     Ok(tests)
 }

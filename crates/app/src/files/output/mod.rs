@@ -2,8 +2,10 @@
 //! same kind is replaced, and not one that was edited since.
 
 mod kind;
+mod recipe;
 mod seal;
 mod suite;
+mod suite_outline;
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
@@ -12,10 +14,11 @@ use std::path::{Path, PathBuf};
 pub use kind::Kind;
 use kind::Standing;
 pub(crate) use kind::{MATRIX_COLUMNS, REPORT_SIGNATURE};
+pub use recipe::Recipe;
+pub(crate) use suite_outline::is_own_name;
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::project::suite_file;
 
 /// Refuses a path whose content would be lost. A command asks before its work, and [`write`] asks
 /// again.
@@ -86,13 +89,13 @@ pub fn write_suite(
 pub fn guard_suite(path: &Path, inputs: &[PathBuf], keeps_all: bool) -> Result<Kind<'static>> {
     let Err(refusal) = guard(path, Kind::Suite) else { return Ok(Kind::Suite) };
     if !inputs.iter().any(|input| files::is_same(input, path)) {
-        let safe = Vec::from_iter(inputs.iter().flat_map(|input| suite_file::own_names(input)));
+        let safe = Vec::from_iter(inputs.iter().flat_map(|input| suite_outline::own_names(input)));
         let is_remade = !safe.is_empty()
             && is_result(path, Kind::RemadeSuite)
-            && suite_file::own_names(path).iter().all(|name| safe.contains(name));
+            && suite_outline::own_names(path).iter().all(|name| safe.contains(name));
         return if is_remade { Ok(Kind::RemadeSuite) } else { Err(refusal) };
     }
-    match suite_file::extra_field(path) {
+    match suite_outline::extra_field(path) {
         _ if !keeps_all => Err(refusal),
         Some(field) => Err(Error::Input(format!(
             "{} would lose its field `{field}`, so it is not overwritten: name another file",

@@ -5,8 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::kind::{Kind, Standing};
+use super::recipe::Recipe;
 use super::seal::JsonCheck;
-use crate::project::suite_file::{Recipe, is_own_name};
+use super::suite_outline::is_own_name;
 
 /// Enough for the two lines that say how it was made.
 const HEAD_BYTES: u64 = 1 << 16;

@@ -1,22 +1,19 @@
 //! Suites as JSON files.
 
-mod outline;
 mod read;
-mod recipe;
 mod texts;
 mod write;
 mod written_step;
 
 use std::path::{Path, PathBuf};
 
-pub use outline::{extra_field, is_own_name, own_names};
 pub use read::read;
-pub use recipe::Recipe;
 use sneakpath_engine::Test;
 use sneakpath_model::Model;
 pub use write::{Request, Step, exchanges, steps, write};
 
 use crate::error::Result;
+use crate::files::output::Recipe;
 
 /// The version of the format that is written, and the newest that is read.
 const FORMAT: u32 = 1;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sneakpath_engine::{Criterion, Operator, Settings};
 
-use crate::files::output::Kind;
+use super::kind::Kind;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -32,7 +32,7 @@ pub fn is_own_name(name: &str) -> bool {
     name.len() != 16 || !name.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
-/// Null if it cannot be read, which [`super::read`] explains.
+/// Null if it cannot be read, which the reader of suites explains.
 fn parse(path: &Path) -> Json {
     let source = files::read(path).ok();
     source.and_then(|source| serde_json::from_str(source.text()).ok()).unwrap_or_default()
