@@ -23,7 +23,6 @@ async function answer(subject, request) {
       return send({
         protocol: 1,
         batch: true,
-        has_clock: true,
         instances: true,
         unobserved: true,
         clean_up: true,
@@ -31,7 +30,7 @@ async function answer(subject, request) {
       });
     case "declare":
       declared.learn(request.declarations);
-      return send(subject.describe(declared));
+      return send({ has_clock: true, ...subject.describe(declared) });
     case "bind":
       subject.bind(request);
       return send({});
