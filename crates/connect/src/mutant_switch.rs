@@ -1,32 +1,35 @@
 //! How Sneakpath and the runtime in a mutated program talk: through two files, so that it works
 //! behind any driver, test framework, command or server.
 //!
-//! `SNEAKPATH_CONTROL` names their folder. Without it, the runtime does nothing.
+//! `SNEAKPATH_CONTROL` names their folder. Without it, as in a child that was given an environment
+//! of its own, the runtime uses a folder whose path is written into it. If the files are not there,
+//! the runtime does nothing.
 //!
 //! The first line of `orders` is whole numbers: the limit of ticks (0 for none); what to trace (0
 //! for the watched probes, 1 for all, 2 also the calls); a count and so many active changes; a count
-//! and so many watched probes. The runtime reads it as it loads, and at each `next()`, which a
-//! driver calls before each test. `next()` first appends to `trace`, and then clears its counts:
+//! and so many watched probes. The runtime reads it as it loads. It appends these lines to `trace`:
 //!
-//! | line | meaning |
-//! | --- | --- |
-//! | `h PROBE COUNT HASH` | a traced probe was hit; the hash, of up to 64 bits, is of the values that it saw |
-//! | `k TICKS CALLS` | hits of statement and branch probes, and calls into the mutated code from outside it |
-//! | `x` | the test crashed a child process, which its driver has outlived |
-//! | `t` | the end of a test |
+//! | line | meaning | written |
+//! | --- | --- | --- |
+//! | `f PROBE` | a traced probe was hit | at its first hit since the last flush or fork |
+//! | `h PROBE COUNT HASH` | all its hits; the hash, of up to 64 bits, is of the values that it saw | at a flush |
+//! | `k TICKS CALLS` | hits of statement and branch probes, and calls into the mutated code from outside it | at a flush, and whenever either doubles |
+//! | `o` | the ticks have passed the limit; from then on each tick ends the test, by an error or an exit | at once |
+//! | `c JSON` | a call from outside, as `[function, argument...]` | at once |
 //!
-//! Two lines are written at once: `o` when the ticks pass the limit, after which each tick ends the
-//! test by an error or an exit; and `c JSON` for a call from outside, as `[function, argument...]`.
-//! A program that never calls `next()` may be ended at any time. So until the first call, the runtime
-//! also writes `h PROBE 1 0` at a probe's first hit, and `k` whenever the ticks or calls double and
-//! as it exits.
+//! A runtime has two functions to call between tests:
+//!
+//! - `flush()` writes its `h` and `k` lines, and starts counting afresh. It also runs as the program
+//!   exits. A test framework's hook calls it before and after each test, and then appends `b NAME`,
+//!   with the name as JSON, or `e`.
+//! - `next()` is for a driver, whose process serves many mutants. It flushes, writes `t`, and reads
+//!   the orders again. Since the driver never ends during a test, from then on the runtime writes
+//!   `k` only at a flush, and no `f`. A driver writes `x` if the test crashed a child process.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
-
-use tempfile::TempDir;
 
 /// Names the folder of the two files.
 pub const VARIABLE: &str = "SNEAKPATH_CONTROL";
@@ -56,11 +59,12 @@ pub struct Orders<'a> {
     pub watched: &'a [usize],
 }
 
-/// What the runtime saw between two calls of `next()`.
+/// What the runtimes saw between two marks of a test's start or end.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
-    /// For each probe, its count and its hash.
-    pub hits: HashMap<usize, (u64, u64)>,
+    /// The test that began at the first mark, if a framework named one.
+    pub test: Option<String>,
+    pub hits: HashMap<usize, Hits>,
     pub ticks: u64,
     pub calls: u64,
     pub overran: bool,
@@ -68,29 +72,50 @@ pub struct Trace {
     pub recorded: Vec<serde_json::Value>,
 }
 
-/// Sneakpath's end of the two files, in a temporary folder.
+/// What was written about one probe.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hits {
+    /// The count and the hash of the last `h` line.
+    pub values: (u64, u64),
+    firsts: u32,
+    sums: u32,
+}
+
+impl Hits {
+    /// The values, if they are all that passed: one process hit the probe, and then flushed.
+    pub fn whole(&self) -> Option<(u64, u64)> {
+        (self.firsts == 1 && self.sums == 1).then_some(self.values)
+    }
+}
+
+impl Trace {
+    /// Adds what was seen at another time.
+    pub fn absorb(&mut self, other: Self) {
+        for (probe, hits) in other.hits {
+            let own = self.hits.entry(probe).or_default();
+            *own = Hits { firsts: own.firsts + hits.firsts, sums: own.sums + hits.sums, ..hits };
+        }
+        (self.ticks, self.calls) = (self.ticks + other.ticks, self.calls + other.calls);
+        self.overran |= other.overran;
+        self.crashed |= other.crashed;
+        self.recorded.extend(other.recorded);
+    }
+}
+
+/// Sneakpath's end of the two files.
 pub struct Control {
-    folder: TempDir,
     orders: File,
     trace: File,
 }
 
 impl Control {
-    pub fn new() -> io::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("sneakpath-").tempdir()?;
-        let open = |name| {
-            fs::OpenOptions::new()
-                .read(true)
-                .write(true)
-                .create_new(true)
-                .open(folder.path().join(name))
-        };
-        let control = Self { orders: open(ORDERS)?, trace: open(TRACE)?, folder };
+    /// Makes the files, or takes over those that are there.
+    pub fn in_folder(folder: &Path) -> io::Result<Self> {
+        let mut options = fs::OpenOptions::new();
+        options.read(true).write(true).create(true).truncate(false);
+        let open = |name| options.open(folder.join(name));
+        let control = Self { orders: open(ORDERS)?, trace: open(TRACE)? };
         control.order(&Orders::default()).map(|()| control)
-    }
-
-    pub fn folder(&self) -> &Path {
-        self.folder.path()
     }
 
     pub fn order(
@@ -119,7 +144,11 @@ impl Control {
                 rest.split(' ').map(|number| number.parse::<i128>().unwrap_or(0) as u64);
             let mut number = || numbers.next().unwrap_or(0);
             match kind {
-                "h" => trace.hits.extend([(number() as usize, (number(), number()))]),
+                "f" => trace.hits.entry(number() as usize).or_default().firsts += 1,
+                "h" => {
+                    let hits = trace.hits.entry(number() as usize).or_default();
+                    (hits.values, hits.sums) = ((number(), number()), hits.sums + 1);
+                }
                 "k" => {
                     (trace.ticks, trace.calls) =
                         (trace.ticks.max(number()), trace.calls.max(number()))
@@ -127,7 +156,10 @@ impl Control {
                 "o" => trace.overran = true,
                 "x" => trace.crashed = true,
                 "c" => trace.recorded.extend(serde_json::from_str(rest).ok()),
-                "t" => traces.push(std::mem::take(&mut trace)),
+                "t" | "b" | "e" => {
+                    let next = Trace { test: serde_json::from_str(rest).ok(), ..Trace::default() };
+                    traces.push(std::mem::replace(&mut trace, next));
+                }
                 _ => {}
             }
         }

@@ -17,7 +17,6 @@ use crate::{Interface, Settings, Target};
 /// A built target. Each [`ImplementationError`] here says that it cannot be run at all.
 pub struct Program {
     way: Way,
-    environment: Environment,
     is_single: bool,
 }
 
@@ -48,16 +47,7 @@ impl Program {
         interface: &Interface,
     ) -> Result<Self, BuildError> {
         let way = Way::of(target, settings, interface)?;
-        Ok(Self {
-            way,
-            environment: Environment::new(),
-            is_single: settings.has_one_server(target),
-        })
-    }
-
-    /// Gives these variables to each instance.
-    pub fn inheriting(self, environment: Environment) -> Self {
-        Self { environment, ..self }
+        Ok(Self { way, is_single: settings.has_one_server(target) })
     }
 
     /// Starts one more instance, and waits until it is ready.
@@ -70,7 +60,6 @@ impl Program {
         &self,
         environment: Environment,
     ) -> Result<Box<dyn Implementation + Send>, ImplementationError> {
-        let environment = [self.environment.clone(), environment].concat();
         match &self.way {
             Way::Adapter(recipe) if recipe.settings.server.is_left_out => {
                 Ok(Box::new(start_without_server(recipe, environment)?))

@@ -1,10 +1,12 @@
 //! How the projects of a language are laid out on disk.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use sneakpath_mutate::ForeignFolders;
+use sneakpath_mutate::{ForeignFolders, Pointers, SourceFile};
 
-use crate::LANGUAGES;
+use crate::{LANGUAGES, Language};
 
 /// The names that a language's tools give to files and folders.
 pub struct Layout {
@@ -26,12 +28,54 @@ pub struct Layout {
     pub inherits_installed: bool,
     /// Files that mark a folder of any name as one of installed libraries.
     pub installed_markers: &'static [&'static str],
+    /// In a folder of installed libraries, globs of the entries that may lead back to the project.
+    pub pointers: &'static [&'static str],
+    /// In such a folder, the folders that tools write to.
+    pub library_caches: &'static [&'static str],
     /// Folders of caches.
     pub caches: &'static [&'static str],
+    /// Those of `caches` that hold only compiled sources.
+    pub compiled: &'static [&'static str],
+    /// Where its tools keep what they download and compile for all of a user's projects.
+    pub tool_caches: &'static [ToolCache],
     /// Whether a file or folder of this name holds tests, by a convention of this language alone.
     pub is_test: fn(name: &str) -> bool,
     /// The folder above a project that it cannot be built without, if there is one.
     pub workspace_of: fn(project: &Path) -> Option<&Path>,
+}
+
+/// A folder that tools must be able to write to, also when they run a mutant.
+pub struct ToolCache {
+    /// The variable that names the tool's home, if it is set.
+    pub variable: &'static str,
+    /// Else that is here, from the user's home.
+    pub usually: &'static str,
+    /// The cache, from the tool's home. Empty for all of it.
+    pub inside: &'static str,
+}
+
+/// That of all tools which follow the convention of XDG.
+const COMMON_CACHE: ToolCache =
+    ToolCache { variable: "XDG_CACHE_HOME", usually: ".cache", inside: "" };
+
+impl ToolCache {
+    fn path(&self) -> Option<PathBuf> {
+        let named = |name| env::var_os(name).map(PathBuf::from).filter(|it| it.is_absolute());
+        let home = named(self.variable).or_else(|| Some(named("HOME")?.join(self.usually)))?;
+        Some(home.join(self.inside))
+    }
+}
+
+/// Those of all languages. The ones for these files are made, since a confined tool could not do that.
+pub fn tool_caches(files: &[SourceFile]) -> Vec<PathBuf> {
+    let used = files.iter().filter_map(|file| Language::of_source(&file.path));
+    let needed = used.flat_map(|(language, _)| language.layout.tool_caches).chain([&COMMON_CACHE]);
+    for cache in BTreeSet::from_iter(needed.filter_map(ToolCache::path)) {
+        // The tool will say so if it needs one that cannot be made.
+        let _ = fs::create_dir_all(cache);
+    }
+    let all = Layout::all().flat_map(|layout| layout.tool_caches).chain([&COMMON_CACHE]);
+    all.filter_map(ToolCache::path).collect()
 }
 
 impl Layout {
@@ -46,7 +90,11 @@ impl Layout {
         installed: &[],
         inherits_installed: false,
         installed_markers: &[],
+        pointers: &[],
+        library_caches: &[],
         caches: &[],
+        compiled: &[],
+        tool_caches: &[],
         is_test: |_| false,
         workspace_of: |_| None,
     };
@@ -78,6 +126,10 @@ pub fn foreign_folders() -> ForeignFolders {
         foreign.inherited.extend(layout.installed.iter().filter(|_| layout.inherits_installed));
         foreign.markers.extend(layout.installed_markers);
         foreign.made.extend(layout.caches);
+        foreign.compiled.extend(layout.compiled);
+        foreign.library_caches.extend(layout.library_caches);
     }
+    foreign.pointers =
+        Pointers::new(&Vec::from_iter(Layout::all().flat_map(|it| it.pointers).copied()));
     foreign
 }

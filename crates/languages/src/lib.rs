@@ -22,7 +22,7 @@ mod rust;
 mod target;
 
 pub use language::{FileKind, Language, OptionsTable, exporters, frameworks, source_file};
-pub use layout::{Layout, foreign_folders};
+pub use layout::{Layout, ToolCache, foreign_folders, tool_caches};
 pub use target::{TargetError, folder_forms, parse_target, target_forms};
 
 /// The one place that lists the languages. Where nothing else decides, the earlier one is chosen.

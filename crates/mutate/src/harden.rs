@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use sneakpath_engine::{CandidateTests, Cause, Cell, Progress, Test};
 
 use crate::change::Level;
-use crate::lab::{Lab, LabError, MutantResult};
-use crate::model_tests::ModelTests;
+use crate::harness::{LabError, MutantResult};
+use crate::lab::Lab;
 
 /// Each round has to start the program again, so they grow quickly.
 const FIRST_ROUND_STEPS: usize = 1000;
@@ -27,7 +27,7 @@ type Rows = BTreeMap<usize, Vec<(usize, Cell)>>;
 
 /// A search for tests that kill the mutants which a suite left alive.
 pub struct Hardening<'a> {
-    pub lab: &'a Lab<'a, ModelTests<'a>>,
+    pub lab: &'a Lab<'a>,
     pub candidates: CandidateTests<'a>,
     /// The steps that mutants may run in the search, all together.
     pub budget: usize,

@@ -1,7 +1,8 @@
 //! Mutation of source code. Internal to Sneakpath: nothing here is stable.
 //!
 //! The operators say what changes, and a language's [`Placer`] puts each change behind a switch in
-//! a copy of the sources. A [`Lab`] builds that copy once, and runs tests against each mutant in turn.
+//! a copy of the sources. A [`Lab`] runs a model's tests against each mutant in turn, and an
+//! [`OwnLab`] the user's own.
 //!
 //! No language is known here. The public modules hold what one needs to give a [`Dialect`], a
 //! [`Placer`] and a [`Framework`].
@@ -12,20 +13,22 @@ pub mod dialect;
 mod harden;
 mod harness;
 mod lab;
-mod model_tests;
 mod mutants;
 mod operators;
 pub mod own_tests;
 pub mod placer;
 pub mod syntax;
+mod weaving;
 
 pub use change::{Change, CodeOperator, Level, covers};
-pub use copy::{Fingerprint, Foreign, ForeignFolders, ProjectCopy};
+pub use copy::{Fingerprint, Foreign, ForeignFolders, Original, Pointers, ProjectCopy};
 pub use dialect::Dialect;
 pub use harden::Hardening;
-pub use harness::{CommandError, Harness, HarnessError, Host, ReportError, Verdict};
-pub use lab::{Baseline, Lab, LabError, MutantResult, Plan, TestTrace};
-pub use model_tests::ModelTests;
+pub use harness::{
+    Coverage, HarnessError, Keep, LabError, MutantResult, Plan, TestTrace, Verdict, Wanted,
+};
+pub use lab::{Baseline, Lab, ModelTests};
 pub use mutants::{CodeMutant, Mutants};
-pub use own_tests::{BuiltTests, Framework, OwnSuite, OwnTests};
+pub use own_tests::{Framework, OwnLab, OwnSuite, OwnTests};
 pub use placer::{Placer, Probe, ProbeKind, SourceError, SourceFile};
+pub use weaving::Uncompiled;

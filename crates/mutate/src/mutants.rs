@@ -1,16 +1,14 @@
 //! The mutants of some source files.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-
-use sneakpath_process::BuildError;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use sneakpath_process::os;
 
 use crate::change::{Change, CodeOperator};
-use crate::copy::{Fingerprint, ForeignFolders};
+use crate::copy::Original;
 use crate::operators;
 use crate::placer::{SourceError, SourceFile};
 
@@ -26,10 +24,8 @@ pub struct CodeMutant {
 /// The files to mutate, every change to them, and the mutants that are chosen.
 #[derive(Clone, Debug)]
 pub struct Mutants {
-    /// The folder that is copied. It holds the files, and whatever builds and tests them.
-    pub root: PathBuf,
-    /// The folders in it that are not copied.
-    pub foreign: ForeignFolders,
+    /// It holds the files, and whatever builds and tests them.
+    pub original: Original,
     pub files: Vec<SourceFile>,
     pub changes: Vec<Change>,
     pub list: Vec<CodeMutant>,
@@ -38,8 +34,7 @@ pub struct Mutants {
 impl Mutants {
     /// A file that does not parse is an error, with its line.
     pub fn of(
-        root: PathBuf,
-        foreign: ForeignFolders,
+        original: Original,
         files: Vec<SourceFile>,
         operators: &[CodeOperator],
     ) -> Result<Self, SourceError> {
@@ -54,7 +49,7 @@ impl Mutants {
             *occurrence += 1;
             CodeMutant { id: id_of(&format!("{key}\0{occurrence}")), changes: vec![index] }
         });
-        Ok(Self { list: list.collect(), root, foreign, files, changes })
+        Ok(Self { list: list.collect(), original, files, changes })
     }
 
     /// Pairs the mutants at random, each once (Polo et al., 2009). One with no partner is left out.
@@ -91,17 +86,20 @@ impl Mutants {
         self.list[mutant].changes.iter().map(|&change| &self.changes[change])
     }
 
-    /// Of all that a copy of the project would hold. `is_left_out` gets absolute paths.
-    pub fn fingerprint(
-        &self,
-        is_left_out: &dyn Fn(&Path) -> bool,
-    ) -> Result<Fingerprint, BuildError> {
-        Fingerprint::of(&self.root, &self.foreign, is_left_out)
+    /// The same, for programs that may write anywhere. `None` where they can already.
+    pub(crate) fn unconfined(&self) -> Option<Self> {
+        let original = Original { writable: vec!["/".into()], ..self.original.clone() };
+        os::can_confine().then(|| Self { original, ..self.clone() })
     }
 
     /// The files as a mutant has them.
     pub fn files_of(&self, mutant: usize) -> Vec<SourceFile> {
-        let mut changes: Vec<_> = self.changes_of(mutant).collect();
+        self.files_with(&[mutant])
+    }
+
+    /// The files with all these mutants at once. Their changes must not overlap.
+    pub(crate) fn files_with(&self, mutants: &[usize]) -> Vec<SourceFile> {
+        let mut changes: Vec<_> = mutants.iter().flat_map(|&it| self.changes_of(it)).collect();
         changes.sort_by_key(|change| std::cmp::Reverse(change.range.start));
         let mut files = self.files.clone();
         for change in changes {

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use crate::build_error::BuildError;
 use crate::group::Group;
 use crate::invocation::Invocation;
+use crate::temporary::{TemporaryFolder, temporary_file};
 
 const MAX_BYTES_READ: u64 = 16 << 20;
 
@@ -18,15 +19,14 @@ const MAX_BYTES_READ: u64 = 16 << 20;
 pub struct BuildCache {
     /// Kept between runs.
     cache: PathBuf,
-    scratch: TempDir,
+    scratch: TemporaryFolder,
     deadline: Duration,
 }
 
 impl BuildCache {
     /// Without a `cache` that can be written, every run builds afresh.
     pub fn open(cache: Option<&Path>, deadline: Duration) -> Result<Self, BuildError> {
-        let scratch = tempfile::Builder::new().prefix("sneakpath-").tempdir();
-        let scratch = scratch.map_err(|source| BuildError::System {
+        let scratch = TemporaryFolder::new().map_err(|source| BuildError::System {
             problem: "cannot make a temporary folder".to_owned(),
             source,
         })?;
@@ -96,7 +96,7 @@ impl BuildCache {
             problem: format!("cannot keep the output of `{}`", tool.name()),
             source,
         };
-        let mut file = tempfile::tempfile().map_err(cannot_keep)?;
+        let mut file = temporary_file().map_err(cannot_keep)?;
         let writer = || file.try_clone().map_err(cannot_keep);
         let mut command = tool.command();
         command.stdin(Stdio::null()).stdout(writer()?).stderr(writer()?);

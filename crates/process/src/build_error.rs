@@ -45,6 +45,15 @@ pub enum BuildError {
 }
 
 impl BuildError {
+    /// Whether a tool has seen the code and not built it, which may be a mutant's fault.
+    pub fn is_refusal(&self) -> bool {
+        match self {
+            Self::Failed { .. } | Self::TestsFailed { .. } | Self::Late { .. } => true,
+            Self::Advised { error, .. } => error.is_refusal(),
+            _ => false,
+        }
+    }
+
     /// For `map_err`. The action is a verb that the path follows, such as `read` or `write in`.
     pub fn file(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self + Copy {
         move |source| Self::File { action, path: path.into(), source }

@@ -14,7 +14,7 @@ use rustix::process::{
 };
 
 use crate::log::ChildLog;
-use crate::os;
+use crate::{confinement, os, temporary};
 
 /// The time between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(1);
@@ -88,7 +88,7 @@ impl Group {
         let alive = idle.and_then(|mut idle| matches!(idle.try_wait(), Ok(None)).then_some(idle));
         let mut watchdog = alive.map_or_else(new_watchdog, Ok)?;
         let birth = BIRTHS.read().unwrap_or_else(PoisonError::into_inner);
-        let leader = match command.process_group(0).spawn() {
+        let leader = match confinement::spawn(command.process_group(0)) {
             Ok(leader) => leader,
             Err(error) => {
                 idle_watchdogs().push(watchdog);
@@ -202,12 +202,12 @@ fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) {
     }
 }
 
-/// Ends every child, and then this process.
+/// Ends every child, removes the temporary folders, and ends this process.
 pub(crate) fn exit_with_children(status: i32) -> ! {
     // The locks are never released, so no thread starts another child,
     // or gets to report the death of this one as a crash.
     let _births = BIRTHS.write().unwrap_or_else(PoisonError::into_inner);
     let running = running();
     end(&running);
-    std::process::exit(status)
+    temporary::exit_without_leftovers(status)
 }

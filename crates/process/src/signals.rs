@@ -8,7 +8,8 @@ use signal_hook::iterator::Signals;
 
 use crate::{group, os, slurm};
 
-/// Makes Ctrl-C, SIGTERM and SIGHUP end every child, and then exit with 128 plus the signal.
+/// Makes Ctrl-C, SIGTERM and SIGHUP end every child, remove the temporary folders, and then exit
+/// with 128 plus the signal.
 pub fn end_children_on_signal() -> io::Result<()> {
     static IS_SET: AtomicBool = AtomicBool::new(false);
     if IS_SET.swap(true, Ordering::Relaxed) {

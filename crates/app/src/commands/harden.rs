@@ -185,7 +185,7 @@ impl Survivor {
     fn of(mutants: &Mutants, mutant: usize) -> Self {
         let edits = mutants.changes_of(mutant).map(|change| {
             let file = &mutants.files[change.file];
-            let path = files::way(Path::new(""), &mutants.root.join(&file.path));
+            let path = files::way(Path::new(""), &mutants.original.root.join(&file.path));
             let line = file.line_of(change.range.start);
             let [old, new] = [&file.text[change.range.clone()], &change.replacement]
                 .map(|text| text.lines().next().unwrap_or_default().to_owned());

@@ -61,11 +61,12 @@ impl CodeRun<'_> {
             campaign.run_model_suites(&self.harness(machine)?, &of_model, true)?;
         }
         let mut calls = Vec::new();
-        for (suite, entry) in entries.iter().enumerate() {
+        for (suite, entry) in entries.iter_mut().enumerate() {
             if let Some(own_suite) = &entry.own_suite {
-                let own =
-                    campaign.run_own_suite(suite, own_suite, usual.clone(), machine.is_some());
-                calls.push((suite, own?));
+                let (own, audited) =
+                    campaign.run_own_suite(suite, own_suite, usual.clone(), machine.is_some())?;
+                calls.push((suite, own));
+                entry.audited = Some(audited);
             }
         }
         campaign.finish();

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use sneakpath_engine::{
     Criterion, Operator, Progress, Settings, StateSpace, Test, count_steps, generate,
 };
 use sneakpath_model::Model;
 use sneakpath_mutate::OwnSuite;
 
-use super::code_mutation;
+use super::code_mutation::{self, Audited};
 use crate::error::{Error, Result};
 use crate::project::config::Config;
 use crate::project::suite_file;
@@ -29,8 +30,10 @@ pub struct Entry {
     /// The scored operators whose mutants it was made to kill.
     pub circular: Vec<Operator>,
     pub own_suite: Option<OwnSuite>,
-    /// With a own suite: for each of `tests`, the record's test that made those calls.
+    /// With an own suite: for each of `tests`, the record's test that made those calls.
     pub owners: Vec<usize>,
+    /// With an own suite, once it has run.
+    pub audited: Option<Audited>,
 }
 
 impl Origin {
@@ -39,6 +42,13 @@ impl Origin {
             Some(own_suite) => Self::Own(own_suite, path.display().to_string()),
             None => Self::File(path.into()),
         })
+    }
+
+    /// The tests that a project's own files tell of.
+    pub fn of_project(folder: &Path) -> Result<Self> {
+        let own_suite = code_mutation::own_suite_in(folder)?;
+        let names = IndexSet::<_>::from_iter(own_suite.parts().iter().map(|(it, _)| it.name()));
+        Ok(Self::Own(own_suite, Vec::from_iter(names).join(", ")))
     }
 
     pub fn of_command(words: &[String]) -> Self {
@@ -110,5 +120,8 @@ pub fn usual_origins(config: &Config, model: Option<&Model>) -> Result<Vec<Origi
     origins.extend((!criteria.is_empty()).then_some(Origin::Criteria(criteria)));
     origins.extend(config.test_command.as_deref().map(Origin::of_command));
     origins.retain(|origin| model.is_some() || origin.own_suite().is_some());
+    if origins.is_empty() {
+        origins.push(Origin::of_project(config.folder())?);
+    }
     Ok(origins)
 }

@@ -30,6 +30,7 @@ const KEYS: &[&str] = &[
     "operators",
     "mutate",
     "root",
+    "writable",
     "ignore",
     "test_command",
     "oracle",
@@ -57,6 +58,8 @@ pub struct Config {
     pub operators: Vec<flag_values::Operators>,
     pub mutate: Vec<PathBuf>,
     pub root: Option<PathBuf>,
+    /// Where mutants may write outside their copy.
+    pub writable: Vec<PathBuf>,
     pub ignore: Option<PathBuf>,
     pub test_command: Option<Vec<String>>,
     pub oracle: Option<Oracle>,
@@ -112,6 +115,7 @@ impl Config {
                 "operators" => config.operators = names(item)?,
                 "mutate" => config.mutate = paths(item, folder)?,
                 "root" => config.root = Some(folder.join(string(item)?)),
+                "writable" => config.writable = paths(item, folder)?,
                 "ignore" => config.ignore = Some(folder.join(string(item)?)),
                 "test_command" => config.test_command = Some(words(item)?),
                 "oracle" => {

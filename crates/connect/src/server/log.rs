@@ -3,8 +3,7 @@
 use std::fs::File;
 use std::io;
 
-use sneakpath_process::{Tail, os};
-use tempfile::NamedTempFile;
+use sneakpath_process::{Tail, os, temporary_file};
 
 const BYTES_QUOTED: u64 = 16 * 1024;
 const MAX_BYTES: u64 = 1 << 20;
@@ -14,7 +13,8 @@ pub(super) struct Log(File);
 impl Log {
     pub fn new() -> io::Result<Self> {
         // Only a writer that appends follows when the file is cut.
-        tempfile::Builder::new().append(true).tempfile().map(NamedTempFile::into_file).map(Self)
+        let file = temporary_file()?;
+        os::always_append(&file).map(|()| Self(file))
     }
 
     pub fn file(&self) -> &File {

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use sneakpath_engine::Progress;
+use sneakpath_process::TemporaryFolder;
 use sneakpath_process::{Environment, Group, Invocation, Words};
-use tempfile::TempDir;
 use tracing::debug;
 
 use super::Server;
@@ -79,7 +79,7 @@ pub(crate) struct Process {
     /// Whether it is known to listen at `address`. Else it may have chosen another place.
     is_at_address: bool,
     log: Log,
-    folder: TempDir,
+    folder: TemporaryFolder,
     free_port: Option<FreePort>,
     progress: &'static dyn Progress,
 }
@@ -353,7 +353,6 @@ impl Drop for Process {
     }
 }
 
-fn temporary_folder() -> Result<TempDir, ServerError> {
-    let folder = tempfile::Builder::new().prefix("sneakpath-").tempdir();
-    folder.map_err(ServerError::system("make a temporary folder"))
+fn temporary_folder() -> Result<TemporaryFolder, ServerError> {
+    TemporaryFolder::new().map_err(ServerError::system("make a temporary folder"))
 }

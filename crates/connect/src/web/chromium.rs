@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use sneakpath_engine::ImplementationError;
 use sneakpath_process::{Group, Tail, on_path, os};
-use tempfile::TempDir;
+use sneakpath_process::{TemporaryFolder, unconfined};
 
 use super::connection::Connection;
 use crate::Settings;
@@ -98,7 +98,7 @@ fn last_lines(log: &[u8]) -> String {
 /// Dropping it ends the browser, and then removes its profile.
 pub(super) struct Chromium {
     group: Group,
-    profile: TempDir,
+    profile: TemporaryFolder,
 }
 
 impl Chromium {
@@ -125,8 +125,13 @@ impl Chromium {
         Err(LaunchError::Late { allowed: settings.greeting_deadline, log: browser.log() })
     }
 
+    /// The browser keeps pages from the user's files by itself, and may need root's helper for that.
     fn spawn(program: &Path) -> io::Result<Self> {
-        let profile = tempfile::Builder::new().prefix("sneakpath-browser-").tempdir()?;
+        unconfined(|| Self::spawn_with_new_profile(program))
+    }
+
+    fn spawn_with_new_profile(program: &Path) -> io::Result<Self> {
+        let profile = TemporaryFolder::new()?;
         let folder = profile.path();
         fs::create_dir(folder.join("Default"))?;
         fs::write(folder.join("Default/Preferences"), PREFERENCES)?;

@@ -4,11 +4,10 @@ mod codegen;
 mod dialect;
 mod driver;
 mod export;
-mod junit;
 mod placer;
 mod spelling;
 
-use crate::{FileKind, Language, Layout, OptionsTable};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 pub(crate) static JAVA: Language = Language {
     name: "Java",
@@ -24,13 +23,18 @@ pub(crate) static JAVA: Language = Language {
     layout: Layout {
         project_markers: &["pom.xml", "build.gradle", "build.gradle.kts"],
         build_scripts: &["module-info.java"],
+        tool_caches: &[
+            ToolCache { variable: "MAVEN_USER_HOME", usually: ".m2", inside: "repository" },
+            ToolCache { variable: "MAVEN_USER_HOME", usually: ".m2", inside: "wrapper" },
+            ToolCache { variable: "GRADLE_USER_HOME", usually: ".gradle", inside: "" },
+        ],
         is_test,
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("java"),
     driver: &driver::JavaDriver,
     placer: &placer::JavaPlacer,
-    frameworks: &[&junit::Junit],
+    frameworks: &[],
     spelling: &spelling::SPELLING,
     exporters: &[export::JUNIT],
     class_printer: &codegen::JavaClass,

@@ -4,12 +4,11 @@ mod dialect;
 mod driver;
 mod export;
 mod html;
-mod node_test;
 mod placer;
 mod spelling;
 mod stub;
 
-use crate::{FileKind, Language, Layout, OptionsTable};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 pub(crate) static JAVASCRIPT: Language = Language {
     name: "JavaScript",
@@ -35,13 +34,17 @@ pub(crate) static JAVASCRIPT: Language = Language {
         made_name_parts: &[".d.", ".min.", ".config."],
         installed: &["node_modules"],
         inherits_installed: true,
+        // The packages of a workspace are links.
+        pointers: &["*", "@*/*", ".bin/*"],
+        library_caches: &[".cache", ".tmp", ".vite", ".vite-temp", ".vitest"],
+        tool_caches: &[ToolCache { variable: "npm_config_cache", usually: ".npm", inside: "" }],
         is_test: |name| name.split('.').next() == Some("__tests__"),
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("node"),
     driver: &driver::JavaScriptDriver,
     placer: &placer::JavaScriptPlacer,
-    frameworks: &[&node_test::NodeTest],
+    frameworks: &[],
     spelling: &spelling::SPELLING,
     exporters: &[export::NODE_TEST, export::PLAYWRIGHT],
     class_printer: &stub::JavaScriptStub,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use sneakpath_connect::LanguageTable;
 use sneakpath_connect::driver::{Built, Driver, Job};
-use sneakpath_process::{BuildCache, BuildError, Invocation};
+use sneakpath_process::{BuildError, Invocation};
 
 use crate::launch::unpack;
 
@@ -20,8 +20,6 @@ const FILES: &[(&str, &str)] = &embedded!(
         "sneakpath_driver/loop.py",
         "sneakpath_driver/members.py",
         "sneakpath_driver/program.py",
-        "sneakpath_driver/pytest_items.py",
-        "sneakpath_driver/pytest_runner.py",
         "sneakpath_driver/server.py",
         "sneakpath_driver/snapshot.py",
         "sneakpath_driver/subject.py",
@@ -30,11 +28,15 @@ const FILES: &[(&str, &str)] = &embedded!(
     ]
 );
 
+/// The working folder leaves the search path, so that the user's files cannot shadow its imports.
+const BOOTSTRAP: &str = "import sys; sys.path[:] = [*filter(None, sys.path), sys.argv.pop(1)]; \
+                         from sneakpath_driver.server import serve; serve()";
+
 /// The `[python]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
-    interpreter: Option<PathBuf>,
+    pub(super) interpreter: Option<PathBuf>,
     /// Further folders to import from.
     paths: Vec<PathBuf>,
 }
@@ -52,28 +54,11 @@ impl Options {
             None => Ok(paths),
         }
     }
+}
 
-    /// Calls `serve` in a module of the driver.
-    pub(crate) fn invocation(
-        &self,
-        module: &str,
-        folder: &Path,
-        builds: &BuildCache,
-    ) -> Result<Invocation, BuildError> {
-        let driver = unpack(builds, "python", FILES)?;
-        // The working folder leaves the search path, so that the user's files cannot shadow its imports.
-        let bootstrap = format!(
-            "import sys; sys.path[:] = [*filter(None, sys.path), sys.argv.pop(1)]; \
-             from sneakpath_driver.{module} import serve; serve()"
-        );
-        // A failure must replay, also where it depends on the order of a set.
-        let seed = std::env::var_os("PYTHONHASHSEED").unwrap_or_else(|| "0".into());
-        Ok(Invocation::new(folder, self.interpreter.as_deref().unwrap_or("python3".as_ref()))
-            .args(["-u", "-c", &bootstrap])
-            .arg(driver)
-            .env("PYTHONDONTWRITEBYTECODE", "1")
-            .env("PYTHONHASHSEED", seed))
-    }
+/// A failure must replay, also where it depends on the order of a set.
+pub(super) fn with_fixed_hashes(python: Invocation) -> Invocation {
+    python.env("PYTHONHASHSEED", std::env::var_os("PYTHONHASHSEED").unwrap_or_else(|| "0".into()))
 }
 
 #[derive(Debug)]
@@ -83,8 +68,12 @@ impl Driver for PythonDriver {
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
         let options = &job.settings.languages.get::<Options>();
         let paths = options.paths(job.folder)?;
-        let invocation =
-            options.invocation("server", job.folder, job.builds)?.arg(&job.file).args(paths);
+        let python = options.interpreter.as_deref().unwrap_or("python3".as_ref());
+        let invocation = with_fixed_hashes(Invocation::new(job.folder, python))
+            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .args(["-u", "-c", BOOTSTRAP])
+            .args([&unpack(job.builds, "python", FILES)?, &job.file])
+            .args(paths);
         Ok(Built { invocation, binding: None })
     }
 }

@@ -27,7 +27,14 @@ pub(crate) static PYTHON: Language = Language {
         build_scripts: &["setup.py", "noxfile.py"],
         vendored: &["site-packages"],
         installed_markers: &["pyvenv.cfg"],
-        caches: &["__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox"],
+        // Scripts name their interpreter, and an editable install names its sources.
+        pointers: &[
+            "bin/*",
+            "lib/*/site-packages/*.{pth,egg-link}",
+            "lib/*/site-packages/__editable__*",
+        ],
+        caches: &["__pycache__", ".mypy_cache", ".nox", ".pytest_cache", ".ruff_cache", ".tox"],
+        compiled: &["__pycache__"],
         is_test: |name| matches!(name, "conftest" | "conftest.py"),
         ..Layout::PLAIN
     },

@@ -1,6 +1,5 @@
 //! Rust.
 
-mod cargo;
 mod dialect;
 mod driver;
 mod export;
@@ -11,7 +10,7 @@ mod stub;
 use std::fs;
 use std::path::Path;
 
-use crate::{FileKind, Language, Layout, OptionsTable};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -30,13 +29,17 @@ pub(crate) static RUST: Language = Language {
         project_markers: &[MANIFEST],
         manifest: Some(MANIFEST),
         build_scripts: &["build.rs"],
+        tool_caches: &[
+            ToolCache { variable: "CARGO_HOME", usually: ".cargo", inside: "registry" },
+            ToolCache { variable: "CARGO_HOME", usually: ".cargo", inside: "git" },
+        ],
         workspace_of,
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("rust"),
     driver: &driver::RustDriver,
     placer: &placer::RustPlacer,
-    frameworks: &[&cargo::CargoTest],
+    frameworks: &[],
     spelling: &spelling::SPELLING,
     exporters: &[export::CARGO_TEST],
     class_printer: &stub::RustStub,

@@ -6,56 +6,80 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 use sneakpath_process::BuildError;
+use walkdir::WalkDir;
 
-use super::{ForeignFolders, ProjectCopy};
+use super::survey::{Stand, survey};
+use super::{Foreign, Original};
+
+/// Of one large folder, the files whose times are looked at.
+const MAX_FILES_DATED: usize = 200_000;
 
 /// The paths start at the project's root.
 #[derive(Debug, Default)]
 pub struct Fingerprint {
     /// A hash of each file, or where a link leads. These are the same in any checkout.
     pub contents: BTreeMap<PathBuf, String>,
-    /// When each folder of installed libraries last changed on this machine.
+    /// When each library, and all else that is not copied, last changed on this machine.
     pub libraries: BTreeMap<PathBuf, Option<SystemTime>>,
 }
 
-impl Fingerprint {
-    pub(crate) fn of(
-        root: &Path,
-        foreign: &ForeignFolders,
+impl Original {
+    /// `is_left_out` gets absolute paths.
+    pub fn fingerprint(
+        &self,
         is_left_out: &dyn Fn(&Path) -> bool,
-    ) -> Result<Self, BuildError> {
-        let copy = ProjectCopy::of(root, foreign)?;
+    ) -> Result<Fingerprint, BuildError> {
         let hash = || {
-            let (mut found, mut paths) = (Self::default(), vec![copy.root().to_owned()]);
-            while let Some(path) = paths.pop() {
-                let inner = path.strip_prefix(copy.root()).unwrap_or(&path);
-                if is_left_out(&root.join(inner)) {
+            let (mut found, mut left_out) = (Fingerprint::default(), None::<PathBuf>);
+            let mut installed = None::<PathBuf>;
+            for (path, stand) in survey(self)? {
+                let is_in = |folder: &Option<PathBuf>| folder.iter().any(|it| path.starts_with(it));
+                if stand == Stand::Neighbour || self.root.starts_with(&path) || is_in(&left_out) {
                     continue;
                 }
-                let content = if path.is_file() {
-                    blake3::Hasher::new()
-                        .update_reader(fs::File::open(&path)?)?
-                        .finalize()
-                        .to_string()
-                } else if path.is_symlink() {
-                    let target = fs::read_link(&path)?;
-                    match target.strip_prefix(copy.root()) {
-                        Ok(inner) => format!("{inner:?}"),
-                        Err(_) => {
-                            let changed = target.metadata().and_then(|it| it.modified()).ok();
-                            found.libraries.insert(inner.into(), changed);
-                            continue;
-                        }
-                    }
-                } else {
-                    let entries = fs::read_dir(&path)?.map(|entry| Ok(entry?.path()));
-                    paths.extend(entries.collect::<io::Result<Vec<_>>>()?);
+                if is_left_out(&path) {
+                    left_out = Some(path);
                     continue;
+                }
+                if !is_in(&installed) && self.foreign.kind_of(&path) == Some(Foreign::Installed) {
+                    installed = Some(path.clone());
+                }
+                let content = match stand {
+                    Stand::Folder | Stand::Neighbour => continue,
+                    // Nothing of what is installed need be the same in another checkout.
+                    _ if stand == Stand::Lent || is_in(&installed) => {
+                        let depth = if is_in(&installed) { 0 } else { usize::MAX };
+                        found.libraries.insert(self.way_to(&path), last_change(&path, depth));
+                        continue;
+                    }
+                    Stand::SameLink(text) => format!("{text:?}"),
+                    Stand::LinkInside(target) => format!("{:?}", self.way_to(&target)),
+                    _ => match fs::File::open(&path) {
+                        Ok(file) => {
+                            blake3::Hasher::new().update_reader(file)?.finalize().to_string()
+                        }
+                        Err(error) => error.kind().to_string(),
+                    },
                 };
-                found.contents.insert(inner.into(), content);
+                found.contents.insert(self.way_to(&path), content);
             }
             Ok::<_, io::Error>(found)
         };
-        hash().map_err(BuildError::file("read", root))
+        hash().map_err(BuildError::file("read", &self.root))
     }
+
+    fn way_to(&self, path: &Path) -> PathBuf {
+        let shared = self.root.iter().zip(path).take_while(|(one, other)| one == other).count();
+        let up = self.root.iter().skip(shared).map(|_| "..".as_ref());
+        up.chain(path.iter().skip(shared)).collect()
+    }
+}
+
+fn last_change(path: &Path, depth: usize) -> Option<SystemTime> {
+    let entries = WalkDir::new(path).follow_root_links(false).max_depth(depth).into_iter();
+    entries
+        .flatten()
+        .take(MAX_FILES_DATED)
+        .filter_map(|it| it.metadata().ok()?.modified().ok())
+        .max()
 }

@@ -1,101 +1,111 @@
 //! A copy of the user's project, which is all that mutation ever writes to.
+//!
+//! Its temporary folder holds:
+//!
+//! | folder | holds |
+//! | --- | --- |
+//! | `tree` | the project under its whole path, as `tree/home/ann/shop`, and links to what is around it |
+//! | `tmp` | the temporary files of the programs that run in it |
+//! | `control` | the files that steer a runtime in it |
 
 mod fingerprint;
 mod foreign;
+mod snapshot;
+mod survey;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::{fs, io};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+use std::{env, fs, io};
 
-use sneakpath_process::{BuildError, Environment, os};
-use tempfile::TempDir;
+use indexmap::IndexMap;
+use sneakpath_process::{BuildError, Confinement, TemporaryFolder, os, unconfined};
 use tracing::debug;
 
 pub use self::fingerprint::Fingerprint;
-pub use self::foreign::{Foreign, ForeignFolders};
+pub use self::foreign::{Foreign, ForeignFolders, Pointers};
+pub(crate) use self::snapshot::Snapshot;
+use self::survey::{Stand, survey};
 
-const MAX_FILES: usize = 100_000;
-const MAX_BYTES: u64 = 2 << 30;
+/// The user's project.
+#[derive(Clone, Debug)]
+pub struct Original {
+    /// The folder that is copied. It is absolute, and has no links in it.
+    pub root: PathBuf,
+    pub foreign: ForeignFolders,
+    /// Where programs in a copy may write besides: caches, and what the user has opened.
+    pub writable: Vec<PathBuf>,
+}
 
 /// It is deleted when it is dropped.
 pub struct ProjectCopy {
-    /// It holds the copy under the original's name, which some build tools go by.
-    _outer: TempDir,
-    original: PathBuf,
+    outer: TemporaryFolder,
+    original: Original,
     root: PathBuf,
-    environment: Mutex<Environment>,
+    environment: Mutex<IndexMap<OsString, OsString>>,
 }
 
 impl ProjectCopy {
-    /// `original` is absolute, and has no links in it.
-    pub(crate) fn of(original: &Path, foreign: &ForeignFolders) -> Result<Self, BuildError> {
+    pub(crate) fn of(original: &Original) -> Result<Self, BuildError> {
         let copy = || {
-            let outer = tempfile::Builder::new().prefix("sneakpath-").tempdir()?;
-            let root =
-                outer.path().canonicalize()?.join(original.file_name().unwrap_or("root".as_ref()));
-            for name in &foreign.inherited {
-                let mut above = original.ancestors().skip(1).map(|above| above.join(name));
-                if let Some(packages) = above.find(|path| path.is_dir()) {
-                    os::symlink(packages, outer.path().join(name))?;
-                }
-            }
-            let copy = Self {
-                _outer: outer,
-                original: original.into(),
-                root,
-                environment: Mutex::default(),
-            };
-            copy.fill(foreign).map(|()| copy)
+            let outer = unconfined(TemporaryFolder::new)?;
+            let (root, environment) = (PathBuf::new(), Mutex::default());
+            let mut copy = Self { outer, original: original.clone(), root, environment };
+            copy.root = copy.mirror(&original.root);
+            fs::create_dir(copy.temporary())?;
+            fs::create_dir(copy.control())?;
+            copy.fill()?;
+            copy.redirect_variables();
+            Ok(copy)
         };
         copy().map_err(|source| BuildError::System {
-            problem: format!("cannot copy {} to mutate it", original.display()),
+            problem: format!("cannot copy {} to mutate it", original.root.display()),
             source,
         })
     }
 
-    fn fill(&self, foreign: &ForeignFolders) -> io::Result<()> {
-        let (mut folders, mut files, mut bytes) = (vec![self.original.clone()], 0, 0);
-        while let Some(folder) = folders.pop() {
-            fs::create_dir(self.path_of(&folder))?;
-            for entry in fs::read_dir(&folder)? {
-                let entry = entry?;
-                let (path, kind) = (entry.path(), entry.file_type()?);
-                let foreign = foreign.kind_of(&path);
-                if foreign == Some(Foreign::Installed) {
-                    os::symlink(&path, self.path_of(&path))?;
-                } else if foreign.is_some() || self.root.starts_with(&path) {
-                    continue;
-                } else if kind.is_dir() {
-                    folders.push(path);
-                } else if kind.is_symlink() {
-                    if let Ok(target) = path.canonicalize() {
-                        os::symlink(self.path_of(&target), self.path_of(&path))?;
-                    }
-                } else if kind.is_file() {
-                    let mut copy = || {
-                        let about = entry.metadata()?;
-                        (files, bytes) = (files + 1, bytes + about.len());
-                        if files > MAX_FILES || bytes > MAX_BYTES {
-                            return Err(io::Error::other(
-                                "it has more than 100,000 files or 2 GiB",
-                            ));
-                        }
-                        fs::copy(&path, self.path_of(&path))?;
-                        // So `make` rebuilds what is woven, and nothing else.
-                        fs::File::open(self.path_of(&path))?.set_modified(about.modified()?)
-                    };
-                    // Another run's draft may be renamed meanwhile.
-                    copy().or_else(|error| if path.exists() { Err(error) } else { Ok(()) })?;
-                }
+    fn fill(&self) -> io::Result<()> {
+        let stands = survey(&self.original)?;
+        for (path, stand) in &stands {
+            let place = self.mirror(path);
+            let made = match stand {
+                Stand::Folder => fs::create_dir(place),
+                Stand::File => copy_file(path, &place),
+                Stand::SameLink(text) => os::symlink(text, place),
+                Stand::LinkInside(target) => os::symlink(self.mirror(target), place),
+                Stand::Lent | Stand::Neighbour => os::symlink(path, place),
+                Stand::Pointer => self.copy_pointer(path, &place),
+            };
+            // Another run's draft may be renamed meanwhile, and no test can read what we cannot.
+            let is_lost = |error: &io::Error| {
+                !path.exists() || error.kind() == io::ErrorKind::PermissionDenied
+            };
+            made.or_else(|error| if is_lost(&error) { Ok(()) } else { Err(error) })?;
+        }
+        let files = stands.values().filter(|stand| **stand == Stand::File).count();
+        let (from, to) = (self.original.root.display(), self.root.display());
+        debug!("copied {files} files of {from} to {to}");
+        Ok(())
+    }
+
+    fn copy_pointer(&self, file: &Path, place: &Path) -> io::Result<()> {
+        let [old, new] = [&self.original.root, &self.root].map(|root| root.to_string_lossy());
+        fs::write(place, fs::read_to_string(file)?.replace(&*old, &new))?;
+        fs::set_permissions(place, file.metadata()?.permissions())
+    }
+
+    /// A variable such as `PATH` or `VIRTUAL_ENV` may name a place in the project.
+    fn redirect_variables(&self) {
+        for (name, value) in env::vars_os() {
+            if env::split_paths(&value).any(|path| path.starts_with(&self.original.root))
+                && let Ok(value) =
+                    env::join_paths(env::split_paths(&value).map(|it| self.path_of(&it)))
+            {
+                self.export(name, value);
             }
         }
-        debug!(
-            "copied {files} files ({bytes} bytes) of {} to {}",
-            self.original.display(),
-            self.root.display()
-        );
-        Ok(())
+        self.export("TMPDIR", self.temporary());
     }
 
     /// It has the original's name.
@@ -103,19 +113,70 @@ impl ProjectCopy {
         &self.root
     }
 
-    /// Sets a variable for every program that runs in the copy.
-    pub fn export(&self, name: &'static str, value: OsString) {
-        self.environment.lock().unwrap_or_else(PoisonError::into_inner).push((name, value));
+    /// A folder above the root that stands for none of the user's, and so may be written to.
+    pub fn outermost(&self) -> &Path {
+        self.outer.path()
     }
 
-    pub(crate) fn environment(&self) -> Environment {
-        self.environment.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    /// Where a runtime finds its orders if no variable tells it.
+    pub fn control(&self) -> PathBuf {
+        self.outer.path().join("control")
+    }
+
+    /// What `TMPDIR` is for the programs that run in it.
+    pub fn temporary(&self) -> PathBuf {
+        self.outer.path().join("tmp")
+    }
+
+    fn tree(&self) -> PathBuf {
+        self.outer.path().join("tree")
+    }
+
+    fn mirror(&self, path: &Path) -> PathBuf {
+        self.tree().iter().chain(path.iter().skip(1)).collect()
+    }
+
+    fn original_of(&self, path: &Path) -> PathBuf {
+        Path::new("/").join(path.strip_prefix(self.tree()).unwrap_or(path))
     }
 
     /// Where an absolute path of the project is in the copy. Any other stays as it is.
     pub fn path_of(&self, path: &Path) -> PathBuf {
-        path.strip_prefix(&self.original)
-            .map_or_else(|_| path.into(), |inner| self.root.join(inner))
+        if path.starts_with(&self.original.root) { self.mirror(path) } else { path.into() }
+    }
+
+    /// The same for a word of a command, which may be no path.
+    pub fn word_of(&self, word: &str) -> String {
+        self.path_of(word.as_ref()).display().to_string()
+    }
+
+    /// A program's output, with the user's own paths in place of the copy's.
+    pub(crate) fn as_original(&self, text: &str) -> String {
+        text.replace(&*self.tree().to_string_lossy(), "")
+    }
+
+    fn environment(&self) -> MutexGuard<'_, IndexMap<OsString, OsString>> {
+        self.environment.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Sets a variable for every program that runs in the copy.
+    pub fn export(&self, name: impl Into<OsString>, value: impl Into<OsString>) {
+        self.environment().insert(name.into(), value.into());
+    }
+
+    /// What those programs get for a variable.
+    pub fn variable(&self, name: &str) -> Option<OsString> {
+        self.environment().get(OsStr::new(name)).cloned().or_else(|| env::var_os(name))
+    }
+
+    /// For all programs that run in the copy.
+    pub(crate) fn confinement(&self) -> Confinement {
+        Confinement {
+            folder: self.outer.path().into(),
+            writable: self.original.writable.clone(),
+            environment: self.environment().clone().into_iter().collect(),
+            memory: None,
+        }
     }
 
     /// The present text of a file, by its path from the root.
@@ -131,15 +192,24 @@ impl ProjectCopy {
             let existing = folder.ancestors().find_map(|above| above.canonicalize().ok());
             if !existing.is_some_and(|existing| existing.starts_with(&self.root)) {
                 return Err(io::Error::other(
-                    "it is among the installed libraries; copy it out first",
+                    "it is among the installed libraries, or in a large folder that git ignores; \
+                     copy it out first",
                 ));
             }
             fs::create_dir_all(folder)?;
             let permissions = path.metadata().map(|old| old.permissions());
             let _ = fs::remove_file(&path);
             fs::write(&path, text)?;
+            // The kernel's own stamps are coarse, so a build that has just ended could seem newer.
+            fs::File::open(&path)?.set_modified(SystemTime::now())?;
             permissions.map_or(Ok(()), |permissions| fs::set_permissions(&path, permissions))
         };
         write().map_err(BuildError::file("mutate", inner))
     }
+}
+
+/// With its time, so that `make` rebuilds what is changed and nothing else.
+fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
+    fs::copy(from, to)?;
+    fs::File::open(to)?.set_modified(from.metadata()?.modified()?)
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use sneakpath_engine::{ImplementationError, RunError};
-use sneakpath_process::{BuildError, abridged};
+use sneakpath_process::BuildError;
 
 /// Why tests could not be built or run, which says nothing of the code under test.
 #[derive(Debug, thiserror::Error)]
@@ -24,11 +24,8 @@ pub enum HarnessError {
     /// The files by which a runtime gets its orders and gives its trace.
     #[error("cannot use a temporary file: {0}")]
     Control(io::Error),
-    /// A framework could not load the user's tests. It holds what the framework said.
-    #[error("{0}")]
-    Load(String),
-    #[error(transparent)]
-    Command(#[from] CommandError),
+    #[error("cannot put back the files of the project's copy: {0}")]
+    Files(io::Error),
 }
 
 /// Why the user's test command, or its list of tests, is of no use.
@@ -48,11 +45,12 @@ pub enum CommandError {
     /// Each `account` says how a command ended, and what it wrote.
     #[error("the command of `test_list` failed: {account}")]
     ListFailed { account: String },
-    /// As it does when its compiler refuses a mutant.
-    #[error("the test command failed before it ran the mutated code: {account}")]
-    FailedEarly { account: String },
-    #[error("{}", abridged(&format!("the test command has `{{report}}`, but {why}; {account}")))]
-    NoReport { why: ReportError, account: String },
+}
+
+impl From<CommandError> for BuildError {
+    fn from(why: CommandError) -> Self {
+        Self::Settings(why.to_string())
+    }
 }
 
 /// Why a test command's report of JUnit XML cannot be read.

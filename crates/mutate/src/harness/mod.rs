@@ -1,66 +1,75 @@
-//! What runs tests against a copy of the project: a driver with the model as oracle, or the user's
-//! own test framework.
+//! What holds for any way to run tests on mutants: with a model as oracle, or the user's own.
 
 mod error;
+mod lab_error;
 
-use std::path::Path;
-use std::time::Duration;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
-use sneakpath_engine::Cause;
+use sneakpath_connect::mutant_switch::Tracing;
+use sneakpath_engine::{Cause, Cell};
 
 pub use self::error::{CommandError, HarnessError, ReportError};
-use crate::copy::ProjectCopy;
+pub use self::lab_error::LabError;
+use crate::placer::{Probe, ProbeKind};
 
-/// Builds a copy of the project, and starts programs that run tests of one kind against it.
-pub trait Harness: Sync {
-    type Test: Sync;
-    type Built: Send + Sync;
+/// A test is taken to loop for ever after this many times its usual ticks, and so many more.
+const TICK_FACTOR: u64 = 10;
+const TICK_MARGIN: u64 = 10_000;
 
-    /// Whether a test may meet what an earlier one left, and be none the worse for it.
-    const SHARES_STATE: bool = false;
-
-    /// The error holds all the compiler's words.
-    fn build(&self, copy: &ProjectCopy) -> Result<Self::Built, HarnessError>;
-
-    /// Each process that it starts must get `control` in [`VARIABLE`](sneakpath_connect::mutant_switch::VARIABLE).
-    fn start<'a>(
-        &'a self,
-        built: &'a Self::Built,
-        control: &Path,
-    ) -> Result<Box<dyn Host<Self::Test> + 'a>, HarnessError>;
-
-    /// For messages.
-    fn name(&self, test: &Self::Test) -> String;
+/// How mutants are run.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub workers: usize,
+    /// Builds each mutant by itself, which is slow and the measure of all else.
+    pub is_isolated: bool,
+    /// Whether the baseline keeps the tests' calls into the mutated code.
+    pub records_calls: bool,
 }
 
-/// A running program under test.
-pub trait Host<T> {
-    /// Runs at least the first test, and stops after one that ends the process. A test may take
-    /// `patience`, unless the harness has deadlines of its own.
-    fn run(&mut self, tests: &[&T], patience: Duration) -> Vec<Verdict>;
+/// What came of one mutant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MutantResult {
+    /// It does not compile, in these words.
+    NotViable(String),
+    /// A cell for each test that was asked for.
+    Row(Vec<Cell>),
+}
 
-    /// Has the runtime end its trace of the last test, where it can be made to.
-    fn flush(&mut self);
+/// Mutants, each with the places of the tests that it is to meet.
+pub type Wanted = [(usize, Vec<usize>)];
 
-    /// Whether the tests so far have changed the mutated code's state, or may have.
-    fn has_changed(&mut self) -> bool {
-        false
-    }
+/// Takes a mutant, the places of its tests, and what came of them.
+pub type Keep<'a> = dyn Fn(usize, &[usize], MutantResult) + Sync + 'a;
 
-    /// Takes back all that tests have left in it, if it can.
-    fn renew(&mut self) -> bool {
-        false
-    }
+/// What one test does to the unmutated code.
+#[derive(Clone, Debug, Default)]
+pub struct TestTrace {
+    /// The probes that it hits, in order of their numbers.
+    pub probes: Vec<usize>,
+    /// Its calls into the mutated code.
+    pub calls: u64,
+    /// Those calls, as `[function, argument...]`, if they were asked for.
+    pub recorded: Vec<serde_json::Value>,
+    pub(crate) ticks: u64,
+    /// For each of `probes`, its count and hash, if they are the same on every run.
+    pub(crate) values: Vec<Option<(u64, u64)>>,
+}
 
-    /// Whether it loads the program afresh for each test, and so outlives a crash or a hang.
-    fn recovers(&self) -> bool {
-        false
-    }
+/// What the tests do to the unmutated code.
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    pub tests: Vec<TestTrace>,
+    /// The probes that a process hits only once: as it loads, or to fill a cache. What happens there
+    /// can show in any test, and only in a process that has the mutant from its start.
+    pub once: HashSet<usize>,
 }
 
 /// How one test ended.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Verdict {
+    #[default]
     Passed,
     Failed {
         /// Counted from 0; always 0 for a test that has no steps of the model.
@@ -70,13 +79,97 @@ pub enum Verdict {
     },
 }
 
+impl Plan {
+    pub(crate) fn tracing(self) -> Tracing {
+        if self.records_calls { Tracing::Calls } else { Tracing::All }
+    }
+}
+
+impl TestTrace {
+    /// Whether the test passes that probe.
+    pub fn hits(&self, probe: usize) -> bool {
+        self.probes.binary_search(&probe).is_ok()
+    }
+
+    /// The cell of a mutant that has passed this test. `seen` gives what passed each of its sites:
+    /// `None` if that is not known, and `Some(None)` if nothing did.
+    pub(crate) fn infection(
+        &self,
+        sites: &[usize],
+        probes: &[Probe],
+        seen: impl Fn(usize) -> Option<Option<(u64, u64)>>,
+    ) -> Cell {
+        // Until a value at its site differs, a mutant does exactly as the original does.
+        let differs = |&site: &usize| match self.probes.binary_search(&site) {
+            Err(_) => Some(seen(site)?.is_some()),
+            Ok(at) if probes[site].kind == (ProbeKind::Site { tracks_infection: true }) => {
+                Some(seen(site)?? != self.values[at]?)
+            }
+            Ok(_) => None,
+        };
+        let verdicts: Vec<_> = sites.iter().map(differs).collect();
+        if verdicts.contains(&Some(true)) {
+            Cell::Unseen
+        } else if verdicts.is_empty() || verdicts.contains(&None) {
+            Cell::Passed
+        } else {
+            Cell::Uninfected
+        }
+    }
+}
+
+impl Coverage {
+    pub(crate) fn reaches(&self, test: usize, probe: usize) -> bool {
+        self.once.contains(&probe) || self.tests[test].hits(probe)
+    }
+
+    /// Those of the probes that any test hits.
+    pub(crate) fn hit<'a>(&self, probes: &'a [Probe]) -> Vec<&'a Probe> {
+        let by_tests = self.tests.iter().flat_map(|test| &test.probes);
+        let hit: HashSet<_> = by_tests.chain(&self.once).collect();
+        hit.into_iter().filter_map(|&probe| probes.get(probe)).collect()
+    }
+}
+
 impl Verdict {
     /// For a test that has no steps of the model.
     pub fn failed(cause: Cause, why: impl Into<String>) -> Self {
         Self::Failed { step: 0, cause, why: why.into() }
     }
 
+    pub fn is_failure(&self) -> bool {
+        matches!(self, Self::Failed { .. })
+    }
+
     pub(crate) fn ends_process(&self) -> bool {
         matches!(self, Self::Failed { cause: Cause::Crash | Cause::Hang, .. })
     }
+}
+
+pub(crate) fn tick_limit(usual: u64) -> u64 {
+    TICK_FACTOR * usual + TICK_MARGIN
+}
+
+/// Shares out the items among threads. Each has a `state` of its own, and an error stops them all.
+pub(crate) fn on_workers<T: Sync, S, E: Send>(
+    workers: usize,
+    items: &[T],
+    state: impl Fn() -> Result<S, E> + Sync,
+    each: impl Fn(&mut S, &T) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let mut state = state()?;
+        while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
+            each(&mut state, item).inspect_err(|_| next.store(items.len(), Ordering::Relaxed))?;
+        }
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let threads = Vec::from_iter((0..workers.min(items.len())).map(|_| scope.spawn(work)));
+        let join = |thread: thread::ScopedJoinHandle<'_, _>| {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        threads.into_iter().try_for_each(join)
+    })
 }

@@ -1,150 +1,146 @@
-//! Runs tests against mutants, on several workers.
+//! Runs a model's tests against mutants, on several workers.
 
 mod baseline;
 mod build;
-mod error;
+mod model_tests;
 mod row;
 mod worker;
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use sneakpath_connect::mutant_switch::Tracing;
-use sneakpath_engine::Cell;
+use sneakpath_engine::Test;
 use tracing::debug;
 
-pub use self::baseline::{Baseline, TestTrace};
-use self::build::{Build, build_most};
-pub use self::error::LabError;
+pub use self::baseline::Baseline;
+use self::build::Build;
+pub use self::model_tests::ModelTests;
 use self::row::Trial;
 use self::worker::Worker;
-use crate::copy::ProjectCopy;
-use crate::harness::{Harness, HarnessError};
+use crate::copy::Snapshot;
+use crate::harness::{HarnessError, Keep, LabError, MutantResult, Plan, Wanted, on_workers};
 use crate::mutants::Mutants;
 use crate::placer::Probe;
-
-/// How a [`Lab`] works.
-#[derive(Clone, Copy, Debug)]
-pub struct Plan {
-    pub workers: usize,
-    /// Builds each mutant by itself, which is slow and the measure of all else.
-    pub is_isolated: bool,
-    /// Whether the baseline keeps the tests' calls into the mutated code.
-    pub records_calls: bool,
-}
-
-impl Plan {
-    fn tracing(self) -> Tracing {
-        if self.records_calls { Tracing::Calls } else { Tracing::All }
-    }
-}
-
-/// What came of one mutant.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum MutantResult {
-    /// It does not compile, in these words.
-    NotViable(String),
-    /// A cell for each test that was asked for.
-    Row(Vec<Cell>),
-}
-
-/// Takes a mutant, the places of its tests, and what came of them.
-pub type Report<'a> = dyn Fn(usize, &[usize], MutantResult) + Sync + 'a;
+use crate::weaving::{Uncompiled, with_most_switches};
 
 /// All mutants in one build, ready to have tests run against each.
-pub struct Lab<'a, H: Harness> {
-    harness: &'a H,
+pub struct Lab<'a> {
+    harness: &'a ModelTests<'a>,
     pub(crate) mutants: &'a Mutants,
     plan: Plan,
-    shared: Build<H::Built>,
+    shared: Build,
+    /// Where the code writes files in the copy, what each mutant is to find there.
+    files: Option<Mutex<Snapshot>>,
+    uncompiled: Uncompiled,
     /// For a search, which comes back to its mutants.
-    lone_builds: Mutex<HashMap<usize, Arc<Build<H::Built>>>>,
+    lone_builds: Mutex<HashMap<usize, Arc<Build>>>,
 }
 
-impl<'a, H: Harness> Lab<'a, H> {
-    /// Builds the mutants, and runs the tests on the unmutated code. `list` finds the tests, which
-    /// a framework can do only once they are built.
+impl<'a> Lab<'a> {
+    /// Builds the mutants, and runs the tests on the unmutated code.
     pub fn open(
-        harness: &'a H,
+        harness: &'a ModelTests<'a>,
         mutants: &'a Mutants,
-        plan: Plan,
-        list: impl Fn(&H::Built) -> Result<Vec<H::Test>, HarnessError>,
-    ) -> Result<(Self, Vec<H::Test>, Baseline), LabError> {
-        let check = |built: &H::Built, tracing| {
-            let tests = list(built)?;
-            let baseline = baseline::measure(harness, built, &Vec::from_iter(&tests), tracing)?;
-            Ok::<_, LabError>((tests, baseline))
-        };
-        let changes = mutants.list.iter().flat_map(|mutant| &mutant.changes);
-        let switched = changes.copied().filter(|_| !plan.is_isolated).collect();
-        let (shared, (tests, baseline)) =
-            build_most(harness, mutants, switched, |build| check(&build.built, plan.tracing()))
-                .map_err(|why| {
-                    // On the user's own text, the lines in a message are right.
-                    debug!(
-                        "building the code as it is, to see whether this is mutation's fault: {why}"
-                    );
-                    let plain = ProjectCopy::of(&mutants.root, &mutants.foreign)
-                        .map_err(|error| LabError::Harness(error.into()))
-                        .and_then(|copy| check(&harness.build(&copy)?, Tracing::Watched));
-                    let why = plain.err().unwrap_or_else(|| LabError::OnlyWithProbes(why.into()));
-                    LabError::Opening(why.into())
-                })?;
+        mut plan: Plan,
+        tests: &[Test],
+    ) -> Result<(Self, Baseline), LabError> {
         if tests.is_empty() {
             return Err(LabError::NoTests);
         }
-        if baseline.once.is_empty() && baseline.tests.iter().all(|test| test.probes.is_empty()) {
+        let tests = &Vec::from_iter(tests);
+        let changes = mutants.list.iter().flat_map(|mutant| &mutant.changes);
+        let switched = changes.copied().filter(|_| !plan.is_isolated).collect();
+        let opened = with_most_switches(mutants, switched, |switched| {
+            let build = Build::woven(harness, mutants, &mutants.files, switched)?;
+            let mut files = Snapshot::of(&build.copy, true).map_err(HarnessError::Files)?;
+            let baseline = baseline::measure(harness, &build, tests, plan.tracing())?;
+            let writes = files.restore(&build.copy).map_err(HarnessError::Files)?;
+            Ok((build, baseline, writes.then(|| files.into())))
+        });
+        let (shared, baseline, files) = opened
+            .map_err(|why| LabError::Opening(true_reason(why, harness, mutants, tests).into()))?;
+        let hit = baseline.coverage.hit(&shared.weave.probes);
+        if hit.is_empty() {
             return Err(LabError::NothingReached);
         }
-        Ok((
-            Self { harness, mutants, plan, shared, lone_builds: Mutex::default() },
-            tests,
-            baseline,
-        ))
+        let uncompiled = Uncompiled::find(mutants, &hit, |files| {
+            Build::plain(harness, mutants, files).map(drop).map_err(|why| why.to_string())
+        });
+        if files.is_some() {
+            debug!("the code writes files in the copy, so it gets one worker");
+            plan.workers = 1;
+        }
+        let lone_builds = Mutex::default();
+        Ok((Self { harness, mutants, plan, shared, files, uncompiled, lone_builds }, baseline))
     }
 
     /// What the numbers in a [`Baseline`] stand for.
     pub fn probes(&self) -> &[Probe] {
-        &self.shared.probes
+        &self.shared.weave.probes
+    }
+
+    pub fn uncompiled(&self) -> &Uncompiled {
+        &self.uncompiled
     }
 
     /// For further tests.
-    pub fn baseline(&self, tests: &[&H::Test]) -> Result<Baseline, LabError> {
-        baseline::measure(self.harness, &self.shared.built, tests, self.plan.tracing())
+    pub fn baseline(&self, tests: &[&Test]) -> Result<Baseline, LabError> {
+        let baseline = baseline::measure(self.harness, &self.shared, tests, self.plan.tracing());
+        self.restore_files()?;
+        baseline
     }
 
     /// Runs, for each mutant, the tests at the given places, and reports each row as it ends.
     pub fn run(
         &self,
-        tests: &[&H::Test],
+        tests: &[&Test],
         baseline: &Baseline,
-        wanted: &[(usize, Vec<usize>)],
-        report: &Report<'_>,
+        wanted: &Wanted,
+        keep: &Keep<'_>,
     ) -> Result<(), HarnessError> {
         debug!("running {} mutants on at most {} workers", wanted.len(), self.plan.workers);
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut worker = Worker::new(self.harness, &self.shared.built)?;
-            while let Some((mutant, places)) = wanted.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let row =
-                    self.row(&mut worker, &Trial { mutant: *mutant, tests, baseline }, places);
-                // An error leaves no work for the other workers.
-                let row = row.inspect_err(|_| next.store(wanted.len(), Ordering::Relaxed))?;
-                report(*mutant, places, row);
+        let worker = || Worker::new(self.harness, &self.shared);
+        on_workers(self.plan.workers, wanted, worker, |worker, &(mutant, ref places)| {
+            let row = if self.uncompiled.holds_mutant(self.mutants, mutant) {
+                MutantResult::NotViable(Uncompiled::REASON.to_owned())
+            } else {
+                self.row(worker, &Trial { mutant, tests, baseline }, places)?
+            };
+            // A process may hold a file open that has just been replaced.
+            if self.restore_files()? {
+                worker.stop();
             }
+            keep(mutant, places, row);
             Ok(())
-        };
-        std::thread::scope(|scope| {
-            let helpers: Vec<_> =
-                (1..self.plan.workers.min(wanted.len())).map(|_| scope.spawn(work)).collect();
-            let own = work();
-            helpers
-                .into_iter()
-                .try_for_each(|helper| {
-                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                })
-                .and(own)
         })
+    }
+
+    /// Tells whether any had changed.
+    fn restore_files(&self) -> Result<bool, HarnessError> {
+        let Some(files) = &self.files else { return Ok(false) };
+        let mut files = files.lock().unwrap_or_else(PoisonError::into_inner);
+        files.restore(&self.shared.copy).map_err(HarnessError::Files)
+    }
+}
+
+/// Whether a failure is the code's own. On the user's own text, the lines in a message are right.
+fn true_reason(
+    why: LabError,
+    harness: &ModelTests<'_>,
+    mutants: &Mutants,
+    tests: &[&Test],
+) -> LabError {
+    debug!("building the code as it is, to see whether this is mutation's fault: {why}");
+    let attempt = |mutants: &Mutants| {
+        let build = Build::plain(harness, mutants, &[])?;
+        baseline::measure(harness, &build, tests, Tracing::Watched)
+    };
+    match attempt(mutants) {
+        Ok(_) => LabError::OnlyWithProbes(why.into()),
+        Err(why) if mutants.unconfined().is_some_and(|it| attempt(&it).is_ok()) => {
+            LabError::Confined(why.into())
+        }
+        Err(why) => why,
     }
 }

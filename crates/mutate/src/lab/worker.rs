@@ -1,18 +1,21 @@
 //! One worker's process, and its line to the runtime in it.
 
-use std::time::Duration;
-
 use sneakpath_connect::mutant_switch::{Control, Orders, Trace};
-use sneakpath_engine::Cause;
+use sneakpath_engine::{Cause, Test};
+use sneakpath_process::TemporaryFolder;
 use tracing::debug;
 
-use crate::harness::{Harness, HarnessError, Host, Verdict};
+use super::build::Build;
+use super::model_tests::{Host, ModelTests};
+use crate::harness::{HarnessError, Verdict};
 
-pub(crate) struct Worker<'a, H: Harness> {
-    harness: &'a H,
-    built: &'a H::Built,
-    host: Option<Box<dyn Host<H::Test> + 'a>>,
+pub(super) struct Worker<'a> {
+    harness: &'a ModelTests<'a>,
+    build: &'a Build,
+    host: Option<Host<'a>>,
     control: Control,
+    /// That of `control`.
+    folder: TemporaryFolder,
     /// What the runtime saw as the present process loaded.
     pub load: Trace,
     /// Whether the runtime is told of each test, and so can change mutants in one process.
@@ -20,33 +23,35 @@ pub(crate) struct Worker<'a, H: Harness> {
 }
 
 /// How a test ended, and what the runtime saw of it, if that is known.
-pub(crate) type Run = (Verdict, Option<Trace>);
+pub(super) type Run = (Verdict, Option<Trace>);
 
-impl<'a, H: Harness> Worker<'a, H> {
-    pub fn new(harness: &'a H, built: &'a H::Built) -> Result<Self, HarnessError> {
+impl<'a> Worker<'a> {
+    pub fn new(harness: &'a ModelTests<'a>, build: &'a Build) -> Result<Self, HarnessError> {
         // Else a mutant that reads past an array would be killed on one run, and survive on the next.
         sneakpath_process::os::fix_addresses();
-        let control = Control::new().map_err(HarnessError::Control)?;
-        Ok(Self { harness, built, host: None, control, load: Trace::default(), is_warm: false })
+        let folder =
+            build.copy.confinement().apply(TemporaryFolder::new).map_err(HarnessError::Control)?;
+        let control = Control::in_folder(folder.path()).map_err(HarnessError::Control)?;
+        Ok(Self {
+            harness,
+            build,
+            host: None,
+            control,
+            folder,
+            load: Trace::default(),
+            is_warm: false,
+        })
     }
 
     pub fn stop(&mut self) {
-        self.host = None;
+        // A server's own command may stop it.
+        if let Some(host) = self.host.take() {
+            self.build.copy.confinement().apply(|| drop(host));
+        }
     }
 
     pub fn is_running(&self) -> bool {
         self.host.is_some()
-    }
-
-    pub fn has_changed(&mut self) -> bool {
-        self.host.as_mut().is_some_and(|host| host.has_changed())
-    }
-
-    /// The next test meets nothing that earlier ones left.
-    pub fn renew(&mut self) {
-        if self.host.take_if(|host| !host.renew()).is_some() {
-            debug!("replacing a worker's process: it cannot take back what tests left in it");
-        }
     }
 
     /// Starts a process, which loads under these orders.
@@ -56,8 +61,12 @@ impl<'a, H: Harness> Worker<'a, H> {
             .order(orders)
             .and_then(|()| self.control.drain())
             .map_err(HarnessError::Control)?;
-        let host = self.host.insert(self.harness.start(self.built, self.control.folder())?);
-        host.flush();
+        let start = || {
+            let mut host = self.harness.start(self.build, self.folder.path())?;
+            host.flush();
+            Ok::<_, HarnessError>(host)
+        };
+        self.host = Some(self.build.copy.confinement().apply(start)?);
         let mut traces = self.control.drain().map_err(HarnessError::Control)?;
         self.is_warm = traces.len() > 1;
         self.load = traces.swap_remove(0);
@@ -68,10 +77,19 @@ impl<'a, H: Harness> Worker<'a, H> {
     /// under `at_load`. One that does not load fails the tests that are left.
     pub fn run(
         &mut self,
-        tests: &[&H::Test],
+        tests: &[&Test],
         orders: &Orders<'_>,
         at_load: &Orders<'_>,
-        patience: Duration,
+    ) -> Result<Vec<Run>, HarnessError> {
+        // A test may start a server again.
+        self.build.copy.confinement().apply(|| self.run_confined(tests, orders, at_load))
+    }
+
+    fn run_confined(
+        &mut self,
+        tests: &[&Test],
+        orders: &Orders<'_>,
+        at_load: &Orders<'_>,
     ) -> Result<Vec<Run>, HarnessError> {
         let mut runs = Vec::with_capacity(tests.len());
         while runs.len() < tests.len() {
@@ -85,9 +103,9 @@ impl<'a, H: Harness> Worker<'a, H> {
             let left = &tests[runs.len()..];
             let host = self.host.as_mut().expect("it was just started");
             self.control.order(orders).map_err(HarnessError::Control)?;
-            let verdicts = host.run(if self.is_warm { left } else { &left[..1] }, patience);
+            let verdicts = host.run(if self.is_warm { left } else { &left[..1] });
             // What had the mutant from its start, such as a page's server, is not loaded afresh.
-            let recovers = host.recovers() && at_load.active.is_empty();
+            let recovers = host.recovers && at_load.active.is_empty();
             let has_ended = verdicts.last().is_none_or(|last| last.ends_process() && !recovers);
             if self.is_warm && !has_ended {
                 self.control.order(&Orders::default()).map_err(HarnessError::Control)?;
@@ -136,5 +154,11 @@ impl<'a, H: Harness> Worker<'a, H> {
     pub fn finish(&mut self) -> Result<Trace, HarnessError> {
         self.stop();
         Ok(self.control.drain().map_err(HarnessError::Control)?.swap_remove(0))
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.stop();
     }
 }

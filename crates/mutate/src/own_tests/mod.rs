@@ -1,43 +1,46 @@
-//! The user's own tests, with a result for each.
+//! The user's own tests.
 //!
-//! A *runner* is a program that keeps a framework loaded, and answers JSON lines:
-//!
-//! | request | reply |
-//! | --- | --- |
-//! | `{"op":"list"}` | `{"tests":["name", ...]}`, without the skipped ones; or `{"error":"why"}` |
-//! | `{"op":"run","tests":["name", ...]}` | a line for each, after `next()` and the test: `{}` if it passed, else `{"failure":"why"}` for an assertion or `{"error":"why"}` |
-//! | `{"op":"flush"}` | `{}`, after `next()` |
-//! | `{"op":"changed"}` | `{"changed":false}` if the state of the mutated code is surely as it was loaded |
-//! | `{"op":"renew"}` | `{}` once the tests and the code are as they were loaded; or `{"error":"why not"}` |
-//!
-//! A runner that *forks* serves one host after another, each in a fresh child. Its `list` brings the
-//! `control` folder, and it answers `{"op":"end"}` with `{}` once the child is gone.
+//! One rule holds: a mutant's verdict is what the project's own test command says when the mutant is
+//! a plain edit. A [`Framework`] gives a [`Runner`] for that command, and one for a woven copy, which
+//! is only a faster way to the same verdict. The [`OwnLab`] checks the one against the other.
 
 mod command;
-pub mod process;
-mod reports;
-mod runner;
+mod lab;
+mod report;
+pub mod report_formats;
 
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use sneakpath_connect::Settings;
-use sneakpath_process::{BuildCache, BuildError, Environment, Invocation};
-use tracing::debug;
+use sneakpath_process::{BuildCache, BuildError};
 
-pub use self::runner::Runner;
-use crate::copy::ProjectCopy;
-use crate::harness::{Harness, HarnessError, Host};
+pub use self::command::command_runner;
+pub use self::lab::{Audit, Judged, OwnLab, Way};
+pub use self::report::{Report, TestResult, run_to_end, verdict_of};
 
 /// A way to run the user's tests. It is chosen by the tests, so one language may have several.
+/// All paths are absolute.
 pub trait Framework: Debug + Sync {
-    /// Whether these tests are written for it. `sample` is a typical file among them, or the
-    /// manifest of their package. Its path is absolute, so it can be read, as can the files around
-    /// it. The first framework that claims them runs them.
+    /// As people write it.
+    fn name(&self) -> &'static str;
+
+    /// Whether a project starts at this folder whose own files say that it is tested so. Of a
+    /// language's frameworks, the first that says yes runs the tests.
+    fn runs_in(&self, folder: &Path) -> bool;
+
+    /// Whether running it in `project` also runs the tests of a project in a folder below.
+    fn includes(&self, _project: &Path, _inner: &Path) -> bool {
+        true
+    }
+
+    /// Whether the tests that a user has named are written for it. `sample` is a typical file among
+    /// them, or the manifest of their package. The first framework that claims them runs them.
     fn claims(&self, sample: &Path) -> bool;
 
-    /// What it needs to run the file or folder that the user named. Both are absolute paths. The
-    /// error is the end of a sentence about that name.
+    /// What it needs to run the file or folder that the user named. The error is the end of a
+    /// sentence about that name.
     fn locate(&self, named: &Path) -> Result<PathBuf, &'static str> {
         Ok(named.into())
     }
@@ -47,102 +50,112 @@ pub trait Framework: Debug + Sync {
         false
     }
 
-    /// `tests` is what [`Self::locate`] gave, in the copy.
-    fn build(&self, tests: &Path, job: &Job<'_>) -> Result<Box<dyn Suite>, BuildError>;
+    /// Whether it has a faster way to build and run a plain edit than the project's own command.
+    /// Only then is it given [`Role::Edited`].
+    fn has_faster_edits(&self) -> bool {
+        false
+    }
+
+    /// `tests` is, in the copy, what [`Self::locate`] gave or a folder that it [runs in](Self::runs_in).
+    /// The copy is not woven or edited yet.
+    fn open(&self, tests: &Path, job: Job) -> Result<Box<dyn Runner>, BuildError>;
 }
 
 /// Tests that the user wrote, and how they are run.
 #[derive(Clone, Debug)]
 pub enum OwnSuite {
-    /// The path is from [`Framework::locate`].
-    InFramework(&'static dyn Framework, PathBuf),
+    /// One for each project that it has. Each path is as [`Framework::open`] takes it.
+    InFrameworks(Vec<(&'static dyn Framework, PathBuf)>),
     Command(Vec<String>),
 }
 
 impl OwnSuite {
-    /// `None` for a command.
-    pub fn path(&self) -> Option<&Path> {
-        if let Self::InFramework(_, path) = self { Some(path) } else { None }
+    /// A command has none.
+    pub fn parts(&self) -> &[(&'static dyn Framework, PathBuf)] {
+        if let Self::InFrameworks(parts) = self { parts } else { &[] }
     }
 }
 
-/// The [`Harness`] of an [`OwnSuite`].
+/// All that is needed to run an [`OwnSuite`].
 pub struct OwnTests {
     pub suite: OwnSuite,
     /// Its folder is absolute.
     pub settings: Settings,
 }
 
-/// What a framework builds from. The paths are those of the copy.
-pub struct Job<'a> {
-    pub root: &'a Path,
+/// What a [`Runner`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The project's own command, on plain edits. It is the judge, so it adds nothing to that
+    /// command but what tells each test's result.
+    Own,
+    /// A faster way to run plain edits.
+    Edited,
+    /// A woven copy. Its hooks mark each test in the trace, as `mutant_switch` describes.
+    Woven,
+}
+
+/// Where a runner works. Each has a copy of the project to itself, and the paths are the copy's.
+pub struct Job {
+    pub role: Role,
+    pub root: PathBuf,
+    /// That of `sneakpath.toml`, or else the one that the user is in.
     pub folder: PathBuf,
-    pub settings: &'a Settings,
-    pub builds: &'a BuildCache,
-    /// What a program needs to prefer the copy to an installed one.
-    pub environment: Environment,
+    /// The files that are mutated.
+    pub sources: Vec<PathBuf>,
+    /// Whether a compiler must see a change to one of them.
+    pub is_compiled: bool,
+    /// Holds the runtime's orders and its trace.
+    pub control: PathBuf,
+    /// What `TMPDIR` is. It is emptied before each run.
+    pub temporary: PathBuf,
+    pub settings: Settings,
+    /// Its scratch folder is this runner's own, and is never emptied. All runners share its cache.
+    pub builds: BuildCache,
 }
 
-/// Tests that are built.
-pub trait Suite: Send + Sync {
-    /// The names of those that are not skipped.
-    fn list(&self) -> Result<Vec<String>, HarnessError>;
+/// Runs tests in one copy. Before each run, the copy's files are put back as they were built.
+///
+/// A *unit* is what can be run without the rest and still as the project's command would run it:
+/// mostly a file of tests. Whatever a runner starts is confined to the copy, and gets its variables.
+pub trait Runner: Send {
+    /// The project's own command, as a user would type it.
+    fn command(&self) -> String;
 
-    /// As [`Harness::start`].
-    fn start(&self, control: &Path) -> Result<Box<dyn Host<String> + '_>, HarnessError>;
+    /// Follows each change to the sources, and so ends whatever has the old ones loaded.
+    /// A compiler's [refusal](BuildError::is_refusal) must hold all its words.
+    fn build(&mut self) -> Result<(), BuildError> {
+        Ok(())
+    }
+
+    /// Whether the project's compiler may refuse a plain edit that builds behind a switch, as it
+    /// does with types to check, or with warnings as errors. Each survivor is then [checked](Self::check).
+    fn is_strict(&self) -> bool {
+        false
+    }
+
+    /// After [`Self::build`]: gives the refusal of a compiler that starts only with the tests.
+    fn check(&mut self) -> Result<(), BuildError> {
+        Ok(())
+    }
+
+    /// All units in order, where each needs a process of its own. They are then run one by one.
+    fn units_apart(&self) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Runs tests one at a time in their usual order, as a new process would: nothing is left of an
+    /// earlier run, and the runtime reads its orders anew. It is an error if nothing could be run,
+    /// or if a compiler refuses the code.
+    fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError>;
 }
 
-/// What [`OwnTests`] builds.
-pub struct BuiltTests {
-    suite: Box<dyn Suite>,
-    _builds: BuildCache,
-}
-
-impl BuiltTests {
-    /// As [`Suite::list`].
-    pub fn list(&self) -> Result<Vec<String>, HarnessError> {
-        self.suite.list()
-    }
-}
-
-impl Harness for OwnTests {
-    type Test = String;
-    type Built = BuiltTests;
-
-    const SHARES_STATE: bool = true;
-
-    fn build(&self, copy: &ProjectCopy) -> Result<BuiltTests, HarnessError> {
-        let (settings, folder) = (&self.settings, copy.path_of(&self.settings.folder));
-        let builds = BuildCache::open(settings.cache.as_deref(), settings.build_deadline)?;
-        if let Some(build) = &settings.build {
-            builds.run(&Invocation::of_words(&folder, &build.0)?)?;
-        }
-        let job = Job {
-            root: copy.root(),
-            folder,
-            settings,
-            builds: &builds,
-            environment: copy.environment(),
-        };
-        let suite = match &self.suite {
-            OwnSuite::Command(words) => command::build(&job, words)?,
-            OwnSuite::InFramework(framework, tests) => {
-                debug!("the framework of {} is {framework:?}", tests.display());
-                framework.build(&copy.path_of(tests), &job)?
-            }
-        };
-        Ok(BuiltTests { suite, _builds: builds })
-    }
-
-    fn start<'a>(
-        &'a self,
-        built: &'a BuiltTests,
-        control: &Path,
-    ) -> Result<Box<dyn Host<String> + 'a>, HarnessError> {
-        built.suite.start(control)
-    }
-
-    fn name(&self, test: &String) -> String {
-        test.clone()
-    }
+/// What a [`Runner`] is asked to run.
+pub struct Run<'a> {
+    /// `None` for all. Only a woven copy is asked for fewer, unless the units are apart.
+    pub units: Option<&'a [String]>,
+    /// The time for all of them.
+    pub patience: Duration,
+    /// Whether it may stop at the first failure. If not, it goes on even where the project would stop.
+    pub may_stop_early: bool,
 }

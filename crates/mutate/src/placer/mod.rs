@@ -6,6 +6,7 @@ mod source_file;
 
 use std::any::Any;
 use std::fmt::Debug;
+use std::ops::Range;
 
 use sneakpath_process::BuildError;
 
@@ -19,6 +20,15 @@ use crate::copy::ProjectCopy;
 pub struct Sizes {
     pub probes: usize,
     pub changes: usize,
+}
+
+/// Code that a build may leave out, such as a branch of `#if` or a whole file.
+pub struct OptionalPart {
+    pub range: Range<usize>,
+    /// A place that is compiled exactly when the part is.
+    pub start: usize,
+    /// A text for that place which cannot compile, and has the compiler say the given word.
+    pub refusal: fn(word: &str) -> String,
 }
 
 /// Puts the probes and the switches of mutants into the code of one language.
@@ -41,6 +51,21 @@ pub trait Placer: Any + Debug + Sync {
         files: &[&SourceFile],
         sizes: Sizes,
     ) -> Result<(), BuildError>;
+
+    /// Has programs in any copy, woven or not, take these files from it and not from an installed package.
+    fn redirect(&self, _copy: &ProjectCopy, _files: &[&SourceFile]) -> Result<(), BuildError> {
+        Ok(())
+    }
+
+    /// Whether a compiler must see a change before it runs, and may refuse it.
+    fn is_compiled(&self) -> bool {
+        false
+    }
+
+    /// They may nest.
+    fn optional_parts(&self, _file: &SourceFile) -> Vec<OptionalPart> {
+        Vec::new()
+    }
 
     /// The changes that may be behind a compiler's errors, when those name no line of a change.
     fn suspects(&self, _output: &str, _file: &SourceFile, _woven: &Woven) -> Vec<usize> {

@@ -17,6 +17,11 @@ pub fn describe_exit(status: ExitStatus) -> String {
     }
 }
 
+/// From the number that `waitpid` gave to another process.
+pub fn exit_status(raw: i32) -> ExitStatus {
+    ExitStatus::from_raw(raw)
+}
+
 /// Whether a mistake of its own ended it, such as a bad pointer.
 pub fn is_fault(status: &ExitStatus) -> bool {
     // A shell around the program reports a signal as 128 plus its number.

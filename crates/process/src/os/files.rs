@@ -1,6 +1,6 @@
 //! What Unix knows of files beyond the portable part of `std`.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
@@ -15,7 +15,12 @@ pub struct FileId {
 
 /// `None` if nothing is there.
 pub fn file_id(path: &Path) -> Option<FileId> {
-    path.metadata().ok().map(|it| FileId { device: it.dev(), inode: it.ino() })
+    path.metadata().ok().as_ref().map(id_in)
+}
+
+/// That of the file which this is about.
+pub fn id_in(about: &Metadata) -> FileId {
+    FileId { device: about.dev(), inode: about.ino() }
 }
 
 /// Makes `link` a symbolic link to `target`.
@@ -46,6 +51,11 @@ pub fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
 /// Writes all of `bytes` at an offset. The file's position stays.
 pub fn write_at(file: &File, bytes: &[u8], offset: u64) -> io::Result<()> {
     file.write_all_at(bytes, offset)
+}
+
+/// Makes every write go to the end, also those of a child.
+pub fn always_append(file: &File) -> io::Result<()> {
+    Ok(rustix::fs::fcntl_setfl(file, rustix::fs::OFlags::APPEND)?)
 }
 
 /// A stream such as standard output as a file, which shares its position.

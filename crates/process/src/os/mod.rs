@@ -12,12 +12,15 @@ use std::time::Duration;
 use rustix::process::{geteuid, getuid};
 use rustix::time::{ClockId, clock_gettime};
 
+pub use self::exit::exit_status;
 pub use self::files::{
-    FileId, duplicate, file_id, is_executable, make_executable, new_file_permissions, read_at,
-    symlink, write_at,
+    FileId, always_append, duplicate, file_id, id_in, is_executable, make_executable,
+    new_file_permissions, read_at, symlink, write_at,
 };
-pub use self::system::{TELLS_CPU_TIME, fix_addresses};
-pub(crate) use self::system::{cpu_time_of_tree, group_listens, ignores_signal};
+pub use self::system::{TELLS_CPU_TIME, can_confine, fix_addresses};
+pub(crate) use self::system::{
+    cpu_time_of_tree, group_listens, ignores_signal, most_memory_in_tree, spawn_writing_only_in,
+};
 
 /// Whether this process has the rights of root.
 pub fn is_root() -> bool {

@@ -1,5 +1,8 @@
 //! What stands for the `linux` module on other systems, where its answers are unknown.
 
+use std::io;
+use std::path::PathBuf;
+use std::process::{Child, Command};
 use std::time::Duration;
 
 /// Whether [`crate::Channel::cpu_time`] means anything on this system.
@@ -7,6 +10,19 @@ pub const TELLS_CPU_TIME: bool = false;
 
 /// Does nothing: only Linux can have children load at the same addresses each time.
 pub fn fix_addresses() {}
+
+/// Only Linux can keep a child from writing elsewhere.
+pub fn can_confine() -> bool {
+    false
+}
+
+pub(crate) fn spawn_writing_only_in(command: &mut Command, _: &[PathBuf]) -> io::Result<Child> {
+    command.spawn()
+}
+
+pub(crate) fn most_memory_in_tree(_process: u32) -> u64 {
+    0
+}
 
 pub(crate) fn ignores_signal(_signal: i32) -> bool {
     false

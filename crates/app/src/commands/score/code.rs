@@ -10,6 +10,7 @@ use sneakpath_engine::{Cell, Scores, Share};
 pub use super::diff::Diff;
 use crate::commands::parts::{Listed, Place, as_percent};
 use crate::files;
+use crate::measure::code_mutation::Audited;
 use crate::runs::overlap::{self, Pair};
 use crate::runs::record::{Change, Family, Mutant, Record, Status};
 use crate::runs::scores::Reason;
@@ -55,6 +56,9 @@ pub struct OnCode {
     pub by_reason: IndexMap<Reason, usize>,
     #[serde(rename = "code_survivors")]
     pub survivors: Listed<Survivor>,
+    /// Of the user's own tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audit: Option<Audited>,
     /// Whether these are the user's own tests, whose cost is in calls.
     #[serde(skip)]
     pub is_own: bool,
@@ -209,6 +213,7 @@ impl RecordReader<'_> {
                 mutant: self.mutant(&record.code_mutants[mutant], Some(reason.name())),
                 reason,
             }),
+            audit: None,
             is_own: record.suites[suite].is_own,
         }
     }

@@ -136,8 +136,12 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
         of_model = Some(run.measure(&record)?);
     }
     let of_code = code.map(|(mutation, cell_cache)| {
-        let root = Some(mutation.mutants.root.as_path());
-        code::measure(&record, root, cell_cache.reused_cells(), delivery.limit)
+        let root = Some(mutation.mutants.original.root.as_path());
+        let mut scores = code::measure(&record, root, cell_cache.reused_cells(), delivery.limit);
+        for (suite, entry) in scores.suites.iter_mut().zip(entries) {
+            suite.audit = entry.audited;
+        }
+        scores
     });
     let labels = keeping::labels(&origins, config);
     let keeping = Keeping { record, labels, store, delivery: delivery.clone(), progress };

@@ -84,7 +84,12 @@ impl Request {
                 || config.subject.is_some()
                 || self.implementation.is_given()
                 || !self.coverage.is_empty();
-            if has_own && !wants_model {
+            // With no tests named, they are those of the project that the user is in.
+            let finds_own = config.suite.is_none()
+                && config.criteria.is_empty()
+                && (self.code.mutate.is_some() || !config.mutate.is_empty())
+                && (config.path.is_some() || self.model.place.is_none());
+            if (has_own || finds_own) && !wants_model {
                 return Ok((None, config));
             }
         }

@@ -7,13 +7,14 @@ use indexmap::IndexSet;
 use serde_json::Value as Json;
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cell, Progress, ShortKillers, Test};
-use sneakpath_model::Model;
 use sneakpath_mutate::{
-    Baseline, Harness, Lab, Level, ModelTests, MutantResult, OwnSuite, OwnTests, ProbeKind,
+    Coverage, Lab, Level, ModelTests, MutantResult, OwnLab, OwnSuite, OwnTests, Plan, Probe,
+    ProbeKind, Uncompiled,
 };
 
 use super::Mutation;
-use super::cell_cache::{Batch, CellCache};
+use super::cell_cache::{CellCache, ModelBatch};
+use super::own_rows::{Audited, OwnRows};
 use crate::error::{Error, Result};
 use crate::files::id_of;
 use crate::project;
@@ -67,14 +68,14 @@ impl<'a> Campaign<'a> {
         }
         let plan = self.mutation.plan_for(&harness.target);
         self.progress.begin("building the mutants", None);
-        let (lab, tests, baseline) =
-            Lab::open(harness, &self.mutation.mutants, plan, |_| Ok(tests.clone()))?;
-        let load_hits = self.note_hits(&lab, &baseline, &columns);
+        let (lab, baseline) = &Lab::open(harness, &self.mutation.mutants, plan, &tests)?;
+        let load_hits =
+            self.note_hits((lab.probes(), lab.uncompiled()), &baseline.coverage, &columns);
         suites
             .iter()
             .for_each(|&(suite, _)| self.record.suites[suite].load_hits = load_hits.clone());
-        let (context, ids) = (&self.cell_cache.model_context(harness), self.ids(&columns));
-        let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
+        let context = &self.cell_cache.model_context(harness);
+        let batch = ModelBatch { lab, model, context, tests: &tests, baseline };
         self.fill(&batch, &columns)?;
         // It would build every mutant three times.
         if plan.is_isolated || !shrinks || self.cell_cache.puts_off_stage() {
@@ -83,7 +84,7 @@ impl<'a> Campaign<'a> {
         let step_cost = harness.settings.step_cost(&harness.target);
         let shortener = ShortKillers::new(&project::start(harness.machine)?, &tests, step_cost);
         let cell_cache = self.cell_cache;
-        match cell_cache.uncounted(|| self.add_short_tests(model, &batch, &columns, &shortener)) {
+        match cell_cache.uncounted(|| self.add_short_tests(&batch, &columns, &shortener)) {
             Err(Error::Finding(why)) => {
                 self.progress.warn(&format!("MS* is measured without shrunk tests, since {why}"));
                 Ok(())
@@ -95,11 +96,11 @@ impl<'a> Campaign<'a> {
     /// Runs a short killing test of each killed mutant on all of them, within a budget of steps.
     fn add_short_tests(
         &mut self,
-        model: &Model,
-        long: &Batch<'_, ModelTests<'_>>,
+        long: &ModelBatch<'_>,
         columns: &[usize],
         shortener: &ShortKillers<'_>,
     ) -> Result<()> {
+        let ModelBatch { lab, model, .. } = *long;
         let places: HashMap<_, _> = columns.iter().zip(0..).collect();
         let first_kill = |(mutant, row): (usize, &record::Mutant)| {
             let kills = row.cells.iter().filter_map(|(column, cell)| match cell {
@@ -124,13 +125,12 @@ impl<'a> Campaign<'a> {
             let mut killers = killers.lock().unwrap_or_else(PoisonError::into_inner);
             killers.entry(mutant).or_default().extend(own.map(|(&place, _)| place));
         };
-        let baseline = &long.lab.baseline(&Vec::from_iter(&candidates))?;
-        let ids = candidates.iter().map(|test| test.id(model)).collect();
+        let baseline = &lab.baseline(&Vec::from_iter(&candidates))?;
         // Apart, or the next stage would take these cells for an earlier run's.
         let context = &format!("{} shrinking", long.context);
-        let batch = Batch { tests: &candidates, ids, baseline, context, ..*long };
+        let batch = ModelBatch { tests: &candidates, baseline, context, ..*long };
         let stage = (self.progress, "shrinking the killing tests");
-        self.cell_cache.run(self.mutation, &batch, tried.into_iter(), stage, &note)?;
+        self.cell_cache.run_model_tests(self.mutation, &batch, tried.into_iter(), stage, &note)?;
         if self.cell_cache.puts_off_stage() {
             return Ok(());
         }
@@ -146,21 +146,17 @@ impl<'a> Campaign<'a> {
         });
         let mut short: Vec<_> = shortest.collect();
         short.sort_by_key(Test::cost);
-        let mut seen: HashSet<_> = long.ids.iter().cloned().collect();
+        let mut seen: HashSet<_> = long.tests.iter().map(|test| test.id(model)).collect();
         let mut budget = shortener.budget();
         short.retain(|test| {
             let left = budget.checked_sub(test.cost()).filter(|_| seen.insert(test.id(model)));
             left.inspect(|&left| budget = left).is_some()
         });
-        let baseline = &long.lab.baseline(&Vec::from_iter(&short))?;
+        let baseline = &lab.baseline(&Vec::from_iter(&short))?;
         let columns = self.record.add_model_tests(model, &short);
         columns.iter().for_each(|&it| self.record.tests[it].only_for = Some(Family::Code));
-        self.note_hits(long.lab, baseline, &columns);
-        self.fill(&Batch { tests: &short, ids: self.ids(&columns), baseline, ..*long }, &columns)
-    }
-
-    fn ids(&self, columns: &[usize]) -> Vec<String> {
-        columns.iter().map(|&column| self.record.tests[column].id.clone()).collect()
+        self.note_hits((lab.probes(), lab.uncompiled()), &baseline.coverage, &columns);
+        self.fill(&ModelBatch { tests: &short, baseline, ..*long }, &columns)
     }
 
     /// Gives, for each of the suite's tests, its calls into the mutated code, if they are wanted.
@@ -170,31 +166,33 @@ impl<'a> Campaign<'a> {
         own_suite: &OwnSuite,
         usual: Settings,
         records_calls: bool,
-    ) -> Result<Vec<Vec<Json>>> {
-        let harness =
-            OwnTests { suite: own_suite.clone(), settings: self.mutation.settings(usual) };
-        let mut plan = self.mutation.plan(matches!(own_suite, OwnSuite::Command(_)));
-        plan.records_calls = records_calls;
-        self.progress.begin("building the mutants", None);
-        let (lab, names, baseline) =
-            Lab::open(&harness, &self.mutation.mutants, plan, |built| built.list())?;
-        let first = self.record.tests.len();
-        for (name, trace) in names.iter().zip(&baseline.tests) {
+    ) -> Result<(Vec<Vec<Json>>, Audited)> {
+        let Self { mutation, cell_cache, progress, .. } = *self;
+        let tests = OwnTests { suite: own_suite.clone(), settings: mutation.settings(usual) };
+        let plan = Plan { records_calls, ..mutation.plan(false) };
+        progress.begin("running the tests with no mutant", None);
+        let lab = &OwnLab::open(&tests, &mutation.mutants, plan)?;
+        let (first, coverage) = (self.record.tests.len(), lab.coverage());
+        for (name, trace) in lab.names().into_iter().zip(&coverage.tests) {
             let id = id_of(format!("{}\0{name}", self.record.suites[suite].name));
-            let (name, cost) = (name.clone(), trace.calls);
-            self.record.tests.push(record::Test { id, name, cost, ..Default::default() });
+            self.record.tests.push(record::Test {
+                id,
+                name,
+                cost: trace.calls,
+                ..Default::default()
+            });
         }
         let columns = Vec::from_iter(first..self.record.tests.len());
-        self.record.suites[suite].load_hits = self.note_hits(&lab, &baseline, &columns);
-        let context = &self.cell_cache.context(own_suite, &harness.settings);
-        // The record's ids hold the suite's name, which may be an absolute path.
-        let ids = names.clone();
-        self.fill(
-            &Batch { lab: &lab, context, tests: &names, ids, baseline: &baseline },
-            &columns,
-        )?;
+        self.record.suites[suite].load_hits =
+            self.note_hits((lab.probes(), lab.uncompiled()), coverage, &columns);
+        let context = &cell_cache.context(own_suite, &tests.settings);
+        let (rows, audited) =
+            OwnRows { mutation, cell_cache, lab, context, progress }.judge(&self.open_mutants())?;
+        for (mutant, result) in rows {
+            enter(&mut self.record.code_mutants[mutant], columns.iter().copied(), result);
+        }
         self.record.suites[suite].tests = columns;
-        Ok(baseline.tests.into_iter().map(|trace| trace.recorded).collect())
+        Ok((coverage.tests.iter().map(|trace| trace.recorded.clone()).collect(), audited))
     }
 
     /// Settles the marked mutants, now that all kills are known.
@@ -214,15 +212,16 @@ impl<'a> Campaign<'a> {
     }
 
     /// Gives what is hit as the code loads. Each lab numbers its probes in its own way.
-    fn note_hits<H: Harness>(
+    fn note_hits(
         &mut self,
-        lab: &Lab<'_, H>,
-        baseline: &Baseline,
+        (probes, uncompiled): (&[Probe], &Uncompiled),
+        coverage: &Coverage,
         columns: &[usize],
     ) -> Vec<usize> {
         let mut numbers = Vec::new();
-        for probe in lab.probes() {
+        for probe in probes {
             let branch = match probe.kind {
+                _ if uncompiled.holds(probe.file, &probe.range) => None,
                 ProbeKind::Statement => Some(None),
                 ProbeKind::Branch(way) => Some(Some(way)),
                 ProbeKind::Site { .. } => None,
@@ -242,38 +241,40 @@ impl<'a> Campaign<'a> {
             hits.dedup();
             hits
         };
-        for (&column, trace) in columns.iter().zip(&baseline.tests) {
+        for (&column, trace) in columns.iter().zip(&coverage.tests) {
             self.record.tests[column].hits = renumbered(&mut trace.probes.iter());
         }
-        let by_tests: HashSet<_> = baseline.tests.iter().flat_map(|it| &it.probes).collect();
-        renumbered(&mut baseline.once.iter().filter(|probe| !by_tests.contains(probe)))
+        let by_tests: HashSet<_> = coverage.tests.iter().flat_map(|it| &it.probes).collect();
+        renumbered(&mut coverage.once.iter().filter(|probe| !by_tests.contains(probe)))
     }
 
-    fn fill<H: Harness>(&mut self, batch: &Batch<'_, H>, columns: &[usize]) -> Result<()> {
-        let rows = &mut self.record.code_mutants;
-        let open: Vec<_> =
-            (0..rows.len()).filter(|&it| rows[it].status == Status::Viable).collect();
-        let wanted = open.into_iter().map(|mutant| (mutant, Vec::from_iter(0..columns.len())));
-        let rows = Mutex::new(rows);
-        let keep = |mutant: usize, places: &[usize], outcome: MutantResult| {
+    /// Those that still count.
+    fn open_mutants(&self) -> Vec<usize> {
+        let rows = &self.record.code_mutants;
+        (0..rows.len()).filter(|&it| rows[it].status == Status::Viable).collect()
+    }
+
+    fn fill(&mut self, batch: &ModelBatch<'_>, columns: &[usize]) -> Result<()> {
+        let wanted =
+            self.open_mutants().into_iter().map(|it| (it, Vec::from_iter(0..columns.len())));
+        let rows = Mutex::new(&mut self.record.code_mutants);
+        let keep = |mutant: usize, places: &[usize], result: MutantResult| {
             let row = &mut rows.lock().unwrap_or_else(PoisonError::into_inner)[mutant];
-            match outcome {
-                MutantResult::NotViable(why) => {
-                    (row.status, row.reason, row.cells) = (Status::NotViable, Some(why), Vec::new())
-                }
-                MutantResult::Row(cells) => {
-                    let cells = places.iter().map(|&place| columns[place]).zip(cells);
-                    row.cells.extend(cells.filter(|&(_, cell)| cell != Cell::NotReached));
-                }
-            }
+            enter(row, places.iter().map(|&place| columns[place]), result);
         };
-        self.cell_cache.run(
-            self.mutation,
-            batch,
-            wanted,
-            (self.progress, "running the mutants"),
-            &keep,
-        )
+        let stage = (self.progress, "running the mutants");
+        self.cell_cache.run_model_tests(self.mutation, batch, wanted, stage, &keep)
+    }
+}
+
+fn enter(row: &mut record::Mutant, columns: impl Iterator<Item = usize>, result: MutantResult) {
+    match result {
+        MutantResult::NotViable(why) => {
+            (row.status, row.reason, row.cells) = (Status::NotViable, Some(why), Vec::new())
+        }
+        MutantResult::Row(cells) => {
+            row.cells.extend(columns.zip(cells).filter(|&(_, cell)| cell != Cell::NotReached));
+        }
     }
 }
 

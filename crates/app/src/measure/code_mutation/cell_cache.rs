@@ -7,9 +7,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use sneakpath_connect::Settings;
-use sneakpath_engine::{Cell, Progress};
+use sneakpath_engine::{Cell, Progress, Test};
 use sneakpath_model::Model;
-use sneakpath_mutate::{Baseline, Fingerprint, Harness, Lab, ModelTests, MutantResult};
+use sneakpath_mutate::{
+    Baseline, Fingerprint, HarnessError, Keep, Lab, ModelTests, MutantResult, Wanted,
+};
 use sneakpath_process::os::file_id;
 
 use super::Mutation;
@@ -36,13 +38,23 @@ pub struct CellCache<'a> {
     progress: &'static dyn Progress,
 }
 
-/// Tests that are ready to run in a lab.
-pub struct Batch<'a, H: Harness> {
-    pub lab: &'a Lab<'a, H>,
+/// Tests that are ready to run on mutants.
+pub struct Batch<'a> {
     /// From [`CellCache::context`].
     pub context: &'a str,
-    pub tests: &'a [H::Test],
     pub ids: Vec<String>,
+    /// Whether what is stored is known to be wrong.
+    pub is_fresh: bool,
+    pub run: &'a dyn Fn(&Wanted, &Keep<'_>) -> std::result::Result<(), HarnessError>,
+}
+
+/// A model's tests in their lab.
+#[derive(Clone, Copy)]
+pub struct ModelBatch<'a> {
+    pub lab: &'a Lab<'a>,
+    pub model: &'a Model,
+    pub context: &'a str,
+    pub tests: &'a [Test],
     pub baseline: &'a Baseline,
 }
 
@@ -64,20 +76,24 @@ impl<'a> CellCache<'a> {
                 || file_id(path).is_some_and(|it| unread.contains(&it))
         };
         let Fingerprint { contents: files, libraries } = if store.is_some() || shards.is_used() {
-            mutation.mutants.fingerprint(&is_unread).map_err(|why| Error::Input(why.to_string()))?
+            mutation
+                .mutants
+                .original
+                .fingerprint(&is_unread)
+                .map_err(|why| Error::Input(why.to_string()))?
         } else {
             Fingerprint::default()
         };
         // Two builds of one version may differ.
         let binary = std::env::current_exe().and_then(|path| path.metadata()?.modified()).ok();
         let mutated: Vec<_> = mutation.mutants.files.iter().map(|file| &file.path).collect();
-        let name = shards.name_of(&mutation.mutants.root);
+        let name = shards.name_of(&mutation.mutants.original.root);
         let (version, is_isolated) = (env!("CARGO_PKG_VERSION"), mutation.request.is_isolated);
         Ok(Self {
             store,
             shards,
             is_fresh,
-            root: mutation.mutants.root.clone(),
+            root: mutation.mutants.original.root.clone(),
             project: hash(&format!("{version} {name:?} {mutated:?} {is_isolated}")),
             surroundings: hash(&format!("{files:?} {binary:?} {libraries:?}")),
             files,
@@ -108,8 +124,12 @@ impl<'a> CellCache<'a> {
     /// For work that reads back its own cells, which no earlier run has to do with.
     pub(crate) fn uncounted<T>(&self, work: impl FnOnce() -> T) -> T {
         let (before, result) = (self.reused_cells(), work());
-        self.reused.store(before, Ordering::Relaxed);
+        self.set_reused_cells(before);
         result
+    }
+
+    pub(crate) fn set_reused_cells(&self, count: usize) {
+        self.reused.store(count, Ordering::Relaxed);
     }
 
     /// A value as text, in which the project's own paths start at its root.
@@ -134,23 +154,51 @@ impl<'a> CellCache<'a> {
         self.context(&(model, harness.oracle, &harness.target), &harness.settings)
     }
 
-    /// As [`Lab::run`], but a row may come in two parts: what was known, and what had to be run.
-    /// A shard reports only the first, which is the same for all shards.
-    pub(crate) fn run<H: Harness>(
+    fn cache(&self, context: &str, ids: &[String]) -> Option<Cache<'a>> {
+        let cache = self.store?.cache(&hash(&format!("{context} {}", self.surroundings)), ids);
+        cache.map_err(|error| self.warn(&error)).ok()
+    }
+
+    /// Whether an earlier run has stored anything of this mutant.
+    pub(crate) fn knows(&self, context: &str, ids: &[String], mutant: &str) -> bool {
+        let known = self.cache(context, ids).and_then(|cache| cache.known(mutant).ok());
+        known.is_some_and(|known| known != MutantResult::Row(vec![Cell::NotRun; ids.len()]))
+    }
+
+    /// As [`Self::run`].
+    pub(crate) fn run_model_tests(
         &self,
         mutation: &Mutation,
-        batch: &Batch<'_, H>,
+        &ModelBatch { lab, model, context, tests, baseline }: &ModelBatch<'_>,
+        wanted: impl Iterator<Item = (usize, Vec<usize>)>,
+        stage: (&dyn Progress, &str),
+        report: &Keep<'_>,
+    ) -> Result<()> {
+        let (ids, tests) =
+            (tests.iter().map(|test| test.id(model)).collect(), Vec::from_iter(tests));
+        let run = &|wanted: &Wanted, keep: &Keep<'_>| lab.run(&tests, baseline, wanted, keep);
+        self.run(mutation, &Batch { context, ids, is_fresh: false, run }, wanted, stage, report)
+    }
+
+    /// A row may come in two parts: what was known, and what had to be run. A shard reports only
+    /// the first, which is the same for all shards.
+    pub(crate) fn run(
+        &self,
+        mutation: &Mutation,
+        batch: &Batch<'_>,
         wanted: impl Iterator<Item = (usize, Vec<usize>)>,
         (progress, stage): (&dyn Progress, &str),
-        report: &(dyn Fn(usize, &[usize], MutantResult) + Sync),
+        report: &Keep<'_>,
     ) -> Result<()> {
-        let context = hash(&format!("{} {}", batch.context, self.surroundings));
-        let cache = self.store.map(|store| store.cache(&context, &batch.ids));
-        let cache = cache.and_then(|cache| cache.map_err(|error| self.warn(&error)).ok());
+        let cache = self.cache(batch.context, &batch.ids);
         let merged = self.shards.merged(batch.context, &batch.ids);
         let id = |mutant: usize| mutation.mutants.list[mutant].id.as_str();
         let mut missing = Vec::new();
         for (mutant, mut places) in wanted {
+            if batch.is_fresh {
+                missing.push((mutant, places));
+                continue;
+            }
             match self.recall(cache.as_ref(), id(mutant), merged.known(id(mutant)))? {
                 MutantResult::Row(cells) => {
                     let known: Vec<_> =
@@ -184,11 +232,7 @@ impl<'a> CellCache<'a> {
             }
             progress.advance(1);
         };
-        let tests = Vec::from_iter(batch.tests);
-        batch
-            .lab
-            .run(&tests, batch.baseline, &missing, &keep)
-            .map_err(|why| Error::Harness(why.to_string()))?;
+        (batch.run)(&missing, &keep).map_err(|why| Error::Harness(why.to_string()))?;
         self.shards.keep(table.into_inner().unwrap_or_else(PoisonError::into_inner));
         Ok(())
     }

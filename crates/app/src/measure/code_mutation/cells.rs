@@ -7,7 +7,7 @@ use sneakpath_engine::{Cell, Progress, Test};
 use sneakpath_mutate::{Lab, ModelTests, MutantResult};
 
 use super::Mutation;
-use super::cell_cache::{Batch, CellCache};
+use super::cell_cache::{CellCache, ModelBatch};
 use crate::error::Result;
 
 impl Mutation {
@@ -24,11 +24,9 @@ impl Mutation {
         }
         progress.begin("building the mutants", None);
         let plan = self.plan_for(&harness.target);
-        let (lab, tests, baseline) =
-            Lab::open(harness, &self.mutants, plan, |_| Ok(tests.to_vec()))?;
-        let ids = tests.iter().map(|test| test.id(harness.machine.model())).collect();
+        let (lab, baseline) = &Lab::open(harness, &self.mutants, plan, tests)?;
         let context = &cell_cache.model_context(harness);
-        let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
+        let batch = ModelBatch { lab, model: harness.machine.model(), context, tests, baseline };
         let cells = Mutex::new(HashMap::new());
         let keep = |mutant: usize, places: &[usize], outcome| {
             if let MutantResult::Row(row) = outcome {
@@ -36,7 +34,7 @@ impl Mutation {
                 cells.lock().unwrap_or_else(PoisonError::into_inner).extend(keys.zip(row));
             }
         };
-        cell_cache.run(
+        cell_cache.run_model_tests(
             self,
             &batch,
             wanted.into_iter(),

@@ -9,7 +9,7 @@ use sneakpath_model::Model;
 use sneakpath_mutate::{Hardening, Lab, LabError, ModelTests, MutantResult};
 
 use super::Mutation;
-use super::cell_cache::{Batch, CellCache};
+use super::cell_cache::{CellCache, ModelBatch};
 use crate::error::{Error, Result};
 use crate::project::suite_file;
 
@@ -47,11 +47,10 @@ impl Mutation {
 
         progress.begin("building the mutants", None);
         let plan = self.plan_for(&harness.target);
-        let (lab, tests, baseline) =
-            Lab::open(harness, &self.mutants, plan, |_| Ok(suite.to_vec()))?;
-        let ids = tests.iter().map(|test| test.id(harness.machine.model())).collect();
+        let (lab, baseline) = &Lab::open(harness, &self.mutants, plan, suite)?;
         let context = &cell_cache.model_context(harness);
-        let batch = Batch { lab: &lab, context, tests: &tests, ids, baseline: &baseline };
+        let batch =
+            ModelBatch { lab, model: harness.machine.model(), context, tests: suite, baseline };
         let settled = Mutex::new((BTreeSet::new(), BTreeSet::new()));
         let note = |mutant: usize, _: &[usize], outcome| {
             let (broken, killed) = &mut *settled.lock().unwrap_or_else(PoisonError::into_inner);
@@ -62,7 +61,7 @@ impl Mutation {
                 }
             };
         };
-        cell_cache.run(
+        cell_cache.run_model_tests(
             self,
             &batch,
             wanted.into_iter(),
@@ -78,7 +77,7 @@ impl Mutation {
         let candidates = CandidateTests::new(space, self.request.seed);
         let is_direct = matches!(harness.target, Target::Code(_));
         let budget = candidates.budget() / if is_direct { 1 } else { COST_OF_A_ROUND_TRIP };
-        let mut search = Hardening { lab: &lab, budget, candidates, progress };
+        let mut search = Hardening { lab, budget, candidates, progress };
         let killers = search.run(&hardened.survivors);
         for (test, victims) in killers.map_err(|error| with_replay(error, space.model()))? {
             hardened.survivors.retain(|mutant| !victims.contains(mutant));

@@ -57,12 +57,8 @@ impl Marks {
         if operators != CodeOperator::ALL && self.reasons.keys().any(|id| !known.contains(id)) {
             // Where two operators make one change, its id depends on which are in use.
             for &operator in CodeOperator::ALL {
-                let others = Mutants::of(
-                    mutants.root.clone(),
-                    mutants.foreign.clone(),
-                    mutants.files.clone(),
-                    &[operator],
-                );
+                let others =
+                    Mutants::of(mutants.original.clone(), mutants.files.clone(), &[operator]);
                 known.extend(others.iter().flat_map(ids));
             }
         }

@@ -9,10 +9,12 @@ mod cells;
 mod harden;
 mod ignore;
 mod inputs;
+mod own_rows;
 mod own_tests;
 mod since;
 mod sources;
 mod walk;
+mod writable;
 
 use std::path::PathBuf;
 
@@ -21,13 +23,14 @@ pub use campaign::Campaign;
 pub use cell_cache::CellCache;
 pub use harden::Hardened;
 pub use ignore::Marks;
-pub use own_tests::own_suite_at;
+pub use own_rows::Audited;
+pub use own_tests::{own_suite_at, own_suite_in};
 use sneakpath_connect::{Code, Secrets, Settings, Target};
 use sneakpath_engine::{Oracle, Progress};
-use sneakpath_languages::foreign_folders;
+use sneakpath_languages::{foreign_folders, tool_caches};
 use sneakpath_model::{Machine, counted};
-use sneakpath_mutate::{CodeOperator, ModelTests, Mutants, OwnSuite, Plan};
-use tempfile::TempDir;
+use sneakpath_mutate::{CodeOperator, ModelTests, Mutants, Original, OwnSuite, Plan};
+use sneakpath_process::TemporaryFolder;
 
 use crate::error::{Error, Result};
 use crate::project::config::Config;
@@ -63,7 +66,7 @@ pub struct Mutation {
     /// Absolute. Builds and tests run in its copy.
     folder: PathBuf,
     /// No later run could use these builds, so they stay out of the user's folder.
-    builds: TempDir,
+    builds: TemporaryFolder,
     progress: &'static dyn Progress,
 }
 
@@ -77,10 +80,19 @@ impl Mutation {
         progress: &'static dyn Progress,
     ) -> Result<Self> {
         subject.map_or(Ok(()), Subject::check)?;
-        let files = sources::find(&request.paths, subject, own_suites)?;
+        let files = sources::find(&request.paths, config.folder(), subject, own_suites)?;
         let (root, folder) = sources::root(&files, config, subject, own_suites)?;
         let files = sources::read_all(&files, &request.paths, &root, progress)?;
-        let mut mutants = Mutants::of(root, foreign_folders(), files, &request.operators)
+        implementation::end_children_on_signal()?;
+        let builds = TemporaryFolder::new()
+            .map_err(|error| Error::Harness(format!("cannot make a temporary folder: {error}")))?;
+        let mut writable = writable::around(tool_caches(&files), &root);
+        writable.push(builds.path().into());
+        for folder in &config.writable {
+            writable.push(sources::real(folder)?);
+        }
+        let original = Original { root, foreign: foreign_folders(), writable };
+        let mut mutants = Mutants::of(original, files, &request.operators)
             .map_err(|why| Error::Input(why.to_string()))?;
         let none = |why: String| Err(Error::Input(format!("there is no mutant to score: {why}")));
         if mutants.list.is_empty() {
@@ -107,10 +119,6 @@ impl Mutation {
             }
         }
         request.sample.inspect(|&size| mutants.sample(size, request.seed));
-        let builds = tempfile::Builder::new().prefix("sneakpath-").tempdir();
-        let builds = builds
-            .map_err(|error| Error::Harness(format!("cannot make a temporary folder: {error}")))?;
-        implementation::end_children_on_signal()?;
         let secrets = crate::project::secrets::of_run(config, subject, own_suites);
         Ok(Self { mutants, marks, is_sampled, request, secrets, folder, builds, progress })
     }

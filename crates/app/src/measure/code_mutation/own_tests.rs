@@ -1,12 +1,13 @@
 //! Tells the user's own tests, and their framework, by their paths.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use sneakpath_languages::{LANGUAGES, Language, Layout, frameworks};
-use sneakpath_mutate::OwnSuite;
+use sneakpath_mutate::{Framework, OwnSuite};
 
-use super::sources::real;
+use super::sources::{may_be_product_code, real};
 use super::walk::own_files;
 use crate::error::{Error, Result};
 
@@ -35,7 +36,38 @@ pub fn own_suite_at(named: &Path) -> Result<Option<OwnSuite>> {
     let framework = (frameworks().find(|framework| framework.claims(&sample)))
         .ok_or_else(|| refusal(format!("{} has no usual way to run {shown}", language.name)))?;
     let tests = framework.locate(&path).map_err(|why| refusal(format!("{shown} {why}")))?;
-    Ok(Some(OwnSuite::InFramework(framework, tests)))
+    Ok(Some(OwnSuite::InFrameworks(vec![(framework, tests)])))
+}
+
+/// The tests of the project in this folder, or of the projects below it, as their own files tell.
+pub fn own_suite_in(folder: &Path) -> Result<OwnSuite> {
+    let top = real(folder)?;
+    let inner = top.clone();
+    let files = own_files(&top, move |path| !path.is_dir() || may_be_product_code(path, &inner));
+    let folders =
+        files.flatten().take(MAX_FILES).filter_map(|file| Some(file.parent()?.to_owned()));
+    let folders = BTreeSet::from_iter(folders.chain([top.clone()]));
+    let mut parts = Vec::new();
+    for language in LANGUAGES {
+        let mut own = Vec::<(&'static dyn Framework, PathBuf)>::new();
+        for folder in &folders {
+            let is_included = own.iter().any(|(framework, project)| {
+                folder.starts_with(project) && framework.includes(project, folder)
+            });
+            let mut frameworks = language.frameworks.iter().filter(|_| !is_included);
+            own.extend(frameworks.find(|it| it.runs_in(folder)).map(|&it| (it, folder.clone())));
+        }
+        parts.extend(own);
+    }
+    if parts.is_empty() {
+        let names = Vec::from_iter(frameworks().map(|it| it.name())).join(", ");
+        return Err(Error::Input(format!(
+            "no tests were found in {}: none of its files says that it is tested by {names}. \
+             Give the command that runs them as --test-command CMD, or name a model",
+            top.display()
+        )));
+    }
+    Ok(OwnSuite::InFrameworks(parts))
 }
 
 /// The file that shows what these tests are written for. In a folder with no manifest, it is in the

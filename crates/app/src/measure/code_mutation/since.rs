@@ -35,7 +35,7 @@ enum GitError {
 /// Keeps the mutants that touch a changed line. In a file that git does not track, all do.
 pub fn keep_changed(mutants: &mut Mutants, revision: &str) -> Result<()> {
     let of_file = |path: &Path| {
-        changed_lines(&mutants.root.join(path), revision)
+        changed_lines(&mutants.original.root.join(path), revision)
             .map_err(|why| Error::Input(format!("cannot use --since {revision}: {why}")))
     };
     let changed: Vec<_> =

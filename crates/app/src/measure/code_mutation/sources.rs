@@ -7,7 +7,7 @@ use std::{fs, io};
 use sneakpath_connect::{Target, is_page};
 use sneakpath_engine::Progress;
 use sneakpath_languages::{LANGUAGES, Language, Layout, source_file};
-use sneakpath_mutate::{OwnSuite, SourceFile};
+use sneakpath_mutate::{Framework, OwnSuite, SourceFile};
 
 use super::own_tests::is_test;
 use super::walk::own_files;
@@ -40,6 +40,7 @@ fn cannot_read(path: &Path, why: &dyn std::fmt::Display) -> Error {
 /// The real paths, sorted. A file that is named is taken whatever it is called.
 pub fn find(
     paths: &[PathBuf],
+    project: &Path,
     subject: Option<&Subject>,
     own_suites: &[&OwnSuite],
 ) -> Result<Vec<PathBuf>> {
@@ -49,21 +50,25 @@ pub fn find(
         }
         _ => None,
     };
+    let parts = Vec::from_iter(own_suites.iter().flat_map(|suite| suite.parts()));
     let mut paths = paths.to_vec();
     if paths.is_empty() {
         paths.extend(subject.iter().flat_map(|subject| subject.files()));
-        paths.extend(own_suites.iter().filter_map(|suite| match suite {
-            OwnSuite::InFramework(framework, path) if framework.includes_code() => {
-                Some(path.clone())
-            }
-            _ => None,
-        }));
+        let with_code = parts.iter().filter(|(framework, _)| framework.includes_code());
+        paths.extend(with_code.map(|(_, path)| path.clone()));
         paths.retain(|path| Language::of(path).is_some());
         paths.extend(page.as_deref().map(|page| files::folder_of(page).into()));
     }
-    if paths.is_empty() {
+    if paths.is_empty() && own_suites.is_empty() {
         return Err(Error::Input("name the files or folders to mutate: --mutate PATH".to_owned()));
     }
+    let is_whole_project = paths.is_empty();
+    paths.extend(is_whole_project.then(|| project.join(".")));
+    let is_tested = |file: &PathBuf| {
+        let frameworks = Language::of_source(file).map_or(&[][..], |it| it.0.frameworks);
+        let is_used = |own: &&dyn Framework| parts.iter().any(|(it, _)| it.name() == own.name());
+        parts.is_empty() || frameworks.iter().any(is_used)
+    };
     let mut found = BTreeSet::new();
     for named in &paths {
         let mut path = real(named)?;
@@ -73,7 +78,8 @@ pub fn find(
         let mut own = Vec::new();
         if path.is_dir() {
             own = sources_in(&path, named)?;
-            own.retain(|file| !own_suites.iter().any(|it| it.path() == Some(file)));
+            own.retain(|file| !parts.iter().any(|(_, tests)| tests == file));
+            own.retain(|file| !is_whole_project || is_tested(file));
             // Other HTML files may be templates or reports.
             own.retain(|file| !is_page(file) || Some(file) == page.as_ref());
         } else if Language::of_source(&path).is_some() {
@@ -112,7 +118,7 @@ fn sources_in(folder: &Path, named: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// By the name of a file or folder below `top`, and by what stands beside it.
-fn may_be_product_code(path: &Path, top: &Path) -> bool {
+pub fn may_be_product_code(path: &Path, top: &Path) -> bool {
     let (folder, name) = (files::folder_of(path), path.file_name().unwrap_or_default());
     let name = &*name.to_string_lossy();
     let is_in_package = || Layout::is_package(folder) || folder.ends_with("src");
@@ -184,7 +190,7 @@ pub fn root(
     let here = real(Path::new(""))?;
     let configured = config.path.as_deref().map(|path| real(files::folder_of(path))).transpose()?;
     let mut needed = files.to_vec();
-    needed.extend(own_suites.iter().filter_map(|it| it.path()).map(PathBuf::from));
+    needed.extend(own_suites.iter().flat_map(|it| it.parts()).map(|(_, path)| path.clone()));
     let mut folder = configured.clone().unwrap_or(here.clone());
     let mut needs_folder =
         configured.is_some() || own_suites.iter().any(|it| matches!(it, OwnSuite::Command(_)));

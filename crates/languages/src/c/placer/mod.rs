@@ -34,6 +34,10 @@ impl Placer for CPlacer {
         Ok(())
     }
 
+    fn is_compiled(&self) -> bool {
+        true
+    }
+
     fn install(
         &self,
         copy: &ProjectCopy,

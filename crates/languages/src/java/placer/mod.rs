@@ -131,6 +131,10 @@ impl Placer for JavaPlacer {
         Ok(())
     }
 
+    fn is_compiled(&self) -> bool {
+        true
+    }
+
     fn install(
         &self,
         copy: &ProjectCopy,

@@ -52,7 +52,7 @@ impl Placer for JavaScriptPlacer {
         let page = folder.join("page.js");
         let start = format!("installInPage(globalThis, createRuntime, {sizes}, orders);");
         copy.write(&page, &[CORE, PAGE_HOST, &start].concat())?;
-        copy.export(PAGE_RUNTIME, copy.root().join(page).into());
+        copy.export(PAGE_RUNTIME, copy.root().join(page));
 
         // The path is absolute and no import, so a compiler or a bundler may move the file.
         let host = json!(copy.root().join(folder).join("node.cjs").to_string_lossy());

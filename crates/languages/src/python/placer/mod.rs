@@ -9,6 +9,7 @@ mod sites;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
 use sneakpath_mutate::placer::{Instrumenter, Piece, Placer, ProbeKind, Sizes};
 use sneakpath_mutate::syntax::Node;
 use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
@@ -49,27 +50,30 @@ impl Placer for PythonPlacer {
         files: &[&SourceFile],
         Sizes { probes, changes }: Sizes,
     ) -> Result<(), BuildError> {
-        let runtime =
-            RUNTIME.replacen("CHANGES = 0, 0", &format!("CHANGES = {probes}, {changes}"), 1);
+        let literal = |path: &Path| serde_json::Value::from(path.to_string_lossy()).to_string();
+        let settings = format!("CONTROL = {probes}, {changes}, {}", literal(&copy.control()));
+        let runtime = RUNTIME.replacen("CONTROL = 0, 0, \"\"", &settings, 1);
         copy.write(&Path::new(RUNTIME_FOLDER).join("sneakpath_runtime.py"), &runtime)?;
         let folder = copy.root().join(RUNTIME_FOLDER);
-        let literal = serde_json::Value::from(folder.to_string_lossy()).to_string();
-        let mut search_path = Vec::new();
         for file in files {
             let woven = copy.read(&file.path)?;
-            copy.write(&file.path, &woven.replacen(SOMEWHERE, &literal, 1))?;
-            let root = import_root(copy.root(), &file.path);
-            search_path.extend(root.filter(|root| !search_path.contains(root)));
+            copy.write(&file.path, &woven.replacen(SOMEWHERE, &literal(&folder), 1))?;
         }
-        search_path.push(folder);
-        let inherited = std::env::var_os("PYTHONPATH").unwrap_or_default();
-        let inherited = std::env::split_paths(&inherited).filter(|path| path != Path::new(""));
-        search_path.extend(inherited.map(|path| copy.path_of(&path)));
-        let joined = std::env::join_paths(search_path)
-            .map_err(|error| BuildError::Settings(error.to_string()))?;
-        copy.export("PYTHONPATH", joined);
-        Ok(())
+        put_first_on_path(copy, vec![folder])
     }
+
+    fn redirect(&self, copy: &ProjectCopy, files: &[&SourceFile]) -> Result<(), BuildError> {
+        let roots = files.iter().filter_map(|file| import_root(copy.root(), &file.path));
+        put_first_on_path(copy, roots.collect())
+    }
+}
+
+fn put_first_on_path(copy: &ProjectCopy, folders: Vec<PathBuf>) -> Result<(), BuildError> {
+    let rest = copy.variable("PYTHONPATH").unwrap_or_default();
+    let rest = std::env::split_paths(&rest).filter(|path| path != Path::new(""));
+    let joined = std::env::join_paths(IndexSet::<_>::from_iter(folders.into_iter().chain(rest)));
+    copy.export("PYTHONPATH", joined.map_err(|error| BuildError::Settings(error.to_string()))?);
+    Ok(())
 }
 
 /// The folder that must come before an installed copy of a file. A folder of loose files may be part

@@ -11,7 +11,7 @@ use sneakpath_process::{BuildCache, BuildError, Invocation, os};
 pub(crate) const RUNTIME_FILE: &str = "sneakpath_runtime.rs";
 /// How the names of the runtime's modules start.
 pub(crate) const MODULE: &str = "sneakpath_runtime";
-/// Beside the copy.
+/// In the outermost folder of the copy.
 const WRAPPER: &str = "rustc-without-lints";
 
 /// The root of the woven copy that a file is in.
@@ -20,15 +20,15 @@ pub(crate) fn root_of(file: &Path) -> Option<&Path> {
 }
 
 /// For any cargo that starts in the copy. Unlike flags, a wrapper leaves the user's own flags alone.
-pub(crate) fn silence_lints(root: &Path) -> Result<(), BuildError> {
-    let (wrapper, folder) = (root.with_file_name(WRAPPER), root.with_file_name(".cargo"));
+pub(crate) fn silence_lints(outermost: &Path) -> Result<(), BuildError> {
+    let (wrapper, folder) = (outermost.join(WRAPPER), outermost.join(".cargo"));
     let write = || {
         fs::write(&wrapper, "#!/bin/sh\nexec \"$@\" --cap-lints=allow\n")?;
         os::make_executable(&wrapper)?;
         fs::create_dir_all(&folder)?;
         fs::write(folder.join("config.toml"), format!("build.rustc-wrapper = \"./{WRAPPER}\"\n"))
     };
-    write().map_err(BuildError::file("write beside", root))
+    write().map_err(BuildError::file("write in", outermost))
 }
 
 /// The sole use of a folder that all copies are built in, so that dependencies compile once.
@@ -63,9 +63,9 @@ impl Turn {
     }
 
     pub fn prepare(&self, cargo: Invocation) -> Invocation {
-        let (wrapper, cargo) =
-            (self.root.with_file_name(WRAPPER), cargo.env("CARGO_TERM_COLOR", "never"));
-        if wrapper.is_file() { cargo.env("RUSTC_WRAPPER", wrapper) } else { cargo }
+        let wrapper = self.root.ancestors().map(|it| it.join(WRAPPER)).find(|it| it.is_file());
+        let cargo = cargo.env("CARGO_TERM_COLOR", "never");
+        wrapper.into_iter().fold(cargo, |cargo, wrapper| cargo.env("RUSTC_WRAPPER", wrapper))
     }
 
     /// Gives the lasting path of an executable.

@@ -47,6 +47,10 @@ impl Placer for RustPlacer {
         Ok(())
     }
 
+    fn is_compiled(&self) -> bool {
+        true
+    }
+
     fn install(
         &self,
         copy: &ProjectCopy,
@@ -55,7 +59,7 @@ impl Placer for RustPlacer {
     ) -> Result<(), BuildError> {
         let sizes = format!("usize) = ({}, {});", sizes.probes, sizes.changes);
         copy.write(RUNTIME_FILE.as_ref(), &RUNTIME.replacen("usize) = (0, 0);", &sizes, 1))?;
-        woven::silence_lints(copy.root())
+        woven::silence_lints(copy.outermost())
     }
 
     fn suspects(&self, output: &str, file: &SourceFile, woven: &Woven) -> Vec<usize> {

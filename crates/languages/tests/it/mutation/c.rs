@@ -1,8 +1,8 @@
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
-use sneakpath_mutate::{CodeOperator, Lab, MutantResult, OwnSuite, OwnTests, ProbeKind};
+use sneakpath_mutate::{CodeOperator, MutantResult, OwnLab, OwnSuite, OwnTests, ProbeKind};
 
-use super::{PLAN, assert_one_build_is_exact, cells, matrix, missed, mutants, place};
+use super::{PLAN, assert_one_build_is_exact, cells, matrix, missed, mutants, open, place};
 use crate::project::Project;
 
 const MAKEFILE: &str = "CFLAGS = -std=c89 -pedantic -Wall -Wextra -Wshadow -Wconversion -Werror\n\
@@ -42,7 +42,7 @@ fn one_build_equals_building_each_c_mutant_alone() {
     let keys = [("build", "make tests"), ("test_list", "names")];
     let harness = own_tests(&project, &["./tests", "{test}"], &keys);
 
-    let (lab, ..) = Lab::open(&harness, &mutants, PLAN, |built| built.list()).unwrap();
+    let lab = open(&harness, &mutants);
     let sites = || lab.probes().iter().filter(|at| matches!(at.kind, ProbeKind::Site { .. }));
     let switched = mutants.changes.iter().filter(|change| {
         let range = &change.range;
@@ -64,7 +64,7 @@ fn one_build_equals_building_each_c_mutant_alone() {
     let mut chosen = Vec::from_iter(traps.map(|(old, new, ..)| place(&mutants, old, new)));
     chosen.push(mutants.changes.iter().position(|change| change.file == 1).unwrap());
     mutants.list = chosen.into_iter().map(|at| mutants.list[at].clone()).collect();
-    let rows = assert_one_build_is_exact(&harness, &mutants, |built| built.list());
+    let rows = assert_one_build_is_exact(&harness, &mutants);
     for (row, (old, _, test, cause)) in rows.iter().zip(traps) {
         assert_eq!(kills(row), [test], "{old}");
         assert_eq!(cells(row)[test - 1], Cell::Killed { step: 0, cause }, "{old}");
@@ -80,7 +80,7 @@ fn a_command_that_prints_tap_has_a_result_for_each_forked_test() {
     let chosen = [("count - 1", "*"), ("index * 2", "+"), ("total", "-total")];
     mutants.list = chosen.map(|(old, new)| mutants.list[place(&mutants, old, new)].clone()).into();
     let harness = own_tests(&project, &["make", "-s"], &[]);
-    let rows = matrix(&harness, &mutants, false, |built| built.list());
+    let rows = matrix(&harness, &mutants, false);
     assert_eq!((kills(&rows[0]), kills(&rows[1])), (vec![4], vec![2]));
     assert!(
         matches!(&rows[2], MutantResult::NotViable(why) if why.contains("traps.c")),
@@ -97,13 +97,13 @@ fn a_command_that_reports_nothing_is_one_test_with_coverage() {
     let project = Project::new(&[("fee.c", FEE)]);
     let mutants = mutants(&project, &["fee.c"], &[CodeOperator::Aor]);
     let harness = own_tests(&project, &["./a.out"], &[("build", "cc fee.c")]);
-    let (lab, tests, baseline) = Lab::open(&harness, &mutants, PLAN, |it| it.list()).unwrap();
-    assert_eq!((tests.len(), baseline.tests[0].calls), (1, 1));
+    let lab = open(&harness, &mutants);
+    assert_eq!((lab.names().len(), lab.coverage().tests[0].calls), (1, 1));
     assert_eq!(
-        missed(&lab, &baseline, &mutants),
+        missed(&lab, &mutants),
         [(ProbeKind::Branch(0), "n > 9"), (ProbeKind::Statement, "return n - 9;")]
     );
-    let rows = matrix(&harness, &mutants, false, |built| built.list());
+    let rows = matrix(&harness, &mutants, false);
     let cell = |old, new| cells(&rows[place(&mutants, old, new)])[0];
     assert_eq!((cell("n - 9", "+"), cell("n + 2", "*")), (Cell::NotReached, Cell::Passed));
     assert!(cell("n + 2", "-").is_kill());
@@ -117,9 +117,9 @@ fn a_command_may_report_junit_xml() {
     let project = Project::new(&[("fee.c", FEE), ("run.sh", script)]);
     let mutants = mutants(&project, &["fee.c"], &[CodeOperator::Aor]);
     let harness = own_tests(&project, &["sh", "run.sh", "{report}"], &[("build", "cc fee.c")]);
-    let (_, tests, _) = Lab::open(&harness, &mutants, PLAN, |built| built.list()).unwrap();
+    let tests = open(&harness, &mutants).names();
     assert_eq!(tests, ["fees.small", "idle"]);
-    let rows = matrix(&harness, &mutants, false, |built| built.list());
+    let rows = matrix(&harness, &mutants, false);
     assert_eq!(kills(&rows[place(&mutants, "n + 2", "-")]), [1]);
 }
 
@@ -128,6 +128,6 @@ fn a_command_for_one_test_needs_a_list() {
     let project = Project::new(&[("fee.c", FEE)]);
     let mutants = mutants(&project, &["fee.c"], &[CodeOperator::Aor]);
     let harness = own_tests(&project, &["./a.out", "{test}"], &[]);
-    let why = Lab::open(&harness, &mutants, PLAN, |built| built.list()).err().unwrap();
+    let why = OwnLab::open(&harness, &mutants, PLAN).err().unwrap();
     assert!(why.to_string().contains("needs a `test_list`"), "{why}");
 }

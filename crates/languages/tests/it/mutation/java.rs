@@ -2,7 +2,7 @@ use serde_json::json;
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_mutate::CodeOperator::{Aois, Aoiu, Aor, Std};
-use sneakpath_mutate::{BuiltTests, Lab, MutantResult, Mutants, OwnTests, Plan, ProbeKind};
+use sneakpath_mutate::{MutantResult, Mutants, OwnLab, OwnTests, Plan, ProbeKind};
 
 use super::{assert_one_build_is_exact, matrix, mutants};
 use crate::project::{Project, configure};
@@ -42,7 +42,7 @@ fn one_build_equals_building_each_java_mutant_alone() {
     let harness = junit(&project, "src/test/java");
 
     // With all switches in, the original must still mean what it did.
-    let (lab, tests, _) = Lab::open(&harness, &mutants, PLAN, BuiltTests::list).unwrap();
+    let lab = open(&harness, &mutants);
     assert_eq!(tests.len(), 10, "{tests:?}");
     let sites = lab.probes().iter().filter(|at| matches!(at.kind, ProbeKind::Site { .. }));
     let sites: Vec<_> = sites.map(|site| site.range.clone()).collect();
@@ -61,7 +61,7 @@ fn one_build_equals_building_each_java_mutant_alone() {
     ];
     mutants.list =
         traps.map(|(old, new, _)| mutants.list[last_place(&mutants, old, new)].clone()).into();
-    let rows = assert_one_build_is_exact(&harness, &mutants, BuiltTests::list);
+    let rows = assert_one_build_is_exact(&harness, &mutants);
     for (row, (old, _, cause)) in rows.iter().zip(traps) {
         let MutantResult::Row(cells) = row else { panic!("{old}: {row:?}") };
         // The stack and the ticks run out at about the same depth.
@@ -92,10 +92,10 @@ class BankTest {
     let (mutants, harness) =
         (mutants(&project, &["Bank.java"], &[Aor]), junit(&project, "BankTest.java"));
 
-    let (lab, tests, baseline) = Lab::open(&harness, &mutants, PLAN, BuiltTests::list).unwrap();
+    let lab = open(&harness, &mutants);
     assert_eq!(tests, ["BankTest.fee(int)[1]", "BankTest.fee(int)[2]", "BankTest.made[1]"]);
     let missed = lab.probes().iter().enumerate().filter(|(number, probe)| {
-        !baseline.tests[0].hits(*number) && !matches!(probe.kind, ProbeKind::Site { .. })
+        !lab.coverage().tests[0].hits(*number) && !matches!(probe.kind, ProbeKind::Site { .. })
     });
     let missed: Vec<_> = missed.map(|(_, at)| (at.kind, &code[at.range.clone()])).collect();
     let (branch, statement) = (ProbeKind::Branch, ProbeKind::Statement);
@@ -104,7 +104,7 @@ class BankTest {
         [(branch(0), "(n > 9)"), (statement, "return n - 9;"), (branch(1), "twice(n) > 0")]
     );
     assert_eq!(
-        (baseline.tests[1].calls, &baseline.tests[1].recorded),
+        (lab.coverage().tests[1].calls, &lab.coverage().tests[1].recorded),
         (1, &vec![json!(["fee", 3])])
     );
 
@@ -126,7 +126,7 @@ fn missing_junit_jars_are_named() {
     let mut harness = junit(&project, "ATest.java");
     configure(&mut harness.settings, "java", json!({}));
     let mutants = mutants(&project, &["A.java"], &[Aor]);
-    let error = Lab::open(&harness, &mutants, PLAN, BuiltTests::list).err().unwrap();
+    let error = OwnLab::open(&harness, &mutants, PLAN).err().unwrap();
     assert!(error.to_string().contains("junit-platform-launcher on `class_path`"), "{error}");
 }
 

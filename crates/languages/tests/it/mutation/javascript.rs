@@ -1,10 +1,10 @@
 use serde_json::json;
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
-use sneakpath_mutate::{BuiltTests, CodeOperator, Lab, Mutants, OwnTests, ProbeKind};
+use sneakpath_mutate::{CodeOperator, Mutants, OwnLab, OwnTests, ProbeKind};
 use sneakpath_process::Words;
 
-use super::{PLAN, assert_one_build_is_exact, cells, matrix, mutants, place};
+use super::{PLAN, assert_one_build_is_exact, cells, matrix, mutants, open, place};
 use crate::project::Project;
 use crate::tools::tool;
 
@@ -22,7 +22,7 @@ fn node_test(project: &Project, tests: &str) -> OwnTests {
 
 /// Also shows that the tests pass with all of those switches in place.
 fn assert_most_are_switched(harness: &OwnTests, mutants: &Mutants, percent: usize) {
-    let (lab, ..) = Lab::open(harness, mutants, PLAN, BuiltTests::list).unwrap();
+    let lab = open(harness, mutants);
     let sites = lab.probes().iter().filter(|probe| matches!(probe.kind, ProbeKind::Site { .. }));
     let sites: Vec<_> = sites.map(|site| (site.file, &site.range)).collect();
     let alone = mutants.changes.iter().filter(|each| !sites.contains(&(each.file, &each.range)));
@@ -57,7 +57,7 @@ fn one_build_equals_building_each_javascript_mutant_alone() {
         operators.contains(&change.operator)
             && seen.insert((change.file, line, change.operator as u8))
     });
-    assert_one_build_is_exact(&harness, &all, BuiltTests::list);
+    assert_one_build_is_exact(&harness, &all);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn javascript_loops_crashes_and_hogs_cost_only_their_own_cells() {
     let mut mutants = mutants(&project, &["hazards.cjs"], &[CodeOperator::Std]);
     let guards = ["if (left--", "if (isSafe)", "if (kept", "if (depth"];
     keep(&mut mutants, &guards.map(|guard| (guard, "")));
-    let rows = assert_one_build_is_exact(&node_test(&project, ""), &mutants, BuiltTests::list);
+    let rows = assert_one_build_is_exact(&node_test(&project, ""), &mutants);
     let causes = [Cause::Endless, Cause::Crash, Cause::Crash, Cause::Endless];
     for (test, (row, cause)) in rows.iter().zip(causes).enumerate() {
         let mut expected = [Cell::NotReached; 4];
@@ -95,7 +95,7 @@ fn typescript_mutants_pass_the_users_own_compiler() {
     let mut mutants = mutants(&project, &["typed.ts"], CodeOperator::preset("major").unwrap());
     assert_most_are_switched(&harness, &mutants, 60);
     keep(&mut mutants, &[("typeof value", "!=="), ("\"b\"", "\"\"")]);
-    let rows = assert_one_build_is_exact(&harness, &mutants, BuiltTests::list);
+    let rows = assert_one_build_is_exact(&harness, &mutants);
     assert!(rows.iter().all(|row| cells(row).iter().any(|cell| cell.is_kill())));
 }
 
@@ -109,9 +109,9 @@ fn the_features_of_node_test_each_judge_a_mutant() {
     keep(&mut mutants, &[("if", "")]);
     let harness = node_test(&project, "framework.test.mjs");
 
-    let (_, tests, _) = Lab::open(&harness, &mutants, PLAN, BuiltTests::list).unwrap();
+    let tests = open(&harness, &mutants).names();
     let names = tests.iter().map(|test| test.strip_prefix("framework.test.mjs > ").unwrap());
-    let rows = matrix(&harness, &mutants, false, BuiltTests::list);
+    let rows = matrix(&harness, &mutants, false);
     let killed = |cause| Cell::Killed { step: 0, cause };
     let expected = [
         ("hooks > inner > runs", Cell::NotReached),
@@ -137,13 +137,13 @@ fn javascript_tests_have_coverage_calls_and_reasons_for_survivors() {
     let (mutants, harness) =
         (mutants(&project, &["bank.mjs"], &[CodeOperator::Aor]), node_test(&project, ""));
 
-    let (lab, _, baseline) = Lab::open(&harness, &mutants, PLAN, BuiltTests::list).unwrap();
-    let missed = super::missed(&lab, &baseline, &mutants);
+    let lab = open(&harness, &mutants);
+    let missed = super::missed(&lab, &mutants);
     assert_eq!(missed, [(ProbeKind::Branch(0), "n > 9"), (ProbeKind::Statement, "return n - 9;")]);
-    assert_eq!(baseline.tests[0].calls, 2);
-    assert_eq!(baseline.tests[0].recorded, [json!(["fee", 2]), json!(["fee", 2])]);
+    assert_eq!(lab.coverage().tests[0].calls, 2);
+    assert_eq!(lab.coverage().tests[0].recorded, [json!(["fee", 2]), json!(["fee", 2])]);
 
-    let rows = matrix(&harness, &mutants, false, BuiltTests::list);
+    let rows = matrix(&harness, &mutants, false);
     let cell = |old, new| cells(&rows[place(&mutants, old, new)])[0];
     assert_eq!(cell("n - 9", "+"), Cell::NotReached);
     assert_eq!(cell("n + 2", "*"), Cell::Uninfected);

@@ -10,11 +10,10 @@ mod rust;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use sneakpath_engine::Cell;
-use sneakpath_languages::{foreign_folders, frameworks, source_file};
+use sneakpath_engine::{Cause, Cell};
+use sneakpath_languages::{foreign_folders, frameworks, source_file, tool_caches};
 use sneakpath_mutate::{
-    Baseline, BuiltTests, CodeOperator, Harness, HarnessError, Lab, MutantResult, Mutants,
-    OwnSuite, OwnTests, Plan, ProbeKind,
+    CodeOperator, MutantResult, Mutants, Original, OwnLab, OwnSuite, OwnTests, Plan, ProbeKind,
 };
 
 use crate::project::Project;
@@ -27,13 +26,20 @@ pub fn mutants(project: &Project, files: &[&str], operators: &[CodeOperator]) ->
         source_file(name.into(), text).unwrap()
     };
     let root = project.path("").canonicalize().unwrap();
-    Mutants::of(root, foreign_folders(), files.iter().map(file).collect(), operators).unwrap()
+    let files = Vec::from_iter(files.iter().map(file));
+    let original = Original { root, foreign: foreign_folders(), writable: tool_caches(&files) };
+    Mutants::of(original, files, operators).unwrap()
 }
 
-/// In the framework that claims files with this extension.
-fn own_suite(extension: &str, tests: PathBuf) -> OwnSuite {
-    let sample = tests.with_extension(extension);
-    OwnSuite::InFramework(frameworks().find(|it| it.claims(&sample)).unwrap(), tests)
+fn own_suite(framework: &str, tests: PathBuf) -> OwnSuite {
+    OwnSuite::InFrameworks(vec![(frameworks().find(|it| it.name() == framework).unwrap(), tests)])
+}
+
+/// A lab that takes the fast way.
+pub fn open<'a>(tests: &'a OwnTests, mutants: &'a Mutants) -> OwnLab<'a> {
+    let lab = OwnLab::open(tests, mutants, PLAN).unwrap_or_else(|why| panic!("{why}"));
+    assert_eq!(lab.obstacle(), None);
+    lab
 }
 
 /// The first mutant of a text that starts with `old`, whose replacement holds `new`.
@@ -52,44 +58,33 @@ pub fn cells(outcome: &MutantResult) -> &[Cell] {
 }
 
 /// The statements and branches that the first test does not cover.
-pub fn missed<'a, H: Harness>(
-    lab: &Lab<'_, H>,
-    baseline: &Baseline,
-    mutants: &'a Mutants,
-) -> Vec<(ProbeKind, &'a str)> {
+pub fn missed<'a>(lab: &OwnLab<'_>, mutants: &'a Mutants) -> Vec<(ProbeKind, &'a str)> {
+    let coverage = lab.coverage();
     let missed = lab.probes().iter().enumerate().filter(|(number, probe)| {
-        let is_hit = baseline.once.contains(number) || baseline.tests[0].hits(*number);
+        let is_hit = coverage.once.contains(number) || coverage.tests[0].hits(*number);
         !is_hit && !matches!(probe.kind, ProbeKind::Site { .. })
     });
     missed.map(|(_, at)| (at.kind, &mutants.files[0].text[at.range.clone()])).collect()
 }
 
-/// A row for each mutant.
-pub fn matrix<H: Harness>(
-    harness: &H,
-    mutants: &Mutants,
-    is_isolated: bool,
-    list: impl Fn(&H::Built) -> Result<Vec<H::Test>, HarnessError>,
-) -> Vec<MutantResult> {
-    let plan = Plan { workers: 2, is_isolated, records_calls: false };
-    let (lab, tests, baseline) = Lab::open(harness, mutants, plan, list).unwrap();
-    let wanted: Vec<_> =
-        (0..mutants.list.len()).map(|each| (each, Vec::from_iter(0..tests.len()))).collect();
+/// A row for each mutant: behind switches, or as plain edits under the project's own command.
+pub fn matrix(tests: &OwnTests, mutants: &Mutants, is_isolated: bool) -> Vec<MutantResult> {
+    let plan = Plan { workers: 1, is_isolated, records_calls: false };
+    let lab = OwnLab::open(tests, mutants, plan).unwrap_or_else(|why| panic!("{why}"));
+    assert_eq!(lab.obstacle(), None);
+    let places = Vec::from_iter(0..lab.names().len());
+    let wanted = Vec::from_iter((0..mutants.list.len()).map(|each| (each, places.clone())));
     let rows = Mutex::new(vec![None; wanted.len()]);
     let keep = |mutant: usize, _: &[usize], outcome| {
         rows.lock().unwrap()[mutant] = Some(outcome);
     };
-    lab.run(&Vec::from_iter(&tests), &baseline, &wanted, &keep).unwrap();
+    lab.run(lab.way(), &wanted, &keep).unwrap();
     rows.into_inner().unwrap().into_iter().map(Option::unwrap).collect()
 }
 
-/// One build kills exactly what building each mutant alone does, and leaves no cell unknown.
-/// Gives the rows of the one build.
-pub fn assert_one_build_is_exact<H: Harness>(
-    harness: &H,
-    mutants: &Mutants,
-    list: impl Fn(&H::Built) -> Result<Vec<H::Test>, HarnessError>,
-) -> Vec<MutantResult> {
+/// One build gives each mutant the verdict that it has as a plain edit, and the same killers unless
+/// it cuts a run short. Gives the rows of the one build.
+pub fn assert_one_build_is_exact(tests: &OwnTests, mutants: &Mutants) -> Vec<MutantResult> {
     let kills = |outcome: &MutantResult| match outcome {
         MutantResult::NotViable(_) => None,
         MutantResult::Row(cells) => {
@@ -97,12 +92,19 @@ pub fn assert_one_build_is_exact<H: Harness>(
             Some(cells.iter().map(|cell| cell.is_kill()).collect::<Vec<_>>())
         }
     };
-    let (shared, alone) =
-        (matrix(harness, mutants, false, &list), matrix(harness, mutants, true, &list));
+    let is_cut = |outcome: &MutantResult| {
+        let is_cut =
+            |cell: &Cell| matches!(cell, Cell::Killed { cause: Cause::Crash | Cause::Hang, .. });
+        matches!(outcome, MutantResult::Row(cells) if cells.iter().any(is_cut))
+    };
+    let (shared, alone) = (matrix(tests, mutants, false), matrix(tests, mutants, true));
     assert!(shared.iter().filter_map(kills).flatten().any(|is_kill| is_kill));
     for (mutant, (shared, alone)) in shared.iter().zip(&alone).enumerate() {
         let changes: Vec<_> = mutants.changes_of(mutant).collect();
-        assert_eq!(kills(shared), kills(alone), "{changes:?}\n{shared:?}\n{alone:?}");
+        let [one, other] = [shared, alone].map(|row| {
+            kills(row).map(|kills| if is_cut(alone) { vec![kills.contains(&true)] } else { kills })
+        });
+        assert_eq!(one, other, "{changes:?}\n{shared:?}\n{alone:?}");
     }
     shared
 }
@@ -110,7 +112,7 @@ pub fn assert_one_build_is_exact<H: Harness>(
 /// The fixture keeps a count and a value, and its tests see the loss of either only when run afresh.
 pub fn assert_no_state_passes_between_mutants(project: &Project, file: &str, harness: &OwnTests) {
     let mutants = mutants(project, &[file], &[CodeOperator::Std]);
-    let rows = matrix(harness, &mutants, false, BuiltTests::list);
+    let rows = matrix(harness, &mutants, false);
     for (mutant, row) in rows.iter().enumerate() {
         let changes: Vec<_> = mutants.changes_of(mutant).collect();
         assert!(cells(row).iter().any(|cell| cell.is_kill()), "{changes:?}\n{row:?}");

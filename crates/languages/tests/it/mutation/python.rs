@@ -1,15 +1,15 @@
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
-use sneakpath_mutate::{CodeOperator, Lab, OwnTests, ProbeKind};
+use sneakpath_mutate::{CodeOperator, OwnLab, OwnTests, ProbeKind};
 
-use super::{PLAN, assert_one_build_is_exact, cells, matrix, missed, mutants, place};
+use super::{PLAN, assert_one_build_is_exact, cells, matrix, missed, mutants, open, place};
 use crate::project::{Project, configure};
 use crate::tools::tool;
 
 fn pytest(project: &Project) -> OwnTests {
     let interpreter = tool("pytest/bin/python");
     let folder = project.path("").canonicalize().unwrap();
-    let suite = super::own_suite("py", folder.join("tests"));
+    let suite = super::own_suite("pytest", folder.join("tests"));
     let mut settings = Settings { folder, ..Settings::default() };
     configure(&mut settings, "python", serde_json::json!({"interpreter": interpreter}));
     OwnTests { suite, settings }
@@ -22,7 +22,7 @@ fn one_build_equals_building_each_python_mutant_alone() {
         ("src/shop/__init__.py", ""),
         ("src/shop/traps.py", include_str!("python/traps.txt")),
         ("tests/test_traps.py", include_str!("python/test_traps.txt")),
-        ("pytest.ini", "[pytest]\naddopts = --cov shop -n 4\n"),
+        ("pytest.ini", "[pytest]\naddopts = --exitfirst\n"),
     ]);
     let mut mutants =
         mutants(&project, &["src/shop/traps.py"], &[CodeOperator::Aor, CodeOperator::Std]);
@@ -46,8 +46,8 @@ fn one_build_equals_building_each_python_mutant_alone() {
     let chosen = traps.map(|(old, new, _)| mutants.list[place(&mutants, old, new)].clone());
     let harness = pytest(&project);
 
-    let (lab, tests, _) = Lab::open(&harness, &mutants, PLAN, |built| built.list()).unwrap();
-    assert_eq!(tests.len(), 12, "{tests:?}");
+    let lab = open(&harness, &mutants);
+    assert_eq!(lab.names().len(), 12, "{:?}", lab.names());
     let is_switched = |range| {
         let mut sites = lab.probes().iter().filter(|at| matches!(at.kind, ProbeKind::Site { .. }));
         sites.any(|site| site.range == range)
@@ -56,7 +56,7 @@ fn one_build_equals_building_each_python_mutant_alone() {
     assert!(switched * 10 > mutants.changes.len() * 8, "{switched} of {}", mutants.changes.len());
 
     mutants.list = chosen.into();
-    let rows = assert_one_build_is_exact(&harness, &mutants, |built| built.list());
+    let rows = assert_one_build_is_exact(&harness, &mutants);
     for (row, (old, _, cause)) in rows.iter().zip(traps) {
         assert!(cells(row).contains(&Cell::Killed { step: 0, cause }), "{old}: {row:?}");
     }
@@ -73,13 +73,13 @@ fn python_tests_have_coverage_calls_and_reasons_for_survivors() {
     let (mutants, harness) =
         (mutants(&project, &["bank.py"], &[CodeOperator::Aor]), pytest(&project));
 
-    let (lab, _, baseline) = Lab::open(&harness, &mutants, PLAN, |built| built.list()).unwrap();
-    let missed = missed(&lab, &baseline, &mutants);
+    let lab = open(&harness, &mutants);
+    let missed = missed(&lab, &mutants);
     assert_eq!(missed, [(ProbeKind::Branch(0), "n > 9"), (ProbeKind::Statement, "return n - 9")]);
-    assert_eq!(baseline.tests[0].calls, 1);
-    assert_eq!(baseline.tests[0].recorded, [serde_json::json!(["fee", 2])]);
+    assert_eq!(lab.coverage().tests[0].calls, 1);
+    assert_eq!(lab.coverage().tests[0].recorded, [serde_json::json!(["fee", 2])]);
 
-    let rows = matrix(&harness, &mutants, false, |built| built.list());
+    let rows = matrix(&harness, &mutants, false);
     let cell = |old, new| cells(&rows[place(&mutants, old, new)])[0];
     assert_eq!(cell("n - 9", "+"), Cell::NotReached);
     assert_eq!(cell("n + 2", "*"), Cell::Uninfected);
@@ -91,7 +91,7 @@ fn python_tests_have_coverage_calls_and_reasons_for_survivors() {
 #[ignore = "needs pytest"]
 fn pytest_says_why_the_baseline_fails() {
     for (test, why) in [
-        ("def test_one():\n    assert bank.one() == 2\n", "AssertionError (test_bank.py:3)"),
+        ("def test_one():\n    assert bank.one() == 2\n", "test_bank.py\", line 3"),
         ("import nowhere\n", "No module named 'nowhere'"),
     ] {
         let test = format!("import bank\n{test}");
@@ -99,7 +99,7 @@ fn pytest_says_why_the_baseline_fails() {
             Project::new(&[("bank.py", "def one(): return 0 + 1"), ("tests/test_bank.py", &test)]);
         let (mutants, harness) =
             (mutants(&project, &["bank.py"], &[CodeOperator::Aor]), pytest(&project));
-        let error = Lab::open(&harness, &mutants, PLAN, |built| built.list()).err().unwrap();
+        let error = OwnLab::open(&harness, &mutants, PLAN).err().unwrap();
         assert!(error.to_string().contains(why), "{error}");
     }
 }
@@ -125,7 +125,7 @@ fn a_python_condition_is_infected_by_its_truth_and_a_lone_mutant_may_be_unreache
     let test = "from bank import greet\ndef test_greet():\n    assert greet('x')\n";
     let project = Project::new(&[("bank.py", code), ("tests/test_bank.py", test)]);
     let mutants = mutants(&project, &["bank.py"], &[CodeOperator::Cor, CodeOperator::Std]);
-    let rows = matrix(&pytest(&project), &mutants, false, |built| built.list());
+    let rows = matrix(&pytest(&project), &mutants, false);
     let cell = |old, new| cells(&rows[place(&mutants, old, new)])[0];
     assert_eq!([cell("name", "True"), cell("yield", "")], [Cell::Uninfected, Cell::NotReached]);
 }

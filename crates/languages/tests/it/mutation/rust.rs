@@ -1,9 +1,9 @@
 use serde_json::json;
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
-use sneakpath_mutate::{CodeOperator, Lab, Mutants, OwnTests, ProbeKind};
+use sneakpath_mutate::{CodeOperator, Mutants, OwnLab, OwnTests, ProbeKind};
 
-use super::{PLAN, assert_one_build_is_exact, cells, matrix, missed, mutants, place};
+use super::{PLAN, assert_one_build_is_exact, cells, matrix, missed, mutants, open, place};
 use crate::project::Project;
 
 fn own_tests(project: &Project, file: &str) -> OwnTests {
@@ -38,7 +38,7 @@ fn one_build_equals_building_each_rust_mutant_alone() {
     ];
     keep(&mut mutants, &traps);
     let harness = own_tests(&project, "Cargo.toml");
-    let rows = assert_one_build_is_exact(&harness, &mutants, |built| built.list());
+    let rows = assert_one_build_is_exact(&harness, &mutants);
     for (row, cause) in rows.iter().zip([Cause::Wrong, Cause::Endless, Cause::Crash, Cause::Crash])
     {
         assert_eq!(cells(row).len(), 5);
@@ -51,7 +51,7 @@ fn switches_in_rust_keep_places_constants_and_literals() {
     let project = Project::new(&[("places.rs", include_str!("rust/places.rs"))]);
     let mutants = mutants(&project, &["places.rs"], CodeOperator::ALL);
     let harness = own_tests(&project, "places.rs");
-    let (lab, ..) = Lab::open(&harness, &mutants, PLAN, |built| built.list()).unwrap();
+    let lab = open(&harness, &mutants);
     let sites = lab.probes().iter().filter(|at| matches!(at.kind, ProbeKind::Site { .. }));
     let sites = Vec::from_iter(sites.map(|site| &mutants.files[0].text[site.range.clone()]));
     for site in ["&[7, 8]", "3_000_000_000 as u64", "one.0 < other.1", "slot.1 += 1;"] {
@@ -67,14 +67,14 @@ fn rust_tests_have_coverage_calls_and_reasons_for_survivors() {
     let mutants = mutants(&project, &["bank.rs"], &[CodeOperator::Aor]);
     let harness = own_tests(&project, "bank.rs");
 
-    let (lab, tests, baseline) = Lab::open(&harness, &mutants, PLAN, |it| it.list()).unwrap();
+    let lab = open(&harness, &mutants);
     assert_eq!(tests, ["bank.rs::pays"]);
-    let missed = missed(&lab, &baseline, &mutants);
+    let missed = missed(&lab, &mutants);
     assert_eq!(missed, [(ProbeKind::Branch(0), "n > 9"), (ProbeKind::Statement, "return n - 9;")]);
-    assert_eq!(baseline.tests[0].calls, 1);
-    assert_eq!(baseline.tests[0].recorded, [json!(["fee", 2])]);
+    assert_eq!(lab.coverage().tests[0].calls, 1);
+    assert_eq!(lab.coverage().tests[0].recorded, [json!(["fee", 2])]);
 
-    let rows = matrix(&harness, &mutants, false, |built| built.list());
+    let rows = matrix(&harness, &mutants, false);
     let cell = |old, new| cells(&rows[place(&mutants, old, new)])[0];
     assert_eq!(cell("n - 9", "+"), Cell::NotReached);
     assert_eq!(cell("n + 2", "*"), Cell::Uninfected);

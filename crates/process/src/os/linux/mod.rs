@@ -1,12 +1,15 @@
 //! What only Linux tells or does, mostly through `/proc`.
 
-mod cpu;
+mod landlock;
 mod sockets;
+mod usage;
 
 use nix::sys::personality::{self, Persona};
 
-pub(crate) use self::cpu::cpu_time_of_tree;
+pub use self::landlock::can_confine;
+pub(crate) use self::landlock::spawn_writing_only_in;
 pub(crate) use self::sockets::group_listens;
+pub(crate) use self::usage::{cpu_time_of_tree, most_memory_in_tree};
 
 /// Whether [`crate::Channel::cpu_time`] means anything on this system.
 pub const TELLS_CPU_TIME: bool = true;

@@ -9,15 +9,16 @@ import sys
 from enum import Enum
 from json import dumps
 from math import isfinite
-from os import O_APPEND, O_RDONLY, O_WRONLY, environ, pread, urandom, write
+from os import O_APPEND, O_RDONLY, O_WRONLY, close, environ, pread, register_at_fork, urandom, write
 from os import open as open_file
+from os.path import exists
 from types import FrameType
 from typing import Any, TypeVar
 from zlib import crc32
 
 T = TypeVar("T")
 
-PROBES, CHANGES = 0, 0  # Set as the file is installed.
+PROBES, CHANGES, CONTROL = 0, 0, ""  # Set as the file is installed.
 MAX_MEMORY = 2 << 30
 MAX_ORDER_BYTES = 1 << 16
 MAX_ITEMS = 100
@@ -74,7 +75,7 @@ def at(probe: int) -> bool:
     if traced[probe]:
         count = counts[probe] = counts.get(probe, 0) + 1
         if count == 1 and not is_told_of_tests:
-            say(f"h {probe} 1 0")
+            say(f"f {probe}")
     return False
 
 
@@ -128,7 +129,13 @@ def plain(value: Any, depth: int = 0) -> object:
 
 
 def say(lines: str) -> None:
-    write(trace_file, f"{lines}\n".encode())
+    # A program may close all its descriptors, as a daemon does, and use their numbers again.
+    if is_told_of_tests:
+        write(trace_file, f"{lines}\n".encode())
+    else:
+        file = open_file(f"{folder}/trace", O_WRONLY | O_APPEND)
+        write(file, f"{lines}\n".encode())
+        close(file)
 
 
 def say_totals() -> None:
@@ -170,20 +177,38 @@ def hand_over(ending: str = "") -> None:
     say(f"{''.join(hits)}k {ticks} {calls}{ending}")
 
 
-def next() -> None:
-    """Ends the trace of one test, and takes the orders for the next."""
-    global ticks, calls, alarm, has_overrun, is_told_of_tests
-    is_told_of_tests = True
-    hand_over("\nt")
+def start_counting() -> None:
+    global ticks, calls, alarm, has_overrun
     counts.clear()
     hashes.clear()
+    ticks, calls, alarm, has_overrun = 0, 0, limit if is_told_of_tests else 0, False
+
+
+def flush() -> None:
+    if not is_told_of_tests:
+        hand_over()
+        start_counting()
+
+
+def next() -> None:
+    """Ends the trace of one test, and takes the orders for the next."""
+    global is_told_of_tests
+    is_told_of_tests = True
+    hand_over("\nt")
     read_orders()
-    ticks, calls, alarm, has_overrun = 0, 0, limit, False
+    start_counting()
 
 
-if folder := environ.get("SNEAKPATH_CONTROL"):
+def start_child() -> None:
+    if not is_told_of_tests:
+        start_counting()
+
+
+folder = environ.get("SNEAKPATH_CONTROL") or CONTROL
+if exists(f"{folder}/orders"):
     orders_file = open_file(f"{folder}/orders", O_RDONLY)
     trace_file = open_file(f"{folder}/trace", O_WRONLY | O_APPEND)
     read_orders()
     alarm = 0
-    atexit.register(say_totals)
+    atexit.register(flush)
+    register_at_fork(after_in_child=start_child)

@@ -1,4 +1,4 @@
-//! The processor time of a child.
+//! The processor time and the memory of a child.
 
 use std::fs;
 use std::time::Duration;
@@ -22,6 +22,17 @@ pub(crate) fn cpu_time_of_tree(process: u32) -> Option<Duration> {
 fn time_of_main_thread(process: u32) -> Option<Duration> {
     let stat = fs::read_to_string(format!("/proc/{process}/schedstat")).ok()?;
     stat.split_whitespace().next()?.parse().ok().map(Duration::from_nanos)
+}
+
+/// The most bytes that the process, or one that it started, has in memory.
+pub(crate) fn most_memory_in_tree(process: u32) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"));
+    let kibibytes = line.and_then(|line| line.split_whitespace().next()?.parse::<u64>().ok());
+    children(process)
+        .into_iter()
+        .map(most_memory_in_tree)
+        .fold(kibibytes.unwrap_or(0) << 10, u64::max)
 }
 
 fn children(process: u32) -> Vec<u32> {

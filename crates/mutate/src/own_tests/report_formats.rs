@@ -8,10 +8,11 @@ use sneakpath_engine::Cause;
 use sneakpath_formats::Xml;
 use sneakpath_model::Source;
 
-use crate::harness::{ReportError, Verdict};
+pub use crate::harness::ReportError;
+use crate::harness::Verdict;
 
 /// In the order of the report, without the skipped tests. No two have the same name.
-pub(super) type Results = Vec<(String, Verdict)>;
+pub type Results = Vec<(String, Verdict)>;
 
 fn plans(output: &str) -> impl Iterator<Item = usize> {
     lines(output).filter_map(|line| line.strip_prefix("1..")?.split(' ').next()?.parse().ok())
@@ -60,7 +61,7 @@ pub(super) fn tap(output: &str) -> Results {
 }
 
 /// `place` is a file, or a folder of `.xml` files.
-pub(super) fn junit(place: &Path) -> Result<Results, ReportError> {
+pub fn junit(place: &Path) -> Result<Results, ReportError> {
     let mut files = vec![place.to_owned()];
     if let Ok(entries) = fs::read_dir(place) {
         files = entries.flatten().map(|entry| entry.path()).collect();
@@ -81,8 +82,9 @@ pub(super) fn junit(place: &Path) -> Result<Results, ReportError> {
                 })
             };
             let verdict = fault("failure", Cause::Wrong).or(fault("error", Cause::Error));
-            if verdict.is_some()
-                || child("skipped").is_none() && case.attribute("status") != Some("notrun")
+            // A test that is expected to fail may be written as both skipped and failed.
+            if child("skipped").is_none()
+                && (verdict.is_some() || case.attribute("status") != Some("notrun"))
             {
                 let parts = ["classname", "name"].into_iter().filter_map(|it| case.attribute(it));
                 let mut parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();

@@ -1,17 +1,18 @@
 //! A model's tests, run on any [`Program`].
 
 use std::path::Path;
-use std::time::Duration;
 
-use sneakpath_connect::{Code, Interface, Program, Settings, Target, mutant_switch};
+use sneakpath_connect::mutant_switch::{PAGE_RUNTIME, VARIABLE};
+use sneakpath_connect::{Code, Interface, Program, Settings, Target};
 use sneakpath_engine::{Implementation, Miss, Oracle, Test, VerdictRunner};
 use sneakpath_model::Machine;
 use sneakpath_process::Words;
 
+use super::build::Build;
 use crate::copy::ProjectCopy;
-use crate::harness::{Harness, HarnessError, Host, Verdict};
+use crate::harness::{HarnessError, Verdict};
 
-/// The [`Harness`] for tests whose oracle is a model.
+/// Builds a copy of the project, and runs tests on it whose oracle is a model.
 pub struct ModelTests<'a> {
     pub machine: &'a Machine<'a>,
     pub oracle: Option<Oracle>,
@@ -20,22 +21,14 @@ pub struct ModelTests<'a> {
     pub settings: Settings,
 }
 
-impl Harness for ModelTests<'_> {
-    type Test = Test;
-    type Built = Program;
-
-    fn build(&self, copy: &ProjectCopy) -> Result<Program, HarnessError> {
+impl ModelTests<'_> {
+    /// The error holds all the compiler's words.
+    pub(super) fn build(&self, copy: &ProjectCopy) -> Result<Program, HarnessError> {
         let in_copy = |path: &Path| {
             let real = self.settings.folder.join(path).canonicalize();
             real.map_or_else(|_| path.into(), |real| copy.path_of(&real))
         };
-        let word_in_copy = |word: &String| {
-            if word.starts_with('/') {
-                copy.path_of(word.as_ref()).display().to_string()
-            } else {
-                word.clone()
-            }
-        };
+        let word_in_copy = |word: &String| copy.word_of(word);
         let target = match &self.target {
             Target::Code(code) => Target::Code(Code { file: in_copy(&code.file), ..code.clone() }),
             Target::Page(file) => Target::Page(in_copy(file)),
@@ -52,34 +45,35 @@ impl Harness for ModelTests<'_> {
         }
         settings.web.root = settings.web.root.as_deref().map(in_copy);
         let interface = Interface::for_oracle(self.machine.model(), self.oracle);
-        Ok(Program::build_verbosely(&target, &settings, &interface)?.inheriting(copy.environment()))
+        let build = || Program::build_verbosely(&target, &settings, &interface);
+        Ok(copy.confinement().apply(build)?)
     }
 
-    fn start<'a>(
-        &'a self,
-        program: &'a Program,
-        control: &Path,
-    ) -> Result<Box<dyn Host<Test> + 'a>, HarnessError> {
+    pub(super) fn start(&self, build: &Build, control: &Path) -> Result<Host<'_>, HarnessError> {
         let verdict_runner = VerdictRunner::new(self.machine, self.oracle)?;
-        let environment = vec![(mutant_switch::VARIABLE, control.into())];
-        let implementation = program.start_with(environment)?;
-        let is_page = self.settings.is_page(&self.target);
-        Ok(Box::new(Running { verdict_runner, implementation, is_page }))
+        let mut environment = vec![(VARIABLE, control.into())];
+        environment.extend(build.copy.variable(PAGE_RUNTIME).map(|script| (PAGE_RUNTIME, script)));
+        let implementation = build.program.start_with(environment)?;
+        let recovers = self.settings.is_page(&self.target);
+        Ok(Host { verdict_runner, implementation, recovers })
     }
 
-    fn name(&self, test: &Test) -> String {
+    pub(super) fn name(&self, test: &Test) -> String {
         test.name.clone().unwrap_or_else(|| self.machine.model().show_steps(&test.steps))
     }
 }
 
-struct Running<'a> {
+/// A running program under test.
+pub(super) struct Host<'a> {
     verdict_runner: VerdictRunner<'a>,
     implementation: Box<dyn Implementation + Send>,
-    is_page: bool,
+    /// Whether it loads the program afresh for each test, and so outlives a crash or a hang.
+    pub recovers: bool,
 }
 
-impl Host<Test> for Running<'_> {
-    fn run(&mut self, tests: &[&Test], _: Duration) -> Vec<Verdict> {
+impl Host<'_> {
+    /// Runs at least the first test, and stops after one that ends the process.
+    pub fn run(&mut self, tests: &[&Test]) -> Vec<Verdict> {
         let misses = self.verdict_runner.run(tests, self.implementation.as_mut());
         let verdict = |miss: Option<Miss>| {
             miss.map_or(Verdict::Passed, |Miss { step, cause, why }| Verdict::Failed {
@@ -91,12 +85,9 @@ impl Host<Test> for Running<'_> {
         misses.into_iter().map(verdict).collect()
     }
 
-    fn flush(&mut self) {
+    /// Has the runtime end its trace of the last test.
+    pub fn flush(&mut self) {
         // If it fails, so does the next test's own reset.
         let _ = self.implementation.reset();
-    }
-
-    fn recovers(&self) -> bool {
-        self.is_page
     }
 }

@@ -1,0 +1,188 @@
+//! The verdicts of the user's own tests: found the fast way, audited, and found again where wrong.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
+
+use serde::Serialize;
+use sneakpath_engine::{Cell, Progress};
+use sneakpath_model::counted;
+use sneakpath_mutate::own_tests::{Judged, Way};
+use sneakpath_mutate::{Keep, LabError, MutantResult, OwnLab, Wanted};
+
+use super::Mutation;
+use super::cell_cache::{Batch, CellCache};
+use crate::error::{Error, Result};
+
+/// How a suite's verdicts were checked against its own command.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Audited {
+    /// The mutants that were applied as plain edits for that.
+    pub checked: usize,
+    /// Why some or all mutants took the slow way.
+    pub fallback: Option<String>,
+    /// The tests that failed on some mutant and then passed.
+    pub flaky_tests: Vec<String>,
+}
+
+pub(super) struct OwnRows<'a> {
+    pub mutation: &'a Mutation,
+    pub cell_cache: &'a CellCache<'a>,
+    pub lab: &'a OwnLab<'a>,
+    /// From [`CellCache::context`].
+    pub context: &'a str,
+    pub progress: &'a dyn Progress,
+}
+
+/// By the mutant.
+#[derive(Default)]
+struct Rows {
+    results: BTreeMap<usize, MutantResult>,
+    /// Those that no earlier run has given.
+    new: BTreeSet<usize>,
+}
+
+impl Rows {
+    fn judged(&self) -> Vec<Judged<'_>> {
+        let judged =
+            |(&mutant, result)| Judged { mutant, result, is_reused: !self.new.contains(&mutant) };
+        self.results.iter().map(judged).collect()
+    }
+
+    fn killers(&self, mutant: usize) -> Vec<usize> {
+        let Some(MutantResult::Row(cells)) = self.results.get(&mutant) else { return Vec::new() };
+        (0..cells.len()).filter(|&test| cells[test].is_kill()).collect()
+    }
+}
+
+impl OwnRows<'_> {
+    /// A shard gives no audit, since the merge sees all rows.
+    pub fn judge(&self, mutants: &[usize]) -> Result<(BTreeMap<usize, MutantResult>, Audited)> {
+        let (lab, reused_before) = (self.lab, self.cell_cache.reused_cells());
+        let (mut rows, mut audited, way) = (Rows::default(), Audited::default(), lab.way());
+        if let Some(why) = lab.obstacle() {
+            self.fall_back(&mut audited, why, "every mutant");
+        }
+        self.fill(&mut rows, mutants, way, false)?;
+        self.doubt_flaky_kills(&mut rows, way)?;
+        if self.cell_cache.is_shard() {
+            return Ok((rows.results, audited));
+        }
+
+        let mut wrong = self.audit(&rows, way, &mut audited)?;
+        let is_stale = wrong.iter().any(|mutant| !rows.new.contains(mutant))
+            && !self.has_fallen_back_before(&wrong);
+        if is_stale {
+            self.progress.warn(
+                "a result of an earlier run no longer holds, so all mutants run again. \
+                 The tests depend on something outside the project, which has changed",
+            );
+            self.cell_cache.set_reused_cells(reused_before);
+            self.fill(&mut rows, mutants, way, true)?;
+            wrong = self.audit(&rows, way, &mut audited)?;
+        }
+        if let (Some(&example), Way::Fast) = (wrong.first(), way) {
+            let judged = rows.judged();
+            let survives =
+                |mutant: &usize| judged.iter().any(|it| it.mutant == *mutant && it.survives());
+            let doubted = BTreeSet::from_iter(wrong.iter().map(survives));
+            let again = judged.iter().filter(|it| doubted.contains(&it.survives()));
+            let again = Vec::from_iter(again.map(|it| it.mutant));
+            let why = format!(
+                "the project's own command disagrees with the fast way on the mutant {}",
+                self.mutation.mutants.list[example].id
+            );
+            let whom = match (doubted.contains(&true), doubted.contains(&false)) {
+                (true, true) => "every mutant",
+                (true, false) => "every survivor",
+                (false, _) => "every killed mutant",
+            };
+            self.fall_back(&mut audited, &why, whom);
+            self.fill(&mut rows, &again, Way::Plain, is_stale)?;
+            self.doubt_flaky_kills(&mut rows, Way::Plain)?;
+        }
+        if !lab.reaches_code() && mutants.iter().all(|&mutant| rows.killers(mutant).is_empty()) {
+            return Err(LabError::NothingReached.into());
+        }
+        let names = lab.names();
+        audited.flaky_tests = lab.flaky_tests().into_iter().map(|it| names[it].clone()).collect();
+        if let Some(first) = audited.flaky_tests.first() {
+            let count = counted(audited.flaky_tests.len(), "test");
+            self.progress.warn(&format!(
+                "{count} failed on a mutant and then passed, such as `{first}`; \
+                 only failures that kept repeating count as kills"
+            ));
+        }
+        Ok((rows.results, audited))
+    }
+
+    fn audit(&self, rows: &Rows, way: Way, audited: &mut Audited) -> Result<Vec<usize>> {
+        self.progress.begin("checking a sample as plain edits", None);
+        let audit =
+            self.lab.audit(way, &rows.judged()).map_err(|why| Error::Harness(why.to_string()))?;
+        audited.checked = audit.checked;
+        Ok(audit.wrong)
+    }
+
+    /// Then the stored rows are not stale, but wrong in the same way as they were.
+    fn has_fallen_back_before(&self, wrong: &[usize]) -> bool {
+        let (context, ids) = (&self.context_of(Way::Plain), &self.lab.names());
+        let is_known = |&mutant: &usize| {
+            self.cell_cache.knows(context, ids, &self.mutation.mutants.list[mutant].id)
+        };
+        self.lab.way() == Way::Fast && wrong.iter().all(is_known)
+    }
+
+    fn fall_back(&self, audited: &mut Audited, why: &str, whom: &str) {
+        let told = format!("{why}, so {whom} is run as a plain edit, which is slower");
+        self.progress.warn(&told);
+        audited.fallback = Some(told);
+    }
+
+    /// A test may have killed before it was seen to fail by chance.
+    fn doubt_flaky_kills(&self, rows: &mut Rows, way: Way) -> Result<()> {
+        let flaky = self.lab.flaky_tests();
+        let is_doubtful = |&mutant: &usize| {
+            let killers = rows.killers(mutant);
+            !killers.is_empty() && killers.iter().all(|test| flaky.contains(test))
+        };
+        let doubtful = Vec::from_iter(rows.results.keys().copied().filter(is_doubtful));
+        if doubtful.is_empty() { Ok(()) } else { self.fill(rows, &doubtful, way, true) }
+    }
+
+    fn context_of(&self, way: Way) -> String {
+        format!("{} {way:?}", self.context)
+    }
+
+    fn fill(&self, rows: &mut Rows, mutants: &[usize], way: Way, is_fresh: bool) -> Result<()> {
+        // The record's ids hold the suite's name, which may be an absolute path.
+        let ids = self.lab.names();
+        let count = ids.len();
+        for &mutant in mutants {
+            rows.results.insert(mutant, MutantResult::Row(vec![Cell::NotRun; count]));
+        }
+        let rows = Mutex::new(rows);
+        let rows = || rows.lock().unwrap_or_else(PoisonError::into_inner);
+        let run = &|wanted: &Wanted, keep: &Keep<'_>| {
+            rows().new.extend(wanted.iter().map(|(mutant, _)| mutant));
+            self.lab.run(way, wanted, keep)
+        };
+        let keep = &|mutant: usize, places: &[usize], result: MutantResult| {
+            let mut rows = rows();
+            match (rows.results.get_mut(&mutant), result) {
+                (Some(MutantResult::Row(row)), MutantResult::Row(cells)) => {
+                    places.iter().zip(cells).for_each(|(&place, cell)| row[place] = cell);
+                }
+                (_, result) => drop(rows.results.insert(mutant, result)),
+            }
+        };
+        let batch = Batch { context: &self.context_of(way), ids, is_fresh, run };
+        let wanted = mutants.iter().map(|&mutant| (mutant, Vec::from_iter(0..count)));
+        self.cell_cache.run(
+            self.mutation,
+            &batch,
+            wanted,
+            (self.progress, "running the mutants"),
+            keep,
+        )
+    }
+}

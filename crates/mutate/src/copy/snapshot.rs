@@ -1,0 +1,158 @@
+//! Puts the files of a copy back as they were.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Metadata, Permissions};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use sneakpath_process::os::{self, FileId};
+use sneakpath_process::{TemporaryFolder, remove_tree, unconfined};
+
+use super::foreign::is_among;
+use super::{ProjectCopy, copy_file};
+
+/// The files of a copy at one moment.
+pub(crate) struct Snapshot {
+    entries: BTreeMap<PathBuf, Entry>,
+    /// The names of folders that are left as they are.
+    kept: Vec<&'static str>,
+    /// The files that differ from the user's, where no mutant can reach them.
+    saved: TemporaryFolder,
+    saved_count: usize,
+}
+
+enum Entry {
+    Folder(Permissions),
+    Link(PathBuf, FileId),
+    File { stamp: Stamp, source: PathBuf },
+}
+
+/// Any write changes it.
+#[derive(PartialEq)]
+struct Stamp {
+    id: FileId,
+    bytes: u64,
+    modified: SystemTime,
+    permissions: Permissions,
+}
+
+impl Stamp {
+    fn of(about: &Metadata) -> io::Result<Self> {
+        let (id, permissions) = (os::id_in(about), about.permissions());
+        Ok(Self { id, bytes: about.len(), modified: about.modified()?, permissions })
+    }
+}
+
+impl Entry {
+    fn is_as(&self, about: &Metadata) -> bool {
+        match self {
+            Self::Folder(_) => about.is_dir(),
+            Self::Link(_, id) => about.is_symlink() && os::id_in(about) == *id,
+            Self::File { stamp, .. } => Stamp::of(about).is_ok_and(|now| now == *stamp),
+        }
+    }
+}
+
+impl Snapshot {
+    /// Where the sources never change, `keeps_compiled` spares each run from compiling them again.
+    pub fn of(copy: &ProjectCopy, keeps_compiled: bool) -> io::Result<Self> {
+        let kept = if keeps_compiled { copy.original.foreign.compiled.clone() } else { Vec::new() };
+        let saved = unconfined(TemporaryFolder::new)?;
+        let mut snapshot = Self { entries: BTreeMap::new(), kept, saved, saved_count: 0 };
+        snapshot.retake(copy).map(|()| snapshot)
+    }
+
+    /// Takes the copy as it is now.
+    pub fn retake(&mut self, copy: &ProjectCopy) -> io::Result<()> {
+        let (mut before, mut paths) = (std::mem::take(&mut self.entries), vec![copy.tree()]);
+        while let Some(path) = paths.pop() {
+            let about = path.symlink_metadata()?;
+            let entry = if about.is_dir() {
+                paths.extend(self.entries_of(&path)?);
+                Entry::Folder(about.permissions())
+            } else if before.get(&path).is_some_and(|entry| entry.is_as(&about)) {
+                before.remove(&path).expect("it was just found")
+            } else if about.is_symlink() {
+                Entry::Link(fs::read_link(&path)?, os::id_in(&about))
+            } else if about.is_file() {
+                Entry::File { stamp: Stamp::of(&about)?, source: self.save(copy, &path, &about)? }
+            } else {
+                continue;
+            };
+            self.entries.insert(path, entry);
+        }
+        before.into_values().try_for_each(|entry| match entry {
+            Entry::File { source, .. } if source.starts_with(self.saved.path()) => {
+                fs::remove_file(source)
+            }
+            _ => Ok(()),
+        })
+    }
+
+    /// Where the file can be had again.
+    fn save(&mut self, copy: &ProjectCopy, file: &Path, about: &Metadata) -> io::Result<PathBuf> {
+        let (users, outline) =
+            (copy.original_of(file), |it: &Metadata| (it.len(), it.modified().ok()));
+        if users.metadata().is_ok_and(|it| outline(&it) == outline(about)) {
+            return Ok(users);
+        }
+        self.saved_count += 1;
+        let saved = self.saved.path().join(self.saved_count.to_string());
+        copy_file(file, &saved).map(|()| saved)
+    }
+
+    fn entries_of(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+        paths.filter(|path| !path.as_ref().is_ok_and(|it| is_among(it, &self.kept))).collect()
+    }
+
+    /// Also empties the copy's folder for temporary files. Tells whether a file of the project had changed.
+    pub fn restore(&mut self, copy: &ProjectCopy) -> io::Result<bool> {
+        let temporary = copy.temporary();
+        fs::create_dir_all(&temporary)?;
+        fs::read_dir(temporary)?.try_for_each(|entry| remove_tree(&entry?.path()))?;
+
+        let (mut paths, mut unchanged, mut has_changed) = (vec![copy.tree()], 0, false);
+        while let Some(path) = paths.pop() {
+            let Ok(about) = path.symlink_metadata() else { continue };
+            let Some(entry) = self.entries.get(&path).filter(|entry| entry.is_as(&about)) else {
+                has_changed = true;
+                remove_tree(&path)?;
+                continue;
+            };
+            unchanged += 1;
+            if let Entry::Folder(permissions) = entry {
+                if about.permissions() != *permissions {
+                    fs::set_permissions(&path, permissions.clone())?;
+                }
+                paths.extend(self.entries_of(&path)?);
+            }
+        }
+        if unchanged < self.entries.len() {
+            self.make_missing()?;
+            has_changed = true;
+        }
+        Ok(has_changed)
+    }
+
+    fn make_missing(&mut self) -> io::Result<()> {
+        for (path, entry) in &mut self.entries {
+            if path.symlink_metadata().is_ok() {
+                continue;
+            }
+            match entry {
+                Entry::Folder(_) => fs::create_dir(path)?,
+                Entry::Link(target, id) => {
+                    os::symlink(target, path)?;
+                    *id = os::id_in(&path.symlink_metadata()?);
+                }
+                Entry::File { stamp, source } => {
+                    copy_file(source, path)?;
+                    *stamp = Stamp::of(&path.metadata()?)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
