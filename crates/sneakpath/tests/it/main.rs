@@ -12,6 +12,7 @@ mod manual;
 mod models;
 mod mutation;
 mod network;
+mod own_tests;
 mod sandbox;
 mod snapshots;
 mod verdicts;

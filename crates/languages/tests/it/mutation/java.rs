@@ -4,7 +4,7 @@ use sneakpath_engine::{Cause, Cell};
 use sneakpath_mutate::CodeOperator::{Aois, Aoiu, Aor, Std};
 use sneakpath_mutate::{MutantResult, Mutants, OwnLab, OwnTests, Plan, ProbeKind};
 
-use super::{assert_one_build_is_exact, matrix, mutants};
+use super::{assert_one_build_is_exact, matrix, mutants, open};
 use crate::project::{Project, configure};
 use crate::tools::tool;
 
@@ -43,6 +43,7 @@ fn one_build_equals_building_each_java_mutant_alone() {
 
     // With all switches in, the original must still mean what it did.
     let lab = open(&harness, &mutants);
+    let tests = lab.names();
     assert_eq!(tests.len(), 10, "{tests:?}");
     let sites = lab.probes().iter().filter(|at| matches!(at.kind, ProbeKind::Site { .. }));
     let sites: Vec<_> = sites.map(|site| site.range.clone()).collect();
@@ -93,6 +94,7 @@ class BankTest {
         (mutants(&project, &["Bank.java"], &[Aor]), junit(&project, "BankTest.java"));
 
     let lab = open(&harness, &mutants);
+    let tests = lab.names();
     assert_eq!(tests, ["BankTest.fee(int)[1]", "BankTest.fee(int)[2]", "BankTest.made[1]"]);
     let missed = lab.probes().iter().enumerate().filter(|(number, probe)| {
         !lab.coverage().tests[0].hits(*number) && !matches!(probe.kind, ProbeKind::Site { .. })
@@ -108,7 +110,7 @@ class BankTest {
         (1, &vec![json!(["fee", 3])])
     );
 
-    let rows = matrix(&harness, &mutants, false, |_| Ok(tests.clone()));
+    let rows = matrix(&harness, &mutants, false);
     let row = |old, new| rows[last_place(&mutants, old, new)].clone();
     let (wrong, unseen) = (Cell::Killed { step: 0, cause: Cause::Wrong }, Cell::Unseen);
     assert_eq!(row("n - 9", "+"), MutantResult::Row(vec![Cell::NotReached; 3]));

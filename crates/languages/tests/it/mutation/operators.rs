@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use sneakpath_languages::LANGUAGES;
-use sneakpath_mutate::{CodeOperator, Level, Mutants, SourceError};
+use sneakpath_mutate::{CodeOperator, Level, Mutants, Original, SourceError};
 
 const FIXTURES: [&str; 6] = ["Till.java", "till.c", "till.mjs", "till.py", "till.rs", "till.ts"];
 
@@ -19,7 +19,11 @@ fn fixture(name: &str) -> String {
 
 fn of(name: &str, text: &str, operators: &[CodeOperator]) -> Result<Mutants, SourceError> {
     let file = sneakpath_languages::source_file(name.into(), text.to_owned()).unwrap();
-    Mutants::of(PathBuf::new(), Default::default(), vec![file], operators)
+    Mutants::of(
+        Original { root: PathBuf::new(), foreign: Default::default(), writable: Vec::new() },
+        vec![file],
+        operators,
+    )
 }
 
 fn all(name: &str, text: &str) -> Mutants {

@@ -68,6 +68,7 @@ fn rust_tests_have_coverage_calls_and_reasons_for_survivors() {
     let harness = own_tests(&project, "bank.rs");
 
     let lab = open(&harness, &mutants);
+    let tests = lab.names();
     assert_eq!(tests, ["bank.rs::pays"]);
     let missed = missed(&lab, &mutants);
     assert_eq!(missed, [(ProbeKind::Branch(0), "n > 9"), (ProbeKind::Statement, "return n - 9;")]);

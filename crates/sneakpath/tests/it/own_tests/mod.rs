@@ -1,0 +1,39 @@
+//! `score --mutate` on the user's own tests, where each verdict must be that of their own command.
+
+mod c;
+mod cargo;
+mod go;
+mod java;
+mod javascript;
+mod pytest;
+mod syntax;
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+/// The JSON of a run with these further arguments, which ends well.
+#[track_caller]
+pub fn score(sandbox: &Sandbox, arguments: &str) -> Value {
+    sandbox.run(&format!("score {arguments} --all --json")).exits(0).json()
+}
+
+/// The same, for a run that needs no slower way. So the runner is right, and not just the audit.
+#[track_caller]
+pub fn score_fast(sandbox: &Sandbox, arguments: &str) -> Value {
+    let scores = score(sandbox, arguments);
+    assert_eq!(scores["suites"][0]["audit"]["fallback"], Value::Null);
+    scores
+}
+
+/// The killed mutants, and all that compile.
+pub fn tally(scores: &Value) -> (u64, u64) {
+    let count = |value: &Value| value.as_u64().unwrap();
+    (count(&scores["suites"][0]["code_killed"]), count(&scores["code_mutants"]["total"]))
+}
+
+/// One field of each survivor, such as `old` or `reason`.
+pub fn survivors<'a>(scores: &'a Value, field: &str) -> Vec<&'a str> {
+    let survivors = scores["suites"][0]["code_survivors"].as_array().unwrap();
+    survivors.iter().map(|survivor| survivor[field].as_str().unwrap()).collect()
+}
