@@ -27,6 +27,10 @@ pub(super) static TYPESCRIPT_GRAMMAR: Grammar = Grammar {
     ..Grammar::bare("TypeScript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into())
 };
 
+/// It has JSX, and so no casts of the form `<T>x`.
+static TSX_GRAMMAR: Grammar =
+    Grammar { tables: || tree_sitter_typescript::LANGUAGE_TSX.into(), ..TYPESCRIPT_GRAMMAR };
+
 fn roles(role: Role) -> &'static str {
     match role {
         Role::Class => {
@@ -76,6 +80,7 @@ fn marks(mark: Mark) -> &'static str {
         Mark::Statement => "with_statement",
         Mark::Await => "await_expression",
         Mark::NoCondition => "empty_statement",
+        Mark::ReadsAll => "jsx_expression",
         Mark::ReadsValue => "pair",
         Mark::NoDefault => "undefined",
         Mark::Shorthand => "shorthand_property_identifier",
@@ -91,11 +96,12 @@ fn marks(mark: Mark) -> &'static str {
 pub(super) enum ScriptDialect {
     JavaScript,
     TypeScript,
+    Tsx,
 }
 
 /// Whether a file is TypeScript.
 pub(super) fn is_typed(file: &SourceFile) -> bool {
-    std::ptr::eq(file.dialect.grammar(), &TYPESCRIPT_GRAMMAR)
+    !std::ptr::eq(file.dialect.grammar(), &JAVASCRIPT_GRAMMAR)
 }
 
 impl Dialect for ScriptDialect {
@@ -103,6 +109,7 @@ impl Dialect for ScriptDialect {
         match self {
             Self::JavaScript => &JAVASCRIPT_GRAMMAR,
             Self::TypeScript => &TYPESCRIPT_GRAMMAR,
+            Self::Tsx => &TSX_GRAMMAR,
         }
     }
 
@@ -162,7 +169,7 @@ impl Dialect for ScriptDialect {
     }
 
     fn sort_of(&self, name: &str) -> Sort {
-        let is_union = *self == Self::TypeScript && name.contains('|');
+        let is_union = *self != Self::JavaScript && name.contains('|');
         match name {
             "number" => Sort::Real,
             _ if is_union => Sort::Unknown,
@@ -195,7 +202,7 @@ impl Dialect for ScriptDialect {
     fn type_of<'a>(&self, node: Node<'a>) -> Type<'a> {
         match node.kind() {
             "new_expression" => Type::named(self, node.field_text("constructor")),
-            "array" | "object" => Sort::Other.into(),
+            "array" | "object" | "jsx_element" | "jsx_self_closing_element" => Sort::Other.into(),
             _ => Type::default(),
         }
     }

@@ -23,7 +23,8 @@ pub(super) fn scripts_alone(page: String) -> Result<String, SyntaxError> {
     Ok(code)
 }
 
-/// Other types mark data and templates, and a browser passes over the text beside a `src`.
+/// Babel runs those of its types, which may hold JSX. Other types mark data and templates, and a
+/// browser passes over the text beside a `src`.
 fn is_run(script: Node<'_>) -> bool {
     let attribute = |wanted: &str| {
         let mut attributes = script.child("start_tag")?.children().into_iter();
@@ -34,7 +35,7 @@ fn is_run(script: Node<'_>) -> bool {
     let value = attribute("type")
         .and_then(|it| it.descendants().find(|part| part.kind() == "attribute_value"));
     let kind = value.map_or("", Node::text).trim().to_ascii_lowercase();
-    let is_code = matches!(kind.as_str(), "" | "module")
+    let is_code = matches!(kind.as_str(), "" | "module" | "text/babel" | "text/jsx")
         || kind.ends_with("/javascript")
         || kind.ends_with("/ecmascript");
     is_code && attribute("src").is_none()

@@ -17,7 +17,7 @@ pub(crate) static JAVASCRIPT: Language = Language {
     file_kinds: &[
         FileKind {
             name: "JavaScript",
-            extensions: &["mjs", "js", "cjs"],
+            extensions: &["mjs", "js", "cjs", "jsx"],
             is_in_pages: true,
             dialect: &dialect::ScriptDialect::JavaScript,
         },
@@ -26,6 +26,12 @@ pub(crate) static JAVASCRIPT: Language = Language {
             extensions: &["ts", "mts", "cts"],
             is_in_pages: false,
             dialect: &dialect::ScriptDialect::TypeScript,
+        },
+        FileKind {
+            name: "TypeScript",
+            extensions: &["tsx"],
+            is_in_pages: false,
+            dialect: &dialect::ScriptDialect::Tsx,
         },
     ],
     target_forms: &["FILE.mjs:Class", "FILE.ts:Class"],

@@ -101,6 +101,7 @@ pub fn find(
 /// `Python, Java and C`
 fn kinds_of_source() -> String {
     let mut names = Vec::from_iter(LANGUAGES.iter().flat_map(|it| it.file_kinds).map(|it| it.name));
+    names.dedup();
     let last = names.pop().unwrap_or_default();
     format!("{} and {last}", names.join(", "))
 }

@@ -88,7 +88,7 @@ fn stop_type_checks(copy: &ProjectCopy, files: &[&SourceFile]) -> Result<(), Bui
         }
     }
     for path in code {
-        let is_typed = path.to_string_lossy().ends_with("ts");
+        let is_typed = path.to_string_lossy().trim_end_matches('x').ends_with("ts");
         let is_woven = files.iter().any(|file| file.path == path);
         if (is_typed || is_woven || has_types)
             && let Ok(text) = copy.read(&path)

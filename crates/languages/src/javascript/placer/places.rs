@@ -19,6 +19,8 @@ pub(super) enum Place {
     Callee,
     /// After `new`, where the first brackets would become its arguments.
     Constructor,
+    /// Within JSX, where any other expression needs braces.
+    Markup,
     /// It cannot be wrapped, as an assignment's target cannot, but what it holds may be.
     Part,
     /// Types and constants, which must stay as they are.
@@ -87,6 +89,10 @@ pub(super) fn children(parent: Node<'_>, own: Place) -> Vec<(Node<'_>, Place)> {
         ("expression_statement", _) if own == Condition => Condition,
         ("call_expression", "function") => Callee,
         ("new_expression", "constructor") => Constructor,
+        ("jsx_opening_element" | "jsx_closing_element" | "jsx_self_closing_element", "name") => {
+            Fixed
+        }
+        ("jsx_element" | "jsx_attribute", _) if is_same_in_braces(child) => Markup,
         ("unary_expression", _) => match operator {
             "!" => Truth,
             "delete" => Part,
@@ -104,6 +110,7 @@ pub(super) fn children(parent: Node<'_>, own: Place) -> Vec<(Node<'_>, Place)> {
             | "spread_element"
             | "computed_property_name"
             | "template_substitution"
+            | "jsx_expression"
             | "subscript_expression"
             | "await_expression"
             | "yield_expression"
@@ -158,6 +165,14 @@ pub(super) fn children(parent: Node<'_>, own: Place) -> Vec<(Node<'_>, Place)> {
     placed.collect()
 }
 
+/// An attribute's string has entities and line breaks, and no escapes, unlike any other.
+fn is_same_in_braces(part: Node<'_>) -> bool {
+    match part.kind() {
+        "string" => !part.text().contains(['&', '\\', '\n', '\r', '\t']),
+        kind => matches!(kind, "jsx_element" | "jsx_self_closing_element"),
+    }
+}
+
 /// Whether it has a `?.` that would also skip what follows it.
 fn is_open_chain(node: Node<'_>) -> bool {
     let is_link = |node: &Node<'_>| {
@@ -175,7 +190,8 @@ fn is_open_chain(node: Node<'_>) -> bool {
 }
 
 pub(super) fn is_expression(node: Node<'_>) -> bool {
-    node.kind().ends_with("_expression")
+    // JSX has that name for its braces.
+    node.kind().ends_with("_expression") && node.kind() != "jsx_expression"
         || matches!(
             node.kind(),
             "identifier"
@@ -194,6 +210,8 @@ pub(super) fn is_expression(node: Node<'_>) -> bool {
                 | "generator_function"
                 | "class"
                 | "type_assertion"
+                | "jsx_element"
+                | "jsx_self_closing_element"
         )
 }
 
@@ -248,7 +266,9 @@ pub(super) fn site_of<'a>(root: Node<'a>, change: &Change, is_typed: bool) -> Op
                     && !declares_for(node, scope.map_or(root, |&(function, _)| function));
                 return can_switch.then_some(node);
             }
-            Place::Value | Place::Truth | Place::Condition if is_expression(node) => {
+            Place::Value | Place::Truth | Place::Condition | Place::Markup
+                if is_expression(node) =>
+            {
                 return Some(node);
             }
             Place::Callee

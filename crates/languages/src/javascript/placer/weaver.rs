@@ -131,6 +131,9 @@ impl Weaver<'_> {
             self.wrap(node.range(), format!(" $sneakpath.branch({probe}, ("), "))");
         }
         let Some(switches) = self.switches.remove(&node.id()) else { return };
+        if place == Place::Markup {
+            self.wrap(node.range(), "{", "}");
+        }
         let truth = if matches!(place, Place::Truth | Place::Condition) { "!!" } else { "" };
         let (pure, impure): (Vec<_>, _) = switches.into_iter().partition(|switch| switch.is_pure);
         for (switches, tracks_infection) in [(impure, false), (pure, true)] {
