@@ -9,3 +9,5 @@ mod score;
 mod shards;
 mod slurm;
 mod slurm_cluster;
+
+pub use mutate::with_pytest;

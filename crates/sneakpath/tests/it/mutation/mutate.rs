@@ -155,11 +155,15 @@ fn nothing_to_score_and_a_bad_baseline_are_errors_that_say_why() {
     sandbox.run("score --test-command ./missing --mutate fee.py").exits(3).complains("missing");
     sandbox.edit("test_fee.py", "== 0", "== 1");
     sandbox.run(OWN).exits(1).complains("test_large` fails on the unmutated code");
-    let flaky = "import fee, os\ndef test_once():\n    os.mkdir('mark')\n";
+    let counter = Sandbox::with(&[]);
+    let flaky =
+        format!("import fee, os\ndef test_once():\n    os.mkdir({:?})\n", counter.path("mark"));
     sandbox.write("test_fee.py", flaky);
-    sandbox.run(OWN).exits(1).complains("test_once` is flaky");
-    let by_turns = "(os.rmdir('mark'), 1 / 0) if os.path.exists('mark') else os.mkdir('mark')";
-    sandbox.edit("test_fee.py", "os.mkdir('mark')", by_turns);
+    sandbox.edit(
+        "sneakpath.toml",
+        "[python]",
+        &format!("writable = {:?}\n[python]", counter.path("")),
+    );
     sandbox.run(OWN).exits(1).complains("test_once` is flaky");
 }
 
@@ -187,6 +191,7 @@ fn a_killed_run_resumes_to_the_same_result_and_leaves_the_sources_alone() {
         "score --test-command 'python3 check.py' --mutate fee.py --operators ror --json",
         Sandbox::with(&[]),
     );
+    sandbox.write("sneakpath.toml", format!("writable = {:?}", outside.path("")));
     let mut command = sandbox.command(BINARY);
     command.args(shlex::split(line).unwrap()).stdout(Stdio::null());
     command.env("STALL", outside.path("stalled")).env("TMPDIR", outside.path(""));
@@ -204,7 +209,10 @@ fn a_killed_run_resumes_to_the_same_result_and_leaves_the_sources_alone() {
     assert_eq!(take_reused(&mut fresh), 0);
     assert_eq!([&resumed, &again], [&fresh, &fresh]);
     assert_eq!(sandbox.read("fee.py"), source);
-    assert_eq!(sandbox.shell("LC_ALL=C ls -A").stdout, ".sneakpath\ncheck.py\nfee.py\n");
+    assert_eq!(
+        sandbox.shell("LC_ALL=C ls -A").stdout,
+        ".sneakpath\ncheck.py\nfee.py\nsneakpath.toml\n"
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `score --mutate` on the user's own tests, where each verdict must be that of their own command.
 
+mod audit;
 mod c;
 mod cargo;
 mod go;
@@ -7,6 +8,8 @@ mod java;
 mod javascript;
 mod pytest;
 mod syntax;
+mod verdicts;
+mod world;
 
 use serde_json::Value;
 
@@ -36,4 +39,17 @@ pub fn tally(scores: &Value) -> (u64, u64) {
 pub fn survivors<'a>(scores: &'a Value, field: &str) -> Vec<&'a str> {
     let survivors = scores["suites"][0]["code_survivors"].as_array().unwrap();
     survivors.iter().map(|survivor| survivor[field].as_str().unwrap()).collect()
+}
+
+/// A program with four mutants, each of which keeps it from printing 15, and a script that tests it.
+fn c_project(script: &str) -> Sandbox {
+    let settings = "mutate = 'fee.c'\noperators = ['aor']\nbuild = 'cc -o fee main.c fee.c'\n\
+                    test_command = 'sh check.sh'\n";
+    let main = "#include <stdio.h>\nint fee(int);\nint main(void) { printf(\"%d\\n\", fee(5)); }\n";
+    Sandbox::with(&[
+        ("sneakpath.toml", settings),
+        ("fee.c", "int fee(int n) { return n * 3; }\n"),
+        ("main.c", main),
+        ("check.sh", script),
+    ])
 }
