@@ -20,7 +20,7 @@ use std::time::SystemTime;
 use std::{env, fs, io};
 
 use indexmap::IndexMap;
-use sneakpath_process::{BuildError, Confinement, TemporaryFolder, os, unconfined};
+use sneakpath_process::{BuildError, Confinement, TemporaryFolder, os, remove_tree, unconfined};
 use tracing::debug;
 
 pub use self::fingerprint::Fingerprint;
@@ -126,6 +126,11 @@ impl ProjectCopy {
     /// What `TMPDIR` is for the programs that run in it.
     pub fn temporary(&self) -> PathBuf {
         self.outer.path().join("tmp")
+    }
+
+    pub(crate) fn empty_temporary(&self) -> io::Result<()> {
+        fs::create_dir_all(self.temporary())?;
+        fs::read_dir(self.temporary())?.try_for_each(|entry| remove_tree(&entry?.path()))
     }
 
     fn tree(&self) -> PathBuf {

@@ -23,7 +23,7 @@ pub(crate) struct Snapshot {
 }
 
 enum Entry {
-    Folder(Permissions),
+    Folder(Permissions, SystemTime),
     Link(PathBuf, FileId),
     File { stamp: Stamp, source: PathBuf },
 }
@@ -47,7 +47,7 @@ impl Stamp {
 impl Entry {
     fn is_as(&self, about: &Metadata) -> bool {
         match self {
-            Self::Folder(_) => about.is_dir(),
+            Self::Folder(..) => about.is_dir(),
             Self::Link(_, id) => about.is_symlink() && os::id_in(about) == *id,
             Self::File { stamp, .. } => Stamp::of(about).is_ok_and(|now| now == *stamp),
         }
@@ -70,7 +70,7 @@ impl Snapshot {
             let about = path.symlink_metadata()?;
             let entry = if about.is_dir() {
                 paths.extend(self.entries_of(&path)?);
-                Entry::Folder(about.permissions())
+                Entry::Folder(about.permissions(), about.modified()?)
             } else if before.get(&path).is_some_and(|entry| entry.is_as(&about)) {
                 before.remove(&path).expect("it was just found")
             } else if about.is_symlink() {
@@ -107,12 +107,18 @@ impl Snapshot {
         paths.filter(|path| !path.as_ref().is_ok_and(|it| is_among(it, &self.kept))).collect()
     }
 
-    /// Also empties the copy's folder for temporary files. Tells whether a file of the project had changed.
-    pub fn restore(&mut self, copy: &ProjectCopy) -> io::Result<bool> {
-        let temporary = copy.temporary();
-        fs::create_dir_all(&temporary)?;
-        fs::read_dir(temporary)?.try_for_each(|entry| remove_tree(&entry?.path()))?;
+    /// Whether a file has been made or removed since, even if that was taken back.
+    pub fn has_other_entries(&self) -> bool {
+        self.entries.iter().any(|(path, entry)| match entry {
+            Entry::Folder(_, then) => {
+                path.metadata().and_then(|it| it.modified()).ok() != Some(*then)
+            }
+            _ => false,
+        })
+    }
 
+    /// Tells whether anything had changed.
+    pub fn restore(&mut self, copy: &ProjectCopy) -> io::Result<bool> {
         let (mut paths, mut unchanged, mut has_changed) = (vec![copy.tree()], 0, false);
         while let Some(path) = paths.pop() {
             let Ok(about) = path.symlink_metadata() else { continue };
@@ -122,7 +128,7 @@ impl Snapshot {
                 continue;
             };
             unchanged += 1;
-            if let Entry::Folder(permissions) = entry {
+            if let Entry::Folder(permissions, _) = entry {
                 if about.permissions() != *permissions {
                     fs::set_permissions(&path, permissions.clone())?;
                 }
@@ -142,7 +148,7 @@ impl Snapshot {
                 continue;
             }
             match entry {
-                Entry::Folder(_) => fs::create_dir(path)?,
+                Entry::Folder(..) => fs::create_dir(path)?,
                 Entry::Link(target, id) => {
                     os::symlink(target, path)?;
                     *id = os::id_in(&path.symlink_metadata()?);

@@ -30,8 +30,11 @@ pub struct Lab<'a> {
     pub(crate) mutants: &'a Mutants,
     plan: Plan,
     shared: Build,
-    /// Where the code writes files in the copy, what each mutant is to find there.
-    files: Option<Mutex<Snapshot>>,
+    /// What each mutant is to find in the copy.
+    files: Mutex<Snapshot>,
+    /// Whether the unmutated code writes there. If not, they are only put back when a test fails
+    /// with no mutant, since looking takes longer than most mutants do.
+    writes_files: bool,
     uncompiled: Uncompiled,
     /// For a search, which comes back to its mutants.
     lone_builds: Mutex<HashMap<usize, Arc<Build>>>,
@@ -55,10 +58,11 @@ impl<'a> Lab<'a> {
             let build = Build::woven(harness, mutants, &mutants.files, switched)?;
             let mut files = Snapshot::of(&build.copy, true).map_err(HarnessError::Files)?;
             let baseline = baseline::measure(harness, &build, tests, plan.tracing())?;
-            let writes = files.restore(&build.copy).map_err(HarnessError::Files)?;
-            Ok((build, baseline, writes.then(|| files.into())))
+            let writes = files.has_other_entries()
+                | files.restore(&build.copy).map_err(HarnessError::Files)?;
+            Ok((build, baseline, files.into(), writes))
         });
-        let (shared, baseline, files) = opened
+        let (shared, baseline, files, writes_files) = opened
             .map_err(|why| LabError::Opening(true_reason(why, harness, mutants, tests).into()))?;
         let hit = baseline.coverage.hit(&shared.weave.probes);
         if hit.is_empty() {
@@ -67,12 +71,15 @@ impl<'a> Lab<'a> {
         let uncompiled = Uncompiled::find(mutants, &hit, |files| {
             Build::plain(harness, mutants, files).map(drop).map_err(|why| why.to_string())
         });
-        if files.is_some() {
+        if writes_files {
             debug!("the code writes files in the copy, so it gets one worker");
             plan.workers = 1;
         }
         let lone_builds = Mutex::default();
-        Ok((Self { harness, mutants, plan, shared, files, uncompiled, lone_builds }, baseline))
+        Ok((
+            Self { harness, mutants, plan, shared, files, writes_files, uncompiled, lone_builds },
+            baseline,
+        ))
     }
 
     /// What the numbers in a [`Baseline`] stand for.
@@ -108,7 +115,7 @@ impl<'a> Lab<'a> {
                 self.row(worker, &Trial { mutant, tests, baseline }, places)?
             };
             // A process may hold a file open that has just been replaced.
-            if self.restore_files()? {
+            if self.writes_files && self.restore_files()? {
                 worker.stop();
             }
             keep(mutant, places, row);
@@ -118,8 +125,7 @@ impl<'a> Lab<'a> {
 
     /// Tells whether any had changed.
     fn restore_files(&self) -> Result<bool, HarnessError> {
-        let Some(files) = &self.files else { return Ok(false) };
-        let mut files = files.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         files.restore(&self.shared.copy).map_err(HarnessError::Files)
     }
 }

@@ -55,7 +55,7 @@ impl Lab<'_> {
                 };
                 let cells = from_load(&lone)?;
                 let mut kept = self.lone_builds.lock().unwrap_or_else(PoisonError::into_inner);
-                if kept.len() < LONE_BUILDS_KEPT && self.files.is_none() {
+                if kept.len() < LONE_BUILDS_KEPT && !self.writes_files {
                     kept.insert(mutant, lone.clone());
                 }
                 cells
@@ -121,7 +121,7 @@ impl Lab<'_> {
         });
         if let Some(checked) = doubtful.min_by_key(|&at| usual[places[at]].ticks) {
             let passes = |worker: &mut Worker<'_>| {
-                if self.restore_files()? {
+                if self.writes_files && self.restore_files()? {
                     worker.stop();
                 }
                 let orders = Orders { limit, ..Orders::default() };
@@ -130,6 +130,7 @@ impl Lab<'_> {
             };
             if from_load || !passes(worker)? {
                 worker.stop();
+                self.restore_files()?;
                 if is_used {
                     debug!(
                         "replacing a worker's process: an earlier mutant may have left something in it"

@@ -10,7 +10,7 @@ use sneakpath_engine::{Cell, Scores, Share};
 pub use super::diff::Diff;
 use crate::commands::parts::{Listed, Place, as_percent};
 use crate::files;
-use crate::measure::code_mutation::Audited;
+pub use crate::measure::code_mutation::Audited;
 use crate::runs::overlap::{self, Pair};
 use crate::runs::record::{Change, Family, Mutant, Record, Status};
 use crate::runs::scores::Reason;

@@ -16,7 +16,8 @@ use crate::error::{Error, Result};
 /// How a suite's verdicts were checked against its own command.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Audited {
-    /// The mutants that were applied as plain edits for that.
+    /// The mutants that were applied as plain edits for that. It depends on what is reused.
+    #[serde(skip)]
     pub checked: usize,
     /// Why some or all mutants took the slow way.
     pub fallback: Option<String>,

@@ -262,7 +262,8 @@ impl Bench {
     }
 
     fn restore(&mut self) -> Result<(), BuildError> {
-        self.built.restore(&self.copy).map(drop).map_err(in_folder(self.copy.root()))
+        let restored = self.built.restore(&self.copy).and_then(|_| self.copy.empty_temporary());
+        restored.map_err(in_folder(self.copy.root()))
     }
 
     fn order(&mut self, orders: &Orders<'_>) -> Result<(), BuildError> {

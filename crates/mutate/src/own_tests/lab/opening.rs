@@ -67,13 +67,15 @@ impl Judge {
             Err(why) => why,
         };
         debug!("trying again, to see why this is: {why}");
-        if mutants.unconfined().is_none_or(|free| Self::attempt(tests, &free).is_err()) {
-            return Err(why);
+        if Self::attempt(tests, mutants).is_ok() {
+            return Err(as_flaky(why));
         }
-        Err(match Self::attempt(tests, mutants) {
-            Ok(_) => as_flaky(why),
-            Err(why) => LabError::Confined(why.into()),
-        })
+        match mutants.unconfined() {
+            Some(free) if Self::attempt(tests, &free).is_ok() => {
+                Err(LabError::Confined(why.into()))
+            }
+            _ => Err(why),
+        }
     }
 
     fn attempt(tests: &OwnTests, mutants: &Mutants) -> Result<Self, LabError> {

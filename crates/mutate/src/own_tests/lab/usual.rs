@@ -1,6 +1,7 @@
 //! What the tests do with no mutant: what each reaches, and how long they take.
 
 use std::collections::{HashMap, HashSet};
+use std::ptr;
 use std::time::Duration;
 
 use sneakpath_connect::mutant_switch::Trace;
@@ -67,8 +68,10 @@ impl Reach {
         {
             let (asked, traces) = (columns.units_in(sitting), columns.traces(sitting));
             traces.iter().for_each(|(&test, trace)| seen[test].push(trace));
-            let is_owned = |trace: &&Trace| traces.values().any(|own| std::ptr::eq(*own, *trace));
-            let unowned = sitting.all_traces().filter(|trace| !is_owned(trace));
+            let owned =
+                HashSet::<*const Trace>::from_iter(traces.values().map(|&it| ptr::from_ref(it)));
+            let unowned =
+                sitting.all_traces().filter(|&trace| !owned.contains(&ptr::from_ref(trace)));
             let mut unowned =
                 HashSet::<usize>::from_iter(unowned.flat_map(|it| it.hits.keys().copied()));
             if !is_again && asked.len() > 1 {

@@ -1,6 +1,8 @@
 //! Prints the scores on the mutants of the code, and the survivors as diffs.
 
-use sneakpath_app::commands::score::code::{CodeMutants, Covered, Edit, Kills, OnCode, Survivor};
+use sneakpath_app::commands::score::code::{
+    Audited, CodeMutants, Covered, Edit, Kills, OnCode, Survivor,
+};
 use sneakpath_app::commands::score::{ScoreSheet, SuiteScores};
 use sneakpath_app::messages::{listed, share};
 use sneakpath_engine::Share;
@@ -14,6 +16,9 @@ pub fn show(out: &mut Out, sheet: &ScoreSheet, mutants: &CodeMutants, listing: L
     let suites =
         Vec::from_iter(sheet.suites.iter().filter_map(|it| Some((it, it.on_code.as_ref()?))));
     show_mutants(out, mutants, sheet.reused_cells.unwrap_or(0));
+    for (suite, scores) in &suites {
+        scores.audit.iter().for_each(|audit| show_audit(out, &suite.name, audit));
+    }
     out.line("");
     show_suites(out, &suites);
     out.line("");
@@ -21,6 +26,19 @@ pub fn show(out: &mut Out, sheet: &ScoreSheet, mutants: &CodeMutants, listing: L
     overlap::show(out, "code", sheet.code_complementarity.as_deref(), listing);
     for (suite, scores) in suites.iter().filter(|(_, scores)| scores.survivors.total > 0) {
         show_survivors(out, &suite.name, scores);
+    }
+}
+
+fn show_audit(out: &mut Out, suite: &str, Audited { checked, fallback, .. }: &Audited) {
+    match fallback {
+        Some(why) => out.labelled(DOUBTFUL, suite, format!(": {why}")),
+        None if *checked > 0 => {
+            let mutants = counted(*checked, "mutant");
+            out.line(format!(
+                "Checked as plain edits under {suite}: {mutants}, with the same verdicts."
+            ));
+        }
+        None => {}
     }
 }
 
