@@ -1,5 +1,6 @@
 //! Rust.
 
+mod cargo;
 mod dialect;
 mod driver;
 mod export;
@@ -39,7 +40,7 @@ pub(crate) static RUST: Language = Language {
     options: OptionsTable::of::<driver::Options>("rust"),
     driver: &driver::RustDriver,
     placer: &placer::RustPlacer,
-    frameworks: &[],
+    frameworks: &[&cargo::CargoTest],
     spelling: &spelling::SPELLING,
     exporters: &[export::CARGO_TEST],
     class_printer: &stub::RustStub,

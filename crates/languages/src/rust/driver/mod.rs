@@ -16,7 +16,7 @@ use sneakpath_process::{BuildError, Invocation, Words};
 
 use self::items::Items;
 use self::tested_type::TestedType;
-use self::woven::{RUNTIME_FILE, Turn};
+use self::woven::{NO_LINTS, RUNTIME_FILE, Turn};
 use super::MANIFEST;
 use crate::generated::{nothing_to_test, reset_member};
 use crate::launch::{unpack, write_files};
@@ -51,8 +51,8 @@ impl LanguageTable for Options {}
 impl Options {
     /// For a lone file.
     pub(crate) fn rustc(&self, folder: &Path) -> Invocation {
-        Invocation::new(folder, std::env::var_os("RUSTC").unwrap_or("rustc".into()))
-            .args(["--cap-lints=allow", "--edition"])
+        rustc_in(folder)
+            .arg("--edition")
             .arg(self.edition.as_deref().unwrap_or("2024"))
             .args(self.release.then_some("-O"))
             .args(self.features.0.iter().map(|name| format!("--cfg=feature={name:?}")))
@@ -68,9 +68,12 @@ impl Options {
     }
 }
 
-/// Started in the crate's folder, cargo finds the user's configuration and toolchain.
-pub(crate) fn cargo_in(folder: &Path) -> Invocation {
-    Invocation::new(folder, std::env::var_os("CARGO").unwrap_or("cargo".into()))
+pub(crate) fn rustc_in(folder: &Path) -> Invocation {
+    Invocation::new(folder, std::env::var_os("RUSTC").unwrap_or("rustc".into()))
+}
+
+pub(crate) fn cargo_program() -> PathBuf {
+    std::env::var_os("CARGO").unwrap_or("cargo".into()).into()
 }
 
 /// What `cargo metadata` prints.
@@ -136,7 +139,7 @@ fn harness(
 
 fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
     let (options, scratch) = (&job.settings.languages.get::<Options>(), job.builds.scratch());
-    let rustc = (options.rustc(job.folder).arg("--crate-name=harness"))
+    let rustc = (options.rustc(job.folder).args([NO_LINTS, "--crate-name=harness"]))
         .args([Path::new("--out-dir"), scratch]);
     // A mistake in the source can hide members, and the compiler explains it better.
     let check = rustc.clone().args(["--crate-type=lib", "--emit=metadata"]).arg(&job.file);
@@ -150,7 +153,8 @@ fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
 }
 
 fn build_crate(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
-    let cargo = cargo_in(job.file.parent().unwrap_or(job.folder));
+    // Started in the crate's folder, cargo finds the user's configuration and toolchain.
+    let cargo = Invocation::new(job.file.parent().unwrap_or(job.folder), cargo_program());
     let workspace = read_workspace(job, &cargo)?;
     let shown = job.code.file.display();
     let manifest = fs::canonicalize(&job.file).ok();

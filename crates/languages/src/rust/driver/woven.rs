@@ -11,6 +11,8 @@ use sneakpath_process::{BuildCache, BuildError, Invocation, os};
 pub(crate) const RUNTIME_FILE: &str = "sneakpath_runtime.rs";
 /// How the names of the runtime's modules start.
 pub(crate) const MODULE: &str = "sneakpath_runtime";
+/// Woven code would break many of them.
+pub(crate) const NO_LINTS: &str = "--cap-lints=allow";
 /// In the outermost folder of the copy.
 const WRAPPER: &str = "rustc-without-lints";
 
@@ -23,12 +25,18 @@ pub(crate) fn root_of(file: &Path) -> Option<&Path> {
 pub(crate) fn silence_lints(outermost: &Path) -> Result<(), BuildError> {
     let (wrapper, folder) = (outermost.join(WRAPPER), outermost.join(".cargo"));
     let write = || {
-        fs::write(&wrapper, "#!/bin/sh\nexec \"$@\" --cap-lints=allow\n")?;
+        fs::write(&wrapper, format!("#!/bin/sh\nexec \"$@\" {NO_LINTS}\n"))?;
         os::make_executable(&wrapper)?;
         fs::create_dir_all(&folder)?;
         fs::write(folder.join("config.toml"), format!("build.rustc-wrapper = \"./{WRAPPER}\"\n"))
     };
     write().map_err(BuildError::file("write in", outermost))
+}
+
+/// If the copy at `root` is woven, the wrapper takes the place of the user's own.
+pub(crate) fn without_lints(cargo: Invocation, root: &Path) -> Invocation {
+    let wrapper = root.ancestors().map(|it| it.join(WRAPPER)).find(|it| it.is_file());
+    wrapper.into_iter().fold(cargo, |cargo, wrapper| cargo.env("RUSTC_WRAPPER", wrapper))
 }
 
 /// The sole use of a folder that all copies are built in, so that dependencies compile once.
@@ -63,9 +71,7 @@ impl Turn {
     }
 
     pub fn prepare(&self, cargo: Invocation) -> Invocation {
-        let wrapper = self.root.ancestors().map(|it| it.join(WRAPPER)).find(|it| it.is_file());
-        let cargo = cargo.env("CARGO_TERM_COLOR", "never");
-        wrapper.into_iter().fold(cargo, |cargo, wrapper| cargo.env("RUSTC_WRAPPER", wrapper))
+        without_lints(cargo.env("CARGO_TERM_COLOR", "never"), &self.root)
     }
 
     /// Gives the lasting path of an executable.
@@ -80,7 +86,7 @@ impl Turn {
 }
 
 /// Cargo goes by times, and would take this copy for one that was built after it was made.
-fn touch_sources(root: &Path) -> io::Result<()> {
+pub(crate) fn touch_sources(root: &Path) -> io::Result<()> {
     for entry in walkdir::WalkDir::new(root) {
         let entry = entry?;
         if entry.file_type().is_file() && entry.path().extension().is_some_and(|it| it == "rs") {

@@ -3,12 +3,15 @@
 //! A switch is a `match` whose first arm is the original. So the original fixes the type, and a
 //! mutant of another type is an error on its own line.
 
+mod optional;
 mod sites;
 mod suspects;
 
 use std::collections::HashMap;
 
-use sneakpath_mutate::placer::{Instrumenter, Piece, Placer, ProbeKind, Sizes, Woven};
+use sneakpath_mutate::placer::{
+    Instrumenter, OptionalPart, Piece, Placer, ProbeKind, Sizes, Woven,
+};
 use sneakpath_mutate::syntax::Node;
 use sneakpath_mutate::{Change, Dialect, ProjectCopy, SourceFile};
 use sneakpath_process::BuildError;
@@ -58,8 +61,14 @@ impl Placer for RustPlacer {
         sizes: Sizes,
     ) -> Result<(), BuildError> {
         let sizes = format!("usize) = ({}, {});", sizes.probes, sizes.changes);
-        copy.write(RUNTIME_FILE.as_ref(), &RUNTIME.replacen("usize) = (0, 0);", &sizes, 1))?;
+        let control = format!("CONTROL: &str = {:?};", copy.control().to_string_lossy());
+        let runtime = RUNTIME.replacen("usize) = (0, 0);", &sizes, 1);
+        copy.write(RUNTIME_FILE.as_ref(), &runtime.replacen("CONTROL: &str = \"\";", &control, 1))?;
         woven::silence_lints(copy.outermost())
+    }
+
+    fn optional_parts(&self, file: &SourceFile) -> Vec<OptionalPart> {
+        optional::parts(file)
     }
 
     fn suspects(&self, output: &str, file: &SourceFile, woven: &Woven) -> Vec<usize> {
@@ -89,7 +98,10 @@ impl Weaver<'_> {
                 continue;
             }
             if runs && parent.kind() == "block" && is_statement(node) {
-                let hit = self.hit(ProbeKind::Statement, node);
+                // The probe is left out whenever its statement is.
+                let conditions = attributes.iter().filter(|it| optional::is_condition(**it));
+                let conditions = String::from_iter(conditions.map(|it| it.text()));
+                let hit = conditions + &self.hit(ProbeKind::Statement, node);
                 let start = attributes.first().unwrap_or(&node).range().start;
                 self.instrumenter.wrap(start..start, vec![hit.into()], Vec::new());
             }

@@ -12,6 +12,7 @@ use self::std::fs::{File, OpenOptions};
 use self::std::hash::BuildHasher;
 use self::std::io::Write;
 use self::std::os::unix::fs::FileExt;
+use self::std::path::PathBuf;
 use self::std::prelude::v1::*;
 use self::std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use self::std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
@@ -20,21 +21,30 @@ use self::std::thread::LocalKey;
 
 /// Set as the file is installed.
 const SIZES: (usize, usize) = (0, 0);
+/// Likewise.
+const CONTROL: &str = "";
 const MAX_MEMORY: u64 = 2 << 30;
 const MAX_ORDER_BYTES: usize = 4096;
 const RLIMIT_DATA: i32 = 2;
 const RLIMIT_CORE: i32 = 4;
 const OVERRUN_STATUS: i32 = 70;
 
+type Handler = Option<extern "C" fn()>;
+
 unsafe extern "C" {
     safe static SNEAKPATH_STATE: AtomicPtr<()>;
     safe fn _exit(status: i32) -> !;
     safe fn atexit(work: extern "C" fn()) -> i32;
+    safe fn pthread_atfork(before: Handler, in_parent: Handler, in_child: Handler) -> i32;
     fn setrlimit(resource: i32, limits: *const [u64; 2]) -> i32;
 }
 
 self::std::arch::global_asm!(".comm {}, 8, 8", sym SNEAKPATH_STATE);
-self::std::thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+self::std::thread_local! {
+    static DEPTH: Cell<usize> = const { Cell::new(0) };
+    static IS_THREAD_KNOWN: Cell<bool> = const { Cell::new(false) };
+    static END_OF_TEST: EndOfTest = const { EndOfTest };
+}
 
 #[repr(C)]
 struct State {
@@ -46,13 +56,16 @@ struct State {
     alarm: AtomicU64,
     tracing: AtomicU64,
     depth: &'static LocalKey<Cell<usize>>,
+    /// Under Rust's own harness, how the names of this program's tests start.
+    unit: Option<String>,
     log: Mutex<Log>,
 }
 
 #[derive(Default)]
 #[repr(C)]
 struct Log {
-    /// The orders and the trace.
+    folder: PathBuf,
+    /// The orders and the trace. Only a driver keeps them open: other programs may close them.
     files: Option<(File, File)>,
     orders: Vec<u8>,
     limit: u64,
@@ -60,23 +73,25 @@ struct Log {
     hits: Vec<(u64, u64)>,
     touched: Vec<usize>,
     is_told_of_tests: bool,
-    /// How long the trace is, if no other process writes to it.
-    length: u64,
+    is_in_test: bool,
 }
 
 fn state() -> &'static State {
+    let state = loaded();
+    if state.unit.is_some() && !IS_THREAD_KNOWN.replace(true) {
+        state.begin_test();
+    }
+    state
+}
+
+fn loaded() -> &'static State {
     // SAFETY: the pointer is null, or to a `State` that is never freed.
     unsafe { SNEAKPATH_STATE.load(Acquire).cast::<State>().as_ref() }.unwrap_or_else(load)
 }
 
 fn load() -> &'static State {
-    let open = |folder: std::path::PathBuf| {
-        let trace = OpenOptions::new().append(true).open(folder.join("trace")).ok()?;
-        Some((File::open(folder.join("orders")).ok()?, trace))
-    };
-    let files = std::env::var_os("SNEAKPATH_CONTROL").and_then(|folder| open(folder.into()));
-    let mut log = Log { files, hits: std::vec![(0, 0); SIZES.0], ..Log::default() };
-    log.length = log.true_length();
+    let folder = std::env::var_os("SNEAKPATH_CONTROL").unwrap_or_else(|| CONTROL.into()).into();
+    let log = Log { folder, hits: std::vec![(0, 0); SIZES.0], ..Log::default() };
     let flags = |count| (0..count).map(|_| AtomicBool::new(false)).collect();
     let made = Box::leak(Box::new(State {
         on: flags(SIZES.1),
@@ -86,24 +101,43 @@ fn load() -> &'static State {
         alarm: AtomicU64::new(0),
         tracing: AtomicU64::new(0),
         depth: &DEPTH,
+        unit: std::env::var("SNEAKPATH_UNIT").ok(),
         log: Mutex::new(log),
     }));
     made.read_orders(&mut made.log());
     let place = std::ptr::from_mut(made).cast();
     if SNEAKPATH_STATE.compare_exchange(std::ptr::null_mut(), place, AcqRel, Acquire).is_ok() {
         atexit(finish);
+        pthread_atfork(None, None, Some(start_child));
     }
-    state()
+    loaded()
 }
 
-/// The hashes are a test's only if this process is the whole test.
 extern "C" fn finish() {
-    let (state, parent) = (state(), std::os::unix::process::parent_id().to_string());
-    let mut log = state.log();
-    if std::env::var("SNEAKPATH_PARENT") == Ok(parent) && log.length == log.true_length() {
-        state.say_hits(&mut log, "");
-    } else if !log.is_told_of_tests {
-        log.say(&state.totals());
+    // After a fork, the thread that has the lock may be gone.
+    if let Ok(mut log) = loaded().log.try_lock() {
+        if !log.is_told_of_tests {
+            loaded().flush(&mut log, "");
+        }
+    }
+}
+
+extern "C" fn start_child() {
+    if let Ok(mut log) = loaded().log.try_lock() {
+        if !log.is_told_of_tests {
+            loaded().start_counting(&mut log);
+        }
+    }
+}
+
+/// It is dropped as the thread of a test ends.
+struct EndOfTest;
+
+impl Drop for EndOfTest {
+    fn drop(&mut self) {
+        let mut log = loaded().log();
+        log.is_in_test = false;
+        loaded().flush(&mut log, "e\n");
     }
 }
 
@@ -113,15 +147,20 @@ fn unknown() -> u64 {
 }
 
 impl Log {
-    fn say(&mut self, lines: &str) {
-        if let Some((_, trace)) = self.files.as_mut() {
-            self.length += lines.len() as u64;
-            let _ = trace.write_all(lines.as_bytes());
+    fn open(&self) -> Option<(File, File)> {
+        let trace = OpenOptions::new().append(true).open(self.folder.join("trace")).ok()?;
+        Some((File::open(self.folder.join("orders")).ok()?, trace))
+    }
+
+    fn with_files<T>(&self, work: impl FnOnce(&(File, File)) -> Option<T>) -> Option<T> {
+        match self.files.as_ref() {
+            Some(files) => work(files),
+            None => work(&self.open()?),
         }
     }
 
-    fn true_length(&self) -> u64 {
-        self.files.as_ref().and_then(|files| files.1.metadata().ok()).map_or(0, |file| file.len())
+    fn say(&self, lines: &str) {
+        self.with_files(|files| (&files.1).write_all(lines.as_bytes()).ok());
     }
 }
 
@@ -134,18 +173,39 @@ impl State {
         std::format!("k {} {}\n", self.ticks.load(Relaxed), self.calls.load(Relaxed))
     }
 
-    fn say_hits(&self, log: &mut Log, end: &str) {
+    fn flush(&self, log: &mut Log, end: &str) {
         let mut lines = String::new();
-        for probe in std::mem::take(&mut log.touched) {
-            let (count, hash) = std::mem::take(&mut log.hits[probe]);
+        for &probe in &log.touched {
+            let (count, hash) = log.hits[probe];
             lines += &std::format!("h {probe} {count} {hash}\n");
         }
         log.say(&(lines + &self.totals() + end));
+        self.start_counting(log);
+    }
+
+    fn start_counting(&self, log: &mut Log) {
+        while let Some(probe) = log.touched.pop() {
+            log.hits[probe] = (0, 0);
+        }
+        for counter in [&self.ticks, &self.calls, &self.alarm] {
+            counter.store(0, Relaxed);
+        }
+    }
+
+    /// The harness has no hooks, but gives each test a thread of its name. What is hit under no such
+    /// name counts for all tests of the program.
+    fn begin_test(&self) {
+        let (thread, mut log) = (std::thread::current(), self.log());
+        let name = thread.name().filter(|name| *name != "main" && !log.is_in_test);
+        if let Some((unit, name)) = self.unit.as_ref().zip(name) {
+            log.is_in_test = END_OF_TEST.try_with(|_| ()).is_ok();
+            self.flush(&mut log, &std::format!("b {}\n", quoted(&(unit.clone() + name))));
+        }
     }
 
     fn read_orders(&self, log: &mut Log) {
         let mut bytes = [0; MAX_ORDER_BYTES];
-        let length = log.files.as_ref().and_then(|files| files.0.read_at(&mut bytes, 0).ok());
+        let length = log.with_files(|files| files.0.read_at(&mut bytes, 0).ok());
         let line = bytes[..length.unwrap_or(0)].split(|&byte| byte == b'\n').next().unwrap_or(&[]);
         if log.orders == line {
             return;
@@ -180,14 +240,14 @@ impl State {
             if log.hits[probe].0 == 1 {
                 log.touched.push(probe);
                 if !log.is_told_of_tests {
-                    log.say(&std::format!("h {probe} 1 {}\n", unknown()));
+                    log.say(&std::format!("f {probe}\n"));
                 }
             }
         }
     }
 
     fn ring(&self, ticks: u64) {
-        let mut log = self.log();
+        let log = self.log();
         let limit = if log.limit == 0 { u64::MAX } else { log.limit };
         if ticks >= limit {
             // A panic could be caught, or be what the test expects.
@@ -288,7 +348,12 @@ pub fn enter<const N: usize>(
     let state = state();
     let tracing = state.tracing.load(Relaxed);
     if tracing > 0 && state.depth.replace(state.depth.get() + 1) == 0 {
-        state.calls.fetch_add(1, Relaxed);
+        if (state.calls.fetch_add(1, Relaxed) + 1).is_power_of_two() {
+            let log = state.log();
+            if !log.is_told_of_tests {
+                log.say(&state.totals());
+            }
+        }
         if tracing > 1 {
             let mut line = std::format!("c [\"{function}\"");
             for argument in arguments() {
@@ -305,15 +370,14 @@ pub fn enter<const N: usize>(
 pub fn next() {
     let state = state();
     let mut log = state.log();
-    log.is_told_of_tests = true;
-    state.say_hits(&mut log, "t\n");
-    state.read_orders(&mut log);
-    for counter in [&state.ticks, &state.calls, &state.alarm] {
-        counter.store(0, Relaxed);
+    if !std::mem::replace(&mut log.is_told_of_tests, true) {
+        log.files = log.open();
     }
+    state.flush(&mut log, "t\n");
+    state.read_orders(&mut log);
 }
 
 /// For a copy of the process that has run a test: writes what its parent's `next()` cannot know.
 pub fn report() {
-    state().say_hits(&mut state().log(), "");
+    state().flush(&mut state().log(), "");
 }
