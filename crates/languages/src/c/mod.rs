@@ -1,8 +1,11 @@
 //! C.
 
+mod ctest;
 mod dialect;
 mod driver;
 mod export;
+mod extras;
+mod make;
 mod placer;
 mod spelling;
 mod stub;
@@ -15,16 +18,16 @@ pub(crate) static C: Language = Language {
     aliases: &[],
     file_kinds: &[FileKind {
         name: "C",
-        extensions: &["c"],
+        extensions: &["c", "h"],
         is_in_pages: false,
         dialect: &dialect::CDialect,
     }],
     target_forms: &["FILE.c:prefix"],
-    layout: Layout::PLAIN,
+    layout: Layout { is_extra: extras::is_extra, ..Layout::PLAIN },
     options: OptionsTable::of::<driver::Options>("c"),
     driver: &driver::CDriver,
     placer: &placer::CPlacer,
-    frameworks: &[],
+    frameworks: &[&ctest::CTest, &make::Make],
     spelling: &spelling::SPELLING,
     exporters: &[export::PROGRAM],
     class_printer: &stub::CStub,

@@ -1,10 +1,14 @@
 //! Probes and switches for C, in the GNU dialect that GCC and Clang take under any `-std`.
 
+mod optional;
 mod probes;
 mod sites;
 mod switches;
 
-use sneakpath_mutate::placer::{Instrumenter, Placer, Sizes};
+use std::path::Path;
+use std::{env, fs};
+
+use sneakpath_mutate::placer::{Instrumenter, OptionalPart, Placer, Sizes};
 use sneakpath_mutate::syntax::Node;
 use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
 use sneakpath_process::BuildError;
@@ -25,6 +29,12 @@ impl Placer for CPlacer {
         instrumenter: &mut Instrumenter,
     ) -> Result<(), BuildError> {
         let source = file.parse()?;
+        // A file without functions may be included in the middle of anything, as a table is.
+        let has_functions =
+            source.root().descendants().any(|it| it.kind() == "function_definition");
+        if !has_functions || is_only_for_cplusplus(&file.text) {
+            return Ok(());
+        }
         enclose(file, instrumenter)?;
         let macros = sites::Macros::of(source.root());
         probes::place(source.root(), &macros, instrumenter);
@@ -44,14 +54,44 @@ impl Placer for CPlacer {
         files: &[&SourceFile],
         Sizes { probes, changes }: Sizes,
     ) -> Result<(), BuildError> {
+        let control = copy.control().into_os_string().into_encoded_bytes();
+        let control = String::from_iter(control.iter().map(|byte| format!("\\{byte:03o}")));
         let text = format!(
-            "#define SNEAKPATH_PROBES {probes}\n#define SNEAKPATH_CHANGES {changes}\n{RUNTIME}"
+            "#define SNEAKPATH_PROBES {probes}\n#define SNEAKPATH_CHANGES {changes}\n\
+             #define SNEAKPATH_FOLDER \"{control}\"\n{RUNTIME}"
         );
+        offer_everywhere(copy, &text)?;
         files.iter().try_for_each(|file| copy.write(&file.path.with_file_name(RUNTIME_NAME), &text))
+    }
+
+    fn optional_parts(&self, file: &SourceFile) -> Vec<OptionalPart> {
+        optional::parts(&file.text)
     }
 }
 
+/// A build may copy a header elsewhere, and so away from the runtime beside it.
+fn offer_everywhere(copy: &ProjectCopy, runtime: &str) -> Result<(), BuildError> {
+    let folder = copy.outermost().join("include");
+    fs::create_dir_all(&folder)
+        .and_then(|()| fs::write(folder.join(RUNTIME_NAME), runtime))
+        .map_err(BuildError::file("write in", &folder))?;
+    let usual = copy.variable("CPATH").unwrap_or_default();
+    let others = env::split_paths(&usual).filter(|it| *it != folder && it != Path::new(""));
+    if let Ok(path) = env::join_paths(others.chain([folder.clone()])) {
+        copy.export("CPATH", path);
+    }
+    Ok(())
+}
+
+/// A header's name does not tell. Its mutants get no switches, and so are built alone.
+fn is_only_for_cplusplus(text: &str) -> bool {
+    let starts = ["namespace ", "template <", "template<", "public:"];
+    !text.contains("__cplusplus")
+        && text.lines().any(|line| starts.iter().any(|it| line.trim_start().starts_with(it)))
+}
+
 /// Makes the file include itself as a system header, in which no flag turns a warning into an error.
+/// The outer pass is none, so `-MMD` still lists a header.
 fn enclose(file: &SourceFile, instrumenter: &mut Instrumenter) -> Result<(), BuildError> {
     let name = file.path.file_name().unwrap_or_default().to_string_lossy();
     if name.contains(['"', '\n', '\r']) {

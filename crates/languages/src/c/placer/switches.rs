@@ -36,7 +36,7 @@ pub(super) fn place(site: &SwitchedNode<'_>, instrumenter: &mut Instrumenter) {
                 // So a mutant of another type fails to compile here, and is built alone.
                 let is_harmless = usage == Use::Converted && is_plain_constant(text);
                 let its_type = type_of(text, if is_harmless { original } else { text });
-                let fits = format!("__builtin_types_compatible_p({own_type}, {its_type})");
+                let fits = format!("SNEAKPATH_IS_SAME({own_type}, {its_type})");
                 format!("sneakpath_on[{change}] && sizeof(char[{fits} ? 1 : -1]) ? ({text}) :")
             }
         };

@@ -1,15 +1,23 @@
 /* The runtime of mutated C. Every woven file includes it, so it needs no change to a build: its
    definitions are weak, and the linker keeps one of each. It includes nothing, since the program
    may yet choose its feature macros, and may use the library's names for itself.
-   Sneakpath defines SNEAKPATH_PROBES and SNEAKPATH_CHANGES above this text. */
+   It is C++ too, since that may include a woven header.
+   Sneakpath defines SNEAKPATH_PROBES, SNEAKPATH_CHANGES and SNEAKPATH_FOLDER above this text. */
 
-#ifndef SNEAKPATH_MUTATION_H
+#if !defined SNEAKPATH_MUTATION_H && !defined __ASSEMBLER__
 #define SNEAKPATH_MUTATION_H
 
-#define SNEAKPATH_ONCE __attribute__((__weak__))
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SNEAKPATH_SHARED __attribute__((__weak__))
+/* Threads count without a lock. They may lose a count, but never a first hit. */
+#define SNEAKPATH_ONCE __attribute__((__weak__, __no_sanitize_thread__))
 #define SNEAKPATH_QUOTED(text) #text
 #define SNEAKPATH_LABEL(prefix, name) __asm__(SNEAKPATH_QUOTED(prefix) name)
-#define SNEAKPATH_LIBC(name) SNEAKPATH_LABEL(__USER_LABEL_PREFIX__, name)
+#define SNEAKPATH_LIBC(name) \
+    SNEAKPATH_LABEL(__USER_LABEL_PREFIX__, name) __attribute__((__visibility__("default")))
 
 typedef __UINT64_TYPE__ sneakpath_u64;
 typedef __SIZE_TYPE__ sneakpath_size;
@@ -26,11 +34,18 @@ char *sneakpath_getenv(const char *) SNEAKPATH_LIBC("getenv");
 int sneakpath_openat(int, const char *, int, ...) SNEAKPATH_LIBC("openat");
 long sneakpath_pread(int, void *, sneakpath_size, long) SNEAKPATH_LIBC("pread");
 long sneakpath_writev(int, const sneakpath_iovec *, int) SNEAKPATH_LIBC("writev");
+int sneakpath_close(int) SNEAKPATH_LIBC("close");
+int sneakpath_getpid(void) SNEAKPATH_LIBC("getpid");
 void *sneakpath_mmap(void *, sneakpath_size, int, int, int, long) SNEAKPATH_LIBC("mmap");
 int sneakpath_munmap(void *, sneakpath_size) SNEAKPATH_LIBC("munmap");
 int sneakpath_getrlimit(int, sneakpath_rlimit *) SNEAKPATH_LIBC("getrlimit");
 int sneakpath_setrlimit(int, const sneakpath_rlimit *) SNEAKPATH_LIBC("setrlimit");
 void sneakpath_exit(int) SNEAKPATH_LIBC("_Exit");
+#ifdef __linux__
+int *sneakpath_errno(void) SNEAKPATH_LIBC("__errno_location");
+#else
+int *sneakpath_errno(void) SNEAKPATH_LIBC("__error");
+#endif
 
 enum {
 #ifdef __linux__
@@ -70,7 +85,11 @@ typedef struct {
     /* Each process has its own ticks to spend: one test's loop must not end a sibling's test. */
     sneakpath_u64 limit, spent, tracing, tests;
     sneakpath_list active, watched;
-    int orders, trace, is_capped;
+    /* Only a driver keeps the files open. Another program may close or count its descriptors. */
+    int orders, trace, is_capped, has_news;
+    char trace_path[4096], orders_path[4096];
+    /* Stands for a value that cannot be compared between runs, and so differs in each. */
+    sneakpath_u64 unknown;
     sneakpath_rlimit usual_memory;
 } sneakpath_state;
 
@@ -81,26 +100,53 @@ typedef struct {
     sneakpath_size size;
 } sneakpath_value;
 
-SNEAKPATH_ONCE unsigned char sneakpath_on[SNEAKPATH_CHANGES + 1] = {0};
-SNEAKPATH_ONCE sneakpath_state sneakpath_now = {0};
-SNEAKPATH_ONCE __thread int sneakpath_depth = 0;
+SNEAKPATH_SHARED unsigned char sneakpath_on[SNEAKPATH_CHANGES + 1] = {0};
+SNEAKPATH_SHARED sneakpath_state sneakpath_now = {0};
+SNEAKPATH_SHARED __thread int sneakpath_depth = 0;
 /* The driver has a definition too, which stays null in a program with no runtime. */
-SNEAKPATH_ONCE void (*sneakpath_next)(int last_test_crashed) = 0;
+SNEAKPATH_SHARED void (*sneakpath_next)(int last_test_crashed) = 0;
 
+#ifdef __cplusplus
+extern "C++" {
+template <class Other> int sneakpath_kind(const volatile Other *) { return 0; }
+#define SNEAKPATH_IS_OF_KIND(type, kind) \
+    inline int sneakpath_kind(const volatile type *) { return kind; }
+SNEAKPATH_IS_OF_KIND(bool, 'b')
+SNEAKPATH_IS_OF_KIND(int, 'i')
+SNEAKPATH_IS_OF_KIND(long, 'i')
+SNEAKPATH_IS_OF_KIND(unsigned, 'u')
+SNEAKPATH_IS_OF_KIND(unsigned long, 'u')
+SNEAKPATH_IS_OF_KIND(double, 'f')
+}
+#define SNEAKPATH_KIND(value) sneakpath_kind(&(value))
+#define SNEAKPATH_IS_SAME(one, other) __is_same(const one, const other)
+#else
+#define SNEAKPATH_IS_SAME(one, other) __builtin_types_compatible_p(one, other)
 #define SNEAKPATH_KIND(value)                                                                    \
     _Generic((value), _Bool: 'b', char: 'i', signed char: 'i', short: 'i', int: 'i', long: 'i',  \
              long long: 'i', unsigned char: 'u', unsigned short: 'u', unsigned: 'u',             \
              unsigned long: 'u', unsigned long long: 'u', float: 'f', double: 'f',               \
              const char *: 's', default: 0)
+#endif
 #define SNEAKPATH_VALUE(name) {SNEAKPATH_KIND(name), &(name), sizeof(name)}
 #define SNEAKPATH_SEEN(probe, name) \
-    sneakpath_seen(probe, SNEAKPATH_KIND(name), &(name), sizeof(name))
+    sneakpath_seen(probe, SNEAKPATH_KIND(name), (const void *)&(name), sizeof(name))
 
+SNEAKPATH_ONCE int sneakpath_open_trace(void) {
+    int flags = SNEAKPATH_O_WRONLY | SNEAKPATH_O_APPEND | SNEAKPATH_O_CLOEXEC;
+    return sneakpath_openat(-1, sneakpath_now.trace_path, flags);
+}
+
+/* A probe may stand between a call and the look at its `errno`. */
 SNEAKPATH_ONCE void sneakpath_write(const char *bytes, int length) {
+    int error = *sneakpath_errno();
+    int trace = sneakpath_now.tests ? sneakpath_now.trace : sneakpath_open_trace();
     sneakpath_iovec text;
     text.bytes = bytes;
     text.length = (sneakpath_size)length;
-    sneakpath_writev(sneakpath_now.trace, &text, 1);
+    if (trace >= 0) sneakpath_writev(trace, &text, 1);
+    if (trace >= 0 && !sneakpath_now.tests) sneakpath_close(trace);
+    *sneakpath_errno() = error;
 }
 
 SNEAKPATH_ONCE int sneakpath_put_hits(char *line, sneakpath_u64 probe) {
@@ -109,35 +155,72 @@ SNEAKPATH_ONCE int sneakpath_put_hits(char *line, sneakpath_u64 probe) {
     return count ? __builtin_snprintf(line, 64, "h %u %llu %llu\n", (unsigned)probe, count, hash) : 0;
 }
 
+/* A child that exits takes the shared ticks with it, but not those that this process has spent. */
 SNEAKPATH_ONCE int sneakpath_put_totals(char *line) {
     unsigned long long ticks = sneakpath_now.tally->ticks, calls = sneakpath_now.tally->calls;
+    if (ticks < sneakpath_now.spent) ticks = sneakpath_now.spent;
     return __builtin_snprintf(line, 64, "k %llu %llu\n", ticks, calls);
 }
 
 /* Until the first `next`, the process may end at any time, so the trace is written as it grows. */
-#define SNEAKPATH_IS_COLD (sneakpath_now.tracing && !sneakpath_now.tests)
-
-SNEAKPATH_ONCE __attribute__((__destructor__)) void sneakpath_report(void) {
+SNEAKPATH_ONCE void sneakpath_report(void) {
     char line[64];
-    if (SNEAKPATH_IS_COLD) sneakpath_write(line, sneakpath_put_totals(line));
+    if (!sneakpath_now.tests) sneakpath_write(line, sneakpath_put_totals(line));
+}
+
+SNEAKPATH_ONCE void sneakpath_flush(const char *ending) {
+    sneakpath_state *now = &sneakpath_now;
+    sneakpath_u64 index, traced = now->tracing ? (sneakpath_u64)SNEAKPATH_PROBES : now->watched.count;
+    char lines[4096];
+    int length = 0;
+    for (index = 0; index < traced; index++) {
+        length += sneakpath_put_hits(lines + length, now->tracing ? index : now->watched.items[index]);
+        if (length > 3900) {
+            sneakpath_write(lines, length);
+            length = 0;
+        }
+    }
+    length += sneakpath_put_totals(lines + length);
+    length += __builtin_snprintf(lines + length, 8, "%s", ending);
+    sneakpath_write(lines, length);
+    __builtin_memset(now->tally, 0, sizeof *now->tally);
+}
+
+/* It runs once for each woven file, after the program's own destructors. */
+SNEAKPATH_ONCE __attribute__((__destructor__(101))) void sneakpath_finish(void) {
+    sneakpath_state *now = &sneakpath_now;
+    if (now->tally && !now->tests && now->has_news) sneakpath_flush("");
+    now->has_news = 0;
+}
+
+SNEAKPATH_ONCE void sneakpath_tell_of(int probe) {
+    sneakpath_state *now = &sneakpath_now;
+    sneakpath_u64 index = 0;
+    char line[64];
+    while (index < now->watched.count && now->watched.items[index] != (sneakpath_u64)probe) index++;
+    if (now->tracing || index < now->watched.count) {
+        now->has_news = 1;
+        sneakpath_write(line, __builtin_snprintf(line, sizeof line, "f %d\n", probe));
+    }
 }
 
 SNEAKPATH_ONCE void sneakpath_reach(int probe) {
-    char line[64];
     if (sneakpath_now.tracing | sneakpath_now.watched.count &&
-        !sneakpath_now.tally->probes[probe].count++ && SNEAKPATH_IS_COLD) {
-        sneakpath_write(line, sneakpath_put_hits(line, (sneakpath_u64)probe));
+        !sneakpath_now.tally->probes[probe].count++ && !sneakpath_now.tests) {
+        sneakpath_tell_of(probe);
     }
 }
 
 SNEAKPATH_ONCE void sneakpath_tick(void) {
-    if (sneakpath_now.limit && ++sneakpath_now.spent > sneakpath_now.limit) {
+    sneakpath_u64 spent = ++sneakpath_now.spent;
+    if (sneakpath_now.limit && spent > sneakpath_now.limit) {
         sneakpath_write("o\n", 2);
         sneakpath_exit(SNEAKPATH_OVERRUN_STATUS);
     }
     if (sneakpath_now.tracing) {
-        sneakpath_u64 ticks = ++sneakpath_now.tally->ticks;
-        if (!(ticks & (ticks - 1))) sneakpath_report();
+        sneakpath_now.tally->ticks++;
+        sneakpath_now.has_news = 1;
+        if (!(spent & (spent - 1))) sneakpath_report();
     }
 }
 
@@ -168,7 +251,7 @@ SNEAKPATH_ONCE void sneakpath_seen(int probe, int kind, const void *at, sneakpat
     sneakpath_reach(probe);
     hash = &sneakpath_now.tally->probes[probe].hash;
     /* Addresses and padding differ between runs. A hash that does so too says "unknown". */
-    *hash ^= kind && kind != 's' ? sneakpath_bits(kind, at, size) : sneakpath_now.tests;
+    *hash ^= kind && kind != 's' ? sneakpath_bits(kind, at, size) : sneakpath_now.unknown;
     *hash = (*hash ^ *hash >> 32) * 0x9e3779b97f4a7c15ULL + 1;
 }
 
@@ -282,43 +365,38 @@ SNEAKPATH_ONCE void sneakpath_obey(void) {
 
 SNEAKPATH_ONCE void sneakpath_end_test(int has_crashed) {
     sneakpath_state *now = &sneakpath_now;
-    sneakpath_u64 index, traced = now->tracing ? SNEAKPATH_PROBES : now->watched.count;
-    char lines[4096];
-    int length = 0;
-    for (index = 0; index < traced; index++) {
-        length += sneakpath_put_hits(lines + length, now->tracing ? index : now->watched.items[index]);
-        if (length > 3900) {
-            sneakpath_write(lines, length);
-            length = 0;
-        }
+    if (!now->tests++) {
+        now->orders = sneakpath_openat(-1, now->orders_path, SNEAKPATH_O_CLOEXEC);
+        now->trace = sneakpath_open_trace();
     }
-    length += sneakpath_put_totals(lines + length);
-    length += __builtin_snprintf(lines + length, 8, "%st\n", has_crashed ? "x\n" : "");
-    sneakpath_write(lines, length);
-    __builtin_memset(now->tally, 0, sizeof *now->tally);
+    sneakpath_flush(has_crashed ? "x\nt\n" : "t\n");
     now->spent = 0;
-    now->tests++;
+    now->unknown++;
     sneakpath_depth = 0;
     sneakpath_obey();
-}
-
-SNEAKPATH_ONCE int sneakpath_open(const char *folder, const char *name, int flags) {
-    char path[4096];
-    __builtin_snprintf(path, sizeof path, "%s/%s", folder, name);
-    return sneakpath_openat(-1, path, flags | SNEAKPATH_O_CLOEXEC);
 }
 
 /* It runs once for each woven file, before the program's own constructors. */
 SNEAKPATH_ONCE __attribute__((__constructor__(101))) void sneakpath_load(void) {
     sneakpath_state *now = &sneakpath_now;
     const char *folder = sneakpath_getenv("SNEAKPATH_CONTROL");
-    if (!folder || now->tally) return;
-    now->orders = sneakpath_open(folder, "orders", 0);
-    now->trace = sneakpath_open(folder, "trace", SNEAKPATH_O_WRONLY | SNEAKPATH_O_APPEND);
-    if (now->orders < 0 || now->trace < 0) return;
-    if (!(now->tally = (sneakpath_tally *)sneakpath_map(sizeof *now->tally))) return;
-    sneakpath_next = sneakpath_end_test;
-    sneakpath_obey();
+    int error = *sneakpath_errno();
+    if (now->tally) return;
+    if (!folder) folder = SNEAKPATH_FOLDER;
+    __builtin_snprintf(now->trace_path, sizeof now->trace_path, "%s/trace", folder);
+    __builtin_snprintf(now->orders_path, sizeof now->orders_path, "%s/orders", folder);
+    now->orders = sneakpath_openat(-1, now->orders_path, SNEAKPATH_O_CLOEXEC);
+    if (now->orders >= 0 && (now->tally = (sneakpath_tally *)sneakpath_map(sizeof *now->tally))) {
+        now->unknown = (sneakpath_u64)sneakpath_getpid() << 32;
+        sneakpath_next = sneakpath_end_test;
+        sneakpath_obey();
+    }
+    if (now->orders >= 0) sneakpath_close(now->orders);
+    *sneakpath_errno() = error;
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
