@@ -40,6 +40,9 @@ pub struct Layout {
     pub tool_caches: &'static [ToolCache],
     /// Whether a file or folder of this name holds tests, by a convention of this language alone.
     pub is_test: fn(name: &str) -> bool,
+    /// Whether a source file of this language, found below `top`, is no product code although its
+    /// name does not say so: a fuzzer, say, or a bundled library.
+    pub is_extra: fn(file: &Path, top: &Path) -> bool,
     /// The folder above a project that it cannot be built without, if there is one.
     pub workspace_of: fn(project: &Path) -> Option<&Path>,
 }
@@ -96,6 +99,7 @@ impl Layout {
         compiled: &[],
         tool_caches: &[],
         is_test: |_| false,
+        is_extra: |_, _| false,
         workspace_of: |_| None,
     };
 

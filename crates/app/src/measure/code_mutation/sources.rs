@@ -110,7 +110,8 @@ fn sources_in(folder: &Path, named: &Path) -> Result<Vec<PathBuf>> {
     let (top, mut found) = (folder.to_owned(), Vec::new());
     for file in own_files(folder, move |path| may_be_product_code(path, &top)) {
         let file = file.map_err(|error| cannot_read(named, &error))?;
-        found.extend(Language::of_source(&file).map(|_| file));
+        let own = Language::of_source(&file).filter(|it| !(it.0.layout.is_extra)(&file, folder));
+        found.extend(own.map(|_| file));
         if found.len() > MAX_FILES {
             return Err(cannot_read(named, &"it has more than 10,000 source files"));
         }

@@ -8,7 +8,8 @@ use crate::project::Project;
 
 fn own_tests(project: &Project, file: &str) -> OwnTests {
     let folder = project.path("").canonicalize().unwrap();
-    let (suite, cache) = (super::own_suite("rs", folder.join(file)), folder.join(".sneakpath"));
+    let (suite, cache) =
+        (super::own_suite("cargo test", folder.join(file)), folder.join(".sneakpath"));
     OwnTests { suite, settings: Settings { folder, cache: Some(cache), ..Settings::default() } }
 }
 

@@ -89,6 +89,11 @@ impl Trial<'_> {
         let mut first = self.run(units, limit, false)?;
         if first.failures.is_empty() && first.has_overrun {
             first = self.run(units, last_limit, false)?;
+            if first.failures.is_empty() && first.has_overrun {
+                // A test that expects a failure takes the runtime's exit for one. A plain edit tells.
+                let tool = self.bench.command(0);
+                return Err(BuildError::Failed { tool, output: "it does not end".to_owned() });
+            }
         }
         if first.failures.is_empty() {
             return Ok(first);

@@ -23,7 +23,8 @@ fn main() -> io::Result<()> {
     let words = Vec::from_iter([program.into_os_string()].into_iter().chain(arguments));
     let mut fields = vec![env::current_dir()?.into_os_string(), words.len().to_string().into()];
     fields.extend(words);
-    fields.extend(env::vars_os().map(|(name, value)| OsString::from_iter([name, "=".into(), value])));
+    fields
+        .extend(env::vars_os().map(|(name, value)| OsString::from_iter([name, "=".into(), value])));
     let bytes = fields.iter().flat_map(|field| field.as_bytes().iter().copied().chain([0]));
     fs::write(own.join("record"), Vec::from_iter(bytes))?;
     let mut log = fs::OpenOptions::new().append(true).open(records.join("log"))?;
