@@ -113,20 +113,20 @@ fn load() -> &'static State {
     loaded()
 }
 
+/// `None` in a driver, or if another thread has the lock: after a fork, that thread is gone.
+fn free_log() -> Option<MutexGuard<'static, Log>> {
+    loaded().log.try_lock().ok().filter(|log| !log.is_told_of_tests)
+}
+
 extern "C" fn finish() {
-    // After a fork, the thread that has the lock may be gone.
-    if let Ok(mut log) = loaded().log.try_lock() {
-        if !log.is_told_of_tests {
-            loaded().flush(&mut log, "");
-        }
+    if let Some(mut log) = free_log() {
+        loaded().flush(&mut log, "");
     }
 }
 
 extern "C" fn start_child() {
-    if let Ok(mut log) = loaded().log.try_lock() {
-        if !log.is_told_of_tests {
-            loaded().start_counting(&mut log);
-        }
+    if let Some(mut log) = free_log() {
+        loaded().start_counting(&mut log);
     }
 }
 
