@@ -12,6 +12,7 @@ macro_rules! embedded {
 
 mod c;
 mod generated;
+mod go;
 mod java;
 mod javascript;
 mod language;
@@ -27,4 +28,4 @@ pub use target::{TargetError, folder_forms, parse_target, target_forms};
 
 /// The one place that lists the languages. Where nothing else decides, the earlier one is chosen.
 pub static LANGUAGES: &[&Language] =
-    &[&python::PYTHON, &java::JAVA, &javascript::JAVASCRIPT, &c::C, &rust::RUST];
+    &[&python::PYTHON, &java::JAVA, &javascript::JAVASCRIPT, &c::C, &rust::RUST, &go::GO];

@@ -15,6 +15,11 @@ pub enum TargetError {
         forms = target_forms()
     )]
     UnknownKind(String),
+    #[error(
+        "there is no driver for {language}: give an adapter's command after `--`, or score the \
+         code's own tests with `score --mutate`"
+    )]
+    NoDriver { language: &'static str },
     #[error("`{class}` is not a class name: write {file}:Class")]
     BadClass { file: String, class: String },
     #[error("`{text}` is not a server's address: {why}")]
@@ -53,6 +58,7 @@ fn code(text: &str) -> Result<Target, TargetError> {
     let code = |end| Some((Language::of(Path::new(text[..end].trim_end()))?, text.split_at(end)));
     let (language, (file, name)) =
         ends.rev().find_map(code).ok_or_else(|| TargetError::UnknownKind(text.to_owned()))?;
+    let driver = language.driver.ok_or(TargetError::NoDriver { language: language.name })?;
     // Some test runners put two colons there, so people type them.
     let (file, name) = (file.trim_end(), name.trim_start_matches(':').trim_start());
     let name = Some(name).filter(|name| !name.is_empty()).map(str::to_owned);
@@ -60,7 +66,7 @@ fn code(text: &str) -> Result<Target, TargetError> {
         Some(class) if !class.replace("::", ".").split('.').all(is_identifier) => {
             Err(TargetError::BadClass { file: file.to_owned(), class })
         }
-        _ => Ok(Target::Code(Code { driver: language.driver, file: file.into(), name })),
+        _ => Ok(Target::Code(Code { driver, file: file.into(), name })),
     }
 }
 

@@ -25,10 +25,10 @@ pub(crate) static C: Language = Language {
     target_forms: &["FILE.c:prefix"],
     layout: Layout { is_extra: extras::is_extra, ..Layout::PLAIN },
     options: OptionsTable::of::<driver::Options>("c"),
-    driver: &driver::CDriver,
+    driver: Some(&driver::CDriver),
     placer: &placer::CPlacer,
     frameworks: &[&ctest::CTest, &make::Make],
     spelling: &spelling::SPELLING,
     exporters: &[export::PROGRAM],
-    class_printer: &stub::CStub,
+    class_printer: Some(&stub::CStub),
 };

@@ -32,12 +32,12 @@ pub(crate) static JAVA: Language = Language {
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("java"),
-    driver: &driver::JavaDriver,
+    driver: Some(&driver::JavaDriver),
     placer: &placer::JavaPlacer,
     frameworks: &[],
     spelling: &spelling::SPELLING,
     exporters: &[export::JUNIT],
-    class_printer: &codegen::JavaClass,
+    class_printer: Some(&codegen::JavaClass),
 };
 
 /// By the names that Maven looks for.

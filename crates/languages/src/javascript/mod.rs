@@ -48,10 +48,10 @@ pub(crate) static JAVASCRIPT: Language = Language {
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("node"),
-    driver: &driver::JavaScriptDriver,
+    driver: Some(&driver::JavaScriptDriver),
     placer: &placer::JavaScriptPlacer,
     frameworks: &[],
     spelling: &spelling::SPELLING,
     exporters: &[export::NODE_TEST, export::PLAYWRIGHT],
-    class_printer: &stub::JavaScriptStub,
+    class_printer: Some(&stub::JavaScriptStub),
 };

@@ -39,10 +39,10 @@ pub(crate) static PYTHON: Language = Language {
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("python"),
-    driver: &driver::PythonDriver,
+    driver: Some(&driver::PythonDriver),
     placer: &placer::PythonPlacer,
     frameworks: &[&pytest::Pytest],
     spelling: &spelling::SPELLING,
     exporters: &[export::PYTEST],
-    class_printer: &codegen::PythonClass,
+    class_printer: Some(&codegen::PythonClass),
 };

@@ -9,7 +9,7 @@ impl<'a> Outline<'a> {
         for _ in 0..2 {
             for index in 0..self.nodes.len() {
                 let node = self.nodes[index];
-                let found = self.inferred(node);
+                let found = self.dialect.infer(self, node).unwrap_or_else(|| self.inferred(node));
                 if found.is_known() {
                     self.types.insert(node.id(), found);
                 }
@@ -53,7 +53,8 @@ impl<'a> Outline<'a> {
         self.variables.find(self, node).map(|index| self.variables.all[index])
     }
 
-    pub(crate) fn type_of_variable(&self, variable: Variable<'a>) -> Type<'a> {
+    /// As it is declared, or else as its value has it.
+    pub fn type_of_variable(&self, variable: Variable<'a>) -> Type<'a> {
         variable.found.or(variable.value.map(|value| self.type_of(value)).unwrap_or_default())
     }
 
@@ -151,6 +152,9 @@ impl<'a> Outline<'a> {
 
     /// The type that a value must have where it stands, if it is assigned or returned.
     pub(crate) fn destination_of(&self, node: Node<'a>) -> Option<Type<'a>> {
+        if let Some(listed) = self.dialect.destination_in_list(self, node) {
+            return Some(listed);
+        }
         let (parent, field) = (self.parent(node)?, self.field_of(node));
         let is_tail = self.has(Feature::BlocksHaveValues)
             && self.parent(parent).is_some_and(|outer| outer.role() == Role::Function)

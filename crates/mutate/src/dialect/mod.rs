@@ -48,6 +48,31 @@ pub trait Dialect: Debug + Sync {
     /// loses a mutant.
     fn allows<'a>(&self, outline: &Outline<'a>, edit: Edit<'a>) -> bool;
 
+    /// As [`allows`](Self::allows), for each change once it has its text. It is for rules that any
+    /// operator may break, such as that every variable must be used.
+    fn takes<'a>(&self, _outline: &Outline<'a>, _node: Node<'a>, _replacement: &str) -> bool {
+        true
+    }
+
+    /// The type of an expression, where the language has a rule of its own for it.
+    fn infer<'a>(&self, _outline: &Outline<'a>, _node: Node<'a>) -> Option<Type<'a>> {
+        None
+    }
+
+    /// The type that a value must have, if it is one of a list that is assigned or returned.
+    fn destination_in_list<'a>(
+        &self,
+        _outline: &Outline<'a>,
+        _value: Node<'a>,
+    ) -> Option<Type<'a>> {
+        None
+    }
+
+    /// The type that a method belongs to, if it is declared outside it.
+    fn receiver_of<'a>(&self, _function: Node<'a>) -> Option<&'a str> {
+        None
+    }
+
     /// The code in a file that may hold other text too. Each part must keep its offset.
     fn code_in(&self, _path: &Path, text: &str) -> Result<String, SyntaxError> {
         Ok(text.to_owned())

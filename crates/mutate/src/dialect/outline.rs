@@ -13,6 +13,8 @@ pub struct Outline<'a> {
     /// Every node, each after those in it.
     pub(crate) nodes: Vec<Node<'a>>,
     parents: HashMap<usize, (Node<'a>, &'a str)>,
+    /// By their text, in the order of the file.
+    names: HashMap<&'a str, Vec<Node<'a>>>,
     inert: HashSet<usize>,
     impure: HashSet<usize>,
     branch_points: HashMap<usize, usize>,
@@ -30,6 +32,7 @@ impl<'a> Outline<'a> {
             spelling: dialect.spelling(),
             nodes: Vec::new(),
             parents: HashMap::new(),
+            names: HashMap::new(),
             inert: HashSet::new(),
             impure: HashSet::new(),
             branch_points: HashMap::new(),
@@ -60,6 +63,11 @@ impl<'a> Outline<'a> {
             }
         }
         self.nodes.reverse();
+        for &node in &self.nodes {
+            if node.role() == Role::Name || node.kind().ends_with("identifier") {
+                self.names.entry(node.text()).or_default().push(node);
+            }
+        }
     }
 
     fn is_fixed(&self, parent: Node, field: &str, node: Node) -> bool {
@@ -121,6 +129,13 @@ impl<'a> Outline<'a> {
     /// The type of that name in this file's language.
     pub fn type_named(&self, name: &'a str) -> Type<'a> {
         Type::named(self.dialect, name)
+    }
+
+    /// Each place in `outer` where a name is written, whatever it means there.
+    pub fn mentions(&self, name: &str, outer: Node) -> &[Node<'a>] {
+        let all = self.names.get(name).map_or(&[][..], Vec::as_slice);
+        let count_before = |offset| all.partition_point(|it| it.range().start < offset);
+        &all[count_before(outer.range().start)..count_before(outer.range().end)]
     }
 
     /// As [`Node::parent`], but at once.
@@ -198,6 +213,7 @@ impl<'a> Outline<'a> {
     pub(crate) fn place_of(&self, node: Node<'a>) -> (String, usize) {
         let outwards = || std::iter::once(node).chain(self.ancestors(node));
         let mut names: Vec<_> = outwards().map(|outer| self.label(outer)).collect();
+        names.extend(outwards().find_map(|outer| self.dialect.receiver_of(outer)));
         names.retain(|name| !name.is_empty());
         names.reverse();
         let function = outwards().find(|&outer| self.is_named_function(outer));

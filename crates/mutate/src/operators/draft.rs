@@ -36,7 +36,10 @@ impl<'a> Drafts<'a> {
         level: Level,
         replacement: String,
     ) -> Option<&mut Change> {
-        if !self.wants(operator) || replacement == node.text() {
+        if !self.wants(operator)
+            || replacement == node.text()
+            || !self.outline.dialect.takes(self.outline, node, &replacement)
+        {
             return None;
         }
         let (function, branch_points) = self.outline.place_of(node);

@@ -20,6 +20,9 @@ pub fn choose(request: &Request, tested: &Tested) -> Result<&'static Exporter> {
         Tested::Unknown => None,
     };
     let language = request.output.as_deref().and_then(Language::of);
+    if let Some(language) = language.filter(|it| it.exporters.is_empty()) {
+        return Err(Error::Input(format!("export writes no tests in {}", language.name)));
+    }
     let of_output =
         language.and_then(|it| pick(it.exporters.iter(), request.to.or(of_implementation)));
     let chosen = request.to.or(of_output).or(of_implementation).ok_or_else(|| {

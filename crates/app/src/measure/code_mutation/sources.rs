@@ -133,6 +133,7 @@ pub fn may_be_product_code(path: &Path, top: &Path) -> bool {
     } else {
         !Layout::all().any(|layout| {
             layout.made_name_parts.iter().any(|part| name.contains(part))
+                || (layout.is_generated)(path)
                 || layout.build_scripts.contains(&name) && !is_in_package()
         })
     }

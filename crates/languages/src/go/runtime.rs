@@ -1,0 +1,78 @@
+//! The package that woven files import.
+//!
+//! It is a module of its own, which each module of the project is made to require. So a program has
+//! one runtime, however many modules it is built from.
+
+use std::path::{Path, PathBuf};
+
+use sneakpath_mutate::ProjectCopy;
+use sneakpath_mutate::placer::Sizes;
+use sneakpath_mutate::syntax::Node;
+use sneakpath_process::BuildError;
+use walkdir::{DirEntry, WalkDir};
+
+use super::modules::{MANIFEST, WORKSPACE};
+use crate::launch::write_files;
+
+/// What woven files call it.
+pub(super) const NAME: &str = "_sneakpath";
+const MODULE: &str = "sneakpath.invalid/sneakpath";
+const FILES: &[(&str, &str)] =
+    &embedded!("embedded/runtime", ["calls.go", "memory.go", "probes.go", "tests.go"]);
+
+/// Where a file can import it without moving any line, and the text for that.
+pub(super) fn import_in(file: Node<'_>) -> Option<(usize, String)> {
+    Some((file.child("package_clause")?.range().end, format!("; import {NAME} \"{MODULE}\"")))
+}
+
+pub(super) fn install(copy: &ProjectCopy, sizes: Sizes) -> Result<(), BuildError> {
+    let quoted = |path: &Path| serde_json::Value::from(path.to_string_lossy()).to_string();
+    let constants = format!(
+        "package sneakpath\n\nconst probes, changes, control = {}, {}, {}\n",
+        sizes.probes,
+        sizes.changes,
+        quoted(&copy.control())
+    );
+    let files = [FILES, &[("installed.go", &constants)]].concat();
+    let home = copy.outermost().join("go-runtime");
+    write_files(&home, &files)?;
+    write_files(&home, &[(MANIFEST, &format!("module {MODULE}\n\ngo 1.12\n"))])?;
+
+    let requirement = format!("\nrequire {MODULE} v0.0.0\nreplace {MODULE} => {}\n", quoted(&home));
+    let vendored = format!(
+        "# {MODULE} v0.0.0 => {0}\n## explicit; go 1.12\n{MODULE}\n# {MODULE} => {0}\n",
+        home.display()
+    );
+    for folder in tops_in(copy.root()) {
+        let manifest = folder.join(MANIFEST);
+        // Tests may compare their data, which needs the runtime only if it leads to the project.
+        let is_data =
+            |text: &String| folder.iter().any(|it| it == "testdata") && !text.contains("=>");
+        if let Some(text) = copy.read(&manifest).ok().filter(|text| !is_data(text)) {
+            copy.write(&manifest, &(text + &requirement))?;
+        }
+        let (vendor, list) = (folder.join("vendor"), folder.join("vendor/modules.txt"));
+        if let Ok(text) = copy.read(&list) {
+            copy.write(&list, &(text + &vendored))?;
+            for (name, text) in &files {
+                copy.write(&vendor.join(MODULE).join(name), text)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The folders of modules and workspaces, from the root.
+fn tops_in(root: &Path) -> Vec<PathBuf> {
+    let is_own = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.file_type().is_dir() && (entry.depth() == 0 || name != "vendor" && name != ".git")
+    };
+    let folders = WalkDir::new(root).into_iter().filter_entry(is_own).flatten();
+    let is_top =
+        |it: &DirEntry| [MANIFEST, WORKSPACE].iter().any(|name| it.path().join(name).is_file());
+    folders
+        .filter(is_top)
+        .filter_map(|it| Some(it.path().strip_prefix(root).ok()?.into()))
+        .collect()
+}
