@@ -144,6 +144,8 @@ def installed(name: str, facts: dict[str, str], home: Path) -> Project:
 
 
 def main() -> None:
+    # So that an edit is taken back.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     known: dict[str, dict[str, str]] = {}
     for file in sorted(LISTS.glob("*.toml")):
         known |= tomllib.loads(file.read_text())

@@ -132,7 +132,7 @@ impl Trial<'_> {
         Ok(second)
     }
 
-    /// Runs the unit of the most trusted failure again, or all tests if none can be chosen.
+    /// Runs the quickest unit with a trusted failure again, or all tests if none can be chosen.
     fn repeats(
         &mut self,
         first: &Outcome,
@@ -144,11 +144,13 @@ impl Trial<'_> {
         let candidates =
             if firm.is_empty() { first.failures.keys().copied().collect() } else { firm.clone() };
         let rank = |&test: &usize| {
-            (lab.suspects().contains(&test), lab.baseline.reach.coverage.tests[test].ticks)
+            let Unit { part, name } = &columns.units[columns.unit_of(test)];
+            (lab.suspects().contains(&test), self.times.usual(*part, Some(slice::from_ref(name))))
         };
         let Some(chosen) = candidates.into_iter().min_by_key(rank) else { return Ok(false) };
         let unit = can_select.then(|| slice::from_ref(&columns.units[columns.unit_of(chosen)]));
-        for _ in 0..if rank(&chosen).0 { REPEATS_OF_A_SUSPECT } else { 1 } {
+        let is_suspect = rank(&chosen).0;
+        for _ in 0..if is_suspect { REPEATS_OF_A_SUSPECT } else { 1 } {
             // A test that loops for ever must not hide the one that is to fail again.
             let again =
                 self.run(unit, limit, firm.is_empty() || firm.len() == first.failures.len())?;
