@@ -1,6 +1,7 @@
 //! Mutation of code, in each language with its real compiler.
 
 mod c;
+mod go;
 mod java;
 mod javascript;
 mod operators;

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use sneakpath_languages::LANGUAGES;
 use sneakpath_mutate::{CodeOperator, Level, Mutants, Original, SourceError};
 
-const FIXTURES: [&str; 6] = ["Till.java", "till.c", "till.mjs", "till.py", "till.rs", "till.ts"];
+const FIXTURES: [&str; 7] =
+    ["Till.java", "till.c", "till.go", "till.mjs", "till.py", "till.rs", "till.ts"];
 
 fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/mutation/operators").join(name)
