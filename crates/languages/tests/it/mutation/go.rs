@@ -57,7 +57,7 @@ fn all_changes_to_go_have_switches_but_those_to_constants() {
     alone.retain(|range| !sites.iter().any(|site| sneakpath_mutate::covers(site, range)));
     alone.dedup();
     let alone = Vec::from_iter(alone.into_iter().map(|range| &mutants.files[0].text[range]));
-    assert_eq!(alone, ["3", "\"kg\"", "fallthrough"]);
+    assert_eq!(alone, ["3", "\"kg\""]);
 }
 
 #[test]

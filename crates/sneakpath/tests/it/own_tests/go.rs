@@ -149,7 +149,7 @@ fn a_named_file_of_go_tests_is_run_without_the_others() {
 fn failing_go_tests_are_reported_with_their_command() {
     let (code, tests) = (returning("shop", &["One"]), checking("shop", "", "One()", "Two"));
     let sandbox = Sandbox::with(&[MODULE, ("a.go", &code), ("a_test.go", &tests)]);
-    sandbox.run("score --mutate").exits(2).complains("go test ./...").complains("shop.TestTwo");
+    sandbox.run("score --mutate").exits(1).complains("go test ./...").complains("shop.TestTwo");
 }
 
 #[test]
