@@ -3,12 +3,15 @@
 mod dialect;
 mod driver;
 mod export;
+mod frameworks;
 mod html;
+mod layout;
+mod package;
 mod placer;
 mod spelling;
 mod stub;
 
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
+use crate::{FileKind, Language, OptionsTable};
 
 pub(crate) static JAVASCRIPT: Language = Language {
     name: "JavaScript",
@@ -35,22 +38,11 @@ pub(crate) static JAVASCRIPT: Language = Language {
         },
     ],
     target_forms: &["FILE.mjs:Class", "FILE.ts:Class"],
-    layout: Layout {
-        project_markers: &["package.json"],
-        made_name_parts: &[".d.", ".min.", ".config."],
-        installed: &["node_modules"],
-        inherits_installed: true,
-        // The packages of a workspace are links.
-        pointers: &["*", "@*/*", ".bin/*"],
-        library_caches: &[".cache", ".tmp", ".vite", ".vite-temp", ".vitest"],
-        tool_caches: &[ToolCache { variable: "npm_config_cache", usually: ".npm", inside: "" }],
-        is_test: |name| name.split('.').next() == Some("__tests__"),
-        ..Layout::PLAIN
-    },
+    layout: layout::LAYOUT,
     options: OptionsTable::of::<driver::Options>("node"),
     driver: Some(&driver::JavaScriptDriver),
     placer: &placer::JavaScriptPlacer,
-    frameworks: &[],
+    frameworks: frameworks::ALL,
     spelling: &spelling::SPELLING,
     exporters: &[export::NODE_TEST, export::PLAYWRIGHT],
     class_printer: Some(&stub::JavaScriptStub),

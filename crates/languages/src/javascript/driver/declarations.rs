@@ -35,8 +35,7 @@ struct Parameter {
 pub(super) fn declared_by(loaded: &Loaded) -> Vec<Declaration> {
     let read = |file: &Path| Source::read(&TYPESCRIPT_GRAMMAR, file).ok();
     let source = match loaded {
-        // Mutation keeps the user's text beside a file that it changes.
-        Loaded::File(file) => read(&file.with_added_extension("unwoven")).or_else(|| read(file)),
+        Loaded::File(file) => read(&crate::javascript::placer::unwoven(file)),
         Loaded::Text(text) => Source::parse(&TYPESCRIPT_GRAMMAR, text.clone()).ok(),
     };
     source.map_or_else(Vec::new, |source| declarations_in(source.root()))

@@ -3,7 +3,7 @@
 mod declarations;
 mod doc_comment;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use sneakpath_connect::LanguageTable;
@@ -18,13 +18,10 @@ const FILES: &[(&str, &str)] = &embedded!(
         "channel.mjs",
         "clock.mjs",
         "closing.mjs",
-        "context.mjs",
         "declarations.mjs",
         "errors.mjs",
         "members.mjs",
         "program.mjs",
-        "registry.mjs",
-        "runner.mjs",
         "runtime.mjs",
         "server.mjs",
         "snapshot.mjs",
@@ -45,8 +42,8 @@ const FLAGS: [&str; 3] =
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
-    interpreter: Option<String>,
-    flags: Words,
+    pub(super) interpreter: Option<String>,
+    pub(super) flags: Words,
 }
 
 impl LanguageTable for Options {}
@@ -56,8 +53,7 @@ pub(super) struct JavaScriptDriver;
 
 impl Driver for JavaScriptDriver {
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
-        let invocation =
-            script("server.mjs", job.folder, &job.settings.languages.get::<Options>(), job.builds)?;
+        let invocation = server(job.folder, &job.settings.languages.get::<Options>(), job.builds)?;
         Ok(Built { invocation: invocation.arg(&job.file), binding: None })
     }
 
@@ -66,13 +62,12 @@ impl Driver for JavaScriptDriver {
     }
 }
 
-/// Node with one of the driver's scripts.
-pub(crate) fn script(
-    name: &str,
-    folder: &Path,
-    options: &Options,
-    builds: &BuildCache,
-) -> Result<Invocation, BuildError> {
+/// The folder of the driver's scripts.
+pub(super) fn scripts(builds: &BuildCache) -> Result<PathBuf, BuildError> {
+    unpack(builds, "node", FILES)
+}
+
+fn server(folder: &Path, options: &Options, builds: &BuildCache) -> Result<Invocation, BuildError> {
     let node = options.interpreter.as_deref().unwrap_or("node");
     let version = builds.run(&Invocation::new(folder, node).arg("--version"))?;
     let major = version.trim_start_matches('v').split('.').next().unwrap_or_default();
@@ -82,6 +77,6 @@ pub(crate) fn script(
             version.trim()
         )));
     }
-    let driver = unpack(builds, "node", FILES)?;
-    Ok(with_protocol_moved(folder, node).args(FLAGS).args(&options.flags.0).arg(driver.join(name)))
+    let script = scripts(builds)?.join("server.mjs");
+    Ok(with_protocol_moved(folder, node).args(FLAGS).args(&options.flags.0).arg(script))
 }

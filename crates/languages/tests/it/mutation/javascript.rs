@@ -16,7 +16,7 @@ macro_rules! fixture {
 
 fn node_test(project: &Project, tests: &str) -> OwnTests {
     let folder = project.path("").canonicalize().unwrap();
-    let suite = super::own_suite("mjs", folder.join(tests));
+    let suite = super::own_suite("node:test", folder.join(tests));
     OwnTests { suite, settings: Settings { folder, ..Settings::default() } }
 }
 

@@ -15,8 +15,8 @@ import { Source } from "./sources.mjs";
 const ENDINGS = ["", ".ts", ".js", "/index.ts", "/index.js"];
 
 export class Program {
-  /** @type {Map<string, any>} What the user's files get in place of a library. */
-  standIns = new Map();
+  /** @type {Map<string, Source>} */
+  sources = new Map();
   /** @type {Map<string, vm.Module>} */
   #modules = new Map();
   /** @type {Map<string, {exports: any}>} */
@@ -31,13 +31,8 @@ export class Program {
   /** Whether anything may be left to run after a call returns. */
   isAsync = false;
 
-  /**
-   * @param {string} file
-   * @param {{sources?: Map<string, Source>, takesSnapshots?: boolean}} options
-   */
-  constructor(file, { sources = new Map(), takesSnapshots = true } = {}) {
-    this.sources = sources;
-    this.takesSnapshots = takesSnapshots;
+  /** @param {string} file */
+  constructor(file) {
     this.file = fs.realpathSync(file);
   }
 
@@ -54,8 +49,7 @@ export class Program {
       const exported = this.#source(this.file).commonJs
         ? { default: this.#require(this.file) }
         : (await this.#run(this.#module(this.file))).namespace;
-      if (this.takesSnapshots)
-        this.snapshot = new Snapshot([...this.scopes.values()], this.#foreign, this.#isAllProbed());
+      this.snapshot = new Snapshot([...this.scopes.values()], this.#foreign, this.#isAllProbed());
       return exported;
     } catch (error) {
       if (error instanceof HarnessError) throw error;
@@ -70,12 +64,6 @@ export class Program {
       }
       throw this.refusal("importing it", error);
     }
-  }
-
-  /** Of the modules that the file imports. */
-  snapshotOfImports() {
-    const scopes = [...this.scopes.values()].filter(({ source }) => source.file !== this.file);
-    return new Snapshot(scopes, this.#foreign, this.#isAllProbed());
   }
 
   /** A CommonJS module that returns early never shows its scope. */
@@ -155,7 +143,6 @@ export class Program {
     if (file.endsWith(".json")) return (module.exports = JSON.parse(fs.readFileSync(file, "utf8")));
     const native = createRequire(file);
     const require = (/** @type {string} */ specifier) => {
-      if (this.standIns.has(specifier)) return this.standIns.get(specifier);
       const own = this.#ownFile(specifier, file);
       return own && this.#isCommonJs(own) ? this.#require(own) : this.#library(native(specifier));
     };
@@ -204,8 +191,6 @@ export class Program {
    * @param {string} parent
    */
   async #import(specifier, parent) {
-    const standIn = this.standIns.get(specifier);
-    if (standIn) return moduleOf({ ...standIn, default: standIn });
     const own = this.#ownFile(specifier, parent);
     if (own) return this.#module(own);
     return moduleOf(

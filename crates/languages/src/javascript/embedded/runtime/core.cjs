@@ -76,7 +76,7 @@ function createRuntime(sizes, host) {
   function count(probe) {
     if (counts[probe]++ > 0) return;
     touched.push(probe);
-    if (isEager) host.write(`h ${probe} 1 ${++unique}\n`);
+    if (isEager) host.write(`f ${probe}\n`);
   }
 
   /** @param {number} probe */
@@ -132,6 +132,21 @@ function createRuntime(sizes, host) {
     if (depth > 0) depth--;
   }
 
+  /** The lines for all that was counted. The counts start afresh. */
+  function takeCounts() {
+    let lines = "";
+    for (const probe of touched) {
+      const sum = (hashes[2 * probe] >>> 11) * 2 ** 32 + (hashes[2 * probe + 1] >>> 0);
+      lines += `h ${probe} ${counts[probe]} ${sum}\n`;
+      counts[probe] = hashes[2 * probe] = hashes[2 * probe + 1] = 0;
+    }
+    lines += `k ${ticks} ${calls}\n`;
+    touched = [];
+    ticks = alarm = calls = depth = reportedTicks = reportedCalls = 0;
+    hasOverrun = false;
+    return lines;
+  }
+
   /** A call of a generator or an async function, during which other code runs. */
   class Frame {
     isRunning = true;
@@ -158,8 +173,6 @@ function createRuntime(sizes, host) {
     hit,
     leave,
     Frame,
-    hasOverrun: () => hasOverrun,
-    isBaseline: () => tracing >= TRACES_ALL,
 
     /** @type {(probe: number, condition: unknown) => unknown} The next probe is for "false". */
     branch(probe, condition) {
@@ -195,22 +208,14 @@ function createRuntime(sizes, host) {
 
     /** Ends the trace of one test, and takes the orders for the next. */
     next() {
-      let lines = "";
-      for (const probe of touched) {
-        const sum = (hashes[2 * probe] >>> 11) * 2 ** 32 + (hashes[2 * probe + 1] >>> 0);
-        lines += `h ${probe} ${counts[probe]} ${sum}\n`;
-        counts[probe] = hashes[2 * probe] = hashes[2 * probe + 1] = 0;
-      }
-      host.write(`${lines}k ${ticks} ${calls}\nt\n`);
-      touched = [];
-      ticks = alarm = calls = depth = 0;
-      isEager = hasOverrun = false;
+      host.write(`${takeCounts()}t\n`);
+      isEager = false;
       obey();
     },
 
-    /** For the program's exit. */
-    finish() {
-      if (isEager) report();
+    /** For the program's exit, and for a test framework's hook, which adds the mark of a test. */
+    flush(mark = "") {
+      if (isEager) host.write(takeCounts() + mark);
     },
   };
 }

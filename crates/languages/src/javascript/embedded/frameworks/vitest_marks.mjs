@@ -1,0 +1,19 @@
+// Marks each test of Vitest in the trace. It is the first of the project's set-up files.
+
+import { createRequire } from "node:module";
+
+// @ts-ignore The project has it.
+import { beforeEach } from "vitest";
+
+/** @type {typeof import("./run.cjs")} */
+const run = createRequire(import.meta.url)("./run.cjs");
+
+beforeEach((/** @type {any} */ { task }) => {
+  const titles = [];
+  // Older versions have a suite with no name, or the file itself, around the others.
+  for (let part = task; part && !part.filepath; part = part.suite) {
+    if (part.name || part.suite || part === task) titles.unshift(part.name);
+  }
+  run.beginTest(task.file.filepath, titles);
+  return run.endTest;
+});

@@ -1,0 +1,68 @@
+// A reporter for Vitest. In a woven copy it adds the file that marks each test in the trace.
+
+import { createRequire } from "node:module";
+
+const require = createRequire(import.meta.url);
+/** @type {typeof import("./run.cjs")} */
+const run = require("./run.cjs");
+
+/** A seed above this is the time, which Vitest takes when the project names none. */
+const LARGEST_CHOSEN_SEED = 1e12;
+
+/**
+ * @param {any} file
+ * @param {any} task A test, a suite or that file.
+ * @param {string[]} titles
+ */
+function report(file, task, titles) {
+  const { state, errors } = task.result ?? {};
+  const fault = state === "fail" ? run.faultOf(errors?.[0]) : undefined;
+  for (const inner of task.tasks ?? []) report(file, inner, [...titles, inner.name]);
+  if (file.meta?.typecheck) {
+    if (fault && errors?.length) run.reportFile(file.filepath, { ...fault, kind: "refusal" });
+  } else if (task.tasks) {
+    if (fault && errors?.length) run.reportFile(file.filepath, fault);
+  } else if (fault || state === "pass") {
+    run.reportTest(file.filepath, titles, fault);
+  }
+}
+
+export default class Reporter {
+  /** @type {any} */
+  #vitest;
+  /** @type {any[]} */
+  #configs = [];
+  #hasReported = false;
+
+  /** @param {any} vitest */
+  onInit(vitest) {
+    this.#vitest = vitest;
+    const projects = [vitest, ...(vitest.projects ?? [])];
+    this.#configs = [...new Set(projects.map(({ config }) => config))];
+    for (const config of this.#configs) {
+      // Each mutant has to meet the same order.
+      if (config.sequence?.seed > LARGEST_CHOSEN_SEED) config.sequence.seed = 1;
+      if (!run.isWoven) continue;
+      config.setupFiles = [require.resolve("./vitest_marks.mjs"), ...config.setupFiles];
+      if (config.typecheck) config.typecheck.enabled = false;
+    }
+  }
+
+  /** @type {(modules: unknown, errors?: any[]) => void} */
+  onTestRunEnd(_, errors = []) {
+    if (this.#hasReported) return;
+    this.#hasReported = true;
+    for (const file of this.#vitest.state.getFiles()) report(file, file, []);
+    for (const error of errors) {
+      const fault = run.faultOf(error);
+      const isOfTypes = error?.name === "TypeCheckError";
+      run.reportFile(undefined, isOfTypes ? { ...fault, kind: "refusal" } : fault);
+    }
+    run.reportEnd({ checksTypes: this.#configs.some(({ typecheck }) => typecheck?.enabled) });
+  }
+
+  /** @type {(files: unknown, errors?: any[]) => void} Its name before Vitest 3. */
+  onFinished(files, errors) {
+    this.onTestRunEnd(files, errors);
+  }
+}

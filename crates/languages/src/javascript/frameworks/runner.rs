@@ -1,0 +1,314 @@
+//! Runs the steps of a test script in one copy.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use sneakpath_mutate::own_tests::{
+    Job, Report, Role, Run, Runner, command_runner, run_to_end, verdict_of,
+};
+use sneakpath_process::{BuildCache, BuildError, Ending, Invocation};
+
+use super::arguments::{Wishes, arguments_for};
+use super::results::Outcome;
+use super::script::{Kind, Step};
+use super::shell::{Word, line_of};
+use super::tool::{Tool, code_in, is_named_as_test};
+use crate::javascript::placer::runtime_in;
+
+const SHELL: &str = "/bin/sh";
+/// The shell's status for a program that it cannot find.
+const NOT_FOUND: i32 = 127;
+
+/// A step, as this copy runs it.
+struct Part {
+    step: Step,
+    /// What the names of its units start with. It is empty if no other step has tests.
+    prefix: String,
+    /// Whether it runs once for each build, and not among the tests.
+    is_prelude: bool,
+    has_several_files: bool,
+    /// For tests of a runner that we do not know.
+    command: Option<Box<dyn Runner>>,
+}
+
+pub(super) struct ScriptRunner {
+    parts: Vec<Part>,
+    /// The files or folders that the user chose.
+    named: Option<Vec<PathBuf>>,
+    hooks: PathBuf,
+    /// Whether a runner checks types as it loads the code. Some tell that only once they have run.
+    checks_types: bool,
+    job: Job,
+}
+
+impl ScriptRunner {
+    pub fn new(
+        steps: Vec<Step>,
+        named: Option<Vec<PathBuf>>,
+        hooks: PathBuf,
+        job: Job,
+    ) -> Result<Self, BuildError> {
+        let mut parts = Vec::<Part>::new();
+        let has_several = steps.iter().filter(|step| step.is_test()).count() > 1;
+        for step in steps {
+            // A woven copy has no types to check.
+            if step.kind == Kind::CheckTypes && job.role == Role::Woven {
+                continue;
+            }
+            let follows_tests =
+                |it: &Part| it.step.is_test() && it.step.scope.folder == step.scope.folder;
+            let tests =
+                || code_in(&step.scope.folder, usize::MAX).filter(|it| is_named_as_test(it));
+            let has_several_files = step.tool() == Some(Tool::Jest) && tests().nth(1).is_some();
+            parts.push(Part {
+                prefix: if has_several {
+                    prefix_of(&step, &parts, &job.root)
+                } else {
+                    String::new()
+                },
+                is_prelude: step.kind == Kind::CheckTypes
+                    || step.kind == Kind::Build && !parts.iter().any(follows_tests),
+                has_several_files,
+                command: (step.kind == Kind::Command)
+                    .then(|| as_command(&step, &job))
+                    .transpose()?,
+                step,
+            });
+        }
+        let checks_types = parts.iter().any(|Part { step, .. }| {
+            let line = step.scope.line(&step.words);
+            step.is_test() && line.contains("ts-node") && !line.to_lowercase().contains("transpile")
+        });
+        Ok(Self { parts, named, hooks, checks_types, job })
+    }
+
+    fn shell(&self, step: &Step, words: &[Word]) -> Invocation {
+        Invocation::new(&self.job.root, SHELL).arg("-c").arg(step.scope.line(words))
+    }
+
+    fn prepare(&self, step: &Step, patience: Duration) -> Result<(), BuildError> {
+        let ending = run_to_end(&self.shell(step, &step.words), patience)?;
+        insist_on_program(step, &ending)?;
+        match verdict_of(&ending).is_failure() {
+            true => Err(BuildError::TestsFailed {
+                tool: line_of(&step.words),
+                account: ending.account(),
+            }),
+            false => Ok(()),
+        }
+    }
+
+    /// The units of the run are without the part's prefix.
+    fn run_tool(
+        &self,
+        part: &Part,
+        tool: Tool,
+        start: usize,
+        run: &Run<'_>,
+    ) -> Result<Outcome, BuildError> {
+        let Job { role, root, builds, .. } = &self.job;
+        let (Step { words, scope, .. }, is_woven) = (&part.step, *role == Role::Woven);
+        let chosen =
+            run.units.map(|units| Vec::from_iter(units.iter().map(|it| joined(&scope.folder, it))));
+        let is_named = self.named.is_some();
+        let wanted = chosen.as_deref().or(self.named.as_deref());
+        let (request, results) =
+            (builds.scratch().join("request"), builds.scratch().join("results"));
+        let text = json!({
+            "folder": scope.folder.to_string_lossy(),
+            "prefix": part.prefix,
+            "wanted": wanted.map(|paths| Vec::from_iter(paths.iter().map(|it| it.to_string_lossy()))),
+            "results": results.to_string_lossy(),
+            "runtime": is_woven.then(|| runtime_in(root).display().to_string()),
+        });
+        fs::write(&request, text.to_string()).map_err(BuildError::file("write", &request))?;
+        let wishes = Wishes {
+            folder: &scope.folder,
+            hooks: &self.hooks,
+            cache: builds.scratch(),
+            // Mocha loads what it always does, and its hook chooses among that.
+            wanted: if tool == Tool::Mocha { self.named.as_deref() } else { wanted },
+            is_named,
+            is_woven,
+            may_stop_early: run.may_stop_early,
+            has_several_files: part.has_several_files,
+        };
+        // In place of the shell, so that a signal which ends it is seen as one.
+        let mut line = vec![Word::literal("exec")];
+        line.extend(words[..start].iter().cloned().chain(arguments_for(
+            tool,
+            &words[start..],
+            &wishes,
+        )));
+        let invocation = self.shell(&part.step, &line).env("SNEAKPATH_REQUEST", request);
+        let ending = run_to_end(&invocation, run.patience)?;
+        let mut outcome = Outcome::of(&results, &ending);
+        if outcome.report.results.is_empty() {
+            insist_on_program(&part.step, &ending)?;
+        }
+        if tool != Tool::Mocha {
+            // These order their files by the time that each took before.
+            outcome.report.results.sort_by(|one, other| one.unit.cmp(&other.unit));
+        }
+        Ok(outcome)
+    }
+
+    fn run_part(&mut self, index: usize, run: &Run<'_>) -> Result<Report, BuildError> {
+        let Part { command, prefix, .. } = &mut self.parts[index];
+        if let Some(command) = command {
+            let mut report = command.run(&Run { units: None, ..*run })?;
+            for result in &mut report.results {
+                result.unit.insert_str(0, prefix);
+                result.name.insert_str(0, prefix);
+            }
+            return Ok(report);
+        }
+        let part = &self.parts[index];
+        let Kind::Tests(tool, start) = part.step.kind else {
+            return self.prepare(&part.step, run.patience).map(|()| Report::default());
+        };
+        let Outcome { report, checks_types, refusal } = self.run_tool(part, tool, start, run)?;
+        self.checks_types |= checks_types;
+        match refusal.filter(|_| self.checks_types && self.job.role != Role::Woven) {
+            Some(account) => {
+                Err(BuildError::TestsFailed { tool: line_of(&part.step.words), account })
+            }
+            None => Ok(report),
+        }
+    }
+}
+
+impl Runner for ScriptRunner {
+    fn command(&self) -> String {
+        let shown = |Part { step, .. }: &Part| {
+            let mut words = step.words.clone();
+            if step.scope.scripts.is_empty() {
+                let inner = |path: &PathBuf| {
+                    path.strip_prefix(&step.scope.folder).unwrap_or(path).display().to_string()
+                };
+                words.retain(|word| !word.value.contains(&*self.hooks.to_string_lossy()));
+                words.extend(self.named.iter().flatten().map(inner).map(Word::literal));
+            }
+            match step.scope.folder.strip_prefix(&self.job.folder) {
+                Ok(inner) if inner != Path::new("") => {
+                    format!("(cd {} && {})", inner.display(), line_of(&words))
+                }
+                _ => line_of(&words),
+            }
+        };
+        Vec::from_iter(self.parts.iter().map(shown)).join(" && ")
+    }
+
+    fn build(&mut self) -> Result<(), BuildError> {
+        let mut prelude = self.parts.iter().filter(|part| part.is_prelude);
+        prelude.try_for_each(|part| self.prepare(&part.step, self.job.settings.build_deadline))
+    }
+
+    fn is_strict(&self) -> bool {
+        // The name of a build step does not tell whether it checks types.
+        let is_typed =
+            |file: &PathBuf| file.extension().is_some_and(|it| it.to_string_lossy().contains("ts"));
+        let is_checker = |Part { step, .. }: &Part| {
+            step.kind == Kind::CheckTypes
+                || step.kind == Kind::Build
+                    && (step.words[0].program() == "tsc" || self.job.sources.iter().any(is_typed))
+        };
+        self.checks_types || self.parts.iter().any(is_checker)
+    }
+
+    fn check(&mut self) -> Result<(), BuildError> {
+        let is_late = |part: &Part| part.step.kind == Kind::Build && !part.is_prelude;
+        if !self.checks_types && !self.parts.iter().any(is_late) {
+            return Ok(());
+        }
+        let patience = self.job.settings.build_deadline;
+        self.run(&Run { units: None, patience, may_stop_early: true }).map(drop)
+    }
+
+    fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError> {
+        let (start, mut whole) = (Instant::now(), Report::default());
+        let own = |part: &Part| {
+            let units = run.units?.iter().filter_map(|unit| unit.strip_prefix(&part.prefix));
+            Some(Vec::from_iter(units.map(str::to_owned)))
+        };
+        let units = Vec::from_iter(self.parts.iter().map(own));
+        let is_asked = |index: usize| {
+            self.parts[index].step.is_test()
+                && units[index].as_ref().is_none_or(|own| !own.is_empty())
+        };
+        let is_needed = |&index: &usize| match &self.parts[index] {
+            Part { is_prelude: true, .. } => false,
+            Part { step, .. } if step.is_test() => is_asked(index),
+            _ => (index..self.parts.len()).any(is_asked),
+        };
+        for index in Vec::from_iter((0..self.parts.len()).filter(is_needed)) {
+            let patience = run.patience.saturating_sub(start.elapsed());
+            let Report { results, end, account } =
+                self.run_part(index, &Run { units: units[index].as_deref(), patience, ..*run })?;
+            let has_failure = results.iter().any(|result| result.verdict.is_failure());
+            whole.results.extend(results);
+            (whole.end, whole.account) = (end, account);
+            if whole.end.is_failure() || has_failure && run.may_stop_early {
+                break;
+            }
+        }
+        Ok(whole)
+    }
+}
+
+/// `[packages/cart] `, or `[test:edge] `. No two are alike.
+fn prefix_of(step: &Step, earlier: &[Part], root: &Path) -> String {
+    let folder =
+        step.scope.folder.strip_prefix(root).unwrap_or(&step.scope.folder).to_string_lossy();
+    let script = step.scope.scripts.last().map_or("", |(_, name)| name);
+    let script = if script == "test" && !folder.is_empty() { "" } else { script };
+    let label = format!("{folder} {script}").trim().to_owned();
+    let numbered =
+        |count| if count == 1 { format!("[{label}] ") } else { format!("[{label} {count}] ") };
+    let is_free =
+        |prefix: &String| !earlier.iter().any(|it| it.step.is_test() && it.prefix == *prefix);
+    (1..).map(numbered).find(is_free).unwrap_or_default()
+}
+
+/// A unit's path may start with `..`.
+fn joined(folder: &Path, unit: &str) -> PathBuf {
+    match (unit.strip_prefix("../"), folder.parent()) {
+        (Some(rest), Some(above)) => joined(above, rest),
+        _ => folder.join(unit),
+    }
+}
+
+fn as_command(step: &Step, job: &Job) -> Result<Box<dyn Runner>, BuildError> {
+    let builds = BuildCache::open(job.settings.cache.as_deref(), job.settings.build_deadline)?;
+    // In a file, no text of the script can pass for a placeholder.
+    let file = builds.scratch().join("test.sh");
+    fs::write(&file, step.scope.line(&step.words)).map_err(BuildError::file("write", &file))?;
+    let own = Job {
+        role: job.role,
+        root: job.root.clone(),
+        folder: job.root.clone(),
+        sources: job.sources.clone(),
+        is_compiled: false,
+        control: job.control.clone(),
+        temporary: job.temporary.clone(),
+        settings: job.settings.clone(),
+        builds,
+    };
+    command_runner(vec![SHELL.into(), file.display().to_string()], own)
+}
+
+fn insist_on_program(step: &Step, ending: &Ending) -> Result<(), BuildError> {
+    let program = &step.words[0].value;
+    let is_missing = ending.status.and_then(|status| status.code()) == Some(NOT_FOUND)
+        && ending.stderr.contains(&format!("{program}: "));
+    match is_missing {
+        true => Err(BuildError::NoTool(format!(
+            "`{}` cannot start, since `{program}` is not installed. Install the project's \
+             dependencies, as with `npm install`",
+            line_of(&step.words)
+        ))),
+        false => Ok(()),
+    }
+}
