@@ -29,7 +29,11 @@ export async function resolve(specifier, context, next) {
   if (/^\.{1,2}(\/|$)/.test(specifier) && context.parentURL?.startsWith("file:")) {
     const path = fileURLToPath(new URL(specifier, context.parentURL));
     const typed = path.replace(/js$/, "ts");
-    const likely = [path, typed, ...[".ts", ".js", "/index.ts", "/index.js"].map((it) => path + it)];
+    const likely = [
+      path,
+      typed,
+      ...[".ts", ".js", "/index.ts", "/index.js"].map((it) => path + it),
+    ];
     if (TYPED.test(context.parentURL)) likely.unshift(typed);
     const file = likely.find((each) => fs.existsSync(each) && fs.statSync(each).isFile());
     if (file && file !== path) return next(pathToFileURL(file).href, context);

@@ -67,7 +67,7 @@ fn vitest_runs_with_its_aliases_set_up_and_pool() {
     let scores = assert_survivors(&sandbox, "", &["lb"]);
     assert_eq!(suite_of(&scores), ("Vitest", 2));
     // Only marks around each test can tell that.
-    assert_eq!(survivors(&scores, "reason"), ["infected but never seen"]);
+    assert_eq!(survivors(&scores, "reason"), ["unseen"]);
 }
 
 #[test]
