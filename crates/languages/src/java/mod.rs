@@ -4,6 +4,7 @@ mod codegen;
 mod dialect;
 mod driver;
 mod export;
+mod junit;
 mod placer;
 mod spelling;
 
@@ -21,20 +22,28 @@ pub(crate) static JAVA: Language = Language {
     }],
     target_forms: &["Class.java"],
     layout: Layout {
-        project_markers: &["pom.xml", "build.gradle", "build.gradle.kts"],
+        project_markers: &[
+            "pom.xml",
+            "build.gradle",
+            "build.gradle.kts",
+            "settings.gradle",
+            "settings.gradle.kts",
+        ],
         build_scripts: &["module-info.java"],
+        caches: &[".gradle"],
         tool_caches: &[
             ToolCache { variable: "MAVEN_USER_HOME", usually: ".m2", inside: "repository" },
             ToolCache { variable: "MAVEN_USER_HOME", usually: ".m2", inside: "wrapper" },
             ToolCache { variable: "GRADLE_USER_HOME", usually: ".gradle", inside: "" },
         ],
         is_test,
+        workspace_of: junit::workspace_of,
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("java"),
     driver: Some(&driver::JavaDriver),
     placer: &placer::JavaPlacer,
-    frameworks: &[],
+    frameworks: &[&junit::Junit],
     spelling: &spelling::SPELLING,
     exporters: &[export::JUNIT],
     class_printer: Some(&codegen::JavaClass),

@@ -6,16 +6,22 @@ use std::path::{Path, PathBuf};
 use sneakpath_process::{BuildError, Invocation};
 
 use super::sources::stamp;
+use super::temporary::with_temporary;
 use crate::launch::with_protocol_moved;
 
 /// Runs are short, so a quick start matters more than peak speed.
 const QUICK_START: [&str; 4] =
     ["-Xshare:auto", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
 
+/// A mutant may take all the memory that there is. A later `-Xmx` of the user's wins.
+pub(super) const MUTANT_HEAP: &str = "-Xmx2g";
+/// What the user's code runs with, where no build tool has a say.
+pub(super) const USUAL_OPTIONS: [&str; 2] = ["-ea", "-Dfile.encoding=UTF-8"];
+
 pub(super) struct Jdk {
     folder: PathBuf,
     javac: PathBuf,
-    java: PathBuf,
+    pub java: PathBuf,
     /// Changes when another JDK is chosen, or this one is updated.
     pub identity: String,
 }
@@ -46,20 +52,41 @@ impl Jdk {
     }
 
     pub fn javac(&self, classes: &Path) -> Invocation {
-        in_utf8(Invocation::new(&self.folder, &self.javac))
+        with_temporary(in_utf8(Invocation::new(&self.folder, &self.javac)), "-J")
             .args(QUICK_START.map(|flag| format!("-J{flag}")))
             .args(["-encoding", "UTF-8", "-d"])
             .arg(classes)
     }
 
-    pub fn java(&self, options: &[String]) -> Invocation {
-        // The JVM refuses two collectors.
-        let names_collector = options.iter().any(|flag| flag.ends_with("GC"));
-        in_utf8(with_protocol_moved(&self.folder, &self.java))
-            .args(QUICK_START.iter().filter(|flag| !(names_collector && flag.ends_with("GC"))))
-            .args(["-ea", "-Dfile.encoding=UTF-8"])
-            .args(options)
+    pub fn jar(&self) -> Invocation {
+        with_temporary(Invocation::new(&self.folder, self.java.with_file_name("jar")), "-J")
     }
+
+    pub fn java(&self, options: &[String]) -> Invocation {
+        let java = in_utf8(with_protocol_moved(&self.folder, &self.java));
+        started_quickly(java, options).args(USUAL_OPTIONS).args(options)
+    }
+}
+
+/// One that `serves` has the protocol on its descriptors 3 and 4.
+pub(crate) fn start_test_jvm(
+    folder: &Path,
+    java: &Path,
+    options: &[String],
+    serves: bool,
+) -> Invocation {
+    let java =
+        if serves { with_protocol_moved(folder, java) } else { Invocation::new(folder, java) };
+    // The JVM refuses a first heap that is larger than its most.
+    let sets_heap = options.iter().any(|flag| flag.starts_with("-Xms"));
+    started_quickly(in_utf8(java), options).args((!sets_heap).then_some(MUTANT_HEAP)).args(options)
+}
+
+fn started_quickly(java: Invocation, options: &[String]) -> Invocation {
+    // The JVM refuses two collectors.
+    let names_collector = options.iter().any(|flag| flag.ends_with("GC"));
+    with_temporary(java, "")
+        .args(QUICK_START.iter().filter(|flag| !(names_collector && flag.ends_with("GC"))))
 }
 
 /// Java reads file names in the locale's encoding, which by default is ASCII.

@@ -2,6 +2,7 @@
 
 mod jdk;
 mod sources;
+mod temporary;
 mod tools;
 
 use std::path::PathBuf;
@@ -11,13 +12,17 @@ use sneakpath_connect::LanguageTable;
 use sneakpath_connect::driver::{Built, Driver, Job};
 use sneakpath_process::{BuildError, Words};
 
-pub(crate) use self::sources::{Sources, package_of};
+pub(crate) use self::jdk::start_test_jvm;
+pub(crate) use self::sources::{Sources, package_of, root_of};
+pub(crate) use self::temporary::{
+    TOOL_OPTIONS, export_temporary, quoted_option, temporary_option, users_tool_options,
+};
 pub(crate) use self::tools::{Tools, search_path};
 
 /// Where mutation puts its runtime, below a source root.
 pub(crate) const RUNTIME_FILE: &str = "sneakpath/runtime/Switches.java";
 
-pub(crate) const DRIVER: &[(&str, &str)] = &embedded!(
+const DRIVER: &[(&str, &str)] = &embedded!(
     "../embedded/driver",
     [
         "Arguments.java",
@@ -50,6 +55,26 @@ pub struct Options {
     home: Option<PathBuf>,
     options: Words,
     compiler_options: Words,
+    pub(crate) build_tool: Option<BuildToolName>,
+}
+
+/// What runs the user's own tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum BuildToolName {
+    Maven,
+    Gradle,
+    None,
+}
+
+impl Options {
+    pub(crate) fn has_class_path(&self) -> bool {
+        !self.class_path.0.is_empty()
+    }
+
+    pub(crate) fn refuses_warnings(&self) -> bool {
+        self.compiler_options.0.iter().any(|flag| flag == "-Werror")
+    }
 }
 
 impl LanguageTable for Options {}
@@ -64,7 +89,7 @@ impl Driver for JavaDriver {
         let sources = Sources::around(&job.file, job.folder, options)?;
         // On a first run, both take a second or so.
         let (driver, classes) = std::thread::scope(|scope| {
-            let driver = scope.spawn(|| tools.compile_own("java-driver", DRIVER, &[]));
+            let driver = scope.spawn(|| tools.compile_own("java-driver", DRIVER, &[], &[]));
             let classes = tools.compile(&sources);
             (driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), classes)
         });

@@ -25,8 +25,7 @@ impl Sources {
         let home = file.parent().unwrap_or(folder).canonicalize().map_err(cannot_read)?;
         let file = home.join(file.file_name().unwrap_or_default());
         let package = package_of(&fs::read(&file).map_err(cannot_read)?);
-        let nesting: PathBuf = package.split_terminator('.').collect();
-        let root = home.ancestors().find(|root| root.join(&nesting) == home);
+        let root = root_of(&home, &package);
         let mut files = vec![file.clone()];
         if root.is_none() {
             // The folders do not follow the package, so `javac` would not find the neighbours.
@@ -51,6 +50,20 @@ impl Sources {
         }
         sources.add_standard_layout(root);
         Ok(sources)
+    }
+
+    /// Has `javac` compile one more file, and find what is beside it.
+    pub fn add(&mut self, file: &Path) -> Result<(), BuildError> {
+        let package = package_of(&fs::read(file).map_err(BuildError::file("read", file))?);
+        let home = file.parent().unwrap_or(file);
+        let root = root_of(home, &package).unwrap_or(home);
+        if !self.roots.iter().any(|known| known == root) {
+            self.roots.push(root.into());
+        }
+        if !self.files.iter().any(|known| known == file) {
+            self.files.push(file.into());
+        }
+        Ok(())
     }
 
     /// Maven and Gradle keep sources in `src/main/java` and `src/test/java`.
@@ -83,6 +96,12 @@ impl Sources {
         }
         None
     }
+}
+
+/// The source root of a package's folder, unless the folders do not follow the package.
+pub(crate) fn root_of<'a>(home: &'a Path, package: &str) -> Option<&'a Path> {
+    let nesting: PathBuf = package.split_terminator('.').collect();
+    home.ancestors().find(|root| root.join(&nesting) == home)
 }
 
 /// Changes with the file, and is cheaper than reading it.

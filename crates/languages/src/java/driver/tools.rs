@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use sneakpath_process::{BuildCache, BuildError, Invocation};
 
-use super::jdk::Jdk;
+use super::jdk::{Jdk, MUTANT_HEAP, USUAL_OPTIONS};
 use super::sources::Sources;
 use super::{Options, RUNTIME_FILE};
 use crate::launch::write_files;
 
-/// A mutant may take all the memory that there is. A later `-Xmx` of the user's wins.
-const MUTANT_HEAP: &str = "-Xmx2g";
+/// A build tool may run its tests on an older Java than the JDK that is found here.
+const FOR_JAVA_8: [&str; 3] = ["--release", "8", "-nowarn"];
 
 pub(crate) struct Tools<'a> {
     jdk: Jdk,
@@ -33,20 +33,77 @@ impl<'a> Tools<'a> {
         self.jdk.java(&Vec::from_iter(heap.into_iter().chain(self.options.options.0.clone())))
     }
 
+    /// For a JVM that runs the user's tests.
+    pub fn java_and_options(&self) -> (PathBuf, Vec<String>) {
+        let usual = USUAL_OPTIONS.iter().map(|&flag| flag.to_owned());
+        (self.jdk.java.clone(), usual.chain(self.options.options.0.clone()).collect())
+    }
+
+    /// As [`Self::compile_own`], for code that runs in the JVM of a build tool's tests.
+    pub fn compile_for_java_8(
+        &self,
+        kind: &str,
+        files: &[(&str, &str)],
+        jars: &[PathBuf],
+    ) -> Result<PathBuf, BuildError> {
+        self.compile_own(kind, files, jars, &FOR_JAVA_8)
+    }
+
+    /// The jar of an agent whose class is `sneakpath.survey.Agent`. It holds `files` and `service`,
+    /// and not the `stand_ins` that they are compiled against.
+    pub fn agent(
+        &self,
+        files: &[(&str, &str)],
+        stand_ins: &[(&str, &str)],
+        service: (&str, &str),
+    ) -> Result<PathBuf, BuildError> {
+        let classes = self.compile_for_java_8("java-agent", &[files, stand_ins].concat(), &[])?;
+        let key = [classes.as_os_str().as_encoded_bytes()];
+        let folder = self.builds.cached_for_user("java-agent-jar", &key, |folder| {
+            write_files(
+                folder,
+                &[service, ("manifest", "Premain-Class: sneakpath.survey.Agent\n")],
+            )?;
+            let jar =
+                self.jdk.jar().arg("cfm").args([folder.join("agent.jar"), folder.join("manifest")]);
+            let jar =
+                jar.arg("-C").arg(&classes).arg("sneakpath").arg("-C").arg(folder).arg(service.0);
+            self.builds.run(&jar).map(drop)
+        })?;
+        Ok(folder.join("agent.jar"))
+    }
+
+    /// Compiles just these files, with these flags and none of the settings'.
+    pub fn compile_into(
+        &self,
+        classes: &Path,
+        flags: &[String],
+        class_path: &[PathBuf],
+        files: &[PathBuf],
+    ) -> Result<(), BuildError> {
+        let class_path = search_path([&classes.into()].into_iter().chain(class_path))?;
+        let javac = (self.jdk.javac(classes).args(self.quick_compiler()).args(flags))
+            .args(["-proc:none", "-nowarn", "-implicit:none", "-cp"])
+            .arg(class_path);
+        self.builds.run(&javac.args(files)).map(drop)
+    }
+
     /// Compiles embedded files, once for each user, JDK and set of jars.
     pub fn compile_own(
         &self,
         kind: &str,
         files: &[(&str, &str)],
         jars: &[PathBuf],
+        flags: &[&str],
     ) -> Result<PathBuf, BuildError> {
-        let names = format!("{:?}", Vec::from_iter(jars.iter().map(|jar| jar.file_name())));
+        let jar_names = jars.iter().filter(|jar| jar.is_file()).map(|jar| jar.file_name());
+        let names = format!("{:?}", Vec::from_iter(jar_names));
         let texts = files.iter().map(|(_, text)| text.as_bytes());
         let key: Vec<_> = texts.chain([self.jdk.identity.as_bytes(), names.as_bytes()]).collect();
         self.builds.cached_for_user(kind, &key, |classes| {
             let class_path = search_path([&classes.into()].into_iter().chain(jars))?;
             // Joining texts the newer way costs each start some tens of milliseconds.
-            let javac = (self.jdk.javac(classes))
+            let javac = (self.jdk.javac(classes).args(flags))
                 .args(["-XDstringConcat=inline", "-proc:none", "-cp"])
                 .arg(class_path);
             write_files(classes, files)?;

@@ -4,17 +4,19 @@ mod constants;
 mod flow;
 mod probes;
 mod sites;
+mod warnings;
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 
-use sneakpath_mutate::placer::{Instrumenter, Placer, Sizes};
+use sneakpath_mutate::placer::{Instrumenter, OptionalPart, Placer, Sizes};
 use sneakpath_mutate::syntax::Node;
 use sneakpath_mutate::{Change, Level, ProjectCopy, SourceFile};
 use sneakpath_process::BuildError;
 
 use self::constants::Constants;
-use super::driver::{RUNTIME_FILE, package_of};
+use super::driver::{RUNTIME_FILE, export_temporary, package_of, root_of};
+use super::spelling::SPELLING;
 
 const RUNTIME_TEXT: &str = include_str!("../embedded/runtime/Switches.java");
 const RUNTIME: &str = "sneakpath.runtime.Switches";
@@ -105,6 +107,7 @@ impl Placer for JavaPlacer {
     ) -> Result<(), BuildError> {
         let source = file.parse()?;
         let constants = Constants::of(source.root());
+        warnings::suppress(source.root(), instrumenter);
         let mut waiting = HashMap::<_, Vec<_>>::new();
         for &(number, change) in changes {
             let key = (change.range.clone(), change.level == Level::Statement);
@@ -135,20 +138,40 @@ impl Placer for JavaPlacer {
         true
     }
 
+    fn redirect(&self, copy: &ProjectCopy, _files: &[&SourceFile]) -> Result<(), BuildError> {
+        export_temporary(copy);
+        Ok(())
+    }
+
+    /// A build may leave out any file, such as an example or one for a later Java.
+    fn optional_parts(&self, file: &SourceFile) -> Vec<OptionalPart> {
+        let (end, refusal) =
+            (file.text.len(), |word: &str| format!("\nclass {word}_ extends {word} {{}}\n"));
+        vec![OptionalPart { range: 0..end, start: end, refusal }]
+    }
+
     fn install(
         &self,
         copy: &ProjectCopy,
         files: &[&SourceFile],
         sizes: Sizes,
     ) -> Result<(), BuildError> {
+        let control = SPELLING.string_literal(&copy.control().to_string_lossy());
         let text = RUNTIME_TEXT
             .replacen("PROBES = 0", &format!("PROBES = {}", sizes.probes), 1)
-            .replacen("CHANGES = 0", &format!("CHANGES = {}", sizes.changes), 1);
-        files.iter().try_for_each(|file| {
+            .replacen("CHANGES = 0", &format!("CHANGES = {}", sizes.changes), 1)
+            .replacen("CONTROL = \"\"", &format!("CONTROL = {control}"), 1);
+        let roots = BTreeSet::from_iter(files.iter().map(|file| {
             let home = file.path.parent().unwrap_or(&file.path);
-            let nesting: PathBuf = package_of(file.text.as_bytes()).split_terminator('.').collect();
-            let root = home.ancestors().find(|root| root.join(&nesting) == home);
-            copy.write(&root.unwrap_or(home).join(RUNTIME_FILE), &text)
-        })
+            root_of(home, &package_of(file.text.as_bytes())).unwrap_or(home)
+        }));
+        // A module's other sources are compiled with its main ones, or against them.
+        let is_served = |root: &Path| {
+            let src = root.ancestors().find(|above| above.ends_with("src"));
+            src.map(|src| src.join("main/java"))
+                .is_some_and(|main| main != root && roots.contains(&*main))
+        };
+        let mut homes = roots.iter().filter(|root| !is_served(root));
+        homes.try_for_each(|root| copy.write(&root.join(RUNTIME_FILE), &text))
     }
 }

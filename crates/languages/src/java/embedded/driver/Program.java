@@ -91,21 +91,6 @@ final class Program {
         }
     }
 
-    /** Whether the static state of mutated classes is other than their initialisers left it, or may be. */
-    boolean hasMutatedCodeChanged() {
-        try {
-            for (int index = 0; index < loader.defined.size(); index++) {
-                Statics statics = loader.defined.get(index);
-                if (statics.isMutated && statics.canChange() && !isPristine(statics)) {
-                    return true;
-                }
-            }
-            return false;
-        } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
-            return true;
-        }
-    }
-
     /** "Name: message (File.java:12)", with the innermost line that is the user's. */
     String describe(Throwable error) {
         String message = error.getMessage();

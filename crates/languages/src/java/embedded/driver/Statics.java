@@ -20,14 +20,12 @@ final class Statics {
 
     final Class<?> type;
     final boolean hasInitialiser;
-    final boolean isMutated;
     private List<Field> fields;
 
     /** A class file holds the names that it uses as plain text. */
     Statics(Class<?> type, String classFile) {
         this.type = type;
         hasInitialiser = classFile.contains("<clinit>");
-        isMutated = classFile.contains(Mutation.PACKAGE.replace('.', '/'));
     }
 
     boolean canChange() {

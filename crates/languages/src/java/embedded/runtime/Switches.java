@@ -4,20 +4,22 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
-import java.nio.charset.StandardCharsets;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.StringTokenizer;
 
 /**
  * What mutated code calls: switches and probes. It takes orders from one file and writes its trace
- * to another. The project's own build compiles it, so it keeps to Java 8.
+ * to another. The project's own build compiles it, so it keeps to Java 6.
  */
+@SuppressWarnings("all")
 public final class Switches {
     private static final int PROBES = 0;
     private static final int CHANGES = 0;
+    private static final String CONTROL = "";
+    private static final Charset UTF_8 = Charset.forName("UTF-8");
     private static final int MAX_ITEMS_RECORDED = 1000;
 
     private static final boolean[] ACTIVE = new boolean[CHANGES];
@@ -33,10 +35,11 @@ public final class Switches {
     private static long limit = Long.MAX_VALUE;
     private static boolean tracesAll;
     private static boolean recordsCalls;
-    /** Until the first test, the process may end at any time, so the trace cannot wait. */
-    private static boolean isEarly;
+    /** Unless a driver is in charge, the process may end at any time, so the trace cannot wait. */
+    private static boolean isEager;
     private static boolean hasOverrun;
-    private static long tests;
+    /** Differs from test to test, and from process to process. */
+    private static long tests = System.nanoTime();
     private static long ticks;
     /** Past this many ticks, there is something to write. */
     private static long alarm = Long.MAX_VALUE;
@@ -46,35 +49,69 @@ public final class Switches {
     private static String lastCall = "";
 
     static {
-        String folder = System.getenv("SNEAKPATH_CONTROL");
-        if (folder != null) {
-            try {
-                orders = new RandomAccessFile(new File(folder, "orders"), "r");
-                trace = new FileOutputStream(new File(folder, "trace"), true);
-            } catch (IOException error) {
-                throw new UncheckedIOException(error);
-            }
-            readOrders();
-            isEarly = true;
-            alarm = 0;
-            Runtime.getRuntime().addShutdownHook(new Thread() {
-                @Override
-                public void run() {
-                    if (isEarly) {
-                        write(lastCall + totals());
-                    }
-                }
-            });
+        String named = System.getenv("SNEAKPATH_CONTROL");
+        if (open(named == null ? CONTROL : named)) {
+            isEager = true;
+            restart();
+            flushAtExit();
         }
     }
 
     private Switches() {}
 
-    /** Ends the trace of one test, and takes the orders for the next. */
-    public static synchronized void next() {
-        if (trace == null) {
+    private static boolean open(String folder) {
+        File file = new File(folder, "trace");
+        try {
+            orders = new RandomAccessFile(new File(folder, "orders"), "r");
+            trace = file.exists() ? new FileOutputStream(file, true) : null;
+        } catch (IOException absent) {
+            return false;
+        }
+        return trace != null;
+    }
+
+    private static void flushAtExit() {
+        try {
+            Runtime.getRuntime().addShutdownHook(new Thread("sneakpath") {
+                @Override
+                public void run() {
+                    if (isEager) {
+                        flush();
+                    }
+                }
+            });
+        } catch (IllegalStateException isExiting) {
+            // The first hits are written at once, and only their counts are lost.
             return;
         }
+    }
+
+    /** Writes what was counted, and starts afresh. */
+    public static synchronized void flush() {
+        if (trace != null) {
+            write(counted().toString());
+            forget();
+        }
+    }
+
+    /** Begins as in a new process, for a JVM that runs tests many times. */
+    public static synchronized void restart() {
+        if (trace != null) {
+            readOrders();
+            forget();
+        }
+    }
+
+    /** For a driver: ends the trace of one test, and takes the orders for the next. */
+    public static synchronized void next() {
+        if (trace != null) {
+            write(counted().append("t\n").toString());
+            isEager = false;
+            restart();
+        }
+    }
+
+    private static StringBuilder counted() {
         StringBuilder lines = new StringBuilder(lastCall);
         for (int probe : traced) {
             if (COUNTS[probe] > 0) {
@@ -82,8 +119,10 @@ public final class Switches {
                 lines.append(' ').append(HASHES[probe]).append('\n');
             }
         }
-        write(lines.append(totals()).append("t\n").toString());
-        readOrders();
+        return lines.append(totals());
+    }
+
+    private static void forget() {
         for (int probe : traced) {
             COUNTS[probe] = 0;
             HASHES[probe] = 0;
@@ -92,9 +131,8 @@ public final class Switches {
         ticks = 0;
         calls = 0;
         depth = 0;
-        alarm = limit;
+        alarm = isEager ? 0 : limit;
         lastCall = "";
-        isEarly = false;
         hasOverrun = false;
     }
 
@@ -119,7 +157,7 @@ public final class Switches {
 
     /** Whether the caller should go on to {@link #record} the call. */
     public static boolean enter() {
-        if (depth == 0 && Long.bitCount(++calls) == 1 && isEarly) {
+        if (depth == 0 && Long.bitCount(++calls) == 1 && isEager) {
             write(totals());
         }
         return depth++ == 0 && recordsCalls;
@@ -194,8 +232,8 @@ public final class Switches {
     }
 
     private static void count(int probe) {
-        if (COUNTS[probe]++ == 0 && isEarly && (tracesAll || Arrays.binarySearch(traced, probe) >= 0)) {
-            write(new StringBuilder("h ").append(probe).append(" 1 0\n").toString());
+        if (COUNTS[probe]++ == 0 && isEager && (tracesAll || Arrays.binarySearch(traced, probe) >= 0)) {
+            write(new StringBuilder("f ").append(probe).append('\n').toString());
         }
     }
 
@@ -224,9 +262,9 @@ public final class Switches {
 
     private static void write(String lines) {
         try {
-            trace.write(lines.getBytes(StandardCharsets.UTF_8));
+            trace.write(lines.getBytes(UTF_8));
         } catch (IOException error) {
-            throw new UncheckedIOException(error);
+            throw new IllegalStateException(error);
         }
     }
 
@@ -237,13 +275,13 @@ public final class Switches {
             orders.seek(0);
             orders.readFully(bytes);
         } catch (IOException error) {
-            throw new UncheckedIOException(error);
+            throw new IllegalStateException(error);
         }
         if (Arrays.equals(bytes, lastOrders)) {
             return;
         }
         lastOrders = bytes;
-        StringTokenizer numbers = new StringTokenizer(new String(bytes, StandardCharsets.UTF_8));
+        StringTokenizer numbers = new StringTokenizer(new String(bytes, UTF_8));
         long most = Long.parseLong(numbers.nextToken());
         int tracing = Integer.parseInt(numbers.nextToken());
         limit = most == 0 ? Long.MAX_VALUE : most;

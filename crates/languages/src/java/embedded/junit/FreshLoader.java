@@ -1,0 +1,157 @@
+package sneakpath.junit;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.nio.charset.StandardCharsets;
+import java.security.CodeSigner;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.jar.Manifest;
+
+/** Loads the classes of the class path anew, libraries too, so that no static field outlasts a run. */
+final class FreshLoader extends URLClassLoader {
+    /** JUnit keeps nothing from one run to the next, and loading it costs more than most tests do. */
+    private static final String[] LASTING_LIBRARIES = {
+        "org.junit.", "junit.", "org.opentest4j.", "org.apiguardian.", "org.hamcrest.",
+    };
+    private static final ClassFile LASTING = new ClassFile();
+    private static final Map<String, ClassFile> FILES = new ConcurrentHashMap<>();
+    private static final URL[] CLASS_PATH = classPath();
+    /** Keeps the jars open from run to run. */
+    private static final URLClassLoader FINDER = new URLClassLoader(CLASS_PATH, null);
+
+    private final Set<String> packages = ConcurrentHashMap.newKeySet();
+    private volatile boolean mayHaveChangedJvm;
+
+    static {
+        registerAsParallelCapable();
+    }
+
+    FreshLoader() {
+        super(CLASS_PATH, getSystemClassLoader());
+    }
+
+    /** Whether it has loaded a class that can change what all loaders share. */
+    boolean mayHaveChangedJvm() {
+        return mayHaveChangedJvm;
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> type = findLoadedClass(name);
+            if (type != null) {
+                return type;
+            }
+            ClassFile file = fileOf(name);
+            if (file == LASTING) {
+                return getParent().loadClass(name);
+            }
+            mayHaveChangedJvm |= file.mayChangeJvm;
+            describePackage(name.substring(0, Math.max(0, name.lastIndexOf('.'))), file);
+            return defineClass(name, file.bytes, 0, file.bytes.length, file.source);
+        }
+    }
+
+    /** The parent has the same path, so each would be found twice. */
+    @Override
+    public Enumeration<URL> findResources(String name) {
+        return Collections.emptyEnumeration();
+    }
+
+    @Override
+    public URL findResource(String name) {
+        return null;
+    }
+
+    private void describePackage(String name, ClassFile file) {
+        try {
+            if (file.manifest != null && !name.isEmpty() && packages.add(name)) {
+                definePackage(name, file.manifest, file.source.getLocation());
+            }
+        } catch (IllegalArgumentException isDescribedAlready) {
+            return;
+        }
+    }
+
+    private static ClassFile fileOf(String name) throws ClassNotFoundException {
+        ClassFile file = FILES.get(name);
+        if (file == null) {
+            try {
+                file = read(name);
+            } catch (IOException error) {
+                throw new ClassNotFoundException(name, error);
+            }
+            FILES.put(name, file);
+        }
+        return file;
+    }
+
+    private static ClassFile read(String name) throws IOException {
+        String path = name.replace('.', '/') + ".class";
+        boolean isOurs = name.startsWith("sneakpath.runtime.") || name.startsWith("sneakpath.junit.");
+        URL url = isOurs || name.startsWith("java.") ? null : FINDER.findResource(path);
+        // The JDK's own classes win over those of a jar.
+        if (url == null || getSystemClassLoader().getParent().getResource(path) != null) {
+            return LASTING;
+        }
+        URLConnection connection = url.openConnection();
+        ClassFile file = new ClassFile();
+        URL home = null;
+        if (connection instanceof JarURLConnection) {
+            for (String start : LASTING_LIBRARIES) {
+                if (name.startsWith(start)) {
+                    return LASTING;
+                }
+            }
+            home = ((JarURLConnection) connection).getJarFileURL();
+            file.manifest = ((JarURLConnection) connection).getManifest();
+        }
+        for (int index = 0; home == null && index < CLASS_PATH.length; index++) {
+            home = url.toString().startsWith(CLASS_PATH[index].toString()) ? CLASS_PATH[index] : null;
+        }
+        file.source = new CodeSource(home, (CodeSigner[]) null);
+        try (InputStream input = connection.getInputStream()) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            byte[] chunk = new byte[8192];
+            for (int count = input.read(chunk); count >= 0; count = input.read(chunk)) {
+                bytes.write(chunk, 0, count);
+            }
+            file.bytes = bytes.toByteArray();
+        }
+        file.mayChangeJvm = JvmState.canBeChangedBy(new String(file.bytes, StandardCharsets.ISO_8859_1));
+        return file;
+    }
+
+    private static URL[] classPath() {
+        List<URL> urls = new ArrayList<>();
+        try {
+            for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+                urls.add(new File(entry).toURI().toURL());
+            }
+        } catch (IOException error) {
+            throw new IllegalStateException(error);
+        }
+        return urls.toArray(new URL[0]);
+    }
+
+    private static final class ClassFile {
+        byte[] bytes;
+        CodeSource source;
+        /** Null in a folder. */
+        Manifest manifest;
+        boolean mayChangeJvm;
+    }
+}

@@ -1,0 +1,140 @@
+//! `mvn test`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sneakpath_mutate::own_tests::Job;
+use sneakpath_process::{BuildError, Invocation, variable};
+
+use super::build_tool::{Build, Goal, Tool, has_distribution};
+use crate::java::driver::{
+    BuildToolName, TOOL_OPTIONS, quoted_option, temporary_option, users_tool_options,
+};
+
+/// The switches of plugins that judge or change style, or that measure coverage. They are no tests.
+const LINT: [&str; 20] = [
+    "animal.sniffer.skip",
+    "checkstyle.skip",
+    "cobertura.skip",
+    "cpd.skip",
+    "editorconfig.skip",
+    "findbugs.skip",
+    "fmt.skip",
+    "forbiddenapis.skip",
+    "formatter.skip",
+    "impsort.skip",
+    "jacoco.skip",
+    "license.skip",
+    "license.skipCheckLicense",
+    "modernizer.skip",
+    "pmd.skip",
+    "prettier.skip",
+    "rat.skip",
+    "spotbugs.skip",
+    "spotless.skip",
+    "spring-javaformat.skip",
+];
+/// Older releases of Spotless lack the one switch.
+const SPOTLESS: [&str; 2] = ["spotless.check.skip", "spotless.apply.skip"];
+
+pub(super) struct Maven;
+
+impl Tool for Maven {
+    fn name(&self) -> BuildToolName {
+        BuildToolName::Maven
+    }
+
+    fn build_files(&self) -> &'static [&'static str] {
+        &["pom.xml"]
+    }
+
+    fn programs(&self) -> (&'static str, &'static str) {
+        ("mvn", "mvnw")
+    }
+
+    fn has_downloaded(&self, folder: &Path) -> bool {
+        let settings = folder.join(".mvn/wrapper/maven-wrapper.properties");
+        has_distribution(&settings, "MAVEN_USER_HOME", ".m2")
+    }
+
+    fn usual_words(&self, build: &Build) -> (PathBuf, Vec<String>) {
+        let mut words = vec!["test".to_owned()];
+        // From the top, since the modules that it needs may be mutated, or not be installed.
+        if let Some(inner) =
+            build.module.strip_prefix(&build.top).ok().filter(|_| build.module != build.top)
+        {
+            words.extend(["-pl".to_owned(), inner.display().to_string(), "-am".to_owned()]);
+        }
+        if !build.classes.is_empty() {
+            let patterns = build.classes.iter().map(|class| format!("{class},{class}$*"));
+            words.push(format!("-Dtest={}", Vec::from_iter(patterns).join(",")));
+        }
+        (build.top.clone(), words)
+    }
+
+    fn invocation(
+        &self,
+        build: &Build,
+        goal: Goal<'_>,
+        job: &Job,
+    ) -> Result<Invocation, BuildError> {
+        let (folder, mut words) = self.usual_words(build);
+        let mut for_tests = quoted_option(&temporary_option(&job.temporary));
+        let goes_on = "-Dmaven.test.failure.ignore=true".to_owned();
+        match goal {
+            Goal::Compile => words[0] = "process-test-classes".to_owned(),
+            Goal::Test { may_stop_early } => words.extend((!may_stop_early).then_some(goes_on)),
+            Goal::Survey { agent } => for_tests += &format!(" {}", quoted_option(agent)),
+        }
+        words.extend(build.is_offline.then(|| "--offline".to_owned()));
+        if !build.classes.is_empty() {
+            words.extend(
+                ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]
+                    .map(String::from),
+            );
+        }
+        // Maven's script splits this variable at each space.
+        let temporary = temporary_option(&job.temporary);
+        let temporary = Some(temporary).filter(|it| !it.contains(char::is_whitespace));
+        let mut options = std::ffi::OsString::from("-XX:TieredStopAtLevel=1 ");
+        options.push(temporary.unwrap_or_default() + " ");
+        options.push(variable("MAVEN_OPTS").unwrap_or_default());
+        Ok(Invocation::new(&folder, &build.program)
+            .env("MAVEN_OPTS", options)
+            .env(TOOL_OPTIONS, users_tool_options())
+            .args(words)
+            .args(["--batch-mode", "-Dstyle.color=never"])
+            // Surefire adds these flags to the project's `argLine`, which no property can extend.
+            .arg(format!("-Dmaven.surefire.debug={for_tests}"))
+            .args(LINT.iter().chain(&SPOTLESS).map(|switch| format!("-D{switch}=true"))))
+    }
+
+    fn has_refused(&self, output: &str) -> bool {
+        let mut failures =
+            output.lines().filter(|it| it.contains("[ERROR] Failed to execute goal"));
+        failures.any(|line| {
+            line.contains("maven-compiler-plugin") || line.contains("Compilation failure")
+        })
+    }
+
+    fn has_crashed(&self, output: &str) -> bool {
+        let signs = ["The forked VM terminated", "error in the forked process", "was a timeout"];
+        let mut errors = output.lines().filter(|line| line.contains("[ERROR]"));
+        errors.any(|line| signs.iter().any(|sign| line.contains(sign)))
+    }
+}
+
+/// The outermost project that has this one among its modules, or among theirs.
+pub(super) fn reactor_of(project: &Path) -> Option<&Path> {
+    let lists_it = |above: &&Path| {
+        let text = fs::read_to_string(above.join("pom.xml")).unwrap_or_default();
+        let Ok(pom) = roxmltree::Document::parse(&text) else { return false };
+        let modules = pom
+            .descendants()
+            .filter(|it| it.has_tag_name("module") || it.has_tag_name("subproject"));
+        let mut paths = modules.filter_map(|module| Some(above.join(module.text()?.trim())));
+        paths.any(|path| path == project || path == project.join("pom.xml"))
+    };
+    let parent = project.ancestors().skip(1).find(lists_it)?;
+    Some(reactor_of(parent).unwrap_or(parent))
+}

@@ -1,0 +1,77 @@
+//! JUnit 4 to 6: under Maven, under Gradle, or with no build tool.
+//!
+//! A build tool's own command is the judge (`own`). It is also watched once, to learn which JVMs it
+//! starts (`survey`). Mutants then run in such JVMs without it (`fast`, `jvms`).
+
+mod build_tool;
+mod fast;
+mod fork;
+mod gradle;
+mod jvms;
+mod maven;
+mod own;
+mod plain;
+mod recompile;
+mod reports;
+mod survey;
+mod test_files;
+
+use std::fs;
+use std::path::Path;
+
+use sneakpath_mutate::Framework;
+use sneakpath_mutate::own_tests::{Job, Role, Runner};
+use sneakpath_process::BuildError;
+
+use self::build_tool::Build;
+use super::JAVA;
+
+#[derive(Debug)]
+pub(super) struct Junit;
+
+impl Framework for Junit {
+    fn name(&self) -> &'static str {
+        "JUnit"
+    }
+
+    fn runs_in(&self, folder: &Path) -> bool {
+        let has_test =
+            || test_files::below(folder).iter().any(|it| test_files::is_test(it, folder));
+        (build_tool::is_project(folder) || names_class_path(folder)) && has_test()
+    }
+
+    fn includes(&self, project: &Path, inner: &Path) -> bool {
+        // A build in another's `src` is a fixture of its tests.
+        let is_fixture =
+            inner.strip_prefix(project).is_ok_and(|it| it.iter().any(|it| it == "src"));
+        let top = |folder| workspace_of(folder).unwrap_or(folder);
+        is_fixture || !build_tool::is_project(project) || top(inner) == top(project)
+    }
+
+    fn claims(&self, sample: &Path) -> bool {
+        JAVA.kind_of(sample).is_some()
+    }
+
+    fn has_faster_edits(&self) -> bool {
+        true
+    }
+
+    fn open(&self, tests: &Path, job: Job) -> Result<Box<dyn Runner>, BuildError> {
+        Ok(match Build::of(tests, &job)? {
+            None => Box::new(plain::PlainRunner::open(tests, job)?),
+            Some(build) if job.role == Role::Own => Box::new(own::OwnRunner { build, job }),
+            Some(build) => Box::new(fast::FastRunner::open(build, job)?),
+        })
+    }
+}
+
+/// The top of the build that has this folder as a module.
+pub(super) fn workspace_of(project: &Path) -> Option<&Path> {
+    maven::reactor_of(project).or_else(|| gradle::build_around(project))
+}
+
+fn names_class_path(folder: &Path) -> bool {
+    let text = fs::read_to_string(folder.join("sneakpath.toml")).unwrap_or_default();
+    let settings = text.parse::<toml::Table>().unwrap_or_default();
+    settings.get("java").is_some_and(|java| java.get("class_path").is_some())
+}
