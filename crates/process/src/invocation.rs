@@ -15,7 +15,8 @@ pub type Environment = Vec<(&'static str, OsString)>;
 pub struct Invocation {
     program: PathBuf,
     args: Vec<OsString>,
-    environment: Vec<(OsString, OsString)>,
+    /// One with no value is removed.
+    environment: Vec<(OsString, Option<OsString>)>,
     folder: PathBuf,
 }
 
@@ -47,8 +48,13 @@ impl Invocation {
     }
 
     /// Sets a variable, on top of those that the child inherits.
-    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
-        self.environment.push((name.into(), value.as_ref().to_owned()));
+    pub fn env(self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.env_or_none(name, Some(value))
+    }
+
+    /// The same, but with no value the child does not inherit the variable either.
+    pub fn env_or_none(mut self, name: &str, value: Option<impl AsRef<OsStr>>) -> Self {
+        self.environment.push((name.into(), value.map(|value| value.as_ref().to_owned())));
         self
     }
 
@@ -65,7 +71,13 @@ impl Invocation {
     /// A command for one start.
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(&self.args).envs(self.environment.iter().cloned()).current_dir(&self.folder);
+        command.args(&self.args).current_dir(&self.folder);
+        for (name, value) in &self.environment {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
         command
     }
 

@@ -12,8 +12,8 @@ use sneakpath_process::{Invocation, variable};
 
 pub(crate) const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
-pub(crate) fn users_tool_options() -> OsString {
-    env::var_os(TOOL_OPTIONS).unwrap_or_default()
+pub(crate) fn users_tool_options() -> Option<OsString> {
+    env::var_os(TOOL_OPTIONS)
 }
 
 pub(crate) fn temporary_option(folder: &Path) -> String {
@@ -28,7 +28,7 @@ pub(crate) fn quoted_option(option: &str) -> String {
 
 /// For the JVMs of a command that is the user's.
 pub(crate) fn export_temporary(copy: &ProjectCopy) {
-    let mut options = users_tool_options();
+    let mut options = users_tool_options().unwrap_or_default();
     options.push(format!(" {}", quoted_option(&temporary_option(&copy.temporary()))));
     copy.export(TOOL_OPTIONS, options);
 }
@@ -36,7 +36,7 @@ pub(crate) fn export_temporary(copy: &ProjectCopy) {
 /// `prefix` is what the tool wants before a flag for its JVM. Outside a copy, nothing changes.
 pub(super) fn with_temporary(tool: Invocation, prefix: &str) -> Invocation {
     match variable("TMPDIR").filter(|_| variable(TOOL_OPTIONS) != env::var_os(TOOL_OPTIONS)) {
-        Some(folder) => (tool.env(TOOL_OPTIONS, users_tool_options()))
+        Some(folder) => (tool.env_or_none(TOOL_OPTIONS, users_tool_options()))
             .arg(format!("{prefix}{}", temporary_option(folder.as_ref()))),
         None => tool,
     }

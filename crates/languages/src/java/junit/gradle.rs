@@ -67,11 +67,11 @@ impl Tool for Gradle {
         };
         let temporary = quoted_option(&temporary_option(&job.temporary));
         let mut options = std::ffi::OsString::from(format!("{JVM_OPTIONS} {temporary} "));
-        options.push(users_tool_options());
+        options.push(users_tool_options().unwrap_or_default());
         let patterns = build.classes.iter().map(|class| format!("{class},{class}$*"));
         Ok(Invocation::new(&folder, &build.program)
             .env(TOOL_OPTIONS, options)
-            .env("SNEAKPATH_JAVA_TOOL_OPTIONS", users_tool_options())
+            .env_or_none("SNEAKPATH_JAVA_TOOL_OPTIONS", users_tool_options())
             .env("SNEAKPATH_GOAL", name)
             .env("SNEAKPATH_AGENT", agent)
             .env("SNEAKPATH_CLASSES", Vec::from_iter(patterns).join(","))

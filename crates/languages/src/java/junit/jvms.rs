@@ -2,14 +2,13 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use sneakpath_connect::mutant_switch::TRACE;
 use sneakpath_engine::Cause;
 use sneakpath_mutate::Verdict;
-use sneakpath_mutate::own_tests::{Job, Report, Role, Run};
-use sneakpath_process::{BuildError, Channel, ChannelError, Ending, Invocation, capture, os};
+use sneakpath_mutate::own_tests::{Job, Report, Role, Run, run_to_end};
+use sneakpath_process::{BuildError, Channel, ChannelError, Ending, Invocation, os};
 
 use super::fork::{Fork, Jvm};
 use crate::java::driver::{Options, Tools, search_path, start_test_jvm};
@@ -92,10 +91,7 @@ impl Jvms {
             let start = Instant::now();
             let ending = match is_warm && !has_agent {
                 true => self.in_warm(&fork.jvm, left, job)?,
-                false => {
-                    let (java, mut command) = command(&fork.jvm, "once", job)?;
-                    capture(&mut command, left).map_err(|error| java.explain(&error))?
-                }
+                false => run_to_end(&invocation(&fork.jvm, "once", job)?, left)?,
             };
             left = left.saturating_sub(start.elapsed());
             let is_done = fs::read(&results).is_ok_and(|it| it.ends_with(b"{\"done\":true}\n"));
@@ -116,8 +112,8 @@ impl Jvms {
         let mut channel = match self.warm.iter().position(|(own, _)| own == jvm) {
             Some(place) => self.warm.remove(place).1,
             None => {
-                let (java, mut command) = command(jvm, "serve", job)?;
-                Channel::open(&mut command).map_err(|error| java.explain(&error))?
+                let java = invocation(jvm, "serve", job)?;
+                Channel::open(&mut java.command()).map_err(|error| java.explain(&error))?
             }
         };
         channel.forget_stderr();
@@ -175,8 +171,7 @@ fn engine_of(jvm: &Jvm) -> (&'static str, &'static str) {
     ENGINES[usize::from(jvm.has_platform)]
 }
 
-/// The command, and what can explain why it does not start.
-fn command(jvm: &Jvm, mode: &str, job: &Job) -> Result<(Invocation, Command), BuildError> {
+fn invocation(jvm: &Jvm, mode: &str, job: &Job) -> Result<Invocation, BuildError> {
     let options = job.settings.languages.get::<Options>();
     let files = Vec::from_iter(SHARED.iter().copied().chain([engine_of(jvm)]));
     let jars = Vec::from_iter(jvm.class_path.iter().filter(|it| it.exists()).cloned());
@@ -187,12 +182,8 @@ fn command(jvm: &Jvm, mode: &str, job: &Job) -> Result<(Invocation, Command), Bu
         .arg(search_path(jvm.class_path.iter().chain([&runner]))?)
         .args(["sneakpath.junit.Main", mode])
         .arg(request_file(job));
-    let mut command = java.command();
-    for (name, value) in &jvm.variables {
-        match value {
-            Some(value) => command.env(name, value),
-            None => command.env_remove(name),
-        };
-    }
-    Ok((java, command))
+    Ok(jvm
+        .variables
+        .iter()
+        .fold(java, |java, (name, value)| java.env_or_none(name, value.as_ref())))
 }

@@ -101,7 +101,7 @@ impl Tool for Maven {
         options.push(variable("MAVEN_OPTS").unwrap_or_default());
         Ok(Invocation::new(&folder, &build.program)
             .env("MAVEN_OPTS", options)
-            .env(TOOL_OPTIONS, users_tool_options())
+            .env_or_none(TOOL_OPTIONS, users_tool_options())
             .args(words)
             .args(["--batch-mode", "-Dstyle.color=never"])
             // Surefire adds these flags to the project's `argLine`, which no property can extend.

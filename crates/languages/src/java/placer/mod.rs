@@ -147,7 +147,13 @@ impl Placer for JavaPlacer {
     fn optional_parts(&self, file: &SourceFile) -> Vec<OptionalPart> {
         let (end, refusal) =
             (file.text.len(), |word: &str| format!("\nclass {word}_ extends {word} {{}}\n"));
-        vec![OptionalPart { range: 0..end, start: end, refusal }]
+        // It has no mutants, and to ask would cost a build.
+        let is_description = file.path.ends_with("package-info.java");
+        Vec::from_iter((!is_description).then_some(OptionalPart {
+            range: 0..end,
+            start: end,
+            refusal,
+        }))
     }
 
     fn install(

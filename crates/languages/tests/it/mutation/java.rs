@@ -14,7 +14,7 @@ fn junit(project: &Project, tests: &str) -> OwnTests {
     let jars = tool("junit");
     let java = json!({"class_path": [jars.join("*")], "options": "-Xmx200m"});
     let folder = project.path("").canonicalize().unwrap();
-    let suite = super::own_suite("java", folder.join(tests));
+    let suite = super::own_suite("JUnit", folder.join(tests));
     let mut settings = Settings { folder, ..Settings::default() };
     configure(&mut settings, "java", java);
     OwnTests { suite, settings }

@@ -43,6 +43,11 @@ final class JvmState {
     private final PrintStream out = System.out;
     private final PrintStream err = System.err;
     private final InputStream in = System.in;
+    /** Its first use sets a property, so it comes before the settings. */
+    private final TimeZone zone = TimeZone.getDefault();
+    private final Locale locale = Locale.getDefault();
+    private final Locale formatLocale = Locale.getDefault(Locale.Category.FORMAT);
+    private final Locale displayLocale = Locale.getDefault(Locale.Category.DISPLAY);
     private final List<Object> settings = settings();
     private final Set<Thread> threads = Thread.getAllStackTraces().keySet();
 
@@ -62,11 +67,15 @@ final class JvmState {
         return false;
     }
 
-    /** Puts back the streams, and tells whether all else is as it was. */
+    /** Puts back the streams, the time zone and the locales, and tells whether all else is as it was. */
     boolean restore() {
         System.setOut(out);
         System.setErr(err);
         System.setIn(in);
+        TimeZone.setDefault(zone);
+        Locale.setDefault(locale);
+        Locale.setDefault(Locale.Category.FORMAT, formatLocale);
+        Locale.setDefault(Locale.Category.DISPLAY, displayLocale);
         for (Thread thread : Thread.getAllStackTraces().keySet()) {
             boolean isCommon = thread instanceof ForkJoinWorkerThread
                     && ((ForkJoinWorkerThread) thread).getPool() == ForkJoinPool.commonPool();
@@ -89,12 +98,8 @@ final class JvmState {
     }
 
     private static List<Object> settings() {
-        // The first use of the time zone sets a property, so it comes first.
+        // The JDK reads some properties only once, so to put one back would not undo its change.
         return Arrays.asList(
-                TimeZone.getDefault(),
-                Locale.getDefault(),
-                Locale.getDefault(Locale.Category.FORMAT),
-                Locale.getDefault(Locale.Category.DISPLAY),
                 Thread.getDefaultUncaughtExceptionHandler(),
                 new HashMap<>(System.getProperties()),
                 new HashMap<>(System.getenv()));
