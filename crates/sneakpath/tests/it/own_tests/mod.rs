@@ -53,3 +53,21 @@ fn c_project(script: &str) -> Sandbox {
         ("check.sh", script),
     ])
 }
+
+/// The JSON and the log of a run that needs no slower way, and has a switch for every mutant.
+#[track_caller]
+fn score_switched(sandbox: &Sandbox, arguments: &str) -> (Value, String) {
+    let run = sandbox.run(&format!("score {arguments} --all --json --verbose")).exits(0);
+    let log = run.stderr.clone();
+    assert!(!log.contains("no switch serves it"), "{log}");
+    let scores = run.json();
+    assert_eq!(scores["suites"][0]["audit"]["fallback"], Value::Null, "{log}");
+    (scores, log)
+}
+
+/// The old text of each mutant that counts in no score, and whose reason holds these words.
+fn uncounted<'a>(scores: &'a Value, reason: &str) -> Vec<&'a str> {
+    let all = scores["code_mutants"]["uncounted"].as_array().unwrap().iter();
+    let chosen = all.filter(|mutant| mutant["reason"].as_str().unwrap().contains(reason));
+    chosen.map(|mutant| mutant["old"].as_str().unwrap()).collect()
+}
