@@ -15,7 +15,11 @@ pub(super) fn blame(output: &str, files: &[SourceFile], woven: &[Woven]) -> Vec<
         if line.contains("error") || line.contains("warning") || is_note {
             is_error = line.contains("error");
         }
-        for (file, woven) in files.iter().zip(woven).filter(|_| is_error) {
+        // Many files may have one name, such as `lib.rs`.
+        let fits = Vec::from_iter(files.iter().filter(|_| is_error).map(|file| fit(line, file)));
+        let best = fits.iter().max();
+        for ((file, woven), _) in files.iter().zip(woven).zip(&fits).filter(|it| Some(it.1) == best)
+        {
             let name = file.path.file_name().unwrap_or_default().to_string_lossy();
             let Some((_, rest)) = line.split_once(&*name) else { continue };
             let rest =
@@ -36,4 +40,12 @@ pub(super) fn blame(output: &str, files: &[SourceFile], woven: &[Woven]) -> Vec<
         }
     }
     blamed.into_iter().collect()
+}
+
+/// How many of the last parts of the file's path the line holds, and whether those are all.
+fn fit(line: &str, file: &SourceFile) -> (usize, bool) {
+    let path = format!("/{}", file.path.display());
+    let ends = path.rmatch_indices('/').map(|(at, _)| &path[at + 1..]);
+    let held = ends.take_while(|end| line.contains(end)).count();
+    (held, held == file.path.iter().count())
 }

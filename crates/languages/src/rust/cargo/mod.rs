@@ -92,8 +92,7 @@ impl Runner for Cargo {
         Ok(())
     }
 
-    /// Even where no warning is denied: `x / 0` is refused, and so is a deleted statement from which
-    /// a type was inferred.
+    /// Even where no warning is denied: a type may have been inferred from a statement that is deleted.
     fn is_strict(&self) -> bool {
         true
     }
@@ -106,7 +105,11 @@ impl Runner for Cargo {
         let options = Vec::from_iter((!run.may_stop_early).then_some("--no-fail-fast"));
         let cargo = self.workspace.test_in_one_stream(&options, &[], None, &self.job);
         let ending = run_to_end(&cargo, run.patience)?;
-        let results = transcript::results(&ending.stdout, &self.units, &verdict_of(&ending));
+        let mut results = transcript::results(&ending.stdout, &self.units, &verdict_of(&ending));
+        if self.job.role == Role::Woven {
+            // Here all tests run, whichever are asked for.
+            results.iter_mut().for_each(|result| result.unit = self.command());
+        }
         Ok(Report::new(results, true, &ending))
     }
 }

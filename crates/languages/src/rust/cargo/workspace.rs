@@ -53,8 +53,8 @@ impl Workspace {
             flag == "--all"
                 || ["-p", "--package", "--workspace"].iter().any(|it| flag.starts_with(it))
         };
-        if tests.is_dir() && leaves_out_members(folder) && !flags.iter().any(chooses_packages) {
-            flags.insert(0, "--workspace".to_owned());
+        if tests.is_dir() && !flags.iter().any(chooses_packages) {
+            flags.splice(0..0, flags_for_members(folder).unwrap_or_default());
         }
         let top = workspace_of(folder).filter(|top| top.starts_with(&job.root)).unwrap_or(folder);
         Ok(Self { folder: folder.into(), target: TargetFolder::open(top, job)?, flags })
@@ -120,10 +120,24 @@ fn compile(cargo: &Invocation, tool: &str, job: &Job) -> Result<String, BuildErr
     }
 }
 
-/// In a workspace that is a package too, cargo tests only that package unless the manifest says more.
-fn leaves_out_members(folder: &Path) -> bool {
-    let text = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
-    let manifest: toml::Table = text.parse().unwrap_or_default();
-    let workspace = manifest.get("workspace").filter(|_| manifest.contains_key("package"));
-    workspace.is_some_and(|it| it.get("default-members").is_none())
+/// In a workspace that is a package too, cargo tests only that package unless it is told more.
+fn flags_for_members(folder: &Path) -> Option<Vec<String>> {
+    let read = |folder: &Path| fs::read_to_string(folder.join(MANIFEST)).ok();
+    let text = read(folder)?;
+    let manifest: toml::Table = text.parse().ok()?;
+    let workspace = manifest.get("workspace").filter(|_| manifest.contains_key("package"))?;
+    let members = workspace.get("members").and_then(toml::Value::as_array);
+    // A dependency by its path is a member too.
+    if workspace.get("default-members").is_some() || members.is_none() && !text.contains("path") {
+        return None;
+    }
+    // A fuzzer has no tests, and needs another toolchain.
+    let fuzzer = |member: &toml::Value| {
+        let manifest: toml::Table = read(&folder.join(member.as_str()?))?.parse().ok()?;
+        let package = manifest.get("package")?;
+        package.get("metadata")?.get("cargo-fuzz")?;
+        Some(format!("--exclude={}", package.get("name")?.as_str()?))
+    };
+    let fuzzers = members.into_iter().flatten().filter_map(fuzzer);
+    Some(["--workspace".to_owned()].into_iter().chain(fuzzers).collect())
 }

@@ -8,6 +8,8 @@ mod sites;
 mod suspects;
 
 use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::Path;
 
 use sneakpath_mutate::placer::{
     Instrumenter, OptionalPart, Piece, Placer, ProbeKind, Sizes, Woven,
@@ -65,6 +67,19 @@ impl Placer for RustPlacer {
         let runtime = RUNTIME.replacen("usize) = (0, 0);", &sizes, 1);
         copy.write(RUNTIME_FILE.as_ref(), &runtime.replacen("CONTROL: &str = \"\";", &control, 1))?;
         woven::silence_lints(copy.outermost())
+    }
+
+    /// A test command that starts cargo must not build where the user does.
+    fn redirect(&self, copy: &ProjectCopy, _: &[&SourceFile]) -> Result<(), BuildError> {
+        let is_outside = |folder: &OsString| {
+            Path::new(folder).is_absolute() && !Path::new(folder).starts_with(copy.outermost())
+        };
+        for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
+            if copy.variable(name).as_ref().is_some_and(is_outside) {
+                copy.export(name, copy.root().join("target"));
+            }
+        }
+        Ok(())
     }
 
     fn optional_parts(&self, file: &SourceFile) -> Vec<OptionalPart> {

@@ -4,7 +4,7 @@ use super::{score_switched, survivors, tally, uncounted};
 use crate::sandbox::Sandbox;
 
 const TEXTS: &str = "--mutate --operators lvr --jobs 1";
-const PROJECT: &str = "cmake_minimum_required(VERSION 3.16)\nproject(shop C)\nenable_testing()\n";
+const PROJECT: &str = "cmake_minimum_required(VERSION 3.19)\nproject(shop C)\nenable_testing()\n";
 
 fn texts(names: &[&str]) -> String {
     let function = |name| format!("API const char *{name}(void) {{ return \"{name}\"; }}\n");

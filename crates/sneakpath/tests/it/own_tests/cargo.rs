@@ -116,6 +116,9 @@ fn a_workspace_has_its_macros_and_the_code_of_its_build_scripts_mutated() {
             ("tool/src/lib.rs", tool),
         ],
     );
+    sandbox.edit("Cargo.toml", "[workspace]", "[workspace]\nmembers = ['fuzz']");
+    sandbox.write("fuzz/Cargo.toml", manifest("fuzz", "metadata.cargo-fuzz = true"));
+    sandbox.write("fuzz/src/main.rs", "#![no_main]\nuse libfuzzer_sys::fuzz_target;");
     assert_eq!(tally(&score_fast(&sandbox, "--mutate --operators lvr --jobs 2")), (3, 3));
 }
 
@@ -163,11 +166,17 @@ fn a_model_s_tests_are_not_scored_on_code_that_cfg_leaves_out() {
 
 #[test]
 #[ignore = "slow"]
-fn a_survivor_that_a_lint_refuses_counts_in_no_score() {
-    let code = "#![deny(warnings)]\n#![forbid(unsafe_code)]\n\
-        pub fn half(n: i32) -> i32 { n / 2 }\n#[test] fn idle() {}";
-    let (scores, _) = score_switched(&package("", &[("src/lib.rs", code)]), TEXTS);
-    assert_eq!((survivors(&scores, "new"), uncounted(&scores, "by zero")), (vec!["-2"], vec!["2"]));
+fn a_survivor_that_the_compiler_refuses_as_a_plain_edit_counts_in_no_score() {
+    let code = "#![deny(warnings)]\n#![forbid(unsafe_code)]
+        pub fn log(n: i32) { keep(1); keep(n); }
+        pub fn keep(_: i32) {}
+        pub fn list() { let mut all = Vec::new(); all.push(()); all.clear(); }
+        #[test] fn runs() { log(1); list(); }";
+    let sandbox = package("", &[("src/lib.rs", code)]);
+    let (scores, _) = score_switched(&sandbox, "--mutate --operators std --jobs 1");
+    assert_eq!(survivors(&scores, "old"), ["keep(1);", "all.clear();"]);
+    assert_eq!(uncounted(&scores, "unused variable"), ["keep(n);"]);
+    assert_eq!(uncounted(&scores, "type annotations"), ["all.push(());"]);
 }
 
 #[test]
