@@ -4,11 +4,13 @@
 //! one runtime, however many modules it is built from.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use sneakpath_mutate::ProjectCopy;
+use sneakpath_mutate::own_tests::run_to_end;
 use sneakpath_mutate::placer::Sizes;
 use sneakpath_mutate::syntax::Node;
-use sneakpath_process::BuildError;
+use sneakpath_process::{BuildError, Ending, Invocation};
 use walkdir::{DirEntry, WalkDir};
 
 use super::modules::{MANIFEST, WORKSPACE};
@@ -17,6 +19,7 @@ use crate::launch::write_files;
 /// What woven files call it.
 pub(super) const NAME: &str = "_sneakpath";
 const MODULE: &str = "sneakpath.invalid/sneakpath";
+const TIME_TO_ANSWER: Duration = Duration::from_secs(60);
 const FILES: &[(&str, &str)] =
     &embedded!("embedded/runtime", ["calls.go", "memory.go", "probes.go", "tests.go"]);
 
@@ -37,6 +40,8 @@ pub(super) fn install(copy: &ProjectCopy, sizes: Sizes) -> Result<(), BuildError
     let home = copy.outermost().join("go-runtime");
     write_files(&home, &files)?;
     write_files(&home, &[(MANIFEST, &format!("module {MODULE}\n\ngo 1.12\n"))])?;
+
+    forbid_cached_results(copy);
 
     let requirement = format!("\nrequire {MODULE} v0.0.0\nreplace {MODULE} => {}\n", quoted(&home));
     let vendored = format!(
@@ -60,6 +65,15 @@ pub(super) fn install(copy: &ProjectCopy, sizes: Sizes) -> Result<(), BuildError
         }
     }
     Ok(())
+}
+
+/// `go test` does not know that a result depends on the orders, and a user's command may start it.
+fn forbid_cached_results(copy: &ProjectCopy) {
+    // The variable hides what `go env -w` has set, so that is asked for. With no `go`, the tests will say so.
+    let ask = Invocation::new(copy.outermost(), "go").args(["env", "GOFLAGS"]);
+    if let Ok(Ending { stdout, .. }) = run_to_end(&ask, TIME_TO_ANSWER) {
+        copy.export("GOFLAGS", format!("-count=1 {}", stdout.trim()));
+    }
 }
 
 /// The folders of modules and workspaces, from the root.

@@ -40,22 +40,43 @@ fn is_count<'a>(outline: &Outline<'a>, node: Node<'a>) -> bool {
     match field {
         "index" => !user.field("operand").is_some_and(|it| name_of(it).starts_with("map[")),
         "start" | "end" | "capacity" => true,
-        "right" => user.operator().starts_with("<<") || user.operator().starts_with(">>"),
+        "right" => is_shift(user),
         _ => outline.parent(user).is_some_and(|call| call.field_text("function") == "make"),
     }
 }
 
-/// Whether a whole number can stand for a literal.
-pub(super) fn fits<'a>(
-    outline: &Outline<'a>,
-    literal: Node<'a>,
-    new: i128,
-    expected: Type<'a>,
-) -> bool {
-    let assigned = place_of(outline, literal).filter(|(user, _)| user.role() == Role::Assignment);
-    let assigned = assigned.and_then(|(user, _)| user.field("left")).map(|it| outline.type_of(it));
-    let expected = types::of_parameter(outline, literal).or(assigned).unwrap_or(expected);
-    let is_in_range = match types::underlying(outline, literal, expected.name) {
+/// The type that a constant must have: its own, or else that which its place gives it.
+fn type_for<'a>(outline: &Outline<'a>, constant: Node<'a>) -> Option<Type<'a>> {
+    let (user, field) = place_of(outline, constant)?;
+    let of_place = match user.role() {
+        Role::Arguments => types::of_parameter(outline, constant),
+        Role::Binary | Role::Assignment if !is_shift(user) && user.operator() != "=" => {
+            user.field(if field == "left" { "right" } else { "left" }).map(|it| outline.type_of(it))
+        }
+        _ if user.kind() == "literal_element" && outline.field_of(user) != "key" => {
+            let body = outline.ancestors(user).find(|it| it.kind() == "literal_value")?;
+            Some(types::element_of(outline, constant, outline.type_of(outline.parent(body)?)))
+        }
+        _ => types::destination_of(outline, constant),
+    };
+    Some(outline.type_of(constant)).filter(|own| !own.name.is_empty()).or(of_place)
+}
+
+fn is_shift(operation: Node<'_>) -> bool {
+    operation.operator().starts_with("<<") || operation.operator().starts_with(">>")
+}
+
+/// The length of the array that it is an index of.
+fn bound_of<'a>(outline: &Outline<'a>, index: Node<'a>) -> Option<i128> {
+    let (user, _) = place_of(outline, index).filter(|&(_, field)| field == "index")?;
+    let array = types::underlying(outline, index, outline.type_of(user.field("operand")?).name);
+    whole(array.strip_prefix('[')?.split(']').next()?)
+}
+
+/// Whether a whole number can stand for a constant.
+pub(super) fn fits<'a>(outline: &Outline<'a>, constant: Node<'a>, new: i128) -> bool {
+    let expected = type_for(outline, constant).unwrap_or_default();
+    let is_in_range = match types::underlying(outline, constant, expected.name) {
         "int8" => i8::try_from(new).is_ok(),
         "int16" => i16::try_from(new).is_ok(),
         "int32" | "rune" => i32::try_from(new).is_ok(),
@@ -66,7 +87,9 @@ pub(super) fn fits<'a>(
         "uint64" | "uint" | "uintptr" => u64::try_from(new).is_ok(),
         _ => true,
     };
-    is_in_range && (new >= 0 || !is_count(outline, literal))
+    is_in_range
+        && (new >= 0 || !is_count(outline, constant))
+        && bound_of(outline, constant).is_none_or(|length| new < length)
 }
 
 pub(super) fn takes<'a>(outline: &Outline<'a>, node: Node<'a>, replacement: &str) -> bool {
@@ -75,7 +98,9 @@ pub(super) fn takes<'a>(outline: &Outline<'a>, node: Node<'a>, replacement: &str
     let is_constant = outline.variable(node).is_some_and(|it| it.is_final);
     let bound = |field| user.field(field).and_then(|it| whole(it.text()));
     match field {
-        _ if is_constant && replacement.starts_with(['-', '^']) && is_count(outline, node) => false,
+        _ if is_constant && replacement.starts_with(['-', '^']) && !fits(outline, node, -1) => {
+            false
+        }
         "right" if user.operator().starts_with(['/', '%']) => value != Some(0),
         "start" => value.zip(bound("end")).is_none_or(|(start, end)| start <= end),
         "end" => value.zip(bound("start")).is_none_or(|(end, start)| start <= end),

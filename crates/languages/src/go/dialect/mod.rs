@@ -133,9 +133,7 @@ impl Dialect for GoDialect {
                 [left, right].iter().all(|&it| types::has_operator(outline, it, old, new))
                     && !(matches!(new, "/" | "%") && constants::is_zero(outline, right))
             }
-            Edit::Integer { literal, new, expected, .. } => {
-                constants::fits(outline, literal, new, expected)
-            }
+            Edit::Integer { literal, new, .. } => constants::fits(outline, literal, new),
             Edit::Step(_) | Edit::ToggleStatic { .. } => false,
             _ => true,
         }

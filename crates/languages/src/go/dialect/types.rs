@@ -92,9 +92,15 @@ pub(super) fn of<'a>(outline: &Outline<'a>, node: Node<'a>) -> Option<Type<'a>> 
             }
             _ => return None,
         },
+        "selector_expression" if is_unit_of_time(node) => outline.type_named("time.Duration"),
         "identifier" => of_loop_variable(outline, node)?,
         _ => return None,
     })
+}
+
+fn is_unit_of_time(selector: Node<'_>) -> bool {
+    let units = ["Nanosecond", "Microsecond", "Millisecond", "Second", "Minute", "Hour"];
+    selector.field_text("operand") == "time" && units.contains(&selector.field_text("field"))
 }
 
 /// An untyped constant takes the type of the other operand.
@@ -104,7 +110,11 @@ fn joined<'a>(left: Type<'a>, right: Type<'a>) -> Type<'a> {
     std::cmp::max_by_key(left, right, rank)
 }
 
-fn element_of<'a>(outline: &Outline<'a>, place: Node<'a>, collection: Type<'a>) -> Type<'a> {
+pub(super) fn element_of<'a>(
+    outline: &Outline<'a>,
+    place: Node<'a>,
+    collection: Type<'a>,
+) -> Type<'a> {
     let name = underlying(outline, place, collection.name);
     match name.split_once(']') {
         _ if collection.sort == Sort::Text => outline.type_named("byte"),

@@ -11,6 +11,7 @@ use sneakpath_process::{BuildError, Invocation, remove_tree};
 
 use super::results::Package;
 use super::{GoCommand, hooks};
+use crate::go::GO;
 use crate::go::modules::test_files_in;
 use crate::launch::write_files;
 
@@ -41,7 +42,7 @@ impl Programs {
     fn add_hooks(&self) -> Result<(), BuildError> {
         let GoCommand { folder, packages, .. } = &self.command;
         // With nothing of Go woven, there is no runtime to call.
-        if !self.job.sources.iter().any(|file| crate::go::GO.kind_of(file).is_some()) {
+        if !self.job.sources.iter().any(|file| GO.kind_of(file).is_some()) {
             return Ok(());
         }
         let tops = packages

@@ -89,8 +89,10 @@ fn go_tests_have_coverage_calls_and_reasons_for_survivors() {
 
 #[test]
 fn nothing_is_proposed_that_go_refuses() {
-    use CodeOperator::{Aor, Bcr, Evr, Lvr, Ror, Std};
-    let cases: [(&str, CodeOperator, &[&str]); 13] = [
+    use CodeOperator::{Aor, Bcr, Evr, Loi, Lvr, Ror, Std};
+    let cases: [(&str, CodeOperator, &[&str]); 15] = [
+        ("const n = 2\nfunc f(a *T) { g([]uint8{n}, []int{n}, a.all[n]) }", Loi, &["n to ^n"]),
+        ("func f(a [1]int) { g(a[0]) }", Lvr, &[]),
         ("func f() { x := g(); h(x); k() }", Std, &["k() to {}"]),
         ("func f() { x := g(); x = 1; h(x) }", Std, &["x = 1 to {}"]),
         ("func f() { a, e := g(); h(e); b, e := g(); k(a, b, e) }", Std, &["h(e) to {}"]),

@@ -146,6 +146,15 @@ fn a_named_file_of_go_tests_is_run_without_the_others() {
 
 #[test]
 #[ignore = "needs Go"]
+fn a_command_that_starts_go_test_gets_no_cached_result() {
+    let (code, tests) = (returning("shop", &["One"]), checking("shop", "", "One()", "One"));
+    let sandbox = Sandbox::with(&[MODULE, ("a.go", &code), ("a_test.go", &tests)]);
+    let scores = score_fast(&sandbox, &format!("{LITERALS} --test-command 'go test ./...'"));
+    assert_eq!(tally(&scores), (1, 1));
+}
+
+#[test]
+#[ignore = "needs Go"]
 fn failing_go_tests_are_reported_with_their_command() {
     let (code, tests) = (returning("shop", &["One"]), checking("shop", "", "One()", "Two"));
     let sandbox = Sandbox::with(&[MODULE, ("a.go", &code), ("a_test.go", &tests)]);
