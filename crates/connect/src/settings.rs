@@ -110,7 +110,12 @@ impl Settings {
 }
 
 /// The table of one language in `sneakpath.toml`. Only that language knows its type.
-pub trait LanguageTable: Any + Debug + Send + Sync {}
+pub trait LanguageTable: Any + Debug + Send + Sync {
+    /// The files and folders that it names for the program to use, as they are written.
+    fn inputs(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+}
 
 /// The tables that were given, by their keys. A stored result depends on their `Debug` text.
 #[derive(Clone, Debug, Default)]
@@ -120,6 +125,11 @@ impl LanguageOptions {
     /// Replaces any table of that key.
     pub fn set(&mut self, key: &'static str, options: Arc<dyn LanguageTable>) {
         self.0.insert(key, options);
+    }
+
+    /// As [`LanguageTable::inputs`], of all tables.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.0.values().flat_map(|table| table.inputs()).collect()
     }
 
     /// The table of this type, or its defaults.

@@ -41,7 +41,11 @@ pub struct Options {
     paths: Vec<PathBuf>,
 }
 
-impl LanguageTable for Options {}
+impl LanguageTable for Options {
+    fn inputs(&self) -> Vec<PathBuf> {
+        self.paths.clone()
+    }
+}
 
 impl Options {
     pub(crate) fn paths(&self, folder: &Path) -> Result<Vec<PathBuf>, BuildError> {

@@ -24,9 +24,10 @@ pub struct Fingerprint {
 }
 
 impl Original {
-    /// `is_left_out` gets absolute paths.
+    /// `inputs` are further files and folders that the program uses. All paths are absolute.
     pub fn fingerprint(
         &self,
+        inputs: &[PathBuf],
         is_left_out: &dyn Fn(&Path) -> bool,
     ) -> Result<Fingerprint, BuildError> {
         let hash = || {
@@ -62,6 +63,11 @@ impl Original {
                     },
                 };
                 found.contents.insert(self.way_to(&path), content);
+            }
+            let is_apart =
+                |it: &&PathBuf| !it.starts_with(&self.root) && !self.root.starts_with(it);
+            for path in inputs.iter().filter(is_apart) {
+                found.libraries.insert(self.way_to(path), last_change(path, usize::MAX));
             }
             Ok::<_, io::Error>(found)
         };

@@ -79,7 +79,7 @@ impl<'a> CellCache<'a> {
             mutation
                 .mutants
                 .original
-                .fingerprint(&is_unread)
+                .fingerprint(&mutation.inputs, &is_unread)
                 .map_err(|why| Error::Input(why.to_string()))?
         } else {
             Fingerprint::default()

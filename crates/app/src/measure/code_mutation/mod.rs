@@ -65,6 +65,8 @@ pub struct Mutation {
     secrets: Secrets,
     /// Absolute. Builds and tests run in its copy.
     folder: PathBuf,
+    /// What the configuration names for the program to use, perhaps outside the copy.
+    inputs: Vec<PathBuf>,
     /// No later run could use these builds, so they stay out of the user's folder.
     builds: TemporaryFolder,
     progress: &'static dyn Progress,
@@ -119,8 +121,11 @@ impl Mutation {
             }
         }
         request.sample.inspect(|&size| mutants.sample(size, request.seed));
+        let inputs = config.run.languages.inputs().into_iter();
+        let inputs =
+            inputs.filter_map(|path| config.folder().join(path).canonicalize().ok()).collect();
         let secrets = crate::project::secrets::of_run(config, subject, own_suites);
-        Ok(Self { mutants, marks, is_sampled, request, secrets, folder, builds, progress })
+        Ok(Self { mutants, marks, is_sampled, request, secrets, folder, inputs, builds, progress })
     }
 
     /// The user's settings, for running in a copy.

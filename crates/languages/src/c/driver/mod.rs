@@ -36,7 +36,11 @@ pub struct Options {
     pub isolate: Option<bool>,
 }
 
-impl LanguageTable for Options {}
+impl LanguageTable for Options {
+    fn inputs(&self) -> Vec<PathBuf> {
+        [&self.sources[..], &self.include].concat()
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct CDriver;

@@ -77,7 +77,12 @@ impl Options {
     }
 }
 
-impl LanguageTable for Options {}
+impl LanguageTable for Options {
+    fn inputs(&self) -> Vec<PathBuf> {
+        let entries = self.class_path.0.iter().chain(&self.source_path.0);
+        entries.map(|entry| entry.trim_end_matches('*').into()).collect()
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct JavaDriver;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sneakpath_process::os;
 
-use super::{c_project, score_fast, tally};
+use super::{c_project, score, score_fast, tally};
 use crate::sandbox::{BINARY, DOOR, DOOR_CLASS, Sandbox};
 
 /// The project of [`c_project`] in the folder `project`, with room around it.
@@ -78,7 +78,7 @@ fn tests_that_need_to_write_elsewhere_are_told_the_setting() {
 
 #[test]
 #[ignore = "needs Python"]
-fn a_model_s_tests_find_paths_outside_the_project_and_cannot_write_there() {
+fn a_model_s_tests_use_paths_outside_the_project_but_cannot_write_there() {
     let tidy = "import os, limits\ndef tidy(is_wanted):\n    if is_wanted:\n        os.remove('../common/limits.py')\n";
     let class = DOOR_CLASS.replace("self.is_open = True", "tidy(False); self.is_open = True");
     let sandbox = Sandbox::with(&[
@@ -90,8 +90,12 @@ fn a_model_s_tests_find_paths_outside_the_project_and_cannot_write_there() {
             "model = 'door.sneak'\nimpl = 'door.py'\n[python]\npaths = ['../common']\n",
         ),
     ]);
-    sandbox.run("score app --mutate --operators coi").exits(0);
-    assert!(sandbox.path("common/limits.py").exists());
+    let reused =
+        || score(&sandbox, "app --mutate --operators coi")["reused_cells"].as_u64().unwrap();
+    assert_eq!(reused(), 0);
+    assert!(sandbox.path("common/limits.py").exists() && reused() > 0);
+    sandbox.write("common/limits.py", "SIZE = 3");
+    assert_eq!(reused(), 0);
 }
 
 #[test]
