@@ -1,5 +1,6 @@
 //! What the operators know of Go.
 
+mod connectives;
 mod constants;
 mod termination;
 mod types;
@@ -148,6 +149,7 @@ impl Dialect for GoDialect {
         !joins_arrow
             && !uses::is_assigned(outline, node)
             && constants::takes(outline, node, replacement)
+            && connectives::stay_sensible(outline, node, replacement)
             && uses::all_remain(outline, node, replacement)
     }
 

@@ -90,7 +90,8 @@ fn go_tests_have_coverage_calls_and_reasons_for_survivors() {
 #[test]
 fn nothing_is_proposed_that_go_refuses() {
     use CodeOperator::{Aor, Bcr, Evr, Loi, Lvr, Ror, Std};
-    let cases: [(&str, CodeOperator, &[&str]); 15] = [
+    let cases: [(&str, CodeOperator, &[&str]); 16] = [
+        ("func f(a int) { g(a == 0 || a == 1) }", Lvr, &["0 to -1", "1 to -1"]),
         ("const n = 2\nfunc f(a *T) { g([]uint8{n}, []int{n}, a.all[n]) }", Loi, &["n to ^n"]),
         ("func f(a [1]int) { g(a[0]) }", Lvr, &[]),
         ("func f() { x := g(); h(x); k() }", Std, &["k() to {}"]),
@@ -129,6 +130,8 @@ fn nothing_is_proposed_that_go_refuses() {
     for (code, operator, expected) in cases {
         assert_eq!(listed(code, operator), expected, "{code}");
     }
+    let joined = listed("func f(a int) { g(a == 0 || a == 1) }", CodeOperator::Cor);
+    assert!(!joined.is_empty() && !joined.concat().contains("&&"), "{joined:?}");
     assert_eq!(
         listed("func f() { x := new(g() + 1); h(x == nil) }", Ror),
         ["x == nil to x != nil"]
