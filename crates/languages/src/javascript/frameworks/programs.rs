@@ -149,7 +149,11 @@ pub(super) enum Purpose {
     Unknown,
 }
 
-pub(super) fn purpose_of(words: &[Word], is_in_build_script: bool) -> Purpose {
+/// `scripts` are the names of those that have led to the command.
+pub(super) fn purpose_of(words: &[Word], scripts: &[&str]) -> Purpose {
+    let is_in_build_script = scripts.iter().any(|name| is_build_script(name));
+    let is_for_types =
+        scripts.last().is_some_and(|name| name.contains("type")) && !is_in_build_script;
     let program = words.first().map_or("", Word::program);
     let has = |names: &[&str]| words.iter().any(|word| names.contains(&word.program()));
     let mentions_tests =
@@ -160,9 +164,9 @@ pub(super) fn purpose_of(words: &[Word], is_in_build_script: bool) -> Purpose {
         {
             Purpose::Nothing
         }
-        "npm" | "pnpm" | "yarn" if has(&["audit"]) => Purpose::Nothing,
-        "npm" | "pnpm" | "yarn" if has(&["install", "ci", "i"]) => Purpose::Nothing,
-        "tsc" | "tsgo" if has(&["--noEmit"]) => Purpose::CheckTypes,
+
+        "npm" | "pnpm" | "yarn" if has(&["audit", "install", "ci", "i"]) => Purpose::Nothing,
+        "tsc" | "tsgo" if is_for_types || has(&["--noEmit"]) => Purpose::CheckTypes,
         _ if TYPE_CHECKERS.contains(&program) => Purpose::CheckTypes,
         _ if is_in_build_script || BUILDERS.contains(&program) => Purpose::Build,
         _ if has(TEST_RUNNERS) || mentions_tests() => Purpose::Test,
@@ -179,7 +183,7 @@ pub(super) fn is_lint_script(name: &str) -> bool {
 }
 
 /// A name such as `test:build` is that of tests, and `build:test` that of a build.
-pub(super) fn is_build_script(name: &str) -> bool {
+fn is_build_script(name: &str) -> bool {
     has_part(name.split(':').next().unwrap_or_default(), BUILD_SCRIPTS) && !name.starts_with("test")
 }
 

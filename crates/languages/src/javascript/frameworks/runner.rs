@@ -121,6 +121,7 @@ impl ScriptRunner {
             "prefix": part.prefix,
             "wanted": wanted.map(|paths| Vec::from_iter(paths.iter().map(|it| it.to_string_lossy()))),
             "results": results.to_string_lossy(),
+            "cache": builds.scratch().to_string_lossy(),
             "runtime": is_woven.then(|| runtime_in(root).display().to_string()),
         });
         fs::write(&request, text.to_string()).map_err(BuildError::file("write", &request))?;
@@ -215,7 +216,8 @@ impl Runner for ScriptRunner {
                 || step.kind == Kind::Build
                     && (step.words[0].program() == "tsc" || self.job.sources.iter().any(is_typed))
         };
-        self.checks_types || self.parts.iter().any(is_checker)
+        let is_built = self.job.settings.build.is_some() && self.job.sources.iter().any(is_typed);
+        self.checks_types || is_built || self.parts.iter().any(is_checker)
     }
 
     fn check(&mut self) -> Result<(), BuildError> {

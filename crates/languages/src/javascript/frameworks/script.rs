@@ -214,9 +214,9 @@ impl Found {
     }
 
     fn add_other(&mut self, words: &[Word], scope: &Scope) {
-        let builds = scope.scripts.iter().any(|(_, name)| programs::is_build_script(name));
-        let purpose = programs::purpose_of(words, builds);
-        let script = scope.scripts.last().map_or("", |(_, name)| name);
+        let names = Vec::from_iter(scope.scripts.iter().map(|(_, name)| name.as_str()));
+        let purpose = programs::purpose_of(words, &names);
+        let script = names.last().copied().unwrap_or_default();
         let kind = match purpose {
             Purpose::Nothing => return,
             Purpose::Build => Kind::Build,

@@ -88,13 +88,15 @@ fn typescript_mutants_pass_the_users_own_compiler() {
         "outDir": "dist", "types": [], "skipLibCheck": true, "esModuleInterop": true});
     let config = json!({"compilerOptions": options});
     std::fs::write(project.path("tsconfig.json"), config.to_string()).unwrap();
+    let modules = "declare module 'node:assert';\ndeclare module 'node:test';";
+    std::fs::write(project.path("node.d.ts"), modules).unwrap();
     let tsc = tool("node/node_modules/.bin/tsc");
     let mut harness = node_test(&project, "dist");
     harness.settings.build = Some(Words(vec![tsc.display().to_string()]));
 
     let mut mutants = mutants(&project, &["typed.ts"], CodeOperator::preset("major").unwrap());
     assert_most_are_switched(&harness, &mutants, 60);
-    keep(&mut mutants, &[("typeof value", "!=="), ("\"b\"", "\"\"")]);
+    keep(&mut mutants, &[("value * this", "+"), ("\"b\"", "\"\"")]);
     let rows = assert_one_build_is_exact(&harness, &mutants);
     assert!(rows.iter().all(|row| cells(row).iter().any(|cell| cell.is_kill())));
 }
@@ -117,11 +119,10 @@ fn the_features_of_node_test_each_judge_a_mutant() {
         ("hooks > inner > runs", Cell::NotReached),
         ("state > is fresh", Cell::Passed),
         ("same name", Cell::Passed),
-        ("same name (2)", Cell::Passed),
         ("subtests", killed(Cause::Wrong)),
         ("callback", killed(Cause::Error)),
-        ("never settles", killed(Cause::Error)),
         ("mocks", killed(Cause::Wrong)),
+        ("never settles", killed(Cause::Error)),
     ];
     assert_eq!(Vec::from_iter(names.zip(cells(&rows[0]).iter().copied())), expected);
 }

@@ -11,6 +11,7 @@ const { stripVTControlCharacters } = require("node:util");
  * @property {string} prefix What the name of each unit starts with.
  * @property {string[] | null} wanted The files or folders to run, if not all.
  * @property {string} results The file for them.
+ * @property {string} cache A folder that outlasts the run.
  * @property {string | null} runtime That of a woven copy.
  */
 
@@ -65,6 +66,7 @@ const shortened = (fault) =>
 
 module.exports = {
   isWoven: runtime !== undefined,
+  cache: request.cache,
   faultOf,
 
   /** @param {string} file */

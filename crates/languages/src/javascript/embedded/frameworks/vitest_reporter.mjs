@@ -1,6 +1,8 @@
 // A reporter for Vitest. In a woven copy it adds the file that marks each test in the trace.
 
+import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 
 const require = createRequire(import.meta.url);
 /** @type {typeof import("./run.cjs")} */
@@ -27,6 +29,19 @@ function report(file, task, titles) {
   }
 }
 
+/**
+ * Vitest has the compiler keep its notes among the installed libraries, where a mutant may not write.
+ * @param {{checker: string}} typecheck
+ * @param {number} project
+ */
+function moveCompilersNotes(typecheck, project) {
+  if (!["tsc", "vue-tsc"].includes(typecheck.checker)) return;
+  const file = join(run.cache, `checker-${project}`);
+  const line = `exec ${typecheck.checker} "$@" --tsBuildInfoFile "$0.tsbuildinfo"`;
+  writeFileSync(file, `#!/bin/sh\n${line}\n`, { mode: 0o755 });
+  typecheck.checker = file;
+}
+
 export default class Reporter {
   /** @type {any} */
   #vitest;
@@ -39,9 +54,10 @@ export default class Reporter {
     this.#vitest = vitest;
     const projects = [vitest, ...(vitest.projects ?? [])];
     this.#configs = [...new Set(projects.map(({ config }) => config))];
-    for (const config of this.#configs) {
+    for (const [project, config] of this.#configs.entries()) {
       // Each mutant has to meet the same order.
       if (config.sequence?.seed > LARGEST_CHOSEN_SEED) config.sequence.seed = 1;
+      if (config.typecheck?.enabled) moveCompilersNotes(config.typecheck, project);
       if (!run.isWoven) continue;
       config.setupFiles = [require.resolve("./vitest_marks.mjs"), ...config.setupFiles];
       if (config.typecheck) config.typecheck.enabled = false;

@@ -31,8 +31,6 @@ test("subtests", async (t) => {
 
 test("callback", (t, done) => setImmediate(() => done(sign(5) === 1 ? null : new Error("no"))));
 
-test("never settles", () => new Promise((resolve) => sign(5) && resolve()));
-
 test("mocks", (t) => {
   assert.equal(Math.abs(-1), 1);
   t.mock.method(Math, "abs", mock.fn(sign));
@@ -42,3 +40,5 @@ test("mocks", (t) => {
 test.skip("skipped", () => assert.fail());
 it.todo("to do");
 describe("left out", { skip: "why" }, () => it("fails", () => assert.fail()));
+
+test("never settles", () => new Promise((resolve) => sign(5) && resolve()));

@@ -71,6 +71,25 @@ fn vitest_runs_with_its_aliases_set_up_and_pool() {
 }
 
 #[test]
+#[ignore = "needs Vitest"]
+fn a_survivor_that_vitests_check_of_types_refuses_counts_in_no_score() {
+    let config = r#"{"compilerOptions": {"lib": ["es5"], "types": []}, "files": ["units.ts", "units.test-d.ts"]}"#;
+    let sandbox = installed(&[
+        ("package.json", r#"{"scripts": {"test": "vitest run --globals --typecheck"}}"#),
+        ("tsconfig.json", config),
+        ("units.ts", "export const unit = 'kg';"),
+        (
+            "units.test-d.ts",
+            "import { unit } from './units';\ndeclare const test: any;\ntest('type', (): 'kg' => unit);",
+        ),
+        ("units.test.js", "import { unit } from './units';\ntest('runs', () => void unit);"),
+    ]);
+    sandbox.write("other.ts", "export const spare = 'lb';");
+    let scores = score_fast(&sandbox, MUTATE);
+    assert_eq!((tally(&scores), suite_of(&scores).1), ((0, 1), 1));
+}
+
+#[test]
 #[ignore = "needs Mocha"]
 fn mocha_runs_with_its_settings_and_the_root_hooks_of_other_files() {
     let code = format!("{UNITS}exports.close = () => 'closed';");
