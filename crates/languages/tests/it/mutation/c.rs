@@ -105,7 +105,7 @@ fn a_command_that_reports_nothing_is_one_test_with_coverage() {
     );
     let rows = matrix(&harness, &mutants, false);
     let cell = |old, new| cells(&rows[place(&mutants, old, new)])[0];
-    assert_eq!((cell("n - 9", "+"), cell("n + 2", "*")), (Cell::NotReached, Cell::Passed));
+    assert_eq!((cell("n - 9", "+"), cell("n + 2", "*")), (Cell::NotReached, Cell::Uninfected));
     assert!(cell("n + 2", "-").is_kill());
 }
 

@@ -8,9 +8,8 @@ use crate::project::Project;
 
 fn own_tests(project: &Project, file: &str) -> OwnTests {
     let folder = project.path("").canonicalize().unwrap();
-    let (suite, cache) =
-        (super::own_suite("cargo test", folder.join(file)), folder.join(".sneakpath"));
-    OwnTests { suite, settings: Settings { folder, cache: Some(cache), ..Settings::default() } }
+    let suite = super::own_suite("cargo test", folder.join(file));
+    OwnTests { suite, settings: Settings { folder, ..Settings::default() } }
 }
 
 /// A lone build costs a compile, so there is one mutant for each trap.

@@ -1,5 +1,6 @@
 #![forbid(unsafe_code)]
 #![deny(warnings)]
+#![allow(unused)]
 
 const SIZES: [u8; 2] = [4, 5];
 
