@@ -20,8 +20,6 @@ pub struct Layout {
     pub build_scripts: &'static [&'static str],
     /// Parts of the names of source files that a tool made, or that only configure one.
     pub made_name_parts: &'static [&'static str],
-    /// Whether a file's own text says that a tool made it.
-    pub is_generated: fn(file: &Path) -> bool,
     /// Folders of others' code that a project may edit. They are copied, but not searched for sources.
     pub vendored: &'static [&'static str],
     /// Folders of installed libraries.
@@ -91,7 +89,6 @@ impl Layout {
         package_marker: None,
         build_scripts: &[],
         made_name_parts: &[],
-        is_generated: |_| false,
         vendored: &[],
         installed: &[],
         inherits_installed: false,

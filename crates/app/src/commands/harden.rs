@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::files::output::Recipe;
 use crate::files::{self, output};
 use crate::measure::CodeOptions;
-use crate::measure::code_mutation::{CellCache, Hardened, Mutation};
+use crate::measure::code_mutation::{CellCache, Hardened, Mutation, PassedOver};
 use crate::measure::shards::Shards;
 use crate::project::Project;
 use crate::project::implementation::ImplementationOptions;
@@ -63,6 +63,7 @@ pub struct CodeKills {
     pub killed_before: usize,
     pub killed: usize,
     pub survivors: Vec<Survivor>,
+    pub passed_over: Vec<PassedOver>,
     /// The tests that killed the others.
     #[serde(skip)]
     pub added: Added,
@@ -108,7 +109,7 @@ pub fn run(request: Request, Context { jobs, progress }: Context) -> Result<Hard
     if let Some(code @ (mutation, _)) = &mutation {
         let result = request.kill_in_code(&project, code, &space, &hardened.tests)?;
         hardened.tests.extend_from_slice(&result.tests);
-        code_mutants = Some(CodeKills::of(&mutation.mutants, &result));
+        code_mutants = Some(CodeKills::of(mutation, &result));
     } else if hardened.coverage.tally().total() == 0 {
         return Err(Error::Input("these operators make no mutant of this model".to_owned()));
     }
@@ -168,7 +169,7 @@ impl Added {
 }
 
 impl CodeKills {
-    fn of(mutants: &Mutants, result: &Hardened) -> Self {
+    fn of(Mutation { mutants, passed_over, .. }: &Mutation, result: &Hardened) -> Self {
         Self {
             total: mutants.list.len(),
             equivalent: result.equivalent,
@@ -176,6 +177,7 @@ impl CodeKills {
             killed_before: result.killed_before,
             killed: result.killed_before + result.killed_now,
             survivors: result.survivors.iter().map(|&it| Survivor::of(mutants, it)).collect(),
+            passed_over: passed_over.clone(),
             added: Added::of(&result.tests),
         }
     }

@@ -15,7 +15,7 @@ use super::suites::Suites;
 use super::{adequacy, detection, tally};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::measure::code_mutation::{CellCache, Mutation, Request};
+use crate::measure::code_mutation::{CellCache, Mutation, PassedOver, Request};
 use crate::measure::shards::{Inputs, Shards};
 use crate::measure::{CodeRun, Entry, Origin, as_seen_at, score_model, shards};
 use crate::project::Project;
@@ -348,6 +348,9 @@ impl<'a> SubjectRun<'a> {
             &own_suites,
             self.runner.progress,
         )?;
+        for line in PassedOver::by_reason(&mutation.passed_over, usize::MAX) {
+            self.runner.progress.warn(&format!("passed over: {line}"));
+        }
         let suite_files = subject.origins.iter().filter_map(Origin::file);
         let unread: Vec<_> = suite_files.chain(unread.iter().cloned()).collect();
         let cell_cache = &CellCache::new((store, shards), is_fresh, mutation, &unread)?;

@@ -10,6 +10,13 @@ pub(super) static GRAMMAR: Grammar = Grammar {
     marks,
     // Macros can hide the syntax.
     tolerates_errors: true,
+    gaps: &[
+        // These become the names of types.
+        (r"\b(auto)\s+\w+\s*=", "t"),
+        (r"\b((?:_*typeof\w*|_BitInt|_Atomic)\s*\((?:[^()\n]|\([^()\n]*\))*\))\s*\**\s*\w", "t"),
+        (r"\bva_arg\s*\([^,()]*,([^()\n]*)\)", "t"),
+        (r"\b\d+([uU]?(?:wb|WB))\b", "u"),
+    ],
     ..Grammar::bare("C", || tree_sitter_c::LANGUAGE.into())
 };
 

@@ -7,10 +7,6 @@ mod placer;
 mod runtime;
 mod scopes;
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-
 use sneakpath_emit::{Case, Spelling};
 
 use self::modules::MANIFEST;
@@ -33,7 +29,6 @@ pub(crate) static GO: Language = Language {
     layout: Layout {
         project_markers: &[MANIFEST],
         manifest: Some(MANIFEST),
-        is_generated,
         tool_caches: &[
             ToolCache { variable: "GOCACHE", usually: ".cache/go-build", inside: "" },
             ToolCache { variable: "GOMODCACHE", usually: "go/pkg/mod", inside: "" },
@@ -56,13 +51,3 @@ pub(crate) static GO: Language = Language {
     exporters: &[],
     class_printer: None,
 };
-
-/// By the line that `go help generate` describes.
-fn is_generated(file: &Path) -> bool {
-    let is_source = GO.kind_of(file).is_some() && file.is_file();
-    let Some(Ok(file)) = is_source.then(|| File::open(file)) else { return false };
-    let lines = BufReader::new(file).lines().map_while(Result::ok);
-    let mut heading = lines.take_while(|line| !line.starts_with("package "));
-    heading
-        .any(|it| it.starts_with("// Code generated ") && it.trim_end().ends_with(" DO NOT EDIT."))
-}

@@ -6,8 +6,16 @@ use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role};
 static GRAMMAR: Grammar = Grammar {
     roles,
     marks,
-    // The record pattern `Shape.Circle(var r)`.
-    gaps: &[(r"\b[A-Z]\w*(\.)[A-Z][\w.]*\(", "_")],
+    gaps: &[
+        // The record pattern `Shape.Circle(var r)`.
+        (r"\b((?:\w+\.)+[A-Z]\w*)(?:<[^()]*>)?\(", "_"),
+        // The later patterns of `case Dot _, Line _`.
+        (r"\bcase\s[^;:]*?[_)]\s*(,\s*[\w.]+[^;:]*?[_)])\s*(?:->|:|when\b)", " "),
+        (r"(?:\bcase|[(,])\s*(final)\s+\w", " "),
+        (r"\bimport\s+(module)\s+\w", " "),
+        (r"(@[\w.]+)\s*\.\.\.", " "),
+    ],
+    stand_ins: &["x", "x x"],
     ..Grammar::bare("Java", || tree_sitter_java::LANGUAGE.into())
 };
 

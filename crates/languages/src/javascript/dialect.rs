@@ -9,21 +9,37 @@ use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role, SyntaxError};
 
 use super::html;
 
+/// What the grammars of JavaScript and TypeScript refuse, either or both.
+const GAPS: &[(&str, &str)] = &[
+    (r#"\bfrom\s*['"][^'"\n]*['"]\s*((?:with|assert)\s*\{[^{}]*\})"#, " "),
+    (r"\bimport\s+(defer|source)\s+[*\w]", " "),
+    (r"\bimport(\.defer|\.source)\(", " "),
+    (r"\b(accessor)[ \t]+[#\w]", " "),
+    (r"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+\w+\s+of\b", " "),
+    // In the text or an attribute of JSX.
+    (r"(&)", "_"),
+    (r"\bexport +(type) +\*", " "),
+    // The variance of a type's parameter.
+    (r"[<,]\s*(in +out|in|out) +[A-Z]", " "),
+    // A type of another module.
+    (r"\b(import\([^()]*\))\s*[.>]", "_"),
+];
+
 pub(super) static JAVASCRIPT_GRAMMAR: Grammar = Grammar {
     roles,
     marks,
+    gaps: GAPS,
     ..Grammar::bare("JavaScript", || tree_sitter_javascript::LANGUAGE.into())
 };
 
 pub(super) static TYPESCRIPT_GRAMMAR: Grammar = Grammar {
     roles,
     marks,
-    gaps: &[
-        (r"\bexport +(type) +\*", " "),
-        // The variance of a type's parameter.
-        (r"[<,] *(in +out|in|out) +[A-Z]", " "),
-    ],
-    regroup: Some(tighten),
+    gaps: GAPS,
+    regroup: Some(|node, text| {
+        tighten(node, text);
+        declare(node, text);
+    }),
     ..Grammar::bare("TypeScript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into())
 };
 
@@ -232,6 +248,19 @@ fn tighten(node: Node<'_>, text: &mut String) {
             _ => text.replace_range(last..end, &"_".repeat(end - last)),
         }
     }
+}
+
+/// The grammar of TypeScript takes `using a = b` for an assignment, which could be put in a block.
+fn declare(node: Node<'_>, text: &mut String) {
+    if node.kind() == "await_expression" && node.children().first().is_some_and(|&it| uses(it)) {
+        text.replace_range(node.tokens()[0].range(), "     ");
+    } else if uses(node) {
+        text.replace_range(node.tokens()[0].range(), "const");
+    }
+}
+
+fn uses(node: Node<'_>) -> bool {
+    node.kind() == "assignment_expression" && node.operator() == "using"
 }
 
 fn is_loose(operand: Node<'_>) -> bool {

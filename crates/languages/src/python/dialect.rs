@@ -6,8 +6,13 @@ use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role};
 static GRAMMAR: Grammar = Grammar {
     roles,
     marks,
-    // A fill in a format, as in `f"{title:=^10}"`.
-    gaps: &[(r":(=)[<>^]", "*")],
+    gaps: &[
+        // A fill in a format, as in `f"{title:=^10}"`.
+        (r":(=)[<>^]", "*"),
+        // The default of a type's parameter.
+        (r"\b(?:def|class|type)\s+\w+\s*\[[^=]*(=)", ","),
+    ],
+    regroup: Some(unalias),
     ..Grammar::bare("Python", || tree_sitter_python::LANGUAGE.into())
 };
 
@@ -163,6 +168,14 @@ impl Dialect for PythonDialect {
 
     fn element_of<'a>(&self, collection: Type<'a>) -> Option<&'a str> {
         collection.argument_after("list[")
+    }
+}
+
+/// The grammar takes `type(a).b = c` for an alias.
+fn unalias(node: Node<'_>, text: &mut String) {
+    let rest = node.text().strip_prefix("type").filter(|_| node.kind() == "type_alias_statement");
+    if rest.is_some_and(|rest| rest.trim_start().starts_with(['(', '['])) {
+        text.replace_range(node.range().start..=node.range().start, "_");
     }
 }
 

@@ -3,8 +3,26 @@
 use sneakpath_mutate::dialect::{Dialect, Edit, Feature, Outline, Sort, Spelling, Type, Variable};
 use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role};
 
-pub(super) static GRAMMAR: Grammar =
-    Grammar { roles, marks, ..Grammar::bare("Rust", || tree_sitter_rust::LANGUAGE.into()) };
+pub(super) static GRAMMAR: Grammar = Grammar {
+    roles,
+    marks,
+    gaps: &[
+        // The items of an `unsafe extern` block.
+        (r"\b(safe)\s+(?:fn|static)\b", " "),
+        (r"\b(unsafe)\s+static\b", " "),
+        (r"\b(for\s*<[^<>]*>)\s*(?:move\s*)?\|", " "),
+        // A bound on the unit type.
+        (r"(\(\))\s*:", "_"),
+        // On a field of a pattern, or on a closure's parameter.
+        (r"[{,|]\s*(#\[[^\[\]]*\])", " "),
+        // Among the tokens of a macro.
+        (r"([~$])", " "),
+        (r"\b(str)!", "_"),
+    ],
+    // A statement, an item, an arm and a field.
+    stand_ins: &["x", "x!{}", "x=>x", "x:x"],
+    ..Grammar::bare("Rust", || tree_sitter_rust::LANGUAGE.into())
+};
 
 fn roles(role: Role) -> &'static str {
     match role {

@@ -37,6 +37,10 @@ pub(crate) fn changes(
                 drafts.change_member(node, &classes);
             }
         }
+        // A proof needs every use of a variable to be seen.
+        if sources[file].has_unread() {
+            drafts.changes.iter_mut().for_each(|change| change.equivalence = None);
+        }
         changes.append(&mut drafts.changes);
     }
     changes.sort_by_key(|Change { file, range, operator, .. }| {

@@ -34,10 +34,10 @@ impl From<SourceError> for BuildError {
 }
 
 impl SourceFile {
-    /// The tree of its code. Bad syntax and deep nesting are errors.
+    /// The tree of its code. It is an error if nothing can be read, or if it nests too deeply.
     pub fn parse(&self) -> Result<Source, SourceError> {
         let code = self.dialect.code_in(&self.path, &self.text);
-        code.and_then(|code| Source::parse_strictly(self.dialect.grammar(), code)).map_err(|why| {
+        code.and_then(|code| Source::parse_to_mutate(self.dialect.grammar(), code)).map_err(|why| {
             let line = why.offset().map(|offset| self.line_of(offset));
             SourceError { path: self.path.clone(), line, why }
         })

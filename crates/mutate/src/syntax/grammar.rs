@@ -18,11 +18,15 @@ pub struct Grammar {
     pub roles: fn(Role) -> &'static str,
     /// The kinds of node that have a mark, with spaces between them.
     pub marks: fn(Mark) -> &'static str,
-    /// Whether a file is mutated around what cannot be parsed, as where macros hide the syntax.
+    /// Whether what cannot be parsed stays in the tree, as where macros hide the syntax. Otherwise
+    /// the statement or member around it becomes [`UNREAD`](super::UNREAD).
     pub tolerates_errors: bool,
     /// Valid code that the grammar refuses. Each is a regular expression with one group, and what to
     /// put for each byte of that group to make the grammar take it.
     pub gaps: &'static [(&'static str, &'static str)],
+    /// The shortest statements and members, without their `;` or `,`. One of them is parsed in the
+    /// place of what the grammar cannot read. Each starts with a name, which is stretched to fit.
+    pub stand_ins: &'static [&'static str],
     /// For valid code that the grammar groups wrongly. It gets each node, and edits the whole text
     /// into one of the same length that is read rightly.
     pub regroup: Option<fn(Node<'_>, &mut String)>,
@@ -38,6 +42,7 @@ impl Grammar {
             marks: |_| "",
             tolerates_errors: false,
             gaps: &[],
+            stand_ins: &["x"],
             regroup: None,
         }
     }

@@ -1,9 +1,11 @@
 //! Source code as a syntax tree. Only this module knows the parser, which is tree-sitter.
 
+mod constructs;
+mod fault;
 mod grammar;
-mod grammar_fixes;
 mod kinds;
 mod node;
+mod repair;
 mod shapes;
 
 use std::path::Path;
@@ -19,8 +21,8 @@ pub use self::node::Node;
 const MAX_BYTES: usize = 32 << 20;
 /// How deep the tree of a file to mutate may be, so that a walk over it can recurse.
 const MAX_DEPTH: usize = 500;
-/// A fix that mends errors may bring to light what is only misread.
-const MAX_FIXES: usize = 4;
+/// The kind of a statement or member that the grammar cannot read. It has no role and no children.
+pub const UNREAD: &str = "unread_item";
 
 /// Why a text gives no tree, or none that can be mutated.
 #[derive(Debug, thiserror::Error)]
@@ -53,6 +55,8 @@ pub struct Source {
     text: String,
     tree: Tree,
     kinds: KindTable,
+    /// Where each [`UNREAD`] node starts, and its id. They are in order.
+    unread: Vec<(usize, usize)>,
 }
 
 impl Source {
@@ -65,7 +69,7 @@ impl Source {
         let (tables, mut parser) = ((grammar.tables)(), Parser::new());
         parser.set_language(&tables)?;
         let tree = parser.parse(&text, None).ok_or(SyntaxError::GaveUp)?;
-        Ok(Self { text, tree, kinds: KindTable::of(grammar, &tables) })
+        Ok(Self { text, tree, kinds: KindTable::of(grammar, &tables), unread: Vec::new() })
     }
 
     /// As [`parse`](Self::parse), for a file that need not be UTF-8.
@@ -74,29 +78,44 @@ impl Source {
         Self::parse(grammar, text).map_err(io::Error::other)
     }
 
-    /// Code to mutate, with the grammar's fixes. Bad syntax and deep nesting are errors.
-    pub(crate) fn parse_strictly(grammar: &Grammar, text: String) -> Result<Self, SyntaxError> {
-        let mut source = Self::parse(grammar, text.clone())?;
-        for _ in 0..MAX_FIXES {
-            let Some(fixed) = grammar_fixes::apply(grammar, &source.text, source.root()) else {
-                break;
-            };
-            source = Self::parse(grammar, fixed)?;
-        }
-        // The fixes keep every offset, so the nodes can have the original's text.
-        source.first_fault(grammar).map_or(Ok(Self { text, ..source }), Err)
+    /// Code to mutate. What the grammar cannot read becomes [`UNREAD`]. It is an error if that is all
+    /// of it, and so is deep nesting.
+    pub(crate) fn parse_to_mutate(grammar: &Grammar, text: String) -> Result<Self, SyntaxError> {
+        let source = repair::mended(grammar, Self::parse(grammar, text.clone())?)?;
+        // The repairs keep every offset, so the nodes can have the original's text.
+        source.too_deep().map_or(Ok(Self { text, ..source }), Err)
     }
 
-    fn first_fault(&self, grammar: &Grammar) -> Option<SyntaxError> {
+    pub(crate) fn has_unread(&self) -> bool {
+        !self.unread.is_empty()
+    }
+
+    /// Where the code starts that gets no mutants because the grammar cannot read it, in order.
+    pub fn passed_over(&self) -> Vec<usize> {
+        let mut starts = Vec::from_iter(self.unread.iter().map(|&(start, _)| start));
+        let mut waiting = vec![(self.root(), false)];
+        // Of the errors that a grammar tolerates, those in a mere declaration cost nothing.
+        while let Some((node, is_code)) = waiting.pop() {
+            let faulty = node.children().into_iter().filter(|it| it.node.has_error());
+            let faulty = Vec::from_iter(faulty.filter(|it| !it.is(Mark::Inert)));
+            let is_code = is_code || node.role() == Role::Block || node.is(Mark::Declarator);
+            let lacks_token = node.tokens().iter().any(|token| token.node.is_missing());
+            let is_error = node.node.is_error() || node.node.is_missing();
+            if is_code && (is_error || lacks_token) || is_error && node.text().contains(['{', '='])
+            {
+                starts.push(node.range().start);
+            }
+            waiting.extend(faulty.into_iter().filter(|_| !is_error).map(|it| (it, is_code)));
+        }
+        starts.sort_unstable();
+        starts
+    }
+
+    fn too_deep(&self) -> Option<SyntaxError> {
         let (mut cursor, mut depth) = (self.tree.walk(), 0);
         loop {
-            let node = cursor.node();
             if depth > MAX_DEPTH {
-                return Some(SyntaxError::TooDeep { offset: node.start_byte() });
-            }
-            if !grammar.tolerates_errors && (node.is_error() || node.is_missing()) {
-                let (offset, language) = (node.start_byte(), grammar.name);
-                return Some(SyntaxError::Invalid { offset, language });
+                return Some(SyntaxError::TooDeep { offset: cursor.node().start_byte() });
             }
             if cursor.goto_first_child() {
                 depth += 1;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Mark, Role, Source};
+use super::{Mark, Role, Source, UNREAD};
 
 /// A part of a [`Source`].
 #[derive(Clone, Copy)]
@@ -30,7 +30,19 @@ impl<'a> Node<'a> {
 
     /// Whether the grammar could not read all of it.
     pub fn has_error(self) -> bool {
-        self.node.has_error()
+        let unread = &self.source.unread;
+        let next = unread.get(unread.partition_point(|&(start, _)| start < self.node.start_byte()));
+        self.node.has_error() || next.is_some_and(|&(start, _)| start < self.node.end_byte())
+    }
+
+    fn is_unread(self) -> bool {
+        let unread = &self.source.unread;
+        !unread.is_empty() && unread.binary_search(&(self.node.start_byte(), self.id())).is_ok()
+    }
+
+    /// The parser's node, unless that only stands in for one.
+    fn read(self) -> Option<tree_sitter::Node<'a>> {
+        (!self.is_unread()).then_some(self.node)
     }
 
     /// It is searched for from the root, so a walk does better to remember it.
@@ -41,14 +53,15 @@ impl<'a> Node<'a> {
     /// Its own punctuation and keywords.
     pub fn tokens(self) -> Vec<Self> {
         let mut cursor = self.node.walk();
-        let nodes = self.node.children(&mut cursor).filter(|node| !node.is_named());
+        let Some(own) = self.read() else { return Vec::new() };
+        let nodes = own.children(&mut cursor).filter(|node| !node.is_named());
         nodes.map(|node| Self { node, ..self }).collect()
     }
 
     /// [`children`](Self::children), each with the name of its field, or `""`.
     pub fn children_with_fields(self) -> Vec<(&'a str, Self)> {
         let (mut cursor, mut children) = (self.node.walk(), Vec::new());
-        let mut has_child = cursor.goto_first_child();
+        let mut has_child = !self.is_unread() && cursor.goto_first_child();
         while has_child {
             let node = cursor.node();
             if node.is_named() && !node.kind().ends_with("comment") {
@@ -61,17 +74,17 @@ impl<'a> Node<'a> {
 
     /// The grammar's name for it.
     pub fn kind(self) -> &'a str {
-        self.node.kind()
+        self.read().map_or(UNREAD, |node| node.kind())
     }
 
     /// What it is, whatever its language.
     pub fn role(self) -> Role {
-        self.source.kinds.role(self.node.kind_id())
+        self.read().map_or(Role::Other, |node| self.source.kinds.role(node.kind_id()))
     }
 
     /// Whether the grammar gives its kind that mark.
     pub fn is(self, mark: Mark) -> bool {
-        self.source.kinds.has(self.node.kind_id(), mark)
+        self.read().is_some_and(|node| self.source.kinds.has(node.kind_id(), mark))
     }
 
     /// As it stands in the source.
@@ -86,7 +99,7 @@ impl<'a> Node<'a> {
 
     /// The first child in the field of that name.
     pub fn field(self, name: &str) -> Option<Self> {
-        self.node.child_by_field_name(name).map(|node| Self { node, ..self })
+        self.read()?.child_by_field_name(name).map(|node| Self { node, ..self })
     }
 
     /// Empty if there is no such field.
@@ -97,14 +110,16 @@ impl<'a> Node<'a> {
     /// All children in the field of that name.
     pub fn fields(self, name: &str) -> Vec<Self> {
         let mut cursor = self.node.walk();
-        let nodes = self.node.children_by_field_name(name, &mut cursor);
+        let Some(own) = self.read() else { return Vec::new() };
+        let nodes = own.children_by_field_name(name, &mut cursor);
         nodes.map(|node| Self { node, ..self }).collect()
     }
 
     /// Without punctuation, keywords and comments.
     pub fn children(self) -> Vec<Self> {
         let mut cursor = self.node.walk();
-        let nodes = self.node.named_children(&mut cursor);
+        let Some(own) = self.read() else { return Vec::new() };
+        let nodes = own.named_children(&mut cursor);
         let nodes = nodes.filter(|node| !node.kind().ends_with("comment"));
         nodes.map(|node| Self { node, ..self }).collect()
     }
@@ -112,7 +127,7 @@ impl<'a> Node<'a> {
     /// The last of [`children`](Self::children), without listing them all.
     pub fn last_child(self) -> Option<Self> {
         let mut cursor = self.node.walk();
-        let mut has_child = cursor.goto_last_child();
+        let mut has_child = !self.is_unread() && cursor.goto_last_child();
         while has_child && (!cursor.node().is_named() || cursor.node().kind().ends_with("comment"))
         {
             has_child = cursor.goto_previous_sibling();

@@ -9,7 +9,7 @@ use sneakpath_app::messages::size_of_suite;
 use sneakpath_engine::Oracle;
 use sneakpath_model::{counted, grouped};
 
-use super::goals;
+use super::{goals, passed_over};
 use crate::flags::{CodeArgs, ImplementationArgs, Listing, ModelArgs, MutationArgs};
 use crate::terminal::{DOUBTFUL, HEADING, Out};
 
@@ -88,6 +88,7 @@ fn show_code(out: &mut Out, kills: &CodeKills, listing: Listing) {
     if let more @ 1.. = kills.killed - kills.killed_before {
         out.line(format!("  {} more by {}", grouped(more), size(&kills.added)));
     }
+    passed_over::show(out, &kills.passed_over, listing);
     if !kills.survivors.is_empty() {
         let why = ": perhaps equivalent, or outside what the model describes (`--budget` searches further)";
         out.labelled(DOUBTFUL, &counted(kills.survivors.len(), "survivor"), why);

@@ -9,6 +9,7 @@ mod generate;
 mod goals;
 mod harden;
 mod init;
+mod passed_over;
 mod report;
 mod rip;
 mod score;

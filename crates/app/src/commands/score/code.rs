@@ -10,7 +10,7 @@ use sneakpath_engine::{Cell, Scores, Share};
 pub use super::diff::Diff;
 use crate::commands::parts::{Listed, Place, as_percent};
 use crate::files;
-pub use crate::measure::code_mutation::Audited;
+pub use crate::measure::code_mutation::{Audited, PassedOver};
 use crate::runs::overlap::{self, Pair};
 use crate::runs::record::{Change, Family, Mutant, Record, Status};
 use crate::runs::scores::Reason;
@@ -28,6 +28,8 @@ pub struct CodeMutants {
     /// Pairs of a test and a mutant whose verdict an imported report does not give.
     pub unknown_cells: usize,
     uncounted: Vec<CodeMutant>,
+    /// All of them, whatever the limit.
+    pub passed_over: Vec<PassedOver>,
     #[serde(skip)]
     pub scored: usize,
     #[serde(skip)]
@@ -181,6 +183,7 @@ impl RecordReader<'_> {
             harness_errors: all.iter().filter(|it| cells(it, Cell::HarnessError) > 0).count(),
             unknown_cells: all.iter().map(|it| cells(it, Cell::NotRun)).sum(),
             uncounted: uncounted.collect(),
+            passed_over: Vec::new(),
             scored: count(all, &[Status::Viable]),
             by_operator: by_operator.collect(),
         }

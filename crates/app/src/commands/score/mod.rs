@@ -138,6 +138,7 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
     let of_code = code.map(|(mutation, cell_cache)| {
         let root = Some(mutation.mutants.original.root.as_path());
         let mut scores = code::measure(&record, root, cell_cache.reused_cells(), delivery.limit);
+        scores.mutants.passed_over = mutation.passed_over.clone();
         for (suite, entry) in scores.suites.iter_mut().zip(entries) {
             suite.audit = entry.audited;
         }

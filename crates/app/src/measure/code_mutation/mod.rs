@@ -31,6 +31,7 @@ use sneakpath_languages::{foreign_folders, tool_caches};
 use sneakpath_model::{Machine, counted};
 use sneakpath_mutate::{CodeOperator, ModelTests, Mutants, Original, OwnSuite, Plan};
 use sneakpath_process::TemporaryFolder;
+pub use sources::{PassedOver, Why};
 
 use crate::error::{Error, Result};
 use crate::project::config::Config;
@@ -58,6 +59,8 @@ pub struct Request {
 pub struct Mutation {
     pub mutants: Mutants,
     pub marks: Marks,
+    /// In the order of their paths.
+    pub passed_over: Vec<PassedOver>,
     /// Whether `--sample` or `--since` has left some out.
     pub is_sampled: bool,
     request: Request,
@@ -82,9 +85,9 @@ impl Mutation {
         progress: &'static dyn Progress,
     ) -> Result<Self> {
         subject.map_or(Ok(()), Subject::check)?;
-        let files = sources::find(&request.paths, config.folder(), subject, own_suites)?;
-        let (root, folder) = sources::root(&files, config, subject, own_suites)?;
-        let files = sources::read_all(&files, &request.paths, &root, progress)?;
+        let found = sources::find(&request.paths, config.folder(), subject, own_suites)?;
+        let (root, folder) = sources::root(&found.files, config, subject, own_suites)?;
+        let (files, passed_over) = sources::read_all(found, &request.paths, &root)?;
         implementation::end_children_on_signal()?;
         let builds = TemporaryFolder::new()
             .map_err(|error| Error::Harness(format!("cannot make a temporary folder: {error}")))?;
@@ -96,7 +99,10 @@ impl Mutation {
         let original = Original { root, foreign: foreign_folders(), writable };
         let mut mutants = Mutants::of(original, files, &request.operators)
             .map_err(|why| Error::Input(why.to_string()))?;
-        let none = |why: String| Err(Error::Input(format!("there is no mutant to score: {why}")));
+        let none = |why: String| {
+            let note = PassedOver::as_note(&passed_over);
+            Err(Error::Input(format!("there is no mutant to score: {why}{note}")))
+        };
         if mutants.list.is_empty() {
             let files = counted(mutants.files.len(), "file");
             return none(format!("these operators find nothing to change in {files}"));
@@ -125,7 +131,18 @@ impl Mutation {
         let inputs =
             inputs.filter_map(|path| config.folder().join(path).canonicalize().ok()).collect();
         let secrets = crate::project::secrets::of_run(config, subject, own_suites);
-        Ok(Self { mutants, marks, is_sampled, request, secrets, folder, inputs, builds, progress })
+        Ok(Self {
+            mutants,
+            marks,
+            passed_over,
+            is_sampled,
+            request,
+            secrets,
+            folder,
+            inputs,
+            builds,
+            progress,
+        })
     }
 
     /// The user's settings, for running in a copy.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sneakpath_languages::{LANGUAGES, Language, Layout, frameworks};
 use sneakpath_mutate::{Framework, OwnSuite};
 
-use super::sources::{may_be_product_code, real};
+use super::sources::{may_hold_product_code, real};
 use super::walk::own_files;
 use crate::error::{Error, Result};
 
@@ -43,7 +43,7 @@ pub fn own_suite_at(named: &Path) -> Result<Option<OwnSuite>> {
 pub fn own_suite_in(folder: &Path) -> Result<OwnSuite> {
     let top = real(folder)?;
     let inner = top.clone();
-    let files = own_files(&top, move |path| !path.is_dir() || may_be_product_code(path, &inner));
+    let files = own_files(&top, move |path| !path.is_dir() || may_hold_product_code(path, &inner));
     let folders =
         files.flatten().take(MAX_FILES).filter_map(|file| Some(file.parent()?.to_owned()));
     let folders = BTreeSet::from_iter(folders.chain([top.clone()]));

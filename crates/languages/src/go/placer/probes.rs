@@ -1,7 +1,7 @@
 //! The probes of statements, branches and calls.
 
 use sneakpath_mutate::placer::ProbeKind;
-use sneakpath_mutate::syntax::{Node, Role};
+use sneakpath_mutate::syntax::{Node, Role, UNREAD};
 
 use super::Weaver;
 use super::sites::is_condition_of;
@@ -20,6 +20,7 @@ impl<'a> Weaver<'a, '_> {
             (_, "empty_statement" | "type_declaration" | "const_declaration" | "label_name") => {
                 false
             }
+            (_, UNREAD) => false,
             ("statement_list" | "labeled_statement", "labeled_statement") => {
                 node.last_child().is_some_and(is_left)
             }
@@ -69,7 +70,8 @@ impl<'a> Weaver<'a, '_> {
         let Some(body) = function.field("body").filter(|_| !is_run_by_go) else { return };
         // With no statement, the file may have no probe, and so no runtime.
         let statements = statements_of(body);
-        if statements.iter().all(|it| it.kind().ends_with("_declaration") || it.text() == ";") {
+        let is_idle = |it: &Node<'_>| it.kind().ends_with("_declaration") || it.text() == ";";
+        if statements.iter().all(|it| is_idle(it) || it.kind() == UNREAD) {
             return;
         }
         let mut call = format!("{NAME}.Record(`{name}`)");

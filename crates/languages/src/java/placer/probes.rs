@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sneakpath_mutate::placer::{Instrumenter, ProbeKind};
-use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::syntax::{Node, UNREAD};
 
 use super::constants::Constants;
 use super::{Place, RUNTIME, is_loop};
@@ -97,8 +97,17 @@ fn add_cases(block: Node<'_>, instrumenter: &mut Instrumenter) {
 
 fn add_entry(function: Node<'_>, instrumenter: &mut Instrumenter) {
     let Some(body) = function.field("body") else { return };
+    // The grammar reads such a call only as the first statement.
+    let is_call = |statement: &Node<'_>| {
+        let callee = statement.text().split('(').next().unwrap_or_default().trim_end();
+        statement.kind() == UNREAD && (callee == "this" || callee.ends_with("super"))
+    };
     let first = body.child("explicit_constructor_invocation");
-    let delegates = first.is_some_and(|call| call.field_text("constructor") == "this");
+    let first = first.or_else(|| body.children().into_iter().find(is_call));
+    let delegates = first.is_some_and(|call| match call.field("constructor") {
+        Some(callee) => callee.text() == "this",
+        None => call.text().starts_with("this"),
+    });
     let name =
         if function.kind() == "method_declaration" { function.field_text("name") } else { "new" };
     let parameters = function.field("parameters").map(Node::children).unwrap_or_default();

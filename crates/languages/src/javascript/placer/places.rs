@@ -1,6 +1,6 @@
 //! Where in the syntax a switch can stand.
 
-use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::syntax::{Node, UNREAD};
 use sneakpath_mutate::{Change, Level, covers};
 
 /// What its parent makes of a node.
@@ -218,7 +218,7 @@ pub(super) fn is_expression(node: Node<'_>) -> bool {
 /// Whether it is done where it stands, unlike a function's declaration.
 pub(super) fn is_executed(statement: Node<'_>) -> bool {
     match statement.kind() {
-        "lexical_declaration" | "variable_declaration" => true,
+        "lexical_declaration" | "using_declaration" | "variable_declaration" => true,
         "export_statement" => statement.field("declaration").is_some_and(is_executed),
         "empty_statement" => false,
         "expression_statement" => statement.child("internal_module").is_none(),
@@ -228,7 +228,9 @@ pub(super) fn is_executed(statement: Node<'_>) -> bool {
 
 /// TypeScript puts the initialisers of fields after this statement, and has to find it.
 pub(super) fn calls_super(statement: Node<'_>) -> bool {
-    statement.child("call_expression").is_some_and(|call| call.field_text("function") == "super")
+    let call = statement.child("call_expression");
+    call.is_some_and(|call| call.field_text("function") == "super")
+        || statement.kind() == UNREAD && statement.text().starts_with("super(")
 }
 
 /// The names that `var` declares within a node.
@@ -261,7 +263,10 @@ pub(super) fn site_of<'a>(root: Node<'a>, change: &Change, is_typed: bool) -> Op
             Place::Listed | Place::Body => {
                 let scope = path[..depth].iter().rfind(|&&(outer, _)| is_function(outer));
                 let can_switch = (is_executed(node) || node.kind() == "statement_block")
-                    && !matches!(node.kind(), "lexical_declaration" | "export_statement")
+                    && !matches!(
+                        node.kind(),
+                        "lexical_declaration" | "using_declaration" | "export_statement"
+                    )
                     && !(is_typed && calls_super(node))
                     && !declares_for(node, scope.map_or(root, |&(function, _)| function));
                 return can_switch.then_some(node);

@@ -3,6 +3,7 @@
 //! Each statement and clause is given a new line with an indentation of the placer's own. What stood
 //! before it becomes a blank line, so tabs, `;` and one-line bodies need no care.
 
+mod lines;
 mod scopes;
 mod sites;
 
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use sneakpath_mutate::placer::{Instrumenter, Piece, Placer, ProbeKind, Sizes};
-use sneakpath_mutate::syntax::Node;
+use sneakpath_mutate::syntax::{Node, UNREAD};
 use sneakpath_mutate::{Change, ProjectCopy, SourceFile};
 use sneakpath_process::BuildError;
 
@@ -40,7 +41,7 @@ impl Placer for PythonPlacer {
              _sneakpath.path += {{{SOMEWHERE}}}.difference(_sneakpath.path); \
              import sneakpath_runtime as _sneakpath"
         );
-        Weaver { instrumenter, sites }.block(source.root(), 0, Some(header));
+        Weaver { instrumenter, sites, text: &file.text }.block(source.root(), 0, Some(header));
         Ok(())
     }
 
@@ -91,6 +92,7 @@ struct Weaver<'a> {
     instrumenter: &'a mut Instrumenter,
     /// By the node that they stand for.
     sites: HashMap<usize, Vec<Alternative>>,
+    text: &'a str,
 }
 
 /// What is made of an expression.
@@ -133,10 +135,24 @@ impl Weaver<'_> {
             if let Some(prelude) = prelude.take() {
                 self.insert(start, line(depth, &prelude));
             }
+            if statement.kind() == UNREAD {
+                self.unread(statement, depth);
+                continue;
+            }
             let hit = self.hit(ProbeKind::Statement, statement);
             self.insert(start, line(depth, &hit));
             let depth = depth + usize::from(self.switch_statement(statement, depth));
             self.clause(statement, depth, None);
+        }
+    }
+
+    /// Its lines keep their own indentation, which may be any within a block of their own.
+    fn unread(&mut self, statement: Node<'_>, depth: usize) {
+        let start = statement.range().start;
+        let first = line(depth + 1, lines::indentation_at(self.text, start));
+        self.insert(start, line(depth, "if True:") + &first);
+        for offset in lines::starts_outside_strings(statement.text()) {
+            self.insert(start + offset, " ".repeat(depth + 1));
         }
     }
 

@@ -1,5 +1,7 @@
 //! Which mutants there are. `UPDATE_SNAPSHOTS=1` rewrites the lists beside the fixtures.
 
+mod grammar_gaps;
+
 use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -86,7 +88,8 @@ fn every_mutant_parses_and_differs_from_all_others() {
         let mut texts = HashSet::from([fixture(name)]);
         for mutant in 0..mutants.list.len() {
             let text = mutants.files_of(mutant).remove(0).text;
-            assert!(of(name, &text, &[]).is_ok(), "{text}");
+            let is_read = |it: Mutants| !it.files[0].parse().unwrap().root().has_error();
+            assert!(of(name, &text, &[]).is_ok_and(is_read), "{text}");
             assert!(texts.insert(text), "{:?}", mutants.changes[mutant]);
         }
     }
@@ -135,6 +138,7 @@ fn code_that_a_grammar_misreads_is_mutated_as_it_is_meant() {
         ("a.ts", "function f() { x = a + b[0]!\n}", Aor, "a - b[0]!"),
         ("a.ts", "export type * from 'b'; f(a + await g<T>(k))", Aor, "a - await g<T>(k)"),
         ("a.py", "x = f'{t:=^9}', a + b", Aor, "a - b"),
+        ("a.py", "type(a).b = c + 1", Aor, "c - 1"),
         ("a.py", "def f():\n  global n\n  n = 0", Std, "pass"),
         ("A.java", "class A { Object x = o instanceof B.C(int a) ? a + 2 : 0; }", Aor, "a - 2"),
     ] {
@@ -156,10 +160,10 @@ fn only_changes_without_side_effects_are_pure() {
 }
 
 #[test]
-fn bad_syntax_and_deep_nesting_are_refused_with_their_line() {
+fn a_file_of_bad_syntax_alone_and_deep_nesting_are_refused_with_their_line() {
     let nested = |depth| format!("\nx = {}1{}", "(".repeat(depth), ")".repeat(depth));
     let error = |text: &str| of("a.py", text, CodeOperator::ALL).unwrap_err().to_string();
-    assert_eq!(error("x = 1\ny = = 2\n"), "a.py:2: cannot read this as Python");
+    assert_eq!(error("# Nothing else.\ny = = 2\n"), "a.py:2: cannot read this as Python");
     assert_eq!(error(&nested(20_000)), "a.py:2: the code is nested more than 500 levels deep");
     assert!(!all("a.py", &nested(490)).list.is_empty());
 }

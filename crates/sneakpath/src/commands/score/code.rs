@@ -9,6 +9,7 @@ use sneakpath_engine::Share;
 use sneakpath_model::{counted, grouped};
 
 use super::{coverage, overlap};
+use crate::commands::passed_over;
 use crate::flags::Listing;
 use crate::terminal::{BAD, DOUBTFUL, GOOD, HEADING, Out};
 
@@ -16,6 +17,7 @@ pub fn show(out: &mut Out, sheet: &ScoreSheet, mutants: &CodeMutants, listing: L
     let suites =
         Vec::from_iter(sheet.suites.iter().filter_map(|it| Some((it, it.on_code.as_ref()?))));
     show_mutants(out, mutants, sheet.reused_cells.unwrap_or(0));
+    passed_over::show(out, &mutants.passed_over, listing);
     for (suite, scores) in &suites {
         scores.audit.iter().for_each(|audit| show_audit(out, &suite.name, audit));
     }

@@ -168,16 +168,6 @@ fn nothing_to_score_and_a_bad_baseline_are_errors_that_say_why() {
 }
 
 #[test]
-#[ignore = "needs pytest"]
-fn a_file_that_cannot_be_parsed_is_passed_over_unless_it_is_named() {
-    let sandbox = fees();
-    sandbox.write("later.py", "x = 1\ny = = 2\n");
-    let why = "later.py:2: cannot read this as Python";
-    sandbox.run(&OWN.replace("--mutate fee.py", "--mutate .")).exits(0).complains(why);
-    sandbox.run(&OWN.replace("--mutate", "--mutate later.py")).exits(2).complains(why);
-}
-
-#[test]
 #[ignore = "needs Python"]
 fn a_killed_run_resumes_to_the_same_result_and_leaves_the_sources_alone() {
     // With this variable set, the first mutant that turns `half` wrong stalls the run.
