@@ -192,10 +192,10 @@ pub(super) fn is_wrapper(word: &Word) -> bool {
 }
 
 /// Splits the arguments of a coverage tool into its own and the command that it measures.
-pub(super) fn split_coverage<'a>(
-    arguments: &'a [Word],
+pub(super) fn split_coverage(
+    arguments: &[Word],
     is_program: impl Fn(&Word) -> bool,
-) -> (&'a [Word], &'a [Word]) {
+) -> (&[Word], &[Word]) {
     let is_value = |at: usize| {
         let option = at.checked_sub(1).map_or("", |before| &arguments[before].value);
         option.starts_with('-')
