@@ -54,7 +54,8 @@ impl Jdk {
     pub fn javac(&self, classes: &Path) -> Invocation {
         with_temporary(in_utf8(Invocation::new(&self.folder, &self.javac)), "-J")
             .args(QUICK_START.map(|flag| format!("-J{flag}")))
-            .args(["-encoding", "UTF-8", "-d"])
+            // A long chain of calls needs more stack when `javac` starts so.
+            .args(["-J-Xss16m", "-encoding", "UTF-8", "-d"])
             .arg(classes)
     }
 

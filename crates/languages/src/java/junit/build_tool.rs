@@ -1,5 +1,6 @@
 //! What Maven and Gradle have in common.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,8 +15,12 @@ use crate::java::driver::{BuildToolName, Options};
 
 /// Maven comes first where a project has both, since it starts sooner.
 const TOOLS: [&dyn Tool; 2] = [&Maven, &Gradle];
+/// For the tool's own JVM. It starts sooner so, and then needs more stack to compile a long chain of calls.
+pub(super) const QUICK_START: &str = "-XX:TieredStopAtLevel=1 -Xss16m";
 /// What a build file says to have its compiler refuse more than the language does.
 const STRICTNESS: [&str; 4] = ["werror", "failonwarning", "errorprone", "error_prone"];
+/// How a tool says that it lacks a library, and how Gradle says so of a plugin.
+const WANTS: [&str; 2] = ["offline mode", "was not found in any of the following sources"];
 
 /// What a build tool is asked for.
 #[derive(Clone, Copy)]
@@ -145,7 +150,7 @@ impl Build {
             return Ok(ending);
         }
         let account = ending.account();
-        if self.is_offline && account.contains("offline mode") {
+        if self.is_offline && WANTS.iter().any(|words| account.contains(words)) {
             self.is_offline = false;
             return self.run(goal, job, patience);
         }
@@ -162,8 +167,7 @@ impl Build {
     /// Whether warnings are errors, as far as the build files above the mutated ones say.
     pub fn is_strict(&self, job: &Job) -> bool {
         let folders = job.sources.iter().flat_map(|source| source.ancestors());
-        let folders =
-            std::collections::BTreeSet::from_iter(folders.filter(|it| it.starts_with(&self.top)));
+        let folders = BTreeSet::from_iter(folders.filter(|it| it.starts_with(&self.top)));
         let names = || self.tool.build_files().iter();
         let files = folders.into_iter().flat_map(|it| names().map(move |name| it.join(name)));
         let mut texts =

@@ -11,6 +11,8 @@ pub(super) struct Fork {
     pub classes: Vec<String>,
     /// Whether a build tool has found tests in each class.
     pub are_chosen: bool,
+    /// Whether the build passes if a test ends the JVM with status 0, as Gradle's does.
+    pub may_exit: bool,
     /// The test methods that pass the build's filters, or none for all.
     pub methods: Vec<String>,
     /// Of the JUnit Platform, or none for all.

@@ -1,11 +1,12 @@
 //! `gradle test`, with an init script of ours.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use sneakpath_mutate::own_tests::Job;
 use sneakpath_process::{BuildError, Invocation};
 
-use super::build_tool::{Build, Goal, Tool, has_distribution};
+use super::build_tool::{Build, Goal, QUICK_START, Tool, has_distribution};
 use crate::java::driver::{
     BuildToolName, TOOL_OPTIONS, quoted_option, temporary_option, users_tool_options,
 };
@@ -26,7 +27,7 @@ const FLAGS: [&str; 7] = [
 ];
 /// Even with no daemon, Gradle builds in a second JVM. Without its native library that stays in our
 /// process group, and so ends with it.
-const JVM_OPTIONS: &str = "-Dorg.gradle.native=false -XX:TieredStopAtLevel=1";
+const NO_NATIVE: &str = "-Dorg.gradle.native=false";
 
 pub(super) struct Gradle;
 
@@ -66,7 +67,7 @@ impl Tool for Gradle {
             Goal::Survey { agent } => ("all", agent),
         };
         let temporary = quoted_option(&temporary_option(&job.temporary));
-        let mut options = std::ffi::OsString::from(format!("{JVM_OPTIONS} {temporary} "));
+        let mut options = OsString::from(format!("{NO_NATIVE} {QUICK_START} {temporary} "));
         options.push(users_tool_options().unwrap_or_default());
         let patterns = build.classes.iter().map(|class| format!("{class},{class}$*"));
         Ok(Invocation::new(&folder, &build.program)

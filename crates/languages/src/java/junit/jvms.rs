@@ -96,7 +96,7 @@ impl Jvms {
             left = left.saturating_sub(start.elapsed());
             let is_done = fs::read(&results).is_ok_and(|it| it.ends_with(b"{\"done\":true}\n"));
             let mut report = Report::of_lines(&results, &ending);
-            if !is_done && !report.end.is_failure() {
+            if !is_done && !fork.may_exit && !report.end.is_failure() {
                 report.end = Verdict::failed(Cause::Crash, "the JVM exited before its tests ended");
             }
             whole.results.append(&mut report.results);

@@ -1,12 +1,13 @@
 //! `mvn test`.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use sneakpath_mutate::own_tests::Job;
 use sneakpath_process::{BuildError, Invocation, variable};
 
-use super::build_tool::{Build, Goal, Tool, has_distribution};
+use super::build_tool::{Build, Goal, QUICK_START, Tool, has_distribution};
 use crate::java::driver::{
     BuildToolName, TOOL_OPTIONS, quoted_option, temporary_option, users_tool_options,
 };
@@ -96,7 +97,7 @@ impl Tool for Maven {
         // Maven's script splits this variable at each space.
         let temporary = temporary_option(&job.temporary);
         let temporary = Some(temporary).filter(|it| !it.contains(char::is_whitespace));
-        let mut options = std::ffi::OsString::from("-XX:TieredStopAtLevel=1 ");
+        let mut options = OsString::from(format!("{QUICK_START} "));
         options.push(temporary.unwrap_or_default() + " ");
         options.push(variable("MAVEN_OPTS").unwrap_or_default());
         Ok(Invocation::new(&folder, &build.program)

@@ -40,14 +40,6 @@ impl Framework for Junit {
         (build_tool::is_project(folder) || names_class_path(folder)) && has_test()
     }
 
-    fn includes(&self, project: &Path, inner: &Path) -> bool {
-        // A build in another's `src` is a fixture of its tests.
-        let is_fixture =
-            inner.strip_prefix(project).is_ok_and(|it| it.iter().any(|it| it == "src"));
-        let top = |folder| workspace_of(folder).unwrap_or(folder);
-        is_fixture || !build_tool::is_project(project) || top(inner) == top(project)
-    }
-
     fn claims(&self, sample: &Path) -> bool {
         JAVA.kind_of(sample).is_some()
     }

@@ -84,7 +84,7 @@ fn watch(build: &mut Build, job: &Job) -> Result<Vec<Fork>, BuildError> {
     let mut forks = Vec::new();
     for file in files {
         let notes = Notes::read(&file)?;
-        let mut fork = notes.fork(&agent);
+        let mut fork = notes.fork(&agent, build.tool.name());
         if !fork.jvm.has_platform {
             choose_by_reports(&mut fork, &notes, &reports, build.tool.name());
         }
@@ -141,7 +141,7 @@ impl Notes {
         IndexSet::<_>::from_iter(self.all(key).cloned()).into_iter().collect()
     }
 
-    fn fork(&self, agent: &str) -> Fork {
+    fn fork(&self, agent: &str, tool: BuildToolName) -> Fork {
         let path = |key| self.all(key).next().map(PathBuf::from).unwrap_or_default();
         let mut properties = Vec::from_iter(self.all("property").filter(|it| is_kept(it)).cloned());
         properties.sort();
@@ -158,6 +158,7 @@ impl Notes {
             jvm,
             classes: self.distinct("class"),
             are_chosen: true,
+            may_exit: tool == BuildToolName::Gradle,
             methods: self.distinct("method"),
             engines: self.distinct("engine"),
             parameters: self.distinct("parameter"),

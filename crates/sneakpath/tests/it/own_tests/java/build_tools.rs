@@ -1,0 +1,125 @@
+//! Each start of a build tool takes seconds, so one project has many settings and few mutants.
+
+use std::fs;
+
+use serde_json::Value;
+
+use super::{IMPORTS, negating};
+use crate::own_tests::{score_fast, survivors, tally};
+use crate::sandbox::{Sandbox, quoted};
+use crate::tools::tool;
+
+/// It passes only with the build's settings. The test with the tag, and the class with no test's
+/// name, would fail.
+const SET_UP: &str = r#"
+class SignTest {
+    @Test void hasItsSettings() throws Exception {
+        assertEquals("a b", System.getProperty("by.flag"));
+        assertEquals("yes", System.getProperty("by.table"));
+        assertEquals("yes", System.getenv("BY_VARIABLE"));
+        assertNull(System.getenv("JAVA_TOOL_OPTIONS"));
+        assertTrue(new File("src/test").isDirectory() && getClass().desiredAssertionStatus());
+        File.createTempFile("sign", null);
+    }
+    @Test @Tag("slow") void isLeftOut() { fail(); }
+    @ParameterizedTest @ValueSource(ints = {1, 2}) void negates(int n) { assertEquals(-n, shop.Sign.of(n)); }
+}
+class Unnamed { @Test void isLeftOut() { fail(); } }"#;
+
+fn pom(name: &str, rest: &str) -> String {
+    let parent =
+        "<parent><groupId>shop</groupId><artifactId>top</artifactId><version>1</version></parent>";
+    let origin = if name == "top" { "<groupId>shop</groupId><version>1</version>" } else { parent };
+    format!(
+        "<project><modelVersion>4.0.0</modelVersion>{origin}<artifactId>{name}</artifactId>{rest}</project>"
+    )
+}
+
+fn dependency(group: &str, name: &str, version: &str) -> String {
+    format!(
+        "<dependency><groupId>{group}</groupId><artifactId>{name}</artifactId><version>{version}</version></dependency>"
+    )
+}
+
+#[test]
+#[ignore = "needs Maven"]
+fn maven_runs_each_module_with_its_own_junit_and_settings() {
+    let top = r#"<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>
+<properties><maven.compiler.release>17</maven.compiler.release></properties>
+<build><plugins>
+<plugin><artifactId>maven-compiler-plugin</artifactId><version>3.12.1</version></plugin>
+<plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.3</version></plugin>
+</plugins></build>"#;
+    let settings = r#"<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><configuration>
+<argLine>"-Dby.flag=a b"</argLine><excludedGroups>slow</excludedGroups>
+<systemPropertyVariables><by.table>yes</by.table></systemPropertyVariables>
+<environmentVariables><BY_VARIABLE>yes</BY_VARIABLE></environmentVariables>
+</configuration></plugin></plugins></build>"#;
+    let for_app = dependency("shop", "core", "1")
+        + &dependency("org.junit.jupiter", "junit-jupiter", "6.0.0");
+    let by_class = "@ParameterizedClass @ValueSource(ints = {1, 2}) class EachTest {
+        @Parameter int n;
+        @Test void runs() { assertEquals(-n, shop.Sign.of(n)); }
+    }";
+    let in_4 = "package shop;
+    public class OldTest { @org.junit.Test public void counts() { org.junit.Assert.assertEquals(2, Count.next() + 2); } }";
+    let for_core = dependency("junit", "junit", "4.13.2")
+        .replace("</version>", "</version><scope>test</scope>");
+    let sandbox = Sandbox::with(&[
+        ("pom.xml", &pom("top", top)),
+        ("core/pom.xml", &pom("core", &format!("<dependencies>{for_core}</dependencies>"))),
+        ("core/src/main/java/module-info.java", "module shop { exports shop; }"),
+        (
+            "core/src/main/java/shop/Sign.java",
+            &format!("package shop; {}", negating("Sign", &["of"])),
+        ),
+        (
+            "core/src/main/java/shop/Count.java",
+            "package shop; class Count { static int n; static int next() { return n++; } }",
+        ),
+        ("core/src/test/java/shop/OldTest.java", in_4),
+        ("app/pom.xml", &pom("app", &format!("<dependencies>{for_app}</dependencies>{settings}"))),
+        ("app/src/test/java/SignTest.java", &format!("{IMPORTS}{SET_UP}{by_class}")),
+    ]);
+    // No switch can remove `static`, and without it the class does not compile.
+    let scores = score_fast(&sandbox, "--mutate --operators aodu,jsd --jobs 1");
+    assert_eq!((tally(&scores), &scores["suites"][0]["tests"]), ((1, 1), &6.into()));
+    assert!(survivors(&scores, "old").is_empty() && !sandbox.path("core/target").exists());
+}
+
+#[test]
+#[ignore = "needs Gradle"]
+fn gradle_runs_tests_with_their_settings_and_leaves_no_daemon() {
+    let jar = tool("junit/junit-platform-console-standalone.jar");
+    let build = format!(
+        r#"plugins {{ id "java" }}
+dependencies {{ testImplementation files({jar:?}) }}
+test {{
+    useJUnitPlatform {{ excludeTags "slow" }}
+    exclude "Unnamed*"
+    jvmArgs "-Dby.flag=a b"
+    systemProperty "by.table", "yes"
+    environment "BY_VARIABLE", "yes"
+}}"#
+    );
+    let sandbox = Sandbox::with(&[
+        ("settings.gradle", ""),
+        ("build.gradle", &build),
+        ("src/main/java/shop/Sign.java", &format!("package shop; {}", negating("Sign", &["of"]))),
+        ("src/test/java/SignTest.java", &format!("{IMPORTS}{SET_UP}")),
+    ]);
+    let (programs, mark) =
+        (quoted(&tool("gradle/bin")), format!("SANDBOX={}", sandbox.path("").display()));
+    let line = format!(
+        "env '{mark}' PATH={programs}:\"$PATH\" sneakpath score --mutate --operators aodu --jobs 1 --json"
+    );
+    let scores = sandbox.shell(&line).exits(0).json();
+    assert_eq!(scores["suites"][0]["audit"]["fallback"], Value::Null);
+    assert_eq!((tally(&scores), &scores["suites"][0]["tests"]), ((1, 1), &3.into()));
+
+    let is_our_jvm = |process: fs::DirEntry| {
+        let read = |name| fs::read_to_string(process.path().join(name)).unwrap_or_default();
+        read("comm") == "java\n" && read("environ").contains(&mark)
+    };
+    assert!(!fs::read_dir("/proc").unwrap().flatten().any(is_our_jvm));
+}
