@@ -27,6 +27,8 @@ const SHARED: &[(&str, &str)] = &embedded!(
 const ENGINES: [(&str, &str); 2] = embedded!("../embedded/junit", ["Junit4.java", "Platform.java"]);
 /// A build of many modules would otherwise fill the memory with them.
 const MOST_WARM: usize = 4;
+/// Probes and a quick start make frames larger, and a test may go as deep as the usual stack lets it.
+const DEEP_STACK: &str = "-Xss4m";
 
 #[derive(Default)]
 pub(super) struct Jvms {
@@ -177,7 +179,9 @@ fn invocation(jvm: &Jvm, mode: &str, job: &Job) -> Result<Invocation, BuildError
     let jars = Vec::from_iter(jvm.class_path.iter().filter(|it| it.exists()).cloned());
     let tools = Tools::find(&job.folder, &options, &job.builds)?;
     let runner = tools.compile_for_java_8("junit-runner", &files, &jars)?;
-    let java = start_test_jvm(&jvm.folder, &jvm.java, &jvm.options, mode == "serve")
+    let stack = (job.role != Role::Own).then(|| DEEP_STACK.to_owned());
+    let flags = Vec::from_iter(stack.into_iter().chain(jvm.options.iter().cloned()));
+    let java = start_test_jvm(&jvm.folder, &jvm.java, &flags, mode == "serve")
         .arg("-cp")
         .arg(search_path(jvm.class_path.iter().chain([&runner]))?)
         .args(["sneakpath.junit.Main", mode])

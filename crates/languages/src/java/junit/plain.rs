@@ -15,10 +15,10 @@ use crate::java::driver::{Options, Sources, Tools};
 pub(super) struct PlainRunner {
     /// As the user named them.
     tests: PathBuf,
-    /// The top-level classes of their files.
+    /// Their files, of which there is at least one.
+    files: Vec<PathBuf>,
+    /// The top-level classes of those.
     classes: Vec<String>,
-    sources: Sources,
-    has_platform: bool,
     /// One, once it is built.
     forks: Vec<Fork>,
     jvms: Jvms,
@@ -27,22 +27,26 @@ pub(super) struct PlainRunner {
 
 impl PlainRunner {
     pub fn open(tests: &Path, job: Job) -> Result<Self, BuildError> {
-        let options = &job.settings.languages.get::<Options>();
         let files = test_files::in_java(tests);
-        let first = files.iter().min_by_key(|file| !test_files::is_test(file, tests));
-        let first = first.ok_or_else(|| {
-            BuildError::Settings(format!("there is no Java file in {}", tests.display()))
-        })?;
-        let mut sources = Sources::around(first, &job.folder, options)?;
-        sources.files.clone_from(&files);
+        if files.is_empty() {
+            let why = format!("there is no Java file in {}", tests.display());
+            return Err(BuildError::Settings(why));
+        }
+        let (tests, classes) = (tests.to_owned(), test_files::classes_in(&files)?);
+        Ok(Self { tests, files, classes, forks: Vec::new(), jvms: Jvms::default(), job })
+    }
+
+    /// Only after the `build` of the settings, which may fetch the jars.
+    fn sources(&self, options: &Options) -> Result<Sources, BuildError> {
+        let typical = self.files.iter().find(|file| test_files::is_test(file, &self.tests));
+        let mut sources =
+            Sources::around(typical.unwrap_or(&self.files[0]), &self.job.folder, options)?;
+        sources.files.clone_from(&self.files);
         // Code that no test uses is compiled too, or its mutants would count in no score.
-        for file in job.sources.iter().filter(|file| JAVA.kind_of(file).is_some()) {
+        for file in self.job.sources.iter().filter(|file| JAVA.kind_of(file).is_some()) {
             sources.add(file)?;
         }
-        let has_platform = needs_platform(&files, &sources.class_path)?;
-        let (tests, classes) = (tests.to_owned(), test_files::classes_in(&files)?);
-        let (forks, jvms) = (Vec::new(), Jvms::default());
-        Ok(Self { tests, classes, sources, has_platform, forks, jvms, job })
+        Ok(sources)
     }
 
     /// Each class of the tests' files, and after it those inside it.
@@ -73,8 +77,13 @@ impl Runner for PlainRunner {
 
     fn build(&mut self) -> Result<(), BuildError> {
         self.jvms.end_all();
-        let (Job { folder, settings, builds, .. }, sources) = (&self.job, &self.sources);
+        let Job { folder, settings, builds, .. } = &self.job;
         let options = &settings.languages.get::<Options>();
+        let sources = &self.sources(options)?;
+        let has_platform = match self.forks.first() {
+            Some(fork) => fork.jvm.has_platform,
+            None => needs_platform(&self.files, &sources.class_path)?,
+        };
         let tools = Tools::find(folder, options, builds)?;
         let compiled = tools.compile(sources).map_err(advised)?;
         // Resources may lie among the sources.
@@ -85,7 +94,7 @@ impl Runner for PlainRunner {
             folder: folder.clone(),
             options,
             class_path: entries.cloned().collect(),
-            has_platform: self.has_platform,
+            has_platform,
             ..Jvm::default()
         };
         self.forks = vec![Fork { jvm, classes: self.classes_in(&compiled), ..Fork::default() }];

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use indexmap::IndexSet;
 use sneakpath_mutate::own_tests::Job;
-use sneakpath_process::{BuildError, variable};
+use sneakpath_process::{BuildError, Invocation, Words, variable};
 
 use super::build_tool::{Build, Goal};
 use super::fork::{Fork, Jvm};
@@ -71,6 +71,10 @@ pub(super) fn forks(build: &mut Build, job: &Job) -> Result<Vec<Fork>, BuildErro
 fn watch(build: &mut Build, job: &Job) -> Result<Vec<Fork>, BuildError> {
     let folder = job.builds.scratch().join("survey");
     fs::create_dir_all(&folder).map_err(BuildError::file("make", &folder))?;
+    // Nothing has been built in this copy yet.
+    if let Some(Words(words)) = &job.settings.build {
+        job.builds.run(&Invocation::of_words(&job.folder, words)?)?;
+    }
     let options = job.settings.languages.get::<Options>();
     let jar = Tools::find(&job.folder, &options, &job.builds)?.agent(AGENT, &STAND_INS, SERVICE)?;
     let (agent, start) =
