@@ -103,7 +103,7 @@ test {{
 }}"#
     );
     let sandbox = Sandbox::with(&[
-        ("settings.gradle", ""),
+        ("settings.gradle", "rootProject.name = 'shop'"),
         ("build.gradle", &build),
         ("src/main/java/shop/Sign.java", &format!("package shop; {}", negating("Sign", &["of"]))),
         ("src/test/java/SignTest.java", &format!("{IMPORTS}{SET_UP}")),
