@@ -5,8 +5,10 @@ import { createRequire } from "node:module";
 // @ts-ignore The project has it.
 import { beforeEach } from "vitest";
 
+/** The reporter fills in its path, as it copies this file into the project. */
+const shared = "SHARED";
 /** @type {typeof import("./run.cjs")} */
-const run = createRequire(import.meta.url)("./run.cjs");
+const run = createRequire(shared)(shared);
 
 beforeEach((/** @type {any} */ { task }) => {
   const titles = [];

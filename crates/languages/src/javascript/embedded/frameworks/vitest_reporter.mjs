@@ -1,6 +1,6 @@
 // A reporter for Vitest. In a woven copy it adds the file that marks each test in the trace.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 
@@ -42,6 +42,15 @@ function moveCompilersNotes(typecheck, project) {
   typecheck.checker = file;
 }
 
+/** @param {string} root For a DOM environment, Vite serves no file outside the project. */
+function placeMarks(root) {
+  const file = join(root, ".sneakpath-marks.mjs");
+  const text = readFileSync(require.resolve("./vitest_marks.mjs"), "utf8");
+  const shared = () => JSON.stringify(require.resolve("./run.cjs"));
+  writeFileSync(file, text.replace('"SHARED"', shared));
+  return file;
+}
+
 export default class Reporter {
   /** @type {any} */
   #vitest;
@@ -59,7 +68,7 @@ export default class Reporter {
       if (config.sequence?.seed > LARGEST_CHOSEN_SEED) config.sequence.seed = 1;
       if (config.typecheck?.enabled) moveCompilersNotes(config.typecheck, project);
       if (!run.isWoven) continue;
-      config.setupFiles = [require.resolve("./vitest_marks.mjs"), ...config.setupFiles];
+      config.setupFiles = [placeMarks(config.root), ...config.setupFiles];
       if (config.typecheck) config.typecheck.enabled = false;
     }
   }

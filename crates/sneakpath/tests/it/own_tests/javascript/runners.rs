@@ -47,9 +47,9 @@ fn a_survivor_that_ts_jest_refuses_counts_in_no_score() {
 
 #[test]
 #[ignore = "needs Vitest"]
-fn vitest_runs_with_its_aliases_set_up_and_pool() {
+fn vitest_runs_with_its_aliases_set_up_pool_and_environment() {
     let config = "export default { resolve: { alias: { '@': import.meta.dirname } },
-        test: { setupFiles: './vitest.setup.js', pool: 'vmThreads' } };";
+        test: { setupFiles: './vitest.setup.js', pool: 'vmThreads', environment: 'jsdom' } };";
     let test = "import { describe, expect, it, vi } from 'vitest';
         import { spare, unit } from '@/units';
         vi.mock('node:fs'); vi.useFakeTimers();
