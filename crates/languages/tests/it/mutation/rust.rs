@@ -32,7 +32,7 @@ fn one_build_equals_building_each_rust_mutant_alone() {
     let traps = [
         ("1", "0"),
         ("size >>= 8", "{}"),
-        ("size >>= 30", "{}"),
+        ("size >>= 60", "{}"),
         ("left = less", "{}"),
         ("one + other", "-"),
     ];

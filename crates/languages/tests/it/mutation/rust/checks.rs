@@ -11,7 +11,7 @@ fn loops() {
 
 #[test]
 fn memory() {
-    assert!(traps::reserve(3 << 30) >= 3);
+    assert!(traps::reserve(3 << 60) >= 3);
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub fn fill(mut size: usize) -> Vec<u8> {
 }
 
 pub fn reserve(mut size: usize) -> usize {
-    size >>= 30;
+    size >>= 60;
     Vec::<u8>::with_capacity(size).capacity()
 }
 
