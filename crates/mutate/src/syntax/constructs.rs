@@ -209,9 +209,11 @@ impl List<'_> {
             let Some(next) = items.get(end + 1).filter(|_| !is_over) else { return !is_over };
             let is_outside = next.starts_line && next.indentation <= items[start].indentation;
             let is_closed = items[end].word == ";" || !next.starts_line;
-            let is_end = (is_outside || is_closed && !has_head) && self.is_boundary(end + 1);
-            let is_dedented = next.indentation < items[start].indentation;
-            is_over = is_end && is_outside && (is_dedented || self.is_label(end + 1));
+            // A clause that is indented less belongs to a statement around this one.
+            let is_dedented = next.starts_line && next.indentation < items[start].indentation;
+            let is_end =
+                is_dedented || (is_outside || is_closed && !has_head) && self.is_boundary(end + 1);
+            is_over = is_dedented || is_end && is_outside && self.is_label(end + 1);
             is_end
         })
     }

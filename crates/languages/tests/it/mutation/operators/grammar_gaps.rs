@@ -44,6 +44,7 @@ fn only_the_smallest_construct_around_unknown_syntax_is_passed_over() {
         ("a.py", "def f():\n    «x = (1 + 1,\n%%)»\n    return a + 2\n"),
         ("a.py", "def f():\n  «if b: c; d\n  elif %%:\n    e;\n    g\n  else: 1 + 1»\n  a + 2\n"),
         ("a.py", "class A:\n\t«@d\n\tdef f(%%):\n\t\t'''\nx\n'''»\n\tb = a + 2\n«%%»\n«c %%»\n"),
+        ("a.py", "try:\n  «b = %%»\nexcept C:\n  a + 2\n«if d:\n  e\nelif %%:\n  f»\n"),
         ("a.py", "«match b:\n  case 1: 1 + 1\n  case %%: pass»\na + 2\n"),
         ("A.java", "class A { «int f(%%) { return 1 + 1; }»\nint g() { «b %%;» return a + 2; } }"),
         ("A.java", "class A {\n  «@B\n  void f(%%)\n  {\n  }»\n  // c\n  int b = a + 2;\n}\n"),
@@ -55,7 +56,7 @@ fn only_the_smallest_construct_around_unknown_syntax_is_passed_over() {
         ("a.js", "«switch (b) {\ncase 1: c()\ndefault: %%\n}»\nx = a + 2\n"),
         ("a.js", "switch (b) {\n  case 1:\n    «c(%%)\n      .d(1 + 1)»\n  default: a + 2\n}\n"),
         ("a.ts", "class A {\n  «m(%%) {}»\n  n() { f(() => { «b %%;» return a + 2; }); }\n}\n"),
-        ("a.jsx", "«const b = <p>\n  {%%} it's\n</p>;»\nconst c = <p>{a + 2}</p>;\n"),
+        ("a.jsx", "«const b = <p %%>\n  {1 + 1} it's\n</p>;»\nconst c = <p>{a + 2}</p>;\n"),
         (
             "a.html",
             "<script>\n«b %%»\nc()\n</script><script type='text/babel'>x = <p>{a + 2}</p></script>",
