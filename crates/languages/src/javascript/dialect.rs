@@ -29,6 +29,7 @@ pub(super) static JAVASCRIPT_GRAMMAR: Grammar = Grammar {
     roles,
     marks,
     gaps: GAPS,
+    regroup: Some(end_before_comments),
     ..Grammar::bare("JavaScript", || tree_sitter_javascript::LANGUAGE.into())
 };
 
@@ -39,6 +40,7 @@ pub(super) static TYPESCRIPT_GRAMMAR: Grammar = Grammar {
     regroup: Some(|node, text| {
         tighten(node, text);
         declare(node, text);
+        end_before_comments(node, text);
     }),
     ..Grammar::bare("TypeScript", || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into())
 };
@@ -226,6 +228,19 @@ impl Dialect for ScriptDialect {
     /// A `BigInt` mixes with no other number.
     fn type_of_suffix<'a>(&self, suffix: &'a str) -> Option<Type<'a>> {
         (suffix == "n").then(Type::default)
+    }
+}
+
+/// A statement may take in the comments after it, which would then hide what is added at its end.
+fn end_before_comments(node: Node<'_>, text: &mut String) {
+    if !["_statement", "_declaration", "_block"].iter().any(|end| node.kind().ends_with(end)) {
+        return;
+    }
+    let ends = node.last_child().into_iter().chain(node.tokens().pop()).map(|it| it.range().end);
+    let rest = ends.max().unwrap_or(node.range().end)..node.range().end;
+    if text[rest.clone()].trim_start().starts_with('/') {
+        let blank = text[rest.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+        text.replace_range(rest, &String::from_iter(blank));
     }
 }
 

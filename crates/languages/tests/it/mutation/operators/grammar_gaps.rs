@@ -90,6 +90,17 @@ fn the_faults_of_c_are_named_where_they_cost_mutants() {
 }
 
 #[test]
+fn a_statement_ends_before_the_comment_after_it() {
+    let text =
+        "function f() {\n  for (a of b) {\n  } // c\n\n  for (;;) d() /* e */ // g\n  h()\n}";
+    for name in ["a.js", "a.ts"] {
+        let changes = of(name, text, &[CodeOperator::Std]).unwrap().changes;
+        let deleted = Vec::from_iter(changes.into_iter().map(|it| &text[it.range]));
+        assert_eq!(deleted, ["for (a of b) {\n  }", "for (;;) d()", "d()", "h()"], "{name}");
+    }
+}
+
+#[test]
 fn a_resource_is_declared_and_so_not_deleted() {
     let text = "async function f() { using a = b(); await using c = d(); e(a, c); }";
     for name in ["a.js", "a.ts"] {
