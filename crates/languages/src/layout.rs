@@ -57,11 +57,15 @@ pub struct ToolCache {
     pub inside: &'static str,
 }
 
-/// That of all tools which follow the convention of XDG.
-const COMMON_CACHE: ToolCache =
-    ToolCache { variable: "XDG_CACHE_HOME", usually: ".cache", inside: "" };
+/// Where Sneakpath keeps the drivers that it has compiled.
+const OWN_CACHE: ToolCache = ToolCache::in_users_cache("sneakpath");
 
 impl ToolCache {
+    /// By the convention of XDG. The rest of that folder holds what the user's own programs keep.
+    pub(crate) const fn in_users_cache(inside: &'static str) -> Self {
+        Self { variable: "XDG_CACHE_HOME", usually: ".cache", inside }
+    }
+
     fn path(&self) -> Option<PathBuf> {
         let named = |name| env::var_os(name).map(PathBuf::from).filter(|it| it.is_absolute());
         let home = named(self.variable).or_else(|| Some(named("HOME")?.join(self.usually)))?;
@@ -72,12 +76,12 @@ impl ToolCache {
 /// Those of all languages. The ones for these files are made, since a confined tool could not do that.
 pub fn tool_caches(files: &[SourceFile]) -> Vec<PathBuf> {
     let used = files.iter().filter_map(|file| Language::of_source(&file.path));
-    let needed = used.flat_map(|(language, _)| language.layout.tool_caches).chain([&COMMON_CACHE]);
+    let needed = used.flat_map(|(language, _)| language.layout.tool_caches).chain([&OWN_CACHE]);
     for cache in BTreeSet::from_iter(needed.filter_map(ToolCache::path)) {
         // The tool will say so if it needs one that cannot be made.
         let _ = fs::create_dir_all(cache);
     }
-    let all = Layout::all().flat_map(|layout| layout.tool_caches).chain([&COMMON_CACHE]);
+    let all = Layout::all().flat_map(|layout| layout.tool_caches).chain([&OWN_CACHE]);
     all.filter_map(ToolCache::path).collect()
 }
 

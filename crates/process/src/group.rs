@@ -3,14 +3,15 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process_group, test_kill_process_group,
-    waitid, waitpid,
+    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, kill_process_group,
+    test_kill_process_group, waitid, waitpid,
 };
 
 use crate::log::ChildLog;
@@ -169,6 +170,22 @@ impl Drop for Group {
             && guard(&mut watchdog, "").is_ok()
         {
             idle_watchdogs().push(watchdog);
+        }
+    }
+}
+
+/// Kills what children have started in this temporary folder, and what has then left their groups.
+pub fn end_strays_in(folder: &Path) {
+    // No child is half started, and so in a group that is not known yet.
+    let _births = BIRTHS.write().unwrap_or_else(PoisonError::into_inner);
+    kill_all_from(folder, &running().clone());
+}
+
+pub(crate) fn kill_all_from(folder: &Path, spared: &[Pid]) {
+    for (process, group) in os::processes_from(folder) {
+        if spared.iter().all(|own| own.as_raw_pid() != group) {
+            // It may have ended meanwhile.
+            let _ = Pid::from_raw(process).map(|it| kill_process(it, Signal::KILL));
         }
     }
 }

@@ -26,7 +26,7 @@ pub use capture::{Ending, capture};
 pub use channel::{Channel, ChannelError, FAREWELL, MAX_LINE_BYTES};
 pub use command_line::Words;
 pub use confinement::{Confinement, unconfined, variable};
-pub use group::Group;
+pub use group::{Group, end_strays_in};
 pub use invocation::{Environment, Invocation, on_path};
 pub use os::exit::{describe_exit, is_fault};
 pub use quote::{Tail, abridged, excerpt};

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::{confinement, os};
+use crate::{confinement, group, os};
 
 /// How the name of each folder starts.
 pub const TEMPORARY_PREFIX: &str = "sneakpath-";
@@ -72,6 +72,7 @@ pub(crate) fn exit_without_leftovers(status: i32) -> ! {
     // The lock is never released, so no thread makes another folder.
     let existing = existing();
     for folder in existing.iter() {
+        group::kill_all_from(folder, &[]);
         (0..ATTEMPTS_TO_REMOVE).find(|_| remove_tree(folder).is_ok() && !folder.exists());
     }
     std::process::exit(status)

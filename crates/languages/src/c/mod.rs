@@ -10,7 +10,7 @@ mod placer;
 mod spelling;
 mod stub;
 
-use crate::{FileKind, Language, Layout, OptionsTable};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 pub(crate) static C: Language = Language {
     name: "C",
@@ -23,7 +23,11 @@ pub(crate) static C: Language = Language {
         dialect: &dialect::CDialect,
     }],
     target_forms: &["FILE.c:prefix"],
-    layout: Layout { is_extra: extras::is_extra, ..Layout::PLAIN },
+    layout: Layout {
+        is_extra: extras::is_extra,
+        tool_caches: &[ToolCache::in_users_cache("ccache")],
+        ..Layout::PLAIN
+    },
     options: OptionsTable::of::<driver::Options>("c"),
     driver: Some(&driver::CDriver),
     placer: &placer::CPlacer,

@@ -31,6 +31,7 @@ pub(crate) static GO: Language = Language {
         manifest: Some(MANIFEST),
         tool_caches: &[
             ToolCache { variable: "GOCACHE", usually: ".cache/go-build", inside: "" },
+            ToolCache::in_users_cache("go-build"),
             ToolCache { variable: "GOMODCACHE", usually: "go/pkg/mod", inside: "" },
             ToolCache { variable: "GOPATH", usually: "go", inside: "pkg" },
         ],

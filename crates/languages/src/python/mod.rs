@@ -8,7 +8,7 @@ mod placer;
 mod pytest;
 mod spelling;
 
-use crate::{FileKind, Language, Layout, OptionsTable};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 pub(crate) static PYTHON: Language = Language {
     name: "Python",
@@ -35,6 +35,7 @@ pub(crate) static PYTHON: Language = Language {
         ],
         caches: &["__pycache__", ".mypy_cache", ".nox", ".pytest_cache", ".ruff_cache", ".tox"],
         compiled: &["__pycache__"],
+        tool_caches: &[ToolCache::in_users_cache("pip"), ToolCache::in_users_cache("uv")],
         is_test: |name| matches!(name, "conftest" | "conftest.py"),
         ..Layout::PLAIN
     },

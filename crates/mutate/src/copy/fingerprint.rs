@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
+use ignore::WalkBuilder;
 use sneakpath_process::BuildError;
 use walkdir::WalkDir;
 
@@ -69,9 +70,21 @@ impl Original {
             for path in inputs.iter().filter(is_apart) {
                 found.libraries.insert(self.way_to(path), last_change(path, usize::MAX));
             }
+            found.libraries.insert("..".into(), self.last_change_around(is_left_out));
             Ok::<_, io::Error>(found)
         };
         hash().map_err(BuildError::file("read", &self.root))
+    }
+
+    /// In the rest of its repository, if it is only a part of one.
+    fn last_change_around(&self, is_left_out: &dyn Fn(&Path) -> bool) -> Option<SystemTime> {
+        let top = self.root.ancestors().find(|folder| folder.join(".git").exists());
+        let (root, foreign) = (self.root.clone(), self.foreign.clone());
+        let entries = WalkBuilder::new(top.filter(|top| *top != self.root)?)
+            .filter_entry(move |it| it.path() != root && foreign.kind_of(it.path()).is_none())
+            .build();
+        let files = entries.flatten().filter(|it| it.path().is_file() && !is_left_out(it.path()));
+        files.take(MAX_FILES_DATED).filter_map(|it| it.metadata().ok()?.modified().ok()).max()
     }
 
     fn way_to(&self, path: &Path) -> PathBuf {

@@ -20,7 +20,9 @@ use std::time::SystemTime;
 use std::{env, fs, io};
 
 use indexmap::IndexMap;
-use sneakpath_process::{BuildError, Confinement, TemporaryFolder, os, remove_tree, unconfined};
+use sneakpath_process::{
+    BuildError, Confinement, TemporaryFolder, end_strays_in, os, remove_tree, unconfined,
+};
 use tracing::debug;
 
 pub use self::fingerprint::Fingerprint;
@@ -97,10 +99,14 @@ impl ProjectCopy {
 
     /// A variable such as `PATH` or `VIRTUAL_ENV` may name a place in the project.
     fn redirect_variables(&self) {
+        // What is left out of the copy, such as an environment in a cache, is used where it is.
+        let redirect = |path: PathBuf| match self.path_of(&path) {
+            inside if inside.exists() || !path.exists() => inside,
+            _ => path,
+        };
         for (name, value) in env::vars_os() {
             if env::split_paths(&value).any(|path| path.starts_with(&self.original.root))
-                && let Ok(value) =
-                    env::join_paths(env::split_paths(&value).map(|it| self.path_of(&it)))
+                && let Ok(value) = env::join_paths(env::split_paths(&value).map(redirect))
             {
                 self.export(name, value);
             }
@@ -210,6 +216,12 @@ impl ProjectCopy {
             permissions.map_or(Ok(()), |permissions| fs::set_permissions(&path, permissions))
         };
         write().map_err(BuildError::file("mutate", inner))
+    }
+}
+
+impl Drop for ProjectCopy {
+    fn drop(&mut self) {
+        end_strays_in(self.outer.path());
     }
 }
 

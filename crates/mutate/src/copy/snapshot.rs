@@ -132,6 +132,7 @@ impl Snapshot {
                 if about.permissions() != *permissions {
                     fs::set_permissions(&path, permissions.clone())?;
                 }
+                self.remove_stale_products(&path)?;
                 paths.extend(self.entries_of(&path)?);
             }
         }
@@ -140,6 +141,32 @@ impl Snapshot {
             has_changed = true;
         }
         Ok(has_changed)
+    }
+
+    /// A test may write a source file and load it. What was compiled from that is its leaving too.
+    fn remove_stale_products(&self, folder: &Path) -> io::Result<()> {
+        let kept = self.kept.iter().map(|name| folder.join(name)).filter(|it| !it.is_symlink());
+        let products = kept.filter_map(|it| fs::read_dir(it).ok());
+        for product in products.flatten() {
+            let product = product?.path();
+            let stem = product.file_prefix().unwrap_or_default();
+            let is_alike = |path: &Path| {
+                path.as_os_str()
+                    .as_encoded_bytes()
+                    .starts_with(folder.join(stem).as_os_str().as_encoded_bytes())
+            };
+            let mut sources =
+                self.entries.range(folder.join(stem)..).take_while(|it| is_alike(it.0));
+            let has_source = sources.any(|(path, entry)| {
+                path.parent() == Some(folder)
+                    && path.file_prefix() == Some(stem)
+                    && path.symlink_metadata().is_ok_and(|it| it.is_file() && entry.is_as(&it))
+            });
+            if !has_source {
+                remove_tree(&product)?;
+            }
+        }
+        Ok(())
     }
 
     fn make_missing(&mut self) -> io::Result<()> {

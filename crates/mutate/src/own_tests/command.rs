@@ -21,19 +21,22 @@ const REPORT: &str = "{report}";
 /// The name of the one test of a command that reports none.
 const WHOLE: &str = "the test command";
 
-/// How compilers and linkers say that they refuse, in words that no test framework uses.
-static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
-    let ways = [
-        r"\.\w+:\d+:\d+: (fatal )?error[:\[]",
-        r"\.java:\d+: error:",
-        r"COMPILATION ERROR",
-        r"error: could not compile",
-        r"error TS\d+",
-        r"\[(build|setup) failed\]",
-        r"ld returned \d+ exit status|linker command failed",
-    ];
-    Regex::new(&ways.join("|")).expect("the pattern is well formed")
+/// How compilers say where they refuse. The first group is the file.
+static REFUSED_PLACE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"([^\s/]+?)(:\d+:\d+: (fatal )?error[:\[]|:\d+: error:|(\(\d+,\d+\):|:\d+:\d+ -) error TS\d+)",
+    )
 });
+/// How build tools and linkers say that they refuse.
+static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"COMPILATION ERROR|error: could not compile|\[(build|setup) failed\]|ld returned \d+ exit status|linker command failed",
+    )
+});
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is well formed")
+}
 
 /// Runs these words in the job's folder, as `docs/test-commands.md` describes.
 pub fn command_runner(words: Vec<String>, job: Job) -> Result<Box<dyn Runner>, BuildError> {
@@ -78,10 +81,17 @@ impl Command {
         let account = ending.account();
         let has_failed = matches!(verdict_of(&ending), Verdict::Failed { cause: Cause::Wrong, .. });
         let is_in_a_test = report.exists() || report_formats::has_plan(&ending.stdout);
-        if has_failed && self.compiles() && !is_in_a_test && REFUSAL.is_match(&account) {
+        if has_failed && self.compiles() && !is_in_a_test && self.is_refusal(&account) {
             return Err(BuildError::TestsFailed { tool: self.command(), account });
         }
         Ok(ending)
+    }
+
+    /// The tests of a parser may print the same words, but not about the mutated files.
+    fn is_refusal(&self, output: &str) -> bool {
+        let is_mutated = |name: &str| self.job.sources.iter().any(|source| source.ends_with(name));
+        self.job.is_compiled && REFUSAL.is_match(output)
+            || REFUSED_PLACE.captures_iter(output).any(|place| is_mutated(&place[1]))
     }
 
     /// For the sake of its compiler.

@@ -36,11 +36,11 @@ impl Weave {
         switched: &BTreeSet<usize>,
     ) -> Result<Self, BuildError> {
         let (mut instrumenter, mut woven) = (Instrumenter::default(), Vec::new());
-        for (index, file) in files.iter().enumerate() {
-            let changes = switched.iter().map(|&change| (change, &mutants.changes[change]));
-            let changes: Vec<_> = changes
-                .filter(|(_, change)| change.file == index && change.level != Level::Class)
-                .collect();
+        let mut by_file = vec![Vec::new(); files.len()];
+        for (number, change) in switched.iter().map(|&number| (number, &mutants.changes[number])) {
+            by_file[change.file].extend((change.level != Level::Class).then_some((number, change)));
+        }
+        for (index, (file, changes)) in files.iter().zip(by_file).enumerate() {
             file.placer.place(file, &changes, &mut instrumenter)?;
             woven.push(instrumenter.weave(&file.text));
             copy.write(&file.path, &woven[index].text)?;

@@ -32,10 +32,12 @@ impl Uncompiled {
         hit: &[&Probe],
         mut build: impl FnMut(&[SourceFile]) -> Result<(), String>,
     ) -> Self {
+        let mut hit_in = vec![Vec::new(); mutants.files.len()];
+        hit.iter().for_each(|probe| hit_in[probe.file].push(&probe.range));
         let mut suspects = Vec::new();
         for (file, source) in mutants.files.iter().enumerate() {
             for part in source.placer.optional_parts(source) {
-                if !hit.iter().any(|it| it.file == file && covers(&part.range, &it.range)) {
+                if !hit_in[file].iter().any(|range| covers(&part.range, range)) {
                     let word = format!("sneakpath_part_{}_is_compiled", suspects.len());
                     suspects.push(Suspect { file, part, word });
                 }

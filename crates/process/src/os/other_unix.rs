@@ -1,7 +1,7 @@
 //! What stands for the `linux` module on other systems, where its answers are unknown.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::Duration;
 
@@ -18,6 +18,10 @@ pub fn can_confine() -> bool {
 
 pub(crate) fn spawn_writing_only_in(command: &mut Command, _: &[PathBuf]) -> io::Result<Child> {
     command.spawn()
+}
+
+pub(crate) fn processes_from(_folder: &Path) -> Vec<(i32, i32)> {
+    Vec::new()
 }
 
 pub(crate) fn most_memory_in_tree(_process: u32) -> u64 {

@@ -36,7 +36,7 @@ pub struct Audit {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fate {
     Killed,
-    /// Killed, but only by waiting for a time limit.
+    /// A check would wait for a time limit. If no test failed in another way, it has had one.
     Stalled,
     Survived,
     Unreached,

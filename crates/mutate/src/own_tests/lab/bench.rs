@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use sneakpath_connect::mutant_switch::{Control, Orders, Trace, Tracing, VARIABLE};
-use sneakpath_process::{BuildCache, BuildError, Confinement, Invocation, os};
+use sneakpath_process::{BuildCache, BuildError, Confinement, Invocation, end_strays_in, os};
 
 use crate::copy::{ProjectCopy, Snapshot};
 use crate::harness::Verdict;
@@ -262,6 +262,7 @@ impl Bench {
     }
 
     fn restore(&mut self) -> Result<(), BuildError> {
+        end_strays_in(self.copy.outermost());
         let restored = self.built.restore(&self.copy).and_then(|_| self.copy.empty_temporary());
         restored.map_err(in_folder(self.copy.root()))
     }

@@ -7,7 +7,7 @@ use tracing::debug;
 
 use super::bench::Bench;
 use super::opening::{insist, run_unmutated};
-use super::trial::Trial;
+use super::trial::{Finding, Trial};
 use super::usual::Times;
 use super::{OwnLab, Way};
 use crate::harness::{LabError, MutantResult};
@@ -26,13 +26,19 @@ impl OwnLab<'_> {
         let (weave, changes) = (&self.baseline.weave, &self.mutants.list[mutant].changes);
         let is_built_in =
             |sites: &Vec<usize>| sites.iter().any(|it| self.baseline.built_in.contains(it));
-        let around = weave.statements_around(self.mutants, changes);
+        let around = || weave.statements_around(self.mutants, changes);
         match (way, weave.sites_of(changes).filter(|sites| !is_built_in(sites))) {
             (Way::Fast, Some(sites)) => self.switched_result(mutant, &sites),
-            (Way::Fast, None) => self.edited_result(mutant, around.as_deref()),
+            (Way::Fast, None) => {
+                debug!(
+                    "the mutant {} is a plain edit, since no switch serves it",
+                    self.mutants.list[mutant].id
+                );
+                self.edited_result(mutant, around().as_deref(), |trial| trial.cells())
+            }
             // The probes are in doubt, unless this way was asked for.
             (Way::Plain, _) => {
-                self.own_result(mutant, around.as_deref().filter(|_| self.plan.is_isolated))
+                self.own_result(mutant, self.plan.is_isolated.then(around).flatten().as_deref())
             }
         }
     }
@@ -47,12 +53,19 @@ impl OwnLab<'_> {
             let run = self.with_woven(|bench| {
                 let mut trial =
                     Trial { lab: self, bench, times: &baseline.times, active, probes: Some(sites) };
-                trial.cells(baseline.can_select.then_some(&reaching))
+                let can_select = baseline.can_select && !baseline.reach.needs_whole(sites);
+                trial.finding(can_select.then_some(&reaching))
             });
             cells = match run {
                 // What a test printed has passed for a compiler's words.
                 Err(why) if why.is_refusal() => return self.own_result(mutant, None),
-                run => run?,
+                Ok(Finding { cells, is_stalled: true }) => {
+                    let is_killed = cells.iter().any(|cell| cell.is_kill());
+                    return self.edited_result(mutant, Some(sites), |trial| {
+                        if is_killed && trial.fails()? { Ok(cells) } else { trial.cells() }
+                    });
+                }
+                run => run?.cells,
             };
         }
         if self.is_strict && !cells.iter().any(|cell| cell.is_kill()) {
@@ -64,23 +77,21 @@ impl OwnLab<'_> {
         Ok(MutantResult::Row(cells))
     }
 
+    /// In the fastest way that a plain edit can be run.
     fn edited_result(
         &self,
         mutant: usize,
         around: Option<&[usize]>,
+        work: impl FnOnce(&mut Trial<'_>) -> Result<Vec<Cell>, BuildError>,
     ) -> Result<MutantResult, BuildError> {
-        debug!(
-            "the mutant {} is a plain edit, since no switch serves it",
-            self.mutants.list[mutant].id
-        );
-        let Some(times) = self.edited_times.get_or_init(|| self.time_faster_edits()) else {
-            return self.own_result(mutant, around);
+        let files = &self.mutants.files_of(mutant);
+        let cells = match self.edited_times.get_or_init(|| self.time_faster_edits()) {
+            None => self.as_own_edit(files, around, work)?,
+            Some(times) => self.edited.lend(
+                || self.unmutated_bench(Role::Edited),
+                |bench| self.on_edit(bench, times, files, around, work),
+            )?,
         };
-        let files = self.mutants.files_of(mutant);
-        let cells = self.edited.lend(
-            || self.unmutated_bench(Role::Edited),
-            |bench| self.on_edit(bench, times, &files, around, |trial| trial.cells(None)),
-        )?;
         Ok(cells.map_or_else(MutantResult::NotViable, MutantResult::Row))
     }
 
@@ -105,7 +116,7 @@ impl OwnLab<'_> {
         around: Option<&[usize]>,
     ) -> Result<MutantResult, BuildError> {
         let cells =
-            self.as_own_edit(&self.mutants.files_of(mutant), around, |trial| trial.cells(None))?;
+            self.as_own_edit(&self.mutants.files_of(mutant), around, |trial| trial.cells())?;
         Ok(cells.map_or_else(MutantResult::NotViable, MutantResult::Row))
     }
 

@@ -51,6 +51,8 @@ pub(super) struct Reach {
     around: Vec<HashSet<usize>>,
     /// For each unit, all that it hits.
     within: Vec<HashSet<usize>>,
+    /// What only a run of all tests hits, as where it loads a file whose tests are all skipped.
+    only_in_whole: HashSet<usize>,
     /// The most ticks between two marks.
     pub ticks: u64,
 }
@@ -93,7 +95,16 @@ impl Reach {
         let within = within.collect();
         let ticks = whole.iter().chain(again).map(|sitting| sitting.ticks).max().unwrap_or(0);
         let once = around.iter().flatten().copied().collect();
-        Self { coverage: Coverage { tests, once }, around, within, ticks }
+        let hits = |sittings: &[Sitting]| {
+            let traces = sittings.iter().flat_map(Sitting::all_traces);
+            HashSet::<usize>::from_iter(traces.flat_map(|trace| trace.hits.keys().copied()))
+        };
+        let only_in_whole = &hits(whole) - &hits(again);
+        Self { coverage: Coverage { tests, once }, around, within, only_in_whole, ticks }
+    }
+
+    pub fn needs_whole(&self, probes: &[usize]) -> bool {
+        probes.iter().any(|probe| self.only_in_whole.contains(probe))
     }
 
     pub fn by_unit(&self, unit: usize, probes: &[usize]) -> bool {

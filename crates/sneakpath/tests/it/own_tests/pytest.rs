@@ -157,10 +157,10 @@ fn a_value_that_one_file_caches_reaches_the_next() {
 #[test]
 #[ignore = "needs pytest"]
 fn a_mutant_that_is_only_slow_survives() {
-    let code = "def spin():\n    for _ in range(300 - 299):\n        pass\n";
+    let code = "def spin():\n    for _ in range(3000 - 2999):\n        pass\n";
     let test = "import spin\ndef test_spin():\n    spin.spin()\n";
     let scores = score_fast(&with_pytest(&[("spin.py", code), ("test_spin.py", test)]), BARE);
-    assert!(survivors(&scores, "new").contains(&"300 * 299"), "{scores}");
+    assert!(survivors(&scores, "new").contains(&"3000 * 2999"), "{scores}");
 }
 
 #[test]
@@ -174,4 +174,33 @@ fn where_probes_break_a_test_each_mutant_is_a_plain_edit() {
     assert!(
         suite["audit"]["fallback"].as_str().unwrap().contains("test_names` fails with the probes")
     );
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_module_that_only_the_collection_of_all_tests_loads_can_kill() {
+    let ini = "[pytest]\naddopts = --doctest-modules\n";
+    let table = "TABLE = bytes(3 + 4)\n";
+    let sandbox =
+        fee_with(&[("table.py", table), ("test_fee.py", CHECKS_FEE), ("pytest.ini", ini)]);
+    let scores = score_fast(&sandbox, "--mutate table.py --operators aor");
+    assert_eq!(survivors(&scores, "new"), ["3 * 4", "3 // 4", "3 % 4"]);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn bytecode_of_a_module_that_a_test_writes_reaches_no_other_mutant() {
+    let test = "import fee, os\ndef test_made():\n    open('made.py', 'w').write(f'N = {fee.fee(5):9}'[:13])\n    \
+                os.utime('made.py', (0, 0))\n    import made\n    assert made.N == 15\n";
+    let sandbox = fee_with(&[("test_fee.py", test)]);
+    assert_eq!(tally(&score_fast(&sandbox, BARE)), (5, 5));
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_failure_that_quotes_a_compiler_is_a_kill() {
+    let check = "import fee\nassert fee.fee(5) == 15, 'x.c:5:1: error: bad'\n";
+    let sandbox = fee_with(&[("check.py", check)]);
+    let line = "--test-command 'python3 check.py' --mutate fee.py --operators aor";
+    assert_eq!(tally(&score_fast(&sandbox, line)), (5, 5));
 }

@@ -113,3 +113,19 @@ fn an_interrupted_run_leaves_no_folder_behind() {
     assert_eq!(run.wait().unwrap().code(), Some(130));
     assert_eq!(temporary.shell("ls -A").stdout, "");
 }
+
+#[test]
+fn a_daemon_that_a_test_leaves_is_ended_before_the_next_run() {
+    let lock = Sandbox::with(&[("lock", "")]);
+    let path = lock.path("lock");
+    let sandbox = c_project(&format!("./fee; exec 3<{path:?}; flock -w 2 3 && setsid -f sleep 60"));
+    assert_eq!(tally(&score_fast(&sandbox, "--isolate --jobs 1")), (0, 4));
+    lock.shell("flock -w 2 lock true").exits(0);
+}
+
+#[test]
+fn the_user_s_own_cache_is_no_tool_s() {
+    let sandbox = nested("[ $(./fee) = 15 ] || rm \"$XDG_CACHE_HOME/kept\"");
+    sandbox.shell("XDG_CACHE_HOME=$PWD/store sneakpath score project").exits(0);
+    assert_eq!(sandbox.read("store/kept"), "kept\n");
+}

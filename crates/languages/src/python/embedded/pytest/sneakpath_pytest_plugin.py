@@ -125,3 +125,6 @@ def reason(report: Any) -> str:
 
 # Before any other plugin acts on the options.
 pytest.hookimpl(hookwrapper=True, tryfirst=True)(pytest_load_initial_conftests)
+# Before version 7, the hook has other arguments.
+if not hasattr(pytest, "version_tuple"):
+    del Recorder.pytest_ignore_collect

@@ -159,7 +159,8 @@ def read_orders() -> None:
     traced[:] = [tracing > 0] * PROBES
     for probe in rest[count + 1 :]:
         traced[probe] = True
-    if active:
+    # Also with no mutant, or a test that needs more would seem to kill them all.
+    if active or tracing:
         cap_memory()
 
 

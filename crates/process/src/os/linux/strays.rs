@@ -1,0 +1,38 @@
+//! Processes that have left their group, as a daemon does.
+
+use std::fs;
+use std::path::Path;
+
+/// Fields of `/proc/PID/stat`, counted from the one after the program's name.
+const GROUP: usize = 2;
+const TERMINAL: usize = 4;
+const START: usize = 19;
+
+/// Those that were started in a temporary folder, each with its group. They are known by their
+/// `TMPDIR`, or else by working there with no terminal, which no shell of the user's does.
+pub(crate) fn processes_from(folder: &Path) -> Vec<(i32, i32)> {
+    let Some(own_start) = fields(Path::new("/proc/self")).map(|fields| fields[START]) else {
+        return Vec::new();
+    };
+    let variable = [b"TMPDIR=", folder.as_os_str().as_encoded_bytes(), b"/"].concat();
+    let stray = |entry: fs::DirEntry| {
+        let (id, place) = (entry.file_name().to_str()?.parse().ok()?, entry.path());
+        let fields = fields(&place).filter(|fields| fields[START] >= own_start)?;
+        let works_there =
+            || fs::read_link(place.join("cwd")).is_ok_and(|it| it.starts_with(folder));
+        let has_variable = || {
+            let all = fs::read(place.join("environ")).unwrap_or_default();
+            all.split(|&byte| byte == 0).any(|it| it.starts_with(&variable))
+        };
+        (fields[TERMINAL] == 0 && works_there() || has_variable())
+            .then_some((id, fields[GROUP] as i32))
+    };
+    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(stray).collect()
+}
+
+fn fields(process: &Path) -> Option<Vec<i64>> {
+    let stat = fs::read(process.join("stat")).ok()?;
+    let rest = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
+    let fields = Vec::from_iter(rest.split_whitespace().map(|it| it.parse().unwrap_or(0)));
+    (fields.len() > START).then_some(fields)
+}
