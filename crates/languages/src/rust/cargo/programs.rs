@@ -16,6 +16,9 @@ use super::libtest::{self, State};
 /// Tells the runtime what stands before the name of a test's thread in that of the test.
 const UNIT: &str = "SNEAKPATH_UNIT";
 
+/// How the standard library says that it has got no memory.
+const OUT_OF_MEMORY: &str = "memory allocation of ";
+
 pub(super) struct Program {
     pub unit: String,
     pub kind: Kind,
@@ -86,6 +89,16 @@ impl Sitting<'_> {
     fn execute(&mut self, unit: &str, program: &Invocation) -> Result<Ending, BuildError> {
         self.mark(&format!("b {}", json!(unit)))?;
         let ending = run_to_end(program, self.run.patience.saturating_sub(self.start.elapsed()))?;
+        if self.job.role == Role::Woven
+            && ending.stderr.contains(OUT_OF_MEMORY)
+            && verdict_of(&ending).is_failure()
+        {
+            // The runtime's limit also counts memory that is only reserved, so a plain edit must tell.
+            return Err(BuildError::TestsFailed {
+                tool: program.name(),
+                account: ending.account(),
+            });
+        }
         if self.report.account.is_empty() || verdict_of(&ending).is_failure() {
             self.report.account = ending.account();
         }
