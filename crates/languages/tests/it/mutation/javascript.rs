@@ -1,10 +1,10 @@
 use serde_json::json;
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cause, Cell};
-use sneakpath_mutate::{CodeOperator, Mutants, OwnLab, OwnTests, ProbeKind};
+use sneakpath_mutate::{CodeOperator, Mutants, OwnTests, ProbeKind};
 use sneakpath_process::Words;
 
-use super::{PLAN, assert_one_build_is_exact, cells, matrix, mutants, open, place};
+use super::{assert_one_build_is_exact, cells, matrix, mutants, open, place};
 use crate::project::Project;
 use crate::tools::tool;
 
