@@ -48,9 +48,7 @@ impl Framework for Make {
 
     fn open(&self, tests: &Path, job: Job) -> Result<Box<dyn Runner>, BuildError> {
         let target = target_for(tests).unwrap_or(TARGETS[0]);
-        if job.sources.iter().any(|source| source.extension().is_some_and(|it| it == "h")) {
-            outdate_objects(&job.root).map_err(BuildError::file("write in", &job.root))?;
-        }
+        outdate_objects(&job.root).map_err(BuildError::file("write in", &job.root))?;
         // With `-k`, one failure does not keep the other tests from being built.
         let words = ["make", "-k", target].map(str::to_owned);
         command_runner(words.into(), Job { folder: tests.into(), ..job })
@@ -74,7 +72,7 @@ fn target_in(makefile: &str) -> Option<&'static str> {
     TARGETS.into_iter().find(|target| targets.contains(target))
 }
 
-/// Many Makefiles do not know their headers, and would take the user's old objects for a mutant's.
+/// Many Makefiles do not know what a file includes, and would take the user's old objects for a mutant's.
 fn outdate_objects(root: &Path) -> std::io::Result<()> {
     let files = WalkDir::new(root).into_iter().flatten().filter(|it| it.file_type().is_file());
     files

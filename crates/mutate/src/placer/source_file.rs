@@ -36,7 +36,12 @@ impl From<SourceError> for BuildError {
 impl SourceFile {
     /// The tree of its code. It is an error if nothing can be read, or if it nests too deeply.
     pub fn parse(&self) -> Result<Source, SourceError> {
-        let code = self.dialect.code_in(&self.path, &self.text);
+        let text = String::from_iter(
+            self.text
+                .char_indices()
+                .map(|(at, letter)| if self.ends_line(at) { '\n' } else { letter }),
+        );
+        let code = self.dialect.code_in(&self.path, &text);
         code.and_then(|code| Source::parse_to_mutate(self.dialect.grammar(), code)).map_err(|why| {
             let line = why.offset().map(|offset| self.line_of(offset));
             SourceError { path: self.path.clone(), line, why }
@@ -45,6 +50,16 @@ impl SourceFile {
 
     /// Counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        1 + self.text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count()
+        let ends = memchr::memchr2_iter(b'\n', b'\r', &self.text.as_bytes()[..offset]);
+        1 + ends.filter(|&at| self.ends_line(at)).count()
+    }
+
+    /// Compilers take a carriage return by itself for that too, but grammars do not.
+    fn ends_line(&self, at: usize) -> bool {
+        match self.text.as_bytes()[at..] {
+            [b'\r', b'\n', ..] => false,
+            [b'\r' | b'\n', ..] => true,
+            _ => false,
+        }
     }
 }

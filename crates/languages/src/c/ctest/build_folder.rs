@@ -115,6 +115,9 @@ fn make_room(project: &Path, users: Option<&UserBuild>) -> Result<PathBuf, Build
     let inside = users.map(|it| &it.folder).filter(|it| it.starts_with(project) && *it != project);
     let usual = inside.cloned().unwrap_or_else(|| project.join(USUAL_NAME));
     let is_free = usual.join(CACHE).exists() || usual.symlink_metadata().is_err();
-    let path = if is_free { usual } else { project.join(OTHER_NAME) };
+    // Through a link, it could be the user's own folder.
+    let is_in_copy =
+        usual.ancestors().skip(1).take_while(|it| *it != project).all(|it| !it.is_symlink());
+    let path = if is_free && is_in_copy { usual } else { project.join(OTHER_NAME) };
     remove(&path).map(|()| path)
 }

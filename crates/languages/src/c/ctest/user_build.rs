@@ -34,7 +34,12 @@ impl Entry {
 impl UserBuild {
     /// In the project or beside it. Of several, it is the newest of those that have tests.
     pub fn of(project: &Path) -> Option<Self> {
-        let inside = WalkDir::new(project).max_depth(DEEPEST_CACHE - 1).into_iter().flatten();
+        // A large build folder is a link in the copy.
+        let inside = WalkDir::new(project)
+            .follow_links(true)
+            .max_depth(DEEPEST_CACHE - 1)
+            .into_iter()
+            .flatten();
         let beside = fs::read_dir(project.parent()?).into_iter().flatten().flatten();
         let folders = inside.map(|it| it.into_path()).chain(beside.map(|it| it.path()));
         let builds = folders.filter_map(Self::read).filter(|build| build.is_of(project));

@@ -10,8 +10,10 @@ use sneakpath_mutate::Verdict;
 use walkdir::{DirEntry, WalkDir};
 
 /// Folders that hold no reports, but perhaps fixtures that look so.
-const PASSED_OVER: [&str; 6] =
-    [".git", "classes", "node_modules", "resources", "src", "test-classes"];
+const PASSED_OVER: [&str; 3] = [".git", "node_modules", "test-classes"];
+/// The same, in these folders. Elsewhere such a name may be a module's.
+const PASSED_OVER_IN: [(&str, &str); 4] =
+    [("src", "main"), ("src", "test"), ("target", "classes"), ("build", "resources")];
 
 pub(super) struct ClassReport {
     pub class: String,
@@ -28,8 +30,13 @@ pub(super) struct Case {
 
 /// Those below `top` that were written after `start`, the oldest first. A build may put them anywhere.
 pub(super) fn since(start: SystemTime, top: &Path) -> Vec<ClassReport> {
-    let may_hold =
-        |it: &DirEntry| it.depth() == 0 || !PASSED_OVER.iter().any(|name| it.file_name() == *name);
+    let may_hold = |it: &DirEntry| {
+        let is_in =
+            |(folder, name): &(&str, &str)| it.path().ends_with(Path::new(folder).join(name));
+        it.depth() == 0
+            || !PASSED_OVER.iter().any(|name| it.file_name() == *name)
+                && !PASSED_OVER_IN.iter().any(is_in)
+    };
     let is_report = |entry: &DirEntry| {
         let name = entry.file_name().as_encoded_bytes();
         name.starts_with(b"TEST-") && name.ends_with(b".xml")

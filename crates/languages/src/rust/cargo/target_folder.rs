@@ -1,6 +1,6 @@
 //! Where cargo builds for one copy. The first that is built gives all others their dependencies.
 
-use std::ffi::OsString;
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,14 +16,15 @@ const LOCK_FILE: &str = "Cargo.lock";
 const TEMPORARY: &str = "tmp";
 /// Where tests of compile errors, such as trybuild's, keep their own dependencies.
 const BUILT_BY_TESTS: &str = "tests";
+const PROGRAM_FOLDERS: [&str; 4] = ["debug", "debug/deps", "release", "release/deps"];
 
 pub(super) struct TargetFolder {
     path: PathBuf,
     lock_file: PathBuf,
     /// A copy of the first build, once this folder has started from it or has been it.
     seed: Option<PathBuf>,
-    /// What it held after the last build.
-    built: Vec<OsString>,
+    /// Its [entries](Self::entries) after the last build.
+    built: HashSet<PathBuf>,
 }
 
 impl TargetFolder {
@@ -35,7 +36,7 @@ impl TargetFolder {
         if usual.symlink_metadata().is_err() {
             os::symlink(&path, &usual).map_err(BuildError::file("make", &usual))?;
         }
-        Ok(Self { path, lock_file: top.join(LOCK_FILE), seed: None, built: Vec::new() })
+        Ok(Self { path, lock_file: top.join(LOCK_FILE), seed: None, built: HashSet::new() })
     }
 
     pub fn path(&self) -> &Path {
@@ -76,18 +77,25 @@ impl TargetFolder {
         result
     }
 
-    fn entries(&self) -> io::Result<Vec<OsString>> {
-        fs::read_dir(&self.path)?.map(|entry| Ok(entry?.file_name())).collect()
+    /// Those of the places that tests know: its top, and the folders of their own programs.
+    fn entries(&self) -> io::Result<HashSet<PathBuf>> {
+        let mut entries = HashSet::new();
+        let inner = PROGRAM_FOLDERS.iter().map(|it| self.path.join(it)).filter(|it| it.is_dir());
+        for folder in inner.chain([self.path.clone()]) {
+            for entry in fs::read_dir(folder)? {
+                entries.insert(entry?.path());
+            }
+        }
+        Ok(entries)
     }
 
     /// Removes what tests have written here, since it is outside the copy.
     pub fn clear_leavings(&self) -> Result<(), BuildError> {
         let clear = || {
-            for name in self.entries()? {
-                let path = self.path.join(&name);
-                if name == TEMPORARY {
+            for path in self.entries()? {
+                if path == self.path.join(TEMPORARY) {
                     remove_tree(&path).and_then(|()| fs::create_dir(&path))?;
-                } else if !self.built.contains(&name) && name != BUILT_BY_TESTS {
+                } else if !self.built.contains(&path) && path != self.path.join(BUILT_BY_TESTS) {
                     remove_tree(&path)?;
                 }
             }

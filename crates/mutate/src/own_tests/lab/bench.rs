@@ -185,7 +185,11 @@ impl Bench {
     /// As [`Runner::check`].
     pub fn check(&mut self) -> Result<(), BuildError> {
         self.restore()?;
-        self.confinement().apply(|| self.runners.iter_mut().try_for_each(|runner| runner.check()))
+        let checked = self
+            .confinement()
+            .apply(|| self.runners.iter_mut().try_for_each(|runner| runner.check()));
+        end_strays_in(self.copy.outermost());
+        checked
     }
 
     pub fn run(&mut self, task: &Task<'_>) -> Result<Vec<Sitting>, BuildError> {
@@ -193,6 +197,12 @@ impl Bench {
         os::fix_addresses();
         self.restore()?;
         self.order(&task.orders)?;
+        let sittings = self.run_each_part(task);
+        end_strays_in(self.copy.outermost());
+        sittings
+    }
+
+    fn run_each_part(&mut self, task: &Task<'_>) -> Result<Vec<Sitting>, BuildError> {
         let mut sittings = Vec::new();
         for part in 0..self.runners.len() {
             let own = |units: &[Unit]| {
@@ -262,7 +272,6 @@ impl Bench {
     }
 
     fn restore(&mut self) -> Result<(), BuildError> {
-        end_strays_in(self.copy.outermost());
         let restored = self.built.restore(&self.copy).and_then(|_| self.copy.empty_temporary());
         restored.map_err(in_folder(self.copy.root()))
     }

@@ -73,6 +73,7 @@ impl<'a> Project<'a> {
         for (name, text) in [("door.sneak", DOOR), ("door.py", DOOR_CLASS), ("talk.py", ADAPTER)] {
             sandbox.write(&format!("{FOLDER}/{name}"), text);
         }
+        sandbox.write(&format!("{FOLDER}/sneakpath.toml"), "writable = '../signs'");
         Self { cluster, sandbox }
     }
 

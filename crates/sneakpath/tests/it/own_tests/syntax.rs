@@ -163,3 +163,15 @@ fn harden_names_what_it_passes_over() {
     assert_eq!(made["code_mutants"]["passed_over"], named);
     sandbox.run(line).exits(0).prints("1 file passed over:\n  Cython is not mutated: fast.pyx");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn lines_may_end_with_a_carriage_return_alone() {
+    let check = "import sums\nsums.total(1)\n";
+    let sandbox = Sandbox::with(&[("sums.py", &SUM.replace('\n', "\r")), ("check.py", check)]);
+    let scores = score_fast(&sandbox, &format!("{CHECK} --mutate sums.py"));
+    assert_eq!(
+        (tally(&scores), &scores["suites"][0]["code_survivors"][0]["line"]),
+        ((0, 5), &2.into())
+    );
+}

@@ -8,6 +8,7 @@ from __future__ import annotations
 import importlib
 import json
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +17,7 @@ from typing import Any
 pytest: Any = importlib.import_module("pytest")
 
 LONGEST_REASON = 4000
+PYTESTS_FRAME = re.compile(r'  File ".*/(_pytest|pluggy)/.*\n(    .*\n)*')
 # Bound now, since a test may patch them.
 encode = json.JSONEncoder().encode
 write, modules = os.write, sys.modules
@@ -119,8 +121,7 @@ class Recorder:
 
 
 def reason(report: Any) -> str:
-    text: str = report.longreprtext
-    return text[-LONGEST_REASON:]
+    return PYTESTS_FRAME.sub("", report.longreprtext)[-LONGEST_REASON:]
 
 
 # Before any other plugin acts on the options.
