@@ -118,7 +118,8 @@ struct Arguments {
 
 /// In place of the project's own.
 pub(super) fn arguments_for(tool: Tool, own: &[Word], wishes: &Wishes<'_>) -> Vec<Word> {
-    let mut arguments = Arguments::of(tool, own);
+    let own = if tool == Tool::Jest { without_reporters(own) } else { own.to_vec() };
+    let mut arguments = Arguments::of(tool, &own);
     match tool {
         Tool::NodeTest => arguments.suit_node(wishes),
         Tool::Jest => arguments.suit_jest(wishes),
@@ -126,6 +127,18 @@ pub(super) fn arguments_for(tool: Tool, own: &[Word], wishes: &Wishes<'_>) -> Ve
         Tool::Mocha => arguments.suit_mocha(wishes),
     }
     arguments.options.into_iter().flatten().chain(arguments.operands).collect()
+}
+
+/// Jest's `--reporters` takes all words up to the next option or `--`.
+fn without_reporters(words: &[Word]) -> Vec<Word> {
+    let (mut words, mut is_reporter) = (words.to_vec(), false);
+    words.retain(|word| {
+        if word.value.starts_with('-') {
+            is_reporter = word.value.split('=').next() == Some("--reporters");
+        }
+        !is_reporter
+    });
+    words
 }
 
 fn is_among(patterns: &[&str], option: &str) -> bool {

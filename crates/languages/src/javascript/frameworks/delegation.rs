@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::shell::{Word, fits};
+use globset::GlobBuilder;
+
+use super::shell::{self, Word, fits};
 use crate::javascript::package::{Package, json_in, texts};
 
 const FOLDER_OPTIONS: &[&str] = &["--prefix", "-C", "--dir", "--cwd"];
@@ -12,7 +14,6 @@ const EXCLUDING_OPTIONS: &[&str] = &["--exclude", "--ignore"];
 const OTHER_VALUED_OPTIONS: &[&str] = &[
     "--concurrency",
     "--workspace-concurrency",
-    "--max-parallel",
     "--loglevel",
     "--reporter",
     "--jobs",
@@ -27,6 +28,12 @@ pub(super) struct Call {
     pub package: Package,
     pub script: String,
     pub arguments: Vec<Word>,
+}
+
+impl Call {
+    pub fn new(package: &Package, script: &str, arguments: &[Word]) -> Self {
+        Self { package: package.clone(), script: script.into(), arguments: arguments.to_vec() }
+    }
 }
 
 /// What the options of such a command say.
@@ -44,8 +51,9 @@ struct Request<'a> {
 pub(super) fn calls_of(words: &[Word], folder: &Path) -> Option<Vec<Call>> {
     let (program, words) = words.split_first().map(|(first, rest)| (first.program(), rest))?;
     let request = match program {
-        "npm" | "pnpm" | "yarn" | "lerna" | "turbo" | "nx" | "run-s" | "run-p" | "npm-run-all" => {
-            Request::of(program, words)
+        "npm" | "pnpm" | "yarn" | "lerna" | "turbo" | "nx" => Request::of(program, words),
+        "run-s" | "run-p" | "npm-run-all" => {
+            return tasks_of(words, &Package::around(folder).next()?);
         }
         "node" if words.first()?.value == "--run" => Request::of("npm", &words[1..]),
         _ => return None,
@@ -64,6 +72,40 @@ pub(super) fn calls_of(words: &[Word], folder: &Path) -> Option<Vec<Call>> {
     (is_optional || !calls.is_empty()).then_some(calls)
 }
 
+/// For the arguments of npm-run-all. `None` unless every task is understood and names a script.
+fn tasks_of(words: &[Word], package: &Package) -> Option<Vec<Call>> {
+    let mut calls = Vec::new();
+    // What follows `--` only fills placeholders.
+    let mut words = words.iter().map(|word| word.value.as_str()).take_while(|&word| word != "--");
+    while let Some(word) = words.next() {
+        match word {
+            "--max-parallel" | "--npm-path" => _ = words.next(),
+            _ if word.starts_with('-') => {}
+            task => calls.extend(calls_of_task(task, package)?),
+        }
+    }
+    Some(calls)
+}
+
+/// A task is a pattern, perhaps with `--` and arguments. Only `**` matches across a `:`.
+fn calls_of_task(task: &str, package: &Package) -> Option<Vec<Call>> {
+    let words = shell::words(task);
+    let (pattern, arguments) = match &words[..] {
+        [pattern] => (pattern, &[][..]),
+        [pattern, dashes, rest @ ..] if dashes.value == "--" => (pattern, rest),
+        _ => return None,
+    };
+    if arguments.iter().any(|word| word.text.contains('{')) {
+        return None;
+    }
+    let as_path = |name: &str| name.replace(':', "/");
+    let glob = GlobBuilder::new(&as_path(&pattern.value)).literal_separator(true).build().ok()?;
+    let glob = glob.compile_matcher();
+    let names = package.scripts().map(|(name, _)| name).filter(|it| glob.is_match(as_path(it)));
+    let calls = Vec::from_iter(names.map(|name| Call::new(package, name, arguments)));
+    (!calls.is_empty()).then_some(calls)
+}
+
 /// A pattern is a name, one with `*`, or pnpm's `/^build:.*/`.
 fn calls_in(package: &Package, pattern: &str, arguments: &[Word]) -> Vec<Call> {
     let pattern = match pattern.strip_prefix('/').and_then(|it| it.strip_suffix('/')) {
@@ -75,12 +117,7 @@ fn calls_in(package: &Package, pattern: &str, arguments: &[Word]) -> Vec<Call> {
         None => pattern.to_owned(),
     };
     let names = package.scripts().map(|(name, _)| name).filter(|name| fits(&pattern, name));
-    let call = |name: &str| Call {
-        package: package.clone(),
-        script: name.into(),
-        arguments: arguments.to_vec(),
-    };
-    names.map(call).collect()
+    names.map(|name| Call::new(package, name, arguments)).collect()
 }
 
 /// The tasks that Turborepo runs before this one.
@@ -97,7 +134,6 @@ fn turbo_needs(top: &Package, task: &str) -> Vec<String> {
 impl<'a> Request<'a> {
     fn of(program: &str, mut words: &'a [Word]) -> Self {
         let is_for_members = ["lerna", "turbo", "nx"].contains(&program);
-        let runs_several = program.starts_with("run-") || program == "npm-run-all";
         let mut request = Self { is_for_members, ..Self::default() };
         while let Some((word, rest)) = words.split_first() {
             words = rest;
@@ -110,7 +146,7 @@ impl<'a> Request<'a> {
             match (program, option) {
                 (_, "--") => break,
                 ("npm", "-w") | ("yarn", "workspace") => request.included.push(value()),
-                ("yarn" | "run-s" | "run-p" | "npm-run-all", "-p") => {}
+                ("yarn", "-p") => {}
                 ("nx", "-t" | "--target" | "--targets") => {
                     request.scripts.extend(value().split(','))
                 }
@@ -130,7 +166,7 @@ impl<'a> Request<'a> {
                 _ if OTHER_VALUED_OPTIONS.contains(&option) => _ = value(),
                 _ if option.starts_with('-') || VERBS.contains(&option) => {}
                 ("npm" | "pnpm", "t") => request.scripts.push("test"),
-                _ if runs_several || is_for_members || request.scripts.is_empty() => {
+                _ if is_for_members || request.scripts.is_empty() => {
                     request.scripts.push(&word.value);
                     // These pass on all that follows the script's name.
                     if ["pnpm", "yarn"].contains(&program) {

@@ -8,6 +8,7 @@ mod delegation;
 mod programs;
 mod results;
 mod runner;
+mod scope;
 mod script;
 mod shell;
 mod tool;
@@ -20,7 +21,8 @@ use sneakpath_mutate::own_tests::{Job, Runner};
 use sneakpath_process::BuildError;
 
 use self::runner::ScriptRunner;
-use self::script::{Kind, Scope, Step, test_steps};
+use self::scope::Scope;
+use self::script::{Kind, Step, test_steps};
 use self::shell::{Word, assignment};
 use self::tool::{Tool, code_in, is_named_as_test};
 use super::JAVASCRIPT;
@@ -206,7 +208,7 @@ fn add_typescript(
         let compiler = driver::scripts(&job.builds)?.join("typescript.mjs");
         let cache = job.builds.scratch().to_string_lossy();
         let places = json!({"compiler": compiler.to_string_lossy(), "cache": cache});
-        step.scope.variables.push(assignment("SNEAKPATH_TYPESCRIPT", &places.to_string()));
+        step.scope.export(&assignment("SNEAKPATH_TYPESCRIPT", &places.to_string()));
         let option = format!("--import={}", hooks.join("node_typescript.mjs").display());
         step.words.insert(start, Word::literal(option));
     }
@@ -218,9 +220,7 @@ fn apply(Options { interpreter, flags }: &Options, step: &mut Step, folder: &Pat
     let node =
         interpreter.as_ref().map(|it| if it.contains('/') { folder.join(it) } else { it.into() });
     if let Some(home) = node.as_deref().and_then(Path::parent).filter(|it| it.is_absolute()) {
-        step.scope
-            .variables
-            .push(assignment("PATH", &format!("{}:", home.display())) + "\"$PATH\"");
+        step.scope.export(&(assignment("PATH", &format!("{}:", home.display())) + "\"$PATH\""));
     }
     if let Kind::Tests(Tool::NodeTest, start) = step.kind
         && step.words[start - 1].value == "node"

@@ -1,6 +1,6 @@
 //! What the programs in a test script are for, by their names.
 
-use super::shell::{Word, fits};
+use super::shell::{Word, fits, is_redirection};
 
 /// They judge the style, the coverage or the package, or do nothing that a test could notice.
 const NO_TESTS: &[&str] = &[
@@ -17,7 +17,6 @@ const NO_TESTS: &[&str] = &[
     "depcheck",
     "dependency-check",
     "dprint",
-    "echo",
     "eclint",
     "editorconfig-checker",
     "es-check",
@@ -56,10 +55,10 @@ const NO_TESTS: &[&str] = &[
     "type-coverage",
     "xo",
 ];
-/// The same for the parts of a script's name.
-const NO_TEST_SCRIPTS: &[&str] = &[
-    "*lint", "lint*", "format", "fmt", "prettier", "standard", "style", "spell*", "size", "audit",
-];
+/// The same for a script's name. One such as `format`, `size` or `audit` may well be that of tests.
+const LINT_SCRIPTS: &[&str] = &["*lint", "prettier", "standard", "spell", "spellcheck"];
+/// They matter only where they write a file.
+const PRINTERS: &[&str] = &["cat", "echo", "printf"];
 const TYPE_CHECKERS: &[&str] = &["flow", "svelte-check", "tsd", "tstyche", "vue-tsc"];
 const BUILDERS: &[&str] = &[
     "babel",
@@ -108,12 +107,15 @@ const TEST_RUNNERS: &[&str] = &[
     "borp",
     "cucumber-js",
     "jasmine",
+    "jest",
     "karma",
     "lab",
+    "mocha",
     "qunit",
     "tap",
     "tape",
     "uvu",
+    "vitest",
     "zora",
 ];
 /// They run the command that follows their own options.
@@ -156,20 +158,24 @@ pub(super) fn purpose_of(words: &[Word], scripts: &[&str]) -> Purpose {
         scripts.last().is_some_and(|name| name.contains("type")) && !is_in_build_script;
     let program = words.first().map_or("", Word::program);
     let has = |names: &[&str]| words.iter().any(|word| names.contains(&word.program()));
+    // A word may be a group in brackets, or a command in quotes.
+    let mut parts = words.iter().flat_map(|word| word.value.split([' ', '(', ')', ';', '&', '|']));
+    let has_runner = has(TEST_RUNNERS) || parts.any(|part| TEST_RUNNERS.contains(&part));
     let mentions_tests =
         || words.iter().any(|it| ["test", "spec"].iter().any(|part| it.text.contains(part)));
+    let verb = words.get(1).map_or("", |word| word.value.as_str());
     match program {
-        _ if NO_TESTS.contains(&program)
-            || has(&["coveralls", "codecov"]) && !has(TEST_RUNNERS) =>
-        {
+        _ if PRINTERS.contains(&program) && words.iter().any(is_redirection) => Purpose::Build,
+        _ if PRINTERS.contains(&program) || NO_TESTS.contains(&program) => Purpose::Nothing,
+        _ if has(&["coveralls", "codecov"]) && !has_runner => Purpose::Nothing,
+        "npm" | "pnpm" | "yarn" if ["audit", "install", "ci", "i"].contains(&verb) => {
             Purpose::Nothing
         }
-
-        "npm" | "pnpm" | "yarn" if has(&["audit", "install", "ci", "i"]) => Purpose::Nothing,
         "tsc" | "tsgo" if is_for_types || has(&["--noEmit"]) => Purpose::CheckTypes,
         _ if TYPE_CHECKERS.contains(&program) => Purpose::CheckTypes,
-        _ if is_in_build_script || BUILDERS.contains(&program) => Purpose::Build,
-        _ if has(TEST_RUNNERS) || mentions_tests() => Purpose::Test,
+        _ if BUILDERS.contains(&program) => Purpose::Build,
+        _ if has_runner || mentions_tests() => Purpose::Test,
+        _ if scripts.iter().any(|name| is_lint_script(name)) => Purpose::Nothing,
         _ => Purpose::Unknown,
     }
 }
@@ -178,8 +184,17 @@ fn has_part(script: &str, patterns: &[&str]) -> bool {
     script.split([':', '-', '_', '.']).any(|part| patterns.iter().any(|it| fits(it, part)))
 }
 
-pub(super) fn is_lint_script(name: &str) -> bool {
-    has_part(name, NO_TEST_SCRIPTS) && !name.contains("no-lint")
+/// Such as `lint:js` or `test:eslint`, but not `test:lint-rules` or `test-and-lint`.
+fn is_lint_script(name: &str) -> bool {
+    let name = name.strip_prefix("test").map_or(name, |it| it.trim_start_matches([':', '-', '_']));
+    let first = name.split(':').next().unwrap_or_default();
+    first.chars().all(char::is_alphabetic) && first != "nolint" && has_part(first, LINT_SCRIPTS)
+}
+
+/// Whether the names of the scripts that have led to a command say that it precedes the tests.
+pub(super) fn is_preparing(scripts: &[&str]) -> bool {
+    scripts.iter().any(|name| is_build_script(name))
+        || scripts.last().is_some_and(|name| name.starts_with("pretest"))
 }
 
 /// A name such as `test:build` is that of tests, and `build:test` that of a build.

@@ -87,6 +87,13 @@ impl Fault {
     }
 }
 
+/// Whether TypeScript or esbuild has refused the code in this output.
+pub(super) fn is_refusal(output: &str) -> bool {
+    has_type_error(output)
+        || ["Build failed with ", "Transform failed with "].iter().any(|it| output.contains(it))
+            && output.contains(": ERROR: ")
+}
+
 /// As TypeScript writes one: `TS2322: `, perhaps with colours.
 fn has_type_error(text: &str) -> bool {
     text.split("TS").skip(1).any(|rest| {

@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use sneakpath_mutate::own_tests::{
-    Job, Report, Role, Run, Runner, command_runner, run_to_end, verdict_of,
-};
+use sneakpath_mutate::own_tests::{Job, Report, Role, Run, Runner, command_runner, run_to_end};
 use sneakpath_process::{BuildCache, BuildError, Ending, Invocation};
 
 use super::arguments::{Wishes, arguments_for};
-use super::results::Outcome;
+use super::results::{Outcome, is_refusal};
 use super::script::{Kind, Step};
 use super::shell::{Word, line_of};
 use super::tool::{Tool, code_in, is_named_as_test};
@@ -69,7 +67,7 @@ impl ScriptRunner {
                     String::new()
                 },
                 is_prelude: step.kind == Kind::CheckTypes
-                    || step.kind == Kind::Build && !parts.iter().any(follows_tests),
+                    || step.may_build() && !parts.iter().any(follows_tests),
                 has_several_files,
                 command: (step.kind == Kind::Command)
                     .then(|| as_command(&step, &job))
@@ -88,16 +86,36 @@ impl ScriptRunner {
         Invocation::new(&self.job.root, SHELL).arg("-c").arg(step.scope.line(words))
     }
 
-    fn prepare(&self, step: &Step, patience: Duration) -> Result<(), BuildError> {
+    /// The report has no results, but may end in a failure.
+    fn prepare(&self, step: &Step, patience: Duration) -> Result<Report, BuildError> {
         let ending = run_to_end(&self.shell(step, &step.words), patience)?;
         insist_on_program(step, &ending)?;
-        match verdict_of(&ending).is_failure() {
-            true => Err(BuildError::TestsFailed {
-                tool: line_of(&step.words),
-                account: ending.account(),
-            }),
-            false => Ok(()),
+        let report = Report::new(Vec::new(), true, &ending);
+        if report.end.is_failure()
+            && (step.kind != Kind::Preparation || is_refusal(&report.account))
+        {
+            return Err(refusal_by(step, report.account));
         }
+        Ok(report)
+    }
+
+    /// The steps of the prelude that run with the build, and those that start each run.
+    ///
+    /// A step that may be a test must be able to fail or hang on a plain edit, so it belongs to the
+    /// run. A woven copy builds with it, and each mutant that it reaches there becomes a plain edit.
+    fn prelude(&self) -> (Vec<&Step>, Vec<&Step>) {
+        let mut steps =
+            Vec::from_iter(self.parts.iter().filter(|it| it.is_prelude).map(|it| &it.step));
+        let may_kill =
+            |step: &&Step| step.kind == Kind::Preparation && self.job.role != Role::Woven;
+        let rest = steps.split_off(steps.iter().position(may_kill).unwrap_or(steps.len()));
+        (steps, rest)
+    }
+
+    /// Runs the rest of the prelude, and gives its failure.
+    fn start_run(&self, patience: Duration) -> Result<Option<Report>, BuildError> {
+        let mut reports = self.prelude().1.into_iter().map(|step| self.prepare(step, patience));
+        reports.find(|report| report.as_ref().map_or(true, |it| it.end.is_failure())).transpose()
     }
 
     /// The units of the run are without the part's prefix.
@@ -168,14 +186,12 @@ impl ScriptRunner {
         }
         let part = &self.parts[index];
         let Kind::Tests(tool, start) = part.step.kind else {
-            return self.prepare(&part.step, run.patience).map(|()| Report::default());
+            return self.prepare(&part.step, run.patience);
         };
         let Outcome { report, checks_types, refusal } = self.run_tool(part, tool, start, run)?;
         self.checks_types |= checks_types;
         match refusal.filter(|_| self.checks_types && self.job.role != Role::Woven) {
-            Some(account) => {
-                Err(BuildError::TestsFailed { tool: line_of(&part.step.words), account })
-            }
+            Some(account) => Err(refusal_by(&part.step, account)),
             None => Ok(report),
         }
     }
@@ -203,8 +219,13 @@ impl Runner for ScriptRunner {
     }
 
     fn build(&mut self) -> Result<(), BuildError> {
-        let mut prelude = self.parts.iter().filter(|part| part.is_prelude);
-        prelude.try_for_each(|part| self.prepare(&part.step, self.job.settings.build_deadline))
+        for step in self.prelude().0 {
+            let report = self.prepare(step, self.job.settings.build_deadline)?;
+            if report.end.is_failure() {
+                return Err(refusal_by(step, report.account));
+            }
+        }
+        Ok(())
     }
 
     fn is_strict(&self) -> bool {
@@ -213,7 +234,7 @@ impl Runner for ScriptRunner {
             |file: &PathBuf| file.extension().is_some_and(|it| it.to_string_lossy().contains("ts"));
         let is_checker = |Part { step, .. }: &Part| {
             step.kind == Kind::CheckTypes
-                || step.kind == Kind::Build
+                || step.may_build()
                     && (step.words[0].program() == "tsc" || self.job.sources.iter().any(is_typed))
         };
         let is_built = self.job.settings.build.is_some() && self.job.sources.iter().any(is_typed);
@@ -221,16 +242,19 @@ impl Runner for ScriptRunner {
     }
 
     fn check(&mut self) -> Result<(), BuildError> {
-        let is_late = |part: &Part| part.step.kind == Kind::Build && !part.is_prelude;
-        if !self.checks_types && !self.parts.iter().any(is_late) {
-            return Ok(());
-        }
+        let is_late = |part: &Part| part.step.may_build() && !part.is_prelude;
         let patience = self.job.settings.build_deadline;
+        if !self.checks_types && !self.parts.iter().any(is_late) {
+            return self.start_run(patience).map(drop);
+        }
         self.run(&Run { units: None, patience, may_stop_early: true }).map(drop)
     }
 
     fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError> {
         let (start, mut whole) = (Instant::now(), Report::default());
+        if let Some(failure) = self.start_run(run.patience)? {
+            return Ok(failure);
+        }
         let own = |part: &Part| {
             let units = run.units?.iter().filter_map(|unit| unit.strip_prefix(&part.prefix));
             Some(Vec::from_iter(units.map(str::to_owned)))
@@ -299,6 +323,10 @@ fn as_command(step: &Step, job: &Job) -> Result<Box<dyn Runner>, BuildError> {
         builds,
     };
     command_runner(vec![SHELL.into(), file.display().to_string()], own)
+}
+
+fn refusal_by(step: &Step, account: String) -> BuildError {
+    BuildError::TestsFailed { tool: line_of(&step.words), account }
 }
 
 fn insist_on_program(step: &Step, ending: &Ending) -> Result<(), BuildError> {

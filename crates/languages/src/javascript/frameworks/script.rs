@@ -1,19 +1,24 @@
 //! Follows a package's test script down to the commands that build and that test.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::delegation::{Call, calls_of};
 use super::programs::{self, COVERAGE_TOOLS, Purpose};
-use super::shell::{self, Command, Word, assignment, line_of};
+use super::scope::Scope;
+use super::shell::{self, Command, Word, line_of};
 use super::tool::Tool;
 use crate::javascript::package::{Package, json_in, texts};
 
 /// The first of these that runs any test is the project's.
 const TEST_SCRIPTS: &[&str] = &["test", "test:unit"];
+/// They change the shell that runs the later commands of a script.
+const SHELL_SETTERS: &[&str] = &[".", "source", "export", "set", "ulimit", "umask", "unset"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Build,
+    /// It may be a build that later tests need, or a test itself. So its failure kills.
+    Preparation,
     CheckTypes,
     /// The runner's own arguments start at this word.
     Tests(Tool, usize),
@@ -29,61 +34,13 @@ pub(super) struct Step {
     pub scope: Scope,
 }
 
-/// Where a command runs.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Scope {
-    pub folder: PathBuf,
-    /// Assignments for a shell, in order.
-    pub variables: Vec<String>,
-    /// The scripts that have led here, each with the folder of its package.
-    pub scripts: Vec<(PathBuf, String)>,
-}
-
-impl Scope {
-    /// With the programs that are installed for this folder.
-    pub fn entering(&self, folder: &Path) -> Self {
-        let bins = folder.ancestors().map(|above| above.join("node_modules/.bin"));
-        let bins = bins.filter(|bin| bin.is_dir()).map(|bin| format!("{}:", bin.display()));
-        let mut scope = Self { folder: folder.into(), ..self.clone() };
-        scope.variables.push(assignment("PATH", &String::from_iter(bins)) + "\"$PATH\"");
-        scope
-    }
-
-    /// With the variables that package managers give a script.
-    fn running(&self, package: &Package, script: &str) -> Self {
-        let mut scope = self.entering(&package.folder);
-        let manifest = package.folder.join("package.json");
-        let mut set = |name: &str, value: &str| scope.variables.push(assignment(name, value));
-        set("npm_lifecycle_event", script);
-        set("npm_package_json", &manifest.to_string_lossy());
-        set("npm_package_name", package.name());
-        set("npm_package_version", package.manifest["version"].as_str().unwrap_or_default());
-        for (key, value) in package.manifest["config"].as_object().into_iter().flatten() {
-            let key = key.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            set(&format!("npm_package_config_{key}"), &text);
-        }
-        if self.scripts.is_empty() {
-            set("INIT_CWD", &package.folder.to_string_lossy());
-        }
-        scope.scripts.push((package.folder.clone(), script.into()));
-        scope
-    }
-
-    /// What a shell is given to run these words here.
-    pub fn line(&self, words: &[Word]) -> String {
-        let folder = Word::literal(self.folder.to_string_lossy()).text;
-        format!(
-            "cd {folder} || exit; set -a; {}; set +a; {}",
-            self.variables.join("; "),
-            line_of(words)
-        )
-    }
-}
-
 impl Step {
     pub fn tool(&self) -> Option<Tool> {
         if let Kind::Tests(tool, _) = self.kind { Some(tool) } else { None }
+    }
+
+    pub fn may_build(&self) -> bool {
+        matches!(self.kind, Kind::Build | Kind::Preparation)
     }
 
     pub fn is_test(&self) -> bool {
@@ -95,7 +52,7 @@ impl Step {
 pub(super) fn test_steps(package: &Package) -> Option<Vec<Step>> {
     TEST_SCRIPTS.iter().find_map(|&script| {
         let mut found = Found::default();
-        let call = Call { package: package.clone(), script: script.into(), arguments: Vec::new() };
+        let call = Call::new(package, script, &[]);
         package.script(script).map(|_| found.follow(&call, &Scope::default()))?;
         let steps = found.settled();
         steps.iter().any(Step::is_test).then_some(steps)
@@ -118,10 +75,13 @@ impl Found {
                         .zip(package(&step))
                         .is_some_and(|(its, own)| its.starts_with(own))
             };
+            let precedes_tests = steps.iter().any(Step::is_test);
             if is_guess && steps.iter().any(prepares) {
-                step.kind = Kind::Build;
+                step.kind = Kind::Preparation;
+            } else if step.kind == Kind::Preparation && !precedes_tests {
+                step.kind = Kind::Command;
             }
-            if step.kind != Kind::Build || steps.iter().any(Step::is_test) {
+            if step.kind != Kind::Build || precedes_tests {
                 steps.push(step);
             }
         }
@@ -130,8 +90,7 @@ impl Found {
     }
 
     fn follow(&mut self, Call { package, script, arguments }: &Call, outer: &Scope) {
-        let is_running = outer.scripts.contains(&(package.folder.clone(), script.clone()));
-        if is_running || programs::is_lint_script(script) {
+        if outer.scripts.contains(&(package.folder.clone(), script.clone())) {
             return;
         }
         let none = &Vec::new();
@@ -145,30 +104,65 @@ impl Found {
             let mut scope = outer.running(package, &name);
             // A script that its own `pre` or `post` calls would never end either.
             scope.scripts.insert(outer.scripts.len(), (package.folder.clone(), script.clone()));
-            for command in shell::chain(&format!("{text} {}", line_of(arguments))) {
-                self.add(&command, &mut scope);
-            }
+            self.add_all(&shell::chain(&format!("{text} {}", line_of(arguments))), scope);
         }
     }
 
-    fn add(&mut self, Command { words, is_compound }: &Command, scope: &mut Scope) {
-        match &words[..] {
-            _ if *is_compound => self.add_other(words, scope),
-            [cd, folder] if cd.value == "cd" => {
-                let folder = scope.folder.join(&folder.value);
-                scope.folder = folder.canonicalize().unwrap_or(folder);
+    /// The commands of one shell.
+    fn add_all(&mut self, commands: &[Command], mut scope: Scope) {
+        let mut sourced = None;
+        for Command { words, is_compound, pieces } in commands {
+            let first = words[0].value.as_str();
+            let is_setter = pieces.len() == 1 && SHELL_SETTERS.contains(&first);
+            match &words[..] {
+                [_, rest @ ..] if is_setter && [".", "source"].contains(&first) => {
+                    // Not every `sh` knows `source`.
+                    let words = [&[Word::literal(".")], rest].concat();
+                    let before = scope.clone();
+                    scope.prelude.push(format!("{} || exit", line_of(&words)));
+                    sourced = Some((self.0.len(), words, before));
+                }
+                _ if is_setter => scope.prelude.push(format!("{} || exit", line_of(words))),
+                _ if *is_compound => self.add_compound(words, pieces, &scope),
+                [_, folder] if first == "cd" => {
+                    let folder = scope.folder.join(&folder.value);
+                    scope.change_folder(folder.canonicalize().unwrap_or(folder));
+                }
+                _ if words.iter().all(|word| word.assignment().is_some()) => {
+                    scope.prelude.push(line_of(words));
+                }
+                _ => self.add_simple(words, scope.clone()),
             }
-            [export, rest @ ..] if export.value == "export" => {
-                scope.variables.extend(rest.iter().filter_map(Word::assignment));
-            }
-            _ => self.add_simple(words, scope.clone()),
         }
+        // A file that is sourced for no later test may hold tests itself.
+        if let Some((at, words, scope)) = sourced
+            && !self.0[at..].iter().any(|(step, _)| step.is_test())
+        {
+            let later = self.0.split_off(at);
+            self.add_other(&words, &scope);
+            self.0.extend(later);
+        }
+    }
+
+    /// It runs whole, and is no test only if none of its pieces may be one.
+    fn add_compound(&mut self, words: &[Word], pieces: &[Vec<Word>], scope: &Scope) {
+        let mut inner = Self::default();
+        let pieces = Vec::from_iter(pieces.iter().map(|piece| Command::of_piece(piece)));
+        inner.add_all(&pieces, scope.clone());
+        let has = |kind| inner.0.iter().any(|(step, _)| step.kind == kind);
+        let has_test = inner.0.iter().any(|(step, is_guess)| step.is_test() && !is_guess);
+        let mut kinds =
+            [Kind::Preparation, Kind::Command, Kind::Build, Kind::CheckTypes].into_iter();
+        let kind = if has_test { Some(Kind::Command) } else { kinds.find(|&kind| has(kind)) };
+        let Some(kind) = kind else { return };
+        let is_guess = kind == Kind::Command && !has_test;
+        self.push(kind, is_guess, words, scope);
     }
 
     fn add_simple(&mut self, words: &[Word], mut scope: Scope) {
         let Some((first, rest)) = words.split_first() else { return };
         if let Some(variable) = first.assignment() {
-            scope.variables.push(variable);
+            scope.export(&variable);
             return self.add_simple(rest, scope);
         }
         if let Some(calls) = calls_of(words, &scope.folder) {
@@ -180,8 +174,10 @@ impl Found {
                     || Tool::started_by(std::slice::from_ref(word)).is_some()
             };
             let (options, command) = programs::split_coverage(rest, is_program);
-            if first.program() == "nyc" {
-                scope.variables.extend(preloads_of_nyc(options, &scope.folder));
+            if first.program() == "nyc"
+                && let Some(preloads) = preloads_of_nyc(options, &scope.folder)
+            {
+                scope.export(&preloads);
             }
             // Istanbul takes the command's own options after `--`.
             let is_kept = |word: &&Word| first.program() != "istanbul" || word.value != "--";
@@ -214,18 +210,20 @@ impl Found {
     }
 
     fn add_other(&mut self, words: &[Word], scope: &Scope) {
-        let names = Vec::from_iter(scope.scripts.iter().map(|(_, name)| name.as_str()));
-        let purpose = programs::purpose_of(words, &names);
-        let script = names.last().copied().unwrap_or_default();
+        let purpose = programs::purpose_of(words, &scope.script_names());
         let kind = match purpose {
             Purpose::Nothing => return,
             Purpose::Build => Kind::Build,
             Purpose::CheckTypes => Kind::CheckTypes,
-            Purpose::Test | Purpose::Unknown if script.starts_with("pretest") => Kind::Build,
             Purpose::Test | Purpose::Unknown => Kind::Command,
         };
-        let step = Step { kind, words: words.to_vec(), scope: scope.clone() };
-        self.0.push((step, purpose == Purpose::Unknown));
+        self.push(kind, purpose == Purpose::Unknown, words, scope);
+    }
+
+    fn push(&mut self, kind: Kind, is_guess: bool, words: &[Word], scope: &Scope) {
+        let prepares = kind == Kind::Command && programs::is_preparing(&scope.script_names());
+        let kind = if prepares { Kind::Preparation } else { kind };
+        self.0.push((Step { kind, words: words.to_vec(), scope: scope.clone() }, is_guess));
     }
 }
 

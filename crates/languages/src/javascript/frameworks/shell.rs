@@ -54,30 +54,44 @@ pub(super) struct Command {
     pub words: Vec<Word>,
     /// Whether it has a pipe, a group or the like, so that no word can be added to it.
     pub is_compound: bool,
+    /// What stands between its operators.
+    pub pieces: Vec<Vec<Word>>,
+}
+
+impl Command {
+    /// One that is read as a simple command, whatever it redirects.
+    pub fn of_piece(words: &[Word]) -> Self {
+        Self { words: words.to_vec(), is_compound: false, pieces: vec![words.to_vec()] }
+    }
 }
 
 /// A script with `;`, `||` or `&` is one command, since a failure need not end it.
 pub(super) fn chain(script: &str) -> Vec<Command> {
     let words = words(script.trim());
     let is_among = |word: &Word, operators: &[&str]| operators.contains(&word.text.as_str());
-    if words.iter().any(|word| is_among(word, &[";", "||", "&", "\n"])) {
+    let pieces = |words: &[Word]| {
+        let pieces = words.split(|word| word.text.starts_with(['&', '|', ';', '\n']));
+        Vec::from_iter(pieces.filter(|piece| !piece.is_empty()).map(<[Word]>::to_vec))
+    };
+    if words.iter().any(|word| is_among(word, &[";", "||", "&", "\n", "\n\n"])) {
         let whole = Word { text: script.trim().to_owned(), value: words[0].value.clone() };
-        return vec![Command { words: vec![whole], is_compound: true }];
+        return vec![Command { words: vec![whole], is_compound: true, pieces: pieces(&words) }];
     }
     let command = |words: &[Word]| Command {
         is_compound: words.iter().any(|word| is_among(word, &["|"]) || is_redirection(word))
             || words[0].text.starts_with(['(', '{', '!']),
         words: words.to_vec(),
+        pieces: pieces(words),
     };
     words.split(|word| word.text == "&&").filter(|words| !words.is_empty()).map(command).collect()
 }
 
-fn is_redirection(word: &Word) -> bool {
+pub(super) fn is_redirection(word: &Word) -> bool {
     word.text.trim_start_matches(|it: char| it.is_ascii_digit()).starts_with(['<', '>'])
 }
 
 /// An operator is a word, and so is all that stands in brackets.
-fn words(script: &str) -> Vec<Word> {
+pub(super) fn words(script: &str) -> Vec<Word> {
     let (mut words, mut word) = (Vec::new(), Word::default());
     let (mut letters, mut quote, mut depth) = (script.chars().peekable(), None, 0_usize);
     while let Some(letter) = letters.next() {

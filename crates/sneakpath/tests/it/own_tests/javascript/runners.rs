@@ -7,7 +7,7 @@ const TYPED: &str =
 #[test]
 #[ignore = "needs Jest"]
 fn jest_runs_with_its_set_up_mocks_and_environments_but_no_threshold() {
-    let package = r#"{"scripts": {"test": "jest --coverage --maxWorkers 1"}, "jest": {
+    let package = r#"{"scripts": {"test": "jest --reporters default absent --coverage --reporters=gone --maxWorkers 1"}, "jest": {
         "setupFilesAfterEnv": ["./jest.setup.js"], "resetModules": true, "transform": {},
         "coverageThreshold": {"global": {"lines": 101}}}}"#;
     let test = "/** @jest-environment ./own-environment.test-d.js */

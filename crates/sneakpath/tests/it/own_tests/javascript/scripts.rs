@@ -46,19 +46,68 @@ fn a_script_with_a_runner_that_we_do_not_know_is_judged_by_its_status() {
     assert_eq!(suite_of(&scores), ("npm test", 1));
 }
 
+/// Only `spare.js` checks `spare`.
+fn with_second_test(scripts: &Value) -> Sandbox {
+    let sandbox = with_scripts(scripts, UNITS_TEST);
+    sandbox.write("checks/spare.js", "require('assert').ok(require('../units.js').spare());");
+    sandbox
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn no_test_of_a_script_is_taken_for_a_linter_or_a_build() {
+    let after = |name: &str, text: &str| json!({"test": format!("node --test && npm run {name}"), name: text});
+    for scripts in [
+        after("lint", "eslint . && node --test checks/spare.js"),
+        after("test:format", "node checks/spare.js"),
+        after("more", "rm -rf out; node --test checks/spare.js"),
+        after("more", "echo x | node checks/spare.js"),
+        json!({"test": "node checks/spare.js && node --test"}),
+        json!({"pretest": "node checks/spare.js || exit 1", "test": "node --test"}),
+        json!({"test": "run-s a:* \"b -- checks/spare.js\"", "a:a": "node --test", "a:a:slow": "false", "b": "node --test"}),
+    ] {
+        let scores = score_fast(
+            &with_second_test(&scripts),
+            &MUTATE.replace("--mutate", "--mutate units.js"),
+        );
+        assert_eq!(tally(&scores), (2, 2), "{scripts}");
+    }
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_script_keeps_what_it_sources_and_sets_in_its_shell() {
+    let script = "export GONE=1 && . ./env.sh && unset GONE && umask 027 && node --test";
+    let check = "const { KEPT, LOCAL, GONE } = process.env;
+        if (!KEPT || LOCAL || GONE || process.umask() != 0o27) throw 1;";
+    let sandbox = with_scripts(&json!({"test": script}), &format!("{check}\n{UNITS_TEST}"));
+    sandbox.write("env.sh", "export KEPT=1\nLOCAL=1\n");
+    assert_eq!(suite_of(&assert_survivors(&sandbox, "", &["lb"])), ("node:test", 1));
+}
+
+#[test]
+fn a_task_that_names_no_script_is_not_passed_over() {
+    let sandbox = with_scripts(&json!({"test": "run-s unit absent", "unit": "node --test"}), "");
+    let run = sandbox.run(&format!("score {MUTATE}"));
+    assert!(run.stderr.contains("run-s unit absent"), "{}", run.stderr);
+}
+
 #[test]
 #[ignore = "needs TypeScript"]
 fn a_survivor_that_the_scripts_compiler_refuses_counts_in_no_score() {
     let config = r#"{"compilerOptions": {"outDir": "lib", "lib": ["es5"], "types": [], "skipLibCheck": true}, "include": ["src"]}"#;
     let code = "export const unit = (): string => 'kg';\nexport const spare = (): 'lb' => 'lb';";
     let sandbox = installed(&[
-        ("package.json", r#"{"scripts": {"test": "tsc && node --test"}}"#),
+        ("make.sh", "tsc"),
         ("tsconfig.json", config),
         ("src/units.ts", code),
         ("lib/units.js", UNITS),
         ("units.test.js", &UNITS_TEST.replace("./", "./lib/")),
     ]);
-    assert_eq!(tally(&score_fast(&sandbox, MUTATE)), (1, 1));
+    for script in ["tsc && node --test", "sh make.sh && node --test"] {
+        sandbox.write("package.json", json!({"scripts": {"test": script}}).to_string());
+        assert_eq!(tally(&score_fast(&sandbox, MUTATE)), (1, 1), "{script}");
+    }
 }
 
 #[test]
