@@ -21,9 +21,10 @@ fn a_python_target_is_a_file_and_perhaps_a_class() {
 #[test]
 fn other_kinds_and_bad_class_names_are_refused() {
     let refusal = |text| parse_target(text, Path::new("no such folder")).unwrap_err();
-    for text in ["", "atm.go", "atm.rb:Atm", "atm:Atm"] {
+    for text in ["", "atm.rb:Atm", "atm:Atm"] {
         assert_eq!(refusal(text), TargetError::UnknownKind(text.into()));
     }
+    assert_eq!(refusal("atm.go"), TargetError::NoDriver { language: "Go" });
     for text in ["atm.py:Atm()", "atm.py:1"] {
         assert!(matches!(refusal(text), TargetError::BadClass { .. }), "{text}");
     }

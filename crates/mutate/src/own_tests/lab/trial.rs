@@ -14,6 +14,7 @@ use super::columns::Verdicts;
 use super::usual::Times;
 use crate::harness::{Verdict, tick_limit};
 
+const OUT_OF_MEMORY: [&str; 3] = ["MemoryError", "out of memory", "GiB of memory"];
 /// How often a failure must repeat once its test has been seen to fail by chance.
 const REPEATS_OF_A_SUSPECT: usize = 6;
 
@@ -162,8 +163,10 @@ impl Trial<'_> {
             (columns.verdicts(sitting, &reaches), columns.traces(sitting));
         outcome.has_overrun |= sitting.all_traces().any(|trace| trace.overran);
         for (test, verdict) in verdicts {
-            if let Verdict::Failed { cause, .. } = verdict {
-                let is_stall = matches!(cause, Cause::Endless | Cause::Hang);
+            if let Verdict::Failed { cause, why, .. } = &verdict {
+                // A runtime limits memory too, and more tightly than a plain edit is limited.
+                let is_stall = matches!(cause, Cause::Endless | Cause::Hang)
+                    || OUT_OF_MEMORY.iter().any(|it| why.contains(it));
                 outcome.firm.extend((self.active.is_empty() || !is_stall).then_some(test));
                 outcome.failures.insert(test, verdict);
             } else if reaches(test) {
