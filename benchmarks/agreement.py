@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Scores real projects with the bare command, and checks a sample of the verdicts without Sneakpath.
+"""Scores real projects with the bare command, and checks some verdicts without Sneakpath.
 
 Each sampled mutant is written into the project as a plain edit, and the project's own test command
 is run. It must pass for a survivor, and fail for a mutant that is killed or does not compile.
@@ -14,12 +14,12 @@ import subprocess
 import sys
 import tempfile
 import time
-import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import tomllib
 from measure import SNEAKPATH, print_table
 
 LISTS = Path(__file__).with_name("real_projects")
