@@ -75,10 +75,12 @@ def passes(project: Project, patience: float | None) -> bool:
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
-    with suppress(subprocess.TimeoutExpired):
-        child.wait(patience)
-    with suppress(ProcessLookupError):
-        os.killpg(child.pid, signal.SIGKILL)
+    try:
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(patience)
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(child.pid, signal.SIGKILL)
     return child.wait() == 0
 
 

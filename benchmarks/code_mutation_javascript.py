@@ -69,5 +69,5 @@ def code_mutation_javascript() -> None:
     """Each tool runs once in a new folder, with one worker. Start-up and children count."""
     with tempfile.TemporaryDirectory() as scratch:
         rows = [under_stryker(Path(scratch, "stryker"))]
-        rows += [under_sneakpath(Path(scratch, preset), preset) for preset in ("major", "all")]
+        rows.append(under_sneakpath(Path(scratch, "sneakpath"), "major"))
     print_table(["tool", "mutants", "killed", "CPU seconds", "CPU ms per mutant"], rows)
