@@ -96,7 +96,7 @@ def agrees(project: Project, mutant: Mutant, patience: float) -> bool:
 def score(project: Project, command: list[str]) -> tuple[dict[str, Any], list[Mutant]]:
     with tempfile.TemporaryDirectory() as scratch:
         matrix = Path(scratch, "matrix.json")
-        line = [*command, "--fresh", "--json", "--matrix", str(matrix)]
+        line = [*command, "--fresh", "--json", "--kills", "first", "--matrix", str(matrix)]
         done = subprocess.run(line, cwd=project.folder, stdout=subprocess.PIPE, check=True)
         files = json.loads(matrix.read_text())["files"]
     mutants = [

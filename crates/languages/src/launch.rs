@@ -1,8 +1,9 @@
 //! Puts the embedded files of a driver on disk, and starts it.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, io};
 
 use sneakpath_process::{BuildCache, BuildError, Invocation};
 
@@ -31,4 +32,16 @@ pub(crate) fn unpack(
 pub(crate) fn with_protocol_moved(folder: &Path, program: impl AsRef<OsStr>) -> Invocation {
     const MOVE: &str = r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#;
     Invocation::new(folder, "/bin/sh").args(["-c", MOVE, "sh"]).arg(program)
+}
+
+/// Makes the files with these endings newer than all that was built from them.
+pub(crate) fn touch_sources(root: &Path, endings: &[&str]) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(root) {
+        let entry = entry?;
+        let ending = entry.path().extension().unwrap_or_default();
+        if entry.file_type().is_file() && endings.iter().any(|it| ending == *it) {
+            fs::File::open(entry.path())?.set_modified(SystemTime::now())?;
+        }
+    }
+    Ok(())
 }

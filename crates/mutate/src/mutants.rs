@@ -1,6 +1,6 @@
 //! The mutants of some source files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -86,7 +86,30 @@ impl Mutants {
         self.list[mutant].changes.iter().map(|&change| &self.changes[change])
     }
 
-    /// The same, for programs that may write anywhere. `None` where they can already.
+    /// Few groups, each of which can be one edit. No two of a group are in one function, where
+    /// one might undo the other.
+    pub(crate) fn apart(&self, mutants: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
+        let mut groups = Vec::<(Vec<usize>, HashSet<(usize, &str)>)>::new();
+        for mutant in mutants {
+            let own = self.changes_of(mutant);
+            let functions = own.clone().map(|change| (change.file, change.function.as_str()));
+            let overlaps = |&other: &usize| {
+                self.changes_of(other).any(|one| own.clone().any(|change| change.overlaps(one)))
+            };
+            let place = groups.iter().position(|(members, taken)| {
+                functions.clone().all(|it| !taken.contains(&it)) && !members.iter().any(overlaps)
+            });
+            let place = place.unwrap_or_else(|| {
+                groups.push(Default::default());
+                groups.len() - 1
+            });
+            groups[place].0.push(mutant);
+            groups[place].1.extend(functions);
+        }
+        groups.into_iter().map(|(members, _)| members).collect()
+    }
+
+    /// The same mutants, for programs that may write anywhere. `None` where they can already.
     pub(crate) fn unconfined(&self) -> Option<Self> {
         let original = Original { writable: vec!["/".into()], ..self.original.clone() };
         os::can_confine().then(|| Self { original, ..self.clone() })

@@ -176,6 +176,10 @@ impl Drop for Group {
 
 /// Kills what children have started in this temporary folder, and what has then left their groups.
 pub fn end_strays_in(folder: &Path) {
+    let is_known = |group| running().iter().any(|own| own.as_raw_pid() == group);
+    if os::processes_from(folder).into_iter().all(|(_, group)| is_known(group)) {
+        return;
+    }
     // No child is half started, and so in a group that is not known yet.
     let _births = BIRTHS.write().unwrap_or_else(PoisonError::into_inner);
     kill_all_from(folder, &running().clone());

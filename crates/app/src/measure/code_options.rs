@@ -56,6 +56,7 @@ impl CodeOptions {
             since: self.since.clone(),
             ignore: self.ignore.clone(),
             is_isolated: self.isolate,
+            stops_at_kill: false,
             jobs: jobs.or(config.jobs),
         }))
     }

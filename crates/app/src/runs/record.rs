@@ -1,6 +1,7 @@
 //! All that one run of `score` found, as plain data. Scores are computed from it, never kept in it.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use sneakpath_engine::{self as engine, Cell};
@@ -25,10 +26,31 @@ pub struct Record {
     /// Whether the operators make further mutants, which the run left out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_sampled: bool,
+    /// It is there if each code mutant met tests only up to its first kill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_kills: Option<FirstKills>,
     /// Where it is there, `model_mutants` has only a sample of the transfer mutants.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde(rename = "census")]
     pub transfer_count: Option<TransferCount>,
+}
+
+/// What a run was asked for, so that another can find the cells that it left out. Paths start at the
+/// folder of the store.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FirstKills {
+    /// Only a run of one suite can, and not that of a command, which may hold a secret and is not kept.
+    pub can_be_completed: bool,
+    pub suite: Option<PathBuf>,
+    pub mutate: Vec<PathBuf>,
+    pub operators: Vec<String>,
+    pub is_second_order: bool,
+    pub sample: Option<usize>,
+    pub seed: u64,
+    pub since: Option<String>,
+    pub ignore: Option<PathBuf>,
+    pub is_isolated: bool,
 }
 
 /// Counts over all transfer mutants of the model, which are too many to keep.

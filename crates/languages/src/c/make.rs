@@ -1,16 +1,15 @@
 //! A Makefile that has a target `test` or `check`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use sneakpath_mutate::Framework;
 use sneakpath_mutate::own_tests::{Job, Runner, command_runner};
 use sneakpath_process::BuildError;
-use walkdir::WalkDir;
 
 use super::{C, extras};
 use crate::Layout;
+use crate::launch::touch_sources;
 
 /// In the order in which make looks for them.
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
@@ -48,7 +47,9 @@ impl Framework for Make {
 
     fn open(&self, tests: &Path, job: Job) -> Result<Box<dyn Runner>, BuildError> {
         let target = target_for(tests).unwrap_or(TARGETS[0]);
-        outdate_objects(&job.root).map_err(BuildError::file("write in", &job.root))?;
+        // Many Makefiles do not know what a file includes, and would take old objects for a mutant's.
+        touch_sources(&job.root, &["c", "cc", "cpp"])
+            .map_err(BuildError::file("write in", &job.root))?;
         // With `-k`, one failure does not keep the other tests from being built.
         let words = ["make", "-k", target].map(str::to_owned);
         command_runner(words.into(), Job { folder: tests.into(), ..job })
@@ -70,14 +71,4 @@ fn target_in(makefile: &str) -> Option<&'static str> {
     let rules = rules.filter(|(left, right)| !left.contains('=') && !right.starts_with('='));
     let targets = Vec::from_iter(rules.flat_map(|(targets, _)| targets.split_whitespace()));
     TARGETS.into_iter().find(|target| targets.contains(target))
-}
-
-/// Many Makefiles do not know what a file includes, and would take the user's old objects for a mutant's.
-fn outdate_objects(root: &Path) -> std::io::Result<()> {
-    let files = WalkDir::new(root).into_iter().flatten().filter(|it| it.file_type().is_file());
-    files
-        .filter(|file| {
-            file.path().extension().is_some_and(|it| it == "c" || it == "cc" || it == "cpp")
-        })
-        .try_for_each(|file| File::open(file.path())?.set_modified(SystemTime::now()))
 }

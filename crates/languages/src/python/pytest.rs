@@ -7,7 +7,7 @@ use std::{env, fs};
 use serde_json::json;
 use sneakpath_connect::mutant_switch::TRACE;
 use sneakpath_mutate::Framework;
-use sneakpath_mutate::own_tests::{Job, Report, Role, Run, Runner, run_to_end};
+use sneakpath_mutate::own_tests::{Job, Report, Role, Run, Runner, Warmth, run_to_end};
 use sneakpath_process::{BuildError, Channel, ChannelError, Ending, Invocation, os};
 
 use super::PYTHON;
@@ -87,7 +87,7 @@ impl Framework for Pytest {
         let mut paths = options.paths(&job.folder)?;
         paths.push(unpack(&job.builds, "pytest", FILES)?);
         let folder = folder.to_owned();
-        Ok(Box::new(PytestRunner { python, folder, named, paths, server: None, job }))
+        Ok(Box::new(PytestRunner { python, folder, named, paths, servers: [None, None], job }))
     }
 }
 
@@ -113,8 +113,9 @@ struct PytestRunner {
     named: Option<PathBuf>,
     /// Further folders to import from.
     paths: Vec<PathBuf>,
-    /// Starting pytest costs more than most files of tests do, so a woven copy forks it.
-    server: Option<Channel>,
+    /// Starting pytest costs more than most files of tests do, so a woven copy forks it. The second
+    /// server is the warm one.
+    servers: [Option<Channel>; 2],
     job: Job,
 }
 
@@ -139,13 +140,15 @@ impl PytestRunner {
     }
 
     fn fork(&mut self, run: &Run<'_>) -> Result<Ending, BuildError> {
-        let output = self.file("output");
-        let python = self.invocation(&["-c".into(), SERVE.into(), output.clone().into()])?;
+        let (kind, place) = if run.is_warm { ("warm", 1) } else { ("cold", 0) };
+        let output = self.file(kind);
+        let python =
+            self.invocation(&["-c".into(), SERVE.into(), kind.into(), output.clone().into()])?;
         let start = || Channel::open(&mut python.command()).map_err(|it| python.explain(&it));
-        let mut server = self.server.take().map_or_else(start, Ok)?;
+        let mut server = self.servers[place].take().map_or_else(start, Ok)?;
         let status = match server.exchange(b"run\n", run.patience) {
             Ok(line) => {
-                self.server = Some(server);
+                self.servers[place] = Some(server);
                 String::from_utf8_lossy(&line).trim().parse().ok().map(os::exit_status)
             }
             Err(ChannelError::Late { .. }) => None,
@@ -167,8 +170,20 @@ impl Runner for PytestRunner {
     }
 
     fn build(&mut self) -> Result<(), BuildError> {
-        self.server = None;
+        self.servers = [None, None];
         Ok(())
+    }
+
+    fn can_choose_tests(&self) -> bool {
+        true
+    }
+
+    fn warmth(&self) -> Warmth {
+        Warmth::Project
+    }
+
+    fn cool(&mut self) {
+        self.servers[1] = None;
     }
 
     fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError> {
@@ -176,7 +191,9 @@ impl Runner for PytestRunner {
         let is_woven = self.job.role == Role::Woven;
         let text = json!({
             "units": run.units,
+            "tests": run.tests,
             "may_stop_early": run.may_stop_early,
+            "is_warm": run.is_warm,
             "results": results.to_string_lossy(),
             "trace": is_woven.then(|| self.job.control.join(TRACE).display().to_string()),
         });
@@ -185,7 +202,7 @@ impl Runner for PytestRunner {
             true => self.fork(run)?,
             false => run_to_end(&self.invocation(&["-m".into(), "pytest".into()])?, run.patience)?,
         };
-        if ending.stderr.contains("No module named pytest") {
+        if !is_woven && ending.stderr.contains("No module named pytest") {
             return Err(BuildError::NoTool(format!(
                 "`{}` cannot start, since that Python has no pytest. Install it, or name another \
                  `interpreter` under [python] in sneakpath.toml",

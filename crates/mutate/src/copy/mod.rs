@@ -73,7 +73,7 @@ impl ProjectCopy {
             let place = self.mirror(path);
             let made = match stand {
                 Stand::Folder => fs::create_dir(place),
-                Stand::File => copy_file(path, &place),
+                Stand::File => os::copy_with_time(path, &place),
                 Stand::SameLink(text) => os::symlink(text, place),
                 Stand::LinkInside(target) => os::symlink(self.mirror(target), place),
                 Stand::Lent | Stand::Neighbour => os::symlink(path, place),
@@ -223,10 +223,4 @@ impl Drop for ProjectCopy {
     fn drop(&mut self) {
         end_strays_in(self.outer.path());
     }
-}
-
-/// With its time, so that `make` rebuilds what is changed and nothing else.
-fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
-    fs::copy(from, to)?;
-    fs::File::open(to)?.set_modified(from.metadata()?.modified()?)
 }

@@ -9,8 +9,8 @@ use std::time::SystemTime;
 use sneakpath_process::os::{self, FileId};
 use sneakpath_process::{TemporaryFolder, remove_tree, unconfined};
 
+use super::ProjectCopy;
 use super::foreign::is_among;
-use super::{ProjectCopy, copy_file};
 
 /// The files of a copy at one moment.
 pub(crate) struct Snapshot {
@@ -99,7 +99,7 @@ impl Snapshot {
         }
         self.saved_count += 1;
         let saved = self.saved.path().join(self.saved_count.to_string());
-        copy_file(file, &saved).map(|()| saved)
+        os::copy_with_time(file, &saved).map(|()| saved)
     }
 
     fn entries_of(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -181,7 +181,7 @@ impl Snapshot {
                     *id = os::id_in(&path.symlink_metadata()?);
                 }
                 Entry::File { stamp, source } => {
-                    copy_file(source, path)?;
+                    os::copy_with_time(source, path)?;
                     *stamp = Stamp::of(&path.metadata()?)?;
                 }
             }

@@ -3,8 +3,9 @@
 mod error;
 mod lab_error;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use sneakpath_connect::mutant_switch::Tracing;
@@ -26,6 +27,8 @@ pub struct Plan {
     pub is_isolated: bool,
     /// Whether the baseline keeps the tests' calls into the mutated code.
     pub records_calls: bool,
+    /// Whether a mutant meets no more of the user's own tests once one has killed it.
+    pub stops_at_kill: bool,
 }
 
 /// What came of one mutant.
@@ -79,6 +82,13 @@ pub enum Verdict {
     },
 }
 
+impl MutantResult {
+    /// Whether it compiles, and no test is known to kill it.
+    pub fn survives(&self) -> bool {
+        matches!(self, Self::Row(cells) if !cells.iter().any(|cell| cell.is_kill()))
+    }
+}
+
 impl Plan {
     pub(crate) fn tracing(self) -> Tracing {
         if self.records_calls { Tracing::Calls } else { Tracing::All }
@@ -89,6 +99,11 @@ impl TestTrace {
     /// Whether the test passes that probe.
     pub fn hits(&self, probe: usize) -> bool {
         self.probes.binary_search(&probe).is_ok()
+    }
+
+    /// The count and the hash of what passes a probe, if they are the same on every run.
+    pub(crate) fn values_at(&self, probe: usize) -> Option<(u64, u64)> {
+        self.values[self.probes.binary_search(&probe).ok()?]
     }
 
     /// The cell of a mutant that has passed this test. `seen` gives what passed each of its sites:
@@ -148,6 +163,22 @@ impl Verdict {
 
 pub(crate) fn tick_limit(usual: u64) -> u64 {
     TICK_FACTOR * usual + TICK_MARGIN
+}
+
+/// As [`on_workers`], with a result for each item.
+pub(crate) fn map_on_workers<T: Sync, R: Send, E: Send>(
+    workers: usize,
+    items: &[T],
+    each: impl Fn(&T) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
+    let results = Mutex::new(BTreeMap::new());
+    let keep = |(): &mut (), &place: &usize| {
+        let result = each(&items[place])?;
+        results.lock().unwrap_or_else(PoisonError::into_inner).insert(place, result);
+        Ok(())
+    };
+    on_workers(workers, &Vec::from_iter(0..items.len()), || Ok(()), keep)?;
+    Ok(results.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect())
 }
 
 /// Shares out the items among threads. Each has a `state` of its own, and an error stops them all.

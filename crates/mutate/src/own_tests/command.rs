@@ -98,7 +98,7 @@ impl Command {
     fn run_once(&self) -> Result<(), BuildError> {
         let patience = self.job.settings.build_deadline;
         let first = self.names.iter().flatten().next().map_or("", String::as_str);
-        self.execute(first, &Run { units: None, patience, may_stop_early: true }).map(drop)
+        self.execute(first, &Run::until_failure(patience)).map(drop)
     }
 
     fn list(&self, Words(words): &Words) -> Result<Vec<String>, CommandError> {

@@ -144,18 +144,57 @@ pub trait Runner: Send {
         None
     }
 
-    /// Runs tests one at a time in their usual order, as a new process would: nothing is left of an
-    /// earlier run, and the runtime reads its orders anew. It is an error if nothing could be run,
+    /// Whether, in a woven copy, it heeds [`Run::tests`].
+    fn can_choose_tests(&self) -> bool {
+        false
+    }
+
+    /// What it keeps from one [warm](Run::is_warm) run of a woven copy to the next.
+    fn warmth(&self) -> Warmth {
+        Warmth::Nothing
+    }
+
+    /// Ends what it keeps, since a test has failed there with no mutant.
+    fn cool(&mut self) {}
+
+    /// Runs tests one at a time in their usual order, and the runtime reads its orders anew. Unless
+    /// the run is warm, nothing is left of an earlier one. It is an error if nothing could be run,
     /// or if a compiler refuses the code.
     fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError>;
 }
 
+/// What a warm run need not start again. A failure in such a run kills only if the same tests pass
+/// there with no mutant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Warmth {
+    #[default]
+    Nothing,
+    /// The framework. The project's code is loaded anew.
+    Framework,
+    /// Also the project's code, as it is before the first test. That serves no mutant of what runs
+    /// as it loads.
+    Project,
+}
+
 /// What a [`Runner`] is asked to run.
+#[derive(Clone, Copy)]
 pub struct Run<'a> {
-    /// `None` for all. Only a woven copy is asked for fewer, unless the units are apart.
+    /// `None` for all. For a plain edit it may run all instead, unless the units are apart.
     pub units: Option<&'a [String]>,
+    /// The only tests of those units, by the names of their results. It keeps to this order where
+    /// it can, and passes over a name that it does not find.
+    pub tests: Option<&'a [String]>,
     /// The time for all of them.
     pub patience: Duration,
     /// Whether it may stop at the first failure. If not, it goes on even where the project would stop.
     pub may_stop_early: bool,
+    /// Only for a runner with some [`Warmth`].
+    pub is_warm: bool,
+}
+
+impl Run<'_> {
+    /// All tests in a new process, up to the first failure.
+    pub fn until_failure(patience: Duration) -> Self {
+        Self { units: None, tests: None, patience, may_stop_early: true, is_warm: false }
+    }
 }

@@ -28,6 +28,12 @@ pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> io::Result<(
     std::os::unix::fs::symlink(target, link)
 }
 
+/// Copies a file with its time, which build tools go by.
+pub fn copy_with_time(from: &Path, to: &Path) -> io::Result<()> {
+    fs::copy(from, to)?;
+    File::open(to)?.set_modified(from.metadata()?.modified()?)
+}
+
 /// Whether the file is marked as a program.
 pub fn is_executable(file: &Path) -> bool {
     file.metadata().is_ok_and(|it| it.permissions().mode() & 0o111 != 0)

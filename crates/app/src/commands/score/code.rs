@@ -27,6 +27,9 @@ pub struct CodeMutants {
     pub harness_errors: usize,
     /// Pairs of a test and a mutant whose verdict an imported report does not give.
     pub unknown_cells: usize,
+    /// Whether a killed mutant met no further tests.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    stops_at_first_kill: bool,
     uncounted: Vec<CodeMutant>,
     /// All of them, whatever the limit.
     pub passed_over: Vec<PassedOver>,
@@ -135,8 +138,9 @@ pub(super) fn measure(
     let pairs = overlap::pairs_in(&record.suites, &scores, &operators);
     let reader = RecordReader { record, scores, operators, root, limit };
     let mutants = reader.mutants();
-    // Which mutants subsume which is not known while any cell is not.
-    let is_full = mutants.unknown_cells == 0;
+    // Which mutants subsume which is not known while any cell is not, but a lone suite kills them all.
+    let is_full =
+        mutants.unknown_cells == 0 && (record.first_kills.is_none() || record.suites.len() == 1);
     let suites = (0..record.suites.len()).map(|suite| reader.suite(suite, is_full)).collect();
     CodeScores { mutants, suites, pairs, reused_cells }
 }
@@ -174,6 +178,10 @@ impl RecordReader<'_> {
                 not_viable: count(own, &[Status::NotViable]),
             }
         });
+        let stops_at_first_kill = self.record.first_kills.is_some();
+        let is_open = |mutant: &&Mutant| {
+            !stops_at_first_kill || !mutant.cells.iter().any(|(_, cell)| cell.is_kill())
+        };
         let not_viable = count(all, &[Status::NotViable]);
         CodeMutants {
             total: all.len() - not_viable,
@@ -181,7 +189,8 @@ impl RecordReader<'_> {
             marked: count(all, &[Status::Marked]),
             not_viable,
             harness_errors: all.iter().filter(|it| cells(it, Cell::HarnessError) > 0).count(),
-            unknown_cells: all.iter().map(|it| cells(it, Cell::NotRun)).sum(),
+            unknown_cells: all.iter().filter(is_open).map(|it| cells(it, Cell::NotRun)).sum(),
+            stops_at_first_kill,
             uncounted: uncounted.collect(),
             passed_over: Vec::new(),
             scored: count(all, &[Status::Viable]),

@@ -3,6 +3,7 @@
 pub mod code;
 pub mod coverage;
 mod diff;
+mod first_kills;
 mod keeping;
 pub mod model;
 mod request;
@@ -10,6 +11,7 @@ mod sheet;
 
 use std::path::Path;
 
+pub use first_kills::Kills;
 use keeping::Keeping;
 use model::ModelRun;
 pub use request::{Delivery, NamedSuite, Request};
@@ -116,6 +118,7 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
             let merge = request.cluster.campaign(&shards, context.jobs, request.fresh, progress)?;
             return run_part(request, &merge, context);
         }
+        record.first_kills = request.first_kills(mutation, &origins, config.folder());
         run.score(&mut entries, &mut record, progress)?;
     }
     if shards.is_shard() {

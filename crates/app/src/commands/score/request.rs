@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sneakpath_engine::{Criterion, Oracle, Progress};
 
+use super::first_kills::Kills;
 use crate::commands::parts::Context;
 use crate::error::{Error, Result};
 use crate::files;
@@ -25,6 +26,8 @@ pub struct Request {
     pub coverage: Vec<Criterion>,
     pub oracle: Option<Oracle>,
     pub code: CodeOptions,
+    /// `None` leaves it to what the run needs.
+    pub kills: Option<Kills>,
     /// Whether no stored result is reused.
     pub fresh: bool,
     pub shards: ShardOptions,
@@ -104,13 +107,14 @@ impl Request {
     ) -> Result<Option<Mutation>> {
         let own_suites: Vec<_> = origins.iter().filter_map(Origin::own_suite).collect();
         let refuse = |why: &str| Err(Error::Input(why.to_owned()));
-        let Some(request) = self.code.request(&self.criteria.mutation, config, jobs)? else {
+        let Some(mut request) = self.code.request(&self.criteria.mutation, config, jobs)? else {
             return match (own_suites.is_empty(), self.implementation.is_given()) {
                 (true, false) => Ok(None),
                 (true, true) => refuse("`score` runs an implementation only with --mutate"),
                 (false, _) => refuse("your own tests are scored on the code: add --mutate PATH"),
             };
         };
+        request.stops_at_kill = self.stops_at_kill(origins);
         let needs_subject = own_suites.len() < origins.len();
         // The configuration's implementation has no bearing on own tests of other files.
         let is_wanted = needs_subject || request.paths.is_empty();

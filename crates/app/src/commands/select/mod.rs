@@ -14,8 +14,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use by_kills::{Ordering, Reduction};
-use candidates::Candidates;
 pub use candidates::Unit;
+use candidates::{Candidates, Kind};
 use history::History;
 use inputs::Inputs;
 pub use kills::Kills;
@@ -24,6 +24,7 @@ use serde::Serialize;
 use sneakpath_engine::{Progress, Settings, Test};
 
 use super::parts::{CommandResult, Context};
+use super::score;
 use crate::error::{Error, Result};
 use crate::files::output::Recipe;
 use crate::files::{self, output};
@@ -31,6 +32,7 @@ use crate::project::config::{self, Config};
 use crate::project::options::{ModelOptions, MutationOptions};
 use crate::project::suite_file;
 use crate::project::{self, Project};
+use crate::runs::record::Record;
 
 /// Which tests to choose among, and to what end.
 pub struct Request {
@@ -98,8 +100,8 @@ pub struct Candidate {
 }
 
 /// Chooses the tests, and writes them if there is a file for them.
-pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Selection> {
-    let Request { model, suites, task, seed, output } = &request;
+pub fn run(request: Request, context: Context) -> Result<Selection> {
+    let (Request { model, suites, task, seed, output }, progress) = (&request, context.progress);
     let (project, alone) = open(model, progress)?;
     let project = project.as_ref();
     let config = project.map_or(&alone, |it| &it.config);
@@ -107,9 +109,20 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Select
     let guard = |path| output::guard_suite(path, suites, keeps_all).map(|kind| (path, kind));
     let output = output.as_deref().map(guard).transpose()?;
 
-    let history = &History::open(project.map(|it| &it.model), config)?;
+    let open_history = || History::open(project.map(|it| &it.model), config);
+    let mut history = open_history()?;
     let usual = MutationOptions::default().settings(config);
     let settings = Settings { seed: seed.unwrap_or(usual.seed), ..usual };
+    if history.runs.iter().any(|run| run.record.first_kills.is_some()) {
+        let candidates = Candidates::find(suites, project, &history, &settings, progress)?;
+        if let Kind::Stored(run, _) = candidates.kind
+            && output.is_none()
+            && complete(&run.record, &history, (model, config), context)
+        {
+            history = open_history()?;
+        }
+    }
+    let history = &history;
     let candidates = Candidates::find(suites, project, history, &settings, progress)?;
     let inputs = &Inputs { project, history, costs: candidates.costs(), candidates, settings };
     if output.is_some() && inputs.of_model().is_none() {
@@ -139,6 +152,24 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Select
         suite_file::write(path, &project.model, &recipe, &tests)?;
     }
     Ok(selection)
+}
+
+/// Runs and stores the whole matrix of a run that stopped at first kills, and tells whether it has.
+fn complete(
+    record: &Record,
+    history: &History<'_>,
+    (model, config): (&ModelOptions, &Config),
+    context: Context,
+) -> bool {
+    let asked = record.first_kills.as_ref().filter(|_| history.changed_sources(record).is_empty());
+    let request =
+        asked.and_then(|it| score::Request::completing(it, model.clone(), config.folder()));
+    let Some(request) = request else { return false };
+    let done = score::run(request, context).and_then(CommandResult::conclude);
+    if let Err(Error::Input(why) | Error::Harness(why) | Error::Finding(why)) = &done {
+        context.progress.warn(&format!("only each mutant's first kill is known, since {why}"));
+    }
+    done.is_ok()
 }
 
 /// A project, or else just a configuration: the user's own tests need no model.

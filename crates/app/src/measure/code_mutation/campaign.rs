@@ -173,7 +173,7 @@ impl<'a> Campaign<'a> {
         progress.begin("running the tests with no mutant", None);
         let lab = &OwnLab::open(&tests, &mutation.mutants, plan)?;
         let (first, coverage) = (self.record.tests.len(), lab.coverage());
-        for (name, trace) in lab.names().into_iter().zip(&coverage.tests) {
+        for (name, trace) in lab.names().iter().cloned().zip(&coverage.tests) {
             let id = id_of(format!("{}\0{name}", self.record.suites[suite].name));
             self.record.tests.push(record::Test {
                 id,

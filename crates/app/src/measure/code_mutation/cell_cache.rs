@@ -45,7 +45,16 @@ pub struct Batch<'a> {
     pub ids: Vec<String>,
     /// Whether what is stored is known to be wrong.
     pub is_fresh: bool,
+    /// Whether one kill is all that a mutant needs.
+    pub stops_at_kill: bool,
     pub run: &'a dyn Fn(&Wanted, &Keep<'_>) -> std::result::Result<(), HarnessError>,
+}
+
+impl Batch<'_> {
+    /// Whether a mutant with these cells need meet no other test.
+    pub fn is_settled_by(&self, cells: &[Cell]) -> bool {
+        self.stops_at_kill && cells.iter().any(|cell| cell.is_kill())
+    }
 }
 
 /// A model's tests in their lab.
@@ -177,7 +186,13 @@ impl<'a> CellCache<'a> {
         let (ids, tests) =
             (tests.iter().map(|test| test.id(model)).collect(), Vec::from_iter(tests));
         let run = &|wanted: &Wanted, keep: &Keep<'_>| lab.run(&tests, baseline, wanted, keep);
-        self.run(mutation, &Batch { context, ids, is_fresh: false, run }, wanted, stage, report)
+        self.run(
+            mutation,
+            &Batch { context, ids, is_fresh: false, stops_at_kill: false, run },
+            wanted,
+            stage,
+            report,
+        )
     }
 
     /// A row may come in two parts: what was known, and what had to be run. A shard reports only
@@ -204,6 +219,7 @@ impl<'a> CellCache<'a> {
                     let known: Vec<_> =
                         places.extract_if(.., |place| cells[*place] != Cell::NotRun).collect();
                     self.reused.fetch_add(known.len(), Ordering::Relaxed);
+                    places.retain(|_| !batch.is_settled_by(&cells));
                     let cells = known.iter().map(|&it| cells[it]).collect();
                     report(mutant, &known, MutantResult::Row(cells));
                 }
@@ -212,7 +228,7 @@ impl<'a> CellCache<'a> {
             missing.extend((!places.is_empty()).then_some((mutant, places)));
         }
         self.has_gaps.fetch_or(self.is_shard() && !missing.is_empty(), Ordering::Relaxed);
-        self.shards.deal((batch.context, &batch.ids), &mut missing, id);
+        self.shards.deal(batch, &mut missing, id);
 
         progress.begin(stage, Some(missing.len() as u64));
         let table = Mutex::new(Table::new(batch.context, &batch.ids));

@@ -52,6 +52,8 @@ pub struct Request {
     pub since: Option<String>,
     pub ignore: Option<PathBuf>,
     pub is_isolated: bool,
+    /// Whether a mutant meets no more of the user's own tests once one has killed it.
+    pub stops_at_kill: bool,
     pub jobs: Option<u16>,
 }
 
@@ -63,7 +65,7 @@ pub struct Mutation {
     pub passed_over: Vec<PassedOver>,
     /// Whether `--sample` or `--since` has left some out.
     pub is_sampled: bool,
-    request: Request,
+    pub request: Request,
     /// A build that refuses a mutant may print them.
     secrets: Secrets,
     /// Absolute. Builds and tests run in its copy.
@@ -189,7 +191,8 @@ impl Mutation {
     fn plan(&self, is_command: bool) -> Plan {
         let usual = if is_command { 1 } else { rayon::current_num_threads() };
         let workers = self.request.jobs.map_or(usual, usize::from);
-        Plan { workers, is_isolated: self.request.is_isolated, records_calls: false }
+        let Request { is_isolated, stops_at_kill, .. } = self.request;
+        Plan { workers, is_isolated, records_calls: false, stops_at_kill }
     }
 
     /// Why a mutant cannot be killed, where that is proved. Two proofs do not make one for a pair.

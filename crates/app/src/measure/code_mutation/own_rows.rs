@@ -63,8 +63,7 @@ impl OwnRows<'_> {
         if let Some(why) = lab.obstacle() {
             self.fall_back(&mut audited, why, "every mutant");
         }
-        self.fill(&mut rows, mutants, way, false)?;
-        self.doubt_flaky_kills(&mut rows, way)?;
+        self.settle(&mut rows, mutants, way, false)?;
         if self.cell_cache.is_shard() {
             return Ok((rows.results, audited));
         }
@@ -78,42 +77,48 @@ impl OwnRows<'_> {
                  The tests depend on something outside the project, which has changed",
             );
             self.cell_cache.set_reused_cells(reused_before);
-            self.fill(&mut rows, mutants, way, true)?;
+            self.settle(&mut rows, mutants, way, true)?;
             wrong = self.audit(&rows, way, &mut audited)?;
         }
-        if let (Some(&example), Way::Fast) = (wrong.first(), way) {
-            let judged = rows.judged();
-            let survives =
-                |mutant: &usize| judged.iter().any(|it| it.mutant == *mutant && it.survives());
-            let doubted = BTreeSet::from_iter(wrong.iter().map(survives));
-            let again = judged.iter().filter(|it| doubted.contains(&it.survives()));
-            let again = Vec::from_iter(again.map(|it| it.mutant));
-            let why = format!(
-                "the project's own command disagrees with the fast way on the mutant {}",
-                self.mutation.mutants.list[example].id
-            );
-            let whom = match (doubted.contains(&true), doubted.contains(&false)) {
-                (true, true) => "every mutant",
-                (true, false) => "every survivor",
-                (false, _) => "every killed mutant",
-            };
-            self.fall_back(&mut audited, &why, whom);
-            self.fill(&mut rows, &again, Way::Plain, is_stale)?;
-            self.doubt_flaky_kills(&mut rows, Way::Plain)?;
+        if way == Way::Fast && !wrong.is_empty() {
+            let again = self.in_doubt(&rows, &wrong, &mut audited);
+            self.settle(&mut rows, &again, Way::Plain, is_stale)?;
         }
         if !lab.reaches_code() && mutants.iter().all(|&mutant| rows.killers(mutant).is_empty()) {
             return Err(LabError::NothingReached.into());
         }
-        let names = lab.names();
-        audited.flaky_tests = lab.flaky_tests().into_iter().map(|it| names[it].clone()).collect();
-        if let Some(first) = audited.flaky_tests.first() {
-            let count = counted(audited.flaky_tests.len(), "test");
+        audited.flaky_tests = self.flaky_tests();
+        Ok((rows.results, audited))
+    }
+
+    /// The mutants whose verdict is that of one on which the audit disagrees.
+    fn in_doubt(&self, rows: &Rows, wrong: &[usize], audited: &mut Audited) -> Vec<usize> {
+        let doubted = BTreeSet::from_iter(wrong.iter().map(|it| rows.results[it].survives()));
+        let why = format!(
+            "the project's own command disagrees with the fast way on the mutant {}",
+            self.mutation.mutants.list[wrong[0]].id
+        );
+        let whom = match (doubted.contains(&true), doubted.contains(&false)) {
+            (true, true) => "every mutant",
+            (true, false) => "every survivor",
+            (false, _) => "every killed mutant",
+        };
+        self.fall_back(audited, &why, whom);
+        let again = rows.results.iter().filter(|(_, result)| doubted.contains(&result.survives()));
+        again.map(|(&mutant, _)| mutant).collect()
+    }
+
+    fn flaky_tests(&self) -> Vec<String> {
+        let names = self.lab.flaky_tests().into_iter().map(|test| self.lab.names()[test].clone());
+        let names = Vec::from_iter(names);
+        if let Some(first) = names.first() {
             self.progress.warn(&format!(
-                "{count} failed on a mutant and then passed, such as `{first}`; \
-                 only failures that kept repeating count as kills"
+                "{} failed on a mutant and then passed, such as `{first}`; \
+                 only failures that kept repeating count as kills",
+                counted(names.len(), "test")
             ));
         }
-        Ok((rows.results, audited))
+        names
     }
 
     fn audit(&self, rows: &Rows, way: Way, audited: &mut Audited) -> Result<Vec<usize>> {
@@ -126,7 +131,7 @@ impl OwnRows<'_> {
 
     /// Then the stored rows are not stale, but wrong in the same way as they were.
     fn has_fallen_back_before(&self, wrong: &[usize]) -> bool {
-        let (context, ids) = (&self.context_of(Way::Plain), &self.lab.names());
+        let (context, ids) = (&self.context_of(Way::Plain), self.lab.names());
         let is_known = |&mutant: &usize| {
             self.cell_cache.knows(context, ids, &self.mutation.mutants.list[mutant].id)
         };
@@ -139,14 +144,15 @@ impl OwnRows<'_> {
         audited.fallback = Some(told);
     }
 
-    /// A test may have killed before it was seen to fail by chance.
-    fn doubt_flaky_kills(&self, rows: &mut Rows, way: Way) -> Result<()> {
-        let flaky = self.lab.flaky_tests();
+    /// A test may have killed before it came into doubt, so such mutants run once more.
+    fn settle(&self, rows: &mut Rows, mutants: &[usize], way: Way, is_fresh: bool) -> Result<()> {
+        self.fill(rows, mutants, way, is_fresh)?;
+        let doubted = self.lab.doubted_tests();
         let is_doubtful = |&mutant: &usize| {
             let killers = rows.killers(mutant);
-            !killers.is_empty() && killers.iter().all(|test| flaky.contains(test))
+            !killers.is_empty() && killers.iter().all(|test| doubted.contains(test))
         };
-        let doubtful = Vec::from_iter(rows.results.keys().copied().filter(is_doubtful));
+        let doubtful = Vec::from_iter(mutants.iter().copied().filter(is_doubtful));
         if doubtful.is_empty() { Ok(()) } else { self.fill(rows, &doubtful, way, true) }
     }
 
@@ -156,7 +162,7 @@ impl OwnRows<'_> {
 
     fn fill(&self, rows: &mut Rows, mutants: &[usize], way: Way, is_fresh: bool) -> Result<()> {
         // The record's ids hold the suite's name, which may be an absolute path.
-        let ids = self.lab.names();
+        let ids = self.lab.names().to_vec();
         let count = ids.len();
         for &mutant in mutants {
             rows.results.insert(mutant, MutantResult::Row(vec![Cell::NotRun; count]));
@@ -176,7 +182,8 @@ impl OwnRows<'_> {
                 (_, result) => drop(rows.results.insert(mutant, result)),
             }
         };
-        let batch = Batch { context: &self.context_of(way), ids, is_fresh, run };
+        let (context, stops_at_kill) = (&self.context_of(way), self.mutation.request.stops_at_kill);
+        let batch = Batch { context, ids, is_fresh, stops_at_kill, run };
         let wanted = mutants.iter().map(|&mutant| (mutant, Vec::from_iter(0..count)));
         self.cell_cache.run(
             self.mutation,

@@ -29,6 +29,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::files::output;
 use crate::files::output::Kind;
+use crate::measure::code_mutation::cell_cache::Batch;
 use crate::project::config;
 
 const USUAL_FOLDER: &str = ".sneakpath/shards";
@@ -158,22 +159,22 @@ impl Shards {
     /// Mutants are dealt in turn, so neighbours, which cost alike, go to different shards.
     pub fn deal<'m>(
         &self,
-        (context, tests): (&str, &[String]),
+        batch @ Batch { context, ids, .. }: &Batch<'_>,
         missing: &mut Vec<(usize, Vec<usize>)>,
         id: impl Fn(usize) -> &'m str,
     ) {
         let Some((shard, _)) = self.own else { return };
         let Work { turns, tables, .. } = &mut *self.work();
-        let done = View::new(tables, context, tests);
+        let done = View::new(tables, context, ids);
         missing.retain_mut(|(mutant, places)| {
             let next = turns.len();
-            let turn = *turns.entry((context.to_owned(), id(*mutant).to_owned())).or_insert(next);
+            let turn = *turns.entry((context.to_string(), id(*mutant).to_owned())).or_insert(next);
             if turn % shard.of + 1 != shard.number {
                 return false;
             }
             let MutantResult::Row(cells) = done.known(id(*mutant)) else { return false };
             places.retain(|&place| cells[place] == Cell::NotRun);
-            !places.is_empty()
+            !places.is_empty() && !batch.is_settled_by(&cells)
         });
     }
 

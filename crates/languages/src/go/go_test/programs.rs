@@ -96,12 +96,22 @@ impl Runner for Programs {
         Ok(())
     }
 
+    /// A pattern of the user's may choose among subtests, and ours would replace it.
+    fn can_choose_tests(&self) -> bool {
+        !self.command.flags.iter().any(|flag| flag.contains("run"))
+    }
+
     fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError> {
         let (mut report, start) = (Report::default(), Instant::now());
         let is_wanted = |name: &String| run.units.is_none_or(|units| units.contains(name));
         for (name, program) in self.programs.iter().filter(|(name, _)| is_wanted(name)) {
-            let invocation =
-                program.invocation.clone().args(run.may_stop_early.then_some("-test.failfast"));
+            let chosen = run.tests.map(|tests| {
+                let own = tests.iter().filter_map(|it| it.strip_prefix(name)?.strip_prefix('.'));
+                format!("-test.run=^({})$", Vec::from_iter(own).join("|"))
+            });
+            let flags =
+                chosen.into_iter().chain(run.may_stop_early.then(|| "-test.failfast".into()));
+            let invocation = program.invocation.clone().args(flags);
             let ending = run_to_end(&invocation, run.patience.saturating_sub(start.elapsed()))?;
             let package = Package::of_output(&ending, program.is_framed);
             let own = package.report(name, &ending);

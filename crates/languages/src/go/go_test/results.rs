@@ -170,13 +170,15 @@ pub(super) struct Session {
     pub packages: BTreeMap<String, Package>,
     /// Its output is as it would be without `-json`.
     pub ending: Ending,
+    /// The part of that which is no package's, and so holds no times.
+    build_output: String,
     has_refused: bool,
 }
 
 impl Session {
     pub fn of_events(ending: Ending) -> Self {
         let (mut packages, mut stdout) = (BTreeMap::<_, Package>::new(), String::new());
-        let mut has_refused = false;
+        let (mut has_refused, mut build_output) = (false, String::new());
         for line in ending.stdout.lines() {
             let plain = || Event { output: format!("{line}\n"), ..Event::default() };
             let Event { action, package, test, output } =
@@ -188,21 +190,27 @@ impl Session {
                     && output.starts_with("FAIL\t")
                     && summaries.iter().any(|it| output.ends_with(it));
             stdout += &output;
+            if package.is_empty() {
+                build_output += &output;
+            }
             if !package.is_empty() {
                 let package = packages.entry(package).or_default();
                 package.advance(&test, &action);
                 package.add_output(&test, &output);
             }
         }
-        Self { packages, ending: Ending { stdout, ..ending }, has_refused }
+        Self { packages, ending: Ending { stdout, ..ending }, build_output, has_refused }
     }
 
-    /// All its words, if it could not build some package, or did not come so far.
+    /// The compiler's words, if it could not build some package, or did not come so far.
     pub fn refusal(&self) -> Option<String> {
         let has_failed =
             self.ending.status.is_some_and(|status| status.code().is_some_and(|it| it != 0));
         let has_failure = self.packages.values().any(|it| it.state == State::Failed);
-        (has_failed && (self.has_refused || !has_failure)).then(|| self.ending.account())
+        let Ending { status, stderr, .. } = &self.ending;
+        let words =
+            Ending { status: *status, stdout: self.build_output.clone(), stderr: stderr.clone() };
+        (has_failed && (self.has_refused || !has_failure)).then(|| words.account())
     }
 
     pub fn report(&self) -> Report {

@@ -60,6 +60,11 @@ pub(super) trait Tool: Sync {
     /// By the output of a command that failed.
     fn has_refused(&self, output: &str) -> bool;
 
+    /// Whether it says that a test has failed, which its status may not show.
+    fn has_failed(&self, _output: &str) -> bool {
+        false
+    }
+
     /// Whether a JVM of tests ended early, which the tool's status may not show.
     fn has_crashed(&self, _output: &str) -> bool {
         false

@@ -118,6 +118,10 @@ impl Tool for Maven {
         })
     }
 
+    fn has_failed(&self, output: &str) -> bool {
+        output.contains("[ERROR] There are test failures")
+    }
+
     fn has_crashed(&self, output: &str) -> bool {
         let signs = ["The forked VM terminated", "error in the forked process", "was a timeout"];
         let mut errors = output.lines().filter(|line| line.contains("[ERROR]"));

@@ -36,6 +36,11 @@ impl Runner for OwnRunner {
         if ending.status.is_some() && self.build.tool.has_crashed(&report.account) {
             report.end = Verdict::failed(Cause::Crash, abridged(&report.account));
         }
+        // A module may write no report, and the tool has been told to go on after a failure.
+        let has_failure = report.results.iter().any(|result| result.verdict.is_failure());
+        if !has_failure && !report.end.is_failure() && self.build.tool.has_failed(&report.account) {
+            report.end = Verdict::failed(Cause::Wrong, abridged(&report.account));
+        }
         Ok(report)
     }
 }

@@ -168,8 +168,9 @@ impl<'a> Request<'a> {
                 ("npm" | "pnpm", "t") => request.scripts.push("test"),
                 _ if is_for_members || request.scripts.is_empty() => {
                     request.scripts.push(&word.value);
-                    // These pass on all that follows the script's name.
-                    if ["pnpm", "yarn"].contains(&program) {
+                    // These pass on all that follows the script's name, and npm what is no option.
+                    let has_operand = words.first().is_some_and(|it| !it.value.starts_with('-'));
+                    if ["pnpm", "yarn"].contains(&program) || program == "npm" && has_operand {
                         words =
                             &words[usize::from(words.first().is_some_and(|it| it.value == "--"))..];
                         break;

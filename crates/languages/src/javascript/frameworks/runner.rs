@@ -247,7 +247,7 @@ impl Runner for ScriptRunner {
         if !self.checks_types && !self.parts.iter().any(is_late) {
             return self.start_run(patience).map(drop);
         }
-        self.run(&Run { units: None, patience, may_stop_early: true }).map(drop)
+        self.run(&Run::until_failure(patience)).map(drop)
     }
 
     fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError> {

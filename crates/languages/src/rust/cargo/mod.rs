@@ -97,6 +97,10 @@ impl Runner for Cargo {
         true
     }
 
+    fn can_choose_tests(&self) -> bool {
+        self.programs.is_some()
+    }
+
     fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError> {
         self.workspace.target.clear_leavings()?;
         if let Some(programs) = &self.programs {

@@ -111,11 +111,15 @@ impl Sitting<'_> {
 
     /// After a test that ends the process, the others get a new one.
     fn run_target(&mut self, unit: &str, program: &Invocation) -> Result<(), BuildError> {
-        let program = program.clone().env(UNIT, format!("{unit}::"));
+        let prefix = format!("{unit}::");
+        let tests = self.run.tests.into_iter().flatten();
+        let chosen = Vec::from_iter(tests.filter_map(|name| name.strip_prefix(&prefix)));
+        let program = program.clone().env(UNIT, &prefix).args(&chosen);
         let mut done = Vec::<String>::new();
         loop {
             let skips = done.iter().flat_map(|name| ["--skip", name]);
-            let rest = program.clone().args((!done.is_empty()).then_some("--exact")).args(skips);
+            let has_names = !done.is_empty() || !chosen.is_empty();
+            let rest = program.clone().args(has_names.then_some("--exact")).args(skips);
             let ending = self.execute(unit, &rest)?;
             let (cases, verdict) = (libtest::cases(&ending.stdout), verdict_of(&ending));
             let results = libtest::results_of_target(cases.as_deref(), unit, &verdict);

@@ -1,7 +1,7 @@
 //! Where cargo builds for one copy. The first that is built gives all others their dependencies.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use sneakpath_mutate::own_tests::Job;
 use sneakpath_process::{BuildError, os, remove_tree};
 use walkdir::WalkDir;
 
-use crate::rust::driver::woven::touch_sources;
+use crate::launch::touch_sources;
 
 const LOCK_FILE: &str = "Cargo.lock";
 /// The folder that cargo gives tests for their files.
@@ -63,7 +63,7 @@ impl TargetFolder {
             if first.is_none() {
                 copy_build(&seed.join("target"), &self.path).map_err(cannot_copy)?;
                 // The project's own crates hold the paths of the copy that they were built in.
-                touch_sources(&job.root).map_err(cannot_copy)?;
+                touch_sources(&job.root, &["rs"]).map_err(cannot_copy)?;
             }
             self.seed = Some(seed);
         }
@@ -122,8 +122,7 @@ fn copy_build(from: &Path, to: &Path) -> io::Result<()> {
         } else if kind.is_symlink() {
             os::symlink(fs::read_link(old)?, new)?;
         } else if kind.is_file() && !(is_library && fs::hard_link(old, &new).is_ok()) {
-            fs::copy(old, &new)?;
-            File::open(new)?.set_modified(entry.metadata()?.modified()?)?;
+            os::copy_with_time(old, &new)?;
         }
     }
     Ok(())

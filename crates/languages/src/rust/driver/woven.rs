@@ -3,9 +3,10 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use sneakpath_process::{BuildCache, BuildError, Invocation, os};
+
+use crate::launch::touch_sources;
 
 /// In the root of the copy.
 pub(crate) const RUNTIME_FILE: &str = "sneakpath_runtime.rs";
@@ -54,7 +55,8 @@ impl Turn {
             let folder = folder.canonicalize()?;
             let lock = File::create(folder.join("lock"))?;
             lock.lock()?;
-            touch_sources(root)?;
+            // Cargo goes by times, and would take this copy for one that was built after it was made.
+            touch_sources(root, &["rs"])?;
             Ok::<_, io::Error>(Self { folder, root: root.into(), _lock: lock })
         };
         take().map_err(BuildError::file("build in", &folder))
@@ -83,15 +85,4 @@ impl Turn {
             .map_err(BuildError::file("keep", executable))?;
         Ok(kept)
     }
-}
-
-/// Cargo goes by times, and would take this copy for one that was built after it was made.
-pub(crate) fn touch_sources(root: &Path) -> io::Result<()> {
-    for entry in walkdir::WalkDir::new(root) {
-        let entry = entry?;
-        if entry.file_type().is_file() && entry.path().extension().is_some_and(|it| it == "rs") {
-            File::open(entry.path())?.set_modified(SystemTime::now())?;
-        }
-    }
-    Ok(())
 }

@@ -117,7 +117,7 @@ fn a_command_may_report_junit_xml() {
     let project = Project::new(&[("fee.c", FEE), ("run.sh", script)]);
     let mutants = mutants(&project, &["fee.c"], &[CodeOperator::Aor]);
     let harness = own_tests(&project, &["sh", "run.sh", "{report}"], &[("build", "cc fee.c")]);
-    let tests = open(&harness, &mutants).names();
+    let tests = open(&harness, &mutants).names().to_vec();
     assert_eq!(tests, ["fees.small", "idle"]);
     let rows = matrix(&harness, &mutants, false);
     assert_eq!(kills(&rows[place(&mutants, "n + 2", "-")]), [1]);

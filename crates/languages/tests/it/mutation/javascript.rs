@@ -111,7 +111,7 @@ fn the_features_of_node_test_each_judge_a_mutant() {
     keep(&mut mutants, &[("if", "")]);
     let harness = node_test(&project, "framework.test.mjs");
 
-    let tests = open(&harness, &mutants).names();
+    let tests = open(&harness, &mutants).names().to_vec();
     let names = tests.iter().map(|test| test.strip_prefix("framework.test.mjs > ").unwrap());
     let rows = matrix(&harness, &mutants, false);
     let killed = |cause| Cell::Killed { step: 0, cause };

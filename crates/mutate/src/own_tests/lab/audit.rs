@@ -1,14 +1,16 @@
 //! Checks a few verdicts against the project's own command, with the mutant as a plain edit.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
 
+use indexmap::IndexSet;
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_process::BuildError;
 use tracing::debug;
 
+use super::bench::Choice;
+use super::usual::Limit;
 use super::{OwnLab, Way};
-use crate::harness::{MutantResult, on_workers};
+use crate::harness::MutantResult;
 
 /// How many of each kind of verdict are checked.
 const SAMPLES: [(Fate, usize); 4] =
@@ -31,6 +33,14 @@ pub struct Audit {
     pub checked: usize,
     /// Those on which it disagrees.
     pub wrong: Vec<usize>,
+}
+
+/// What the project's own command should say.
+enum Check {
+    /// One run serves for them all, as long as it passes.
+    Survive(Vec<usize>),
+    /// It is killed, or does not compile.
+    Fail(usize),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,7 +68,7 @@ impl Judged<'_> {
 
     /// Whether the tests pass with it.
     pub fn survives(&self) -> bool {
-        matches!(self.fate(), Fate::Survived | Fate::Unreached)
+        self.result.survives()
     }
 }
 
@@ -71,34 +81,34 @@ impl OwnLab<'_> {
         }));
         // An id is a hash, so this shuffles them.
         open.sort_by_key(|it| &self.mutants.list[it.mutant].id);
-        let mut sample = self.sample(&open);
-        let mut checked = sample.len();
-        for group in self.of_unreached_files(&open) {
-            checked += group.len();
-            if !self.all_survive(&Vec::from_iter(group.iter().map(|it| it.mutant)))? {
-                sample.extend(group);
+        let (survivors, others): (Vec<_>, Vec<_>) =
+            self.sample(&open).into_iter().partition(|it| it.survives());
+        let survivors = survivors.into_iter().chain(self.of_unreached_files(&open));
+        let survivors = IndexSet::<_>::from_iter(survivors.map(|it| it.mutant));
+        let checked = survivors.len() + others.len();
+        let groups = self.mutants.apart(survivors).into_iter().map(Check::Survive);
+        let checks = Vec::from_iter(groups.chain(others.iter().map(|it| Check::Fail(it.mutant))));
+        let mut wrong = self.on_workers(&checks, |check| self.wrong_in(check))?.concat();
+        wrong.sort_unstable();
+        for &mutant in &wrong {
+            debug!("the audit disagrees on the mutant {}", self.mutants.list[mutant].id);
+        }
+        Ok(Audit { checked, wrong })
+    }
+
+    fn wrong_in(&self, check: &Check) -> Result<Vec<usize>, BuildError> {
+        let mut wrong = Vec::new();
+        match check {
+            Check::Fail(mutant) => wrong.extend(self.all_survive(&[*mutant])?.then_some(*mutant)),
+            Check::Survive(all) if all.len() > 1 && self.all_survive(all)? => {}
+            // A failure that was not expected has to repeat, as any kill does.
+            Check::Survive(all) => {
+                for &mutant in all {
+                    wrong.extend((!self.own_result(mutant, None)?.survives()).then_some(mutant));
+                }
             }
         }
-        let wrong = Mutex::new(Vec::new());
-        on_workers(
-            self.plan.workers,
-            &sample,
-            || Ok(()),
-            |(), judged| {
-                if self.survives_as_edit(judged.mutant, judged.survives())? != judged.survives() {
-                    debug!(
-                        "the audit disagrees on the mutant {}",
-                        self.mutants.list[judged.mutant].id
-                    );
-                    wrong.lock().unwrap_or_else(PoisonError::into_inner).push(judged.mutant);
-                }
-                Ok::<_, BuildError>(())
-            },
-        )?;
-        let mut wrong = wrong.into_inner().unwrap_or_else(PoisonError::into_inner);
-        wrong.sort_unstable();
-        wrong.dedup();
-        Ok(Audit { checked, wrong })
+        Ok(wrong)
     }
 
     fn sample<'j>(&self, open: &[&'j Judged<'j>]) -> Vec<&'j Judged<'j>> {
@@ -116,42 +126,25 @@ impl OwnLab<'_> {
         sample
     }
 
-    /// Groups that have one mutant of each file in which no probe was hit.
-    fn of_unreached_files<'j>(&self, open: &[&'j Judged<'j>]) -> Vec<Vec<&'j Judged<'j>>> {
+    /// Some survivors of each file in which no probe was hit.
+    fn of_unreached_files<'j>(&self, open: &[&'j Judged<'j>]) -> Vec<&'j Judged<'j>> {
         let hit = self.coverage().hit(self.probes());
-        let reached = HashSet::<usize>::from_iter(hit.iter().map(|probe| probe.file));
-        let (mut groups, mut tries) =
-            (vec![Vec::new(); TRIES_PER_UNREACHED_FILE], vec![0; self.mutants.files.len()]);
-        for &judged in open.iter().filter(|it| it.survives()) {
-            let file = self.file_of(judged.mutant);
-            let is_single = self.mutants.list[judged.mutant].changes.len() == 1;
-            if let Some(group) =
-                groups.get_mut(tries[file]).filter(|_| is_single && !reached.contains(&file))
-            {
-                group.push(judged);
-                tries[file] += 1;
-            }
-        }
-        groups.retain(|group| !group.is_empty());
-        groups
+        let mut tries = vec![TRIES_PER_UNREACHED_FILE; self.mutants.files.len()];
+        hit.iter().for_each(|probe| tries[probe.file] = 0);
+        let mut takes = |judged: &Judged<'_>| {
+            let left = &mut tries[self.file_of(judged.mutant)];
+            left.checked_sub(1).inspect(|&fewer| *left = fewer).is_some()
+        };
+        open.iter().copied().filter(|it| it.survives() && takes(it)).collect()
     }
 
     fn file_of(&self, mutant: usize) -> usize {
         self.mutants.changes[self.mutants.list[mutant].changes[0]].file
     }
 
-    /// One run serves for them all, as long as it passes.
     fn all_survive(&self, mutants: &[usize]) -> Result<bool, BuildError> {
-        let files = self.mutants.files_with(mutants);
-        Ok(self.as_own_edit(&files, None, |trial| trial.fails())?.is_ok_and(|fails| !fails))
-    }
-
-    /// A failure that was not expected has to repeat, as any kill does.
-    fn survives_as_edit(&self, mutant: usize, is_expected: bool) -> Result<bool, BuildError> {
-        if !is_expected {
-            return self.all_survive(&[mutant]);
-        }
-        let result = &self.own_result(mutant, None)?;
-        Ok(Judged { mutant, result, is_reused: false }.survives())
+        let (files, all) = (self.mutants.files_with(mutants), Choice::default());
+        let fails = self.as_own_edit(&files, |trial| trial.fails(&all, Limit::LENIENT))?;
+        Ok(fails.is_ok_and(|fails| !fails))
     }
 }

@@ -10,7 +10,9 @@ use sneakpath_process::{BuildCache, BuildError, Confinement, Invocation, end_str
 use crate::copy::{ProjectCopy, Snapshot};
 use crate::harness::Verdict;
 use crate::mutants::Mutants;
-use crate::own_tests::{Job, OwnSuite, OwnTests, Report, Role, Run, Runner, command_runner};
+use crate::own_tests::{
+    Job, OwnSuite, OwnTests, Report, Role, Run, Runner, Warmth, command_runner,
+};
 use crate::placer::SourceFile;
 use crate::weaving::{Weave, copy_of};
 
@@ -24,14 +26,28 @@ pub(super) struct Unit {
     pub name: String,
 }
 
+/// Some of the tests, or by default all.
+#[derive(Clone, Default)]
+pub(super) struct Choice {
+    pub units: Option<Vec<Unit>>,
+    /// The only tests of those units, each with its part.
+    pub tests: Option<Vec<(usize, String)>>,
+}
+
+impl Choice {
+    pub fn of_units(units: impl IntoIterator<Item = Unit>) -> Self {
+        Self { units: Some(units.into_iter().collect()), tests: None }
+    }
+}
+
 /// What a bench is asked to run.
 pub(super) struct Task<'a> {
-    /// In their usual order. `None` for all.
-    pub units: Option<&'a [Unit]>,
+    pub choice: &'a Choice,
     pub orders: Orders<'a>,
     /// The time for some units of a part, or for all of them.
     pub patience: &'a dyn Fn(usize, Option<&[String]>) -> Duration,
     pub may_stop_early: bool,
+    pub is_warm: bool,
 }
 
 /// One run of one runner.
@@ -140,6 +156,20 @@ impl Bench {
         self.runners.iter().any(|runner| runner.is_strict())
     }
 
+    /// For each part.
+    pub fn can_choose_tests(&self) -> Vec<bool> {
+        self.runners.iter().map(|runner| runner.can_choose_tests()).collect()
+    }
+
+    /// The most that any runner keeps.
+    pub fn warmth(&self) -> Warmth {
+        self.runners.iter().map(|runner| runner.warmth()).max().unwrap_or_default()
+    }
+
+    pub fn cool(&mut self) {
+        self.runners.iter_mut().for_each(|runner| runner.cool());
+    }
+
     /// Call [`Self::build`] next.
     pub fn weave(
         &mut self,
@@ -208,13 +238,14 @@ impl Bench {
             let own = |units: &[Unit]| {
                 Vec::from_iter(units.iter().filter(|it| it.part == part).map(|it| it.name.clone()))
             };
-            let groups = match (task.units.map(own), self.runners[part].units_apart()) {
-                (Some(units), Some(_)) | (None, Some(units)) => {
-                    units.into_iter().map(|unit| Some(vec![unit])).collect()
-                }
-                (Some(units), None) if units.is_empty() => Vec::new(),
-                (units, None) => vec![units],
-            };
+            let groups =
+                match (task.choice.units.as_deref().map(own), self.runners[part].units_apart()) {
+                    (Some(units), Some(_)) | (None, Some(units)) => {
+                        units.into_iter().map(|unit| Some(vec![unit])).collect()
+                    }
+                    (Some(units), None) if units.is_empty() => Vec::new(),
+                    (units, None) => vec![units],
+                };
             for units in groups {
                 let sitting = self.sit(part, units, task)?;
                 let stops = task.may_stop_early && sitting.failure().is_some();
@@ -233,10 +264,19 @@ impl Bench {
         units: Option<Vec<String>>,
         task: &Task<'_>,
     ) -> Result<Sitting, BuildError> {
-        let (patience, may_stop_early) =
-            ((task.patience)(part, units.as_deref()), task.may_stop_early);
-        let (run, start) =
-            (Run { units: units.as_deref(), patience, may_stop_early }, Instant::now());
+        let own = |tests: &[(usize, String)]| {
+            Vec::from_iter(tests.iter().filter(|it| it.0 == part).map(|it| it.1.clone()))
+        };
+        let tests = task.choice.tests.as_deref().map(own);
+        let tests = tests.filter(|_| self.runners[part].can_choose_tests());
+        let run = Run {
+            units: units.as_deref(),
+            tests: tests.as_deref(),
+            patience: (task.patience)(part, units.as_deref()),
+            may_stop_early: task.may_stop_early,
+            is_warm: task.is_warm && self.runners[part].warmth() != Warmth::Nothing,
+        };
+        let start = Instant::now();
         let mut report = self.confinement().apply(|| self.runners[part].run(&run))?;
         let time = start.elapsed();
 

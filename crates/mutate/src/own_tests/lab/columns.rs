@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use sneakpath_connect::mutant_switch::Trace;
 use sneakpath_engine::Cause;
 
-use super::bench::{Sitting, Unit};
+use super::bench::{Choice, Sitting, Unit};
 use crate::harness::Verdict;
 use crate::own_tests::TestResult;
 
@@ -49,6 +49,24 @@ impl Columns {
     /// Each with its part.
     pub fn names(&self) -> impl Iterator<Item = &(usize, String)> {
         self.tests.keys()
+    }
+
+    pub fn name(&self, test: usize) -> &(usize, String) {
+        self.tests.get_index(test).expect("each column has a name").0
+    }
+
+    /// Only these tests, in this order.
+    pub fn choice_of(&self, tests: &[usize]) -> Choice {
+        let units = IndexSet::<_>::from_iter(tests.iter().map(|&test| self.unit_of(test)));
+        Choice {
+            tests: Some(tests.iter().map(|&test| self.name(test).clone()).collect()),
+            ..Choice::of_units(units.into_iter().map(|unit| self.units[unit].clone()))
+        }
+    }
+
+    /// All the tests of this one's unit.
+    pub fn choice_around(&self, test: usize) -> Choice {
+        Choice::of_units([self.units[self.unit_of(test)].clone()])
     }
 
     pub fn unit_of(&self, test: usize) -> usize {

@@ -1,186 +1,204 @@
-//! Runs the tests with no mutant: first by the project's own command, and then with probes.
+//! Finds out, with no mutant, in which way the tests can be run: behind switches, side by side, warm.
 
-use std::collections::{BTreeSet, HashSet};
-use std::slice;
+use std::sync::{Mutex, OnceLock, RwLock};
+use std::thread;
 
-use sneakpath_connect::mutant_switch::{Orders, Tracing};
-use sneakpath_process::{BuildError, abridged};
+use sneakpath_connect::mutant_switch::Orders;
+use sneakpath_process::BuildError;
 use tracing::debug;
 
-use super::bench::{Bench, Sitting, Task, Unit};
+use super::OwnLab;
+use super::baseline::{Baseline, FirstRun};
+use super::bench::{Bench, Choice, Sitting, Task};
+use super::benches::Benches;
 use super::columns::Columns;
-use super::usual::{FIRST_PATIENCE, Reach, Times};
+use super::judge::Judge;
+use super::killers::Killers;
+use super::usual::{Limit, Times};
 use crate::harness::{LabError, Plan};
 use crate::mutants::Mutants;
-use crate::own_tests::{OwnTests, Role};
-use crate::weaving::{Setback, Weave, with_most_switches};
+use crate::own_tests::{OwnTests, Role, Warmth};
+use crate::weaving::Uncompiled;
 
-/// How often the project's command runs again to tell a flaky test from one that probes break.
-const SECOND_OPINIONS: usize = 3;
-
-/// The project's own command, which passes.
-pub(super) struct Judge {
-    pub bench: Bench,
-    pub sittings: Vec<Sitting>,
-}
-
-/// What a woven copy does with no mutant active.
-#[derive(Default)]
-pub(super) struct Baseline {
-    pub columns: Columns,
-    pub weave: Weave,
-    pub switched: BTreeSet<usize>,
-    pub reach: Reach,
-    pub times: Times,
-    /// The probes that the build hits. A mutant there needs a build of its own.
-    pub built_in: HashSet<usize>,
-    /// Whether each unit passes without the others.
-    pub can_select: bool,
-}
-
-pub(super) fn run_unmutated(
-    bench: &mut Bench,
-    units: Option<&[Unit]>,
-    tracing: Tracing,
-) -> Result<Vec<Sitting>, BuildError> {
-    let orders = Orders { tracing, ..Orders::default() };
-    bench.run(&Task { units, orders, patience: &|_, _| FIRST_PATIENCE, may_stop_early: false })
-}
-
-/// The first failure as an error.
-pub(super) fn insist(bench: &Bench, sittings: Vec<Sitting>) -> Result<Vec<Sitting>, LabError> {
-    let Some((sitting, (test, why))) = sittings.iter().find_map(|it| Some((it, it.failure()?)))
-    else {
-        return Ok(sittings);
-    };
-    Err(LabError::FailingCommand {
-        command: bench.command(sitting.part),
-        test: test.map(str::to_owned),
-        why: abridged(&bench.as_original(why)),
-    })
-}
-
-impl Judge {
-    pub fn open(tests: &OwnTests, mutants: &Mutants) -> Result<Self, LabError> {
-        let why = match Self::attempt(tests, mutants) {
-            Ok(judge) => return Ok(judge),
-            Err(why) => why,
-        };
-        debug!("trying again, to see why this is: {why}");
-        if Self::attempt(tests, mutants).is_ok() {
-            return Err(as_flaky(why));
-        }
-        match mutants.unconfined() {
-            Some(free) if Self::attempt(tests, &free).is_ok() => {
-                Err(LabError::Confined(why.into()))
+impl<'a> OwnLab<'a> {
+    /// Runs the tests on the unmutated code, with and without probes.
+    pub fn open(
+        tests: &'a OwnTests,
+        mutants: &'a Mutants,
+        mut plan: Plan,
+    ) -> Result<Self, LabError> {
+        let (mut judge, first) = first_runs(tests, mutants, plan)?;
+        let mut benches = Benches::new(tests, mutants);
+        let fast = first.map_err(as_obstacle).and_then(|first| {
+            insist_on_all_tests(&first.sittings, &judge)?;
+            measure(first, &mut benches, &mut plan).map_err(as_obstacle)
+        });
+        let ((baseline, warmth), obstacle) = match fast {
+            Ok(fast) => (fast, None),
+            Err(why) => {
+                judge.insist_on_steady()?;
+                ((Baseline::for_coverage(tests, mutants, &judge, plan), Warmth::Nothing), Some(why))
             }
-            _ => Err(why),
+        };
+        let hit = baseline.reach.coverage.hit(&baseline.weave.probes);
+        // Where no probe is hit, the command may compile nothing at all.
+        let uncompiled = match hit.is_empty() {
+            true => Uncompiled::default(),
+            false => Uncompiled::find(mutants, &hit, |files| judge.passes_with(mutants, files)),
+        };
+        let is_strict = judge.bench.is_strict();
+        benches.add(Role::Own, judge.bench);
+        if obstacle.is_some() {
+            let rehearsal = Rehearsal::new(&benches, Role::Own, &judge.sittings);
+            rehearsal.settle(&mut plan)?;
         }
-    }
-
-    fn attempt(tests: &OwnTests, mutants: &Mutants) -> Result<Self, LabError> {
-        let mut bench = Bench::new(tests, mutants, Role::Own)?;
-        bench.build()?;
-        let sittings = run_unmutated(&mut bench, None, Tracing::Watched)?;
-        let sittings = insist(&bench, sittings)?;
-        if sittings.iter().all(|sitting| sitting.report.results.is_empty()) {
-            let account = sittings.first().map_or("it lists none", |it| &it.report.account);
-            let account = abridged(&bench.as_original(account));
-            return Err(LabError::CommandRunsNothing { command: bench.command(0), account });
-        }
-        Ok(Self { bench, sittings })
-    }
-
-    /// For when the tests have failed with probes.
-    pub fn insist_on_steady(&mut self) -> Result<(), LabError> {
-        (0..SECOND_OPINIONS).try_for_each(|_| {
-            let sittings = run_unmutated(&mut self.bench, None, Tracing::Watched)?;
-            insist(&self.bench, sittings).map(drop).map_err(as_flaky)
+        Ok(Self {
+            names: names_of(&baseline.columns, tests, mutants),
+            killers: Killers::default(),
+            own_times: Times::of(&judge.sittings),
+            edited_times: OnceLock::new(),
+            unit_times: Mutex::default(),
+            machine: RwLock::default(),
+            tests,
+            mutants,
+            plan,
+            benches,
+            baseline,
+            warmth,
+            uncompiled,
+            obstacle,
+            is_strict,
         })
     }
 }
 
-fn as_flaky(failure: LabError) -> LabError {
-    match failure {
-        LabError::FailingCommand { command, test, why } => {
-            LabError::FlakyCommand { command, test, why }
-        }
-        other => LabError::Unrepeated(other.into()),
-    }
+/// Both at once if there are two workers. One may then have failed because of the other.
+fn first_runs(
+    tests: &OwnTests,
+    mutants: &Mutants,
+    plan: Plan,
+) -> Result<(Judge, Result<FirstRun, LabError>), LabError> {
+    let woven = || FirstRun::of(tests, mutants, plan);
+    let (judge, first) = match plan.workers {
+        1 => (None, None),
+        _ => side_by_side(|| Judge::attempt(tests, mutants).ok(), || woven().ok()),
+    };
+    let judge = judge.map_or_else(|| Judge::open(tests, mutants), Ok);
+    Ok((judge.map_err(|why| LabError::Opening(why.into()))?, first.map_or_else(woven, Ok)))
 }
 
-impl Baseline {
-    /// It leaves the bench woven and built.
-    pub fn measure(bench: &mut Bench, mutants: &Mutants, plan: Plan) -> Result<Self, LabError> {
-        let changes = mutants.list.iter().flat_map(|mutant| &mutant.changes);
-        let switched = changes.copied().filter(|_| !plan.is_isolated).collect();
-        let attempt = |switched: &BTreeSet<usize>| {
-            let weave = bench.weave(mutants, switched)?;
-            let run = bench
-                .build()
-                .and_then(|built_in| Ok((built_in, run_unmutated(bench, None, plan.tracing())?)));
-            let (built_in, whole) = run.map_err(|why| Setback {
-                blamed: if why.is_refusal() {
-                    weave.blame(&why.to_string(), &mutants.files)
-                } else {
-                    Vec::new()
-                },
-                why: why.into(),
-            })?;
-            Ok((switched.clone(), weave, built_in, insist(bench, whole)?))
-        };
-        let (switched, weave, built_in, whole) = with_most_switches(mutants, switched, attempt)?;
+fn side_by_side<A: Send, B>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let (beside, own) = (scope.spawn(one), other());
+        (beside.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), own)
+    })
+}
 
-        let columns = Columns::of(&whole);
-        let alone = Self::run_each_unit(bench, &columns, plan)?;
-        let can_select = alone.is_some();
-        let again = match alone {
-            Some(alone) => alone,
-            None => {
-                let again = run_unmutated(bench, None, plan.tracing())?;
-                insist(bench, again)?
-            }
-        };
-        let reach = Reach::of(&columns, &whole, &again);
-        let times = Times::of(&Vec::from_iter(whole.into_iter().chain(again)));
-        let built_in = built_in.into_iter().collect();
-        Ok(Self { columns, weave, switched, reach, times, built_in, can_select })
+fn measure(
+    FirstRun { bench, switched, weave, built_in, sittings }: FirstRun,
+    benches: &mut Benches<'_>,
+    plan: &mut Plan,
+) -> Result<(Baseline, Warmth), LabError> {
+    benches.switched = switched;
+    benches.add(Role::Woven, bench);
+    let warmth = Rehearsal::new(benches, Role::Woven, &sittings).settle(plan)?;
+    Ok((Baseline::measure(benches, (weave, built_in, sittings), *plan)?, warmth))
+}
+
+/// Why probes cannot serve here.
+fn as_obstacle(why: LabError) -> String {
+    if let LabError::FailingCommand { test: Some(test), .. } = &why {
+        return format!("the test `{test}` fails with the probes that mutation adds");
     }
+    debug!("the woven copy is of no use: {why}");
+    "the tests do not run with the probes that mutation adds".to_owned()
+}
 
-    /// `None` if one needs another.
-    fn run_each_unit(
-        bench: &mut Bench,
-        columns: &Columns,
-        plan: Plan,
-    ) -> Result<Option<Vec<Sitting>>, BuildError> {
-        let mut sittings = Vec::new();
-        for (number, unit) in columns.units.iter().enumerate() {
-            let own = run_unmutated(bench, Some(slice::from_ref(unit)), plan.tracing())?;
-            let count: usize = own.iter().map(|sitting| sitting.report.results.len()).sum();
-            if count < columns.tests_of(number).len() || own.iter().any(|it| it.failure().is_some())
-            {
-                debug!("{} does not pass by itself, so each mutant meets all tests", unit.name);
-                return Ok(None);
-            }
-            sittings.extend(own);
+fn insist_on_all_tests(woven: &[Sitting], judge: &Judge) -> Result<(), String> {
+    let (own, woven) = (Columns::of(&judge.sittings).len(), Columns::of(woven).len());
+    if woven < own {
+        return Err(format!("with the probes that mutation adds, only {woven} of {own} tests run"));
+    }
+    Ok(())
+}
+
+/// Where a suite has several projects, a name starts with its own.
+fn names_of(columns: &Columns, tests: &OwnTests, mutants: &Mutants) -> Vec<String> {
+    let parts = tests.suite.parts();
+    let name = |(part, name): &(usize, String)| {
+        let folder = parts.get(*part).and_then(|it| it.1.strip_prefix(&mutants.original.root).ok());
+        match folder.filter(|folder| parts.len() > 1 && !folder.as_os_str().is_empty()) {
+            Some(folder) => format!("{}: {name}", folder.display()),
+            None => name.clone(),
         }
-        Ok(Some(sittings))
+    };
+    columns.names().map(name).collect()
+}
+
+/// Runs all tests as the workers would.
+struct Rehearsal<'a> {
+    benches: &'a Benches<'a>,
+    role: Role,
+    columns: Columns,
+    times: Times,
+}
+
+impl<'a> Rehearsal<'a> {
+    /// In those `sittings`, all tests have passed.
+    fn new(benches: &'a Benches<'a>, role: Role, sittings: &[Sitting]) -> Self {
+        Self { benches, role, columns: Columns::of(sittings), times: Times::of(sittings) }
     }
 
-    /// Where probes cannot judge, they may still tell what the judge's tests reach.
-    pub fn for_coverage(
-        bench: Option<&mut Bench>,
-        mutants: &Mutants,
-        judge: &Judge,
-        plan: Plan,
-    ) -> Self {
-        let run = |bench: &mut Bench| {
-            let weave = bench.weave(mutants, &BTreeSet::new()).ok()?;
-            bench.build().ok()?;
-            Some((weave, run_unmutated(bench, None, plan.tracing()).ok()?))
+    /// Gives the warmth in which the tests pass. They get one worker if they share what no copy
+    /// holds, such as a port or a database.
+    fn settle(&self, plan: &mut Plan) -> Result<Warmth, BuildError> {
+        let warmth = self.benches.lend(self.role, |bench| Ok(bench.warmth()))?;
+        let can_be_warm = self.role == Role::Woven && warmth != Warmth::Nothing;
+        if plan.workers > 1 {
+            if can_be_warm && self.passes_twice_at_once(true)? {
+                return Ok(warmth);
+            }
+            if self.passes_twice_at_once(false)? {
+                return Ok(Warmth::Nothing);
+            }
+            debug!("the tests fail when two copies run them at once, so they get one worker");
+            plan.workers = 1;
+        }
+        let is_warm = can_be_warm && self.benches.lend(self.role, |it| self.passes(it, true))?;
+        Ok(if is_warm { warmth } else { Warmth::Nothing })
+    }
+
+    fn passes_twice_at_once(&self, is_warm: bool) -> Result<bool, BuildError> {
+        self.benches.lend(self.role, |one| {
+            self.benches.lend(self.role, |other| {
+                let both =
+                    side_by_side(|| self.passes(one, is_warm), || self.passes(other, is_warm));
+                Ok(both.0? && both.1?)
+            })
+        })
+    }
+
+    fn passes(&self, bench: &mut Bench, is_warm: bool) -> Result<bool, BuildError> {
+        let patience = &|part, _: Option<&_>| Limit::LENIENT.after(self.times.usual(part, None));
+        if self.role == Role::Own {
+            bench.edit(self.benches.mutants, &self.benches.mutants.files)?;
+        }
+        let (first, all) = (self.columns.choice_of(&[0]), Choice::default());
+        let mut run = |choice| {
+            let orders = Orders::default();
+            bench.run(&Task { choice, orders, patience, may_stop_early: true, is_warm })
         };
-        let (weave, whole) = bench.and_then(run).unwrap_or_default();
-        let columns = Columns::of(&judge.sittings);
-        Self { reach: Reach::of(&columns, &[], &whole), columns, weave, ..Self::default() }
+        if is_warm {
+            // Only a second run shows what the first has left, or what was lost as files were put back.
+            run(&first)?;
+        }
+        let sittings = run(&all)?;
+        let passes = sittings.iter().all(|sitting| sitting.failure().is_none())
+            && Columns::of(&sittings).len() >= self.columns.len();
+        if is_warm && !passes {
+            debug!("the tests do not pass in a runner that is kept warm");
+            bench.cool();
+        }
+        Ok(passes)
     }
 }

@@ -1,19 +1,27 @@
 //! Where one mutant is judged: behind its switch, or as a plain edit.
 
+use std::collections::HashMap;
+use std::sync::PoisonError;
+use std::time::Duration;
+
 use sneakpath_connect::mutant_switch::Tracing;
 use sneakpath_engine::Cell;
 use sneakpath_process::BuildError;
 use tracing::debug;
 
-use super::bench::Bench;
-use super::opening::{insist, run_unmutated};
-use super::trial::{Finding, Trial};
-use super::usual::Times;
+use super::bench::Choice;
+use super::judge::{pass_unmutated, run_unmutated};
+use super::outcome::{Outcome, Placed};
+use super::trial::Trial;
+use super::usual::{Limit, Times};
 use super::{OwnLab, Way};
-use crate::harness::{LabError, MutantResult};
-use crate::own_tests::Role;
+use crate::harness::MutantResult;
+use crate::own_tests::{Role, Warmth};
 use crate::placer::SourceFile;
 use crate::weaving::Uncompiled;
+
+/// For tests that all end so soon, it does not pay to learn how long one unit takes.
+const QUICK_SUITE: Duration = Duration::from_secs(2);
 
 /// What came of an edit that compiles, or the compiler's words.
 type Compiled<T> = Result<T, String>;
@@ -30,11 +38,11 @@ impl OwnLab<'_> {
         match (way, weave.sites_of(changes).filter(|sites| !is_built_in(sites))) {
             (Way::Fast, Some(sites)) => self.switched_result(mutant, &sites),
             (Way::Fast, None) => {
-                debug!(
-                    "the mutant {} is a plain edit, since no switch serves it",
-                    self.mutants.list[mutant].id
-                );
-                self.edited_result(mutant, around().as_deref(), |trial| trial.cells())
+                let id = &self.mutants.list[mutant].id;
+                debug!("the mutant {id} is a plain edit, since no switch serves it");
+                self.edited_result(mutant, self.fastest_edits(), around().as_deref(), |it| {
+                    it.cells()
+                })
             }
             // The probes are in doubt, unless this way was asked for.
             (Way::Plain, _) => {
@@ -44,69 +52,132 @@ impl OwnLab<'_> {
     }
 
     fn switched_result(&self, mutant: usize, sites: &[usize]) -> Result<MutantResult, BuildError> {
-        let (baseline, active) = (&self.baseline, &self.mutants.list[mutant].changes);
-        let units = baseline.columns.units.iter().enumerate();
-        let reaching = units.filter(|&(unit, _)| baseline.reach.by_unit(unit, sites));
-        let reaching = Vec::from_iter(reaching.map(|(_, unit)| unit.clone()));
-        let mut cells = vec![Cell::NotReached; baseline.columns.len()];
-        if !reaching.is_empty() {
-            let run = self.with_woven(|bench| {
-                let mut trial =
-                    Trial { lab: self, bench, times: &baseline.times, active, probes: Some(sites) };
-                let can_select = baseline.can_select && !baseline.reach.needs_whole(sites);
-                trial.finding(can_select.then_some(&reaching))
-            });
-            cells = match run {
-                // What a test printed has passed for a compiler's words.
-                Err(why) if why.is_refusal() => return self.own_result(mutant, None),
-                Ok(Finding { cells, is_stalled: true }) => {
-                    let is_killed = cells.iter().any(|cell| cell.is_kill());
-                    return self.edited_result(mutant, Some(sites), |trial| {
-                        if is_killed && trial.fails()? { Ok(cells) } else { trial.cells() }
-                    });
-                }
-                run => run?.cells,
-            };
+        let placed = Placed { active: &self.mutants.list[mutant].changes, probes: Some(sites) };
+        let outcome = match self.switched_outcome(placed) {
+            // What a test printed has passed for a compiler's words.
+            Err(why) if why.is_refusal() => return self.own_result(mutant, None),
+            outcome => outcome?,
+        };
+        let cells = outcome.cells(placed, &self.baseline, self.plan.stops_at_kill);
+        if outcome.is_stalled() {
+            return self.stalled_result(mutant, sites, &outcome, cells);
         }
-        if self.is_strict && !cells.iter().any(|cell| cell.is_kill()) {
-            let files = self.mutants.files_of(mutant);
-            if let Err(why) = self.as_own_edit(&files, None, |trial| trial.bench.check())? {
-                return Ok(MutantResult::NotViable(why));
-            }
+        if let Some(killer) = outcome.killer() {
+            self.killers.note_kill(&self.mutants.changes[placed.active[0]], killer);
         }
         Ok(MutantResult::Row(cells))
     }
 
-    /// In the fastest way that a plain edit can be run.
-    fn edited_result(
+    fn switched_outcome(&self, placed: Placed<'_>) -> Result<Outcome, BuildError> {
+        let (baseline, sites) = (&self.baseline, placed.sites());
+        let units = baseline.columns.units.iter().enumerate();
+        let reaching = units.filter(|&(unit, _)| baseline.reach.by_unit(unit, sites));
+        let reaching = Vec::from_iter(reaching.map(|(_, unit)| unit.clone()));
+        if reaching.is_empty() {
+            return Ok(Outcome::default());
+        }
+        let acts_early = baseline.reach.before_tests(sites);
+        let is_warm = match self.warmth {
+            Warmth::Nothing => false,
+            Warmth::Framework => true,
+            Warmth::Project => !acts_early,
+        };
+        // What a mutant does before the tests, any of them may hide from the next.
+        let likeliest = match self.plan.stops_at_kill && !acts_early {
+            true => {
+                self.killers.likeliest(&self.mutants.changes[placed.active[0]], sites, baseline)
+            }
+            false => Vec::new(),
+        };
+        let can_select = baseline.can_select && !baseline.reach.needs_whole(sites);
+        let choice = if can_select { Choice::of_units(reaching) } else { Choice::default() };
+        self.benches.lend(Role::Woven, |bench| {
+            let mut trial = Trial { lab: self, bench, times: &baseline.times, placed, is_warm };
+            let quick =
+                if likeliest.is_empty() { None } else { trial.quick_outcome(&likeliest)? };
+            quick.map_or_else(|| trial.outcome(&choice), Ok)
+        })
+    }
+
+    /// The `cells` hold if the mutant fails as a plain edit too.
+    fn stalled_result(
         &self,
         mutant: usize,
-        around: Option<&[usize]>,
-        work: impl FnOnce(&mut Trial<'_>) -> Result<Vec<Cell>, BuildError>,
+        sites: &[usize],
+        stall: &Outcome,
+        cells: Vec<Cell>,
     ) -> Result<MutantResult, BuildError> {
-        let files = &self.mutants.files_of(mutant);
-        let cells = match self.edited_times.get_or_init(|| self.time_faster_edits()) {
-            None => self.as_own_edit(files, around, work)?,
-            Some(times) => self.edited.lend(
-                || self.unmutated_bench(Role::Edited),
-                |bench| self.on_edit(bench, times, files, around, work),
-            )?,
-        };
-        Ok(cells.map_or_else(MutantResult::NotViable, MutantResult::Row))
+        let ((role, times), killer) = (self.fastest_edits(), stall.killer());
+        let limit = if stall.has_overrun { Limit::TIGHT } else { Limit::LENIENT };
+        let columns = &self.baseline.columns;
+        let is_slow = |test: &usize| times.usual(columns.name(*test).0, None) > QUICK_SUITE;
+        if let Some(test) = killer.filter(|it| self.baseline.can_select && is_slow(it))
+            && let Some(times) = self.time_unit_of(test, role)?
+        {
+            let (files, unit) = (self.mutants.files_of(mutant), columns.choice_around(test));
+            if self.as_edit((role, &times), &files, None, |it| it.fails(&unit, limit))? == Ok(true)
+            {
+                return Ok(MutantResult::Row(cells));
+            }
+        }
+        self.edited_result(mutant, (role, times), Some(sites), |trial| {
+            let holds = killer.is_some() && trial.fails(&Choice::default(), limit)?;
+            if holds { Ok(cells) } else { trial.cells() }
+        })
+    }
+
+    /// With no probes and no mutant. `None` if it does not pass so.
+    fn time_unit_of(&self, test: usize, role: Role) -> Result<Option<Times>, BuildError> {
+        let known = || self.unit_times.lock().unwrap_or_else(PoisonError::into_inner);
+        let columns = &self.baseline.columns;
+        if let Some(times) = known().get(&columns.unit_of(test)) {
+            return Ok(times.clone());
+        }
+        let sittings = self.benches.lend(role, |bench| {
+            bench.edit(self.mutants, &self.mutants.files)?;
+            run_unmutated(bench, &columns.choice_around(test), Tracing::Watched)
+        })?;
+        let passes = sittings.iter().all(|sitting| sitting.failure().is_none());
+        let times = passes.then(|| Times::of(&sittings));
+        known().insert(columns.unit_of(test), times.clone());
+        Ok(times)
+    }
+
+    /// The mutants that the project's compiler refuses as plain edits, each with its words. They
+    /// must be [apart](crate::Mutants::apart), so that one build can serve for all.
+    pub(super) fn refused_among(
+        &self,
+        mutants: &[usize],
+    ) -> Result<HashMap<usize, String>, BuildError> {
+        let files = self.mutants.files_with(mutants);
+        match (self.as_own_edit(&files, |trial| trial.bench.check())?, mutants) {
+            (Ok(()), _) => Ok(HashMap::new()),
+            (Err(why), &[only]) => Ok([(only, why)].into()),
+            (Err(_), _) => {
+                let (some, others) = mutants.split_at(mutants.len() / 2);
+                let mut refused = self.refused_among(some)?;
+                refused.extend(self.refused_among(others)?);
+                Ok(refused)
+            }
+        }
+    }
+
+    /// The fastest way in which a plain edit can be run, and how long the tests take so.
+    fn fastest_edits(&self) -> (Role, &Times) {
+        match self.edited_times.get_or_init(|| self.time_faster_edits()) {
+            Some(times) => (Role::Edited, times),
+            None => (Role::Own, &self.own_times),
+        }
     }
 
     /// `None` unless a framework has such a way, and the unmutated code passes in it.
     fn time_faster_edits(&self) -> Option<Times> {
         self.tests.suite.parts().iter().find(|(framework, _)| framework.has_faster_edits())?;
-        let attempt = || {
-            let mut bench = self.unmutated_bench(Role::Edited)?;
-            let sittings = run_unmutated(&mut bench, None, Tracing::Watched)?;
-            let times = Times::of(&insist(&bench, sittings)?);
-            self.edited.add(bench);
-            Ok::<_, LabError>(times)
-        };
-        attempt()
+        let run = self.benches.lend(Role::Edited, |it| Ok(pass_unmutated(it, Tracing::Watched)));
+        let sittings = run.map_err(Into::into).flatten();
+        sittings
             .inspect_err(|why| debug!("plain edits take the project's own command: {why}"))
+            .map(|sittings| Times::of(&sittings))
             .ok()
     }
 
@@ -115,56 +186,44 @@ impl OwnLab<'_> {
         mutant: usize,
         around: Option<&[usize]>,
     ) -> Result<MutantResult, BuildError> {
-        let cells =
-            self.as_own_edit(&self.mutants.files_of(mutant), around, |trial| trial.cells())?;
+        self.edited_result(mutant, (Role::Own, &self.own_times), around, |trial| trial.cells())
+    }
+
+    fn edited_result(
+        &self,
+        mutant: usize,
+        way: (Role, &Times),
+        around: Option<&[usize]>,
+        work: impl FnOnce(&mut Trial<'_>) -> Result<Vec<Cell>, BuildError>,
+    ) -> Result<MutantResult, BuildError> {
+        let cells = self.as_edit(way, &self.mutants.files_of(mutant), around, work)?;
         Ok(cells.map_or_else(MutantResult::NotViable, MutantResult::Row))
     }
 
     pub(super) fn as_own_edit<T>(
         &self,
         files: &[SourceFile],
-        around: Option<&[usize]>,
         work: impl FnOnce(&mut Trial<'_>) -> Result<T, BuildError>,
     ) -> Result<Compiled<T>, BuildError> {
-        self.with_own(|bench| self.on_edit(bench, &self.own_times, files, around, work))
+        self.as_edit((Role::Own, &self.own_times), files, None, work)
     }
 
-    fn on_edit<T>(
+    fn as_edit<T>(
         &self,
-        bench: &mut Bench,
-        times: &Times,
+        (role, times): (Role, &Times),
         files: &[SourceFile],
         around: Option<&[usize]>,
         work: impl FnOnce(&mut Trial<'_>) -> Result<T, BuildError>,
     ) -> Result<Compiled<T>, BuildError> {
-        let result = (bench.edit(self.mutants, files)).and_then(|()| {
-            work(&mut Trial { lab: self, bench, times, active: &[], probes: around })
-        });
-        match result {
-            Err(why) if why.is_refusal() => Ok(Err(bench.as_original(&why.to_string()))),
-            result => result.map(Ok),
-        }
-    }
-
-    pub(super) fn with_own<T>(
-        &self,
-        work: impl FnOnce(&mut Bench) -> Result<T, BuildError>,
-    ) -> Result<T, BuildError> {
-        self.own.lend(|| self.unmutated_bench(Role::Own), work)
-    }
-
-    pub(super) fn with_woven<T>(
-        &self,
-        work: impl FnOnce(&mut Bench) -> Result<T, BuildError>,
-    ) -> Result<T, BuildError> {
-        self.woven.lend(|| self.unmutated_bench(Role::Woven), work)
-    }
-
-    fn unmutated_bench(&self, role: Role) -> Result<Bench, BuildError> {
-        let mut bench = Bench::new(self.tests, self.mutants, role)?;
-        if role == Role::Woven {
-            bench.weave(self.mutants, &self.baseline.switched)?;
-        }
-        bench.build().map(|_| bench)
+        let placed = Placed { active: &[], probes: around };
+        self.benches.lend(role, |bench| {
+            let result = bench.edit(self.mutants, files).and_then(|()| {
+                work(&mut Trial { lab: self, bench, times, placed, is_warm: false })
+            });
+            match result {
+                Err(why) if why.is_refusal() => Ok(Err(bench.as_original(&why.to_string()))),
+                result => result.map(Ok),
+            }
+        })
     }
 }

@@ -1,108 +1,129 @@
-//! One mutant on one bench: its first run, and the runs that show whether a failure repeats.
-
-use std::collections::{BTreeMap, BTreeSet};
-use std::slice;
+//! One mutant on one bench: its first run, and the runs that show whether a failure is its doing.
 
 use sneakpath_connect::mutant_switch::Orders;
-use sneakpath_engine::{Cause, Cell};
+use sneakpath_engine::Cell;
 use sneakpath_process::BuildError;
 use tracing::debug;
 
 use super::OwnLab;
-use super::bench::{Bench, Sitting, Task, Unit};
-use super::columns::Verdicts;
-use super::usual::Times;
-use crate::harness::{Verdict, tick_limit};
+use super::bench::{Bench, Choice, Sitting, Task};
+use super::outcome::{Outcome, Placed};
+use super::usual::{Limit, Times};
+use crate::harness::tick_limit;
 
-const OUT_OF_MEMORY: [&str; 3] = ["MemoryError", "out of memory", "GiB of memory"];
 /// How often a failure must repeat once its test has been seen to fail by chance.
-const REPEATS_OF_A_SUSPECT: usize = 6;
+const REPEATS_OF_A_FLAKY_TEST: usize = 6;
+/// When a test is to fail again, so many of those before it in its unit run first. They may leave
+/// something that hides the mutant from it.
+const RUN_UP: usize = 4;
 
 pub(super) struct Trial<'a> {
     pub lab: &'a OwnLab<'a>,
     pub bench: &'a mut Bench,
     pub times: &'a Times,
-    /// The changes to switch on. A plain edit has none.
-    pub active: &'a [usize],
-    /// Their sites, or for a plain edit the statements around it, if those are known.
-    pub probes: Option<&'a [usize]>,
-}
-
-/// A cell for each test.
-pub(super) struct Finding {
-    pub cells: Vec<Cell>,
-    /// Whether the mutant did nothing but pass a limit. Probes make code slow, so only a plain edit can
-    /// tell whether it hangs.
-    pub is_stalled: bool,
-}
-
-/// What one run has shown, by the numbers of the tests.
-#[derive(Default)]
-struct Outcome {
-    failures: Verdicts,
-    /// Those of `failures` that a plain edit would have too: all but a woven copy's stalls.
-    firm: BTreeSet<usize>,
-    passes: BTreeMap<usize, Cell>,
-    has_overrun: bool,
-}
-
-impl Outcome {
-    /// Whether another worker may be why it failed, by taking its port.
-    fn wants_a_port(&self) -> bool {
-        self.failures.values().any(|verdict| {
-            matches!(verdict, Verdict::Failed { why, .. }
-                if why.contains("EADDRINUSE") || why.to_lowercase().contains("address already in use"))
-        })
-    }
+    pub placed: Placed<'a>,
+    pub is_warm: bool,
 }
 
 impl Trial<'_> {
-    /// `units` is `None` for all.
-    pub fn finding(&mut self, units: Option<&[Unit]>) -> Result<Finding, BuildError> {
-        let shared = self.lab.machine.read();
-        let mut outcome = self.run(units, false)?;
-        if !outcome.firm.is_empty()
-            && (outcome.wants_a_port() || !self.repeats(&outcome, units.is_some())?)
-        {
-            drop(shared);
-            outcome = self.run_alone(&outcome)?;
-        }
-        let cell = |test| match outcome.failures.get(&test) {
-            Some(&Verdict::Failed { step, cause, .. }) => Cell::Killed { step, cause },
-            _ => outcome.passes.get(&test).copied().unwrap_or(Cell::NotReached),
-        };
-        Ok(Finding {
-            cells: (0..self.lab.baseline.columns.len()).map(cell).collect(),
-            is_stalled: outcome.firm.is_empty()
-                && (outcome.has_overrun || !outcome.failures.is_empty()),
-        })
-    }
-
-    /// Of all tests.
+    /// The cell of each test.
     pub fn cells(&mut self) -> Result<Vec<Cell>, BuildError> {
-        Ok(self.finding(None)?.cells)
+        let outcome = self.outcome(&Choice::default())?;
+        Ok(outcome.cells(self.placed, &self.lab.baseline, self.lab.plan.stops_at_kill))
     }
 
     /// Whether any test fails, on one run.
-    pub fn fails(&mut self) -> Result<bool, BuildError> {
+    pub fn fails(&mut self, choice: &Choice, limit: Limit) -> Result<bool, BuildError> {
         let _shared = self.lab.machine.read();
-        Ok(!self.run(None, true)?.failures.is_empty())
+        Ok(!self.run_within(choice, true, limit)?.failures.is_empty())
+    }
+
+    /// Runs these tests out of their order. `None` unless one of them kills or stalls.
+    pub fn quick_outcome(&mut self, tests: &[usize]) -> Result<Option<Outcome>, BuildError> {
+        let _shared = self.lab.machine.read();
+        let outcome = self.run(&self.lab.baseline.columns.choice_of(tests), true)?;
+        let Some(&killer) = outcome.firm.first().filter(|_| !outcome.wants_a_port()) else {
+            return Ok(outcome.is_stalled().then_some(outcome));
+        };
+        if self.fails_again(killer)? {
+            return Ok(Some(outcome));
+        }
+        self.lab.killers.note_brittle(killer);
+        Ok(None)
+    }
+
+    /// Runs whole units in their order. A firm failure in what it gives has repeated.
+    pub fn outcome(&mut self, choice: &Choice) -> Result<Outcome, BuildError> {
+        let (shared, stops) = (self.lab.machine.read(), self.lab.plan.stops_at_kill);
+        let mut outcome = self.run(choice, stops)?;
+        let doubted = self.lab.killers.doubted();
+        let killer = outcome.firm.difference(&doubted).next().copied();
+        if let Some(killer) = killer.filter(|&it| self.is_warm || self.can_choose(it))
+            && !outcome.wants_a_port()
+            && self.fails_again(killer)?
+        {
+            return Ok(outcome);
+        }
+        if !outcome.firm.is_empty() && std::mem::take(&mut self.is_warm) {
+            let warm = std::mem::replace(&mut outcome, self.run(choice, stops)?);
+            if outcome.firm.is_empty() {
+                debug!("a failure in a warm runner did not repeat in a new one");
+                warm.firm.iter().for_each(|&test| self.lab.killers.note_brittle(test));
+                self.bench.cool();
+            }
+        }
+        if outcome.firm.is_empty()
+            || !outcome.wants_a_port() && self.repeats(&outcome, choice.units.is_some())?
+        {
+            return Ok(outcome);
+        }
+        drop(shared);
+        self.run_alone(&outcome)
+    }
+
+    fn can_choose(&self, test: usize) -> bool {
+        let baseline = &self.lab.baseline;
+        self.placed.is_switched() && baseline.can_choose_tests[baseline.columns.name(test).0]
+    }
+
+    /// Whether the test and its run-up pass with no mutant, and fail with this one.
+    fn fails_again(&mut self, test: usize) -> Result<bool, BuildError> {
+        let (columns, killers) = (&self.lab.baseline.columns, &self.lab.killers);
+        let all = columns.tests_of(columns.unit_of(test));
+        let end = all.partition_point(|&other| other < test);
+        let choice = match self.can_choose(test) {
+            true => columns.choice_of(&all[end.saturating_sub(RUN_UP)..=end]),
+            false => columns.choice_around(test),
+        };
+        // Any mutant may spoil a warm runner, and so may time, as where a test holds the date.
+        if self.is_warm || !killers.is_sound(test) {
+            let sittings = self.sit(&choice, Orders::default(), true, Limit::TIGHT)?;
+            if sittings.iter().any(|sitting| sitting.failure().is_some()) {
+                debug!("{} fails with no mutant, in this company", columns.name(test).1);
+                self.bench.cool();
+                killers.note_brittle(test);
+                return Ok(false);
+            }
+            if !self.is_warm {
+                killers.note_sound(test);
+            }
+        }
+        // A test of the run-up may fail first.
+        Ok(!self.run(&choice, true)?.firm.is_subset(&killers.doubted()))
     }
 
     /// Runs the quickest unit with a trusted failure again, or all tests if none can be chosen.
     fn repeats(&mut self, first: &Outcome, can_select: bool) -> Result<bool, BuildError> {
-        let (lab, columns) = (self.lab, &self.lab.baseline.columns);
-        let ranks = first.firm.iter().map(|&test| {
-            let (unit, is_suspect) = (columns.unit_of(test), lab.suspects().contains(&test));
-            let Unit { part, name } = &columns.units[unit];
-            (is_suspect, self.times.usual(*part, Some(slice::from_ref(name))), unit)
-        });
-        let Some((is_suspect, _, unit)) = ranks.min() else { return Ok(false) };
-        let unit = can_select.then(|| slice::from_ref(&columns.units[unit]));
+        let (columns, flaky) = (&self.lab.baseline.columns, self.lab.killers.flaky());
+        let rank = |&test: &usize| {
+            (flaky.contains(&test), self.times.of_unit(&columns.units[columns.unit_of(test)]), test)
+        };
+        let Some((is_flaky, _, test)) = first.firm.iter().map(rank).min() else { return Ok(false) };
+        let choice = if can_select { columns.choice_around(test) } else { Choice::default() };
         // A test that loops for ever must not hide the one that is to fail again.
         let may_stop_early = first.firm.len() == first.failures.len();
-        for _ in 0..if is_suspect { REPEATS_OF_A_SUSPECT } else { 1 } {
-            if self.run(unit, may_stop_early)?.firm.is_disjoint(&first.firm) {
+        for _ in 0..if is_flaky { REPEATS_OF_A_FLAKY_TEST } else { 1 } {
+            if self.run(&choice, may_stop_early)?.firm.is_disjoint(&first.firm) {
                 return Ok(false);
             }
         }
@@ -113,76 +134,69 @@ impl Trial<'_> {
     /// chance. So all tests run with no other worker, until they pass or a failure has repeated.
     fn run_alone(&mut self, first: &Outcome) -> Result<Outcome, BuildError> {
         debug!("a failure did not repeat, so all tests run again with no other worker");
-        let lab = self.lab;
+        let (lab, all) = (self.lab, Choice::default());
         let _alone = lab.machine.write();
-        let mut last = self.run(None, false)?;
+        let mut last = self.run(&all, false)?;
         if !first.wants_a_port() {
-            lab.suspects().extend(first.firm.difference(&last.firm));
+            lab.killers.note_flaky(&first.firm - &last.firm);
         }
-        for _ in 0..REPEATS_OF_A_SUSPECT {
+        for _ in 0..REPEATS_OF_A_FLAKY_TEST {
             if last.firm.is_empty() {
                 break;
             }
-            let before = std::mem::replace(&mut last, self.run(None, false)?);
-            let mut suspects = lab.suspects();
-            suspects.extend(before.firm.difference(&last.firm));
-            if before.firm.intersection(&last.firm).any(|test| !suspects.contains(test)) {
+            let before = std::mem::replace(&mut last, self.run(&all, false)?);
+            lab.killers.note_flaky(&before.firm - &last.firm);
+            if !(&before.firm & &last.firm).is_subset(&lab.killers.flaky()) {
                 break;
             }
+        }
+        let flaky = lab.killers.flaky();
+        if lab.plan.stops_at_kill && !last.firm.is_subset(&flaky) {
+            last.firm.retain(|test| !flaky.contains(test));
         }
         Ok(last)
     }
 
-    fn run(&mut self, units: Option<&[Unit]>, may_stop_early: bool) -> Result<Outcome, BuildError> {
-        let limit = tick_limit(self.lab.baseline.reach.ticks);
-        let (lab, times, active) = (self.lab, self.times, self.active);
-        let watched = self.probes.filter(|_| !active.is_empty()).unwrap_or_default();
-        let patience = &|part, units: Option<&[String]>| times.patience(part, units, lab.crowding);
-        let (mut outcome, mut units) = (Outcome::default(), units.map(<[Unit]>::to_vec));
+    fn run(&mut self, choice: &Choice, may_stop_early: bool) -> Result<Outcome, BuildError> {
+        let limit = if self.placed.is_switched() { Limit::TIGHT } else { Limit::LENIENT };
+        self.run_within(choice, may_stop_early, limit)
+    }
+
+    /// Unless it may stop early, the units that a crash or a hang has kept from starting run too.
+    fn run_within(
+        &mut self,
+        choice: &Choice,
+        may_stop_early: bool,
+        limit: Limit,
+    ) -> Result<Outcome, BuildError> {
+        let (baseline, placed) = (&self.lab.baseline, self.placed);
+        let (mut outcome, mut choice) = (Outcome::default(), choice.clone());
         loop {
-            let orders = Orders { limit, active, watched, ..Orders::default() };
-            let sittings = self.bench.run(&Task {
-                units: units.as_deref(),
-                orders,
-                patience,
-                may_stop_early,
-            })?;
-            let left = Vec::from_iter(sittings.iter().flat_map(|it| self.note(it, &mut outcome)));
-            if left.is_empty() || may_stop_early || !lab.baseline.can_select {
+            let orders = Orders {
+                limit: tick_limit(baseline.reach.ticks),
+                active: placed.active,
+                watched: placed.sites(),
+                ..Orders::default()
+            };
+            let sittings = self.sit(&choice, orders, may_stop_early, limit)?;
+            let left = sittings.iter().flat_map(|it| outcome.add(it, placed, baseline));
+            let left = Vec::from_iter(left);
+            if left.is_empty() || may_stop_early || !baseline.can_select {
                 return Ok(outcome);
             }
-            units = Some(left);
+            choice = Choice::of_units(left);
         }
     }
 
-    /// Gives the units that are still to run.
-    fn note(&self, sitting: &Sitting, outcome: &mut Outcome) -> Vec<Unit> {
-        let (columns, reach) = (&self.lab.baseline.columns, &self.lab.baseline.reach);
-        let reaches = |test| self.probes.is_none_or(|probes| reach.by_test(columns, test, probes));
-        let ((verdicts, left), traces) =
-            (columns.verdicts(sitting, &reaches), columns.traces(sitting));
-        outcome.has_overrun |= sitting.all_traces().any(|trace| trace.overran);
-        for (test, verdict) in verdicts {
-            if let Verdict::Failed { cause, why, .. } = &verdict {
-                // A runtime limits memory too, and more tightly than a plain edit is limited.
-                let is_stall = matches!(cause, Cause::Endless | Cause::Hang)
-                    || OUT_OF_MEMORY.iter().any(|it| why.contains(it));
-                outcome.firm.extend((self.active.is_empty() || !is_stall).then_some(test));
-                outcome.failures.insert(test, verdict);
-            } else if reaches(test) {
-                let sites = self.probes.filter(|_| !self.active.is_empty());
-                let sites = sites.filter(|sites| !reach.around(columns.unit_of(test), sites));
-                let seen = |site| match traces.get(&test)?.hits.get(&site) {
-                    Some(hits) => hits.whole().map(Some),
-                    None => Some(None),
-                };
-                let usual = &reach.coverage.tests[test];
-                outcome.passes.insert(
-                    test,
-                    usual.infection(sites.unwrap_or_default(), self.lab.probes(), seen),
-                );
-            }
-        }
-        left.into_iter().map(|unit| columns.units[unit].clone()).collect()
+    fn sit(
+        &mut self,
+        choice: &Choice,
+        orders: Orders<'_>,
+        may_stop_early: bool,
+        limit: Limit,
+    ) -> Result<Vec<Sitting>, BuildError> {
+        let (times, crowding) = (self.times, self.lab.crowding());
+        let patience = &|part, units: Option<&_>| limit.after(times.usual(part, units)) * crowding;
+        self.bench.run(&Task { choice, orders, patience, may_stop_early, is_warm: self.is_warm })
     }
 }

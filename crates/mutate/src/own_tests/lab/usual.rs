@@ -1,23 +1,38 @@
 //! What the tests do with no mutant: what each reaches, and how long they take.
 
 use std::collections::{HashMap, HashSet};
-use std::ptr;
 use std::time::Duration;
+use std::{ptr, slice};
 
 use sneakpath_connect::mutant_switch::Trace;
 
-use super::bench::Sitting;
+use super::bench::{Sitting, Unit};
 use super::columns::Columns;
 use crate::harness::{Coverage, TestTrace};
 
-/// Tests hang when they take this many times as long as usual, and so much more.
-const TIME_FACTOR: u32 = 5;
-const TIME_MARGIN: Duration = Duration::from_secs(3);
 /// No test framework says in advance how long its tests take.
 pub(super) const FIRST_PATIENCE: Duration = Duration::from_secs(3600);
 
+/// Tests hang when they take `factor` times as long as usual, and `margin` more.
+#[derive(Clone, Copy)]
+pub(super) struct Limit {
+    factor: u32,
+    margin: Duration,
+}
+
+impl Limit {
+    /// Where time alone decides, on a machine that may be busy.
+    pub const LENIENT: Self = Self { factor: 5, margin: Duration::from_secs(3) };
+    /// Where a plain edit has the last word, or ticks have shown that the mutant does far more work.
+    pub const TIGHT: Self = Self { factor: 3, margin: Duration::from_secs(1) };
+
+    pub fn after(self, usual: Duration) -> Duration {
+        usual * self.factor + self.margin
+    }
+}
+
 /// By a part, and one of its units or `None` for all.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Times(HashMap<(usize, Option<String>), Duration>);
 
 impl Times {
@@ -37,9 +52,8 @@ impl Times {
         sum.into_iter().chain(time(None)).min().unwrap_or_default()
     }
 
-    /// `crowding` is how many workers share a core.
-    pub fn patience(&self, part: usize, units: Option<&[String]>, crowding: u32) -> Duration {
-        (self.usual(part, units) * TIME_FACTOR + TIME_MARGIN) * crowding
+    pub fn of_unit(&self, Unit { part, name }: &Unit) -> Duration {
+        self.usual(*part, Some(slice::from_ref(name)))
     }
 }
 
@@ -105,6 +119,11 @@ impl Reach {
 
     pub fn needs_whole(&self, probes: &[usize]) -> bool {
         probes.iter().any(|probe| self.only_in_whole.contains(probe))
+    }
+
+    /// Whether any is hit outside the tests, as where the code loads.
+    pub fn before_tests(&self, probes: &[usize]) -> bool {
+        probes.iter().any(|probe| self.coverage.once.contains(probe)) || self.needs_whole(probes)
     }
 
     pub fn by_unit(&self, unit: usize, probes: &[usize]) -> bool {

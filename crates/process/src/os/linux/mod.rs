@@ -2,6 +2,7 @@
 
 mod landlock;
 mod sockets;
+mod stat;
 mod strays;
 mod usage;
 

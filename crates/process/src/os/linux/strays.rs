@@ -3,10 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-/// Fields of `/proc/PID/stat`, counted from the one after the program's name.
-const GROUP: usize = 2;
-const TERMINAL: usize = 4;
-const START: usize = 19;
+use super::stat::{GROUP, START, TERMINAL, fields};
 
 /// Those that were started in a temporary folder, each with its group. They are known by their
 /// `TMPDIR`, or else by working there with no terminal, which no shell of the user's does.
@@ -28,11 +25,4 @@ pub(crate) fn processes_from(folder: &Path) -> Vec<(i32, i32)> {
             .then_some((id, fields[GROUP] as i32))
     };
     fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(stray).collect()
-}
-
-fn fields(process: &Path) -> Option<Vec<i64>> {
-    let stat = fs::read(process.join("stat")).ok()?;
-    let rest = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
-    let fields = Vec::from_iter(rest.split_whitespace().map(|it| it.parse().unwrap_or(0)));
-    (fields.len() > START).then_some(fields)
 }

@@ -3,18 +3,15 @@
 use std::fs;
 use std::time::Duration;
 
+use super::stat;
+
 /// The unit of the times in `/proc/PID/stat`, whatever the kernel's own tick is.
 const TICK: Duration = Duration::from_millis(10);
 
 /// Of the process and all that it started, whether those have ended or not.
 pub(crate) fn cpu_time_of_tree(process: u32) -> Option<Duration> {
-    let stat = fs::read(format!("/proc/{process}/stat")).ok()?;
-    // The second field is the program's name, which may hold spaces and brackets.
-    let fields = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
-    // Fields 14 to 17: user and system time, its own and that of the children it has waited for.
-    let times = fields.split_whitespace().skip(11).take(4);
-    let ticks: Option<u32> = times.map(|ticks| ticks.parse::<u32>().ok()).sum();
-    let own = (TICK * ticks?).max(time_of_main_thread(process).unwrap_or_default());
+    let ticks: i64 = stat::fields(format!("/proc/{process}").as_ref())?[stat::TIMES].iter().sum();
+    let own = (TICK * ticks as u32).max(time_of_main_thread(process).unwrap_or_default());
     Some(own + children(process).into_iter().filter_map(cpu_time_of_tree).sum::<Duration>())
 }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use clap::ArgMatches;
 use sneakpath_app::commands::Context;
-use sneakpath_app::commands::score::{self, Delivery, NamedSuite, Scored};
+use sneakpath_app::commands::score::{self, Delivery, Kills, NamedSuite, Scored};
 use sneakpath_app::error::{Result, Status};
 use sneakpath_app::messages::listed;
 use sneakpath_app::project::flag_values;
@@ -72,13 +72,18 @@ pub struct Score {
     /// Run nothing, and score a report of Stryker (JSON) or PIT (XML)
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "ModelArgs", "ImplementationArgs", "DeadlineArgs", SUITE_ID, COMMAND_ID, CriteriaArgs::ID, "MutationArgs",
-        "coverage", "oracle", "CodeArgs", "ShardArgs", "ClusterArgs",
+        "coverage", "oracle", "kills", "CodeArgs", "ShardArgs", "ClusterArgs",
     ])]
     import: Option<PathBuf>,
 
     /// Also write the kill matrix, as FILE.csv or as FILE.json (mutation-testing-elements)
     #[arg(long, value_name = "FILE")]
     matrix: Option<MatrixFile>,
+
+    /// With your own tests, stop at each mutant's first kill, or find them all [default: first,
+    /// unless --matrix, a test command or a second suite needs all]
+    #[arg(long, value_name = "WHICH", value_parser = ["first", "all"])]
+    kills: Option<String>,
 
     /// Run every test again, and reuse no stored result
     #[arg(long)]
@@ -113,6 +118,7 @@ impl Score {
                 coverage: self.coverage,
                 oracle: self.oracle,
                 code: self.code.into(),
+                kills: self.kills.map(|it| if it == "all" { Kills::All } else { Kills::First }),
                 fresh: self.fresh,
                 shards: self.shards.into(),
                 cluster: self.cluster.into(),

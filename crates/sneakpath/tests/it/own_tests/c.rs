@@ -151,3 +151,31 @@ fn only_the_project_s_own_compiled_code_counts() {
     assert_eq!((tally(&scores), survivors(&scores, "old")), ((1, 2), vec!["\"untested\""]));
     assert_eq!(uncounted(&scores, "").join(" "), r#""windows" "inner" "other" "file""#);
 }
+
+#[test]
+#[ignore = "needs CMake"]
+fn a_build_folder_that_is_too_large_to_copy_gives_its_options_and_stays_as_it_is() {
+    let lists = "if(WITH_TESTS)\nadd_executable(all_tests shop.c tests/all.c)\nadd_test(all all_tests)\nendif()";
+    let sandbox = Sandbox::with(&[
+        ("CMakeLists.txt", &format!("{PROJECT}{lists}")),
+        (".gitignore", "out/\n"),
+        ("shop.c", &texts(&["sign"])),
+        ("tests/all.c", "const char *sign(void);\nint main(void) { return !*sign(); }\n"),
+    ]);
+    sandbox.shell("cmake -B out/debug -DWITH_TESTS=ON && truncate -s 300M out/data").exits(0);
+    let settings = sandbox.read("out/debug/CMakeCache.txt");
+    assert_eq!(tally(&score_switched(&sandbox, TEXTS).0), (1, 1));
+    assert_eq!(sandbox.read("out/debug/CMakeCache.txt"), settings);
+}
+
+#[test]
+#[ignore = "needs Make"]
+fn an_old_program_does_not_hide_a_header_that_its_makefile_forgets() {
+    let sandbox = Sandbox::with(&[
+        ("Makefile", "check: one\n\t./one\none: tests/one.c\n\t$(CC) -I. -o $@ $^\n"),
+        ("shop.h", "static inline int triple(int n) { return n * 3; }\n"),
+        ("tests/one.c", "#include \"shop.h\"\nint main(void) { return triple(5) != 15; }\n"),
+    ]);
+    sandbox.shell("make check").exits(0);
+    assert_eq!(tally(&score_switched(&sandbox, "--mutate --operators aor --jobs 1").0), (4, 4));
+}

@@ -23,6 +23,8 @@ fn tests_get_the_variables_and_the_folder_that_cargo_gives_them() {
             for name in ["MODE", "with-dash", "FROM_SCRIPT", "CARGO_PKG_NAME", "OUT_DIR"] { var(name).unwrap(); }
             assert!(fs::exists("Cargo.toml").unwrap());
             fs::create_dir(concat!(env!("CARGO_TARGET_TMPDIR"), "/once")).unwrap();
+            fs::create_dir("target/debug/once").unwrap();
+            fs::create_dir(std::env::current_exe().unwrap().with_file_name("once")).unwrap();
         }
         #[test] fn child() {
             let output = Command::new("target/debug/shop").env_clear().output().unwrap();

@@ -3,6 +3,7 @@
 mod audit;
 mod c;
 mod cargo;
+mod first_kill;
 mod go;
 mod java;
 mod javascript;

@@ -1,4 +1,4 @@
-"""A plugin that runs the chosen files, marks each test in the trace, and writes down the results.
+"""A plugin that runs the chosen tests, marks each test in the trace, and writes down the results.
 
 PYTEST_DONT_REWRITE
 """
@@ -23,10 +23,13 @@ encode = json.JSONEncoder().encode
 write, modules = os.write, sys.modules
 
 
-def before_the_project() -> None:
-    """The last moment at which none of the project's code has run. The server forks here."""
-    if server := modules.get("sneakpath_pytest_server"):
-        server.SERVER.become_child()
+def fork_here(*, is_warm: bool) -> bool:
+    """Tells whether a server of that kind has forked."""
+    server = modules.get("sneakpath_pytest_server")
+    if not server or server.SERVER.is_warm != is_warm:
+        return False
+    server.SERVER.become_child()
+    return True
 
 
 def pytest_addoption(parser: Any) -> None:
@@ -34,11 +37,12 @@ def pytest_addoption(parser: Any) -> None:
 
 
 def pytest_load_initial_conftests(early_config: Any, args: list[str]) -> Iterator[None]:
-    before_the_project()
+    # None of the project's code has run yet.
+    fork_here(is_warm=False)
     options, plugins = early_config.known_args_namespace, early_config.pluginmanager
-    request = json.loads(Path(options.sneakpath).read_bytes())
-    plugins.register(Recorder(request), "sneakpath-recorder")
-    args.append(f"--maxfail={int(request['may_stop_early'])}")
+    recorder = Recorder(Path(options.sneakpath))
+    plugins.register(recorder, "sneakpath-recorder")
+    args.append(f"--maxfail={int(recorder.may_stop_early)}")
     # A threshold of coverage is no test, and other processes would mix up the trace.
     if hasattr(options, "no_cov"):
         options.no_cov = True
@@ -60,12 +64,20 @@ def unit_of(node_id: str) -> str:
 
 
 class Recorder:
-    def __init__(self, request: dict[str, Any]) -> None:
+    def __init__(self, request: Path) -> None:
+        self.request = request
+        self.result: dict[str, str] | None = None
+        self.read_request()
+
+    def read_request(self) -> None:
+        request = json.loads(self.request.read_bytes())
         self.units = None if request["units"] is None else set(request["units"])
+        self.tests: list[str] | None = request["tests"]
+        self.may_stop_early: bool = request["may_stop_early"]
+        self.is_warm: bool = request["is_warm"]
         self.results = append_to(request["results"])
         self.trace = request["trace"] and append_to(request["trace"])
         self.process = os.getpid()
-        self.result: dict[str, str] | None = None
 
     def mark(self, line: str) -> None:
         if self.trace:
@@ -80,13 +92,24 @@ class Recorder:
 
     def pytest_ignore_collect(self, collection_path: Path, config: Any) -> bool | None:
         """Spares the import of other files. One that the command names is dropped later."""
-        if self.units is None or collection_path.is_dir() or collection_path.name == "__init__.py":
+        is_needed = self.is_warm or collection_path.name == "__init__.py"
+        if self.units is None or is_needed or collection_path.is_dir():
             return None
         return os.path.relpath(collection_path, config.rootpath) not in self.units or None
 
-    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-        if self.units is not None:
-            items[:] = [item for item in items if unit_of(item.nodeid) in self.units]
+    def pytest_runtestloop(self, session: Any) -> Iterator[None]:
+        if fork_here(is_warm=True):
+            self.read_request()
+            if runtime := modules.get("sneakpath_runtime"):
+                runtime.read_orders()
+            session.config.option.maxfail = int(self.may_stop_early)
+            session.config.option.no_summary = True
+        if self.tests is not None:
+            by_name = {item.nodeid: item for item in session.items}
+            session.items[:] = [by_name[name] for name in self.tests if name in by_name]
+        elif self.units is not None:
+            session.items[:] = [it for it in session.items if unit_of(it.nodeid) in self.units]
+        yield
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
@@ -124,8 +147,9 @@ def reason(report: Any) -> str:
     return PYTESTS_FRAME.sub("", report.longreprtext)[-LONGEST_REASON:]
 
 
-# Before any other plugin acts on the options.
-pytest.hookimpl(hookwrapper=True, tryfirst=True)(pytest_load_initial_conftests)
+# Before any other plugin acts on the options, or on the list of tests.
+for hook in (pytest_load_initial_conftests, Recorder.pytest_runtestloop):
+    pytest.hookimpl(hookwrapper=True, tryfirst=True)(hook)
 # Before version 7, the hook has other arguments.
 if not hasattr(pytest, "version_tuple"):
     del Recorder.pytest_ignore_collect

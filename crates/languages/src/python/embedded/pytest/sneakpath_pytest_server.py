@@ -1,37 +1,52 @@
-"""Starts pytest once, and forks it for each run just before it loads any of the project's code.
+"""Starts pytest once, and forks it for each run.
 
-Each line of input asks for a run. The answer is the child's status, as `waitpid` gives it.
+A cold server forks just before pytest loads any of the project's code, and a warm one when all tests
+are collected. Each line of input asks for a run. The answer is the child's status, as `waitpid` gives it.
 """
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
+import random
 import runpy
 import signal
 import sys
+import threading
 
 
 class Server:
     def __init__(self) -> None:
         self.is_child = False
         self.folder = os.getcwd()
-        self.output = sys.argv.pop(1)
+        self.is_warm = sys.argv.pop(1) == "warm"
+        self.output = os.open(sys.argv.pop(1), os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND)
+        self.status: int | None = None
 
     def find_spec(self, name: str, *_: object, **__: object) -> None:
         """A plugin, or pytest itself, may import the mutated code."""
-        if name == "sneakpath_runtime":
+        if name == "sneakpath_runtime" and not self.is_warm:
             self.become_child()
 
     def become_child(self) -> None:
         """Returns once in each child, and never in the parent."""
         if self.is_child:
             return
+        self.folder = os.getcwd()
+        if self.is_warm and threading.active_count() > 1:
+            os.write(self.output, b"the tests have started a thread, which no fork would have\n")
+            os._exit(1)
         sys.meta_path.remove(self)
         gc.freeze()
+        chance = random.getstate()
         while self.requests.readline():
+            os.truncate(self.output, 0)
             if (child := os.fork()) == 0:
                 self.start_run()
+                if self.is_warm:
+                    # A fork seeds it anew, and the project may have seeded it.
+                    random.setstate(chance)
                 return
             status = os.waitpid(child, 0)[1]
             end_strays()
@@ -42,10 +57,6 @@ class Server:
         self.is_child = True
         self.requests.close()
         os.close(self.replies)
-        output = os.open(self.output, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND)
-        os.dup2(output, 1)
-        os.dup2(output, 2)
-        os.close(output)
         # A mutant may have removed the folder, which has then been made again.
         os.chdir(self.folder)
 
@@ -53,11 +64,24 @@ class Server:
         self.requests, self.replies = os.fdopen(os.dup(0), "rb", 0), os.dup(1)
         with open(os.devnull, "rb") as nothing:
             os.dup2(nothing.fileno(), 0)
-        os.dup2(2, 1)
+        os.dup2(self.output, 1)
+        os.dup2(self.output, 2)
         sys.meta_path.insert(0, self)
         # As `python -m` has it.
         sys.path[0] = self.folder
-        runpy.run_module("pytest", run_name="__main__", alter_sys=True)
+        atexit.register(self.exit_at_once)
+        try:
+            runpy.run_module("pytest", run_name="__main__", alter_sys=True)
+        except SystemExit as ending:
+            self.status = ending.code if isinstance(ending.code, int) else None
+            raise
+
+    def exit_at_once(self) -> None:
+        """It is the last handler. To take all modules apart would cost more than most tests do."""
+        if self.status is not None:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(self.status)
 
 
 def end_strays() -> None:

@@ -44,7 +44,8 @@ fn dependency(group: &str, name: &str, version: &str) -> String {
 #[test]
 #[ignore = "needs Maven"]
 fn maven_runs_each_module_with_its_own_junit_and_settings() {
-    let top = r#"<packaging>pom</packaging><modules><module>core</module><module>app</module></modules>
+    // The modules are named as folders are that hold no reports.
+    let top = r#"<packaging>pom</packaging><modules><module>src</module><module>resources</module></modules>
 <properties><maven.compiler.release>17</maven.compiler.release></properties>
 <build><plugins>
 <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.12.1</version></plugin>
@@ -67,24 +68,27 @@ fn maven_runs_each_module_with_its_own_junit_and_settings() {
         .replace("</version>", "</version><scope>test</scope>");
     let sandbox = Sandbox::with(&[
         ("pom.xml", &pom("top", top)),
-        ("core/pom.xml", &pom("core", &format!("<dependencies>{for_core}</dependencies>"))),
-        ("core/src/main/java/module-info.java", "module shop { exports shop; }"),
+        ("src/pom.xml", &pom("core", &format!("<dependencies>{for_core}</dependencies>"))),
+        ("src/src/main/java/module-info.java", "module shop { exports shop; }"),
         (
-            "core/src/main/java/shop/Sign.java",
+            "src/src/main/java/shop/Sign.java",
             &format!("package shop; {}", negating("Sign", &["of"])),
         ),
         (
-            "core/src/main/java/shop/Count.java",
+            "src/src/main/java/shop/Count.java",
             "package shop; class Count { static int n; static int next() { return n++; } }",
         ),
-        ("core/src/test/java/shop/OldTest.java", in_4),
-        ("app/pom.xml", &pom("app", &format!("<dependencies>{for_app}</dependencies>{settings}"))),
-        ("app/src/test/java/SignTest.java", &format!("{IMPORTS}{SET_UP}{by_class}")),
+        ("src/src/test/java/shop/OldTest.java", in_4),
+        (
+            "resources/pom.xml",
+            &pom("resources", &format!("<dependencies>{for_app}</dependencies>{settings}")),
+        ),
+        ("resources/src/test/java/SignTest.java", &format!("{IMPORTS}{SET_UP}{by_class}")),
     ]);
     // No switch can remove `static`, and without it the class does not compile.
     let scores = score_fast(&sandbox, "--mutate --operators aodu,jsd --jobs 1");
     assert_eq!((tally(&scores), &scores["suites"][0]["tests"]), ((1, 1), &6.into()));
-    assert!(survivors(&scores, "old").is_empty() && !sandbox.path("core/target").exists());
+    assert!(survivors(&scores, "old").is_empty() && !sandbox.path("src/target").exists());
 }
 
 #[test]

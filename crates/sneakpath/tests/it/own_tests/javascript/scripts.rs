@@ -63,6 +63,7 @@ fn no_test_of_a_script_is_taken_for_a_linter_or_a_build() {
         after("more", "rm -rf out; node --test checks/spare.js"),
         after("more", "echo x | node checks/spare.js"),
         json!({"test": "node checks/spare.js && node --test"}),
+        json!({"test": "node --test && npm run one checks/spare.js", "one": "node --test"}),
         json!({"pretest": "node checks/spare.js || exit 1", "test": "node --test"}),
         json!({"test": "run-s a:* \"b -- checks/spare.js\"", "a:a": "node --test", "a:a:slow": "false", "b": "node --test"}),
     ] {

@@ -1,0 +1,126 @@
+//! What a woven copy does with no mutant active.
+
+use std::collections::{BTreeSet, HashSet};
+
+use sneakpath_process::BuildError;
+use tracing::debug;
+
+use super::bench::{Bench, Choice, Sitting};
+use super::benches::Benches;
+use super::columns::Columns;
+use super::judge::{Judge, insist, pass_unmutated, run_unmutated};
+use super::usual::{Reach, Times};
+use crate::harness::{LabError, Plan, map_on_workers};
+use crate::mutants::Mutants;
+use crate::own_tests::{OwnTests, Role};
+use crate::weaving::{Setback, Weave, with_most_switches};
+
+/// A woven copy whose tests have all passed, once.
+pub(super) struct FirstRun {
+    pub bench: Bench,
+    pub switched: BTreeSet<usize>,
+    pub weave: Weave,
+    pub built_in: Vec<usize>,
+    pub sittings: Vec<Sitting>,
+}
+
+#[derive(Default)]
+pub(super) struct Baseline {
+    pub columns: Columns,
+    pub weave: Weave,
+    pub reach: Reach,
+    pub times: Times,
+    /// The probes that the build hits. A mutant there needs a build of its own.
+    pub built_in: HashSet<usize>,
+    /// Whether each unit passes without the others.
+    pub can_select: bool,
+    /// For each part, whether its runner can run some tests of a unit.
+    pub can_choose_tests: Vec<bool>,
+}
+
+impl FirstRun {
+    pub fn of(tests: &OwnTests, mutants: &Mutants, plan: Plan) -> Result<Self, LabError> {
+        let mut bench = Bench::new(tests, mutants, Role::Woven)?;
+        let changes = mutants.list.iter().flat_map(|mutant| &mutant.changes);
+        let switched = changes.copied().filter(|_| !plan.is_isolated).collect();
+        let attempt = |switched: &BTreeSet<usize>| {
+            let weave = bench.weave(mutants, switched)?;
+            let run = bench.build().and_then(|built_in| {
+                Ok((built_in, run_unmutated(&mut bench, &Choice::default(), plan.tracing())?))
+            });
+            let (built_in, sittings) = run.map_err(|why| Setback {
+                blamed: match why.is_refusal() {
+                    true => weave.blame(&why.to_string(), &mutants.files),
+                    false => Vec::new(),
+                },
+                why: why.into(),
+            })?;
+            Ok((switched.clone(), weave, built_in, insist(&bench, sittings)?))
+        };
+        let (switched, weave, built_in, sittings) = with_most_switches(mutants, switched, attempt)?;
+        Ok(Self { bench, switched, weave, built_in, sittings })
+    }
+}
+
+impl Baseline {
+    /// Goes on from a [`FirstRun`], whose bench is among the others by now.
+    pub fn measure(
+        benches: &Benches<'_>,
+        (weave, built_in, whole): (Weave, Vec<usize>, Vec<Sitting>),
+        plan: Plan,
+    ) -> Result<Self, LabError> {
+        let columns = Columns::of(&whole);
+        let alone = run_each_unit(benches, &columns, plan)?;
+        let can_select = alone.is_some();
+        let again = match alone {
+            Some(alone) => alone,
+            None => benches.lend(Role::Woven, |it| Ok(pass_unmutated(it, plan.tracing())))??,
+        };
+        Ok(Self {
+            reach: Reach::of(&columns, &whole, &again),
+            times: Times::of(&Vec::from_iter(whole.into_iter().chain(again))),
+            built_in: built_in.into_iter().collect(),
+            can_choose_tests: benches.lend(Role::Woven, |bench| Ok(bench.can_choose_tests()))?,
+            columns,
+            weave,
+            can_select,
+        })
+    }
+
+    /// Where probes cannot judge, they may still tell what the judge's tests reach.
+    pub fn for_coverage(tests: &OwnTests, mutants: &Mutants, judge: &Judge, plan: Plan) -> Self {
+        let run = || {
+            let mut bench = Bench::new(tests, mutants, Role::Woven)?;
+            let weave = bench.weave(mutants, &BTreeSet::new())?;
+            bench.build()?;
+            Ok((weave, run_unmutated(&mut bench, &Choice::default(), plan.tracing())?))
+        };
+        let (weave, whole) = run().unwrap_or_else(|_: BuildError| Default::default());
+        let columns = Columns::of(&judge.sittings);
+        Self { reach: Reach::of(&columns, &[], &whole), columns, weave, ..Self::default() }
+    }
+}
+
+/// `None` if one needs another.
+fn run_each_unit(
+    benches: &Benches<'_>,
+    columns: &Columns,
+    plan: Plan,
+) -> Result<Option<Vec<Sitting>>, BuildError> {
+    let run = |&unit: &usize| {
+        let choice = Choice::of_units([columns.units[unit].clone()]);
+        let own = benches.lend(Role::Woven, |bench| run_unmutated(bench, &choice, plan.tracing()));
+        let own = own.map_err(Some)?;
+        let count: usize = own.iter().map(|sitting| sitting.report.results.len()).sum();
+        if count < columns.tests_of(unit).len() || own.iter().any(|it| it.failure().is_some()) {
+            let name = &columns.units[unit].name;
+            debug!("{name} does not pass by itself, so each mutant meets all tests");
+            return Err(None);
+        }
+        Ok(own)
+    };
+    match map_on_workers(plan.workers, &Vec::from_iter(0..columns.units.len()), run) {
+        Ok(sittings) => Ok(Some(sittings.into_iter().flatten().collect())),
+        Err(error) => error.map_or(Ok(None), Err),
+    }
+}
