@@ -130,12 +130,13 @@ impl PytestRunner {
         let inherited = env::split_paths(&inherited).filter(|path| path != Path::new(""));
         let path = env::join_paths(inherited.chain(self.paths.iter().cloned()));
         let path = path.map_err(|error| BuildError::Settings(error.to_string()))?;
+        // A long traceback takes longer to write than most tests take to fail.
+        let traceback = if self.job.role == Role::Woven { "--tb=line" } else { "--tb=native" };
         Ok(with_fixed_hashes(Invocation::new(&self.folder, &self.python))
             .env("PYTHONPATH", path)
             .args(start)
             .args(&self.named)
-            // A long traceback takes longer to write than most tests take to fail.
-            .args(["-p", "sneakpath_pytest_plugin", "--tb=native", "--color=no"])
+            .args(["-p", "sneakpath_pytest_plugin", traceback, "--color=no"])
             .arg(format!("--sneakpath={}", self.file("request").display())))
     }
 

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use sneakpath_process::os::{self, FileId};
 use sneakpath_process::{TemporaryFolder, remove_tree, unconfined};
 
 use super::ProjectCopy;
 use super::foreign::is_among;
+
+/// Some file systems count in whole seconds.
+const COARSEST_TIME: Duration = Duration::from_secs(1);
 
 /// The files of a copy at one moment.
 pub(crate) struct Snapshot {
@@ -20,6 +23,9 @@ pub(crate) struct Snapshot {
     /// The files that differ from the user's, where no mutant can reach them.
     saved: TemporaryFolder,
     saved_count: usize,
+    /// Each file and folder with its last change, from a moment at which all were as they should be.
+    /// To look at these costs far less than to list the folders.
+    untouched: Option<Vec<(PathBuf, SystemTime)>>,
 }
 
 enum Entry {
@@ -44,6 +50,10 @@ impl Stamp {
     }
 }
 
+fn last_change(path: &Path) -> Option<SystemTime> {
+    path.symlink_metadata().ok().as_ref().map(os::last_change_in)
+}
+
 impl Entry {
     fn is_as(&self, about: &Metadata) -> bool {
         match self {
@@ -59,12 +69,14 @@ impl Snapshot {
     pub fn of(copy: &ProjectCopy, keeps_compiled: bool) -> io::Result<Self> {
         let kept = if keeps_compiled { copy.original.foreign.compiled.clone() } else { Vec::new() };
         let saved = unconfined(TemporaryFolder::new)?;
-        let mut snapshot = Self { entries: BTreeMap::new(), kept, saved, saved_count: 0 };
+        let mut snapshot =
+            Self { entries: BTreeMap::new(), kept, saved, saved_count: 0, untouched: None };
         snapshot.retake(copy).map(|()| snapshot)
     }
 
     /// Takes the copy as it is now.
     pub fn retake(&mut self, copy: &ProjectCopy) -> io::Result<()> {
+        self.untouched = None;
         let (mut before, mut paths) = (std::mem::take(&mut self.entries), vec![copy.tree()]);
         while let Some(path) = paths.pop() {
             let about = path.symlink_metadata()?;
@@ -119,6 +131,35 @@ impl Snapshot {
 
     /// Tells whether anything had changed.
     pub fn restore(&mut self, copy: &ProjectCopy) -> io::Result<bool> {
+        let is_as_then = |(path, then): &(PathBuf, _)| last_change(path) == Some(*then);
+        if self.untouched.as_ref().is_some_and(|all| all.iter().all(is_as_then)) {
+            return Ok(false);
+        }
+        let has_changed = self.restore_each(copy)?;
+        self.untouched = if has_changed { None } else { self.last_changes() };
+        Ok(has_changed)
+    }
+
+    /// `None` if one is so recent that the next change could get the same time.
+    fn last_changes(&self) -> Option<Vec<(PathBuf, SystemTime)>> {
+        let mut paths = Vec::new();
+        for (path, entry) in &self.entries {
+            match entry {
+                Entry::Link(..) => continue,
+                Entry::File { .. } => {}
+                Entry::Folder(..) => {
+                    paths.extend(self.kept.iter().map(|it| path.join(it)).filter(|it| it.exists()));
+                }
+            }
+            paths.push(path.clone());
+        }
+        let settled = SystemTime::now() - COARSEST_TIME;
+        let dated =
+            |path: PathBuf| last_change(&path).filter(|it| *it < settled).map(|it| (path, it));
+        paths.into_iter().map(dated).collect()
+    }
+
+    fn restore_each(&mut self, copy: &ProjectCopy) -> io::Result<bool> {
         let (mut paths, mut unchanged, mut has_changed) = (vec![copy.tree()], 0, false);
         while let Some(path) = paths.pop() {
             let Ok(about) = path.symlink_metadata() else { continue };

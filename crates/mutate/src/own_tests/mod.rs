@@ -169,10 +169,10 @@ pub trait Runner: Send {
 pub enum Warmth {
     #[default]
     Nothing,
-    /// The framework. The project's code is loaded anew.
+    /// The framework, whose process all runs share. The project's code is loaded anew.
     Framework,
-    /// Also the project's code, as it is before the first test. That serves no mutant of what runs
-    /// as it loads.
+    /// Also the project's code, of which each run gets a fork as it is before the first test. That
+    /// serves no mutant of what runs as it loads.
     Project,
 }
 

@@ -5,6 +5,7 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 /// The same for all paths and links that lead to one file or folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,11 @@ pub fn file_id(path: &Path) -> Option<FileId> {
 /// That of the file which this is about.
 pub fn id_in(about: &Metadata) -> FileId {
     FileId { device: about.dev(), inode: about.ino() }
+}
+
+/// When its content, its permissions or its entries last changed. No program can set this time.
+pub fn last_change_in(about: &Metadata) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::new(about.ctime().unsigned_abs(), about.ctime_nsec() as u32)
 }
 
 /// Makes `link` a symbolic link to `target`.

@@ -15,7 +15,7 @@ use rustix::time::{ClockId, clock_gettime};
 pub use self::exit::exit_status;
 pub use self::files::{
     FileId, always_append, copy_with_time, duplicate, file_id, id_in, is_executable,
-    make_executable, new_file_permissions, read_at, symlink, write_at,
+    last_change_in, make_executable, new_file_permissions, read_at, symlink, write_at,
 };
 pub use self::system::{TELLS_CPU_TIME, can_confine, fix_addresses};
 pub(crate) use self::system::{

@@ -2,14 +2,17 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use indexmap::IndexSet;
 
 use super::baseline::Baseline;
 use crate::change::Change;
 
-/// How many tests a mutant meets out of their order, before it meets whole units.
-const FIRST_TRIES: usize = 16;
+/// Before a mutant meets whole units, it meets one in so many of their tests out of their order.
+const SHARE_TRIED: usize = 6;
+const FEWEST_TRIED: usize = 3;
+const MOST_TRIED: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Killers(Mutex<Known>);
@@ -23,8 +26,9 @@ struct Known {
     flaky: BTreeSet<usize>,
     /// They have failed out of their order, or in a warm runner, and not because of a mutant.
     brittle: BTreeSet<usize>,
-    /// They pass in a new process with only the few tests before them.
-    sound: HashSet<usize>,
+    /// When each last passed with no mutant, after only the few tests before it. The key also tells
+    /// whether the runner was warm.
+    passed: HashMap<(usize, bool), Instant>,
 }
 
 impl Killers {
@@ -53,12 +57,15 @@ impl Killers {
             *count += 1;
             (paces[columns.unit_of(test)], *count)
         });
+        let units = HashSet::<usize>::from_iter(rest.iter().map(|&test| columns.unit_of(test)));
+        let all: usize = units.into_iter().map(|unit| columns.tests_of(unit).len()).sum();
+        let count = (all / SHARE_TRIED).clamp(FEWEST_TRIED, MOST_TRIED);
         let known = self.known();
         let earlier = known.by_function.get(&(change.file, change.function.clone()));
         let earlier = earlier.into_iter().flatten().rev().copied().filter(can_try);
-        let mut tests = IndexSet::<_>::from_iter(earlier.take(FIRST_TRIES / 2));
-        tests.extend(rest.into_iter().take(FIRST_TRIES));
-        tests.into_iter().take(FIRST_TRIES).collect()
+        let mut tests = IndexSet::<_>::from_iter(earlier.take(count - count / 3));
+        tests.extend(rest.into_iter().take(count));
+        tests.into_iter().take(count).collect()
     }
 
     pub fn note_kill(&self, change: &Change, test: usize) {
@@ -76,12 +83,12 @@ impl Killers {
         self.known().brittle.insert(test);
     }
 
-    pub fn note_sound(&self, test: usize) {
-        self.known().sound.insert(test);
+    pub fn note_pass(&self, test: usize, is_warm: bool) {
+        self.known().passed.insert((test, is_warm), Instant::now());
     }
 
-    pub fn is_sound(&self, test: usize) -> bool {
-        self.known().sound.contains(&test)
+    pub fn time_since_pass(&self, test: usize, is_warm: bool) -> Option<Duration> {
+        self.known().passed.get(&(test, is_warm)).map(Instant::elapsed)
     }
 
     pub fn flaky(&self) -> BTreeSet<usize> {

@@ -82,11 +82,10 @@ impl OwnLab<'_> {
             Warmth::Framework => true,
             Warmth::Project => !acts_early,
         };
+        let change = &self.mutants.changes[placed.active[0]];
         // What a mutant does before the tests, any of them may hide from the next.
         let likeliest = match self.plan.stops_at_kill && !acts_early {
-            true => {
-                self.killers.likeliest(&self.mutants.changes[placed.active[0]], sites, baseline)
-            }
+            true => self.killers.likeliest(change, sites, baseline),
             false => Vec::new(),
         };
         let can_select = baseline.can_select && !baseline.reach.needs_whole(sites);
@@ -108,7 +107,7 @@ impl OwnLab<'_> {
         cells: Vec<Cell>,
     ) -> Result<MutantResult, BuildError> {
         let ((role, times), killer) = (self.fastest_edits(), stall.killer());
-        let limit = if stall.has_overrun { Limit::TIGHT } else { Limit::LENIENT };
+        let limit = if stall.has_overrun { Limit::AFTER_OVERRUN } else { Limit::LENIENT };
         let columns = &self.baseline.columns;
         let is_slow = |test: &usize| times.usual(columns.name(*test).0, None) > QUICK_SUITE;
         if let Some(test) = killer.filter(|it| self.baseline.can_select && is_slow(it))

@@ -1,5 +1,7 @@
 //! One mutant on one bench: its first run, and the runs that show whether a failure is its doing.
 
+use std::time::Duration;
+
 use sneakpath_connect::mutant_switch::Orders;
 use sneakpath_engine::Cell;
 use sneakpath_process::BuildError;
@@ -10,12 +12,16 @@ use super::bench::{Bench, Choice, Sitting, Task};
 use super::outcome::{Outcome, Placed};
 use super::usual::{Limit, Times};
 use crate::harness::tick_limit;
+use crate::own_tests::Warmth;
 
 /// How often a failure must repeat once its test has been seen to fail by chance.
 const REPEATS_OF_A_FLAKY_TEST: usize = 6;
 /// When a test is to fail again, so many of those before it in its unit run first. They may leave
 /// something that hides the mutant from it.
-const RUN_UP: usize = 4;
+const RUN_UP: usize = 3;
+/// How long a pass with no mutant holds where each run forks the loaded tests. Only time can spoil
+/// those, as where they hold the date.
+const TRUST_IN_A_FORK: Duration = Duration::from_secs(2);
 
 pub(super) struct Trial<'a> {
     pub lab: &'a OwnLab<'a>,
@@ -95,8 +101,13 @@ impl Trial<'_> {
             true => columns.choice_of(&all[end.saturating_sub(RUN_UP)..=end]),
             false => columns.choice_around(test),
         };
-        // Any mutant may spoil a warm runner, and so may time, as where a test holds the date.
-        if self.is_warm || !killers.is_sound(test) {
+        let trust = match self.lab.warmth {
+            _ if !self.is_warm => Duration::MAX,
+            Warmth::Project => TRUST_IN_A_FORK,
+            // Any mutant may have spoilt it.
+            _ => Duration::ZERO,
+        };
+        if killers.time_since_pass(test, self.is_warm).is_none_or(|time| time >= trust) {
             let sittings = self.sit(&choice, Orders::default(), true, Limit::TIGHT)?;
             if sittings.iter().any(|sitting| sitting.failure().is_some()) {
                 debug!("{} fails with no mutant, in this company", columns.name(test).1);
@@ -104,9 +115,7 @@ impl Trial<'_> {
                 killers.note_brittle(test);
                 return Ok(false);
             }
-            if !self.is_warm {
-                killers.note_sound(test);
-            }
+            killers.note_pass(test, self.is_warm);
         }
         // A test of the run-up may fail first.
         Ok(!self.run(&choice, true)?.firm.is_subset(&killers.doubted()))

@@ -16,18 +16,20 @@ pub(super) const FIRST_PATIENCE: Duration = Duration::from_secs(3600);
 /// Tests hang when they take `factor` times as long as usual, and `margin` more.
 #[derive(Clone, Copy)]
 pub(super) struct Limit {
-    factor: u32,
+    factor: f32,
     margin: Duration,
 }
 
 impl Limit {
     /// Where time alone decides, on a machine that may be busy.
-    pub const LENIENT: Self = Self { factor: 5, margin: Duration::from_secs(3) };
-    /// Where a plain edit has the last word, or ticks have shown that the mutant does far more work.
-    pub const TIGHT: Self = Self { factor: 3, margin: Duration::from_secs(1) };
+    pub const LENIENT: Self = Self { factor: 5.0, margin: Duration::from_secs(3) };
+    /// Where a plain edit has the last word.
+    pub const TIGHT: Self = Self { factor: 3.0, margin: Duration::from_secs(1) };
+    /// Where ticks have shown that the mutant does far more work.
+    pub const AFTER_OVERRUN: Self = Self { factor: 1.5, margin: Duration::from_secs(1) };
 
     pub fn after(self, usual: Duration) -> Duration {
-        usual * self.factor + self.margin
+        usual.mul_f32(self.factor) + self.margin
     }
 }
 

@@ -14,6 +14,8 @@ pub(crate) fn processes_from(folder: &Path) -> Vec<(i32, i32)> {
     let variable = [b"TMPDIR=", folder.as_os_str().as_encoded_bytes(), b"/"].concat();
     let stray = |entry: fs::DirEntry| {
         let (id, place) = (entry.file_name().to_str()?.parse().ok()?, entry.path());
+        // A thread of the kernel has no program, and most processes are such. This is quick to ask.
+        fs::read_link(place.join("exe")).ok()?;
         let fields = fields(&place).filter(|fields| fields[START] >= own_start)?;
         let works_there =
             || fs::read_link(place.join("cwd")).is_ok_and(|it| it.starts_with(folder));

@@ -98,12 +98,17 @@ class Recorder:
         return os.path.relpath(collection_path, config.rootpath) not in self.units or None
 
     def pytest_runtestloop(self, session: Any) -> Iterator[None]:
+        if self.trace:
+            # They have put the tests in order, and would now only write files that nobody reads.
+            for name in ("lfplugin", "nfplugin"):
+                if plugin := session.config.pluginmanager.get_plugin(name):
+                    session.config.pluginmanager.unregister(plugin)
+            session.config.option.no_summary = True
         if fork_here(is_warm=True):
             self.read_request()
             if runtime := modules.get("sneakpath_runtime"):
                 runtime.read_orders()
             session.config.option.maxfail = int(self.may_stop_early)
-            session.config.option.no_summary = True
         if self.tests is not None:
             by_name = {item.nodeid: item for item in session.items}
             session.items[:] = [by_name[name] for name in self.tests if name in by_name]
@@ -122,7 +127,7 @@ class Recorder:
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.failed and not (self.result and self.result.keys() & {"failure", "error"}):
             why = reason(report)
-            last = getattr(getattr(report.longrepr, "reprcrash", None), "message", "assert")
+            last = crash_of(report)
             is_wrong = report.when == "call" and last.startswith(("assert", "Assert", "Failed"))
             self.result = {"failure" if is_wrong else "error": why}
         # A test that is expected to fail may be strict, and then fails by passing.
@@ -144,7 +149,11 @@ class Recorder:
 
 
 def reason(report: Any) -> str:
-    return PYTESTS_FRAME.sub("", report.longreprtext)[-LONGEST_REASON:]
+    return PYTESTS_FRAME.sub("", report.longreprtext or crash_of(report))[-LONGEST_REASON:]
+
+
+def crash_of(report: Any) -> str:
+    return str(getattr(getattr(report.longrepr, "reprcrash", None), "message", "assert"))
 
 
 # Before any other plugin acts on the options, or on the list of tests.
