@@ -198,8 +198,9 @@ pub(crate) fn kill_all_from(folder: &Path, spared: &[Pid]) {
 fn end(groups: &[Pid]) {
     let is_empty = |group: &Pid| {
         // A zombie still counts as a member.
-        let _ = waitpid(Some(*group), WaitOptions::NOHANG);
+        let has_leader = matches!(waitpid(Some(*group), WaitOptions::NOHANG), Ok(None));
         test_kill_process_group(*group).is_err()
+            || !has_leader && os::has_only_zombies(group.as_raw_pid())
     };
     let mut left = groups.to_vec();
     for signal in [Signal::TERM, Signal::KILL] {

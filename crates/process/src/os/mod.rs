@@ -19,8 +19,8 @@ pub use self::files::{
 };
 pub use self::system::{TELLS_CPU_TIME, can_confine, fix_addresses};
 pub(crate) use self::system::{
-    cpu_time_of_tree, group_listens, ignores_signal, most_memory_in_tree, processes_from,
-    spawn_writing_only_in,
+    cpu_time_of_tree, group_listens, has_only_zombies, ignores_signal, most_memory_in_tree,
+    processes_from, spawn_writing_only_in,
 };
 
 /// Whether this process has the rights of root.

@@ -20,6 +20,10 @@ pub(crate) fn spawn_writing_only_in(command: &mut Command, _: &[PathBuf]) -> io:
     command.spawn()
 }
 
+pub(crate) fn has_only_zombies(_group: i32) -> bool {
+    false
+}
+
 pub(crate) fn processes_from(_folder: &Path) -> Vec<(i32, i32)> {
     Vec::new()
 }

@@ -19,6 +19,10 @@ const TOOLS: [&dyn Tool; 2] = [&Maven, &Gradle];
 pub(super) const QUICK_START: &str = "-XX:TieredStopAtLevel=1 -Xss16m";
 /// What a build file says to have its compiler refuse more than the language does.
 const STRICTNESS: [&str; 4] = ["werror", "failonwarning", "errorprone", "error_prone"];
+/// JaCoCo's agent opens `java.lang` to reflection, and tests come to rely on that. So where it is
+/// left out, these flags stand in. Java 8 does not know the second.
+pub(super) const IN_PLACE_OF_JACOCO: [&str; 2] =
+    ["-XX:+IgnoreUnrecognizedVMOptions", "--add-opens=java.base/java.lang=ALL-UNNAMED"];
 /// How a tool says that it lacks a library, and how Gradle says so of a plugin.
 const WANTS: [&str; 2] = ["offline mode", "was not found in any of the following sources"];
 
@@ -169,15 +173,20 @@ impl Build {
         self.run(Goal::Compile, job, job.settings.build_deadline).map(drop)
     }
 
-    /// Whether warnings are errors, as far as the build files above the mutated ones say.
+    /// Whether warnings are errors.
     pub fn is_strict(&self, job: &Job) -> bool {
+        self.mentions(&STRICTNESS, job)
+    }
+
+    /// Whether a build file above the mutated ones holds any of these words, in any case.
+    pub fn mentions(&self, words: &[&str], job: &Job) -> bool {
         let folders = job.sources.iter().flat_map(|source| source.ancestors());
         let folders = BTreeSet::from_iter(folders.filter(|it| it.starts_with(&self.top)));
         let names = || self.tool.build_files().iter();
         let files = folders.into_iter().flat_map(|it| names().map(move |name| it.join(name)));
         let mut texts =
             files.filter_map(|file| Some(fs::read_to_string(file).ok()?.to_lowercase()));
-        texts.any(|text| STRICTNESS.iter().any(|word| text.contains(word)))
+        texts.any(|text| words.iter().any(|word| text.contains(word)))
     }
 }
 

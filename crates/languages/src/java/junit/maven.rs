@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sneakpath_mutate::own_tests::Job;
 use sneakpath_process::{BuildError, Invocation, variable};
 
-use super::build_tool::{Build, Goal, QUICK_START, Tool, has_distribution};
+use super::build_tool::{Build, Goal, IN_PLACE_OF_JACOCO, QUICK_START, Tool, has_distribution};
 use crate::java::driver::{
     BuildToolName, TOOL_OPTIONS, quoted_option, temporary_option, users_tool_options,
 };
@@ -81,6 +81,9 @@ impl Tool for Maven {
     ) -> Result<Invocation, BuildError> {
         let (folder, mut words) = self.usual_words(build);
         let mut for_tests = quoted_option(&temporary_option(&job.temporary));
+        if build.mentions(&["jacoco"], job) {
+            for_tests += &format!(" {}", IN_PLACE_OF_JACOCO.join(" "));
+        }
         let goes_on = "-Dmaven.test.failure.ignore=true".to_owned();
         match goal {
             Goal::Compile => words[0] = "process-test-classes".to_owned(),

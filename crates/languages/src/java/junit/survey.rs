@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use sneakpath_mutate::own_tests::Job;
 use sneakpath_process::{BuildError, Invocation, Words, variable};
 
-use super::build_tool::{Build, Goal};
+use super::build_tool::{Build, Goal, IN_PLACE_OF_JACOCO};
 use super::fork::{Fork, Jvm};
 use super::reports::{self, ClassReport};
 use crate::java::driver::{BuildToolName, Options, TOOL_OPTIONS, Tools};
@@ -175,11 +175,15 @@ impl Notes {
             let is_for_jdk = ["=java.", "=jdk."].iter().any(|start| option.contains(start));
             is_modular && option.starts_with("--add-") && !is_for_jdk
         };
-        let is_watching =
-            |it: &str| it == agent || it.starts_with("-javaagent:") && it.contains("jacoco");
         let options =
-            self.all("option").filter(|it| is_kept(it) && !is_watching(it) && !is_for_modules(it));
-        options.cloned().collect()
+            self.all("option").filter(|it| is_kept(it) && *it != agent && !is_for_modules(it));
+        let is_jacoco =
+            |option: &str| option.starts_with("-javaagent:") && option.contains("jacoco");
+        let options = options.flat_map(|option| match is_jacoco(option) {
+            true => IN_PLACE_OF_JACOCO.map(str::to_owned).to_vec(),
+            false => vec![option.clone()],
+        });
+        options.collect()
     }
 
     fn class_path(&self) -> Vec<PathBuf> {

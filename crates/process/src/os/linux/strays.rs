@@ -1,7 +1,8 @@
-//! Processes that have left their group, as a daemon does.
+//! Processes that outlive their parent: in its group, or outside it, as a daemon is.
 
 use std::fs;
-use std::path::Path;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use super::stat::{GROUP, START, TERMINAL, fields};
 
@@ -12,10 +13,7 @@ pub(crate) fn processes_from(folder: &Path) -> Vec<(i32, i32)> {
         return Vec::new();
     };
     let variable = [b"TMPDIR=", folder.as_os_str().as_encoded_bytes(), b"/"].concat();
-    let stray = |entry: fs::DirEntry| {
-        let (id, place) = (entry.file_name().to_str()?.parse().ok()?, entry.path());
-        // A thread of the kernel has no program, and most processes are such. This is quick to ask.
-        fs::read_link(place.join("exe")).ok()?;
+    let stray = |(id, place): (i32, PathBuf)| {
         let fields = fields(&place).filter(|fields| fields[START] >= own_start)?;
         let works_there =
             || fs::read_link(place.join("cwd")).is_ok_and(|it| it.starts_with(folder));
@@ -26,5 +24,19 @@ pub(crate) fn processes_from(folder: &Path) -> Vec<(i32, i32)> {
         (fields[TERMINAL] == 0 && works_there() || has_variable())
             .then_some((id, fields[GROUP] as i32))
     };
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(stray).collect()
+    living().filter_map(stray).collect()
+}
+
+/// Whether all that is left of a group has ended. In many containers nothing reaps those for a while.
+pub(crate) fn has_only_zombies(group: i32) -> bool {
+    living().all(|(_, place)| fields(&place).is_none_or(|it| it[GROUP] != i64::from(group)))
+}
+
+/// Each with its folder. Zombies and the kernel's threads have no program, which is quick to ask.
+fn living() -> impl Iterator<Item = (i32, PathBuf)> {
+    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|entry| {
+        let (id, place) = (entry.file_name().to_str()?.parse().ok()?, entry.path());
+        let program = fs::read_link(place.join("exe"));
+        (!program.is_err_and(|error| error.kind() == ErrorKind::NotFound)).then_some((id, place))
+    })
 }
