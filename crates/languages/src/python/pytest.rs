@@ -145,9 +145,16 @@ impl PytestRunner {
         let output = self.file(kind);
         let python =
             self.invocation(&["-c".into(), SERVE.into(), kind.into(), output.clone().into()])?;
-        let start = || Channel::open(&mut python.command()).map_err(|it| python.explain(&it));
-        let mut server = self.servers[place].take().map_or_else(start, Ok)?;
-        let status = match server.exchange(b"run\n", run.patience) {
+        let (mut server, ready) = match self.servers[place].take() {
+            Some(server) => (server, Ok(())),
+            None => {
+                let mut new =
+                    Channel::open(&mut python.command()).map_err(|it| python.explain(&it))?;
+                let ready = new.exchange(b"ready?\n", self.job.settings.build_deadline);
+                (new, ready.map(drop))
+            }
+        };
+        let status = match ready.and_then(|()| server.exchange(b"run\n", run.patience)) {
             Ok(line) => {
                 self.servers[place] = Some(server);
                 String::from_utf8_lossy(&line).trim().parse().ok().map(os::exit_status)

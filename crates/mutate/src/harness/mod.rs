@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use sneakpath_connect::mutant_switch::Tracing;
+use sneakpath_connect::mutant_switch::{Trace, Tracing};
 use sneakpath_engine::{Cause, Cell};
 
 pub use self::error::{CommandError, HarnessError, ReportError};
@@ -104,6 +104,14 @@ impl TestTrace {
     /// The count and the hash of what passes a probe, if they are the same on every run.
     pub(crate) fn values_at(&self, probe: usize) -> Option<(u64, u64)> {
         self.values[self.probes.binary_search(&probe).ok()?]
+    }
+
+    /// Whether another run of the test has hit the same probes, with the same values.
+    pub(crate) fn is_like(&self, other: &Trace) -> bool {
+        let is_same = |(probe, usual): (&usize, &Option<_>)| {
+            other.hits.get(probe).is_some_and(|hits| usual.is_none() || hits.whole() == *usual)
+        };
+        self.probes.len() == other.hits.len() && self.probes.iter().zip(&self.values).all(is_same)
     }
 
     /// The cell of a mutant that has passed this test. `seen` gives what passed each of its sites:

@@ -157,7 +157,7 @@ impl OwnRows<'_> {
     }
 
     fn context_of(&self, way: Way) -> String {
-        format!("{} {way:?}", self.context)
+        format!("{} {way:?} {}", self.context, self.mutation.request.stops_at_kill)
     }
 
     fn fill(&self, rows: &mut Rows, mutants: &[usize], way: Way, is_fresh: bool) -> Result<()> {

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_process::BuildError;
 use tracing::debug;
@@ -83,13 +82,16 @@ impl OwnLab<'_> {
         open.sort_by_key(|it| &self.mutants.list[it.mutant].id);
         let (survivors, others): (Vec<_>, Vec<_>) =
             self.sample(&open).into_iter().partition(|it| it.survives());
-        let survivors = survivors.into_iter().chain(self.of_unreached_files(&open));
-        let survivors = IndexSet::<_>::from_iter(survivors.map(|it| it.mutant));
-        let checked = survivors.len() + others.len();
-        let groups = self.mutants.apart(survivors).into_iter().map(Check::Survive);
+        // Apart, since a survivor that is reached might keep the tests from such a file.
+        let kinds = [survivors, self.of_unreached_files(&open)];
+        let checked = others.len() + kinds.iter().map(Vec::len).sum::<usize>();
+        let groups =
+            kinds.iter().flat_map(|kind| self.mutants.apart(kind.iter().map(|it| it.mutant)));
+        let groups = groups.map(Check::Survive);
         let checks = Vec::from_iter(groups.chain(others.iter().map(|it| Check::Fail(it.mutant))));
         let mut wrong = self.on_workers(&checks, |check| self.wrong_in(check))?.concat();
         wrong.sort_unstable();
+        wrong.dedup();
         for &mutant in &wrong {
             debug!("the audit disagrees on the mutant {}", self.mutants.list[mutant].id);
         }

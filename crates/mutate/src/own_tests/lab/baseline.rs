@@ -1,6 +1,7 @@
 //! What a woven copy does with no mutant active.
 
 use std::collections::{BTreeSet, HashSet};
+use std::time::Duration;
 
 use sneakpath_process::BuildError;
 use tracing::debug;
@@ -39,14 +40,21 @@ pub(super) struct Baseline {
 }
 
 impl FirstRun {
-    pub fn of(tests: &OwnTests, mutants: &Mutants, plan: Plan) -> Result<Self, LabError> {
+    /// It builds at once, but runs no test until `may_run` has answered.
+    pub fn of(
+        tests: &OwnTests,
+        mutants: &Mutants,
+        plan: Plan,
+        may_run: &dyn Fn() -> bool,
+    ) -> Result<Self, LabError> {
         let mut bench = Bench::new(tests, mutants, Role::Woven)?;
         let changes = mutants.list.iter().flat_map(|mutant| &mutant.changes);
         let switched = changes.copied().filter(|_| !plan.is_isolated).collect();
         let attempt = |switched: &BTreeSet<usize>| {
             let weave = bench.weave(mutants, switched)?;
             let run = bench.build().and_then(|built_in| {
-                Ok((built_in, run_unmutated(&mut bench, &Choice::default(), plan.tracing())?))
+                let run = || run_unmutated(&mut bench, &Choice::default(), plan.tracing());
+                Ok((built_in, may_run().then(run).transpose()?.unwrap_or_default()))
             });
             let (built_in, sittings) = run.map_err(|why| Setback {
                 blamed: match why.is_refusal() {
@@ -85,6 +93,14 @@ impl Baseline {
             weave,
             can_select,
         })
+    }
+
+    /// Roughly how long a test of this unit takes.
+    pub fn pace_of(&self, unit: usize) -> Duration {
+        // Most of the quickest unit's time is likely to be its start.
+        let start = self.times.quickest().mul_f32(0.9);
+        let tests = self.times.of_unit(&self.columns.units[unit]).saturating_sub(start);
+        tests / self.columns.tests_of(unit).len() as u32
     }
 
     /// Where probes cannot judge, they may still tell what the judge's tests reach.

@@ -26,16 +26,18 @@ struct Known {
     flaky: BTreeSet<usize>,
     /// They have failed out of their order, or in a warm runner, and not because of a mutant.
     brittle: BTreeSet<usize>,
-    /// When each last passed with no mutant, after only the few tests before it. The key also tells
+    /// When each last passed with no mutant, after its run-up. The key also tells
     /// whether the runner was warm.
     passed: HashMap<(usize, bool), Instant>,
+    /// Whether a test does the same after a short run-up as after all tests before it.
+    independent: HashMap<usize, bool>,
 }
 
 impl Killers {
     /// Tests that reach these sites, the likeliest to kill first: those that killed last in the same
     /// function, and then cheap ones, of which each takes another path or brings other values.
     pub fn likeliest(&self, change: &Change, sites: &[usize], baseline: &Baseline) -> Vec<usize> {
-        let Baseline { columns, reach, times, can_choose_tests, .. } = baseline;
+        let Baseline { columns, reach, can_choose_tests, .. } = baseline;
         let (traces, doubted) = (&reach.coverage.tests, self.doubted());
         let can_try = |test: &usize| {
             can_choose_tests[columns.name(*test).0]
@@ -43,12 +45,9 @@ impl Killers {
                 && sites.iter().any(|&site| traces[*test].hits(site))
         };
         let mut rest = Vec::from_iter((0..columns.len()).filter(can_try));
-        let pace = |(unit, name)| {
-            let each = times.of_unit(name) / columns.tests_of(unit).len() as u32;
-            // Only a great difference counts, since the time of a unit includes its start.
-            each.as_millis().max(10).ilog(10)
-        };
-        let paces = Vec::from_iter(columns.units.iter().enumerate().map(pace));
+        // Only a great difference counts.
+        let pace = |unit| baseline.pace_of(unit).as_millis().max(1).ilog(10);
+        let paces = Vec::from_iter((0..columns.units.len()).map(pace));
         rest.sort_by_key(|&test| (paces[columns.unit_of(test)], traces[test].ticks));
         let mut alike = HashMap::<_, usize>::new();
         rest.sort_by_cached_key(|&test| {
@@ -89,6 +88,14 @@ impl Killers {
 
     pub fn time_since_pass(&self, test: usize, is_warm: bool) -> Option<Duration> {
         self.known().passed.get(&(test, is_warm)).map(Instant::elapsed)
+    }
+
+    pub fn note_independence(&self, test: usize, is_independent: bool) {
+        self.known().independent.insert(test, is_independent);
+    }
+
+    pub fn is_independent(&self, test: usize) -> Option<bool> {
+        self.known().independent.get(&test).copied()
     }
 
     pub fn flaky(&self) -> BTreeSet<usize> {

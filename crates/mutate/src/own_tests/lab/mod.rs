@@ -16,7 +16,7 @@ mod row;
 mod trial;
 mod usual;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Mutex, OnceLock, RwLock};
 use std::thread;
 
@@ -34,6 +34,9 @@ use crate::harness::{Coverage, HarnessError, Keep, MutantResult, Plan, Wanted, m
 use crate::mutants::Mutants;
 use crate::placer::Probe;
 use crate::weaving::Uncompiled;
+
+/// So many mutants share the builds that check their survivors. An interrupted run loses no more.
+const WAVE: usize = 500;
 
 /// How a mutant is judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,6 +127,17 @@ impl OwnLab<'_> {
                 refusal => keep(mutant, places, refusal),
             }
         };
+        wanted.chunks(WAVE).try_for_each(|wave| self.run_wave(way, wave, &keep))?;
+        Ok(())
+    }
+
+    /// Where the compiler is strict, the survivors are kept only once it has seen them.
+    fn run_wave(
+        &self,
+        way: Way,
+        wanted: &Wanted,
+        keep: &(dyn Fn(usize, MutantResult) + Sync),
+    ) -> Result<(), BuildError> {
         let unchecked = self.on_workers(wanted, |&(mutant, _)| {
             let result = self.result(mutant, way)?;
             if way == Way::Fast && self.is_strict && result.survives() {
@@ -132,17 +146,16 @@ impl OwnLab<'_> {
             keep(mutant, result);
             Ok(None)
         })?;
-        let (order, survivors): (Vec<_>, HashMap<_, _>) =
-            unchecked.into_iter().flatten().map(|it| (it.0, it)).unzip();
-        self.on_workers(&self.mutants.apart(order), |group| {
+        let survivors = BTreeMap::from_iter(unchecked.into_iter().flatten());
+        let check = |group: &Vec<usize>| {
             let mut refused = self.refused_among(group)?;
             for mutant in group {
                 let refusal = refused.remove(mutant).map(MutantResult::NotViable);
                 keep(*mutant, refusal.unwrap_or_else(|| survivors[mutant].clone()));
             }
             Ok(())
-        })?;
-        Ok(())
+        };
+        self.on_workers(&self.mutants.apart(survivors.keys().copied()), check).map(drop)
     }
 
     fn on_workers<T: Sync, R: Send>(

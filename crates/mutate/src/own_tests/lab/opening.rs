@@ -72,19 +72,25 @@ impl<'a> OwnLab<'a> {
     }
 }
 
-/// Both at once if there are two workers. One may then have failed because of the other.
+/// With two workers, the woven copy is built while the judge runs. Its tests wait, since they may
+/// share a port with the judge's.
 fn first_runs(
     tests: &OwnTests,
     mutants: &Mutants,
     plan: Plan,
 ) -> Result<(Judge, Result<FirstRun, LabError>), LabError> {
-    let woven = || FirstRun::of(tests, mutants, plan);
-    let (judge, first) = match plan.workers {
-        1 => (None, None),
-        _ => side_by_side(|| Judge::attempt(tests, mutants).ok(), || woven().ok()),
+    let has_judged = OnceLock::new();
+    let judge = || {
+        let judge = Judge::open(tests, mutants).map_err(|why| LabError::Opening(why.into()));
+        has_judged.get_or_init(|| judge.is_ok());
+        judge
     };
-    let judge = judge.map_or_else(|| Judge::open(tests, mutants), Ok);
-    Ok((judge.map_err(|why| LabError::Opening(why.into()))?, first.map_or_else(woven, Ok)))
+    let woven = || FirstRun::of(tests, mutants, plan, &|| *has_judged.wait());
+    if plan.workers == 1 {
+        return Ok((judge()?, woven()));
+    }
+    let (judge, first) = side_by_side(judge, woven);
+    Ok((judge?, first))
 }
 
 fn side_by_side<A: Send, B>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {

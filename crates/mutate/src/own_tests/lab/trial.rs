@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sneakpath_connect::mutant_switch::Orders;
+use sneakpath_connect::mutant_switch::{Orders, Tracing};
 use sneakpath_engine::Cell;
 use sneakpath_process::BuildError;
 use tracing::debug;
@@ -16,9 +16,9 @@ use crate::own_tests::Warmth;
 
 /// How often a failure must repeat once its test has been seen to fail by chance.
 const REPEATS_OF_A_FLAKY_TEST: usize = 6;
-/// When a test is to fail again, so many of those before it in its unit run first. They may leave
-/// something that hides the mutant from it.
-const RUN_UP: usize = 3;
+/// What all mutants together may spend on tests that only come before their killers.
+const TIME_FOR_RUN_UPS: Duration = Duration::from_secs(4);
+const SHORT_RUN_UP: usize = 2;
 /// How long a pass with no mutant holds where each run forks the loaded tests. Only time can spoil
 /// those, as where they hold the date.
 const TRUST_IN_A_FORK: Duration = Duration::from_secs(2);
@@ -31,7 +31,7 @@ pub(super) struct Trial<'a> {
     pub is_warm: bool,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
     /// The cell of each test.
     pub fn cells(&mut self) -> Result<Vec<Cell>, BuildError> {
         let outcome = self.outcome(&Choice::default())?;
@@ -95,10 +95,8 @@ impl Trial<'_> {
     /// Whether the test and its run-up pass with no mutant, and fail with this one.
     fn fails_again(&mut self, test: usize) -> Result<bool, BuildError> {
         let (columns, killers) = (&self.lab.baseline.columns, &self.lab.killers);
-        let all = columns.tests_of(columns.unit_of(test));
-        let end = all.partition_point(|&other| other < test);
         let choice = match self.can_choose(test) {
-            true => columns.choice_of(&all[end.saturating_sub(RUN_UP)..=end]),
+            true => columns.choice_of(self.run_up(test)?),
             false => columns.choice_around(test),
         };
         let trust = match self.lab.warmth {
@@ -119,6 +117,35 @@ impl Trial<'_> {
         }
         // A test of the run-up may fail first.
         Ok(!self.run(&choice, true)?.firm.is_subset(&killers.doubted()))
+    }
+
+    /// The test, after those of its unit that might leave something which hides a mutant from it.
+    /// That is all before it, unless they take long and it does just the same after the last few.
+    fn run_up(&mut self, test: usize) -> Result<&'a [usize], BuildError> {
+        let OwnLab { baseline, killers, mutants, .. } = self.lab;
+        let (columns, unit) = (&baseline.columns, baseline.columns.unit_of(test));
+        let all = columns.tests_of(unit);
+        let all = &all[..all.partition_point(|&other| other <= test)];
+        let budget = TIME_FOR_RUN_UPS / mutants.list.len() as u32;
+        if all.len() <= SHORT_RUN_UP + 1 || baseline.pace_of(unit) * all.len() as u32 <= budget {
+            return Ok(all);
+        }
+        let short = &all[all.len() - SHORT_RUN_UP - 1..];
+        if killers.is_independent(test).is_none() {
+            let orders = Orders { tracing: Tracing::All, ..Orders::default() };
+            let sittings = self.sit(&columns.choice_of(short), orders, true, Limit::TIGHT)?;
+            let is_alike = |sitting: &Sitting| {
+                let usual = &baseline.reach.coverage.tests[test];
+                sitting.failure().is_none()
+                    && columns.traces(sitting).get(&test).is_some_and(|seen| usual.is_like(seen))
+            };
+            let is_independent = sittings.iter().all(is_alike);
+            killers.note_independence(test, is_independent);
+            if is_independent {
+                killers.note_pass(test, self.is_warm);
+            }
+        }
+        Ok(if killers.is_independent(test) == Some(true) { short } else { all })
     }
 
     /// Runs the quickest unit with a trusted failure again, or all tests if none can be chosen.

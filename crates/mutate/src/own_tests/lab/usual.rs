@@ -54,6 +54,10 @@ impl Times {
         sum.into_iter().chain(time(None)).min().unwrap_or_default()
     }
 
+    pub fn quickest(&self) -> Duration {
+        self.0.values().min().copied().unwrap_or_default()
+    }
+
     pub fn of_unit(&self, Unit { part, name }: &Unit) -> Duration {
         self.usual(*part, Some(slice::from_ref(name)))
     }

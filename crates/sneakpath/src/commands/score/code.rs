@@ -72,6 +72,8 @@ fn show_mutants(out: &mut Out, mutants: &CodeMutants, reused_cells: usize) {
 /// Without a model there are no transitions, and an imported report has no cost and no coverage.
 fn show_suites(out: &mut Out, suites: &[(&SuiteScores, &OnCode)]) {
     let covered = |it: &Covered| share(Share { killed: it.covered, of: it.total });
+    // The mutants that subsume are then among those that it kills.
+    let is_alone = matches!(suites, [(_, scores)] if scores.is_own);
     let cells = |&(suite, scores): &(&SuiteScores, &OnCode)| {
         let unit = if scores.is_own { "call" } else { "step" };
         let cells = [
@@ -82,7 +84,7 @@ fn show_suites(out: &mut Out, suites: &[(&SuiteScores, &OnCode)]) {
             ("statements", suite.steps.map(|_| covered(&scores.statements))),
             ("branches", suite.steps.map(|_| covered(&scores.branches))),
             ("killed, MS", Some(share(scores.score))),
-            ("subsuming, MS*", Some(share(scores.subsuming_score))),
+            ("subsuming, MS*", (!is_alone).then(|| share(scores.subsuming_score))),
         ];
         cells.into_iter().filter_map(|(heading, cell)| Some((heading.to_owned(), cell?))).unzip()
     };

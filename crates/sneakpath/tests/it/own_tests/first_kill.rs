@@ -57,12 +57,23 @@ fn a_test_that_fails_out_of_its_order_kills_nothing() {
 
 #[test]
 #[ignore = "needs pytest"]
-fn a_test_from_which_the_one_before_hides_the_mutant_kills_nothing() {
+fn a_test_from_which_an_earlier_one_hides_the_mutant_kills_nothing() {
     let sandbox = testing_fee(
         "fees = []\ndef test_first():\n    fees.append(15)\n\
-         def test_second():\n    assert 15 in [*fees, fee.fee(5)]\n",
+         @pytest.mark.parametrize('n', range(20))\ndef test_idle(n): pass\n\
+         def test_last():\n    assert 15 in [*fees, fee.fee(5)]\n",
     );
     assert_eq!(tally(&score_fast(&sandbox, BARE)), (0, 5));
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn each_fork_reads_a_file_that_was_opened_as_the_tests_loaded() {
+    let sandbox = testing_fee(
+        "cases = open('cases')\ndef test_it():\n    for line in cases: assert fee.fee(int(line)) == 15\n",
+    );
+    sandbox.write("cases", "5\n");
+    assert_eq!(tally(&score_fast(&sandbox, BARE)), (5, 5));
 }
 
 #[test]

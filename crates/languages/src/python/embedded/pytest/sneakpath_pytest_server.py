@@ -1,17 +1,20 @@
 """Starts pytest once, and forks it for each run.
 
-A cold server forks just before pytest loads any of the project's code, and a warm one when all tests
-are collected. Each line of input asks for a run. The answer is the child's status, as `waitpid` gives it.
+A cold server forks just before pytest loads any of the project's code, and a warm one when all
+tests are collected. It answers the first line of input once it is ready. Each further line asks for
+a run, and the answer is the child's status, as `waitpid` gives it.
 """
 
 from __future__ import annotations
 
 import atexit
+import contextlib
 import gc
 import os
 import random
 import runpy
 import signal
+import stat
 import sys
 import threading
 
@@ -34,14 +37,22 @@ class Server:
         if self.is_child:
             return
         self.folder = os.getcwd()
-        if self.is_warm and threading.active_count() > 1:
-            os.write(self.output, b"the tests have started a thread, which no fork would have\n")
+        opened = {file: kind for file, kind in open_files().items() if file not in self.own_files}
+        is_shared = any(stat.S_ISSOCK(kind) or stat.S_ISFIFO(kind) for kind in opened.values())
+        if self.is_warm and (is_shared or threading.active_count() > 1):
+            os.write(self.output, b"no fork would have the thread or the connection to itself\n")
             os._exit(1)
+        # A fork shares these with its parent.
+        offsets = {it: os.lseek(it, 0, os.SEEK_CUR) for it in opened if stat.S_ISREG(opened[it])}
         sys.meta_path.remove(self)
         gc.freeze()
         chance = random.getstate()
+        self.requests.readline()
+        os.write(self.replies, b"ready\n")
         while self.requests.readline():
             os.truncate(self.output, 0)
+            for file, offset in offsets.items():
+                os.lseek(file, offset, os.SEEK_SET)
             if (child := os.fork()) == 0:
                 self.start_run()
                 if self.is_warm:
@@ -66,6 +77,7 @@ class Server:
             os.dup2(nothing.fileno(), 0)
         os.dup2(self.output, 1)
         os.dup2(self.output, 2)
+        self.own_files = set(open_files())
         sys.meta_path.insert(0, self)
         # As `python -m` has it.
         sys.path[0] = self.folder
@@ -82,6 +94,15 @@ class Server:
             sys.stdout.flush()
             sys.stderr.flush()
             os._exit(self.status)
+
+
+def open_files() -> dict[int, int]:
+    """The mode of each descriptor."""
+    modes = {}
+    for file in map(int, os.listdir("/dev/fd")):
+        with contextlib.suppress(OSError):
+            modes[file] = os.fstat(file).st_mode
+    return modes
 
 
 def end_strays() -> None:
