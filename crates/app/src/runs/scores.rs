@@ -92,6 +92,18 @@ impl Record {
         members
     }
 
+    /// For each file that has any of the family's mutants, their places among those. A second-order
+    /// mutant counts under the file of its first change, so the files' scores add up to the whole.
+    pub fn by_file(&self, family: Family) -> BTreeMap<&str, Vec<usize>> {
+        let mut members = BTreeMap::<_, Vec<_>>::new();
+        for (index, mutant) in self.mutants(family).iter().enumerate() {
+            if let Some(change) = mutant.changes.first() {
+                members.entry(change.place.file.as_str()).or_default().push(index);
+            }
+        }
+        members
+    }
+
     /// Against its model mutants, or its code mutants.
     pub fn scores(&self, mutants: &[Mutant]) -> Scores {
         let row = |it: &Mutant| it.cells.iter().map(|&(test, cell)| (test as u32, cell)).collect();

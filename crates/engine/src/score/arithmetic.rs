@@ -79,6 +79,11 @@ impl Scores {
         self.share(suite, self.counted().filter(|&mutant| chosen(mutant)))
     }
 
+    /// The same for a list of mutants, without a look at the others.
+    pub fn score_among(&self, suite: usize, mutants: &[usize]) -> Share {
+        self.share(suite, mutants.iter().copied().filter(|&mutant| self.counts[mutant]))
+    }
+
     /// MS*: the share killed of the subsuming mutants.
     pub fn subsuming_score(&self, suite: usize) -> Share {
         self.share(suite, self.subsuming.iter().copied())
