@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use sneakpath_connect::{Secrets, command_outline};
+use sneakpath_connect::{Code, Secrets, Target, command_outline, target_outline};
 use sneakpath_mutate::OwnSuite;
 
 use super::config::Config;
 use super::subject::Subject;
-use crate::files::id_of;
+use crate::files::{self, id_of};
 
 /// Enough to tell a run's commands apart, and too few to tell what was left out.
 const TAG_DIGITS: usize = 4;
@@ -24,6 +24,22 @@ pub fn of_run(config: &Config, subject: Option<&Subject>, own_suites: &[&OwnSuit
         }
     }
     secrets
+}
+
+/// The name under which an implementation is stored. A file's path starts at `home`.
+pub fn subject_label(subject: &Subject, home: &Path) -> String {
+    let from_home = |file: &Path| files::way(home, &files::resolved(file));
+    match subject {
+        Subject::Model(place) => from_home(place).display().to_string(),
+        Subject::Program { target, folder } => match target {
+            Target::Command(words) => command_label(words, folder),
+            Target::Server(address) => target_outline(&address.to_string()),
+            Target::Page(file) => from_home(&folder.join(file)).display().to_string(),
+            Target::Code(code) => {
+                Code { file: from_home(&folder.join(&code.file)), ..code.clone() }.to_string()
+            }
+        },
+    }
 }
 
 /// The name under which a test command is stored, as in `make ... [3fa2]`.

@@ -7,5 +7,6 @@ pub(crate) mod junit;
 pub mod overlap;
 pub(crate) mod record;
 pub(crate) mod scores;
+pub(crate) mod setup;
 pub(crate) mod store;
 pub(crate) mod test_record;

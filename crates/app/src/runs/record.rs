@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 use sneakpath_engine::{self as engine, Cell};
 use sneakpath_model::Model;
 
+use super::setup::Setup;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
+    pub setup: Setup,
     /// The files of the model, if there is one.
     pub model: Vec<Text>,
     /// The mutated files.

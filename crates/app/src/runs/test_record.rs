@@ -3,10 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::record::Text;
+use super::setup::Setup;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TestRecord {
+    pub setup: Setup,
     pub model: Vec<Text>,
     pub tests: Vec<Verdict>,
     /// One for each cause.

@@ -7,6 +7,7 @@ mod first_kills;
 mod keeping;
 pub mod model;
 mod request;
+mod setup;
 mod sheet;
 
 use std::path::Path;
@@ -106,6 +107,7 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
     let mut entries: Vec<_> = entries.collect::<Result<_>>()?;
     let mut record =
         Record { suites: entries.iter().map(Entry::as_suite).collect(), ..Record::default() };
+    record.setup = request.setup(mutation.as_ref(), &origins, config);
 
     if let Some((mutation, cell_cache)) = &code {
         let (implementation, oracle) = (&request.implementation, request.oracle.or(config.oracle));

@@ -9,6 +9,7 @@ use crate::project::Project;
 use crate::project::suite_file;
 use crate::runs::record;
 use crate::runs::record::Text;
+use crate::runs::setup::Setup;
 use crate::runs::store::Store;
 use crate::runs::test_record::{TestRecord, Trace, Verdict};
 use sneakpath_connect::Secrets;
@@ -17,7 +18,13 @@ use sneakpath_engine::{Failure, Progress, Test};
 use super::run::Run;
 
 /// If the run cannot be saved, its verdicts still stand.
-pub fn keep(project: &Project, run: &Run, mut failures: Vec<Trace>, secrets: &Secrets) {
+pub fn keep(
+    project: &Project,
+    setup: Setup,
+    run: &Run,
+    mut failures: Vec<Trace>,
+    secrets: &Secrets,
+) {
     for Trace { got, extra, .. } in &mut failures {
         extra.iter_mut().chain([got]).for_each(|text| *text = secrets.hide_in(text));
     }
@@ -29,7 +36,7 @@ pub fn keep(project: &Project, run: &Run, mut failures: Vec<Trace>, secrets: &Se
         steps: record::steps(model, test),
         passed,
     });
-    let record = TestRecord { model: texts.collect(), tests: tests.collect(), failures };
+    let record = TestRecord { setup, model: texts.collect(), tests: tests.collect(), failures };
     if let Err(Error::Input(why)) =
         Store::open(config.folder()).and_then(|it| it.save_test(&record))
     {

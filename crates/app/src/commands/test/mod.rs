@@ -27,6 +27,7 @@ use super::parts::{CommandResult, Context};
 use crate::error::{Error, Result, Status};
 use crate::project::{self, Project, secrets};
 use crate::runs::junit;
+use crate::runs::setup::Setup;
 
 #[derive(Serialize)]
 pub struct Tested {
@@ -88,7 +89,13 @@ pub fn run_for(caller: Caller<'_>, request: &Request, project: &Project) -> Resu
     if is_stored {
         let both = failures.iter().zip(&verdicts.failures);
         let traces = both.map(|(told, failure)| told.as_trace(failure, &start));
-        keeping::keep(project, &run, traces.collect(), &secrets);
+        let Project { config, .. } = project;
+        let setup = Setup {
+            implementation: subject.map(|it| secrets::subject_label(&it, config.folder())),
+            oracle: request.oracle.or(config.oracle).map(|level| level.to_string()),
+            ..Setup::default()
+        };
+        keeping::keep(project, setup, &run, traces.collect(), &secrets);
     }
     let cases = |path| (path, cases::suite(model, &run, reach.as_ref(), &failures, &secrets));
     let junit = request.junit.clone().map(cases);
