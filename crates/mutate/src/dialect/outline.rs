@@ -192,11 +192,11 @@ impl<'a> Outline<'a> {
         self.ancestors(node).find(|&outer| outer.role() == Role::Class)
     }
 
-    fn is_named_function(&self, node: Node) -> bool {
+    pub(crate) fn is_named_function(&self, node: Node) -> bool {
         node.role() == Role::Function || node.role() == Role::Lambda && !self.label(node).is_empty()
     }
 
-    fn label(&self, node: Node<'a>) -> &'a str {
+    pub(crate) fn label(&self, node: Node<'a>) -> &'a str {
         match (node.role(), self.parent(node)) {
             (Role::Class | Role::Function, _) => node.name(),
             (Role::Lambda, Some(holder))

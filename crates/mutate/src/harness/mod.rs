@@ -29,6 +29,8 @@ pub struct Plan {
     pub records_calls: bool,
     /// Whether a mutant meets no more of the user's own tests once one has killed it.
     pub stops_at_kill: bool,
+    /// Whether the mutants are too few to repay the runs that find the fastest way for own tests.
+    pub is_brief: bool,
 }
 
 /// What came of one mutant.

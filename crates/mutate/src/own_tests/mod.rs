@@ -17,7 +17,7 @@ use sneakpath_connect::Settings;
 use sneakpath_process::{BuildCache, BuildError};
 
 pub use self::command::command_runner;
-pub use self::lab::{Audit, Judged, OwnLab, Way};
+pub use self::lab::{Audit, Dependence, Judged, OwnLab, Way};
 pub use self::report::{Report, TestResult, run_to_end, verdict_of};
 
 /// A way to run the user's tests. It is chosen by the tests, so one language may have several.

@@ -67,6 +67,10 @@ impl Weave {
         self.sites.get(&change).copied()
     }
 
+    pub fn all_sites(&self) -> BTreeSet<usize> {
+        self.sites.values().copied().collect()
+    }
+
     /// `None` unless switches can turn all these changes on together.
     pub fn sites_of(&self, changes: &[usize]) -> Option<Vec<usize>> {
         let sites: Option<Vec<_>> = changes.iter().map(|&change| self.site_of(change)).collect();

@@ -14,6 +14,7 @@ use sneakpath_mutate::{
 
 use super::Mutation;
 use super::cell_cache::{CellCache, ModelBatch};
+use super::lineage::Lineage;
 use super::own_rows::{Audited, OwnRows};
 use crate::error::{Error, Result};
 use crate::files::id_of;
@@ -186,8 +187,11 @@ impl<'a> Campaign<'a> {
         self.record.suites[suite].load_hits =
             self.note_hits((lab.probes(), lab.uncompiled()), coverage, &columns);
         let context = &cell_cache.context(own_suite, &tests.settings);
-        let (rows, audited) =
-            OwnRows { mutation, cell_cache, lab, context, progress }.judge(&self.open_mutants())?;
+        let lineage = lab.dependence().map(|dependence| {
+            Lineage::of(&mutation.mutants, &cell_cache.files, (lab.names(), &dependence))
+        });
+        let (rows, audited) = OwnRows { mutation, cell_cache, lab, context, lineage, progress }
+            .judge(&self.open_mutants())?;
         for (mutant, result) in rows {
             enter(&mut self.record.code_mutants[mutant], columns.iter().copied(), result);
         }

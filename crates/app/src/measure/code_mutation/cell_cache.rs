@@ -15,6 +15,7 @@ use sneakpath_mutate::{
 use sneakpath_process::os::file_id;
 
 use super::Mutation;
+use super::lineage::Lineage;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::measure::shards;
@@ -31,6 +32,8 @@ pub struct CellCache<'a> {
     project: String,
     /// What else a stored result depends on.
     surroundings: String,
+    /// The same, but for the files.
+    tools: String,
     reused: AtomicUsize,
     has_failed: AtomicBool,
     /// Some cells were left to the shards of this round.
@@ -47,6 +50,8 @@ pub struct Batch<'a> {
     pub is_fresh: bool,
     /// Whether one kill is all that a mutant needs.
     pub stops_at_kill: bool,
+    /// With it, results from before an edit are reused too.
+    pub lineage: Option<&'a Lineage>,
     pub run: &'a dyn Fn(&Wanted, &Keep<'_>) -> std::result::Result<(), HarnessError>,
 }
 
@@ -105,6 +110,7 @@ impl<'a> CellCache<'a> {
             root: mutation.mutants.original.root.clone(),
             project: hash(&format!("{version} {name:?} {mutated:?} {is_isolated}")),
             surroundings: hash(&format!("{files:?} {binary:?} {libraries:?}")),
+            tools: hash(&format!("{binary:?} {libraries:?}")),
             files,
             reused: 0.into(),
             has_failed: false.into(),
@@ -168,6 +174,12 @@ impl<'a> CellCache<'a> {
         cache.map_err(|error| self.warn(&error)).ok()
     }
 
+    fn inherited_cache(&self, context: &str, lineage: &Lineage) -> Option<Cache<'a>> {
+        let family = hash(&format!("{context} {} {}", self.tools, lineage.common_files));
+        let cache = self.store?.cache_in_family((&family, &self.surroundings), &lineage.tests);
+        cache.map_err(|error| self.warn(&error)).ok()
+    }
+
     /// Whether an earlier run has stored anything of this mutant.
     pub(crate) fn knows(&self, context: &str, ids: &[String], mutant: &str) -> bool {
         let known = self.cache(context, ids).and_then(|cache| cache.known(mutant).ok());
@@ -188,7 +200,7 @@ impl<'a> CellCache<'a> {
         let run = &|wanted: &Wanted, keep: &Keep<'_>| lab.run(&tests, baseline, wanted, keep);
         self.run(
             mutation,
-            &Batch { context, ids, is_fresh: false, stops_at_kill: false, run },
+            &Batch { context, ids, is_fresh: false, stops_at_kill: false, lineage: None, run },
             wanted,
             stage,
             report,
@@ -205,7 +217,10 @@ impl<'a> CellCache<'a> {
         (progress, stage): (&dyn Progress, &str),
         report: &Keep<'_>,
     ) -> Result<()> {
-        let cache = self.cache(batch.context, &batch.ids);
+        let cache = match batch.lineage {
+            Some(lineage) => self.inherited_cache(batch.context, lineage),
+            None => self.cache(batch.context, &batch.ids),
+        };
         let merged = self.shards.merged(batch.context, &batch.ids);
         let id = |mutant: usize| mutation.mutants.list[mutant].id.as_str();
         let mut missing = Vec::new();

@@ -9,6 +9,7 @@ mod cells;
 mod harden;
 mod ignore;
 mod inputs;
+mod lineage;
 mod own_rows;
 mod own_tests;
 mod since;
@@ -37,6 +38,9 @@ use crate::error::{Error, Result};
 use crate::project::config::Config;
 use crate::project::implementation;
 use crate::project::subject::Subject;
+
+/// As a change of a line or two has.
+const FEW_MUTANTS: usize = 12;
 
 /// What to mutate, and how.
 #[derive(Clone, Debug, Default)]
@@ -191,8 +195,9 @@ impl Mutation {
     fn plan(&self, is_command: bool) -> Plan {
         let usual = if is_command { 1 } else { rayon::current_num_threads() };
         let workers = self.request.jobs.map_or(usual, usize::from);
+        let is_brief = self.request.since.is_some() && self.mutants.list.len() <= FEW_MUTANTS;
         let Request { is_isolated, stops_at_kill, .. } = self.request;
-        Plan { workers, is_isolated, records_calls: false, stops_at_kill }
+        Plan { workers, is_isolated, records_calls: false, stops_at_kill, is_brief }
     }
 
     /// Why a mutant cannot be killed, where that is proved. Two proofs do not make one for a pair.

@@ -11,6 +11,7 @@ use sneakpath_mutate::{Keep, LabError, MutantResult, OwnLab, Wanted};
 
 use super::Mutation;
 use super::cell_cache::{Batch, CellCache};
+use super::lineage::Lineage;
 use crate::error::{Error, Result};
 
 /// How a suite's verdicts were checked against its own command.
@@ -31,6 +32,7 @@ pub(super) struct OwnRows<'a> {
     pub lab: &'a OwnLab<'a>,
     /// From [`CellCache::context`].
     pub context: &'a str,
+    pub lineage: Option<Lineage>,
     pub progress: &'a dyn Progress,
 }
 
@@ -183,7 +185,8 @@ impl OwnRows<'_> {
             }
         };
         let (context, stops_at_kill) = (&self.context_of(way), self.mutation.request.stops_at_kill);
-        let batch = Batch { context, ids, is_fresh, stops_at_kill, run };
+        let lineage = self.lineage.as_ref().filter(|_| way == Way::Fast);
+        let batch = Batch { context, ids, is_fresh, stops_at_kill, lineage, run };
         let wanted = mutants.iter().map(|&mutant| (mutant, Vec::from_iter(0..count)));
         self.cell_cache.run(
             self.mutation,

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use rusqlite::Transaction;
+use rusqlite::{OptionalExtension, Transaction};
 use sneakpath_engine::Cell;
 use sneakpath_mutate::MutantResult;
 
@@ -41,6 +41,34 @@ impl Store {
                 Ok(Cache { store: self, context, numbers, tests, earlier })
             })
         })
+    }
+
+    /// The same for one of a family of contexts, in all of which a test's id means the same. A new
+    /// member starts with the cells of the one that was used last.
+    pub fn cache_in_family(
+        &self,
+        (family, member): (&str, &str),
+        tests: &[String],
+    ) -> Result<Cache<'_>> {
+        let context = format!("{family} {member}");
+        let last: Option<String> = self.with(|connection| {
+            let sql = "SELECT hash FROM contexts WHERE hash GLOB ?1 || ' *'
+                       ORDER BY hash = ?2 DESC, used DESC LIMIT 1";
+            Ok(connection.query_row(sql, (family, &context), |row| row.get(0)).optional()?)
+        })?;
+        if let Some(last) = last.filter(|last| *last != context) {
+            let (old, new) = (self.cache(&last, tests)?, self.cache(&context, tests)?);
+            let places = Vec::from_iter(0..tests.len());
+            for mutant in old.earlier.keys() {
+                // Whether a mutant compiles depends on more than what a test reaches.
+                let is_reached = |cell: &Cell| !matches!(cell, Cell::NotRun | Cell::NotReached);
+                let row = old.known(mutant)?;
+                if matches!(&row, MutantResult::Row(cells) if cells.iter().any(is_reached)) {
+                    new.put_row(mutant, &places, &row)?;
+                }
+            }
+        }
+        self.cache(&context, tests)
     }
 }
 

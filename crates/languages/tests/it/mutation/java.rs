@@ -8,8 +8,13 @@ use super::{assert_one_build_is_exact, matrix, mutants, open};
 use crate::project::{Project, configure};
 use crate::tools::tool;
 
-const PLAN: Plan =
-    Plan { workers: 1, is_isolated: false, records_calls: true, stops_at_kill: false };
+const PLAN: Plan = Plan {
+    workers: 1,
+    is_isolated: false,
+    records_calls: true,
+    stops_at_kill: false,
+    is_brief: false,
+};
 
 fn junit(project: &Project, tests: &str) -> OwnTests {
     let jars = tool("junit");

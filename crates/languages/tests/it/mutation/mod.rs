@@ -19,8 +19,13 @@ use sneakpath_mutate::{
 
 use crate::project::Project;
 
-pub const PLAN: Plan =
-    Plan { workers: 1, is_isolated: false, records_calls: true, stops_at_kill: false };
+pub const PLAN: Plan = Plan {
+    workers: 1,
+    is_isolated: false,
+    records_calls: true,
+    stops_at_kill: false,
+    is_brief: false,
+};
 
 pub fn mutants(project: &Project, files: &[&str], operators: &[CodeOperator]) -> Mutants {
     let file = |name: &&str| {
@@ -71,7 +76,13 @@ pub fn missed<'a>(lab: &OwnLab<'_>, mutants: &'a Mutants) -> Vec<(ProbeKind, &'a
 
 /// A row for each mutant: behind switches, or as plain edits under the project's own command.
 pub fn matrix(tests: &OwnTests, mutants: &Mutants, is_isolated: bool) -> Vec<MutantResult> {
-    let plan = Plan { workers: 1, is_isolated, records_calls: false, stops_at_kill: false };
+    let plan = Plan {
+        workers: 1,
+        is_isolated,
+        records_calls: false,
+        stops_at_kill: false,
+        is_brief: false,
+    };
     let lab = OwnLab::open(tests, mutants, plan).unwrap_or_else(|why| panic!("{why}"));
     assert_eq!(lab.obstacle(), None);
     let places = Vec::from_iter(0..lab.names().len());

@@ -9,11 +9,14 @@ use tracing::debug;
 use super::bench::Choice;
 use super::usual::Limit;
 use super::{OwnLab, Way};
-use crate::harness::MutantResult;
+use crate::harness::{MutantResult, map_on_workers};
 
 /// How many of each kind of verdict are checked.
 const SAMPLES: [(Fate, usize); 4] =
     [(Fate::Killed, 3), (Fate::Survived, 2), (Fate::Unreached, 1), (Fate::NotViable, 1)];
+/// A brief run knows less of what each unit reaches, so none of its survivors is taken on trust.
+const BRIEF_SAMPLES: [(Fate, usize); 4] =
+    [(Fate::Killed, 1), (Fate::Survived, usize::MAX), (Fate::Unreached, 1), (Fate::NotViable, 0)];
 /// A mutant of a file that tests run unseen may survive too, so a second is tried.
 const TRIES_PER_UNREACHED_FILE: usize = 2;
 
@@ -89,7 +92,8 @@ impl OwnLab<'_> {
             kinds.iter().flat_map(|kind| self.mutants.apart(kind.iter().map(|it| it.mutant)));
         let groups = groups.map(Check::Survive);
         let checks = Vec::from_iter(groups.chain(others.iter().map(|it| Check::Fail(it.mutant))));
-        let mut wrong = self.on_workers(&checks, |check| self.wrong_in(check))?.concat();
+        let mut wrong =
+            map_on_workers(self.auditors, &checks, |check| self.wrong_in(check))?.concat();
         wrong.sort_unstable();
         wrong.dedup();
         for &mutant in &wrong {
@@ -115,7 +119,7 @@ impl OwnLab<'_> {
 
     fn sample<'j>(&self, open: &[&'j Judged<'j>]) -> Vec<&'j Judged<'j>> {
         let mut sample = Vec::new();
-        for (fate, count) in SAMPLES {
+        for (fate, count) in if self.plan.is_brief { BRIEF_SAMPLES } else { SAMPLES } {
             let alike = || open.iter().copied().filter(|it| it.fate() == fate);
             // A fault is often one file's, so each gets a turn before any gets two.
             let mut files = HashSet::new();

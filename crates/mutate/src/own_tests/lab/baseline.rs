@@ -78,7 +78,14 @@ impl Baseline {
         plan: Plan,
     ) -> Result<Self, LabError> {
         let columns = Columns::of(&whole);
-        let alone = run_each_unit(benches, &columns, plan)?;
+        let mut units = Vec::from_iter(0..columns.units.len());
+        if plan.is_brief {
+            let (reach, sites) = (Reach::of(&columns, &[], &whole), weave.all_sites());
+            let reaches =
+                |&test: &usize| sites.iter().any(|&it| reach.coverage.tests[test].hits(it));
+            units.retain(|&unit| columns.tests_of(unit).iter().any(reaches));
+        }
+        let alone = run_each_unit(benches, &columns, &units, plan)?;
         let can_select = alone.is_some();
         let again = match alone {
             Some(alone) => alone,
@@ -121,6 +128,7 @@ impl Baseline {
 fn run_each_unit(
     benches: &Benches<'_>,
     columns: &Columns,
+    units: &[usize],
     plan: Plan,
 ) -> Result<Option<Vec<Sitting>>, BuildError> {
     let run = |&unit: &usize| {
@@ -135,7 +143,7 @@ fn run_each_unit(
         }
         Ok(own)
     };
-    match map_on_workers(plan.workers, &Vec::from_iter(0..columns.units.len()), run) {
+    match map_on_workers(plan.workers, units, run) {
         Ok(sittings) => Ok(Some(sittings.into_iter().flatten().collect())),
         Err(error) => error.map_or(Ok(None), Err),
     }

@@ -1,6 +1,6 @@
 //! What the mutants so far have shown of the tests: which kill, and which cannot be relied on.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -34,13 +34,20 @@ struct Known {
 }
 
 impl Killers {
-    /// Tests that reach these sites, the likeliest to kill first: those that killed last in the same
+    /// Tests of these units that reach these sites, the likeliest to kill first: those that killed last in the same
     /// function, and then cheap ones, of which each takes another path or brings other values.
-    pub fn likeliest(&self, change: &Change, sites: &[usize], baseline: &Baseline) -> Vec<usize> {
+    pub fn likeliest(
+        &self,
+        change: &Change,
+        sites: &[usize],
+        units: &BTreeSet<usize>,
+        baseline: &Baseline,
+    ) -> Vec<usize> {
         let Baseline { columns, reach, can_choose_tests, .. } = baseline;
         let (traces, doubted) = (&reach.coverage.tests, self.doubted());
         let can_try = |test: &usize| {
             can_choose_tests[columns.name(*test).0]
+                && units.contains(&columns.unit_of(*test))
                 && !doubted.contains(test)
                 && sites.iter().any(|&site| traces[*test].hits(site))
         };
@@ -56,8 +63,7 @@ impl Killers {
             *count += 1;
             (paces[columns.unit_of(test)], *count)
         });
-        let units = HashSet::<usize>::from_iter(rest.iter().map(|&test| columns.unit_of(test)));
-        let all: usize = units.into_iter().map(|unit| columns.tests_of(unit).len()).sum();
+        let all: usize = units.iter().map(|&unit| columns.tests_of(unit).len()).sum();
         let count = (all / SHARE_TRIED).clamp(FEWEST_TRIED, MOST_TRIED);
         let known = self.known();
         let earlier = known.by_function.get(&(change.file, change.function.clone()));

@@ -8,6 +8,7 @@ mod baseline;
 mod bench;
 mod benches;
 mod columns;
+mod dependence;
 mod judge;
 mod killers;
 mod opening;
@@ -20,13 +21,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Mutex, OnceLock, RwLock};
 use std::thread;
 
-use sneakpath_engine::Cell;
 use sneakpath_process::BuildError;
 use tracing::debug;
 
 pub use self::audit::{Audit, Judged};
 use self::baseline::Baseline;
 use self::benches::Benches;
+pub use self::dependence::Dependence;
 use self::killers::Killers;
 use self::usual::Times;
 use super::{OwnTests, Warmth};
@@ -52,6 +53,8 @@ pub struct OwnLab<'a> {
     tests: &'a OwnTests,
     mutants: &'a Mutants,
     plan: Plan,
+    /// The workers of the audit. Should they get in each other's way, that only costs time.
+    auditors: usize,
     benches: Benches<'a>,
     baseline: Baseline,
     names: Vec<String>,
@@ -115,17 +118,16 @@ impl OwnLab<'_> {
         self.killers.doubted()
     }
 
-    /// Judges each mutant, and gives its cells at the wanted places as soon as they are known.
+    /// Judges each mutant, and gives its cells at the wanted places, and all its kills, once they are known.
     pub fn run(&self, way: Way, wanted: &Wanted, keep: &Keep<'_>) -> Result<(), HarnessError> {
         debug!("running {} mutants on at most {} workers", wanted.len(), self.plan.workers);
         let places = HashMap::<_, _>::from_iter(wanted.iter().map(|(it, places)| (*it, places)));
         let keep = |mutant, result| {
-            let places = places[&mutant];
-            let chosen = |cells: Vec<Cell>| places.iter().map(|&place| cells[place]).collect();
-            match result {
-                MutantResult::Row(cells) => keep(mutant, places, MutantResult::Row(chosen(cells))),
-                refusal => keep(mutant, places, refusal),
-            }
+            let MutantResult::Row(cells) = result else { return keep(mutant, &[], result) };
+            let kills = (0..cells.len()).filter(|&place| cells[place].is_kill());
+            let places = BTreeSet::from_iter(places[&mutant].iter().copied().chain(kills));
+            let chosen = places.iter().map(|&place| cells[place]).collect();
+            keep(mutant, &Vec::from_iter(places), MutantResult::Row(chosen));
         };
         wanted.chunks(WAVE).try_for_each(|wave| self.run_wave(way, wave, &keep))?;
         Ok(())
@@ -138,8 +140,8 @@ impl OwnLab<'_> {
         wanted: &Wanted,
         keep: &(dyn Fn(usize, MutantResult) + Sync),
     ) -> Result<(), BuildError> {
-        let unchecked = self.on_workers(wanted, |&(mutant, _)| {
-            let result = self.result(mutant, way)?;
+        let unchecked = self.on_workers(wanted, |&(mutant, ref places)| {
+            let result = self.result(mutant, places, way)?;
             if way == Way::Fast && self.is_strict && result.survives() {
                 return Ok(Some((mutant, result)));
             }

@@ -27,6 +27,7 @@ impl<'a> OwnLab<'a> {
         mutants: &'a Mutants,
         mut plan: Plan,
     ) -> Result<Self, LabError> {
+        let auditors = plan.workers;
         let (mut judge, first) = first_runs(tests, mutants, plan)?;
         let mut benches = Benches::new(tests, mutants);
         let fast = first.map_err(as_obstacle).and_then(|first| {
@@ -54,6 +55,7 @@ impl<'a> OwnLab<'a> {
         }
         Ok(Self {
             names: names_of(&baseline.columns, tests, mutants),
+            auditors: if plan.is_brief { auditors } else { plan.workers },
             killers: Killers::default(),
             own_times: Times::of(&judge.sittings),
             edited_times: OnceLock::new(),
@@ -158,6 +160,10 @@ impl<'a> Rehearsal<'a> {
     /// Gives the warmth in which the tests pass. They get one worker if they share what no copy
     /// holds, such as a port or a database.
     fn settle(&self, plan: &mut Plan) -> Result<Warmth, BuildError> {
+        if plan.is_brief {
+            plan.workers = 1;
+            return Ok(Warmth::Nothing);
+        }
         let warmth = self.benches.lend(self.role, |bench| Ok(bench.warmth()))?;
         let can_be_warm = self.role == Role::Woven && warmth != Warmth::Nothing;
         if plan.workers > 1 {

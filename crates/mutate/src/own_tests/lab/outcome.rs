@@ -76,8 +76,9 @@ impl Outcome {
             {
                 Cell::Killed { step, cause }
             }
-            (_, Some(&cell)) => cell,
+            // A pass says little where the rest of its unit has not run.
             _ if killer.is_some() && placed.is_reached_by(test, baseline) => Cell::NotRun,
+            (_, Some(&cell)) => cell,
             _ => Cell::NotReached,
         };
         (0..baseline.columns.len()).map(cell).collect()

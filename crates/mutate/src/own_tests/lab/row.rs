@@ -1,6 +1,6 @@
 //! Where one mutant is judged: behind its switch, or as a plain edit.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::PoisonError;
 use std::time::Duration;
 
@@ -27,7 +27,13 @@ const QUICK_SUITE: Duration = Duration::from_secs(2);
 type Compiled<T> = Result<T, String>;
 
 impl OwnLab<'_> {
-    pub(super) fn result(&self, mutant: usize, way: Way) -> Result<MutantResult, BuildError> {
+    /// The units of other tests than the `wanted` need not run.
+    pub(super) fn result(
+        &self,
+        mutant: usize,
+        wanted: &[usize],
+        way: Way,
+    ) -> Result<MutantResult, BuildError> {
         if self.uncompiled.holds_mutant(self.mutants, mutant) {
             return Ok(MutantResult::NotViable(Uncompiled::REASON.to_owned()));
         }
@@ -36,7 +42,7 @@ impl OwnLab<'_> {
             |sites: &Vec<usize>| sites.iter().any(|it| self.baseline.built_in.contains(it));
         let around = || weave.statements_around(self.mutants, changes);
         match (way, weave.sites_of(changes).filter(|sites| !is_built_in(sites))) {
-            (Way::Fast, Some(sites)) => self.switched_result(mutant, &sites),
+            (Way::Fast, Some(sites)) => self.switched_result(mutant, &sites, wanted),
             (Way::Fast, None) => {
                 let id = &self.mutants.list[mutant].id;
                 debug!("the mutant {id} is a plain edit, since no switch serves it");
@@ -51,9 +57,14 @@ impl OwnLab<'_> {
         }
     }
 
-    fn switched_result(&self, mutant: usize, sites: &[usize]) -> Result<MutantResult, BuildError> {
+    fn switched_result(
+        &self,
+        mutant: usize,
+        sites: &[usize],
+        wanted: &[usize],
+    ) -> Result<MutantResult, BuildError> {
         let placed = Placed { active: &self.mutants.list[mutant].changes, probes: Some(sites) };
-        let outcome = match self.switched_outcome(placed) {
+        let outcome = match self.switched_outcome(placed, wanted) {
             // What a test printed has passed for a compiler's words.
             Err(why) if why.is_refusal() => return self.own_result(mutant, None),
             outcome => outcome?,
@@ -68,11 +79,15 @@ impl OwnLab<'_> {
         Ok(MutantResult::Row(cells))
     }
 
-    fn switched_outcome(&self, placed: Placed<'_>) -> Result<Outcome, BuildError> {
+    fn switched_outcome(
+        &self,
+        placed: Placed<'_>,
+        wanted: &[usize],
+    ) -> Result<Outcome, BuildError> {
         let (baseline, sites) = (&self.baseline, placed.sites());
-        let units = baseline.columns.units.iter().enumerate();
-        let reaching = units.filter(|&(unit, _)| baseline.reach.by_unit(unit, sites));
-        let reaching = Vec::from_iter(reaching.map(|(_, unit)| unit.clone()));
+        let mut units = BTreeSet::from_iter(wanted.iter().map(|&it| baseline.columns.unit_of(it)));
+        units.retain(|&unit| baseline.reach.by_unit(unit, sites));
+        let reaching = Vec::from_iter(units.iter().map(|&it| baseline.columns.units[it].clone()));
         if reaching.is_empty() {
             return Ok(Outcome::default());
         }
@@ -85,7 +100,7 @@ impl OwnLab<'_> {
         let change = &self.mutants.changes[placed.active[0]];
         // What a mutant does before the tests, any of them may hide from the next.
         let likeliest = match self.plan.stops_at_kill && !acts_early {
-            true => self.killers.likeliest(change, sites, baseline),
+            true => self.killers.likeliest(change, sites, &units, baseline),
             false => Vec::new(),
         };
         let can_select = baseline.can_select && !baseline.reach.needs_whole(sites);

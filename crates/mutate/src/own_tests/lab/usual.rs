@@ -132,6 +132,10 @@ impl Reach {
         probes.iter().any(|probe| self.coverage.once.contains(probe)) || self.needs_whole(probes)
     }
 
+    pub fn of_unit(&self, unit: usize) -> impl Iterator<Item = usize> {
+        self.within[unit].iter().copied()
+    }
+
     pub fn by_unit(&self, unit: usize, probes: &[usize]) -> bool {
         probes.iter().any(|probe| self.within[unit].contains(probe))
     }

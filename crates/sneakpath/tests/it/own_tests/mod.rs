@@ -8,6 +8,7 @@ mod go;
 mod java;
 mod javascript;
 mod pytest;
+mod reruns;
 mod syntax;
 mod verdicts;
 mod world;
