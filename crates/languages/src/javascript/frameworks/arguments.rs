@@ -72,6 +72,7 @@ const MOCHA_VALUED: &[&str] = &[
 ];
 /// Of Jest's, only those that we take out matter.
 const JEST_VALUED: &[&str] = &["-w", "--maxWorkers", "--max-workers", "--filter"];
+const IN_BAND: &[&str] = &["-i", "--runInBand", "--run-in-band"];
 /// Vitest has more options that take a value than these, which take none.
 const VITEST_SWITCHES: &[&str] = &[
     "--run",
@@ -93,19 +94,30 @@ const VITEST_SWITCHES: &[&str] = &[
 ];
 
 /// What one run asks of a runner.
+#[derive(Clone, Copy)]
 pub(super) struct Wishes<'a> {
     /// Where the runner starts.
     pub folder: &'a Path,
     pub hooks: &'a Path,
     /// A folder that outlasts the run.
     pub cache: &'a Path,
-    /// The files or folders to run, if not all.
-    pub wanted: Option<&'a [PathBuf]>,
-    /// Whether those are the user's choice, so that no other file is even loaded.
-    pub is_named: bool,
+    /// The user's choice of files or folders. No other file is even loaded.
+    pub named: Option<&'a [PathBuf]>,
+    /// The files to run, if not all of those.
+    pub units: Option<&'a [PathBuf]>,
+    /// Fits the names of the tests to run, if not all.
+    pub pattern: Option<&'a str>,
     pub is_woven: bool,
+    /// The process serves later runs too, so its hooks choose the files and the tests.
+    pub is_warm: bool,
     pub may_stop_early: bool,
     pub has_several_files: bool,
+}
+
+impl Wishes<'_> {
+    pub fn wanted(&self) -> Option<&[PathBuf]> {
+        self.units.or(self.named)
+    }
 }
 
 /// A runner's arguments.
@@ -122,11 +134,23 @@ pub(super) fn arguments_for(tool: Tool, own: &[Word], wishes: &Wishes<'_>) -> Ve
     let mut arguments = Arguments::of(tool, &own);
     match tool {
         Tool::NodeTest => arguments.suit_node(wishes),
-        Tool::Jest => arguments.suit_jest(wishes),
+        Tool::Jest => arguments.suit_jest(wishes, forces_exit(&own, wishes)),
         Tool::Vitest => arguments.suit_vitest(wishes),
         Tool::Mocha => arguments.suit_mocha(wishes),
     }
     arguments.options.into_iter().flatten().chain(arguments.operands).collect()
+}
+
+/// Whether Jest's own arguments choose tests by their names.
+pub(super) fn has_name_filter(own: &[Word]) -> bool {
+    Arguments::of(Tool::Jest, own).has_any(&["-t", "--testNamePattern", "--test-name-pattern"])
+}
+
+/// Whether Jest would end whatever the tests have left open. It does so to its workers, but by
+/// default not to its own process.
+pub(super) fn forces_exit(own: &[Word], wishes: &Wishes<'_>) -> bool {
+    let arguments = Arguments::of(Tool::Jest, own);
+    arguments.has("--forceExit") || wishes.has_several_files && !arguments.has_any(IN_BAND)
 }
 
 /// Jest's `--reporters` takes all words up to the next option or `--`.
@@ -139,6 +163,10 @@ fn without_reporters(words: &[Word]) -> Vec<Word> {
         !is_reporter
     });
     words
+}
+
+fn name_of(option: &[Word]) -> &str {
+    option[0].value.split('=').next().unwrap_or_default()
 }
 
 fn is_among(patterns: &[&str], option: &str) -> bool {
@@ -172,16 +200,16 @@ impl Arguments {
         Self { options, operands }
     }
 
-    /// Tells whether there was any.
-    fn remove(&mut self, patterns: &[&str]) -> bool {
-        let count = self.options.len();
-        self.options
-            .retain(|it| !is_among(patterns, it[0].value.split('=').next().unwrap_or_default()));
-        self.options.len() < count
+    fn remove(&mut self, patterns: &[&str]) {
+        self.options.retain(|option| !is_among(patterns, name_of(option)));
     }
 
     fn has(&self, option: &str) -> bool {
-        self.options.iter().any(|it| it[0].value.split('=').next() == Some(option))
+        self.has_any(&[option])
+    }
+
+    fn has_any(&self, patterns: &[&str]) -> bool {
+        self.options.iter().any(|option| is_among(patterns, name_of(option)))
     }
 
     fn add(&mut self, options: &[&str]) {
@@ -212,17 +240,22 @@ impl Arguments {
         if wishes.is_woven {
             self.add_path("--require", &wishes.hooks.join("node_marks.cjs"));
         }
-        if let Some(files) = wishes.wanted {
+        // One file needs no second process, unless that has a part in running it.
+        let needs_parent = ["--test-timeout", "--test-global-setup", "--*test-isolation"];
+        if wishes.is_woven && matches!(wishes.units, Some([_])) && !self.has_any(&needs_parent) {
+            self.remove(&["--test"]);
+        }
+        if let Some(files) = wishes.wanted() {
             self.remove(&["--test-shard"]);
             self.choose(files, wishes.folder);
         }
     }
 
-    fn suit_jest(&mut self, wishes: &Wishes<'_>) {
+    fn suit_jest(&mut self, wishes: &Wishes<'_>, forces_exit: bool) {
         self.remove(&["--coverage", "--no-coverage", "--collectCoverage", "--collect-coverage"]);
         self.remove(&["-b", "--bail", "--watch", "--watchAll", "--watchman", "--no-watchman"]);
         self.add(&["--coverage=false", "--watchAll=false", "--watchman=false"]);
-        self.add(&[if wishes.may_stop_early { "--bail=1" } else { "--bail=0" }]);
+        self.add(&[if wishes.may_stop_early && !wishes.is_warm { "--bail=1" } else { "--bail=0" }]);
         if !self.has("--cacheDirectory") {
             self.add_path("--cacheDirectory", &wishes.cache.join("jest"));
         }
@@ -231,17 +264,20 @@ impl Arguments {
             self.add(&["--seed=1"]);
         }
         if wishes.is_woven {
-            let is_in_band = self.remove(&["-i", "--runInBand", "--run-in-band"]);
-            self.remove(&["-w", "--maxWorkers", "--max-workers"]);
+            self.remove(IN_BAND);
+            self.remove(&["-w", "--maxWorkers", "--max-workers", "--forceExit"]);
             self.add(&["--runInBand"]);
-            // Jest ends its workers whatever they have left open, but not its own process.
-            if !is_in_band && wishes.has_several_files && !self.has("--forceExit") {
+            if forces_exit && !wishes.is_warm {
                 self.add(&["--forceExit"]);
             }
         }
-        if wishes.wanted.is_some() {
+        if wishes.is_warm || wishes.wanted().is_some() {
+            let filter = if wishes.is_warm { "jest_server.cjs" } else { "jest_filter.cjs" };
             self.remove(&["--filter", "--shard"]);
-            self.add_path("--filter", &wishes.hooks.join("jest_filter.cjs"));
+            self.add_path("--filter", &wishes.hooks.join(filter));
+        }
+        if let Some(pattern) = wishes.pattern.filter(|_| !wishes.is_warm) {
+            self.add(&[&format!("--testNamePattern={pattern}")]);
         }
         self.add_path("--reporters", &wishes.hooks.join("jest_reporter.cjs"));
     }
@@ -253,8 +289,11 @@ impl Arguments {
         self.options.insert(0, vec![Word::literal("run")]);
         self.remove(&["--run", "-w", "--watch", "--ui", "--bail", "--coverage*", "--no-coverage"]);
         self.remove(&["--reporter", "--outputFile*"]);
-        // In older versions it is a reporter that fails the run for an error outside the tests.
-        self.add(&["--coverage.enabled=false", "--reporter=dot"]);
+        self.add(&["--coverage.enabled=false"]);
+        if !wishes.is_warm {
+            // In older versions it is a reporter that fails the run for an error outside the tests.
+            self.add(&["--reporter=dot"]);
+        }
         self.add_path("--reporter", &wishes.hooks.join("vitest_reporter.mjs"));
         self.add(&[if wishes.may_stop_early { "--bail=1" } else { "--bail=0" }]);
         if wishes.is_woven {
@@ -262,7 +301,7 @@ impl Arguments {
             let is_old = Tool::Vitest.version_in(wishes.folder).is_some_and(|it| it < (1, 1));
             self.add(&[if is_old { "--single-thread" } else { "--no-file-parallelism" }]);
         }
-        if let Some(paths) = wishes.wanted {
+        if let Some(paths) = if wishes.is_warm { wishes.named } else { wishes.wanted() } {
             self.remove(&["--shard"]);
             self.choose(paths, wishes.folder);
         }
@@ -272,11 +311,16 @@ impl Arguments {
         self.remove(&["-R", "--reporter", "-b", "--bail", "--no-bail", "-w", "--watch"]);
         self.add_path("--reporter", &wishes.hooks.join("mocha_reporter.cjs"));
         self.add(&[if wishes.may_stop_early { "--bail" } else { "--no-bail" }]);
-        if wishes.is_woven || wishes.is_named {
+        if wishes.is_warm {
+            let server = wishes.hooks.join("mocha_server.cjs");
+            self.options.insert(0, vec![Word::literal(format!("--require={}", server.display()))]);
+        }
+        if wishes.is_woven || wishes.named.is_some() {
             self.remove(&["-j", "--jobs"]);
             self.add(&["--jobs=1"]);
         }
-        if let Some(paths) = wishes.wanted.filter(|_| wishes.is_named) {
+        // It loads what it always does, and its reporter chooses among that.
+        if let Some(paths) = wishes.named {
             // A file that the script names may set the others up. Its own tests are left out.
             let mut kept = self.operands.clone();
             kept.retain(|word| wishes.folder.join(&word.value).is_file());

@@ -1,7 +1,7 @@
 //! node:test, Jest, Vitest and Mocha, as a package's `test` script starts them.
 //!
 //! [`script`] follows that script down to its commands. [`runner`] runs them, each runner with the
-//! [`arguments`] that load our hooks into it.
+//! [`arguments`] that load our hooks into it. In a woven copy, a [`server`] keeps it warm.
 
 mod arguments;
 mod delegation;
@@ -10,8 +10,10 @@ mod results;
 mod runner;
 mod scope;
 mod script;
+mod server;
 mod shell;
 mod tool;
+mod tool_run;
 
 use std::path::{Path, PathBuf};
 
@@ -41,15 +43,21 @@ pub(super) const ALL: &[&dyn Framework] = &[
 const HOOKS: &[(&str, &str)] = &embedded!(
     "../embedded/frameworks",
     [
+        "fresh_imports.mjs",
         "jest_filter.cjs",
         "jest_reporter.cjs",
+        "jest_server.cjs",
         "mocha_reporter.cjs",
+        "mocha_server.cjs",
         "node_marks.cjs",
         "node_reporter.cjs",
         "node_typescript.mjs",
         "run.cjs",
+        "server.cjs",
+        "shared_state.cjs",
         "vitest_marks.mjs",
-        "vitest_reporter.mjs"
+        "vitest_reporter.mjs",
+        "vitest_server.cjs"
     ]
 );
 /// How far below the top of a package its first test of node:test may be.

@@ -4,20 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-use sneakpath_mutate::own_tests::{Job, Report, Role, Run, Runner, command_runner, run_to_end};
-use sneakpath_process::{BuildCache, BuildError, Ending, Invocation};
+use sneakpath_mutate::own_tests::{
+    Job, Report, Role, Run, Runner, Warmth, command_runner, run_to_end,
+};
+use sneakpath_process::{BuildCache, BuildError};
 
-use super::arguments::{Wishes, arguments_for};
 use super::results::{Outcome, is_refusal};
 use super::script::{Kind, Step};
-use super::shell::{Word, line_of};
-use super::tool::{Tool, code_in, is_named_as_test};
-use crate::javascript::placer::runtime_in;
-
-const SHELL: &str = "/bin/sh";
-/// The shell's status for a program that it cannot find.
-const NOT_FOUND: i32 = 127;
+use super::shell::{SHELL, Word, line_of, shell};
+use super::tool_run::{Site, ToolRunner};
 
 /// A step, as this copy runs it.
 struct Part {
@@ -26,19 +21,17 @@ struct Part {
     prefix: String,
     /// Whether it runs once for each build, and not among the tests.
     is_prelude: bool,
-    has_several_files: bool,
+    /// For tests of a runner that we know.
+    tool: Option<ToolRunner>,
     /// For tests of a runner that we do not know.
     command: Option<Box<dyn Runner>>,
 }
 
 pub(super) struct ScriptRunner {
     parts: Vec<Part>,
-    /// The files or folders that the user chose.
-    named: Option<Vec<PathBuf>>,
-    hooks: PathBuf,
     /// Whether a runner checks types as it loads the code. Some tell that only once they have run.
     checks_types: bool,
-    job: Job,
+    site: Site,
 }
 
 impl ScriptRunner {
@@ -57,18 +50,20 @@ impl ScriptRunner {
             }
             let follows_tests =
                 |it: &Part| it.step.is_test() && it.step.scope.folder == step.scope.folder;
-            let tests =
-                || code_in(&step.scope.folder, usize::MAX).filter(|it| is_named_as_test(it));
-            let has_several_files = step.tool() == Some(Tool::Jest) && tests().nth(1).is_some();
+            let prefix =
+                if has_several { prefix_of(&step, &parts, &job.root) } else { String::new() };
+            let results = job.builds.scratch().join(format!("results-{}", parts.len()));
+            let tool = match step.kind {
+                Kind::Tests(tool, start) => {
+                    Some(ToolRunner::new(tool, start, step.clone(), prefix.clone(), results))
+                }
+                _ => None,
+            };
             parts.push(Part {
-                prefix: if has_several {
-                    prefix_of(&step, &parts, &job.root)
-                } else {
-                    String::new()
-                },
+                prefix,
                 is_prelude: step.kind == Kind::CheckTypes
                     || step.may_build() && !parts.iter().any(follows_tests),
-                has_several_files,
+                tool,
                 command: (step.kind == Kind::Command)
                     .then(|| as_command(&step, &job))
                     .transpose()?,
@@ -79,17 +74,13 @@ impl ScriptRunner {
             let line = step.scope.line(&step.words);
             step.is_test() && line.contains("ts-node") && !line.to_lowercase().contains("transpile")
         });
-        Ok(Self { parts, named, hooks, checks_types, job })
-    }
-
-    fn shell(&self, step: &Step, words: &[Word]) -> Invocation {
-        Invocation::new(&self.job.root, SHELL).arg("-c").arg(step.scope.line(words))
+        Ok(Self { parts, checks_types, site: Site { job, hooks, named } })
     }
 
     /// The report has no results, but may end in a failure.
     fn prepare(&self, step: &Step, patience: Duration) -> Result<Report, BuildError> {
-        let ending = run_to_end(&self.shell(step, &step.words), patience)?;
-        insist_on_program(step, &ending)?;
+        let ending = run_to_end(&shell(&self.site.job.root, &step.scope.line(&step.words)), patience)?;
+        step.insist_on_program(&ending)?;
         let report = Report::new(Vec::new(), true, &ending);
         if report.end.is_failure()
             && (step.kind != Kind::Preparation || is_refusal(&report.account))
@@ -107,7 +98,7 @@ impl ScriptRunner {
         let mut steps =
             Vec::from_iter(self.parts.iter().filter(|it| it.is_prelude).map(|it| &it.step));
         let may_kill =
-            |step: &&Step| step.kind == Kind::Preparation && self.job.role != Role::Woven;
+            |step: &&Step| step.kind == Kind::Preparation && self.site.job.role != Role::Woven;
         let rest = steps.split_off(steps.iter().position(may_kill).unwrap_or(steps.len()));
         (steps, rest)
     }
@@ -118,64 +109,12 @@ impl ScriptRunner {
         reports.find(|report| report.as_ref().map_or(true, |it| it.end.is_failure())).transpose()
     }
 
-    /// The units of the run are without the part's prefix.
-    fn run_tool(
-        &self,
-        part: &Part,
-        tool: Tool,
-        start: usize,
-        run: &Run<'_>,
-    ) -> Result<Outcome, BuildError> {
-        let Job { role, root, builds, .. } = &self.job;
-        let (Step { words, scope, .. }, is_woven) = (&part.step, *role == Role::Woven);
-        let chosen =
-            run.units.map(|units| Vec::from_iter(units.iter().map(|it| joined(&scope.folder, it))));
-        let is_named = self.named.is_some();
-        let wanted = chosen.as_deref().or(self.named.as_deref());
-        let (request, results) =
-            (builds.scratch().join("request"), builds.scratch().join("results"));
-        let text = json!({
-            "folder": scope.folder.to_string_lossy(),
-            "prefix": part.prefix,
-            "wanted": wanted.map(|paths| Vec::from_iter(paths.iter().map(|it| it.to_string_lossy()))),
-            "results": results.to_string_lossy(),
-            "cache": builds.scratch().to_string_lossy(),
-            "runtime": is_woven.then(|| runtime_in(root).display().to_string()),
-        });
-        fs::write(&request, text.to_string()).map_err(BuildError::file("write", &request))?;
-        let wishes = Wishes {
-            folder: &scope.folder,
-            hooks: &self.hooks,
-            cache: builds.scratch(),
-            // Mocha loads what it always does, and its hook chooses among that.
-            wanted: if tool == Tool::Mocha { self.named.as_deref() } else { wanted },
-            is_named,
-            is_woven,
-            may_stop_early: run.may_stop_early,
-            has_several_files: part.has_several_files,
-        };
-        // In place of the shell, so that a signal which ends it is seen as one.
-        let mut line = vec![Word::literal("exec")];
-        line.extend(words[..start].iter().cloned().chain(arguments_for(
-            tool,
-            &words[start..],
-            &wishes,
-        )));
-        let invocation = self.shell(&part.step, &line).env("SNEAKPATH_REQUEST", request);
-        let ending = run_to_end(&invocation, run.patience)?;
-        let mut outcome = Outcome::of(&results, &ending);
-        if outcome.report.results.is_empty() {
-            insist_on_program(&part.step, &ending)?;
-        }
-        if tool != Tool::Mocha {
-            // These order their files by the time that each took before.
-            outcome.report.results.sort_by(|one, other| one.unit.cmp(&other.unit));
-        }
-        Ok(outcome)
+    fn tools(&self) -> impl Iterator<Item = &ToolRunner> {
+        self.parts.iter().filter_map(|part| part.tool.as_ref())
     }
 
     fn run_part(&mut self, index: usize, run: &Run<'_>) -> Result<Report, BuildError> {
-        let Part { command, prefix, .. } = &mut self.parts[index];
+        let Part { command, tool, prefix, .. } = &mut self.parts[index];
         if let Some(command) = command {
             let mut report = command.run(&Run { units: None, ..*run })?;
             for result in &mut report.results {
@@ -184,14 +123,11 @@ impl ScriptRunner {
             }
             return Ok(report);
         }
-        let part = &self.parts[index];
-        let Kind::Tests(tool, start) = part.step.kind else {
-            return self.prepare(&part.step, run.patience);
-        };
-        let Outcome { report, checks_types, refusal } = self.run_tool(part, tool, start, run)?;
+        let Some(tool) = tool else { return self.prepare(&self.parts[index].step, run.patience) };
+        let Outcome { report, checks_types, refusal } = tool.run(&self.site, run)?;
         self.checks_types |= checks_types;
-        match refusal.filter(|_| self.checks_types && self.job.role != Role::Woven) {
-            Some(account) => Err(refusal_by(&part.step, account)),
+        match refusal.filter(|_| self.checks_types && self.site.job.role != Role::Woven) {
+            Some(account) => Err(refusal_by(&self.parts[index].step, account)),
             None => Ok(report),
         }
     }
@@ -205,10 +141,10 @@ impl Runner for ScriptRunner {
                 let inner = |path: &PathBuf| {
                     path.strip_prefix(&step.scope.folder).unwrap_or(path).display().to_string()
                 };
-                words.retain(|word| !word.value.contains(&*self.hooks.to_string_lossy()));
-                words.extend(self.named.iter().flatten().map(inner).map(Word::literal));
+                words.retain(|word| !word.value.contains(&*self.site.hooks.to_string_lossy()));
+                words.extend(self.site.named.iter().flatten().map(inner).map(Word::literal));
             }
-            match step.scope.folder.strip_prefix(&self.job.folder) {
+            match step.scope.folder.strip_prefix(&self.site.job.folder) {
                 Ok(inner) if inner != Path::new("") => {
                     format!("(cd {} && {})", inner.display(), line_of(&words))
                 }
@@ -219,8 +155,9 @@ impl Runner for ScriptRunner {
     }
 
     fn build(&mut self) -> Result<(), BuildError> {
+        self.cool();
         for step in self.prelude().0 {
-            let report = self.prepare(step, self.job.settings.build_deadline)?;
+            let report = self.prepare(step, self.site.job.settings.build_deadline)?;
             if report.end.is_failure() {
                 return Err(refusal_by(step, report.account));
             }
@@ -235,19 +172,32 @@ impl Runner for ScriptRunner {
         let is_checker = |Part { step, .. }: &Part| {
             step.kind == Kind::CheckTypes
                 || step.may_build()
-                    && (step.words[0].program() == "tsc" || self.job.sources.iter().any(is_typed))
+                    && (step.words[0].program() == "tsc" || self.site.job.sources.iter().any(is_typed))
         };
-        let is_built = self.job.settings.build.is_some() && self.job.sources.iter().any(is_typed);
+        let is_built = self.site.job.settings.build.is_some() && self.site.job.sources.iter().any(is_typed);
         self.checks_types || is_built || self.parts.iter().any(is_checker)
     }
 
     fn check(&mut self) -> Result<(), BuildError> {
         let is_late = |part: &Part| part.step.may_build() && !part.is_prelude;
-        let patience = self.job.settings.build_deadline;
+        let patience = self.site.job.settings.build_deadline;
         if !self.checks_types && !self.parts.iter().any(is_late) {
             return self.start_run(patience).map(drop);
         }
         self.run(&Run::until_failure(patience)).map(drop)
+    }
+
+    fn can_choose_tests(&self) -> bool {
+        let can_choose = |part: &Part| part.tool.as_ref().is_some_and(ToolRunner::can_choose_tests);
+        self.parts.iter().filter(|part| part.step.is_test()).all(can_choose)
+    }
+
+    fn warmth(&self) -> Warmth {
+        self.tools().map(ToolRunner::warmth).max().unwrap_or_default()
+    }
+
+    fn cool(&mut self) {
+        self.parts.iter_mut().filter_map(|part| part.tool.as_mut()).for_each(ToolRunner::cool);
     }
 
     fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError> {
@@ -298,14 +248,6 @@ fn prefix_of(step: &Step, earlier: &[Part], root: &Path) -> String {
     (1..).map(numbered).find(is_free).unwrap_or_default()
 }
 
-/// A unit's path may start with `..`.
-fn joined(folder: &Path, unit: &str) -> PathBuf {
-    match (unit.strip_prefix("../"), folder.parent()) {
-        (Some(rest), Some(above)) => joined(above, rest),
-        _ => folder.join(unit),
-    }
-}
-
 fn as_command(step: &Step, job: &Job) -> Result<Box<dyn Runner>, BuildError> {
     let builds = BuildCache::open(job.settings.cache.as_deref(), job.settings.build_deadline)?;
     // In a file, no text of the script can pass for a placeholder.
@@ -327,18 +269,4 @@ fn as_command(step: &Step, job: &Job) -> Result<Box<dyn Runner>, BuildError> {
 
 fn refusal_by(step: &Step, account: String) -> BuildError {
     BuildError::TestsFailed { tool: line_of(&step.words), account }
-}
-
-fn insist_on_program(step: &Step, ending: &Ending) -> Result<(), BuildError> {
-    let program = &step.words[0].value;
-    let is_missing = ending.status.and_then(|status| status.code()) == Some(NOT_FOUND)
-        && ending.stderr.contains(&format!("{program}: "));
-    match is_missing {
-        true => Err(BuildError::NoTool(format!(
-            "`{}` cannot start, since `{program}` is not installed. Install the project's \
-             dependencies, as with `npm install`",
-            line_of(&step.words)
-        ))),
-        false => Ok(()),
-    }
 }

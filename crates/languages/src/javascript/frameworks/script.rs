@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use sneakpath_process::{BuildError, Ending};
+
 use super::delegation::{Call, calls_of};
 use super::programs::{self, COVERAGE_TOOLS, Purpose};
 use super::scope::Scope;
@@ -11,6 +13,8 @@ use crate::javascript::package::{Package, json_in, texts};
 
 /// The first of these that runs any test is the project's.
 const TEST_SCRIPTS: &[&str] = &["test", "test:unit"];
+/// The shell's status for a program that it cannot find.
+const NOT_FOUND: i32 = 127;
 /// They change the shell that runs the later commands of a script.
 const SHELL_SETTERS: &[&str] = &[".", "source", "export", "set", "ulimit", "umask", "unset"];
 
@@ -45,6 +49,21 @@ impl Step {
 
     pub fn is_test(&self) -> bool {
         matches!(self.kind, Kind::Tests(..) | Kind::Command)
+    }
+
+    /// An error if it ended so because its program is not installed.
+    pub fn insist_on_program(&self, ending: &Ending) -> Result<(), BuildError> {
+        let program = &self.words[0].value;
+        let is_missing = ending.status.and_then(|status| status.code()) == Some(NOT_FOUND)
+            && ending.stderr.contains(&format!("{program}: "));
+        match is_missing {
+            true => Err(BuildError::NoTool(format!(
+                "`{}` cannot start, since `{program}` is not installed. Install the project's \
+                 dependencies, as with `npm install`",
+                line_of(&self.words)
+            ))),
+            false => Ok(()),
+        }
     }
 }
 

@@ -1,5 +1,11 @@
 //! Reads a script of `package.json` as far as it is a chain of simple commands.
 
+use std::path::Path;
+
+use sneakpath_process::Invocation;
+
+pub(super) const SHELL: &str = "/bin/sh";
+
 /// A word of a command.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Word {
@@ -136,4 +142,8 @@ pub(super) fn fits(pattern: &str, name: &str) -> bool {
     name.strip_prefix(start).is_some_and(|name| {
         (0..=name.len()).filter_map(|at| name.get(at..)).any(|end| fits(rest, end))
     })
+}
+
+pub(super) fn shell(folder: &Path, line: &str) -> Invocation {
+    Invocation::new(folder, SHELL).arg("-c").arg(line)
 }

@@ -3,6 +3,10 @@
 
 const run = require("./run.cjs");
 
+/** @param {any[]} transformer */
+const checksTypes = ([, path, options]) =>
+  path.includes("ts-jest") && options?.diagnostics !== false && !options?.isolatedModules;
+
 module.exports = class Reporter {
   /** @type {(test: {path: string}, start: any) => void} From Jest 29.6. */
   onTestCaseStart({ path }, { ancestorTitles, title }) {
@@ -28,10 +32,10 @@ module.exports = class Reporter {
     }
   }
 
-  /** @param {Set<{config: {transform: string[][]}}>} contexts */
+  /** @param {Set<{config: {transform: any[][]}}>} contexts */
   onRunComplete(contexts) {
     const transformers = [...contexts].flatMap(({ config }) => config.transform ?? []);
-    run.reportEnd({ checksTypes: transformers.some(([, path]) => path.includes("ts-jest")) });
+    run.reportEnd({ checksTypes: transformers.some(checksTypes) });
   }
 
   getLastError() {}

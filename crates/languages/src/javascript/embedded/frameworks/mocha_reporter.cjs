@@ -1,7 +1,11 @@
-// A reporter for Mocha, which also marks each test in the trace and leaves out the files not wanted.
+// A reporter for Mocha, which also marks each test in the trace and leaves out those not wanted.
 "use strict";
 
 const run = require("./run.cjs");
+
+const server = run.request.isWarm ? require("./mocha_server.cjs") : undefined;
+// Mocha loads its reporter after all that it is told to require, and before any test.
+server?.noteLoaders();
 
 /** @type {(part: any) => string | undefined} The file that was loading as it was declared. */
 const fileOf = (part) => (part?.parent && !part.parent.root && fileOf(part.parent)) || part?.file;
@@ -17,14 +21,27 @@ function checksTypes() {
 /** @type {(test: any, fault?: import("./run.cjs").Fault) => void} */
 const report = (test, fault) => run.reportTest(fileOf(test) ?? ".", test.titlePath(), fault);
 
+/** @param {any} suite Keeps the chosen tests. Mocha passes over a suite that has none. */
+function choose(suite) {
+  const isChosen = (/** @type {any} */ test) => run.isChosen(fileOf(test) ?? ".", test.titlePath());
+  suite.tests = suite.tests.filter(isChosen);
+  suite.suites.forEach(choose);
+}
+
 module.exports = class Reporter {
-  /** @param {any} runner */
-  constructor(runner) {
+  /**
+   * @param {any} runner
+   * @param {any} options All of Mocha's.
+   */
+  constructor(runner, options) {
+    // Mocha calls it in place of ending the process.
+    if (server) this.done = (/** @type {number} */ failures) => server.follow(options, failures);
     // All files are loaded, since any of them may add a hook for all tests.
     runner.on("start", () => {
       const isWanted = (/** @type {any} */ { file }) => !file || run.isWanted(file);
       runner.suite.suites = runner.suite.suites.filter(isWanted);
       runner.suite.tests = runner.suite.tests.filter(isWanted);
+      choose(runner.suite);
     });
     runner.on("test", (/** @type {any} */ test) => {
       run.beginTest(fileOf(test) ?? ".", test.titlePath());

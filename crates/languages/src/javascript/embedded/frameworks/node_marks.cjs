@@ -6,9 +6,13 @@ const { isMainThread } = require("node:worker_threads");
 // A process that a test starts inherits the option that loads this, and must stay as it is.
 const TAKEN = "SNEAKPATH_TESTS_ARE_MARKED";
 
-if (isMainThread && process.env.NODE_TEST_CONTEXT && !process.env[TAKEN]) {
+const isParent = process.execArgv.includes("--test");
+
+if (isMainThread && !isParent && !process.env[TAKEN]) {
   process.env[TAKEN] = "1";
-  process.execArgv = process.execArgv.filter((option) => !option.endsWith(__filename));
+  const isOurs = (/** @type {string} */ option) =>
+    option.endsWith(__filename) || option.startsWith("--test-reporter");
+  process.execArgv = process.execArgv.filter((option) => !isOurs(option));
   const run = require("./run.cjs");
   const file = process.argv[1];
   let isInTest = false;
@@ -22,4 +26,6 @@ if (isMainThread && process.env.NODE_TEST_CONTEXT && !process.env[TAKEN]) {
       run.endTest();
     });
   });
+  // A file that runs with no parent has its reporter by now. Its code may ask if it is under test.
+  process.env.NODE_TEST_CONTEXT ??= "child-v8";
 }

@@ -5,7 +5,13 @@ const { resolve } = require("node:path");
 
 const run = require("./run.cjs");
 
+// Bound now, since a test may patch it.
+const { exit } = process;
+
 /** @typedef {{titles: string[], fault?: import("./run.cjs").Fault, isOfSuite?: boolean}} Result */
+
+/** Without `--test`, Node runs one file in this very process. */
+const onlyFile = process.execArgv.includes("--test") ? undefined : run.request.wanted?.[0];
 
 /** @param {any} data Node reports each file as a test of that name, around those in it. */
 const isFile = (data) => data.nesting === 0 && resolve(data.name) === data.file;
@@ -44,8 +50,8 @@ function reportFile(file, error, output) {
 /** @param {AsyncIterable<{type: string, data: any}>} events */
 module.exports = async function* report(events) {
   /** @type {string | undefined} A test's own `file` may be a helper's, or that of its source map. */
-  let running;
-  let output = "";
+  let running = onlyFile;
+  let [output, hasTests] = ["", false];
   /** @type {Result[][]} By their depth, those whose parent has not ended. */
   let held = [];
   for await (const { type, data } of events) {
@@ -57,16 +63,20 @@ module.exports = async function* report(events) {
       yield text;
     } else if (type === "test:pass" || type === "test:fail") {
       const file = running ?? data.file;
-      if (isFile(data)) {
-        reportFile(file, data.details.error, output);
-        continue;
-      }
-      (held[data.nesting] ??= []).push(...resultsOf(data, held.splice(data.nesting + 1).flat()));
+      hasTests = true;
+      const inner = held.splice(data.nesting + 1).flat();
+      if (isFile(data)) reportFile(file, data.details.error, output);
+      else (held[data.nesting] ??= []).push(...resultsOf(data, inner));
       for (const { titles, fault, isOfSuite } of held[0]?.splice(0) ?? []) {
         if (fault && isOfSuite) run.reportFile(file, fault);
         else run.reportTest(file, titles, fault);
       }
+      if (run.isWoven && run.mayStop()) {
+        run.reportEnd({ checksTypes: false });
+        exit(1);
+      }
     }
   }
+  if (onlyFile && !hasTests) reportFile(onlyFile, undefined, output);
   run.reportEnd({ checksTypes: false });
 };

@@ -1,7 +1,7 @@
 // What the hooks of all test runners share: Sneakpath's request, the results, and the marks in the trace.
 "use strict";
 
-const { existsSync, openSync, readFileSync, writeSync } = require("node:fs");
+const { closeSync, existsSync, openSync, readFileSync, writeSync } = require("node:fs");
 const { relative } = require("node:path");
 const { stripVTControlCharacters } = require("node:util");
 
@@ -10,22 +10,36 @@ const { stripVTControlCharacters } = require("node:util");
  * @property {string} folder Where the runner starts.
  * @property {string} prefix What the name of each unit starts with.
  * @property {string[] | null} wanted The files or folders to run, if not all.
+ * @property {string[] | null} tests The names of the tests to run, if not all.
+ * @property {string | null} pattern Fits those, where a runner joins a test's titles with spaces.
+ * @property {boolean} mayStopEarly Whether the first failure may end the run.
+ * @property {boolean} isWarm Whether the process is to stay for further runs.
+ * @property {boolean} forcesExit Whether the command ends what the tests leave open.
  * @property {string} results The file for them.
+ * @property {string} temporary The tests' `TMPDIR`.
  * @property {string} cache A folder that outlasts the run.
  * @property {string | null} runtime That of a woven copy.
  */
 
 const LONGEST_REASON = 4000;
 // Bound now, since a test may patch it.
-const { stringify } = JSON;
+const { parse, stringify } = JSON;
+const requestFile = process.env.SNEAKPATH_REQUEST ?? "";
 
 /** @type {Request} */
-const request = JSON.parse(readFileSync(process.env.SNEAKPATH_REQUEST ?? "", "utf8"));
-const results = openSync(request.results, "a");
-/** @type {{flush(mark: string): void} | undefined} Loaded before any test can mock what it needs. */
+const request = parse(readFileSync(requestFile, "utf8"));
+/** @type {{flush(mark?: string): void, obey(): void} | undefined} Loaded before any mock is. */
 const runtime =
   request.runtime && existsSync(request.runtime) ? require(request.runtime) : undefined;
-let unwritten = "";
+let [results, unwritten, hasFailed] = [openSync(request.results, "a"), "", false];
+
+/** Takes the next request, and the orders that come with it. */
+function renew() {
+  Object.assign(request, parse(readFileSync(requestFile, "utf8")));
+  closeSync(results);
+  [results, unwritten, hasFailed] = [openSync(request.results, "a"), "", false];
+  runtime?.obey();
+}
 
 /** @param {object} line */
 function say(line) {
@@ -60,14 +74,24 @@ function faultOf(error) {
   return { kind: isAssertion ? "failure" : "error", why: why ?? "it failed" };
 }
 
-/** @param {Fault} [fault] */
-const shortened = (fault) =>
-  fault && { ...fault, why: stripVTControlCharacters(fault.why).slice(0, LONGEST_REASON) };
+/** @type {(unit: string, name: string, fault?: Fault) => void} */
+function report(unit, name, fault) {
+  hasFailed ||= fault !== undefined;
+  const why = fault && stripVTControlCharacters(fault.why).slice(0, LONGEST_REASON);
+  say({ result: { unit, name, fault: fault && { ...fault, why } } });
+}
 
 module.exports = {
   isWoven: runtime !== undefined,
-  cache: request.cache,
+  request,
+  renew,
   faultOf,
+
+  /** Whether a test has failed, and the rest need not run. */
+  mayStop: () => hasFailed && request.mayStopEarly,
+
+  /** @type {(file: string, titles: string[]) => boolean} */
+  isChosen: (file, titles) => request.tests?.includes(nameOf(file, titles)) ?? true,
 
   /** @param {string} file */
   isWanted: (file) =>
@@ -78,13 +102,13 @@ module.exports = {
 
   endTest: () => runtime?.flush("e\n"),
 
+  flush: () => runtime?.flush(),
+
   /** @type {(file: string, titles: string[], fault?: Fault) => void} */
-  reportTest: (file, titles, fault) =>
-    say({ result: { unit: unitOf(file), name: nameOf(file, titles), fault: shortened(fault) } }),
+  reportTest: (file, titles, fault) => report(unitOf(file), nameOf(file, titles), fault),
 
   /** @type {(file: string | undefined, fault: Fault) => void} For a fault that no test owns. */
-  reportFile: (file, fault) =>
-    say({ result: { unit: file ? unitOf(file) : "", name: "", fault: shortened(fault) } }),
+  reportFile: (file, fault) => report(file ? unitOf(file) : "", "", fault),
 
   /** @param {{checksTypes: boolean}} facts */
   reportEnd: ({ checksTypes }) => say({ end: { checks_types: checksTypes } }),

@@ -3,12 +3,18 @@
 import { createRequire } from "node:module";
 
 // @ts-ignore The project has it.
-import { beforeEach } from "vitest";
+import { afterAll, beforeEach } from "vitest";
 
 /** The reporter fills in its path, as it copies this file into the project. */
 const shared = "SHARED";
 /** @type {typeof import("./run.cjs")} */
 const run = createRequire(shared)(shared);
+
+if (run.request.isWarm) {
+  /** @type {typeof import("./server.cjs")} */
+  const server = createRequire(shared)("./server.cjs");
+  afterAll(() => server.lookForStrays());
+}
 
 beforeEach((/** @type {any} */ { task }) => {
   const titles = [];

@@ -10,6 +10,7 @@ const run = require("./run.cjs");
 
 /** A seed above this is the time, which Vitest takes when the project names none. */
 const LARGEST_CHOSEN_SEED = 1e12;
+const MARKS = ".sneakpath-marks.mjs";
 
 /**
  * @param {any} file
@@ -36,7 +37,7 @@ function report(file, task, titles) {
  */
 function moveCompilersNotes(typecheck, project) {
   if (!["tsc", "vue-tsc"].includes(typecheck.checker)) return;
-  const file = join(run.cache, `checker-${project}`);
+  const file = join(run.request.cache, `checker-${project}`);
   const line = `exec ${typecheck.checker} "$@" --tsBuildInfoFile "$0.tsbuildinfo"`;
   writeFileSync(file, `#!/bin/sh\n${line}\n`, { mode: 0o755 });
   typecheck.checker = file;
@@ -44,11 +45,9 @@ function moveCompilersNotes(typecheck, project) {
 
 /** @param {string} root For a DOM environment, Vite serves no file outside the project. */
 function placeMarks(root) {
-  const file = join(root, ".sneakpath-marks.mjs");
   const text = readFileSync(require.resolve("./vitest_marks.mjs"), "utf8");
   const shared = () => JSON.stringify(require.resolve("./run.cjs"));
-  writeFileSync(file, text.replace('"SHARED"', shared));
-  return file;
+  writeFileSync(join(root, MARKS), text.replace('"SHARED"', shared));
 }
 
 export default class Reporter {
@@ -56,10 +55,12 @@ export default class Reporter {
   #vitest;
   /** @type {any[]} */
   #configs = [];
-  #hasReported = false;
+  /** Files of tests, as they have run. */
+  #reported = new WeakSet();
+  #hasEnded = false;
 
   /** @param {any} vitest */
-  onInit(vitest) {
+  async onInit(vitest) {
     this.#vitest = vitest;
     const projects = [vitest, ...(vitest.projects ?? [])];
     this.#configs = [...new Set(projects.map(({ config }) => config))];
@@ -68,16 +69,31 @@ export default class Reporter {
       if (config.sequence?.seed > LARGEST_CHOSEN_SEED) config.sequence.seed = 1;
       if (config.typecheck?.enabled) moveCompilersNotes(config.typecheck, project);
       if (!run.isWoven) continue;
-      config.setupFiles = [placeMarks(config.root), ...config.setupFiles];
+      config.setupFiles = [join(config.root, MARKS), ...config.setupFiles];
       if (config.typecheck) config.typecheck.enabled = false;
     }
+    const ownPatterns = this.#configs.map((config) => config.testNamePattern);
+    const prepare = () => {
+      const { pattern, mayStopEarly } = run.request;
+      this.#hasEnded = false;
+      for (const [project, config] of this.#configs.entries()) {
+        config.testNamePattern = pattern ? new RegExp(pattern) : ownPatterns[project];
+        config.bail = mayStopEarly ? 1 : 0;
+        if (run.isWoven) placeMarks(config.root);
+      }
+    };
+    if (run.request.isWarm) await require("./vitest_server.cjs").serve(vitest, prepare);
+    else prepare();
   }
 
   /** @type {(modules: unknown, errors?: any[]) => void} */
   onTestRunEnd(_, errors = []) {
-    if (this.#hasReported) return;
-    this.#hasReported = true;
-    for (const file of this.#vitest.state.getFiles()) report(file, file, []);
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
+    for (const file of this.#vitest.state.getFiles()) {
+      if (!this.#reported.has(file)) report(file, file, []);
+      this.#reported.add(file);
+    }
     for (const error of errors) {
       const fault = run.faultOf(error);
       const isOfTypes = error?.name === "TypeCheckError";

@@ -173,6 +173,7 @@ function createRuntime(sizes, host) {
     hit,
     leave,
     Frame,
+    obey,
 
     /** @type {(probe: number, condition: unknown) => unknown} The next probe is for "false". */
     branch(probe, condition) {

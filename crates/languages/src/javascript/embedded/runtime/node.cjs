@@ -10,7 +10,7 @@ const { createRuntime } = require("./core.cjs");
 const facts = require(join(__dirname, "facts.json"));
 
 const KEY = "$sneakpath";
-const MAX_BYTES = 2 ** 31;
+const MAX_BYTES = 1.5 * 2 ** 30;
 const MAX_ORDER_BYTES = 1 << 16;
 const SECONDS_PER_CHECK = 0.01;
 // Bound now, since the program may patch them.
@@ -52,7 +52,7 @@ function hostIn(folder) {
       if (uptime() - checked < SECONDS_PER_CHECK) return;
       checked = uptime();
       if (rss() < MAX_BYTES) return;
-      writeSync(2, "the mutant took more than 2 GiB of memory\n");
+      writeSync(2, "the mutant took more than 1.5 GiB of memory\n");
       kill(pid, "SIGKILL");
     },
   };
