@@ -169,6 +169,9 @@ pub trait Runner: Send {
 pub enum Warmth {
     #[default]
     Nothing,
+    /// The framework, which gives each run a sandbox that no other can spoil. So tests need to pass
+    /// with no mutant only once.
+    Sandboxes,
     /// The framework, whose process all runs share. The project's code is loaded anew.
     Framework,
     /// Also the project's code, of which each run gets a fork as it is before the first test. That

@@ -93,9 +93,18 @@ const VITEST_SWITCHES: &[&str] = &[
     "--update",
 ];
 
+/// What a run is to find out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    Tests,
+    /// Only whether the runner's compiler takes the code.
+    Types,
+}
+
 /// What one run asks of a runner.
 #[derive(Clone, Copy)]
 pub(super) struct Wishes<'a> {
+    pub goal: Goal,
     /// Where the runner starts.
     pub folder: &'a Path,
     pub hooks: &'a Path,

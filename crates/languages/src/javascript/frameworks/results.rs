@@ -35,7 +35,8 @@ enum FaultKind {
 /// Of one run of one runner.
 pub(super) struct Outcome {
     pub report: Report,
-    pub checks_types: bool,
+    /// `None` if it did not come so far as to tell.
+    pub checks_types: Option<bool>,
     /// What a type checker said against the code, if one did.
     pub refusal: Option<String>,
 }
@@ -72,7 +73,7 @@ impl Outcome {
         let report = Report::new(results, end.is_some(), ending);
         let is_refused = end.is_none() && !has_passed && has_type_error(&report.account);
         let refusal = refusal.or_else(|| is_refused.then(|| report.account.clone()));
-        Self { report, checks_types: end.unwrap_or(false), refusal }
+        Self { report, checks_types: end, refusal }
     }
 }
 

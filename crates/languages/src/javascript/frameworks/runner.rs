@@ -9,7 +9,7 @@ use sneakpath_mutate::own_tests::{
 };
 use sneakpath_process::{BuildCache, BuildError};
 
-use super::results::{Outcome, is_refusal};
+use super::results::is_refusal;
 use super::script::{Kind, Step};
 use super::shell::{SHELL, Word, line_of, shell};
 use super::tool_run::{Site, ToolRunner};
@@ -29,8 +29,6 @@ struct Part {
 
 pub(super) struct ScriptRunner {
     parts: Vec<Part>,
-    /// Whether a runner checks types as it loads the code. Some tell that only once they have run.
-    checks_types: bool,
     site: Site,
 }
 
@@ -70,22 +68,19 @@ impl ScriptRunner {
                 step,
             });
         }
-        let checks_types = parts.iter().any(|Part { step, .. }| {
-            let line = step.scope.line(&step.words);
-            step.is_test() && line.contains("ts-node") && !line.to_lowercase().contains("transpile")
-        });
-        Ok(Self { parts, checks_types, site: Site { job, hooks, named } })
+        Ok(Self { parts, site: Site { job, hooks, named } })
     }
 
     /// The report has no results, but may end in a failure.
     fn prepare(&self, step: &Step, patience: Duration) -> Result<Report, BuildError> {
-        let ending = run_to_end(&shell(&self.site.job.root, &step.scope.line(&step.words)), patience)?;
+        let ending =
+            run_to_end(&shell(&self.site.job.root, &step.scope.line(&step.words)), patience)?;
         step.insist_on_program(&ending)?;
         let report = Report::new(Vec::new(), true, &ending);
         if report.end.is_failure()
             && (step.kind != Kind::Preparation || is_refusal(&report.account))
         {
-            return Err(refusal_by(step, report.account));
+            return Err(step.refusal(report.account));
         }
         Ok(report)
     }
@@ -123,12 +118,9 @@ impl ScriptRunner {
             }
             return Ok(report);
         }
-        let Some(tool) = tool else { return self.prepare(&self.parts[index].step, run.patience) };
-        let Outcome { report, checks_types, refusal } = tool.run(&self.site, run)?;
-        self.checks_types |= checks_types;
-        match refusal.filter(|_| self.checks_types && self.site.job.role != Role::Woven) {
-            Some(account) => Err(refusal_by(&self.parts[index].step, account)),
-            None => Ok(report),
+        match tool {
+            Some(tool) => tool.run(&self.site, run),
+            None => self.prepare(&self.parts[index].step, run.patience),
         }
     }
 }
@@ -159,7 +151,7 @@ impl Runner for ScriptRunner {
         for step in self.prelude().0 {
             let report = self.prepare(step, self.site.job.settings.build_deadline)?;
             if report.end.is_failure() {
-                return Err(refusal_by(step, report.account));
+                return Err(step.refusal(report.account));
             }
         }
         Ok(())
@@ -172,19 +164,25 @@ impl Runner for ScriptRunner {
         let is_checker = |Part { step, .. }: &Part| {
             step.kind == Kind::CheckTypes
                 || step.may_build()
-                    && (step.words[0].program() == "tsc" || self.site.job.sources.iter().any(is_typed))
+                    && (step.words[0].program() == "tsc"
+                        || self.site.job.sources.iter().any(is_typed))
         };
-        let is_built = self.site.job.settings.build.is_some() && self.site.job.sources.iter().any(is_typed);
-        self.checks_types || is_built || self.parts.iter().any(is_checker)
+        let is_built =
+            self.site.job.settings.build.is_some() && self.site.job.sources.iter().any(is_typed);
+        self.tools().any(ToolRunner::checks_types) || is_built || self.parts.iter().any(is_checker)
     }
 
     fn check(&mut self) -> Result<(), BuildError> {
         let is_late = |part: &Part| part.step.may_build() && !part.is_prelude;
         let patience = self.site.job.settings.build_deadline;
-        if !self.checks_types && !self.parts.iter().any(is_late) {
-            return self.start_run(patience).map(drop);
+        if self.parts.iter().any(is_late) {
+            return self.run(&Run::until_failure(patience)).map(drop);
         }
-        self.run(&Run::until_failure(patience)).map(drop)
+        if self.start_run(patience)?.is_some() {
+            return Ok(());
+        }
+        let mut tools = self.parts.iter_mut().filter_map(|part| part.tool.as_mut());
+        tools.try_for_each(|tool| tool.check(&self.site))
     }
 
     fn can_choose_tests(&self) -> bool {
@@ -265,8 +263,4 @@ fn as_command(step: &Step, job: &Job) -> Result<Box<dyn Runner>, BuildError> {
         builds,
     };
     command_runner(vec![SHELL.into(), file.display().to_string()], own)
-}
-
-fn refusal_by(step: &Step, account: String) -> BuildError {
-    BuildError::TestsFailed { tool: line_of(&step.words), account }
 }

@@ -51,6 +51,10 @@ impl Step {
         matches!(self.kind, Kind::Tests(..) | Kind::Command)
     }
 
+    pub fn refusal(&self, account: String) -> BuildError {
+        BuildError::TestsFailed { tool: line_of(&self.words), account }
+    }
+
     /// An error if it ended so because its program is not installed.
     pub fn insist_on_program(&self, ending: &Ending) -> Result<(), BuildError> {
         let program = &self.words[0].value;

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use sneakpath_mutate::own_tests::{Job, Role, Run, Warmth, run_to_end};
+use sneakpath_mutate::own_tests::{Job, Report, Role, Run, Warmth, run_to_end};
 use sneakpath_process::{BuildError, Invocation};
 
-use super::arguments::{Wishes, arguments_for, forces_exit, has_name_filter};
+use super::arguments::{Goal, Wishes, arguments_for, forces_exit, has_name_filter};
 use super::results::Outcome;
 use super::script::Step;
 use super::server::{RELAY, Server};
@@ -36,6 +36,8 @@ pub(super) struct ToolRunner {
     /// The file for them. Its request and its pipes are named after that.
     results: PathBuf,
     has_several_files: bool,
+    /// Whether it checks types as it loads the code. `None` until a run has told.
+    checks_types: Option<bool>,
     server: Server,
 }
 
@@ -43,7 +45,10 @@ impl ToolRunner {
     pub fn new(tool: Tool, start: usize, step: Step, prefix: String, results: PathBuf) -> Self {
         let tests = || code_in(&step.scope.folder, usize::MAX).filter(|it| is_named_as_test(it));
         let has_several_files = tool == Tool::Jest && tests().nth(1).is_some();
-        Self { tool, step, start, prefix, results, has_several_files, server: Server::default() }
+        let line = step.scope.line(&step.words);
+        let has_checker = line.contains("ts-node") && !line.to_lowercase().contains("transpile");
+        let (checks_types, server) = (has_checker.then_some(true), Server::default());
+        Self { tool, step, start, prefix, results, has_several_files, checks_types, server }
     }
 
     fn own_arguments(&self) -> &[Word] {
@@ -61,6 +66,7 @@ impl ToolRunner {
 
     pub fn warmth(&self) -> Warmth {
         match self.tool {
+            _ if self.server.has_refused() => Warmth::Nothing,
             Tool::Mocha => Warmth::Framework,
             Tool::Vitest => Warmth::Sandboxes,
             // Not behind `react-scripts`, which has arguments of its own.
@@ -73,12 +79,30 @@ impl ToolRunner {
         self.server.stop();
     }
 
+    pub fn checks_types(&self) -> bool {
+        self.checks_types == Some(true)
+    }
+
+    /// Gives the refusal of its compiler, with as few tests as that takes.
+    pub fn check(&mut self, site: &Site) -> Result<(), BuildError> {
+        if self.checks_types == Some(false) {
+            return Ok(());
+        }
+        let run = Run::until_failure(site.job.settings.build_deadline);
+        self.run_for(Goal::Types, site, &run).map(drop)
+    }
+
     /// The units of the run are without the prefix.
-    pub fn run(&mut self, site: &Site, run: &Run<'_>) -> Result<Outcome, BuildError> {
+    pub fn run(&mut self, site: &Site, run: &Run<'_>) -> Result<Report, BuildError> {
+        self.run_for(Goal::Tests, site, run)
+    }
+
+    fn run_for(&mut self, goal: Goal, site: &Site, run: &Run<'_>) -> Result<Report, BuildError> {
         let folder = &self.step.scope.folder;
         let units = run.units.map(|all| Vec::from_iter(all.iter().map(|it| joined(folder, it))));
         let pattern = run.units.zip(run.tests).map(|(units, tests)| self.pattern(units, tests));
         let cold = Wishes {
+            goal,
             folder,
             hooks: &site.hooks,
             cache: site.job.builds.scratch(),
@@ -91,21 +115,25 @@ impl ToolRunner {
             has_several_files: self.has_several_files,
         };
         let mut ending = None;
-        if run.is_warm && self.warmth() != Warmth::Nothing && !self.server.has_refused() {
+        if run.is_warm && self.warmth() != Warmth::Nothing {
             let start = self.request(site, run, &Wishes { is_warm: true, ..cold })?;
             ending = self.server.run(&start, &self.results, run.patience)?;
         }
         let start_anew = || run_to_end(&self.request(site, run, &cold)?, run.patience);
         let ending = ending.map_or_else(start_anew, Ok)?;
-        let mut outcome = Outcome::of(&self.results, &ending);
-        if outcome.report.results.is_empty() {
+        let Outcome { mut report, checks_types, refusal } = Outcome::of(&self.results, &ending);
+        if report.results.is_empty() {
             self.step.insist_on_program(&ending)?;
         }
         if self.tool != Tool::Mocha {
             // These order their files by the time that each took before.
-            outcome.report.results.sort_by(|one, other| one.unit.cmp(&other.unit));
+            report.results.sort_by(|one, other| one.unit.cmp(&other.unit));
         }
-        Ok(outcome)
+        self.checks_types = self.checks_types.max(checks_types);
+        match refusal.filter(|_| self.checks_types() && site.job.role != Role::Woven) {
+            Some(account) => Err(self.step.refusal(account)),
+            None => Ok(report),
+        }
     }
 
     /// Writes down what is wanted, and gives the command that would heed it.
@@ -116,7 +144,8 @@ impl ToolRunner {
         wishes: &Wishes<'_>,
     ) -> Result<Invocation, BuildError> {
         let (request, own) = (self.results.with_added_extension("request"), self.own_arguments());
-        let wanted = wishes.wanted().map(|all| Vec::from_iter(all.iter().map(|it| it.to_string_lossy())));
+        let wanted =
+            wishes.wanted().map(|all| Vec::from_iter(all.iter().map(|it| it.to_string_lossy())));
         let text = json!({
             "folder": wishes.folder.to_string_lossy(),
             "prefix": self.prefix,
@@ -124,6 +153,7 @@ impl ToolRunner {
             "tests": run.tests,
             "pattern": wishes.pattern,
             "mayStopEarly": run.may_stop_early,
+            "wantsOnlyTypes": wishes.goal == Goal::Types,
             "isWarm": wishes.is_warm,
             "forcesExit": self.tool == Tool::Jest && forces_exit(own, wishes),
             "results": self.results.to_string_lossy(),

@@ -1,9 +1,10 @@
 //! Finds out, with no mutant, in which way the tests can be run: behind switches, side by side, warm.
 
+use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock, RwLock};
 use std::thread;
 
-use sneakpath_connect::mutant_switch::Orders;
+use sneakpath_connect::mutant_switch::{Orders, Tracing};
 use sneakpath_process::BuildError;
 use tracing::debug;
 
@@ -149,12 +150,15 @@ struct Rehearsal<'a> {
     role: Role,
     columns: Columns,
     times: Times,
+    /// The probes that are hit outside the tests, as where the code loads.
+    outside: HashSet<usize>,
 }
 
 impl<'a> Rehearsal<'a> {
     /// In those `sittings`, all tests have passed.
     fn new(benches: &'a Benches<'a>, role: Role, sittings: &[Sitting]) -> Self {
-        Self { benches, role, columns: Columns::of(sittings), times: Times::of(sittings) }
+        let outside = sittings.iter().flat_map(|it| it.outside.hits.keys().copied()).collect();
+        Self { benches, role, columns: Columns::of(sittings), times: Times::of(sittings), outside }
     }
 
     /// Gives the warmth in which the tests pass. They get one worker if they share what no copy
@@ -197,7 +201,8 @@ impl<'a> Rehearsal<'a> {
         }
         let (first, all) = (self.columns.choice_of(&[0]), Choice::default());
         let mut run = |choice| {
-            let orders = Orders::default();
+            let tracing = if is_warm { Tracing::All } else { Tracing::Watched };
+            let orders = Orders { tracing, ..Orders::default() };
             bench.run(&Task { choice, orders, patience, may_stop_early: true, is_warm })
         };
         if is_warm {
@@ -206,11 +211,24 @@ impl<'a> Rehearsal<'a> {
         }
         let sittings = run(&all)?;
         let passes = sittings.iter().all(|sitting| sitting.failure().is_none())
-            && Columns::of(&sittings).len() >= self.columns.len();
+            && Columns::of(&sittings).len() >= self.columns.len()
+            && (!is_warm || self.loads_anew(bench.warmth(), &sittings));
         if is_warm && !passes {
             debug!("the tests do not pass in a runner that is kept warm");
             bench.cool();
         }
         Ok(passes)
+    }
+
+    /// Whether a warm run has loaded all that it should. Code that stays would hide its mutants.
+    fn loads_anew(&self, warmth: Warmth, sittings: &[Sitting]) -> bool {
+        let traces = sittings.iter().flat_map(Sitting::all_traces);
+        let hit = HashSet::from_iter(traces.flat_map(|trace| trace.hits.keys().copied()));
+        match warmth {
+            // It has found out that it cannot be kept.
+            Warmth::Nothing => false,
+            Warmth::Sandboxes | Warmth::Framework => self.outside.is_subset(&hit),
+            Warmth::Project => true,
+        }
     }
 }

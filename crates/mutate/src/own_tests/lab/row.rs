@@ -94,7 +94,7 @@ impl OwnLab<'_> {
         let acts_early = baseline.reach.before_tests(sites);
         let is_warm = match self.warmth {
             Warmth::Nothing => false,
-            Warmth::Framework => true,
+            Warmth::Sandboxes | Warmth::Framework => true,
             Warmth::Project => !acts_early,
         };
         let change = &self.mutants.changes[placed.active[0]];

@@ -101,6 +101,7 @@ impl<'a> Trial<'a> {
         };
         let trust = match self.lab.warmth {
             _ if !self.is_warm => Duration::MAX,
+            Warmth::Sandboxes => Duration::MAX,
             Warmth::Project => TRUST_IN_A_FORK,
             // Any mutant may have spoilt it.
             _ => Duration::ZERO,

@@ -17,7 +17,8 @@ const run = require("./run.cjs");
 const server = require("./server.cjs");
 const { commonObjects, noteListeners, noteProperties } = require("./shared_state.cjs");
 
-const KEPT_PACKAGES = `mocha @babel/(?!polyfill|runtime)[^/]+ babel-(?!polyfill|runtime)[^/]+ @swc/core
+const KEPT_PACKAGES =
+  `mocha @babel/(?!polyfill|runtime)[^/]+ babel-(?!polyfill|runtime)[^/]+ @swc/core
   @swc-node/[^/]+ coffee-?script esbuild esbuild-register pirates sucrase ts-node tsconfig-paths tsx
   typescript`.split(/\s+/);
 /** An addon cannot be loaded twice. */

@@ -13,6 +13,7 @@ const { stripVTControlCharacters } = require("node:util");
  * @property {string[] | null} tests The names of the tests to run, if not all.
  * @property {string | null} pattern Fits those, where a runner joins a test's titles with spaces.
  * @property {boolean} mayStopEarly Whether the first failure may end the run.
+ * @property {boolean} wantsOnlyTypes Whether no test need run, if types can be checked without.
  * @property {boolean} isWarm Whether the process is to stay for further runs.
  * @property {boolean} forcesExit Whether the command ends what the tests leave open.
  * @property {string} results The file for them.

@@ -32,7 +32,10 @@ let runs = 0;
 /** @param {string | number} line */
 function answer(line) {
   const { results } = run.request;
-  pipes ??= { asks: openSync(`${results}.asks`, "r"), answers: openSync(`${results}.answers`, "w") };
+  pipes ??= {
+    asks: openSync(`${results}.asks`, "r"),
+    answers: openSync(`${results}.answers`, "w"),
+  };
   writeSync(pipes.answers, `${line}\n`);
   // Nothing that a test has left behind runs in the meantime.
   if (readSync(pipes.asks, Buffer.alloc(1)) === 0) exit(0);

@@ -8,7 +8,8 @@ const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Re
 const { is } = Object;
 
 /** Those that tests patch. To load all of Node's would take longer than many runs. */
-const BUILT_IN = `assert buffer child_process crypto dns events fs fs/promises http https net os path
+const BUILT_IN =
+  `assert buffer child_process crypto dns events fs fs/promises http https net os path
   perf_hooks readline stream timers timers/promises tty url util zlib`.split(/\s+/);
 /** An emitter's own accounts, which its methods keep. */
 const OF_AN_EMITTER = new Set(/** @type {PropertyKey[]} */ (["_events", "_eventsCount"]));

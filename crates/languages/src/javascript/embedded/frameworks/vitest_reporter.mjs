@@ -67,7 +67,10 @@ export default class Reporter {
     for (const [project, config] of this.#configs.entries()) {
       // Each mutant has to meet the same order.
       if (config.sequence?.seed > LARGEST_CHOSEN_SEED) config.sequence.seed = 1;
-      if (config.typecheck?.enabled) moveCompilersNotes(config.typecheck, project);
+      if (config.typecheck?.enabled) {
+        moveCompilersNotes(config.typecheck, project);
+        config.typecheck.only ||= run.request.wantsOnlyTypes;
+      }
       if (!run.isWoven) continue;
       config.setupFiles = [join(config.root, MARKS), ...config.setupFiles];
       if (config.typecheck) config.typecheck.enabled = false;
