@@ -3,17 +3,18 @@
 use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
+use sneakpath_connect::mutant_switch::Orders;
 use sneakpath_process::BuildError;
 use tracing::debug;
 
-use super::bench::{Bench, Choice, Sitting};
+use super::bench::{Bench, Choice, Sitting, Task};
 use super::benches::Benches;
 use super::columns::Columns;
 use super::judge::{Judge, insist, pass_unmutated, run_unmutated};
-use super::usual::{Reach, Times};
+use super::usual::{FIRST_PATIENCE, Reach, Times};
 use crate::harness::{LabError, Plan, map_on_workers};
 use crate::mutants::Mutants;
-use crate::own_tests::{OwnTests, Role};
+use crate::own_tests::{OwnTests, Role, Warmth};
 use crate::weaving::{Setback, Weave, with_most_switches};
 
 /// A woven copy whose tests have all passed, once.
@@ -37,6 +38,8 @@ pub(super) struct Baseline {
     pub can_select: bool,
     /// For each part, whether its runner can run some tests of a unit.
     pub can_choose_tests: Vec<bool>,
+    /// The units that take little longer than their sandbox does, so that to choose tests saves nothing.
+    pub light_units: HashSet<usize>,
 }
 
 impl FirstRun {
@@ -71,10 +74,12 @@ impl FirstRun {
 }
 
 impl Baseline {
-    /// Goes on from a [`FirstRun`], whose bench is among the others by now.
+    /// Goes on from a [`FirstRun`], whose bench is among the others by now. `start` is what a warm
+    /// runner takes to start.
     pub fn measure(
         benches: &Benches<'_>,
         (weave, built_in, whole): (Weave, Vec<usize>, Vec<Sitting>),
+        (warmth, start): (Warmth, Duration),
         plan: Plan,
     ) -> Result<Self, LabError> {
         let columns = Columns::of(&whole);
@@ -85,7 +90,18 @@ impl Baseline {
                 |&test: &usize| sites.iter().any(|&it| reach.coverage.tests[test].hits(it));
             units.retain(|&unit| columns.tests_of(unit).iter().any(reaches));
         }
-        let alone = run_each_unit(benches, &columns, &units, plan)?;
+        let (mut alone, mut light_units) = (None, HashSet::new());
+        if matches!(warmth, Warmth::Sandboxes | Warmth::Framework) {
+            alone = run_each_unit(benches, &columns, &units, plan, true)?;
+            if let (Some(alone), Warmth::Sandboxes) = (&alone, warmth) {
+                light_units = find_light_units(benches, &columns, alone, plan)?;
+            }
+            // The limits of time have to serve cold runs too.
+            alone.iter_mut().flatten().for_each(|sitting| sitting.time += start);
+        }
+        if alone.is_none() {
+            alone = run_each_unit(benches, &columns, &units, plan, false)?;
+        }
         let can_select = alone.is_some();
         let again = match alone {
             Some(alone) => alone,
@@ -99,6 +115,7 @@ impl Baseline {
             columns,
             weave,
             can_select,
+            light_units,
         })
     }
 
@@ -124,21 +141,49 @@ impl Baseline {
     }
 }
 
+fn run_woven(
+    benches: &Benches<'_>,
+    choice: &Choice,
+    plan: Plan,
+    is_warm: bool,
+) -> Result<Vec<Sitting>, BuildError> {
+    let orders = Orders { tracing: plan.tracing(), ..Orders::default() };
+    let patience = &|_, _: Option<&_>| FIRST_PATIENCE;
+    let task = Task { choice, orders, patience, may_stop_early: false, is_warm };
+    benches.lend(Role::Woven, |bench| bench.run(&task))
+}
+
+/// Those whose warm run `alone` took at most twice as long as that of a single test.
+fn find_light_units(
+    benches: &Benches<'_>,
+    columns: &Columns,
+    alone: &[Sitting],
+    plan: Plan,
+) -> Result<HashSet<usize>, BuildError> {
+    let single = run_woven(benches, &columns.choice_of(&[0]), plan, true)?;
+    let least = alone.iter().chain(&single).map(|it| it.time).min().unwrap_or_default();
+    let light = alone.iter().filter(|sitting| sitting.time <= 2 * least);
+    Ok(light.flat_map(|sitting| columns.units_in(sitting)).collect())
+}
+
 /// `None` if one needs another.
 fn run_each_unit(
     benches: &Benches<'_>,
     columns: &Columns,
     units: &[usize],
     plan: Plan,
+    is_warm: bool,
 ) -> Result<Option<Vec<Sitting>>, BuildError> {
     let run = |&unit: &usize| {
         let choice = Choice::of_units([columns.units[unit].clone()]);
-        let own = benches.lend(Role::Woven, |bench| run_unmutated(bench, &choice, plan.tracing()));
-        let own = own.map_err(Some)?;
+        let own = run_woven(benches, &choice, plan, is_warm).map_err(Some)?;
         let count: usize = own.iter().map(|sitting| sitting.report.results.len()).sum();
         if count < columns.tests_of(unit).len() || own.iter().any(|it| it.failure().is_some()) {
             let name = &columns.units[unit].name;
-            debug!("{name} does not pass by itself, so each mutant meets all tests");
+            match is_warm {
+                true => debug!("{name} does not pass by itself in a warm runner"),
+                false => debug!("{name} does not pass by itself, so each mutant meets all tests"),
+            }
             return Err(None);
         }
         Ok(own)

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock, RwLock};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use sneakpath_connect::mutant_switch::{Orders, Tracing};
 use sneakpath_process::BuildError;
@@ -110,8 +111,10 @@ fn measure(
 ) -> Result<(Baseline, Warmth), LabError> {
     benches.switched = switched;
     benches.add(Role::Woven, bench);
-    let warmth = Rehearsal::new(benches, Role::Woven, &sittings).settle(plan)?;
-    Ok((Baseline::measure(benches, (weave, built_in, sittings), *plan)?, warmth))
+    let rehearsal = Rehearsal::new(benches, Role::Woven, &sittings);
+    let warmth = rehearsal.settle(plan)?;
+    let start = rehearsal.start.into_inner().unwrap_or_default();
+    Ok((Baseline::measure(benches, (weave, built_in, sittings), (warmth, start), *plan)?, warmth))
 }
 
 /// Why probes cannot serve here.
@@ -152,13 +155,16 @@ struct Rehearsal<'a> {
     times: Times,
     /// The probes that are hit outside the tests, as where the code loads.
     outside: HashSet<usize>,
+    /// How long a warm runner took to start.
+    start: OnceLock<Duration>,
 }
 
 impl<'a> Rehearsal<'a> {
     /// In those `sittings`, all tests have passed.
     fn new(benches: &'a Benches<'a>, role: Role, sittings: &[Sitting]) -> Self {
         let outside = sittings.iter().flat_map(|it| it.outside.hits.keys().copied()).collect();
-        Self { benches, role, columns: Columns::of(sittings), times: Times::of(sittings), outside }
+        let (columns, times) = (Columns::of(sittings), Times::of(sittings));
+        Self { benches, role, columns, times, outside, start: OnceLock::new() }
     }
 
     /// Gives the warmth in which the tests pass. They get one worker if they share what no copy
@@ -207,7 +213,9 @@ impl<'a> Rehearsal<'a> {
         };
         if is_warm {
             // Only a second run shows what the first has left, or what was lost as files were put back.
+            let start = Instant::now();
             run(&first)?;
+            self.start.get_or_init(|| start.elapsed());
         }
         let sittings = run(&all)?;
         let passes = sittings.iter().all(|sitting| sitting.failure().is_none())

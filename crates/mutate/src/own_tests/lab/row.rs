@@ -98,8 +98,9 @@ impl OwnLab<'_> {
             Warmth::Project => !acts_early,
         };
         let change = &self.mutants.changes[placed.active[0]];
+        let is_light = units.len() == 1 && units.iter().all(|it| baseline.light_units.contains(it));
         // What a mutant does before the tests, any of them may hide from the next.
-        let likeliest = match self.plan.stops_at_kill && !acts_early {
+        let likeliest = match self.plan.stops_at_kill && !acts_early && !is_light {
             true => self.killers.likeliest(change, sites, &units, baseline),
             false => Vec::new(),
         };

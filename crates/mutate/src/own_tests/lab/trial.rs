@@ -95,6 +95,11 @@ impl<'a> Trial<'a> {
     /// Whether the test and its run-up pass with no mutant, and fail with this one.
     fn fails_again(&mut self, test: usize) -> Result<bool, BuildError> {
         let (columns, killers) = (&self.lab.baseline.columns, &self.lab.killers);
+        // A whole unit is known to pass.
+        if self.is_warm && self.lab.baseline.light_units.contains(&columns.unit_of(test)) {
+            let again = self.run(&columns.choice_around(test), true)?;
+            return Ok(!again.firm.is_subset(&killers.doubted()));
+        }
         let choice = match self.can_choose(test) {
             true => columns.choice_of(self.run_up(test)?),
             false => columns.choice_around(test),

@@ -8,12 +8,15 @@
 const { subscribe } = require("node:diagnostics_channel");
 const { existsSync, openSync, readSync, rmSync, writeFileSync, writeSync } = require("node:fs");
 const { setImmediate, setTimeout, clearTimeout } = require("node:timers");
+const { getHeapStatistics, setFlagsFromString } = require("node:v8");
+const { runInNewContext } = require("node:vm");
 
 const run = require("./run.cjs");
 
 /** Node never frees an ES module, and no look at the process finds every leak. */
-const MOST_RUNS = 300;
-const MOST_BYTES = 768 * 2 ** 20;
+const MOST_RUNS = 1000;
+const MOST_BYTES = 2 ** 30;
+const MOST_HEAP_BYTES = 400 * 2 ** 20;
 /** How long a forced exit waits for what the tests have left open, which spares a new start. */
 const GRACE_MS = 100;
 // Bound now, since a test may patch them.
@@ -49,6 +52,17 @@ function lookForStrays() {
     if (isRunning && !child.spawnfile.endsWith("/esbuild")) writeFileSync(strayMark, "");
   }
   children.clear();
+}
+
+/** Left to itself, V8 lets the garbage of a few dozen sandboxes pass the limit. */
+function isBloated() {
+  const isHeapLarge = () => getHeapStatistics().used_heap_size > MOST_HEAP_BYTES;
+  if (isHeapLarge()) {
+    setFlagsFromString("--expose-gc");
+    runInNewContext("gc")();
+    setFlagsFromString("--no-expose-gc");
+  }
+  return isHeapLarge() || rss() > MOST_BYTES;
 }
 
 module.exports = {
@@ -92,7 +106,7 @@ module.exports = {
     lookForStrays();
     const hasStrays = existsSync(strayMark);
     if (hasStrays) rmSync(strayMark);
-    if (!isTidy || hasStrays || ++runs >= MOST_RUNS || rss() > MOST_BYTES) exit(status);
+    if (!isTidy || hasStrays || ++runs >= MOST_RUNS || isBloated()) exit(status);
     answer(status);
     process.exitCode = undefined;
     // A mutant may have removed the folder, which has then been made again.

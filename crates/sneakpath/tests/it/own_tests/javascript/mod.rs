@@ -4,6 +4,7 @@ mod node_test;
 mod runners;
 mod runtime;
 mod scripts;
+mod warm;
 mod workspaces;
 
 use std::os::unix::fs::symlink;

@@ -1,4 +1,5 @@
 use super::{MUTATE, UNITS, UNITS_TEST, assert_survivors, installed, suite_of};
+use crate::own_tests::{score_switched, tally};
 use crate::sandbox::Sandbox;
 
 #[test]
@@ -51,6 +52,21 @@ fn a_named_file_gets_the_options_of_the_test_script_and_runs_alone() {
     ]);
     sandbox.write("sneakpath.toml", "mutate = ['units.js']");
     assert_survivors(&sandbox, "--suite units.test.js", &["lb"]);
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_node_test_file_that_runs_with_no_parent_is_judged_alike() {
+    let script = "const assert = require('assert'), { unit, spare } = require('./units.js');
+        assert.ok(process.env.NODE_TEST_CONTEXT); spare(); assert.equal(unit(), 'kg');";
+    let sandbox = Sandbox::with(&[
+        ("package.json", r#"{"scripts": {"test": "node --test"}}"#),
+        ("units.js", UNITS),
+        ("units.test.js", script),
+    ]);
+    let (scores, log) = score_switched(&sandbox, MUTATE);
+    assert_eq!(tally(&scores), (1, 2));
+    assert!(log.contains("exec node --test-concurrency") && !log.contains("by itself"), "{log}");
 }
 
 #[test]
