@@ -32,6 +32,7 @@ async function serve() {
     }
     server.playExit(takeListeners());
     await server.untilIdle(forcesExit || run.mayStop());
+    server.lookForStrays();
     server.turn(restore);
   }
 }

@@ -137,6 +137,7 @@ async function follow(options, failures) {
   try {
     process.exitCode = hasFailed ? 1 : 0;
     server.playExit(listeners);
+    server.lookForStrays();
     server.turn(tidy);
     round[0]++;
     await runAgain(firstOptions);

@@ -103,7 +103,6 @@ module.exports = {
     const status = Number(process.exitCode ?? 0) & 255;
     run.flush();
     const isTidy = tidy();
-    lookForStrays();
     const hasStrays = existsSync(strayMark);
     if (hasStrays) rmSync(strayMark);
     if (!isTidy || hasStrays || ++runs >= MOST_RUNS || isBloated()) exit(status);

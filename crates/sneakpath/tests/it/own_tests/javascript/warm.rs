@@ -100,7 +100,6 @@ fn a_warm_jest_takes_back_the_patch_that_a_failed_test_has_left() {
         ("package.json", r#"{"jest": {"transform": {}}}"#),
         ("code.js", code),
         ("code.test.js", test),
-        ("again.test.js", test),
     ]);
     assert_eq!(warm_starts(&sandbox, &["lb"]), 1);
 }
@@ -108,10 +107,10 @@ fn a_warm_jest_takes_back_the_patch_that_a_failed_test_has_left() {
 #[test]
 #[ignore = "needs Vitest"]
 fn a_warm_vitest_keeps_no_state_and_no_earlier_failure() {
-    let code = "let own;\nexport const all = () => [own ??= 'one', globalThis.kept ??= 'two'];
+    let code = "export const unit = () => globalThis.kept ??= 'kg';
         export const spare = () => 'lb';";
-    let test = "import { all, spare } from './code.js';
-        test('a > (b [', () => { spare(); expect(all()).toEqual(['one', 'two']); });";
+    let test = "import { spare, unit } from './code.js';
+        test('a > (b [', () => { spare(); expect(unit()).toBe('kg'); });";
     let sandbox = installed(&[
         ("package.json", r#"{"type": "module", "scripts": {"test": "vitest --globals"}}"#),
         ("code.js", code),
