@@ -108,6 +108,10 @@ impl ScriptRunner {
         self.parts.iter().filter_map(|part| part.tool.as_ref())
     }
 
+    fn tools_mut(&mut self) -> impl Iterator<Item = &mut ToolRunner> {
+        self.parts.iter_mut().filter_map(|part| part.tool.as_mut())
+    }
+
     fn run_part(&mut self, index: usize, run: &Run<'_>) -> Result<Report, BuildError> {
         let Part { command, tool, prefix, .. } = &mut self.parts[index];
         if let Some(command) = command {
@@ -147,7 +151,7 @@ impl Runner for ScriptRunner {
     }
 
     fn build(&mut self) -> Result<(), BuildError> {
-        self.cool();
+        self.tools_mut().for_each(ToolRunner::stop);
         for step in self.prelude().0 {
             let report = self.prepare(step, self.site.job.settings.build_deadline)?;
             if report.end.is_failure() {
@@ -195,7 +199,7 @@ impl Runner for ScriptRunner {
     }
 
     fn cool(&mut self) {
-        self.parts.iter_mut().filter_map(|part| part.tool.as_mut()).for_each(ToolRunner::cool);
+        self.tools_mut().for_each(ToolRunner::cool);
     }
 
     fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError> {

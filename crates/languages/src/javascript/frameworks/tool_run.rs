@@ -15,8 +15,8 @@ use super::shell::{Word, assignment, shell};
 use super::tool::{Tool, code_in, is_named_as_test};
 use crate::javascript::placer::runtime_in;
 
-/// Of a longer name, a pattern holds only the start, since it has to fit on a command line.
-const LONGEST_NAME: usize = 300;
+/// It has to fit on a command line. In place of a longer one, whole files run.
+const LONGEST_PATTERN: usize = 50_000;
 
 /// What the steps of one script share.
 pub(super) struct Site {
@@ -39,6 +39,8 @@ pub(super) struct ToolRunner {
     /// Whether it checks types as it loads the code. `None` until a run has told.
     checks_types: Option<bool>,
     server: Server,
+    /// Whether a test has failed in a warm run with no mutant.
+    has_misled: bool,
 }
 
 impl ToolRunner {
@@ -48,7 +50,17 @@ impl ToolRunner {
         let line = step.scope.line(&step.words);
         let has_checker = line.contains("ts-node") && !line.to_lowercase().contains("transpile");
         let (checks_types, server) = (has_checker.then_some(true), Server::default());
-        Self { tool, step, start, prefix, results, has_several_files, checks_types, server }
+        Self {
+            tool,
+            step,
+            start,
+            prefix,
+            results,
+            has_several_files,
+            checks_types,
+            server,
+            has_misled: false,
+        }
     }
 
     fn own_arguments(&self) -> &[Word] {
@@ -75,8 +87,13 @@ impl ToolRunner {
         }
     }
 
-    pub fn cool(&mut self) {
+    pub fn stop(&mut self) {
         self.server.stop();
+    }
+
+    pub fn cool(&mut self) {
+        self.has_misled = true;
+        self.stop();
     }
 
     pub fn checks_types(&self) -> bool {
@@ -101,6 +118,7 @@ impl ToolRunner {
         let folder = &self.step.scope.folder;
         let units = run.units.map(|all| Vec::from_iter(all.iter().map(|it| joined(folder, it))));
         let pattern = run.units.zip(run.tests).map(|(units, tests)| self.pattern(units, tests));
+        let pattern = pattern.filter(|it| it.len() <= LONGEST_PATTERN);
         let cold = Wishes {
             goal,
             folder,
@@ -154,6 +172,7 @@ impl ToolRunner {
             "pattern": wishes.pattern,
             "mayStopEarly": run.may_stop_early,
             "wantsOnlyTypes": wishes.goal == Goal::Types,
+            "mayLoadLess": !self.has_misled,
             "isWarm": wishes.is_warm,
             "forcesExit": self.tool == Tool::Jest && forces_exit(own, wishes),
             "results": self.results.to_string_lossy(),
@@ -187,15 +206,12 @@ impl ToolRunner {
         let choice = |test: &String| {
             let name = test.strip_prefix(&self.prefix)?;
             let titles = units.iter().find_map(|it| name.strip_prefix(it)?.strip_prefix(" > "))?;
-            let start = String::from_iter(titles.chars().take(LONGEST_NAME));
-            let end = if start == titles { "$" } else { "" };
-            let start = if start == titles { &start } else { start.trim_end_matches([' ', '>']) };
             // A title may hold the separator too.
-            Some(Vec::from_iter(start.split(" > ").map(escaped)).join(" (?:> )?") + end)
+            Some(Vec::from_iter(titles.split(" > ").map(escaped)).join(" (?:> )?"))
         };
         // Some versions of Vitest put the file, or a space, before the titles.
         let start = if self.tool == Tool::Vitest { "(?:^| )" } else { "^" };
-        format!("{start}(?:{})", Vec::from_iter(tests.iter().filter_map(choice)).join("|"))
+        format!("{start}(?:{})$", Vec::from_iter(tests.iter().filter_map(choice)).join("|"))
     }
 }
 

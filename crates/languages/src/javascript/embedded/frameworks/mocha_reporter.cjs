@@ -21,11 +21,11 @@ function checksTypes() {
 /** @type {(test: any, fault?: import("./run.cjs").Fault) => void} */
 const report = (test, fault) => run.reportTest(fileOf(test) ?? ".", test.titlePath(), fault);
 
-/** @param {any} suite Keeps the chosen tests. Mocha passes over a suite that has none. */
-function choose(suite) {
-  const isChosen = (/** @type {any} */ test) => run.isChosen(fileOf(test) ?? ".", test.titlePath());
-  suite.tests = suite.tests.filter(isChosen);
-  suite.suites.forEach(choose);
+/** @type {(suite: any, names: Set<string>) => void} Mocha passes over a suite with no test left. */
+function choose(suite, names) {
+  const nameOf = (/** @type {any} */ test) => run.nameOf(fileOf(test) ?? ".", test.titlePath());
+  suite.tests = suite.tests.filter((/** @type {any} */ test) => names.has(nameOf(test)));
+  for (const inner of suite.suites) choose(inner, names);
 }
 
 module.exports = class Reporter {
@@ -41,7 +41,7 @@ module.exports = class Reporter {
       const isWanted = (/** @type {any} */ { file }) => !file || run.isWanted(file);
       runner.suite.suites = runner.suite.suites.filter(isWanted);
       runner.suite.tests = runner.suite.tests.filter(isWanted);
-      choose(runner.suite);
+      if (run.request.tests) choose(runner.suite, new Set(run.request.tests));
     });
     runner.on("test", (/** @type {any} */ test) => {
       run.beginTest(fileOf(test) ?? ".", test.titlePath());

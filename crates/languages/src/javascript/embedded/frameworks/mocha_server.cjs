@@ -23,6 +23,7 @@ const KEPT_PACKAGES =
   typescript`.split(/\s+/);
 /** An addon cannot be loaded twice. */
 const KEPT = new RegExp(`/node_modules/(${KEPT_PACKAGES.join("|")})/(?!node_modules/)|\\.node$`);
+const HOOK_EVENTS = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
 const OWN_PRELOAD = /(^|\s)(-r|--require|--import)[= ]"?(\.|\/(?!\S*\/node_modules\/))/;
 
 if (isPreloaded || OWN_PRELOAD.test([process.env.NODE_OPTIONS, ...process.execArgv].join(" "))) {
@@ -94,6 +95,31 @@ function fileToRequire(name) {
   return require.resolve(isPath ? resolve(name) : name, { paths: [".", dirname(process.argv[1])] });
 }
 
+/** @type {Map<string, boolean>} Whether each file has tests, and adds no hook for those of others. */
+const keepsToItself = new Map();
+
+/**
+ * To load the files takes longer than to run a few tests. So a run of chosen tests, which makes no
+ * survivor, passes over those that only add other tests.
+ * @param {any} mocha
+ * @param {{files: string[], file?: string[]}} options The second are those of `--file`.
+ */
+async function loadTests(mocha, { files, file: setUps = [] }) {
+  const { suite } = mocha;
+  let [hasTests, hasHooks] = [false, false];
+  for (const event of ["suite", "test"]) suite.on(event, () => (hasTests = true));
+  for (const event of HOOK_EVENTS) suite.on(event, () => (hasHooks = true));
+  const { tests, mayLoadLess } = run.request;
+  for (const file of files.map((it) => resolve(it))) {
+    if (tests && mayLoadLess && keepsToItself.get(file) && !run.isWanted(file)) continue;
+    [hasTests, hasHooks] = [false, setUps.some((it) => resolve(it) === file)];
+    suite.emit("pre-require", globalThis, file, mocha);
+    suite.emit("require", await load(file), file, mocha);
+    suite.emit("post-require", globalThis, file, mocha);
+    if (!keepsToItself.has(file)) keepsToItself.set(file, hasTests && !hasHooks);
+  }
+}
+
 /** @param {any} options */
 async function runAgain(options) {
   const plugins = [];
@@ -112,11 +138,7 @@ async function runAgain(options) {
   for (const { mochaHooks: hooks } of plugins) {
     if (hooks) mocha.rootHooks?.(typeof hooks === "function" ? await hooks() : hooks);
   }
-  for (const file of options.files.map((/** @type {string} */ it) => resolve(it))) {
-    mocha.suite.emit("pre-require", globalThis, file, mocha);
-    mocha.suite.emit("require", await load(file), file, mocha);
-    mocha.suite.emit("post-require", globalThis, file, mocha);
-  }
+  await loadTests(mocha, options);
   mocha.run();
 }
 

@@ -13,6 +13,7 @@ const { stripVTControlCharacters } = require("node:util");
  * @property {string[] | null} tests The names of the tests to run, if not all.
  * @property {string | null} pattern Fits those, where a runner joins a test's titles with spaces.
  * @property {boolean} mayStopEarly Whether the first failure may end the run.
+ * @property {boolean} mayLoadLess Whether chosen tests have so far done without the other files.
  * @property {boolean} wantsOnlyTypes Whether no test need run, if types can be checked without.
  * @property {boolean} isWarm Whether the process is to stay for further runs.
  * @property {boolean} forcesExit Whether the command ends what the tests leave open.
@@ -87,12 +88,10 @@ module.exports = {
   request,
   renew,
   faultOf,
+  nameOf,
 
   /** Whether a test has failed, and the rest need not run. */
   mayStop: () => hasFailed && request.mayStopEarly,
-
-  /** @type {(file: string, titles: string[]) => boolean} */
-  isChosen: (file, titles) => request.tests?.includes(nameOf(file, titles)) ?? true,
 
   /** @param {string} file */
   isWanted: (file) =>

@@ -66,6 +66,20 @@ fn mocha_loads_es_modules_anew_and_each_only_once() {
 
 #[test]
 #[ignore = "needs Mocha"]
+fn a_test_that_needs_another_file_to_be_loaded_kills_only_what_it_checks() {
+    let test = "const { unit, spare } = require('../units');
+        it('unit', () => { spare(); require('assert').equal(isSetUp && unit(), 'kg'); });";
+    let sandbox = installed(&[
+        ("package.json", MOCHA),
+        ("units.js", UNITS),
+        ("test/a.js", "globalThis.isSetUp = true; it('other', () => {});"),
+        ("test/b.js", test),
+    ]);
+    log_of(&sandbox, &["lb"]);
+}
+
+#[test]
+#[ignore = "needs Mocha"]
 fn mocha_runs_cold_where_a_module_cannot_be_loaded_anew() {
     let test = "it('unit', () => require('assert').equal(require('../units.mjs').unit, 'kg'));";
     let sandbox = installed(&[
