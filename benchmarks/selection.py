@@ -68,7 +68,7 @@ def change(source: Path, lines: list[int]) -> None:
     """Commits a past version in which these lines were different."""
     text = source.read_text()
     numbered = enumerate(text.splitlines(), 1)
-    source.write_text("".join(f"{line}{' #' * (at in lines)}\n" for at, line in numbered))
+    source.write_text("".join(f"{'was ' * (at in lines)}{line}\n" for at, line in numbered))
     git = ["git", "-c", "user.name=benchmark", "-c", "user.email=", "-c", "commit.gpgsign=false"]
     for words in (["init"], ["add", source.name], ["commit", "--no-verify", "-m", "before"]):
         run_once([*git, *words], source.parent)

@@ -13,7 +13,7 @@ use crate::project;
 use crate::project::config::Config;
 use crate::project::implementation::ImplementationOptions;
 use crate::project::subject::Subject;
-use crate::runs::record::{Record, Status};
+use crate::runs::record::{Mutant, Record, Status};
 
 pub struct CodeRun<'a> {
     pub mutation: &'a Mutation,
@@ -55,6 +55,14 @@ impl CodeRun<'_> {
         let usual = self.implementation.settings(self.config, self.model)?;
         let machine = self.model.map(Machine::new);
         let mut campaign = Campaign::new(self.mutation, self.cell_cache, record, progress);
+        if self.mutation.is_idle() {
+            campaign.finish();
+            record.is_sampled |= self.mutation.is_sampled;
+            for entry in entries.iter_mut().filter(|entry| entry.own_suite.is_some()) {
+                entry.audited = Some(Default::default());
+            }
+            return Ok(());
+        }
         let of_model = entries.iter().enumerate().filter(|(_, entry)| entry.own_suite.is_none());
         let of_model: Vec<_> = of_model.map(|(suite, entry)| (suite, &entry.tests[..])).collect();
         if let Some(machine) = machine.as_ref().filter(|_| !of_model.is_empty()) {
@@ -71,7 +79,8 @@ impl CodeRun<'_> {
         }
         campaign.finish();
         record.is_sampled |= self.mutation.is_sampled;
-        if record.code_mutants.iter().all(|mutant| mutant.status != Status::Viable) {
+        let is_viable = |mutant: &Mutant| mutant.status == Status::Viable;
+        if self.mutation.request.since.is_none() && !record.code_mutants.iter().any(is_viable) {
             let all = counted(record.code_mutants.len(), "code mutant");
             let why =
                 format!("there is nothing to score: of {all}, all are equivalent or not viable");

@@ -25,7 +25,7 @@ pub fn score_model(
     let scoring = scorer(judged, &suites, settings, progress);
     let unspecified = scoring.count(Fate::Unspecified);
     let uncounted = scoring.count(Fate::Equivalent) + unspecified;
-    if record.code_mutants.is_empty() && uncounted == scoring.total(None) {
+    if !record.has_mutated_code() && uncounted == scoring.total(None) {
         let why = match scoring.total(None) {
             0 => "these operators make no mutant of this model".to_owned(),
             all if unspecified > 0 => {

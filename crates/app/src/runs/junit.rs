@@ -27,7 +27,13 @@ pub enum CaseResult {
     Skipped(String),
 }
 
-pub fn write(path: &Path, Suite { name, cases, properties }: Suite) -> Result<()> {
+pub fn write(path: &Path, suites: impl IntoIterator<Item = Suite>) -> Result<()> {
+    let mut report = Report::new("sneakpath");
+    report.add_test_suites(suites.into_iter().map(test_suite));
+    output::write(path, Kind::Junit, |file| report.serialize(file).map_err(io::Error::other))
+}
+
+fn test_suite(Suite { name, cases, properties }: Suite) -> TestSuite {
     let suite_name = &*harmless(&name);
     let mut suite = TestSuite::new(suite_name);
     suite.add_properties(properties.into_iter().map(|(name, value)| Property::new(name, value)));
@@ -36,9 +42,7 @@ pub fn write(path: &Path, Suite { name, cases, properties }: Suite) -> Result<()
         case.set_classname(suite_name);
         suite.add_test_case(case);
     }
-    let mut report = Report::new("sneakpath");
-    report.add_test_suite(suite);
-    output::write(path, Kind::Junit, |file| report.serialize(file).map_err(io::Error::other))
+    suite
 }
 
 fn status(outcome: CaseResult) -> TestCaseStatus {

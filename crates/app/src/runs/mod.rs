@@ -2,6 +2,7 @@
 //! tools' formats for them.
 
 pub(crate) mod characteristics;
+pub(crate) mod diff;
 pub mod exchange;
 pub(crate) mod junit;
 pub mod overlap;
@@ -9,4 +10,5 @@ pub(crate) mod record;
 pub(crate) mod scores;
 pub(crate) mod setup;
 pub(crate) mod store;
+pub(crate) mod survivors;
 pub(crate) mod test_record;

@@ -71,6 +71,14 @@ impl Serialize for Reason {
     }
 }
 
+impl Mutant {
+    /// `None` if one of these tests kills it.
+    pub fn reason_to_survive(&self, tests: &HashSet<&usize>) -> Option<Reason> {
+        let mut own = self.cells.iter().filter(|(test, _)| tests.contains(test));
+        own.try_fold(Reason::NotReached, |most, &(_, cell)| Some(most.max(Reason::of(cell)?)))
+    }
+}
+
 impl Record {
     pub fn mutants(&self, family: Family) -> &[Mutant] {
         match family {
@@ -116,12 +124,18 @@ impl Record {
     /// The code mutants that a suite leaves alive.
     pub fn survivors(&self, scores: &Scores, suite: usize) -> Vec<(usize, Reason)> {
         let tests: HashSet<_> = self.suites[suite].tests.iter().collect();
-        let reason = |mutant: usize| {
-            let cells = self.code_mutants[mutant].cells.iter();
-            let own = cells.filter(|(test, _)| tests.contains(test));
-            own.filter_map(|&(_, cell)| Reason::of(cell)).max().unwrap_or(Reason::NotReached)
-        };
-        scores.survivors(suite).map(|mutant| (mutant, reason(mutant))).collect()
+        let with_reason = |it: usize| Some((it, self.code_mutants[it].reason_to_survive(&tests)?));
+        scores.survivors(suite).filter_map(with_reason).collect()
+    }
+
+    /// Whether the run was of the code, even if `--since` has left it no mutant.
+    pub fn has_mutated_code(&self) -> bool {
+        !self.code_mutants.is_empty() || self.setup.since.is_some()
+    }
+
+    /// Whether `--sample` has chosen its code mutants.
+    pub fn is_drawn_at_random(&self) -> bool {
+        self.is_sampled && self.setup.sample == Some(self.code_mutants.len())
     }
 
     /// The shares of the statements, and of the branches, that a suite runs.

@@ -37,6 +37,11 @@ impl Share {
     pub fn percent(self) -> Option<f64> {
         (self.of > 0).then(|| 100.0 * self.killed as f64 / self.of as f64)
     }
+
+    /// Whether there is a score, and it is below so many percent.
+    pub fn is_under(self, least: f64) -> bool {
+        self.percent().is_some_and(|percent| percent < least)
+    }
 }
 
 impl std::ops::Add for Share {

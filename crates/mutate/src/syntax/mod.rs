@@ -111,6 +111,27 @@ impl Source {
         starts
     }
 
+    /// Where its comments are, in order. A string that stands as a statement is one too.
+    pub fn comments(&self) -> Vec<std::ops::Range<usize>> {
+        let (mut cursor, mut comments) = (self.tree.walk(), Vec::new());
+        loop {
+            let node = Node { node: cursor.node(), source: self };
+            let is_comment = node.kind().ends_with("comment")
+                || node.kind() == "expression_statement"
+                    && matches!(node.children()[..], [only] if only.role() == Role::Text);
+            if is_comment {
+                comments.push(node.range());
+            } else if cursor.goto_first_child() {
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return comments;
+                }
+            }
+        }
+    }
+
     fn too_deep(&self) -> Option<SyntaxError> {
         let (mut cursor, mut depth) = (self.tree.walk(), 0);
         loop {

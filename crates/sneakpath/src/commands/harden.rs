@@ -82,6 +82,11 @@ fn size(added: &Added) -> String {
 fn show_code(out: &mut Out, kills: &CodeKills, listing: Listing) {
     let [equivalent, not_viable] = [kills.equivalent, kills.not_viable].map(grouped);
     out.line("");
+    // Only `--since` can leave none.
+    if kills.total == 0 {
+        passed_over::show(out, &kills.passed_over, listing);
+        return out.line("No changed line has a mutant to kill.");
+    }
     let counts = format!(": {equivalent} equivalent, {not_viable} not viable");
     out.labelled(HEADING, &counted(kills.total, "code mutant"), counts);
     out.line(format!("  {} killed by the model's tests", grouped(kills.killed_before)));

@@ -6,8 +6,8 @@ use sneakpath_model::counted;
 use crate::flags::Listing;
 use crate::terminal::{DOUBTFUL, Out};
 
-/// The most places for one reason, since they share a line.
-const SHOWN: usize = 5;
+/// Without `--all`, the places share one line, and have so much of it.
+const WIDTH: usize = 90;
 
 pub fn show(out: &mut Out, all: &[PassedOver], listing: Listing) {
     if all.is_empty() {
@@ -17,9 +17,13 @@ pub fn show(out: &mut Out, all: &[PassedOver], listing: Listing) {
     let counts = [(all.len() - constructs, "file"), (constructs, "construct")];
     let counts =
         counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun));
-    let whole = PassedOver::by_reason(all, usize::MAX);
-    let lines = if listing.is_whole() { &whole } else { &PassedOver::by_reason(all, SHOWN) };
-    let rest = if *lines == whole { " passed over:" } else { " passed over (--all lists them):" };
-    out.labelled(DOUBTFUL, &Vec::from_iter(counts).join(" and "), rest);
-    lines.iter().for_each(|line| out.line(format!("  {line}")));
+    let counts = Vec::from_iter(counts).join(" and ");
+    if listing.is_whole() {
+        out.labelled(DOUBTFUL, &counts, " passed over:");
+        let lines = PassedOver::by_reason(all, usize::MAX);
+        lines.iter().for_each(|line| out.line(format!("  {line}")));
+    } else {
+        let places = PassedOver::in_short(all, WIDTH);
+        out.labelled(DOUBTFUL, &counts, format!(" passed over: {places}"));
+    }
 }

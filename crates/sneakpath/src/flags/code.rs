@@ -20,7 +20,7 @@ pub struct CodeArgs {
     #[arg(long, value_name = "N", value_parser = flag_values::count)]
     sample: Option<usize>,
 
-    /// Mutate only the lines that have changed since this git revision
+    /// Mutate only the lines that have changed since this git revision, or since HEAD left that branch
     #[arg(long, value_name = "REV")]
     since: Option<String>,
 

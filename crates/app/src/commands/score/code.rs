@@ -1,19 +1,21 @@
 //! The scores on the mutants of the code. All of them come from the record.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::Serialize;
 use sneakpath_engine::{Cell, Scores, Share};
 
-pub use super::diff::Diff;
+use super::sheet::OnLine;
 use crate::commands::parts::{Listed, Place, as_percent};
 use crate::files;
 pub use crate::measure::code_mutation::{Audited, PassedOver};
+pub use crate::runs::diff::Diff;
 use crate::runs::overlap::{self, Pair};
 use crate::runs::record::{Change, Family, Mutant, Record, Status};
 use crate::runs::scores::Reason;
+use crate::runs::survivors::worst_first;
 
 #[derive(Serialize)]
 pub struct CodeMutants {
@@ -37,6 +39,17 @@ pub struct CodeMutants {
     pub scored: usize,
     #[serde(skip)]
     pub by_operator: Vec<OfOperator>,
+    /// The revision, if they are only those of changed lines.
+    #[serde(skip)]
+    pub since: Option<String>,
+    #[serde(skip)]
+    pub is_drawn_at_random: bool,
+    /// Those with a score, the worst over all suites first.
+    #[serde(skip)]
+    pub files: Vec<String>,
+    /// Where the user can mark one as equivalent.
+    #[serde(skip)]
+    pub ignore_file: Option<PathBuf>,
 }
 
 pub struct OfOperator {
@@ -57,10 +70,16 @@ pub struct OnCode {
     pub branches: Covered,
     #[serde(rename = "code_operators", skip_serializing_if = "BTreeMap::is_empty")]
     pub by_operator: BTreeMap<String, Kills>,
+    /// The worst first.
+    #[serde(rename = "code_files")]
+    pub by_file: IndexMap<String, Kills>,
     #[serde(rename = "code_survivors_by_reason")]
     pub by_reason: IndexMap<Reason, usize>,
     #[serde(rename = "code_survivors")]
     pub survivors: Listed<Survivor>,
+    /// In the order of `by_file`.
+    #[serde(skip)]
+    pub by_line: Listed<OnLine<Survivor>>,
     /// Of the user's own tests.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub audit: Option<Audited>,
@@ -76,10 +95,22 @@ pub struct Covered {
     percent: Option<f64>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Kills {
     pub killed: usize,
     pub of: usize,
+}
+
+impl From<Share> for Kills {
+    fn from(Share { killed, of }: Share) -> Self {
+        Self { killed, of }
+    }
+}
+
+impl From<Kills> for Share {
+    fn from(Kills { killed, of }: Kills) -> Self {
+        Self { killed, of }
+    }
 }
 
 #[derive(Serialize)]
@@ -137,12 +168,22 @@ pub(super) fn measure(
         (record.scores(&record.code_mutants), record.by_operator(Family::Code));
     let pairs = overlap::pairs_in(&record.suites, &scores, &operators);
     let reader = RecordReader { record, scores, operators, root, limit };
-    let mutants = reader.mutants();
+    let mut mutants = reader.mutants();
     // Which mutants subsume which is not known while any cell is not, but a lone suite kills them all.
     let is_full =
         mutants.unknown_cells == 0 && (record.first_kills.is_none() || record.suites.len() == 1);
-    let suites = (0..record.suites.len()).map(|suite| reader.suite(suite, is_full)).collect();
+    let suites = Vec::from_iter((0..record.suites.len()).map(|suite| reader.suite(suite, is_full)));
+    mutants.files = worst_files(&suites);
     CodeScores { mutants, suites, pairs, reused_cells }
+}
+
+fn worst_files(suites: &[OnCode]) -> Vec<String> {
+    let mut sums = IndexMap::new();
+    for (file, &kills) in suites.iter().flat_map(|suite| &suite.by_file) {
+        let sum = sums.entry(file.clone()).or_insert(Share { killed: 0, of: 0 });
+        *sum = *sum + kills.into();
+    }
+    sums.sorted_by(|_, &one, _, &other| worst_first(one, other)).map(|(file, _)| file).collect()
 }
 
 struct RecordReader<'a> {
@@ -195,6 +236,10 @@ impl RecordReader<'_> {
             passed_over: Vec::new(),
             scored: count(all, &[Status::Viable]),
             by_operator: by_operator.collect(),
+            since: self.record.setup.since.clone(),
+            is_drawn_at_random: self.record.is_drawn_at_random(),
+            files: Vec::new(),
+            ignore_file: None,
         }
     }
 
@@ -206,9 +251,15 @@ impl RecordReader<'_> {
             percent: share.percent(),
         });
         let by_operator = self.operators.iter().map(|(&operator, members)| {
-            let Share { killed, of } = scores.score_where(suite, |mutant| members[mutant]);
-            (operator.to_owned(), Kills { killed, of })
+            (operator.to_owned(), scores.score_where(suite, |mutant| members[mutant]).into())
         });
+        let files = record.file_scores(Family::Code, &record.suites[suite..=suite]);
+        let scored = files.iter().filter(|it| it.score.of > 0);
+        let lines = Vec::from_iter(files.iter().flat_map(|file| &file.lines));
+        let survivor = |mutant: &Mutant, reason: Reason| Survivor {
+            mutant: self.mutant(mutant, Some(reason.name())),
+            reason,
+        };
         let survivors = record.survivors(scores, suite);
         let with = |reason| (reason, survivors.iter().filter(|it| it.1 == reason).count());
         OnCode {
@@ -220,10 +271,14 @@ impl RecordReader<'_> {
             statements,
             branches,
             by_operator: by_operator.collect(),
+            by_file: scored.map(|it| (self.way_to(it.file), it.score.into())).collect(),
             by_reason: Reason::ALL.map(with).into(),
-            survivors: Listed::of(&survivors, self.limit, |&(mutant, reason)| Survivor {
-                mutant: self.mutant(&record.code_mutants[mutant], Some(reason.name())),
-                reason,
+            survivors: Listed::of(&survivors, self.limit, |&(mutant, reason)| {
+                survivor(&record.code_mutants[mutant], reason)
+            }),
+            by_line: Listed::of(&lines, self.limit, |line| OnLine {
+                survivor: survivor(line[0].0, line[0].1),
+                others: line.len() - 1,
             }),
             audit: None,
             is_own: record.suites[suite].is_own,
@@ -238,10 +293,13 @@ impl RecordReader<'_> {
 
     fn edit(&self, change: &Change) -> Edit {
         let Change { operator, place, function, old, new, .. } = change.clone();
-        let from_here = |root: &Path| files::way(Path::new(""), &root.join(&place.file));
-        let file = self.root.map_or_else(|| (&place.file).into(), from_here).display().to_string();
-        let is_described = self.record.is_imported && place.range.is_empty();
-        let diff = (!is_described).then(|| Diff::of(self.record, change));
-        Edit { operator, place: Place { file, line: place.line }, function, old, new, diff }
+        let place = Place { file: self.way_to(&place.file), line: place.line };
+        Edit { operator, place, function, old, new, diff: Diff::of(self.record, change) }
+    }
+
+    /// From the current folder to one of the record's files.
+    fn way_to(&self, file: &str) -> String {
+        let from_here = |root: &Path| files::way(Path::new(""), &root.join(file));
+        self.root.map_or_else(|| file.into(), from_here).display().to_string()
     }
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use sneakpath_mutate::OwnSuite;
 
-use super::request::{Delivery, NamedSuite, Request};
+use super::delivery::Delivery;
+use super::request::{NamedSuite, Request};
 use crate::files;
 use crate::measure::code_mutation::Mutation;
 use crate::measure::{CodeOptions, Origin};
@@ -82,7 +83,7 @@ impl Request {
                 isolate: run.is_isolated,
             },
             kills: Some(Kills::All),
-            delivery: Delivery { matrix: None, min_score: None, limit: 0 },
+            delivery: Delivery::default(),
             implementation: Default::default(),
             coverage: Vec::new(),
             oracle: None,

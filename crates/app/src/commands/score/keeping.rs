@@ -1,13 +1,17 @@
 //! Where a run's results go, besides the terminal.
 
-use sneakpath_engine::Progress;
+use std::path::PathBuf;
+
+use sneakpath_engine::{Progress, Share};
 use sneakpath_mutate::OwnSuite;
 
-use super::request::Delivery;
+use super::delivery::Delivery;
 use crate::error::{Error, Result};
 use crate::measure::Origin;
+use crate::measure::code_mutation::PassedOver;
 use crate::project::config::Config;
 use crate::project::secrets::command_label;
+use crate::runs::exchange::Findings;
 use crate::runs::record::Record;
 use crate::runs::store::Store;
 
@@ -16,6 +20,10 @@ pub struct Keeping {
     /// From [`labels`].
     pub labels: Vec<Option<String>>,
     pub store: Option<Store>,
+    /// The folder of the store.
+    pub home: PathBuf,
+    /// Where the paths of the record's sources start.
+    pub root: PathBuf,
     pub delivery: Delivery,
     pub progress: &'static dyn Progress,
 }
@@ -30,9 +38,9 @@ pub fn labels(origins: &[Origin], config: &Config) -> Vec<Option<String>> {
 }
 
 impl Keeping {
-    /// Saves the run, and writes its matrix if that was asked for.
-    pub fn keep(self) -> Result<()> {
-        let Self { mut record, labels, store, delivery, progress } = self;
+    /// Saves the run, and writes the files that were asked for. `scores` has one for each suite.
+    pub fn keep(self, scores: Vec<Share>, passed_over: &[PassedOver]) -> Result<()> {
+        let Self { mut record, labels, store, root, delivery, progress, .. } = self;
         for (suite, label) in record.suites.iter_mut().zip(labels) {
             if let Some(label) = label {
                 suite.name = label;
@@ -41,6 +49,19 @@ impl Keeping {
         if let Some(Err(Error::Input(why))) = store.map(|store| store.save(&record)) {
             progress.warn(&format!("the run is not saved: {why}"));
         }
-        delivery.matrix.iter().try_for_each(|file| file.write(&record))
+        delivery.matrix.iter().try_for_each(|file| file.write(&record))?;
+        let mut passed_over = Vec::from_iter(passed_over);
+        passed_over.sort_by_key(|it| &it.why);
+        let findings = Findings {
+            record: &record,
+            root: &root,
+            scores,
+            min_score: delivery.min_score,
+            passed_over: passed_over
+                .iter()
+                .map(|it| (it.to_string(), it.why.to_string()))
+                .collect(),
+        };
+        delivery.findings.iter().try_for_each(|file| file.write(&findings))
     }
 }

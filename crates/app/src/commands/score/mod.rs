@@ -2,7 +2,7 @@
 
 pub mod code;
 pub mod coverage;
-mod diff;
+mod delivery;
 mod first_kills;
 mod keeping;
 pub mod model;
@@ -12,18 +12,19 @@ mod sheet;
 
 use std::path::Path;
 
+pub use delivery::Delivery;
 pub use first_kills::Kills;
 use keeping::Keeping;
 use model::ModelRun;
-pub use request::{Delivery, NamedSuite, Request};
+pub use request::{NamedSuite, Request};
 use serde::Serialize;
-pub use sheet::{ScoreSheet, SuiteScores};
+pub use sheet::{OnLine, ScoreSheet, SuiteScores};
 use sneakpath_engine::{Progress, Purpose, Scoring, StateSpace};
 use sneakpath_mutate::OwnSuite;
 
 use super::parts::{CommandResult, Context};
 use crate::error::{Error, Result, Status};
-use crate::measure::code_mutation::CellCache;
+use crate::measure::code_mutation::{CellCache, Mutation};
 use crate::measure::shards::{self, Inputs, Shards};
 use crate::measure::{
     CodeRun, Entry, Origin, ShardOptions, ShardSummary, as_seen_at, score_model, usual_origins,
@@ -60,11 +61,12 @@ pub fn import(
     delivery: Delivery,
     Context { progress, .. }: Context,
 ) -> Result<Scored> {
-    delivery.matrix.iter().try_for_each(|matrix| matrix.guard(Some(file)))?;
+    delivery.guard(Some(file))?;
     let record = exchange::import(file, progress)?;
     let code = code::measure(&record, None, 0, delivery.limit);
     let store = Store::if_writable(Config::default().folder(), progress)?;
-    let keeping = Keeping { record, labels: Vec::new(), store, delivery, progress };
+    let (labels, home, root) = Default::default();
+    let keeping = Keeping { record, labels, store, home, root, delivery, progress };
     Ok(Scored::Whole(ScoreSheet::new(None, Some(code), keeping).into()))
 }
 
@@ -78,7 +80,7 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
         None => (None, &alone),
     };
     let origins = if given.is_empty() { usual_origins(config, model)? } else { given };
-    delivery.matrix.iter().try_for_each(|matrix| matrix.guard(None))?;
+    delivery.guard(None)?;
     let criteria = Vec::from_iter(origins.iter().flat_map(Origin::criteria).copied());
     let settings = request.criteria.settings(config, &criteria, progress)?;
     let measured = request.measured()?;
@@ -91,15 +93,16 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
 
     let shards = part.open(config.folder())?;
     let store = store_for(&shards, config, progress)?;
-    let matrix = delivery.matrix.iter().map(|file| file.path().into());
-    let unread = Vec::from_iter(origins.iter().filter_map(Origin::file).chain(matrix));
-    let with_cache = |it| {
-        Ok::<_, Error>((it, CellCache::new((store.as_ref(), &shards), request.fresh, it, &unread)?))
-    };
+    let is_idle = mutation.as_ref().is_some_and(Mutation::is_idle);
+    let cells = (store.as_ref().filter(|_| !is_idle), &shards);
+    let unread = Vec::from_iter(origins.iter().filter_map(Origin::file).chain(delivery.paths()));
+    let with_cache = |it| Ok::<_, Error>((it, CellCache::new(cells, request.fresh, it, &unread)?));
     let code = mutation.as_ref().map(with_cache).transpose()?;
 
     let own_suites = Vec::from_iter(origins.iter().filter_map(Origin::own_suite));
-    let needs_space = !shards.is_shard() || own_suites.len() < origins.len();
+    // The user's own tests have no steps in the model until they have run.
+    let scores_model = !shards.is_shard() && (own_suites.is_empty() || !is_idle);
+    let needs_space = scores_model || own_suites.len() < origins.len();
     let explored = [&criteria[..], &measured].concat();
     let space = project.as_ref().filter(|_| needs_space).map(|it| it.explore(&explored));
     let space = space.transpose()?;
@@ -117,7 +120,12 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
         }
         if request.cluster.submits() && shards.is_shard() {
             drop(space);
-            let merge = request.cluster.campaign(&shards, context.jobs, request.fresh, progress)?;
+            let merge = match is_idle {
+                true => ShardOptions::default(),
+                false => {
+                    request.cluster.campaign(&shards, context.jobs, request.fresh, progress)?
+                }
+            };
             return run_part(request, &merge, context);
         }
         record.first_kills = request.first_kills(mutation, &origins, config.folder());
@@ -128,7 +136,7 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
     }
 
     let mut of_model = None;
-    if let Some((project, space)) = project.as_ref().zip(space.as_ref()) {
+    if let Some((project, space)) = project.as_ref().zip(space.as_ref()).filter(|_| scores_model) {
         // The suites are made as `test` makes them, whatever the oracle.
         let explore =
             |model| StateSpace::explore(model, Purpose::Tests, project.budget(), progress);
@@ -140,17 +148,20 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
         let run = ModelRun { space, judged, entries, scoring, coverage, limit: delivery.limit };
         of_model = Some(run.measure(&record)?);
     }
+    let root = mutation.as_ref().map(|it| it.mutants.original.root.clone()).unwrap_or_default();
     let of_code = code.map(|(mutation, cell_cache)| {
-        let root = Some(mutation.mutants.original.root.as_path());
-        let mut scores = code::measure(&record, root, cell_cache.reused_cells(), delivery.limit);
+        let mut scores =
+            code::measure(&record, Some(&root), cell_cache.reused_cells(), delivery.limit);
         scores.mutants.passed_over = mutation.passed_over.clone();
+        scores.mutants.ignore_file = Some(mutation.marks.file(config));
         for (suite, entry) in scores.suites.iter_mut().zip(entries) {
             suite.audit = entry.audited;
         }
         scores
     });
-    let labels = keeping::labels(&origins, config);
-    let keeping = Keeping { record, labels, store, delivery: delivery.clone(), progress };
+    let (labels, home) = (keeping::labels(&origins, config), config.folder().into());
+    let keeping =
+        Keeping { record, labels, store, home, root, delivery: delivery.clone(), progress };
     Ok(Scored::Whole(ScoreSheet::new(of_model, of_code, keeping).into()))
 }
 

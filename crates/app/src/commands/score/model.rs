@@ -1,5 +1,7 @@
 //! The scores on the mutants of the model.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use sneakpath_engine::{
     Coverage, Fate, Operator, Scoring, Share, Simulation, StateSpace, count_steps,
@@ -7,6 +9,7 @@ use sneakpath_engine::{
 use sneakpath_model::Machine;
 
 use super::coverage::SuiteCoverage;
+use super::sheet::OnLine;
 use crate::commands::goals::why_unknown;
 use crate::commands::parts::{Listed, Place, as_percent};
 use crate::error::Result;
@@ -59,6 +62,8 @@ pub struct OnModel {
     pub coverage: SuiteCoverage,
     #[serde(rename = "model_survivors")]
     pub survivors: Listed<Survivor>,
+    #[serde(skip)]
+    pub by_line: Listed<OnLine<Survivor>>,
     /// The operators of the mutants that it was made to kill. None are named if that is all.
     #[serde(skip)]
     pub made_against: Vec<Operator>,
@@ -144,12 +149,21 @@ impl ModelRun<'_> {
         let (scoring, Entry { tests, circular, .. }) = (self.scoring, &self.entries[suite]);
         let is_all = scoring.mutants.iter().all(|mutant| circular.contains(&mutant.operator));
         let survivors = Vec::from_iter(scoring.survivors(suite));
+        let mut lines = BTreeMap::<_, Vec<_>>::new();
+        for &index in &survivors {
+            lines.entry(start.model().locate(scoring.mutants[index].span)).or_default().push(index);
+        }
+        let lines = Vec::from_iter(lines.into_values());
         OnModel {
             score: scoring.whole_score(suite, None),
             subsuming_score: scoring.subsuming_score(suite),
             circular: !circular.is_empty(),
             coverage: SuiteCoverage::of(self.space, &self.coverage[suite], self.limit),
             survivors: Listed::of(&survivors, self.limit, |&index| self.survivor(index, start)),
+            by_line: Listed::of(&lines, self.limit, |line| OnLine {
+                survivor: self.survivor(line[0], start),
+                others: line.len() - 1,
+            }),
             made_against: if is_all { Vec::new() } else { circular.clone() },
             tests: tests.len(),
             steps: count_steps(tests),

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use sneakpath_engine::{Criterion, Oracle, Progress};
 
+use super::delivery::Delivery;
 use super::first_kills::Kills;
 use crate::commands::parts::Context;
 use crate::error::{Error, Result};
@@ -14,7 +15,6 @@ use crate::project::Project;
 use crate::project::config::{self, Config};
 use crate::project::implementation::ImplementationOptions;
 use crate::project::options::{self, CriteriaOptions, ModelOptions};
-use crate::runs::exchange::MatrixFile;
 
 pub struct Request {
     pub model: ModelOptions,
@@ -43,17 +43,6 @@ pub enum NamedSuite {
     Command(Vec<String>),
     /// One that is generated.
     Criterion(Criterion),
-}
-
-/// What becomes of the scores, whether they are measured or imported.
-#[derive(Clone)]
-pub struct Delivery {
-    /// The file for the kill matrix.
-    pub matrix: Option<MatrixFile>,
-    /// In percent. A suite under it is a finding.
-    pub min_score: Option<f64>,
-    /// The most survivors, and goals, of each kind to list.
-    pub limit: usize,
 }
 
 impl Request {

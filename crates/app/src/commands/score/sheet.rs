@@ -1,5 +1,7 @@
 //! The scores on the model and on the code, side by side.
 
+use std::path::Path;
+
 use indexmap::IndexMap;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -39,7 +41,23 @@ pub struct SuiteScores {
     pub on_code: Option<OnCode>,
 }
 
+/// The survivor that stands for a line of source, and how many more that line has.
+pub struct OnLine<T> {
+    pub survivor: T,
+    pub others: usize,
+}
+
 impl ScoreSheet {
+    /// The line that says so, if `--since` has left no mutant to score.
+    pub fn lack_of_mutants(&self) -> Option<String> {
+        self.keeping.record.lack_of_mutants()
+    }
+
+    /// Where the run is stored, if it is.
+    pub fn store_folder(&self) -> Option<&Path> {
+        self.keeping.store.as_ref().map(|_| self.keeping.home.as_path())
+    }
+
     pub(super) fn new(
         model: Option<ModelScores>,
         code: Option<CodeScores>,
@@ -83,7 +101,7 @@ impl ScoreSheet {
 
 impl SuiteScores {
     /// The one that `--min-score` judges: on the code, if that was mutated.
-    fn score(&self) -> Option<Share> {
+    pub fn score(&self) -> Option<Share> {
         let on_model = self.on_model.as_ref().map(|it| it.score);
         self.on_code.as_ref().map(|it| it.score).or(on_model)
     }
@@ -92,11 +110,13 @@ impl SuiteScores {
 impl CommandResult for ScoreSheet {
     fn conclude(self) -> Result<Status> {
         let (least, progress) = (self.keeping.delivery.min_score, self.keeping.progress);
-        self.keeping.keep()?;
+        let scores = self.suites.iter().filter_map(SuiteScores::score).collect();
+        let passed_over = self.code_mutants.map(|it| it.passed_over).unwrap_or_default();
+        self.keeping.keep(scores, &passed_over)?;
         let mut status = Status::Fine;
         for suite in &self.suites {
             if let Some((least, score)) = least.zip(suite.score())
-                && score.percent().is_some_and(|percent| percent < least)
+                && score.is_under(least)
             {
                 let (name, score) = (&suite.name, share(score));
                 progress.warn(&format!("{name} scores {score}, under --min-score {least}"));

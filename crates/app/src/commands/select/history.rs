@@ -35,7 +35,8 @@ impl<'a> History<'a> {
         let store = Store::open(history.config.folder())?;
         for saved in store.runs()?.iter().rev().filter(|run| run.kind == Kind::Score) {
             let record = store.load(saved.id)?;
-            if history.is_ours(&record) {
+            // A run of `--since` that found nothing to score knows no test of the user's.
+            if history.is_ours(&record) && record.lack_of_mutants().is_none() {
                 history.runs.push(Run { id: saved.id, record });
             }
             if history.runs.len() == NEWEST {

@@ -54,7 +54,7 @@ pub struct Tested {
 
 impl CommandResult for Tested {
     fn conclude(self) -> Result<Status> {
-        self.junit.map_or(Ok(()), |(path, suite)| junit::write(&path, suite))?;
+        self.junit.map_or(Ok(()), |(path, suite)| junit::write(&path, [suite]))?;
         Ok(Status::finding_if(self.failed > 0))
     }
 }

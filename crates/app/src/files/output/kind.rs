@@ -20,6 +20,8 @@ const MAX_SEALED_BYTES: u64 = 1 << 30;
 
 /// It stands in the first lines, and tells a report from a page that the user wrote.
 pub const REPORT_SIGNATURE: &str = r#"<meta name="generator" content="Sneakpath">"#;
+/// The first line of a summary in Markdown. A script can find its earlier comment by it.
+pub const SUMMARY_SIGNATURE: &str = "<!-- sneakpath score -->";
 /// The header of a kill matrix as CSV.
 pub const MATRIX_COLUMNS: [&str; 12] = [
     "kind",
@@ -53,6 +55,8 @@ pub enum Kind<'a> {
     Export(&'static Language),
     Picture,
     Junit,
+    Sarif,
+    Summary,
     Matrix,
     Report,
     StudyTable,
@@ -81,6 +85,8 @@ impl Kind<'_> {
             Self::Export(_) => "an export",
             Self::Picture => "a picture",
             Self::Junit => "JUnit XML",
+            Self::Sarif => "SARIF",
+            Self::Summary => "a summary",
             Self::Matrix => "a matrix",
             Self::Report => "a report",
             Self::StudyTable => "a table of a study",
@@ -158,6 +164,8 @@ impl Kind<'_> {
                     && text.ends_with("</svg>\n")
             }
             Self::Junit => line(1).starts_with(r#"<testsuites name="sneakpath" "#),
+            Self::Sarif => text.contains(r#""runs":[{"tool":{"driver":{"name":"Sneakpath","#),
+            Self::Summary => line(0) == SUMMARY_SIGNATURE,
             Self::Matrix => {
                 line(0) == MATRIX_COLUMNS.join(",")
                     || text.starts_with(r#"{"schemaVersion":"#)

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use kind::Kind;
 use kind::Standing;
-pub(crate) use kind::{MATRIX_COLUMNS, REPORT_SIGNATURE};
+pub(crate) use kind::{MATRIX_COLUMNS, REPORT_SIGNATURE, SUMMARY_SIGNATURE};
 pub use recipe::Recipe;
 pub(crate) use suite_outline::is_own_name;
 

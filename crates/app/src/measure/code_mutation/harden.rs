@@ -36,14 +36,13 @@ impl Mutation {
         suite: &[Test],
         progress: &'a dyn Progress,
     ) -> Result<Hardened> {
-        let is_open = |&mutant: &usize| {
-            self.proof(mutant).is_none()
-                && self.marks.reason(&self.mutants.list[mutant].id).is_none()
-        };
-        let open = (0..self.mutants.list.len()).filter(is_open);
+        let open = (0..self.mutants.list.len()).filter(|&mutant| self.is_open(mutant));
         let wanted: Vec<_> = open.map(|mutant| (mutant, Vec::from_iter(0..suite.len()))).collect();
         let mut survivors: Vec<_> = wanted.iter().map(|&(mutant, _)| mutant).collect();
         let equivalent = self.mutants.list.len() - wanted.len();
+        if self.is_idle() {
+            return Ok(Hardened { equivalent, ..Hardened::default() });
+        }
 
         progress.begin("building the mutants", None);
         let plan = self.plan_for(&harness.target);

@@ -40,6 +40,11 @@ impl Marks {
         Ok(Self { path: Some(path.into()), reasons })
     }
 
+    /// The file that a new mark belongs in, which need not exist yet.
+    pub fn file(&self, config: &Config) -> PathBuf {
+        self.path.clone().unwrap_or_else(|| config.folder().join(FILE_NAME))
+    }
+
     pub fn reason(&self, id: &str) -> Option<&str> {
         self.reasons.get(id).map(String::as_str)
     }

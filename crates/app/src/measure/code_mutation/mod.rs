@@ -82,7 +82,7 @@ pub struct Mutation {
 }
 
 impl Mutation {
-    /// Also makes Ctrl-C end every child. There is at least one mutant.
+    /// Also makes Ctrl-C end every child. There is at least one mutant, unless `since` is given.
     pub fn prepare(
         request: Request,
         config: &Config,
@@ -91,8 +91,13 @@ impl Mutation {
         progress: &'static dyn Progress,
     ) -> Result<Self> {
         subject.map_or(Ok(()), Subject::check)?;
-        let found = sources::find(&request.paths, config.folder(), subject, own_suites)?;
+        let mut found = sources::find(&request.paths, config.folder(), subject, own_suites)?;
         let (root, folder) = sources::root(&found.files, config, subject, own_suites)?;
+        let since = |revision| since::Changes::since(revision, &found.files, &root, progress);
+        let changes = request.since.as_deref().map(since).transpose()?;
+        // Then no source need be read, however large the project.
+        let is_untouched = changes.as_ref().is_some_and(since::Changes::is_empty);
+        found.files.retain(|_| !is_untouched);
         let (files, passed_over) = sources::read_all(found, &request.paths, &root)?;
         implementation::end_children_on_signal()?;
         let builds = TemporaryFolder::new()
@@ -109,24 +114,21 @@ impl Mutation {
             let note = PassedOver::as_note(&passed_over);
             Err(Error::Input(format!("there is no mutant to score: {why}{note}")))
         };
-        if mutants.list.is_empty() {
+        if mutants.list.is_empty() && changes.is_none() {
             let files = counted(mutants.files.len(), "file");
             return none(format!("these operators find nothing to change in {files}"));
         }
         let marks = Marks::find(request.ignore.as_deref(), config)?;
-        if !request.is_second_order {
+        if !request.is_second_order && !is_untouched {
             marks.warn_of_stale(&mutants, &request.operators, progress);
         }
         let mut is_sampled = request.sample.is_some_and(|size| size < mutants.list.len());
-        if let Some(revision) = &request.since {
+        if let Some(changes) = &changes {
             let all = mutants.list.len();
-            since::keep_changed(&mut mutants, revision)?;
-            is_sampled |= mutants.list.len() < all;
-            if mutants.list.is_empty() {
-                return none(format!("none is on a line that has changed since {revision}"));
-            }
+            changes.keep_in(&mut mutants);
+            is_sampled |= is_untouched || mutants.list.len() < all;
         }
-        if request.is_second_order {
+        if request.is_second_order && !mutants.list.is_empty() {
             mutants.pair(request.seed);
             if mutants.list.is_empty() {
                 return none("--order 2 needs two changes that do not overlap".to_owned());
@@ -198,6 +200,16 @@ impl Mutation {
         let is_brief = self.request.since.is_some() && self.mutants.list.len() <= FEW_MUTANTS;
         let Request { is_isolated, stops_at_kill, .. } = self.request;
         Plan { workers, is_isolated, records_calls: false, stops_at_kill, is_brief }
+    }
+
+    /// Whether `since` has left only mutants that are held to be equivalent, so no test need run.
+    pub fn is_idle(&self) -> bool {
+        self.request.since.is_some() && !(0..self.mutants.list.len()).any(|it| self.is_open(it))
+    }
+
+    /// Whether it is neither proved nor marked to be equivalent.
+    fn is_open(&self, mutant: usize) -> bool {
+        self.proof(mutant).is_none() && self.marks.reason(&self.mutants.list[mutant].id).is_none()
     }
 
     /// Why a mutant cannot be killed, where that is proved. Two proofs do not make one for a pair.

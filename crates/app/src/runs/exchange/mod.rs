@@ -1,12 +1,16 @@
-//! Kill matrices in other tools' formats.
+//! Kill matrices and survivors in other tools' formats.
 
 mod elements;
+mod findings;
 mod import;
 mod pit;
+mod positions;
 mod tidy;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use findings::Findings;
+pub use findings::FindingsFile;
 use sneakpath_engine::Progress;
 
 use super::record::Record;
@@ -44,12 +48,6 @@ impl MatrixFile {
     pub(crate) fn path(&self) -> &Path {
         let (Self::Csv(path) | Self::Elements(path)) = self;
         path
-    }
-
-    /// `imported` is the report that the matrix is made from, if any.
-    pub(crate) fn guard(&self, imported: Option<&Path>) -> Result<()> {
-        output::spare(self.path(), imported)?;
-        output::guard(self.path(), Kind::Matrix)
     }
 
     pub(crate) fn write(&self, record: &Record) -> Result<()> {

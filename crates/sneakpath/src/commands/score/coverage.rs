@@ -6,6 +6,7 @@ use sneakpath_app::messages::share;
 use sneakpath_engine::Share;
 use sneakpath_model::{counted, grouped};
 
+use super::screen::Room;
 use crate::commands::goals;
 use crate::terminal::{HEADING, Out};
 
@@ -36,15 +37,14 @@ pub fn show_table(out: &mut Out, suites: &[(&str, &OnModel)]) {
     out.line("");
 }
 
-pub fn show_gaps(out: &mut Out, name: &str, coverage: &SuiteCoverage) {
+pub fn show_gaps(out: &mut Out, name: &str, coverage: &SuiteCoverage, room: Room) {
     let SuiteCoverage { gaps, by_requirement, unmeasured, .. } = coverage;
     if gaps.total + unmeasured == 0 {
         return;
     }
-    out.line("");
     let count = counted(gaps.total + unmeasured, "goal");
     out.labelled(HEADING, &format!("{count} not covered by {name}"), "");
-    out.list(gaps, |out, gap| {
+    room.list(out, gaps, |out, gap| {
         let doubt = if gap.status == GapStatus::Unknown { " (unknown)" } else { "" };
         out.line(format!("  {}  {}: {}{doubt}", gap.place, gap.criterion, gap.goal));
     });
@@ -52,10 +52,10 @@ pub fn show_gaps(out: &mut Out, name: &str, coverage: &SuiteCoverage) {
         let goals = counted(*unmeasured, "goal");
         out.line(format!("  and {goals} past the budget, never measured"));
     }
-    if by_requirement.total > 0 {
+    if by_requirement.total > 0 && room.entries > 0 {
         out.labelled(HEADING, "by requirement", "");
     }
-    out.list(by_requirement, |out, Requirement { tag, gaps, first }| {
+    room.list(out, by_requirement, |out, Requirement { tag, gaps, first }| {
         out.line(format!("  @{tag}  {}, the first at {first}", counted(*gaps, "goal")));
     });
 }

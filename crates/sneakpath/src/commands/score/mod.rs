@@ -4,6 +4,7 @@ mod code;
 mod coverage;
 mod model;
 mod overlap;
+mod screen;
 
 use std::path::PathBuf;
 
@@ -13,7 +14,7 @@ use sneakpath_app::commands::score::{self, Delivery, Kills, NamedSuite, Scored};
 use sneakpath_app::error::{Result, Status};
 use sneakpath_app::messages::listed;
 use sneakpath_app::project::flag_values;
-use sneakpath_app::runs::exchange::MatrixFile;
+use sneakpath_app::runs::exchange::{FindingsFile, MatrixFile};
 use sneakpath_engine::{Criterion, Oracle};
 
 use super::shard;
@@ -35,7 +36,8 @@ const COMMAND_ID: &str = "test-command";
 Examples:
   sneakpath score atm.sneak --suite mine.json --criterion transitions,random,default
   sneakpath score atm.sneak --impl atm.py:Atm --mutate
-  sneakpath score --suite tests --mutate src")]
+  sneakpath score --suite tests --mutate src
+  sneakpath score --mutate --since origin/main --min-score 80 --sarif survivors.sarif")]
 pub struct Score {
     #[command(flatten)]
     model: ModelArgs,
@@ -80,6 +82,18 @@ pub struct Score {
     #[arg(long, value_name = "FILE")]
     matrix: Option<MatrixFile>,
 
+    /// Also write the survivors as SARIF, for code scanning
+    #[arg(long, value_name = "FILE")]
+    sarif: Option<PathBuf>,
+
+    /// Also write the mutants as JUnit XML, in which a survivor is a failure
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// Also write a short summary in Markdown, for a pull request
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+
     /// With your own tests, stop at each mutant's first kill, or find them all [default: first,
     /// unless --matrix, a test command or a second suite needs all]
     #[arg(long, value_name = "WHICH", value_parser = ["first", "all"])]
@@ -105,8 +119,17 @@ pub struct Score {
 impl Score {
     pub fn run(self, matches: &ArgMatches, context: Context, out: &mut Out) -> Result<Status> {
         let (suites, listing) = (self.named_suites(matches), self.listing);
-        let delivery =
-            Delivery { matrix: self.matrix, min_score: self.min_score, limit: listing.limit() };
+        let findings = [
+            self.sarif.map(FindingsFile::Sarif),
+            self.junit.map(FindingsFile::Junit),
+            self.markdown.map(FindingsFile::Markdown),
+        ];
+        let delivery = Delivery {
+            matrix: self.matrix,
+            findings: findings.into_iter().flatten().collect(),
+            min_score: self.min_score,
+            limit: listing.limit(),
+        };
         let scored = if let Some(file) = &self.import {
             score::import(file, delivery, context)?
         } else {
@@ -126,7 +149,10 @@ impl Score {
             };
             score::run(request, context)?
         };
-        out.present(scored, |out, scored| show(out, scored, listing))
+        out.present(scored, |out, scored| match scored {
+            Scored::Whole(sheet) => screen::show(out, sheet, listing),
+            Scored::Shard(summary) => shard::show(out, summary),
+        })
     }
 
     /// In the order of the command line, which only the parser's own record has kept.
@@ -142,21 +168,5 @@ impl Score {
             .collect();
         named.sort_by_key(|(position, _)| *position);
         named.into_iter().map(|(_, suite)| suite).collect()
-    }
-}
-
-fn show(out: &mut Out, scored: &Scored, listing: Listing) {
-    let sheet = match scored {
-        Scored::Whole(sheet) => sheet,
-        Scored::Shard(summary) => return shard::show(out, summary),
-    };
-    if let Some(mutants) = &sheet.model_mutants {
-        model::show(out, sheet, mutants, listing);
-    }
-    if let Some(mutants) = &sheet.code_mutants {
-        if sheet.model_mutants.is_some() {
-            out.line("");
-        }
-        code::show(out, sheet, mutants, listing);
     }
 }

@@ -1,24 +1,20 @@
 //! Prints the scores on the mutants of the model.
 
 use sneakpath_app::commands::score::ScoreSheet;
-use sneakpath_app::commands::score::model::{ModelMutants, OnModel};
+use sneakpath_app::commands::score::model::{ModelMutants, OnModel, Survivor};
 use sneakpath_app::messages::{listed, share};
 use sneakpath_engine::Share;
 use sneakpath_model::{counted, grouped};
 
+use super::screen::{Room, show_columns, tells_more};
 use super::{coverage, overlap};
-use crate::flags::Listing;
 use crate::terminal::{DOUBTFUL, HEADING, Out};
 
-pub fn show(out: &mut Out, sheet: &ScoreSheet, mutants: &ModelMutants, listing: Listing) {
+/// It ends with the table of suites.
+pub fn show(out: &mut Out, sheet: &ScoreSheet, mutants: &ModelMutants, room: Room) {
     let suites = sheet.suites.iter().filter_map(|it| Some((&*it.name, it.on_model.as_ref()?)));
     let suites = Vec::from_iter(suites);
     show_mutants(out, mutants);
-    out.line("");
-    show_suites(out, &suites);
-    out.line("");
-    coverage::show_table(out, &suites);
-    show_operators(out, mutants, &suites);
     for (name, suite) in suites.iter().filter(|(_, suite)| suite.circular) {
         let which = match &suite.made_against[..] {
             [] => "these".to_owned(),
@@ -28,11 +24,30 @@ pub fn show(out: &mut Out, sheet: &ScoreSheet, mutants: &ModelMutants, listing: 
             format!(": {name} was made to kill {which} mutants, so killing them shows little");
         out.labelled(DOUBTFUL, "circular", note);
     }
-    overlap::show(out, "model", sheet.model_complementarity.as_deref(), listing);
-    for (name, suite) in suites {
-        coverage::show_gaps(out, name, &suite.coverage);
-        show_survivors(out, name, suite, mutants);
+    if room.is_whole() {
+        out.line("");
+        show_operators(out, mutants, &suites);
     }
+    // Beside the code, the model's lists give way.
+    let has_lists = room.is_whole() || sheet.code_mutants.is_none();
+    if has_lists {
+        for (name, suite) in &suites {
+            show_misses(out, name, suite, mutants, room);
+        }
+        overlap::show(out, "model", sheet.model_complementarity.as_deref(), room);
+        out.line("");
+    }
+    coverage::show_table(out, &suites);
+    show_suites(out, &suites);
+}
+
+fn show_misses(out: &mut Out, name: &str, suite: &OnModel, mutants: &ModelMutants, room: Room) {
+    let has_gaps = suite.coverage.gaps.total + suite.coverage.unmeasured > 0;
+    if has_gaps || suite.score.killed < suite.score.of {
+        out.line("");
+    }
+    coverage::show_gaps(out, name, &suite.coverage, room);
+    show_survivors(out, name, suite, mutants, room);
 }
 
 fn show_mutants(out: &mut Out, mutants: &ModelMutants) {
@@ -49,8 +64,7 @@ fn show_mutants(out: &mut Out, mutants: &ModelMutants) {
     show_sampling(out, mutants);
     if mutants.unspecified > 0 {
         out.line(
-            "Unspecified mutants count in no score: no test is sure to show them, since they \
-             differ only where the model does not say what happens.",
+            "Unspecified mutants count in no score: they differ only where the model says nothing.",
         );
     }
     if mutants.unknown > 0 {
@@ -76,19 +90,18 @@ fn show_sampling(out: &mut Out, mutants: &ModelMutants) {
 }
 
 fn show_suites(out: &mut Out, suites: &[(&str, &OnModel)]) {
-    let heading = ["suite", "tests", "steps", "transitions", "killed, MS", "subsuming, MS*"];
-    let mut rows = vec![heading.map(String::from).to_vec()];
-    for &(name, suite) in suites {
-        rows.push(vec![
-            name.to_owned(),
-            grouped(suite.tests),
-            grouped(suite.steps),
-            coverage::of_transitions(suite),
-            share(suite.score),
-            share(suite.subsuming_score),
-        ]);
-    }
-    out.table(&rows);
+    let has_subsuming = tells_more(suites.iter().map(|(_, suite)| suite.subsuming_score));
+    let row = |&(name, suite): &(&str, &OnModel)| {
+        [
+            ("model", Some(name.to_owned())),
+            ("tests", Some(grouped(suite.tests))),
+            ("steps", Some(grouped(suite.steps))),
+            ("transitions", Some(coverage::of_transitions(suite))),
+            ("killed, MS", Some(share(suite.score))),
+            ("subsuming, MS*", has_subsuming.then(|| share(suite.subsuming_score))),
+        ]
+    };
+    show_columns(out, suites.iter().map(row));
 }
 
 fn show_operators(out: &mut Out, mutants: &ModelMutants, suites: &[(&str, &OnModel)]) {
@@ -105,24 +118,28 @@ fn show_operators(out: &mut Out, mutants: &ModelMutants, suites: &[(&str, &OnMod
     out.table(&rows);
 }
 
-fn show_survivors(out: &mut Out, name: &str, suite: &OnModel, mutants: &ModelMutants) {
+fn show_survivors(out: &mut Out, name: &str, suite: &OnModel, mutants: &ModelMutants, room: Room) {
     let Share { killed, of } = suite.score;
     if killed == of {
         return;
     }
-    out.line("");
     let heading = format!("{} of {name}", counted(of - killed, "survivor"));
     let sampled = mutants.counted.map(|_| grouped(suite.survivors.total));
     let remark = sampled.map(|count| format!(", {count} of them in the sample"));
     out.labelled(HEADING, &heading, remark.unwrap_or_default());
-    out.list(&suite.survivors, |out, survivor| {
-        out.line(format!("  {}  {}: {}", survivor.place, survivor.operator, survivor.change));
-        match (&survivor.killer, survivor.is_killable) {
-            (Some(test), _) => out.line(format!("      killed by  {test}")),
-            (None, true) => out.line("      no killing test was found within the budget"),
-            (None, false) => {
-                out.line("      unknown: neither a killing test nor a proof was found")
-            }
-        }
-    });
+    if room.is_whole() {
+        out.list(&suite.survivors, |out, survivor| show_survivor(out, survivor, ""));
+    } else {
+        room.list_lines(out, (&suite.by_line, suite.survivors.total), show_survivor);
+    }
+}
+
+fn show_survivor(out: &mut Out, survivor: &Survivor, remark: &str) {
+    let Survivor { place, operator, change, .. } = survivor;
+    out.line(format!("  {place}  {operator}: {change}{remark}"));
+    match (&survivor.killer, survivor.is_killable) {
+        (Some(test), _) => out.line(format!("      killed by  {test}")),
+        (None, true) => out.line("      no killing test was found within the budget"),
+        (None, false) => out.line("      unknown: neither a killing test nor a proof was found"),
+    }
 }

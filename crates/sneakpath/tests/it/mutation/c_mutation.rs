@@ -18,7 +18,8 @@ fn the_readme_s_first_command_scores_the_c_atm_as_it_shows() {
     let run = sandbox.run(&command).exits(0);
     let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
     assert!(shown.contains("model mutants") && shown.contains("code survivors"));
-    for line in shown.lines() {
+    assert!(run.stdout.lines().count() <= 30, "{}", run.stdout);
+    for line in shown.lines().filter(|line| line.trim() != "...") {
         assert!(run.stdout.contains(&line.replace("examples/atm/", "")), "{line}\n{}", run.stdout);
     }
     let faulty = sandbox.run(&command.replace("atm.c", "faulty_atm.c"));

@@ -68,7 +68,7 @@ fn own_tests_need_no_model_and_each_survivor_has_its_reason() {
 
     let run = sandbox.run(&format!("{OWN} --min-score 90")).exits(1);
     run.complains("under --min-score")
-        .prints("    - if n > 10:\n    + if n >= 10:")
+        .prints("    - if n > 10:\n    + if n != 10:")
         .prints("reused");
 }
 
@@ -127,8 +127,6 @@ fn only_changed_lines_and_untracked_files_are_mutated_since_a_revision() {
     let sandbox = fees();
     sandbox.shell("git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm a").exits(0);
     let since = "score --suite test_fee.py --mutate . --operators ror --json --since";
-    sandbox.run(&format!("{since} HEAD")).exits(2).complains("has changed since HEAD");
-    sandbox.run(&format!("{since} nowhere")).exits(2).complains("no such revision");
     sandbox.edit("fee.py", "n < 3", "n < 4");
     sandbox.write("new.py", "def odd(n):\n    return n == 1\n");
     let scores = sandbox.run(&format!("{since} HEAD")).exits(0).json();

@@ -115,8 +115,9 @@ fn mutants_of_the_client_and_of_the_server_are_killed() {
         "sums.py",
         "def parse(line):\n    return int(line)\ndef after(n):\n    return (n + 1) % 3\n",
     );
-    let run =
-        sandbox.run("score --criterion default --mutate sums.py --operators aor,evr").exits(0);
+    let run = sandbox
+        .run("score --criterion default --mutate sums.py --operators aor,evr --all")
+        .exits(0);
     // One that never became active in its process would survive.
     assert!(run.stdout.contains("evr") && !run.stdout.contains("survivor"), "{}", run.stdout);
 }

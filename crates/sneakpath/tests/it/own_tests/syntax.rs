@@ -117,10 +117,13 @@ fn a_named_file_is_mutated_and_the_text_lists_the_others_by_reason() {
     let sandbox = c_project("./fee | grep -qx 15");
     sandbox.edit("fee.c", "int fee", "// @generated\nint fee");
     (1..=7).for_each(|number| sandbox.write(&format!("{number}.kt"), ""));
-    let first = "  Kotlin is not mutated: 1.kt, 2.kt, 3.kt, 4.kt, 5.kt";
+    let names = "1.kt, 2.kt, 3.kt, 4.kt, 5.kt, 6.kt, 7.kt";
     let short = sandbox.run("score --mutate . fee.c").exits(0).prints("4 code mutants");
-    short.prints("8 files passed over (--all lists them):").prints(&format!("{first} and 2 more"));
-    sandbox.run("score --mutate . fee.c --all").exits(0).prints(&format!("{first}, 6.kt, 7.kt\n"));
+    short.prints(&format!("8 files passed over: {names} (Kotlin is not mutated), "));
+    sandbox
+        .run("score --mutate . fee.c --all")
+        .exits(0)
+        .prints(&format!("  Kotlin is not mutated: {names}\n"));
 }
 
 #[test]
@@ -161,7 +164,7 @@ fn harden_names_what_it_passes_over() {
     let named = json!([{"file": "fast.pyx", "why": "Cython is not mutated"}]);
     let made = sandbox.run(&format!("{line} --json")).exits(0).json();
     assert_eq!(made["code_mutants"]["passed_over"], named);
-    sandbox.run(line).exits(0).prints("1 file passed over:\n  Cython is not mutated: fast.pyx");
+    sandbox.run(line).exits(0).prints("1 file passed over: fast.pyx (Cython is not mutated)");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Serialize, Serializer};
 
 use crate::files;
+use crate::messages::listed;
 
 /// A source file, or a construct in one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -75,13 +76,35 @@ impl PassedOver {
         let mut sorted = Vec::from_iter(all);
         sorted.sort_by_key(|it| &it.why);
         let line = |alike: &[&Self]| {
-            let places = crate::messages::listed(&alike[..limit.min(alike.len())]);
+            let places = listed(&alike[..limit.min(alike.len())]);
             match alike.len().saturating_sub(limit) {
                 0 => format!("{}: {places}", alike[0].why),
                 more => format!("{}: {places} and {more} more", alike[0].why),
             }
         };
         sorted.chunk_by(|one, other| one.why == other.why).map(line).collect()
+    }
+
+    /// On one line of about `width`. If not all fits, only the first reason is given, and then as
+    /// many places as there is room for.
+    pub fn in_short(all: &[Self], width: usize) -> String {
+        let mut sorted = Vec::from_iter(all);
+        sorted.sort_by_key(|it| &it.why);
+        let text = |places: usize, reasons: usize| {
+            let alike = sorted[..places].chunk_by(|one, other| one.why == other.why).enumerate();
+            let named = listed(&Vec::from_iter(alike.map(|(at, alike)| match at < reasons {
+                true => format!("{} ({})", listed(alike), alike[0].why),
+                false => listed(alike),
+            })));
+            match all.len() - places {
+                0 => named,
+                more => format!("{named} and {more} more"),
+            }
+        };
+        let fits = |text: &String| text.len() <= width;
+        let shorter = (2..=all.len()).map(|places| text(places, 1)).take_while(fits);
+        let whole = Some(text(all.len(), usize::MAX)).filter(fits);
+        whole.or_else(|| shorter.last()).unwrap_or_else(|| text(all.len().min(1), 1))
     }
 
     /// For the end of a message that there is nothing to mutate. It may be empty.

@@ -8,6 +8,8 @@ pub(super) use read::read;
 use serde::{Deserialize, Serialize};
 pub(super) use write::write;
 
+use super::positions::Location;
+
 /// A whole report. Each tool has a `Config` of its own.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -80,19 +82,6 @@ enum Fate {
     Pending,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Location {
-    start: Position,
-    end: Position,
-}
-
-/// Both count from 1. Columns are UTF-16 units.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Position {
-    line: usize,
-    column: usize,
-}
-
 #[derive(Default, Serialize, Deserialize)]
 struct TestFile {
     tests: Vec<TestEntry>,
@@ -102,40 +91,4 @@ struct TestFile {
 struct TestEntry {
     id: String,
     name: String,
-}
-
-/// Converts between positions and byte offsets.
-struct Lines<'a> {
-    text: &'a str,
-    starts: Vec<usize>,
-}
-
-impl<'a> Lines<'a> {
-    fn of(text: &'a str) -> Self {
-        let later = text.match_indices('\n').map(|(at, _)| at + 1);
-        Self { text, starts: std::iter::once(0).chain(later).collect() }
-    }
-
-    /// With its line break.
-    fn line(&self, line: usize) -> Option<(usize, &'a str)> {
-        let start = *self.starts.get(line.checked_sub(1)?)?;
-        Some((start, &self.text[start..*self.starts.get(line).unwrap_or(&self.text.len())]))
-    }
-
-    fn position(&self, offset: usize) -> Option<Position> {
-        let line = self.starts.partition_point(|&start| start <= offset);
-        let before = self.text.get(self.starts[line - 1]..offset)?;
-        Some(Position { line, column: before.encode_utf16().count() + 1 })
-    }
-
-    fn offset(&self, Position { line, column }: Position) -> Option<usize> {
-        let ((start, text), mut reached) = (self.line(line)?, 1);
-        for (at, character) in text.char_indices() {
-            if reached == column {
-                return Some(start + at);
-            }
-            reached += character.len_utf16();
-        }
-        (reached == column).then_some(start + text.len())
-    }
 }

@@ -3,9 +3,10 @@
 use sneakpath_engine::Cause;
 use sneakpath_model::Source;
 
-use super::{Document, Entry, Fate, Lines};
+use super::{Document, Entry, Fate};
 use crate::error::{Error, Result};
 use crate::runs::exchange::import::{Report, Reported, Verdict};
+use crate::runs::exchange::positions::Lines;
 use crate::runs::record::{Change, Place, Text};
 
 pub fn read(source: &Source) -> Result<Report> {

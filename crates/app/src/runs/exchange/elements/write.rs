@@ -8,10 +8,9 @@ use serde::Serialize;
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_languages::Language;
 
-use super::{
-    Document, Entry, Fate, File, Lines, Location, Position, TestEntry, TestFile, Thresholds, Tool,
-};
-use crate::runs::record::{Change, Mutant, Place, Record, Status, Test};
+use super::{Document, Entry, Fate, File, TestEntry, TestFile, Thresholds, Tool};
+use crate::runs::exchange::positions::Lines;
+use crate::runs::record::{Change, Mutant, Record, Status, Test};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -87,7 +86,7 @@ fn entry(
     Entry {
         id: mutant.id.clone(),
         mutator_name: mutant.operator(),
-        location: location(&change.place, lines),
+        location: lines.location(&change.place),
         status,
         status_reason: mutant.reason.clone(),
         replacement: (!is_in_words).then(|| change.new.clone()),
@@ -114,19 +113,6 @@ fn fate(status: Status, cells: &[(usize, Cell)]) -> Fate {
         Status::Viable if any(|cell| cell == Cell::NotRun) => Fate::Pending,
         Status::Viable if cells.is_empty() => Fate::NoCoverage,
         Status::Viable => Fate::Survived,
-    }
-}
-
-/// The whole line, where no more is known.
-fn location(place: &Place, lines: &Lines<'_>) -> Location {
-    match (lines.position(place.range.start), lines.position(place.range.end)) {
-        (Some(start), Some(end)) if !place.range.is_empty() => Location { start, end },
-        _ => {
-            let line = place.line.max(1);
-            let text = lines.line(line).map_or("", |(_, text)| text.trim_end());
-            let end = Position { line, column: text.encode_utf16().count() + 1 };
-            Location { start: Position { line, column: 1 }, end }
-        }
     }
 }
 

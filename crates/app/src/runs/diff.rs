@@ -1,6 +1,6 @@
 //! A mutant's change as a short diff.
 
-use crate::runs::record::{Change, Record};
+use super::record::{Change, Record};
 
 const DIFF_LINES: usize = 6;
 const DIFF_WIDTH: usize = 200;
@@ -12,7 +12,11 @@ pub struct Diff {
 }
 
 impl Diff {
-    pub(super) fn of(record: &Record, Change { place, old, new, .. }: &Change) -> Self {
+    /// `None` where an imported report only describes the change, in its `new`.
+    pub(crate) fn of(record: &Record, Change { place, old, new, .. }: &Change) -> Option<Self> {
+        if record.is_imported && place.range.is_empty() {
+            return None;
+        }
         let source = record.sources.iter().find(|source| source.file == place.file);
         let text = source.map_or("", |source| &source.text);
         let before = text.get(..place.range.start).and_then(|it| it.rsplit('\n').next());
@@ -34,6 +38,24 @@ impl Diff {
             let more = (lines.len() > DIFF_LINES).then(|| "...".to_owned());
             lines.iter().take(DIFF_LINES).map(cut).chain(more).collect()
         };
-        Self { removed: shown(&old[same..]), added: shown(&new[same..]) }
+        Some(Self { removed: shown(&old[same..]), added: shown(&new[same..]) })
+    }
+
+    /// With at most so many lines on each side. The last ends in `...` if others followed it.
+    pub fn shortened(&self, most: usize) -> Self {
+        let shorten = |lines: &[String]| {
+            let mut kept = Vec::from_iter(lines.iter().take(most).cloned());
+            if let Some(last) = kept.last_mut().filter(|_| lines.len() > most) {
+                *last += " ...";
+            }
+            kept
+        };
+        Self { removed: shorten(&self.removed), added: shorten(&self.added) }
+    }
+
+    /// Each after its `-` or `+`.
+    pub(crate) fn lines(&self) -> Vec<String> {
+        let removed = self.removed.iter().map(|line| format!("- {line}"));
+        removed.chain(self.added.iter().map(|line| format!("+ {line}"))).collect()
     }
 }
