@@ -34,11 +34,20 @@ named_enum! {
         Ccr = "ccr",
         Twd = "twd",
         Bcr = "bcr",
+        Bit = "bit",
+        Pair = "pair",
+        Call = "call",
+        Argument = "argument",
+        Regex = "regex",
+        Decorator = "decorator",
     }
 }
 
 impl CodeOperator {
-    /// The operators of a preset.
+    /// Those of Major, MuJava and Proteum.
+    pub const CLASSIC: &[Self] = Self::ALL.split_at(Self::Bit as usize).0;
+
+    /// The operators of a preset that takes each of them whole.
     pub fn preset(name: &str) -> Option<&'static [Self]> {
         use CodeOperator::*;
         Some(match name.trim().to_lowercase().as_str() {
@@ -48,6 +57,7 @@ impl CodeOperator {
                 Jsd, Eam,
             ],
             "ssdl" => &[Std],
+            "classic" => Self::CLASSIC,
             "all" => Self::ALL,
             _ => return None,
         })

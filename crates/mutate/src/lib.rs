@@ -17,6 +17,7 @@ mod mutants;
 mod operators;
 pub mod own_tests;
 pub mod placer;
+mod selection;
 pub mod syntax;
 mod weaving;
 
@@ -31,4 +32,5 @@ pub use lab::{Baseline, Lab, ModelTests};
 pub use mutants::{CodeMutant, Mutants};
 pub use own_tests::{Framework, OwnLab, OwnSuite, OwnTests};
 pub use placer::{Placer, Probe, ProbeKind, SourceError, SourceFile};
+pub use selection::{CallPattern, Choice, Selection};
 pub use weaving::Uncompiled;

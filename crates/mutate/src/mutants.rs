@@ -7,10 +7,11 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use sneakpath_process::os;
 
-use crate::change::{Change, CodeOperator};
+use crate::change::Change;
 use crate::copy::Original;
-use crate::operators;
+use crate::operators::{self, Fate};
 use crate::placer::{SourceError, SourceFile};
+use crate::selection::Selection;
 
 /// A program that differs a little from the user's.
 #[derive(Clone, Debug)]
@@ -29,6 +30,8 @@ pub struct Mutants {
     pub files: Vec<SourceFile>,
     pub changes: Vec<Change>,
     pub list: Vec<CodeMutant>,
+    /// How many more there would be, but for markers in the code and patterns for calls.
+    pub skipped: usize,
 }
 
 impl Mutants {
@@ -36,20 +39,26 @@ impl Mutants {
     pub fn of(
         original: Original,
         files: Vec<SourceFile>,
-        operators: &[CodeOperator],
+        selection: impl Into<Selection>,
     ) -> Result<Self, SourceError> {
-        let changes = operators::changes(&files, operators)?;
+        let (mut changes, mut list, mut skipped) = (Vec::new(), Vec::new(), 0);
         let mut occurrences = HashMap::<_, usize>::new();
-        let list = changes.iter().enumerate().map(|(index, change)| {
-            let Change { operator, function, replacement, .. } = change;
+        // Those that are left out are counted too, so that an id does not depend on them.
+        for (change, fate) in operators::changes(&files, &selection.into())? {
+            let Change { operator, function, replacement, .. } = &change;
             let file = &files[change.file];
             let (old, new) = (squeezed(&file.text[change.range.clone()]), squeezed(replacement));
             let key = format!("{}\0{function}\0{operator}\0{old}\0{new}", file.path.display());
             let occurrence = occurrences.entry(key.clone()).or_default();
             *occurrence += 1;
-            CodeMutant { id: id_of(&format!("{key}\0{occurrence}")), changes: vec![index] }
-        });
-        Ok(Self { list: list.collect(), original, files, changes })
+            skipped += usize::from(fate == Fate::Skipped);
+            if fate == Fate::Made {
+                let id = id_of(&format!("{key}\0{occurrence}"));
+                list.push(CodeMutant { id, changes: vec![changes.len()] });
+                changes.push(change);
+            }
+        }
+        Ok(Self { original, files, changes, list, skipped })
     }
 
     /// Pairs the mutants at random, each once (Polo et al., 2009). One with no partner is left out.

@@ -17,7 +17,7 @@ use crate::measure::code_mutation::{CellCache, Hardened, Mutation, PassedOver};
 use crate::measure::shards::Shards;
 use crate::project::Project;
 use crate::project::implementation::ImplementationOptions;
-use crate::project::options::{ModelOptions, MutationOptions};
+use crate::project::options::{ModelOptions, MutationOptions, Tested};
 use crate::project::subject::Subject;
 use crate::project::suite_file;
 use crate::runs::store::Store;
@@ -63,6 +63,7 @@ pub struct CodeKills {
     pub killed_before: usize,
     pub killed: usize,
     pub survivors: Vec<Survivor>,
+    pub skipped: usize,
     pub passed_over: Vec<PassedOver>,
     /// The tests that killed the others.
     #[serde(skip)]
@@ -130,7 +131,7 @@ impl Request {
         Project { config, progress, .. }: &Project,
         jobs: Option<u16>,
     ) -> Result<Option<(Mutation, Subject)>> {
-        match self.code.request(&self.mutation, config, jobs)? {
+        match self.code.request(&self.mutation, config, Tested::Otherwise, jobs)? {
             None if self.implementation.is_given() => {
                 Err(Error::Input("`harden` runs an implementation only with --mutate".to_owned()))
             }
@@ -177,6 +178,7 @@ impl CodeKills {
             killed_before: result.killed_before,
             killed: result.killed_before + result.killed_now,
             survivors: result.survivors.iter().map(|&it| Survivor::of(mutants, it)).collect(),
+            skipped: mutants.skipped,
             passed_over: passed_over.clone(),
             added: Added::of(&result.tests),
         }

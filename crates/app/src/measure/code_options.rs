@@ -6,13 +6,15 @@ use super::code_mutation::Request;
 use crate::error::{Error, Result};
 use crate::project::config::Config;
 use crate::project::options;
-use crate::project::options::MutationOptions;
+use crate::project::options::{MutationOptions, Tested};
 
 /// Which mutants of the code are asked for.
 #[derive(Clone, Default)]
 pub struct CodeOptions {
     /// Files and folders. An empty list stands for the implementation's own.
     pub mutate: Option<Vec<PathBuf>>,
+    /// Patterns for the files among them to leave out.
+    pub exclude: Vec<PathBuf>,
     /// How many changes each mutant has: 1 or 2.
     pub order: Option<u8>,
     pub sample: Option<usize>,
@@ -30,10 +32,12 @@ impl CodeOptions {
         &self,
         mutation: &MutationOptions,
         config: &Config,
+        tested: Tested,
         jobs: Option<u16>,
     ) -> Result<Option<Request>> {
         if self.mutate.is_none() && config.mutate.is_empty() {
             let given = [
+                ("--exclude", !self.exclude.is_empty()),
                 ("--order", self.order.is_some()),
                 ("--sample", self.sample.is_some()),
                 ("--since", self.since.is_some()),
@@ -49,7 +53,8 @@ impl CodeOptions {
         let named = self.mutate.as_deref().unwrap_or_default();
         Ok(Some(Request {
             paths: options::first_given([named, &config.mutate]),
-            operators: mutation.code_operators(config),
+            exclude: self.exclude.clone(),
+            operators: mutation.code_operators(config, tested),
             is_second_order: self.order == Some(2),
             sample: self.sample,
             seed: mutation.settings(config).seed,

@@ -8,10 +8,11 @@ use sneakpath_connect::{Settings, Target};
 use sneakpath_engine::{Criterion, Oracle};
 use sneakpath_languages::LANGUAGES;
 use sneakpath_model::{Diagnostic, Model, Source, Span};
+use sneakpath_mutate::CallPattern;
 
 use super::subject::Subject;
 use super::toml_values::{
-    Item, Parsed, complaint, names, number, paths, read, string, words, wrong_type,
+    Item, Parsed, complaint, names, number, paths, read, string, texts, words, wrong_type,
 };
 use super::{flag_values, toml_values};
 use crate::error::{Error, Result};
@@ -29,6 +30,8 @@ const KEYS: &[&str] = &[
     "criteria",
     "operators",
     "mutate",
+    "exclude",
+    "skip_calls",
     "root",
     "writable",
     "ignore",
@@ -57,6 +60,9 @@ pub struct Config {
     pub criteria: Vec<Criterion>,
     pub operators: Vec<flag_values::Operators>,
     pub mutate: Vec<PathBuf>,
+    /// Patterns for the files that are not mutated.
+    pub exclude: Vec<PathBuf>,
+    pub skip_calls: Vec<CallPattern>,
     pub root: Option<PathBuf>,
     /// Where mutants may write outside their copy.
     pub writable: Vec<PathBuf>,
@@ -114,6 +120,11 @@ impl Config {
                 "criteria" => config.criteria = names(item)?,
                 "operators" => config.operators = names(item)?,
                 "mutate" => config.mutate = paths(item, folder)?,
+                "exclude" => {
+                    let patterns = texts(item, flag_values::file_pattern)?;
+                    config.exclude = patterns.iter().map(|it| folder.join(it)).collect();
+                }
+                "skip_calls" => config.skip_calls = texts(item, str::parse)?,
                 "root" => config.root = Some(folder.join(string(item)?)),
                 "writable" => config.writable = paths(item, folder)?,
                 "ignore" => config.ignore = Some(folder.join(string(item)?)),

@@ -1,16 +1,16 @@
 //! The values of flags, which the keys of the same names in files take too.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use sneakpath_engine::{Operator, UnknownName};
-use sneakpath_mutate::CodeOperator;
+use sneakpath_mutate::{Choice, CodeOperator};
 use sneakpath_process::Words;
 
 const MAX_EXTRA_STATES: u64 = 100;
 const MAX_JOBS: u16 = 1024;
 const MAX_SECONDS: f64 = 1e9;
-pub const PRESETS: [&str; 4] = ["major", "mujava", "ssdl", "all"];
 
 /// Why a text is no value of a flag. Most hold that text.
 #[derive(Debug, thiserror::Error)]
@@ -31,19 +31,24 @@ pub enum ValueError {
     Percent(String),
     #[error("expected a whole number from 1 to {MAX_JOBS}")]
     Jobs,
+    #[error(transparent)]
+    Pattern(#[from] globset::Error),
 }
 
 /// What one name among the `--operators` stands for.
 #[derive(Clone, Debug)]
 pub struct Operators {
     pub model: Option<Operator>,
-    pub code: Vec<CodeOperator>,
+    pub code: Vec<Choice>,
 }
 
 impl Operators {
     pub fn names() -> Vec<&'static str> {
         let of_model = Operator::ALL.iter().map(|it| it.name());
-        of_model.chain(PRESETS).chain(CodeOperator::ALL.iter().map(|it| it.name())).collect()
+        of_model
+            .chain(Choice::PRESETS)
+            .chain(CodeOperator::ALL.iter().map(|it| it.name()))
+            .collect()
     }
 }
 
@@ -51,14 +56,19 @@ impl FromStr for Operators {
     type Err = UnknownName;
 
     fn from_str(name: &str) -> Result<Self, UnknownName> {
-        let preset = CodeOperator::preset(name).map(<[_]>::to_vec);
-        let code = preset.unwrap_or_else(|| name.parse().into_iter().collect());
-        let model = name.parse().ok();
+        let (model, code) = (name.parse().ok(), Choice::named(name));
         if model.is_none() && code.is_empty() {
             return Err(UnknownName::new("mutation operator", name, &Self::names()));
         }
         Ok(Self { model, code })
     }
+}
+
+/// As in a `.gitignore`, one with no slash before its end is for any depth.
+pub fn file_pattern(text: &str) -> Result<PathBuf, ValueError> {
+    globset::Glob::new(text)?;
+    let text = text.trim_end_matches('/');
+    Ok(if text.contains('/') { text.into() } else { format!("**/{text}").into() })
 }
 
 /// Split as a shell would, with no expansion.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use sneakpath_engine::{Criterion, Progress, Settings, Walks};
-use sneakpath_mutate::CodeOperator;
+use sneakpath_mutate::{Choice, CodeOperator};
 
 use super::config::Config;
 use super::flag_values::Operators;
@@ -91,6 +91,15 @@ pub struct MutationOptions {
     pub seed: Option<u64>,
 }
 
+/// How the mutants of the code are tested, which decides the usual operators.
+#[derive(Clone, Copy)]
+pub enum Tested {
+    /// A person reads the survivors, and waits for slow tests.
+    ByOwnTestsAlone,
+    /// By a model's tests too, or for a study.
+    Otherwise,
+}
+
 impl MutationOptions {
     pub fn settings(&self, config: &Config) -> Settings {
         let usual = Settings::default();
@@ -98,12 +107,18 @@ impl MutationOptions {
         Settings { seed: self.seed.or(config.seed).unwrap_or(usual.seed), operators, ..usual }
     }
 
-    pub fn code_operators(&self, config: &Config) -> Vec<CodeOperator> {
-        self.chosen(config, |it| &it.code, CodeOperator::ALL)
+    pub fn code_operators(&self, config: &Config, tested: Tested) -> Vec<Choice> {
+        let usual = match tested {
+            Tested::ByOwnTestsAlone => vec![Choice::Lean],
+            Tested::Otherwise => Choice::whole(CodeOperator::CLASSIC),
+        };
+        self.chosen(config, |it| &it.code, &usual)
     }
 
     pub fn names_code(&self) -> bool {
-        self.operators.iter().any(|it| !it.code.is_empty() && it.code != CodeOperator::ALL)
+        self.operators
+            .iter()
+            .any(|it| !it.code.is_empty() && it.code.len() < CodeOperator::ALL.len())
     }
 
     /// Naming one family leaves the other as it would be.

@@ -95,6 +95,12 @@ pub fn names<T: FromStr<Err: Display>>(item: &Item<'_>) -> Parsed<Vec<T>> {
     Ok(parsed)
 }
 
+/// A list of texts, or just one.
+pub fn texts<T, E: Display>(item: &Item<'_>, parse: fn(&str) -> Result<T, E>) -> Parsed<Vec<T>> {
+    let parsed = |item| parse(string(item)?).map_err(|why| complaint(item.span(), why));
+    each(item).iter().map(parsed).collect()
+}
+
 /// A list of paths, or just one.
 pub fn paths(item: &Item<'_>, folder: &Path) -> Parsed<Vec<PathBuf>> {
     each(item).iter().map(|item| Ok(folder.join(string(item)?))).collect()

@@ -47,6 +47,8 @@ pub struct FirstKills {
     pub can_be_completed: bool,
     pub suite: Option<PathBuf>,
     pub mutate: Vec<PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exclude: Vec<PathBuf>,
     pub operators: Vec<String>,
     pub is_second_order: bool,
     pub sample: Option<usize>,

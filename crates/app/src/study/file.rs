@@ -21,6 +21,7 @@ use crate::project::toml_values::{
 };
 use crate::project::{flag_values, secrets, toml_values};
 use crate::runs::record::Family;
+use sneakpath_mutate::Choice;
 
 const FORMAT: u64 = 1;
 const MAX_SEEDS: usize = 1_000;
@@ -274,6 +275,12 @@ fn adequate(item: &Item<'_>) -> Parsed<Adequate> {
         match key.get_ref().as_ref() {
             "operators" => {
                 let Named { name, operators } = operators(item)?;
+                if operators.iter().any(|it| it.code.contains(&Choice::Lean)) {
+                    return Err(complaint(
+                        item.span(),
+                        "name whole operators here, and not `lean`",
+                    ));
+                }
                 let model = operators.iter().filter_map(|it| it.model).map(|it| it.to_string());
                 let code = operators.iter().flat_map(|it| &it.code).map(ToString::to_string);
                 adequate.operators = Some(Named { name, operators: model.chain(code).collect() });

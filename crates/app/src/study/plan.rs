@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use sneakpath_engine::{Criterion, Operator, Oracle, Walks};
-use sneakpath_mutate::CodeOperator;
+use sneakpath_mutate::Choice;
 
 use crate::project::subject::Subject;
 use crate::runs::record::Family;
@@ -16,7 +16,7 @@ pub struct Plan {
     /// None stands for each subject's own.
     pub oracles: Vec<Oracle>,
     pub model_operators: Vec<Named<Operator>>,
-    pub code_operators: Vec<Named<CodeOperator>>,
+    pub code_operators: Vec<Named<Choice>>,
     /// None stands for all that a subject has.
     pub families: Vec<Family>,
     /// There is at least one.

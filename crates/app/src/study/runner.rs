@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sneakpath_engine::{
     Criterion, Operator, Oracle, Progress, Purpose, Scoring, Settings, StateSpace, Test, coverage,
 };
-use sneakpath_mutate::CodeOperator;
+use sneakpath_mutate::Choice;
 
 use super::data::{Condition, Data};
 use super::plan::{Detection, Named, Plan};
@@ -20,7 +20,7 @@ use crate::measure::shards::{Inputs, Shards};
 use crate::measure::{CodeRun, Entry, Origin, as_seen_at, score_model, shards};
 use crate::project::Project;
 use crate::project::implementation::ImplementationOptions;
-use crate::project::options::MutationOptions;
+use crate::project::options::{MutationOptions, Tested};
 use crate::runs::record::{Family, Record};
 use crate::runs::store::Store;
 
@@ -106,7 +106,7 @@ struct SubjectRun<'a> {
     /// None of these three is empty.
     oracles: Vec<Option<Oracle>>,
     model_sets: Vec<Named<Operator>>,
-    code_sets: Vec<Named<CodeOperator>>,
+    code_sets: Vec<Named<Choice>>,
 }
 
 impl<'a> SubjectRun<'a> {
@@ -126,7 +126,10 @@ impl<'a> SubjectRun<'a> {
                 named => named.iter().copied().map(Some).collect(),
             },
             model_sets: or_usual(&plan.model_operators, usual.settings(config).operators),
-            code_sets: or_usual(&plan.code_operators, usual.code_operators(config)),
+            code_sets: or_usual(
+                &plan.code_operators,
+                usual.code_operators(config, Tested::Otherwise),
+            ),
         }
     }
 
@@ -302,7 +305,7 @@ impl<'a> SubjectRun<'a> {
 
     fn on_code(
         &self,
-        set: &Named<CodeOperator>,
+        set: &Named<Choice>,
         oracle: Option<Oracle>,
         entries: &mut [Entry],
     ) -> Result<Record> {
@@ -314,7 +317,7 @@ impl<'a> SubjectRun<'a> {
         Ok(record)
     }
 
-    fn request(&self, set: &Named<CodeOperator>) -> Request {
+    fn request(&self, set: &Named<Choice>) -> Request {
         let Runner { plan, jobs, .. } = *self.runner;
         let config = self.subject.config();
         Request {

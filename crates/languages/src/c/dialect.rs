@@ -1,9 +1,11 @@
 //! What the operators know of C.
 
 use sneakpath_mutate::dialect::{
-    Dialect, Edit, Feature, Numeral, Outline, Sort, Spelling, Type, Variable,
+    Dialect, Edit, Feature, Library, Numeral, Outline, Sort, Spelling, Type, Variable,
 };
 use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role};
+
+use super::library;
 
 pub(super) static GRAMMAR: Grammar = Grammar {
     roles,
@@ -68,6 +70,7 @@ fn marks(mark: Mark) -> &'static str {
         Mark::MacroBody => "preproc_arg",
         Mark::NoDefault => "initializer_list",
         Mark::Declarator => "init_declarator",
+        Mark::Definition => "preproc_def",
         Mark::Struct => "struct_specifier",
         Mark::Modifier => "type_qualifier storage_class_specifier",
         _ => "",
@@ -87,6 +90,10 @@ impl Dialect for CDialect {
         &Spelling { truths: ["0", "1"], null: "NULL", ..Spelling::USUAL }
     }
 
+    fn library(&self) -> &'static Library {
+        &library::LIBRARY
+    }
+
     fn features(&self) -> &'static [Feature] {
         &[Feature::ObjectArithmetic, Feature::Pointers, Feature::OctalAfterZero]
     }
@@ -102,6 +109,10 @@ impl Dialect for CDialect {
                     && matches!(node.field_text("function"), "require" | "import")
             }
         }
+    }
+
+    fn is_dull<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> bool {
+        library::is_dull(outline, node)
     }
 
     fn variable<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<Variable<'a>> {

@@ -5,6 +5,7 @@ mod dialect;
 mod driver;
 mod export;
 mod extras;
+mod library;
 mod make;
 mod placer;
 mod spelling;

@@ -1,7 +1,11 @@
 //! What the operators know of Java.
 
-use sneakpath_mutate::dialect::{Dialect, Edit, Feature, Outline, Sort, Spelling, Type, Variable};
+use sneakpath_mutate::dialect::{
+    Dialect, Edit, Feature, Library, Outline, Sort, Spelling, Type, Variable, is_listed,
+};
 use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role};
+
+use super::library;
 
 static GRAMMAR: Grammar = Grammar {
     roles,
@@ -70,6 +74,9 @@ fn marks(mark: Mark) -> &'static str {
              marker_annotation annotation_type_declaration type_arguments type_parameters \
              switch_label"
         }
+        Mark::Assertion => "assert_statement",
+        Mark::Invocation => "object_creation_expression",
+        Mark::Decorator => "annotation marker_annotation",
         Mark::NeedsBlock => "switch_rule",
         Mark::Loose => "instanceof_expression",
         Mark::ReadsAll => "dimensions_expr",
@@ -102,6 +109,10 @@ impl Dialect for JavaDialect {
         }
     }
 
+    fn library(&self) -> &'static Library {
+        &library::LIBRARY
+    }
+
     fn features(&self) -> &'static [Feature] {
         &[
             Feature::BooleanConnectives,
@@ -115,6 +126,17 @@ impl Dialect for JavaDialect {
     fn is_inert(&self, _: Node<'_>, field: &str, node: Node<'_>) -> bool {
         field == "pattern"
             || node.kind() == "field_declaration" && node.text().contains("serialVersionUID")
+    }
+
+    fn is_dull<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> bool {
+        library::is_dull(outline, node)
+    }
+
+    /// PIT's, from whatever package.
+    fn skipped_by<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<Node<'a>> {
+        let is_marker = node.is(Mark::Decorator)
+            && matches!(annotation_name(node), "DoNotMutate" | "Generated" | "CoverageIgnore");
+        outline.ancestors(node).nth(1).filter(|_| is_marker)
     }
 
     fn variable<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<Variable<'a>> {
@@ -185,6 +207,7 @@ impl Dialect for JavaDialect {
                 _ if old.suffix.is_empty() => i32::try_from(new).is_ok(),
                 _ => i64::try_from(new).is_ok(),
             },
+            Edit::Undecorate(node) => is_listed(annotation_name(node), library::GUARDS),
             // What a lambda or an inner class uses must be effectively final.
             Edit::Step(variable) => !variable.is_captured,
             Edit::ToggleStatic { field, declaration } if field.is_static => {
@@ -234,6 +257,11 @@ impl Dialect for JavaDialect {
         };
         is_default.then_some("the initial value is Java's default")
     }
+}
+
+/// Without its package.
+fn annotation_name(annotation: Node<'_>) -> &str {
+    annotation.field_text("name").rsplit('.').next().unwrap_or_default()
 }
 
 /// Whether a condition declares a variable, which the code after it needs.

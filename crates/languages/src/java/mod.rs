@@ -5,6 +5,7 @@ mod dialect;
 mod driver;
 mod export;
 mod junit;
+mod library;
 mod placer;
 mod spelling;
 

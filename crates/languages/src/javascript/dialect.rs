@@ -4,10 +4,12 @@ use std::path::Path;
 
 use sneakpath_connect::is_page;
 use sneakpath_mutate::SourceFile;
-use sneakpath_mutate::dialect::{Dialect, Edit, Feature, Outline, Sort, Spelling, Type, Variable};
+use sneakpath_mutate::dialect::{
+    Dialect, Edit, Feature, Library, Outline, Sort, Spelling, Type, Variable,
+};
 use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role, SyntaxError};
 
-use super::html;
+use super::{html, library};
 
 /// What the grammars of JavaScript and TypeScript refuse, either or both.
 const GAPS: &[(&str, &str)] = &[
@@ -96,6 +98,9 @@ fn marks(mark: Mark) -> &'static str {
              type_alias_declaration ambient_declaration enum_assignment interface_declaration"
         }
         Mark::Statement => "with_statement",
+        Mark::Invocation => "new_expression",
+        Mark::Pattern => "regex",
+        Mark::Decorator => "decorator",
         Mark::Await => "await_expression",
         Mark::NoCondition => "empty_statement",
         Mark::ReadsAll => "jsx_expression",
@@ -135,13 +140,18 @@ impl Dialect for ScriptDialect {
         &Spelling { equality: ["===", "!=="], untyped: &["any", "unknown"], ..Spelling::USUAL }
     }
 
+    fn library(&self) -> &'static Library {
+        &library::LIBRARY
+    }
+
     fn features(&self) -> &'static [Feature] {
-        &[
-            Feature::DynamicTypes,
-            Feature::CoercesToNumber,
-            Feature::NamedLambdas,
-            Feature::OptionalSemicolons,
-        ]
+        use Feature::*;
+        match self {
+            Self::JavaScript => {
+                &[DynamicTypes, CoercesToNumber, NamedLambdas, OptionalSemicolons, AnyValueFits]
+            }
+            _ => &[DynamicTypes, CoercesToNumber, NamedLambdas, OptionalSemicolons],
+        }
     }
 
     fn is_inert(&self, parent: Node<'_>, field: &str, node: Node<'_>) -> bool {
@@ -159,6 +169,10 @@ impl Dialect for ScriptDialect {
             _ => false,
         };
         is_fixed || is_scaffolding
+    }
+
+    fn is_dull<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> bool {
+        library::is_dull(outline, node)
     }
 
     fn variable<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<Variable<'a>> {

@@ -6,6 +6,7 @@ mod export;
 mod frameworks;
 mod html;
 mod layout;
+mod library;
 mod package;
 mod placer;
 mod spelling;

@@ -1,7 +1,11 @@
 //! What the operators know of Python.
 
-use sneakpath_mutate::dialect::{Dialect, Edit, Feature, Outline, Sort, Spelling, Type, Variable};
+use sneakpath_mutate::dialect::{
+    Dialect, Edit, Feature, Library, Outline, Sort, Spelling, Type, Variable,
+};
 use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role};
+
+use super::library;
 
 static GRAMMAR: Grammar = Grammar {
     roles,
@@ -58,6 +62,8 @@ fn marks(mark: Mark) -> &'static str {
              type_alias_statement case_pattern"
         }
         Mark::Statement => "delete_statement with_statement",
+        Mark::Assertion => "assert_statement",
+        Mark::Decorator => "decorator",
         Mark::Clause => "elif_clause",
         Mark::Comparison => "comparison_operator",
         Mark::Await => "await",
@@ -94,9 +100,15 @@ impl Dialect for PythonDialect {
         }
     }
 
+    fn library(&self) -> &'static Library {
+        &library::LIBRARY
+    }
+
     fn features(&self) -> &'static [Feature] {
         &[
             Feature::DynamicTypes,
+            Feature::AnyValueFits,
+            Feature::DecoratorsAreValues,
             Feature::DivisionChangesType,
             Feature::FunctionScope,
             Feature::AssignmentIsStatement,
@@ -119,6 +131,10 @@ impl Dialect for PythonDialect {
             _ => false,
         };
         is_scaffolding || parent.role() == Role::Text || (parent.kind(), field) == ("pair", "key")
+    }
+
+    fn is_dull<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> bool {
+        library::is_dull(outline, node)
     }
 
     fn variable<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<Variable<'a>> {

@@ -1,7 +1,11 @@
 //! What the operators know of Rust.
 
-use sneakpath_mutate::dialect::{Dialect, Edit, Feature, Outline, Sort, Spelling, Type, Variable};
+use sneakpath_mutate::dialect::{
+    Dialect, Edit, Feature, Library, Outline, Sort, Spelling, Type, Variable,
+};
 use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role};
+
+use super::library;
 
 pub(super) static GRAMMAR: Grammar = Grammar {
     roles,
@@ -63,6 +67,8 @@ fn marks(mark: Mark) -> &'static str {
              type_item enum_item struct_item token_tree macro_definition extern_modifier"
         }
         Mark::Attribute => "attribute_item",
+        Mark::Invocation => "macro_invocation",
+        Mark::Definition => "static_item",
         Mark::Await => "await_expression",
         Mark::NoCondition => "empty_statement let_chain",
         Mark::ReadsAll => "range_expression",
@@ -95,6 +101,10 @@ impl Dialect for RustDialect {
         }
     }
 
+    fn library(&self) -> &'static Library {
+        &library::LIBRARY
+    }
+
     fn features(&self) -> &'static [Feature] {
         &[
             Feature::ExactNumberTypes,
@@ -116,6 +126,22 @@ impl Dialect for RustDialect {
                     && matches!(node.field_text("function"), "require" | "import")
             }
         }
+    }
+
+    fn is_dull<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> bool {
+        library::is_dull(outline, node)
+    }
+
+    /// As cargo-mutants has it, whatever the condition of a `cfg_attr`.
+    fn skipped_by<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<Node<'a>> {
+        let is_marker = node.kind().ends_with("attribute_item")
+            && String::from_iter(node.text().split_whitespace()).contains("mutants::skip");
+        let parent = outline.parent(node).filter(|_| is_marker)?;
+        if !node.is(Mark::Attribute) || parent.is(Mark::ReadsValue) {
+            return Some(parent);
+        }
+        let mut later = parent.children().into_iter().skip_while(|&it| it != node);
+        later.find(|it| !it.is(Mark::Attribute))
     }
 
     fn variable<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<Variable<'a>> {
@@ -172,6 +198,7 @@ impl Dialect for RustDialect {
             Edit::Integer { old, new, expected, .. } => {
                 (new > 0 || old.value.is_negative() || is_signed(expected)) && holds(expected, new)
             }
+            Edit::DropCall(node) => library::can_drop(outline, node),
             // The length of a byte string is part of its type.
             Edit::EmptyText { prefix } => !prefix.starts_with('b'),
             Edit::Negate(found) => is_signed(found),

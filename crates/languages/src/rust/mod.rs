@@ -4,6 +4,7 @@ mod cargo;
 mod dialect;
 mod driver;
 mod export;
+mod library;
 mod placer;
 mod spelling;
 mod stub;

@@ -7,6 +7,7 @@
 
 mod flow;
 mod inference;
+mod library;
 mod outline;
 mod tables;
 mod types;
@@ -16,6 +17,7 @@ mod variables;
 use std::fmt::Debug;
 use std::path::Path;
 
+pub use self::library::{Library, is_listed};
 pub use self::outline::Outline;
 pub use self::tables::{Feature, Spelling};
 pub use self::types::{Numeral, Sort, Type, Value};
@@ -27,6 +29,8 @@ pub trait Dialect: Debug + Sync {
     fn grammar(&self) -> &'static Grammar;
 
     fn spelling(&self) -> &'static Spelling;
+
+    fn library(&self) -> &'static Library;
 
     fn features(&self) -> &'static [Feature];
 
@@ -80,6 +84,17 @@ pub trait Dialect: Debug + Sync {
 
     /// Whether an attribute makes a test of what follows it. Tests are never mutated.
     fn marks_test(&self, _attribute: Node<'_>) -> bool {
+        false
+    }
+
+    /// The code that `node` asks to be left unmutated, if it is such an attribute or annotation.
+    fn skipped_by<'a>(&self, _outline: &Outline<'a>, _node: Node<'a>) -> Option<Node<'a>> {
+        None
+    }
+
+    /// Whether it is an idiom whose mutants, and those of all in it, are of no interest. The
+    /// [`Library`] lists the calls that are.
+    fn is_dull<'a>(&self, _outline: &Outline<'a>, _node: Node<'a>) -> bool {
         false
     }
 
@@ -151,6 +166,10 @@ pub enum Edit<'a> {
     Step(Variable<'a>),
     /// One variable of this type for another.
     SwapVariable(Type<'a>),
+    /// A call gives way to its receiver or its argument.
+    DropCall(Node<'a>),
+    /// Deletes a decorator or an annotation.
+    Undecorate(Node<'a>),
     /// Adds `static` to the declaration of a field, or takes it away.
     ToggleStatic {
         field: Variable<'a>,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::variables::Variables;
 use super::{Dialect, Edit, Feature, Spelling, Type};
-use crate::syntax::{Mark, Node, Role, Source};
+use crate::syntax::{Call, Mark, Node, Role, Source};
 
 /// What is known of the nodes of one file.
 pub struct Outline<'a> {
@@ -13,6 +13,7 @@ pub struct Outline<'a> {
     /// Every node, each after those in it.
     pub(crate) nodes: Vec<Node<'a>>,
     parents: HashMap<usize, (Node<'a>, &'a str)>,
+    previous: HashMap<usize, Node<'a>>,
     /// By their text, in the order of the file.
     names: HashMap<&'a str, Vec<Node<'a>>>,
     inert: HashSet<usize>,
@@ -32,6 +33,7 @@ impl<'a> Outline<'a> {
             spelling: dialect.spelling(),
             nodes: Vec::new(),
             parents: HashMap::new(),
+            previous: HashMap::new(),
             names: HashMap::new(),
             inert: HashSet::new(),
             impure: HashSet::new(),
@@ -52,9 +54,10 @@ impl<'a> Outline<'a> {
         let mut waiting = vec![root];
         while let Some(parent) = waiting.pop() {
             self.nodes.push(parent);
-            let mut is_test = false;
+            let (mut is_test, mut previous) = (false, None);
             for (field, node) in parent.children_with_fields() {
                 self.parents.insert(node.id(), (parent, field));
+                self.previous.extend(previous.replace(node).map(|before| (node.id(), before)));
                 if is_test || self.is_inert(parent) || self.is_fixed(parent, field, node) {
                     self.inert.insert(node.id());
                 }
@@ -120,6 +123,32 @@ impl<'a> Outline<'a> {
 
     pub(crate) fn has(&self, feature: Feature) -> bool {
         self.dialect.features().contains(&feature)
+    }
+
+    /// Whether any value may be put anywhere, and a null fails as soon as it is used.
+    pub(crate) fn fails_fast(&self) -> bool {
+        self.has(Feature::AnyValueFits) && !self.has(Feature::CoercesToNumber)
+    }
+
+    /// The whole file.
+    pub fn root(&self) -> Node<'a> {
+        self.nodes[self.nodes.len() - 1]
+    }
+
+    /// Whether the file has a function or method of that name.
+    pub(crate) fn declares(&self, function: &str) -> bool {
+        self.results.contains_key(function)
+    }
+
+    /// The call of a method on its value.
+    pub fn next_in_chain(&self, node: Node<'a>) -> Option<Call<'a>> {
+        let mut calls = self.ancestors(node).take(3).filter_map(Call::of);
+        calls.find(|call| call.receiver == Some(node))
+    }
+
+    /// The child of its parent just before it.
+    pub(crate) fn before(&self, node: Node) -> Option<Node<'a>> {
+        self.previous.get(&node.id()).copied()
     }
 
     pub(crate) fn allows(&self, edit: Edit<'a>) -> bool {
@@ -223,9 +252,7 @@ impl<'a> Outline<'a> {
 
     /// Whether a build may leave it out, and take another of its name.
     pub(crate) fn is_conditional(&self, declaration: Node) -> bool {
-        let siblings = self.parent(declaration).map(Node::children).unwrap_or_default();
-        let before = siblings.iter().take_while(|&&it| it != declaration).last();
-        before.is_some_and(|it| it.is(Mark::Attribute))
+        self.before(declaration).is_some_and(|it| it.is(Mark::Attribute))
             || self.ancestors(declaration).any(|outer| outer.is(Mark::Conditional))
     }
 

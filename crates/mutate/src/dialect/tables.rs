@@ -59,6 +59,8 @@ impl Spelling {
 pub enum Feature {
     /// Types are only checked as the program runs, and reading a member may run code.
     DynamicTypes,
+    /// No compiler checks the type or the number of values.
+    AnyValueFits,
     /// Arithmetic makes a number of any operand, and `~` takes any number.
     CoercesToNumber,
     /// Both operands have the same type of number, so one tells the other's, and `1` is no real.
@@ -82,6 +84,8 @@ pub enum Feature {
     Overloading,
     /// Statements outside any function initialise a class, and are mutated as a function's are.
     InitializerBlocks,
+    /// A decorator is any expression, so a switch can stand in it.
+    DecoratorsAreValues,
     /// A lambda takes the name that it is declared under.
     NamedLambdas,
 

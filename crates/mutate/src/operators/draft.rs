@@ -8,9 +8,10 @@ use crate::syntax::{Mark, Node, Role};
 
 pub(super) struct Drafts<'a> {
     pub outline: &'a Outline<'a>,
-    pub changes: Vec<Change>,
+    /// Each with the node that it is made to.
+    pub changes: Vec<(Node<'a>, Change)>,
     file: usize,
-    text: &'a str,
+    pub text: &'a str,
     operators: &'a [CodeOperator],
 }
 
@@ -43,7 +44,7 @@ impl<'a> Drafts<'a> {
             return None;
         }
         let (function, branch_points) = self.outline.place_of(node);
-        self.changes.push(Change {
+        let change = Change {
             operator,
             file: self.file,
             range: node.range(),
@@ -53,8 +54,9 @@ impl<'a> Drafts<'a> {
             function,
             branch_points,
             equivalence: None,
-        });
-        self.changes.last_mut()
+        };
+        self.changes.push((node, change));
+        self.changes.last_mut().map(|(_, change)| change)
     }
 
     /// Replaces an expression, and keeps the new text from fusing with its neighbours.

@@ -7,12 +7,24 @@ use crate::syntax::{Mark, Node, Role};
 
 const ORDERINGS: [&str; 4] = ["<", "<=", ">", ">="];
 
+/// Those of its kind, which may include it.
+fn other_bit_operators(old: &str) -> &'static [&'static str] {
+    match old {
+        "&" | "|" | "^" => &["&", "|", "^"],
+        "<<" | ">>" | ">>>" => &["<<", ">>"],
+        _ => &[],
+    }
+}
+
 impl<'a> Drafts<'a> {
     pub fn change_expression(&mut self, node: Node<'a>) {
         match node.role() {
             Role::Binary if node.is_comparison() => self.change_comparison(node),
             Role::Binary if node.is_logical() => self.change_connective(node),
-            Role::Binary => self.change_arithmetic(node),
+            Role::Binary => {
+                self.change_arithmetic(node);
+                self.change_bits(node);
+            }
             Role::Assignment => self.change_shortcut(node),
             Role::Unary => self.delete_unary(node),
             Role::Update => {
@@ -73,9 +85,20 @@ impl<'a> Drafts<'a> {
         }
     }
 
+    fn change_bits(&mut self, node: Node<'a>) {
+        let (old, is_binary) = (node.operator(), node.children().len() == 2);
+        for &new in other_bit_operators(old).iter().filter(|&&new| new != old && is_binary) {
+            self.replace(CodeOperator::Bit, node, self.with_operator(node, new));
+        }
+    }
+
     /// A binary expression with another operator, and with the same grouping.
-    fn with_operator(&self, node: Node, new: &str) -> String {
+    pub fn with_operator(&self, node: Node, new: &str) -> String {
         let operands = node.children();
+        if !other_bit_operators(new).is_empty() {
+            return self
+                .loose(node, format!("{} {new} {}", tight(operands[0]), tight(operands[1])));
+        }
         let (old_rank, rank) = (self.rank(node.operator()), self.rank(new));
         let side = |operand: Node, is_left: bool| {
             let inner = self.rank(operand.operator());
@@ -115,10 +138,9 @@ impl<'a> Drafts<'a> {
     fn change_shortcut(&mut self, node: Node<'a>) {
         let (&[left, right], &[token]) = (&node.children()[..], &node.tokens()[..]) else { return };
         let old = token.text().trim_end_matches('=');
-        let others = match old {
-            "&" | "|" | "^" => vec!["&", "|", "^"],
-            "<<" | ">>" | ">>>" => vec!["<<", ">>"],
-            _ => self.other_arithmetic(old, left, right),
+        let others = match other_bit_operators(old) {
+            [] => self.other_arithmetic(old, left, right),
+            others => others.to_vec(),
         };
         for new in others {
             let text = self.spliced(node, token.range(), &format!("{new}="));
@@ -222,6 +244,7 @@ impl<'a> Drafts<'a> {
         let name = match node.operator() {
             "-" | "+" if operand.unbracketed().role() != Role::Number => CodeOperator::Aodu,
             "!" | "not" if !self.outline.binds_names(operand) => CodeOperator::Cod,
+            sign if sign == self.outline.spelling.complement && sign != "!" => CodeOperator::Bit,
             _ => return,
         };
         self.replace(name, node, operand.text().to_owned());

@@ -77,6 +77,13 @@ listed_enum! {
         /// A statement directly in it gives way to `{}`, and not to an empty statement.
         NeedsBlock,
 
+        /// A statement that checks what the programmer takes for certain.
+        Assertion,
+
+        /// It has no role and calls something, as `new` or a macro does.
+        Invocation,
+        /// A literal regular expression, between slashes.
+        Pattern,
         /// A binary expression that compares, whatever its operator.
         Comparison,
         /// It binds its operand tightly, as a unary operator does.
@@ -98,6 +105,8 @@ listed_enum! {
 
         /// Its `value` is a variable's first.
         Declarator,
+        /// It is no declarator, and gives a name to its `value` or its `right`.
+        Definition,
         /// It has no role, and names are local to it.
         Scope,
         /// It holds fields and no methods.
@@ -116,6 +125,8 @@ listed_enum! {
         ConstructorCall,
         /// The parameter that stands for the object.
         Receiver,
+        /// A decorator or an annotation, with its `@`.
+        Decorator,
         /// It holds a function together with its decorators.
         Decorated,
     }

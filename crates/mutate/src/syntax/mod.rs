@@ -1,5 +1,6 @@
 //! Source code as a syntax tree. Only this module knows the parser, which is tree-sitter.
 
+mod call;
 mod constructs;
 mod fault;
 mod grammar;
@@ -13,6 +14,7 @@ use std::{fs, io};
 
 use tree_sitter::{LanguageError, Parser, Tree};
 
+pub use self::call::Call;
 pub use self::grammar::Grammar;
 use self::grammar::KindTable;
 pub use self::kinds::{Mark, Role};

@@ -33,6 +33,10 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub(crate) fn is_literal(self) -> bool {
+        self.is_number() || matches!(self.role(), Role::Truth | Role::Text)
+    }
+
     pub(crate) fn is_self(self) -> bool {
         matches!(self.text(), "this" | "self")
     }

@@ -84,7 +84,7 @@ fn show_code(out: &mut Out, kills: &CodeKills, listing: Listing) {
     out.line("");
     // Only `--since` can leave none.
     if kills.total == 0 {
-        passed_over::show(out, &kills.passed_over, listing);
+        passed_over::show(out, &kills.passed_over, kills.skipped, listing);
         return out.line("No changed line has a mutant to kill.");
     }
     let counts = format!(": {equivalent} equivalent, {not_viable} not viable");
@@ -93,7 +93,7 @@ fn show_code(out: &mut Out, kills: &CodeKills, listing: Listing) {
     if let more @ 1.. = kills.killed - kills.killed_before {
         out.line(format!("  {} more by {}", grouped(more), size(&kills.added)));
     }
-    passed_over::show(out, &kills.passed_over, listing);
+    passed_over::show(out, &kills.passed_over, kills.skipped, listing);
     if !kills.survivors.is_empty() {
         let why = ": perhaps equivalent, or outside what the model describes (`--budget` searches further)";
         out.labelled(DOUBTFUL, &counted(kills.survivors.len(), "survivor"), why);

@@ -9,7 +9,14 @@ use crate::terminal::{DOUBTFUL, Out};
 /// Without `--all`, the places share one line, and have so much of it.
 const WIDTH: usize = 90;
 
-pub fn show(out: &mut Out, all: &[PassedOver], listing: Listing) {
+pub fn show(out: &mut Out, all: &[PassedOver], skipped: usize, listing: Listing) {
+    if skipped > 0 {
+        out.labelled(
+            DOUBTFUL,
+            &counted(skipped, "mutant"),
+            " left out by markers or `skip_calls`.",
+        );
+    }
     if all.is_empty() {
         return;
     }

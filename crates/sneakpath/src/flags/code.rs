@@ -12,6 +12,10 @@ pub struct CodeArgs {
     #[arg(long, value_name = "PATH", num_args = 0..)]
     mutate: Option<Vec<PathBuf>>,
 
+    /// Leave out the files and folders that match, such as '*_pb2.py' or src/legacy; may be repeated
+    #[arg(long, value_name = "PATTERN", value_parser = flag_values::file_pattern)]
+    exclude: Vec<PathBuf>,
+
     /// 2 pairs the mutants into half as many second-order ones [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2))]
     order: Option<u8>,
@@ -34,7 +38,7 @@ pub struct CodeArgs {
 }
 
 impl From<CodeArgs> for CodeOptions {
-    fn from(CodeArgs { mutate, order, sample, since, ignore, isolate }: CodeArgs) -> Self {
-        Self { mutate, order, sample, since, ignore, isolate }
+    fn from(CodeArgs { mutate, exclude, order, sample, since, ignore, isolate }: CodeArgs) -> Self {
+        Self { mutate, exclude, order, sample, since, ignore, isolate }
     }
 }

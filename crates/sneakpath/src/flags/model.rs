@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use sneakpath_app::messages::listed;
-use sneakpath_app::project::flag_values::{Operators, PRESETS, count, extra_states, whole};
+use sneakpath_app::project::flag_values::{Operators, count, extra_states, whole};
 use sneakpath_app::project::options::{CriteriaOptions, ModelOptions, MutationOptions};
 use sneakpath_engine::{Criterion, Operator};
-use sneakpath_mutate::CodeOperator;
+use sneakpath_mutate::{Choice, CodeOperator};
 
 #[derive(clap::Args)]
 pub struct ModelArgs {
@@ -63,8 +63,9 @@ impl From<CriteriaArgs> for CriteriaOptions {
 pub struct MutationArgs {
     #[arg(long, value_name = "O,...", value_delimiter = ',', display_order = 70)]
     #[arg(help = format!(
-        "The kinds of mutant [default: all]. Of the model: {}. Of code: the presets {}, or {}",
-        listed(Operator::ALL), listed(&PRESETS), listed(CodeOperator::ALL)
+        "The kinds of mutant. Of the model [default: all]: {}. Of code [default: lean for your own \
+         tests alone, else classic]: the presets {}, or {}",
+        listed(Operator::ALL), listed(&Choice::PRESETS), listed(CodeOperator::ALL)
     ))]
     operators: Vec<Operators>,
 

@@ -32,6 +32,8 @@ pub struct CodeMutants {
     /// Whether a killed mutant met no further tests.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     stops_at_first_kill: bool,
+    /// Those that markers and patterns for calls left out. They are in no other count.
+    pub skipped: usize,
     uncounted: Vec<CodeMutant>,
     /// All of them, whatever the limit.
     pub passed_over: Vec<PassedOver>,
@@ -233,6 +235,7 @@ impl RecordReader<'_> {
             unknown_cells: all.iter().filter(is_open).map(|it| cells(it, Cell::NotRun)).sum(),
             stops_at_first_kill,
             uncounted: uncounted.collect(),
+            skipped: 0,
             passed_over: Vec::new(),
             scored: count(all, &[Status::Viable]),
             by_operator: by_operator.collect(),

@@ -49,6 +49,7 @@ impl Request {
                 _ => None,
             },
             mutate: asked.paths.iter().map(from_home).collect(),
+            exclude: asked.exclude.iter().map(from_home).collect(),
             operators: asked.operators.iter().map(ToString::to_string).collect(),
             is_second_order: asked.is_second_order,
             sample: asked.sample,
@@ -76,6 +77,7 @@ impl Request {
             },
             code: CodeOptions {
                 mutate: Some(run.mutate.iter().map(from_here).collect()),
+                exclude: run.exclude.iter().map(from_here).collect(),
                 order: run.is_second_order.then_some(2),
                 sample: run.sample,
                 since: run.since.clone(),

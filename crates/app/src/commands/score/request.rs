@@ -14,7 +14,7 @@ use crate::measure::{ClusterOptions, CodeOptions, Origin, ShardOptions};
 use crate::project::Project;
 use crate::project::config::{self, Config};
 use crate::project::implementation::ImplementationOptions;
-use crate::project::options::{self, CriteriaOptions, ModelOptions};
+use crate::project::options::{self, CriteriaOptions, ModelOptions, Tested};
 
 pub struct Request {
     pub model: ModelOptions,
@@ -96,7 +96,10 @@ impl Request {
     ) -> Result<Option<Mutation>> {
         let own_suites: Vec<_> = origins.iter().filter_map(Origin::own_suite).collect();
         let refuse = |why: &str| Err(Error::Input(why.to_owned()));
-        let Some(mut request) = self.code.request(&self.criteria.mutation, config, jobs)? else {
+        let needs_subject = own_suites.len() < origins.len();
+        let tested = if needs_subject { Tested::Otherwise } else { Tested::ByOwnTestsAlone };
+        let Some(mut request) = self.code.request(&self.criteria.mutation, config, tested, jobs)?
+        else {
             return match (own_suites.is_empty(), self.implementation.is_given()) {
                 (true, false) => Ok(None),
                 (true, true) => refuse("`score` runs an implementation only with --mutate"),
@@ -104,7 +107,6 @@ impl Request {
             };
         };
         request.stops_at_kill = self.stops_at_kill(origins);
-        let needs_subject = own_suites.len() < origins.len();
         // The configuration's implementation has no bearing on own tests of other files.
         let is_wanted = needs_subject || request.paths.is_empty();
         let subject = match self.implementation.subject_in(config) {

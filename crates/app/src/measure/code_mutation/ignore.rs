@@ -50,20 +50,15 @@ impl Marks {
     }
 
     /// A mark is not stale just because its operator is not in use.
-    pub(super) fn warn_of_stale(
-        &self,
-        mutants: &Mutants,
-        operators: &[CodeOperator],
-        progress: &dyn Progress,
-    ) {
+    pub(super) fn warn_of_stale(&self, mutants: &Mutants, progress: &dyn Progress) {
         let Some(path) = &self.path else { return };
         let ids = |mutants: &Mutants| Vec::from_iter(mutants.list.iter().map(|it| it.id.clone()));
         let mut known: HashSet<_> = ids(mutants).into_iter().collect();
-        if operators != CodeOperator::ALL && self.reasons.keys().any(|id| !known.contains(id)) {
+        if self.reasons.keys().any(|id| !known.contains(id)) {
             // Where two operators make one change, its id depends on which are in use.
-            for &operator in CodeOperator::ALL {
+            for operators in CodeOperator::ALL.chunks(1) {
                 let others =
-                    Mutants::of(mutants.original.clone(), mutants.files.clone(), &[operator]);
+                    Mutants::of(mutants.original.clone(), mutants.files.clone(), operators);
                 known.extend(others.iter().flat_map(ids));
             }
         }

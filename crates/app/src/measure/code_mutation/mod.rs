@@ -30,7 +30,7 @@ use sneakpath_connect::{Code, Secrets, Settings, Target};
 use sneakpath_engine::{Oracle, Progress};
 use sneakpath_languages::{foreign_folders, tool_caches};
 use sneakpath_model::{Machine, counted};
-use sneakpath_mutate::{CodeOperator, ModelTests, Mutants, Original, OwnSuite, Plan};
+use sneakpath_mutate::{Choice, ModelTests, Mutants, Original, OwnSuite, Plan, Selection};
 use sneakpath_process::TemporaryFolder;
 pub use sources::{PassedOver, Why};
 
@@ -47,7 +47,9 @@ const FEW_MUTANTS: usize = 12;
 pub struct Request {
     /// Files and folders. None stands for the implementation's own.
     pub paths: Vec<PathBuf>,
-    pub operators: Vec<CodeOperator>,
+    /// Patterns for the files to leave out, besides the configuration's.
+    pub exclude: Vec<PathBuf>,
+    pub operators: Vec<Choice>,
     pub is_second_order: bool,
     /// The most mutants, drawn at random.
     pub sample: Option<usize>,
@@ -92,6 +94,7 @@ impl Mutation {
     ) -> Result<Self> {
         subject.map_or(Ok(()), Subject::check)?;
         let mut found = sources::find(&request.paths, config.folder(), subject, own_suites)?;
+        found.exclude(request.exclude.iter().chain(&config.exclude), &request.paths)?;
         let (root, folder) = sources::root(&found.files, config, subject, own_suites)?;
         let since = |revision| since::Changes::since(revision, &found.files, &root, progress);
         let changes = request.since.as_deref().map(since).transpose()?;
@@ -108,7 +111,8 @@ impl Mutation {
             writable.push(sources::real(folder)?);
         }
         let original = Original { root, foreign: foreign_folders(), writable };
-        let mut mutants = Mutants::of(original, files, &request.operators)
+        let (choices, skipped_calls) = (request.operators.clone(), config.skip_calls.clone());
+        let mut mutants = Mutants::of(original, files, Selection { choices, skipped_calls })
             .map_err(|why| Error::Input(why.to_string()))?;
         let none = |why: String| {
             let note = PassedOver::as_note(&passed_over);
@@ -116,11 +120,14 @@ impl Mutation {
         };
         if mutants.list.is_empty() && changes.is_none() {
             let files = counted(mutants.files.len(), "file");
-            return none(format!("these operators find nothing to change in {files}"));
+            return none(match mutants.skipped {
+                0 => format!("these operators find nothing to change in {files}"),
+                all => format!("markers and `skip_calls` leave out all {all} in {files}"),
+            });
         }
         let marks = Marks::find(request.ignore.as_deref(), config)?;
         if !request.is_second_order && !is_untouched {
-            marks.warn_of_stale(&mutants, &request.operators, progress);
+            marks.warn_of_stale(&mutants, progress);
         }
         let mut is_sampled = request.sample.is_some_and(|size| size < mutants.list.len());
         if let Some(changes) = &changes {

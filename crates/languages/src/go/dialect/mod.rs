@@ -2,12 +2,15 @@
 
 mod connectives;
 mod constants;
+mod library;
 mod termination;
 mod types;
 mod uses;
 mod variables;
 
-use sneakpath_mutate::dialect::{Dialect, Edit, Feature, Outline, Sort, Spelling, Type, Variable};
+use sneakpath_mutate::dialect::{
+    Dialect, Edit, Feature, Library, Outline, Sort, Spelling, Type, Variable,
+};
 use sneakpath_mutate::syntax::{Grammar, Mark, Node, Role};
 
 use self::termination::Fate;
@@ -66,6 +69,7 @@ fn marks(mark: Mark) -> &'static str {
         Mark::ReadsAll => "expression_list literal_element",
         Mark::ReadsValue => "send_statement",
         Mark::NoDefault => "expression_list",
+        Mark::Definition => "short_var_declaration var_spec const_spec",
         Mark::Scope => "expression_switch_statement type_switch_statement",
         Mark::Struct => "type_spec",
         _ => "",
@@ -84,6 +88,10 @@ impl Dialect for GoDialect {
         &Spelling { null: "nil", complement: "^", empty_statement: "{}", ..Spelling::USUAL }
     }
 
+    fn library(&self) -> &'static Library {
+        &library::LIBRARY
+    }
+
     fn features(&self) -> &'static [Feature] {
         &[Feature::BooleanConnectives, Feature::OctalAfterZero, Feature::ComparisonsRankAlike]
     }
@@ -96,6 +104,10 @@ impl Dialect for GoDialect {
             "key" => matches!(node.children()[..], [only] if only.role() == Role::Name),
             _ => false,
         }
+    }
+
+    fn is_dull<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> bool {
+        library::is_dull(outline, node)
     }
 
     fn variable<'a>(&self, outline: &Outline<'a>, node: Node<'a>) -> Option<Variable<'a>> {

@@ -4,12 +4,14 @@
 use std::collections::HashMap;
 
 use sneakpath_mutate::syntax::Node;
-use sneakpath_mutate::{Change, Level};
+use sneakpath_mutate::{Change, CodeOperator, Level};
 
 use super::scopes;
 
 /// In the text of a statement, where a line starts that the weaver has to indent.
 pub(super) const NEW_LINE: &str = "\0";
+/// The decorator that stands for none.
+const IDENTITY: &str = "lambda decorated: decorated";
 /// Each site adds up to five brackets, and Python takes 200.
 const MAX_NESTED_SITES: usize = 25;
 
@@ -37,6 +39,13 @@ pub(super) fn of(
 ) -> HashMap<usize, Vec<Alternative>> {
     let mut sites = HashMap::<_, Vec<_>>::new();
     for &(number, change) in changes {
+        if change.operator == CodeOperator::Decorator {
+            let unchanged = Alternative { change: number, text: IDENTITY.into(), is_pure: false };
+            if let Some(value) = decorator_at(root, change).and_then(|it| parts(it).pop()) {
+                sites.entry(value.1.id()).or_default().push(unchanged);
+            }
+            continue;
+        }
         let Some((host, is_statement)) = host(root, change) else { continue };
         let changed = change.applied_to(host);
         let changed = if is_statement { as_lines(host, text, &changed) } else { Some(changed) };
@@ -47,6 +56,11 @@ pub(super) fn of(
         }
     }
     sites
+}
+
+fn decorator_at<'a>(root: Node<'a>, change: &Change) -> Option<Node<'a>> {
+    let inner = |outer: &Node<'a>| outer.children().into_iter().find(|&it| change.is_in(it));
+    std::iter::successors(Some(root), inner).find(|node| node.kind() == "decorator")
 }
 
 pub(super) fn parts(node: Node<'_>) -> Vec<(&str, Node<'_>)> {

@@ -1,13 +1,16 @@
 //! Which mutants there are. `UPDATE_SNAPSHOTS=1` rewrites the lists beside the fixtures.
 
+mod calls;
 mod grammar_gaps;
+mod lean;
+mod markers;
 
 use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use sneakpath_languages::LANGUAGES;
-use sneakpath_mutate::{CodeOperator, Level, Mutants, Original, SourceError};
+use sneakpath_mutate::{Change, CodeOperator, Level, Mutants, Original, Selection, SourceError};
 
 const FIXTURES: [&str; 7] =
     ["Till.java", "till.c", "till.go", "till.mjs", "till.py", "till.rs", "till.ts"];
@@ -20,12 +23,12 @@ fn fixture(name: &str) -> String {
     std::fs::read_to_string(path(name)).unwrap()
 }
 
-fn of(name: &str, text: &str, operators: &[CodeOperator]) -> Result<Mutants, SourceError> {
+fn of(name: &str, text: &str, selection: impl Into<Selection>) -> Result<Mutants, SourceError> {
     let file = sneakpath_languages::source_file(name.into(), text.to_owned()).unwrap();
     Mutants::of(
         Original { root: PathBuf::new(), foreign: Default::default(), writable: Vec::new() },
         vec![file],
-        operators,
+        selection,
     )
 }
 
@@ -34,7 +37,13 @@ fn all(name: &str, text: &str) -> Mutants {
 }
 
 fn replacements(name: &str, text: &str, operator: CodeOperator) -> Vec<String> {
-    of(name, text, &[operator]).unwrap().changes.into_iter().map(|it| it.replacement).collect()
+    of(name, text, &[operator][..]).unwrap().changes.into_iter().map(|it| it.replacement).collect()
+}
+
+/// Each change as `old -> new`.
+fn edits(mutants: &Mutants) -> Vec<String> {
+    let old = |change: &Change| &mutants.files[0].text[change.range.clone()];
+    mutants.changes.iter().map(|it| format!("{} -> {}", old(it), it.replacement)).collect()
 }
 
 /// A line for each place that changes.
@@ -55,18 +64,21 @@ fn listing(mutants: &Mutants) -> String {
 }
 
 #[test]
-fn the_lists_are_as_recorded_and_use_every_operator() {
+fn the_lists_are_as_recorded_and_use_every_classic_operator() {
     let mut used = HashSet::new();
     for name in FIXTURES {
-        let (found, list) = (listing(&all(name, &fixture(name))), format!("{name}.txt"));
+        let (found, list) = (
+            listing(&of(name, &fixture(name), CodeOperator::CLASSIC).unwrap()),
+            format!("{name}.txt"),
+        );
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
             std::fs::write(path(&list), &found).unwrap();
         }
         assert_eq!(found, fixture(&list), "{name}");
         let applies = |&&operator: &&_| !replacements(name, &fixture(name), operator).is_empty();
-        used.extend(CodeOperator::ALL.iter().filter(applies).map(ToString::to_string));
+        used.extend(CodeOperator::CLASSIC.iter().filter(applies).map(ToString::to_string));
     }
-    assert_eq!(used.len(), CodeOperator::ALL.len());
+    assert_eq!(used.len(), CodeOperator::CLASSIC.len());
 }
 
 #[test]
@@ -89,7 +101,7 @@ fn every_mutant_parses_and_differs_from_all_others() {
         for mutant in 0..mutants.list.len() {
             let text = mutants.files_of(mutant).remove(0).text;
             let is_read = |it: Mutants| !it.files[0].parse().unwrap().root().has_error();
-            assert!(of(name, &text, &[]).is_ok_and(is_read), "{text}");
+            assert!(of(name, &text, Selection::default()).is_ok_and(is_read), "{text}");
             assert!(texts.insert(text), "{:?}", mutants.changes[mutant]);
         }
     }

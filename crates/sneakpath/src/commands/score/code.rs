@@ -24,7 +24,7 @@ fn suites_of(sheet: &ScoreSheet) -> Vec<(&SuiteScores, &OnCode)> {
 pub fn show(out: &mut Out, sheet: &ScoreSheet, mutants: &CodeMutants, room: Room) {
     let suites = suites_of(sheet);
     show_mutants(out, mutants, sheet.reused_cells.unwrap_or(0));
-    passed_over::show(out, &mutants.passed_over, room.listing);
+    passed_over::show(out, &mutants.passed_over, mutants.skipped, room.listing);
     for (suite, scores) in &suites {
         scores.audit.iter().for_each(|audit| show_audit(out, &suite.name, audit));
     }

@@ -43,7 +43,9 @@ fn show_within(out: &mut Out, sheet: &ScoreSheet, room: Room) {
             model::show(out, sheet, mutants, room);
             out.line("");
         }
-        of_code.iter().for_each(|it| passed_over::show(out, &it.passed_over, room.listing));
+        of_code
+            .iter()
+            .for_each(|it| passed_over::show(out, &it.passed_over, it.skipped, room.listing));
         return out.line(line);
     }
     if let Some(mutants) = of_code {

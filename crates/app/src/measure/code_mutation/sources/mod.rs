@@ -1,5 +1,6 @@
 //! Which files are mutated, and which are passed over.
 
+mod exclusion;
 mod passed_over;
 mod product;
 mod read;

@@ -37,6 +37,8 @@ pub enum Why {
     Untested(&'static str),
     #[error("a page that is not the implementation")]
     OtherPage,
+    #[error("excluded by a pattern")]
+    Excluded,
     #[error("a link")]
     Link,
     #[error("generated")]

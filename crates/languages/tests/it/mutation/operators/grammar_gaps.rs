@@ -69,7 +69,7 @@ fn only_the_smallest_construct_around_unknown_syntax_is_passed_over() {
         ),
     ] {
         let expected = marked.split(['«', '»']).skip(1).step_by(2);
-        let mutants = of(name, &marked.replace(['«', '»'], ""), &[CodeOperator::Aor]).unwrap();
+        let mutants = of(name, &marked.replace(['«', '»'], ""), &[CodeOperator::Aor][..]).unwrap();
         let source = mutants.files[0].parse().unwrap();
         let unread = source.root().descendants().filter(|node| node.kind() == UNREAD);
         assert_eq!(
@@ -94,7 +94,7 @@ fn a_statement_ends_before_the_comment_after_it() {
     let text =
         "function f() {\n  for (a of b) {\n  } // c\n\n  for (;;) d() /* e */ // g\n  h()\n}";
     for name in ["a.js", "a.ts"] {
-        let changes = of(name, text, &[CodeOperator::Std]).unwrap().changes;
+        let changes = of(name, text, &[CodeOperator::Std][..]).unwrap().changes;
         let deleted = Vec::from_iter(changes.into_iter().map(|it| &text[it.range]));
         assert_eq!(deleted, ["for (a of b) {\n  }", "for (;;) d()", "d()", "h()"], "{name}");
     }

@@ -1,0 +1,164 @@
+//! The code that nobody wants a test for: logging, messages, assertions, types and hints.
+
+use std::collections::HashSet;
+
+use super::logging::is_logging;
+use super::sole;
+use crate::dialect::{Outline, is_listed};
+use crate::syntax::{Call, Mark, Node, Role};
+
+/// A literal under such a name is for people, or bears only on speed.
+const DULL_NAMES: &str = "help description usage epilog metavar doc version stacklevel encoding \
+    initialcapacity defaultcapacity bufsize buffersize chunksize";
+
+pub(super) struct Noise<'a> {
+    outline: &'a Outline<'a>,
+    /// Each stands for all that is in it.
+    nodes: HashSet<usize>,
+    /// The arguments that are only shown to people.
+    shown: HashSet<usize>,
+}
+
+/// Whether it makes an error or a warning.
+pub(super) fn is_complaint<'a>(outline: &Outline<'a>, call: &Call<'a>) -> bool {
+    let is_named_so = |name: &str| {
+        let name = name.to_lowercase();
+        ["error", "errorf", "exception", "warning"].iter().any(|end| name.ends_with(end))
+    };
+    let is_inherited = call.path.starts_with("super")
+        && outline.class_of(call.node).is_some_and(|class| is_named_so(class.name()));
+    is_named_so(call.last_name())
+        || is_inherited
+        || call.is_among(outline.dialect.library().complaints)
+        || outline.user_of(call.node).is_some_and(|it| it.role() == Role::Throw)
+}
+
+impl<'a> Noise<'a> {
+    pub fn of(outline: &'a Outline<'a>) -> Self {
+        let mut noise = Self { outline, nodes: HashSet::new(), shown: HashSet::new() };
+        outline.nodes.iter().filter_map(|&node| Call::of(node)).for_each(|it| noise.note_call(&it));
+        for &node in &outline.nodes {
+            if noise.is_dull(node) || noise.holds_only_noise(node) {
+                noise.nodes.insert(node.id());
+            }
+        }
+        noise
+    }
+
+    pub fn covers(&self, node: Node<'a>) -> bool {
+        self.has(node) || self.outline.ancestors(node).any(|outer| self.has(outer))
+    }
+
+    fn has(&self, node: Node<'a>) -> bool {
+        self.nodes.contains(&node.id())
+    }
+
+    fn note_call(&mut self, call: &Call<'a>) {
+        let (outline, library) = (self.outline, self.outline.dialect.library());
+        let is_for_effect = outline
+            .parent(call.node)
+            .is_some_and(|it| matches!(it.role(), Role::Effect | Role::Block | Role::Case));
+        let ids = call.arguments.iter().map(|it| it.id());
+        if is_logging(call, is_for_effect) || call.is_among(library.unseen) && is_for_effect {
+            self.nodes.insert(call.node.id());
+        } else if call.is_among(library.hints) || call.is_among(library.unseen) {
+            self.nodes.extend(ids);
+        } else if is_complaint(outline, call) {
+            self.shown.extend(ids);
+            let texts = call.arguments.iter().filter(|&&it| is_text(it));
+            self.nodes.extend(texts.map(|it| it.id()));
+        }
+    }
+
+    fn is_dull(&self, node: Node<'a>) -> bool {
+        let outline = self.outline;
+        let is_thrown = || outline.parent(node).is_some_and(|it| it.role() == Role::Throw);
+        node.is(Mark::Assertion)
+            || node.role() == Role::Function
+                && is_listed(node.name(), outline.dialect.library().hashers)
+            || node.role() == Role::Text && is_thrown()
+            || self.names_dull_value(node)
+            || outline.dialect.is_dull(outline, node)
+    }
+
+    /// Whether it gives a name to a dull literal, or to a text that is only ever a message.
+    fn names_dull_value(&self, node: Node<'a>) -> bool {
+        let is_binding = node.role() == Role::Assignment
+            || node.is(Mark::Declarator)
+            || node.is(Mark::ReadsValue);
+        let value = node.field("right").or(node.field("value")).map(sole);
+        let Some(value) = value.filter(|_| is_binding || node.is(Mark::Definition)) else {
+            return false;
+        };
+        let name = node.field("left").or(node.field("key")).or(node.field("pattern"));
+        let name = name.map_or(node.name(), Node::text);
+        let is_shown = |mention: Node<'a>| {
+            self.covers(mention)
+                || self
+                    .outline
+                    .surroundings(mention)
+                    .chain([mention])
+                    .any(|it| self.shown.contains(&it.id()))
+        };
+        let is_message = || {
+            let scope = self.outline.owner_of(node).unwrap_or(self.outline.root());
+            let is_target = |it: Node<'a>| {
+                self.outline.field_of(it) == "name"
+                    || self.outline.ancestors(it).take(2).any(|outer| {
+                        outer.role() != Role::Binary
+                            && ["left", "declarator", "pattern"].iter().any(|field| {
+                                outer.field(field).is_some_and(|own| own.range() == it.range())
+                            })
+                    })
+            };
+            let mut uses =
+                self.outline.mentions(name, scope).iter().filter(|&&it| !is_target(it)).peekable();
+            uses.peek().is_some() && uses.all(|&it| is_shown(it))
+        };
+        let is_literal = value.descendants().all(|it| it.role() != Role::Name);
+        is_literal && is_listed(&name.to_lowercase().replace('_', ""), DULL_NAMES)
+            || !node.is(Mark::ReadsValue) && is_text(value) && is_message()
+    }
+
+    /// Whether a statement is there only for the noise in it, as the guard of logging is.
+    fn holds_only_noise(&self, node: Node<'a>) -> bool {
+        let parts = node.children_with_fields();
+        let is_all = |fields: &[&str]| {
+            let mut own = parts.iter().filter(|(field, _)| !fields.contains(field)).peekable();
+            own.peek().is_some() && own.all(|&(_, part)| self.has(part))
+        };
+        match node.role() {
+            Role::Effect | Role::Block => is_all(&[]),
+            Role::If => {
+                let asks_logger =
+                    node.field("condition").is_some_and(|it| self.has(it.unbracketed()));
+                is_all(&["condition"]) || asks_logger && node.field("alternative").is_none()
+            }
+            Role::Loop => node.field("body").is_some_and(|body| self.has(body)),
+            _ if self.outline.field_of(node) == "alternative" => {
+                node.role() == Role::Other && is_all(&[])
+            }
+            _ => node.is(Mark::Statement) && node.role() == Role::Other && is_all(&[]),
+        }
+    }
+}
+
+/// Whether it is a string, or is put together from one.
+fn is_text(node: Node<'_>) -> bool {
+    match node.role() {
+        Role::Text => true,
+        Role::Binary if node.is_comparison() => false,
+        Role::Binary | Role::Choice | Role::Brackets => node.children().into_iter().any(is_text),
+        Role::Call => Call::of(node).is_some_and(|call| {
+            let is_format =
+                call.path.to_lowercase().contains("format") || call.path.contains("printf");
+            call.receiver
+                .into_iter()
+                .chain(call.arguments.first().copied().filter(|_| is_format))
+                .any(is_text)
+                || call.path == "String.from"
+        }),
+        Role::Lambda => node.field("body").is_some_and(is_text),
+        _ => node.is(Mark::ReadsValue) && node.field("value").is_some_and(is_text),
+    }
+}
