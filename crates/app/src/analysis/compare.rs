@@ -8,7 +8,7 @@ use sneakpath_stats::{
 use super::columns::Columns;
 use super::describe::{Group, summarise};
 use super::findings::{Analysis, Findings};
-use super::pairs::{Pairs, Standing, TestedPair};
+use super::pairs::{Pairs, Standing, TestedPair, verdict};
 use super::phrases::{
     ROW, evidence, f_test, figure, method, optional, p_is, rows_as_units, with_interval,
 };
@@ -47,6 +47,13 @@ pub struct Compared {
     pairs: Vec<TestedPair>,
     /// From the highest mean down.
     order: Vec<Standing>,
+}
+
+impl Compared {
+    /// Which groups are shown to be above which, as a sentence.
+    pub fn verdict(&self) -> String {
+        verdict(&self.order)
+    }
 }
 
 /// Whether any groups differ, by their means and by their ranks.

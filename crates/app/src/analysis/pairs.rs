@@ -135,17 +135,16 @@ impl Pairs<'_> {
             above: place.above.iter().map(|&it| self.names[it].clone()).collect(),
         }));
         let ranking = listed(&Vec::from_iter(order.iter().map(|it| &it.name)));
-        let wins = order.iter().filter(|it| !it.above.is_empty());
-        let wins =
-            Vec::from_iter(wins.map(|it| format!("{} is above {}", it.name, listed(&it.above))));
-        let shown = if wins.is_empty() {
-            "none is shown to be above another".into()
-        } else {
-            wins.join("; ")
-        };
-        findings.say(format!(
-            "From the highest mean {scale} down: {ranking}. At q < {ALPHA}, {shown}."
-        ));
+        findings.say(format!("From the highest mean {scale} down: {ranking}. {}", verdict(&order)));
         order
     }
+}
+
+/// Which groups are shown to be above which, as a sentence.
+pub fn verdict(order: &[Standing]) -> String {
+    let wins = order.iter().filter(|it| !it.above.is_empty());
+    let wins = Vec::from_iter(wins.map(|it| format!("{} is above {}", it.name, listed(&it.above))));
+    let shown =
+        if wins.is_empty() { "none is shown to be above another".into() } else { wins.join("; ") };
+    format!("At q < {ALPHA}, {shown}.")
 }

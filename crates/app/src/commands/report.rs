@@ -14,6 +14,8 @@ use crate::runs::record::Text;
 pub use crate::runs::store::SavedRun;
 use crate::runs::store::{Kind, Store};
 
+const REPORT: &str = "report.html";
+
 /// Which runs to show, and where.
 pub struct Request {
     /// A project's folder, or a model. `None` is the current folder.
@@ -58,7 +60,7 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Writte
         })?,
         None => stored.last().expect("a store with no runs is passed over"),
     };
-    let path = request.output.unwrap_or_else(|| store.beside("report.html"));
+    let path = request.output.unwrap_or_else(|| store.beside(REPORT));
     output::guard(&path, output::Kind::Report)?;
     let file = path.to_string_lossy().into_owned();
 
@@ -71,7 +73,7 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Writte
         }
     };
     let partner = stored.iter().rfind(|run| run.kind == other_kind);
-    let mut runs = Runs::default();
+    let mut runs = Runs { project: project_name(&store), ..Runs::default() };
     for run in [chosen].into_iter().chain(partner.filter(|_| request.run.is_none())) {
         add(&mut runs, &store, run, progress)?;
     }
@@ -119,6 +121,12 @@ fn find(place: Option<&Path>) -> Result<(Store, Vec<SavedRun>)> {
         "no run is stored for {place}; run `sneakpath test`, `sneakpath score` or \
              `sneakpath study` first"
     )))
+}
+
+/// The name of the folder that has the store's own.
+fn project_name(store: &Store) -> Option<String> {
+    let own = files::resolved(&store.beside(REPORT));
+    Some(own.ancestors().nth(2)?.file_name()?.to_string_lossy().into_owned())
 }
 
 /// A second run joins the first only if their models have the same text.

@@ -86,10 +86,10 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
     runner.progress.end();
     let Some(store) = store else { return shards.finish().map(Studied::Shard) };
 
-    let Findings { summaries, analyses } = study::analyse(plan, &data);
+    let Findings { results, summaries, analyses } = study::analyse(plan, &data);
     let written = data.write(&folder)?;
     let sections = [&summaries[..], &analyses].concat();
-    let record = StudyRecord { title: plan.title.clone(), sections };
+    let record = StudyRecord { title: plan.title.clone(), results, sections };
     store.save_study(&record)?;
     report::write_study(&record, &report)?;
     let files = written.iter().chain([&report]).map(|path| path.display().to_string()).collect();

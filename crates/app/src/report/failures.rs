@@ -24,7 +24,8 @@ pub fn tile(run: &TestRecord) -> Markup {
         0 => html! { span.good { "All pass" } },
         failed => html! { span.bad { (grouped(failed)) " failed" } },
     };
-    widgets::tile("verdicts", "Tests", figure, &size(run))
+    let label = run.setup.implementation.as_ref().map(|it| format!("Tests of {it}"));
+    widgets::tile("#verdicts", label.as_deref().unwrap_or("Tests"), figure, &size(run))
 }
 
 pub fn chapter(run: &TestRecord) -> Chapter {
@@ -74,7 +75,7 @@ fn trace(failure: &Trace) -> Markup {
                 @if !failure.missing.is_empty() { dt { "missing" } dd { (failure.missing.join("\n")) } }
                 @if !failure.extra.is_empty() { dt { "extra" } dd { (failure.extra.join("\n")) } }
                 @if let Some(because) = &failure.because { dt { "because" } dd { (because) } }
-                @if let Some(replay) = &failure.replay { dt { "replay" } dd { code.command { (replay) } } }
+                @if let Some(replay) = &failure.replay { dt { "replay" } dd { code.command tabindex="0" { (replay) } } }
             }
             @if let Some(png) = &failure.screenshot {
                 img src={"data:image/png;base64," (png)} alt="The implementation as it failed";

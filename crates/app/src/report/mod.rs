@@ -3,7 +3,9 @@
 mod curves;
 pub mod drawing;
 mod failures;
+mod files;
 mod findings;
+mod lead;
 mod model;
 mod mutants;
 mod overlap;
@@ -11,108 +13,41 @@ mod page;
 mod plot;
 mod replay;
 mod requirements;
+mod scored;
 mod scripted;
 mod suites;
+mod symbols;
 mod widgets;
 
 use std::path::Path;
 
-use maud::{Markup, html};
 use page::{Chapter, Page};
-use sneakpath_engine::{Operator, Scores, Share};
+use scored::Scored;
 use sneakpath_model::{Model, Source};
 
 use crate::error::Result;
-use crate::runs::record::{
-    Change, Family, Mutant, Record, StudyRecord, Suite, Text, TransferCount,
-};
+use crate::runs::record::{Record, StudyRecord, Text};
 use crate::runs::store::SavedRun;
 use crate::runs::test_record::TestRecord;
 
 /// Runs of one model, or a run with none.
 #[derive(Default)]
 pub struct Runs {
+    /// The name of their project's folder.
+    pub project: Option<String>,
     pub test: Option<TestRecord>,
     pub score: Option<Record>,
     pub saved: Vec<SavedRun>,
 }
 
-/// One family of a record's mutants, with its scores.
-struct Scored<'a> {
-    family: Family,
-    record: &'a Record,
-    mutants: &'a [Mutant],
-    scores: Scores,
-}
-
-impl<'a> Scored<'a> {
-    /// The families that have mutants, the code's first.
-    fn all(record: &'a Record) -> Vec<Self> {
-        let all = [(Family::Code, &record.code_mutants), (Family::Model, &record.model_mutants)];
-        let present = all.into_iter().filter(|(_, mutants)| !mutants.is_empty());
-        present
-            .map(|(family, mutants)| Self {
-                family,
-                record,
-                mutants,
-                scores: record.scores(mutants),
-            })
-            .collect()
-    }
-
-    fn title(&self) -> &'static str {
-        match self.family {
-            Family::Code => "Code mutants",
-            Family::Model => "Model mutants",
-        }
-    }
-
-    /// Each operator in order, with whether each mutant has it.
-    fn by_operator(&self) -> std::collections::BTreeMap<&str, Vec<bool>> {
-        self.record.by_operator(self.family)
-    }
-
-    fn transfer_count(&self) -> Option<&TransferCount> {
-        self.record.transfer_count.as_ref().filter(|_| self.family == Family::Model)
-    }
-
-    /// Whether the count of all transfer mutants speaks for a mutant, so that it must not be counted again.
-    fn is_counted_transfer(&self, mutant: usize) -> bool {
-        let is_transfer = |it: &Change| it.operator == Operator::Transfer.name();
-        self.transfer_count().is_some() && self.mutants[mutant].changes.iter().any(is_transfer)
-    }
-
-    /// MS over all transfer mutants, if they were counted.
-    fn transfer_share(&self, killed: impl Fn(&TransferCount) -> usize) -> Share {
-        let share = |it: &TransferCount| Share {
-            killed: killed(it),
-            of: it.total - it.equivalent - it.unspecified,
-        };
-        self.transfer_count().map_or(Share { killed: 0, of: 0 }, share)
-    }
-
-    fn score(&self, suite: usize) -> Share {
-        self.scores.score_where(suite, |mutant| !self.is_counted_transfer(mutant))
-            + self.transfer_share(|it| it.killed[suite])
-    }
-
-    fn is_circular(&self, suite: &Suite) -> bool {
-        self.family == Family::Model && !suite.circular.is_empty()
-    }
-
-    /// MS* rests on every cell.
-    fn is_complete(&self) -> bool {
-        let mut cells = self.mutants.iter().flat_map(|mutant| &mutant.cells);
-        cells.all(|&(_, cell)| cell != sneakpath_engine::Cell::NotRun)
-    }
-}
-
 pub fn write_study(study: &StudyRecord, path: &Path) -> Result<()> {
+    let key = symbols::Key::of(study);
     let chapters = study.sections.iter().enumerate().map(|(index, section)| {
-        Chapter::new(format!("finding-{}", index + 1), &section.title, findings::blocks(section))
+        Chapter::new(findings::id(index), &section.title, findings::blocks(section, &key))
     });
-    let (title, lead) = (&study.title, html! {});
-    Page { kind: "study", title, lead, chapters: chapters.collect(), data: None }.write(path)
+    let chapters = chapters.chain([key.chapter()]).collect();
+    Page { kind: "study", title: &study.title, lead: findings::lead(study), chapters, data: None }
+        .write(path)
 }
 
 pub fn write_runs(runs: &Runs, path: &Path) -> Result<()> {
@@ -137,15 +72,19 @@ pub fn write_runs(runs: &Runs, path: &Path) -> Result<()> {
     }
     chapters.extend(overlap::chapter(&families));
     if !families.is_empty() {
-        chapters.extend(scripted::chapters());
+        let of_mutants = files::chapter(&families).into_iter().chain(scripted::chapters(&families));
+        // With no model and nothing to compare, what is left to do comes first.
+        let is_lone_suite = model.is_none() && families[0].record.suites.len() == 1;
+        let place = if is_lone_suite { 0 } else { chapters.len() };
+        chapters.splice(place..place, of_mutants);
     }
 
     let title = match (&model, score.map(|record| &record.sources[..])) {
         (Some(Some(model)), _) => &model.name,
         (_, Some([only])) => &only.file,
-        _ => "Mutation scores",
+        _ => runs.project.as_deref().unwrap_or("Mutation scores"),
     };
-    let lead = lead(runs, &families);
+    let lead = lead::of_runs(runs, &families);
     let data = score.filter(|_| !families.is_empty()).map(|it| mutants::json(it, &families));
     Page { kind: "report", title, lead, chapters, data }.write(path)
 }
@@ -155,21 +94,4 @@ fn reload(texts: &[Text]) -> Option<Model> {
         texts.iter().map(|it| Source::new(it.file.as_str(), &it.text)).collect(),
     )
     .ok()
-}
-
-fn lead(runs: &Runs, families: &[Scored<'_>]) -> Markup {
-    html! {
-        p.quiet {
-            @for run in &runs.saved {
-                span.run {
-                    code { (run.kind.name()) } " run " (run.id) ", "
-                    time datetime=(run.saved) { (run.saved.replace('T', " ").replace('Z', " UTC")) }
-                }
-            }
-        }
-        div.tiles {
-            @if let Some(test) = &runs.test { (failures::tile(test)) }
-            @for family in families { (suites::tile(family)) }
-        }
-    }
 }

@@ -52,7 +52,9 @@ pub fn chapter(model: &Model, lineups: &[Lineup<'_>]) -> Chapter {
 
 fn picture(model: &Model, visits: &Visits) -> Markup {
     match drawing::svg(model, Some(visits)) {
-        Ok(svg) => html! { div.drawing.scroll tabindex="0" { (PreEscaped(svg)) } },
+        Ok(svg) => {
+            html! { div.drawing.scroll tabindex="0" role="group" aria-label="Drawing" { (PreEscaped(svg)) } }
+        }
         Err(Error::Input(why)) => widgets::note(&format!("The model is not drawn: {why}.")),
         Err(_) => widgets::note("The model is not drawn."),
     }

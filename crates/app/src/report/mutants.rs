@@ -1,11 +1,12 @@
 //! The mutants and tests that the page's script shows. `assets/data.mjs` has the same shapes.
 
+use std::collections::BTreeMap;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
-use sneakpath_engine::Cell;
 use sneakpath_model::grouped;
 
-use super::Scored;
+use super::scored::{Scored, members, why_alive};
 use crate::runs::record::{Change, Family, Mutant, Record, Status, Text};
 use crate::runs::scores::Reason;
 use crate::runs::store::pack;
@@ -21,8 +22,8 @@ const CHANGE_KEPT: usize = 2_000;
 struct PageData<'a> {
     tests: Vec<TestData<'a>>,
     suites: Vec<SuiteData<'a>>,
-    /// Why a mutant may survive.
-    reasons: &'a [&'static str],
+    /// Why a mutant may survive, and what to do about it.
+    reasons: BTreeMap<&'static str, &'static str>,
     /// What the suites do from which detectability is estimated.
     adequacy: &'static str,
     families: Vec<FamilyData<'a>>,
@@ -44,9 +45,13 @@ struct SuiteData<'a> {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct FamilyData<'a> {
     name: Family,
+    /// The names of the files that have mutants, the worst first.
+    mutated: Vec<&'a str>,
     files: &'a [Text],
+    stops_at_first_kill: bool,
     mutants: Vec<MutantData<'a>>,
 }
 
@@ -102,7 +107,7 @@ pub fn json(record: &Record, families: &[Scored<'_>]) -> String {
     let data = PageData {
         tests: tests.collect(),
         suites: suites.collect(),
-        reasons: &Reason::ALL.map(Reason::words),
+        reasons: Reason::ALL.map(|it| (it.words(), advice(it))).into(),
         adequacy: if record.probes.is_empty() {
             "reach every mutant"
         } else {
@@ -121,12 +126,7 @@ fn family<'a>(scored: &Scored<'a>) -> FamilyData<'a> {
     };
     // Each suite's tests, and then those of all.
     let lists = record.suites.iter().map(|it| it.tests.clone()).chain([record.pool()]);
-    let members = |tests: Vec<usize>| {
-        let mut members = vec![false; record.tests.len()];
-        tests.into_iter().for_each(|test| members[test] = true);
-        members
-    };
-    let suites: Vec<_> = lists.map(members).collect();
+    let suites: Vec<_> = lists.map(|tests| members(record, &tests)).collect();
     let traits = record.fault_traits(mutants, 0);
     let is_complete = scored.is_complete();
     let mutants = mutants.iter().zip(traits).map(|(mutant, traits)| {
@@ -149,19 +149,40 @@ fn family<'a>(scored: &Scored<'a>) -> FamilyData<'a> {
             cells: BASE64_STANDARD.encode(cells),
         }
     });
-    FamilyData { name: family, files, mutants: mutants.collect() }
+    FamilyData {
+        name: family,
+        mutated: scored.files().into_iter().map(|it| it.name).collect(),
+        files,
+        stops_at_first_kill: family == Family::Code && record.first_kills.is_some(),
+        mutants: mutants.collect(),
+    }
 }
 
 /// A status, or for a survivor its reason.
-fn outcome(mutant: &Mutant, tests: &[bool]) -> &'static str {
-    let cells = mutant.cells.iter().filter(|&&(test, _)| tests[test]).map(|&(_, cell)| cell);
+fn outcome(mutant: &Mutant, members: &[bool]) -> &'static str {
     match mutant.status {
         Status::Equivalent => "equivalent",
         Status::Unspecified => "unspecified",
         Status::Marked => "marked",
         Status::NotViable => "not viable",
-        Status::Viable if cells.clone().any(Cell::is_kill) => "killed",
-        Status::Viable => cells.filter_map(Reason::of).max().unwrap_or(Reason::NotReached).words(),
+        Status::Viable => why_alive(mutant, members).map_or("killed", Reason::words),
+    }
+}
+
+fn advice(reason: Reason) -> &'static str {
+    match reason {
+        Reason::NotReached => "No test runs this. Add one that does.",
+        Reason::NeverInfected => {
+            "Tests run this, but the change never makes a difference there. Try other values."
+        }
+        Reason::NeverSeen => {
+            "The change makes a difference, and no test notices. Check what follows from it."
+        }
+        Reason::NotTracked => {
+            "Tests run this, and none fails. Try other values, or check what follows from it."
+        }
+        Reason::NotRun => "A test that may kill it was not run.",
+        Reason::HarnessError => "A test that may kill it could not be judged.",
     }
 }
 

@@ -16,14 +16,22 @@ const STYLES: [&str; 3] = [
     include_str!("assets/mutants.css"),
 ];
 /// Each comes after those that it imports. They share one scope in the page.
-const MODULES: [&str; 7] = [
+const MODULES: [&str; 3] = [
     include_str!("assets/dom.mjs"),
+    include_str!("assets/copying.mjs"),
+    include_str!("assets/zoom.mjs"),
+];
+/// These follow in a page that has mutants.
+const MUTANT_MODULES: [&str; 9] = [
+    include_str!("assets/address.mjs"),
+    include_str!("assets/names.mjs"),
     include_str!("assets/data.mjs"),
     include_str!("assets/detail.mjs"),
     include_str!("assets/list.mjs"),
     include_str!("assets/source.mjs"),
     include_str!("assets/matrix.mjs"),
     include_str!("assets/filters.mjs"),
+    include_str!("assets/main.mjs"),
 ];
 
 pub struct Chapter {
@@ -43,7 +51,7 @@ pub struct Page<'a> {
     pub title: &'a str,
     pub lead: Markup,
     pub chapters: Vec<Chapter>,
-    /// JSON for the script. A page with none has no script.
+    /// The mutants, as JSON for the script.
     pub data: Option<String>,
 }
 
@@ -53,7 +61,7 @@ impl Page<'_> {
     }
 
     fn render(&self) -> Markup {
-        let script = script();
+        let script = self.script();
         let hash = BASE64_STANDARD.encode(digest(&SHA256, script.as_bytes()));
         let policy = format!(
             "default-src 'none'; script-src 'sha256-{hash}'; style-src 'unsafe-inline'; \
@@ -80,20 +88,23 @@ impl Page<'_> {
                         ol { @for it in &self.chapters { li { a href={"#" (it.id)} { (it.title) } } } }
                     }
                     main {
-                        @for it in &self.chapters { section id=(it.id) { h2 { (it.title) } (it.body) } }
+                        @for it in &self.chapters {
+                            section id=(it.id) tabindex="-1" { h2 { (it.title) } (it.body) }
+                        }
                     }
                     @if let Some(data) = &self.data {
                         // In JSON a `<` can only be in a string, and nothing else can end the element.
                         script #data type="application/json" { (PreEscaped(data.replace('<', "\\u003c"))) }
-                        script type="module" { (PreEscaped(script)) }
                     }
+                    script type="module" { (PreEscaped(script)) }
                 }
             }
         }
     }
-}
 
-fn script() -> String {
-    let lines = MODULES.iter().flat_map(|module| module.lines());
-    lines.filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
+    fn script(&self) -> String {
+        let modules = MODULES.iter().chain(MUTANT_MODULES.iter().filter(|_| self.data.is_some()));
+        let lines = modules.flat_map(|module| module.lines());
+        lines.filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
+    }
 }

@@ -8,23 +8,23 @@ use sneakpath_model::{counted, grouped};
 use super::page::Chapter;
 use super::widgets::{self, count, meter, text};
 use super::{Scored, curves, plot};
-use crate::runs::record::{Record, Status, TransferCount};
+use crate::runs::record::{Family, Record, Status, TransferCount};
 
 /// The score of all suites together.
 pub fn tile(family: &Scored<'_>) -> Markup {
     let suites = family.record.suites.len();
-    let viable = (0..family.mutants.len()).filter(|&it| {
-        family.mutants[it].status == Status::Viable && !family.is_counted_transfer(it)
-    });
-    let killed =
-        viable.clone().filter(|&it| (0..suites).any(|suite| family.scores.kills(suite, it)));
-    let share = Share { killed: killed.count(), of: viable.count() }
-        + family.transfer_share(|it| it.killed_by_any);
+    let listed = (0..family.mutants.len()).filter(|&it| !family.is_counted_transfer(it));
+    let share = family.tally(listed).share + family.transfer_share(|it| it.killed_by_any);
     let by = if suites > 1 { " by any suite" } else { "" };
     let is_circular = family.record.suites.iter().any(|suite| family.is_circular(suite));
     let doubt = if is_circular { "; circular" } else { "" };
     let remark = format!("{} of {} killed{by}{doubt}", grouped(share.killed), grouped(share.of));
-    widgets::tile("mutants", family.title(), text(widgets::percent(share)), &remark)
+    let (address, label) = match (family.family, &family.record.setup.implementation) {
+        (Family::Code, Some(name)) => ("#mutants", format!("{} of {name}", family.title())),
+        (Family::Code, None) => ("#mutants", family.title().to_owned()),
+        (Family::Model, _) => ("#mutants?family=model", family.title().to_owned()),
+    };
+    widgets::tile(address, &label, text(widgets::percent(share)), &remark)
 }
 
 fn row(record: &Record, name: &str, cell: impl Fn(usize) -> Markup) -> Vec<Markup> {
@@ -48,13 +48,12 @@ pub fn chapter(record: &Record, families: &[Scored<'_>]) -> Chapter {
         (table(record, "suite", rows))
         p.quiet {
             "MS is the share killed of the mutants that are viable, and neither equivalent nor unspecified. "
-            "MS* is the share killed of the subsuming ones, whose deaths imply all others."
+            @if families.iter().any(Scored::has_subsuming_score) {
+                "MS* is the share killed of the subsuming ones, whose deaths imply all others."
+            }
         }
         @for family in families.iter().filter(|it| !it.is_complete()) {
-            (widgets::note(&format!(
-                "{}: some tests were not run, so MS counts only known kills, and MS* is left out.",
-                family.title(),
-            )))
+            (widgets::note(&format!("{}: {}", family.title(), what_is_left_out(family))))
         }
         @if let Some(transfers) = &record.transfer_count {
             (widgets::note(&format!(
@@ -69,10 +68,22 @@ pub fn chapter(record: &Record, families: &[Scored<'_>]) -> Chapter {
                 (suite.circular.join(", ")) ", so killing them shows little."
             }
         }
-        div.plots { @for family in families { (plot::figure(&curves::plot(family))) } }
+        div.plots {
+            @for family in families.iter().filter(|it| it.is_complete()) { (plot::figure(&curves::plot(family))) }
+        }
         @for family in families { (operators(family)) }
     };
     Chapter::new("suites", "Suites", body)
+}
+
+fn what_is_left_out(family: &Scored<'_>) -> &'static str {
+    if family.record.first_kills.is_some() && family.family == Family::Code {
+        "each met tests only up to its first kill. MS is exact, but what else would kill a mutant \
+         is not known, so MS*, the curve and detectability are left out."
+    } else {
+        "some tests were not run, so MS counts only known kills, and MS*, the curve and \
+         detectability are left out."
+    }
 }
 
 /// An unknown goal counts as not covered.
@@ -103,7 +114,7 @@ fn scores(family: &Scored<'_>) -> Vec<Vec<Markup>> {
         let is_circular = family.is_circular(&record.suites[suite]);
         html! { (meter(score(suite))) @if is_circular { div { span.badge.unknown { "circular" } } } }
     })];
-    if family.is_complete() {
+    if family.has_subsuming_score() {
         rows.push(row(record, &name("MS*"), |suite| meter(scores.subsuming_score(suite))));
     }
     if !record.is_imported {

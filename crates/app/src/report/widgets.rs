@@ -1,6 +1,6 @@
 //! The small parts that the chapters share.
 
-use maud::{Markup, html};
+use maud::{Markup, Render, html};
 use sneakpath_engine::Share;
 use sneakpath_model::grouped;
 
@@ -27,20 +27,34 @@ pub fn note(text: &str) -> Markup {
     html! { p.note { (text) } }
 }
 
-/// A headline figure that leads to its chapter.
-pub fn tile(chapter: &str, label: &str, figure: Markup, remark: &str) -> Markup {
-    html! { a.tile href={"#" (chapter)} { span { (label) } strong { (figure) } small { (remark) } } }
+/// A headline figure that leads to more.
+pub fn tile(address: &str, label: &str, figure: Markup, remark: &str) -> Markup {
+    html! { a.tile href=(address) { span { (label) } strong { (figure) } small { (remark) } } }
+}
+
+/// A chapter with some choices made, as `assets/address.mjs` reads it.
+pub fn address(chapter: &str, choices: &[(&str, &str)]) -> String {
+    let escape = |byte: u8| match byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    let mut address = format!("#{chapter}");
+    for (index, (name, value)) in choices.iter().enumerate() {
+        address.extend([if index == 0 { "?" } else { "&" }, name, "="]);
+        address.extend(value.bytes().map(escape));
+    }
+    address
 }
 
 /// The first cell of a row is its heading. A wide table scrolls by itself, also by keyboard.
 pub fn table(
-    heading: impl IntoIterator<Item = impl AsRef<str>>,
+    heading: impl IntoIterator<Item = impl Render>,
     rows: impl IntoIterator<Item = Vec<Markup>>,
 ) -> Markup {
     html! {
         div.scroll tabindex="0" {
             table {
-                thead { tr { @for name in heading { th scope="col" { (name.as_ref()) } } } }
+                thead { tr { @for name in heading { th scope="col" { (name) } } } }
                 tbody {
                     @for row in rows {
                         tr {

@@ -74,6 +74,9 @@ pub struct TransferCount {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StudyRecord {
     pub title: String,
+    /// The answers in short, each under the title of the section that has the rest.
+    #[serde(default)]
+    pub results: Vec<crate::document::Section>,
     pub sections: Vec<crate::document::Section>,
 }
 

@@ -112,6 +112,17 @@ impl Record {
         members
     }
 
+    /// The same for each function of a file. What is in none is under an empty name.
+    pub fn by_function(&self, family: Family) -> BTreeMap<(&str, &str), Vec<usize>> {
+        let mut members = BTreeMap::<_, Vec<_>>::new();
+        for (index, mutant) in self.mutants(family).iter().enumerate() {
+            if let Some(change) = mutant.changes.first() {
+                members.entry((&*change.place.file, &*change.function)).or_default().push(index);
+            }
+        }
+        members
+    }
+
     /// Against its model mutants, or its code mutants.
     pub fn scores(&self, mutants: &[Mutant]) -> Scores {
         let row = |it: &Mutant| it.cells.iter().map(|&(test, cell)| (test as u32, cell)).collect();

@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
+use super::Findings;
 use super::data::{Condition, Data, Pairing, Score, TABLE_NAME, grouped_by, mean, table};
 use super::phrases::{self, blocks, one_of_many, percent, section};
 use super::plan::Plan;
 use super::suites::twin_of;
+use super::summary::ranking;
 use crate::analysis;
 use crate::analysis::{Analysis, Compared, Comparison, Correlated, Regressed, Regression, Table};
 use crate::document::{Block, Section};
@@ -71,6 +73,20 @@ fn compare(
     Ok(analysis)
 }
 
+/// A comparison's last sentence, which is the order, and the caveats that qualify it.
+fn order_in(blocks: &[Block]) -> Option<&[Block]> {
+    Some(&blocks[blocks.iter().rposition(|block| matches!(block, Block::Sentence(_)))?..])
+}
+
+/// A comparison in full, and just what it shows or why there is none.
+fn with_verdict(comparison: Result<Analysis<Compared>>) -> (Vec<Block>, Vec<Block>) {
+    let verdict = comparison.as_ref().ok().map(|it| Block::Sentence(it.result.verdict()));
+    let found = blocks(comparison);
+    let caveats = order_in(&found).map_or(&found[..], |order| &order[1..]);
+    let verdict = verdict.into_iter().chain(caveats.iter().cloned()).collect();
+    (found, verdict)
+}
+
 /// For an analysis that takes rows to be independent.
 fn with_shared_rows<T>(mut analysis: Analysis<T>, shared: &str) -> Analysis<T> {
     analysis.section.blocks.push(Block::Caveat(format!(
@@ -104,23 +120,30 @@ impl Questions<'_> {
         self.plan.techniques.iter().any(|it| it.name == technique)
     }
 
-    /// The rows are all those of one condition. The order of the techniques also joins `summary`.
-    pub fn under_one_condition(&self, all: &[&Score], summary: &mut Section) -> Vec<Section> {
+    /// The rows are all those of one condition. The order of the techniques also joins `summary`, and
+    /// what is shown of it follows the first sentence of `result`.
+    pub fn under_one_condition(
+        &self,
+        all: &[&Score],
+        summary: &mut Section,
+        result: &mut Section,
+    ) -> Vec<Section> {
         let (condition, mut sections) = (&all[0].condition, Vec::new());
         let mut ask =
             |question, blocks| sections.push(section(question, &condition.words(), blocks));
         let rows: Vec<_> = all.iter().copied().filter(|it| self.is_named(&it.technique)).collect();
         if self.plan.techniques.len() > 1 {
-            let mut techniques = |score, value| {
-                let names = Names { score, group: "technique" };
-                let found = blocks(compare(&by_technique(&rows, value), &names, None));
-                // The last sentence is the order, and what follows it qualifies it.
-                let order = found.iter().rposition(|block| matches!(block, Block::Sentence(_)));
-                summary.blocks.extend_from_slice(order.map_or(&[], |place| &found[place..]));
-                found
+            let techniques = |score, value| {
+                compare(&by_technique(&rows, value), &Names { score, group: "technique" }, None)
             };
-            ask("Which technique is better, by MS", techniques("MS", |it| Some(it.ms)));
-            ask("Which technique is better, by MS*", techniques("MS*", |it| it.ms_star));
+            let (by_ms, verdict) = with_verdict(techniques("MS", |it| Some(it.ms)));
+            let by_ms_star = blocks(techniques("MS*", |it| it.ms_star));
+            result.blocks.splice(1..1, verdict);
+            for found in [&by_ms, &by_ms_star] {
+                summary.blocks.extend_from_slice(order_in(found).unwrap_or_default());
+            }
+            ask("Which technique is better, by MS", by_ms);
+            ask("Which technique is better, by MS*", by_ms_star);
             ask("Is any operator favoured", blocks(self.operators(condition)));
             ask("Does redundancy distort the score", blocks(redundancy(&rows)));
             ask("Does coverage explain the score", blocks(coverage(&rows)));
@@ -202,10 +225,9 @@ impl Questions<'_> {
     }
 
     /// For each set of mutants, if several oracles were tried.
-    pub fn across_oracles(&self) -> Vec<Section> {
+    pub fn across_oracles(&self, findings: &mut Findings) {
         let rows = self.data.scores.iter().filter(|it| self.is_named(&it.technique));
         let sets = grouped_by(rows, |it| Condition { oracle: None, ..it.condition.clone() });
-        let mut sections = Vec::new();
         for (condition, rows) in sets.iter().filter(|_| self.plan.oracles.len() > 1) {
             let values = rows.iter().map(|it| Observation {
                 subject: &it.subject,
@@ -214,21 +236,23 @@ impl Questions<'_> {
                 score: Some(it.ms),
             });
             let names = Names { score: "MS", group: "oracle" };
-            let paired = compare(&Vec::from_iter(values), &names, None);
-            sections.push(section("Which oracle is better", &condition.words(), blocks(paired)));
+            let (paired, verdict) = with_verdict(compare(&Vec::from_iter(values), &names, None));
+            let ranking = ranking(rows, |it| it.condition.oracle.as_deref().unwrap_or_default());
+            let answer = |blocks| section("Which oracle is better", &condition.words(), blocks);
+            findings.results.push(answer([vec![ranking], verdict].concat()));
+            findings.analyses.push(answer(paired));
             if self.plan.techniques.len() > 1 {
                 let factors = ["technique", "oracle"].map(String::from);
                 let shared = if has_subjects(rows) { "subject" } else { "suite" };
                 let both = analysis::anova(&table(means(rows)), "MS", &factors);
                 let both = blocks(both.map(|it| with_shared_rows(it, shared)));
-                sections.push(section(
+                findings.analyses.push(section(
                     "Do technique and oracle interact",
                     &condition.words(),
                     both,
                 ));
             }
         }
-        sections
     }
 }
 

@@ -26,6 +26,8 @@ use crate::document::Section;
 /// What a study found.
 #[derive(Default)]
 pub struct Findings {
+    /// The answers in short, each under the title of the section that has the rest.
+    pub results: Vec<Section>,
     /// The figures themselves.
     pub summaries: Vec<Section>,
     pub analyses: Vec<Section>,
@@ -34,16 +36,18 @@ pub struct Findings {
 pub fn analyse(plan: &Plan, data: &Data) -> Findings {
     let (mut findings, questions) = (Findings::default(), Questions { plan, data });
     for rows in grouped_by(&data.scores, |it| &it.condition).values() {
-        let mut summary = summary::section(plan, rows);
-        findings.analyses.extend(questions.under_one_condition(rows, &mut summary));
+        let (mut summary, mut result) = (summary::section(plan, rows), summary::result(plan, rows));
+        findings.analyses.extend(questions.under_one_condition(rows, &mut summary, &mut result));
         findings.summaries.push(summary);
+        findings.results.push(result);
     }
-    findings.analyses.extend(questions.across_oracles());
+    questions.across_oracles(&mut findings);
     let adequate = grouped_by(&data.adequate, |it| &it.condition).into_values();
     let adequate =
         adequate.filter_map(|rows| Some(adequacy::sections(plan.adequate.as_ref()?, &rows)));
     let pairs = grouped_by(&data.pairs, |it| (&it.subject, &it.condition)).into_values();
     for mut sections in adequate.chain(pairs.map(|rows| detection_models::sections(&rows))) {
+        findings.results.push(summary::in_words(&sections[0]));
         findings.summaries.push(sections.remove(0));
         findings.analyses.extend(sections);
     }

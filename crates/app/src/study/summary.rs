@@ -43,19 +43,50 @@ pub fn section(plan: &Plan, rows: &[&Score]) -> Section {
     });
     blocks.push(phrases::table(&[&["MS on", "mutants"], &names[..]].concat(), of_subject));
 
-    if plan.drops_unkilled {
-        blocks.push(Block::Caveat("Mutants that no suite kills count as equivalent.".into()));
-    }
-    let circular = rows.iter().filter(|row| row.circular).map(|row| &row.technique);
-    let circular = Vec::from_iter(circular.collect::<IndexSet<_>>());
-    if !circular.is_empty() {
-        let why = "was made to kill some of these mutants, so its score is circular.";
-        blocks.push(Block::Caveat(format!("The suite of {} {why}", listed(&circular))));
-    }
+    blocks.extend(caveats(plan, rows));
     let points = by_technique.iter().map(|(name, rows)| {
         ((*name).to_owned(), rows.iter().map(|it| [it.steps as f64, 100.0 * it.ms]).collect())
     });
     let (title, x, y) = ("Score against steps".into(), "steps".into(), "MS (%)".into());
     blocks.push(Block::Plot(Plot { title, x, y, marks: Marks::Points(points.collect()) }));
     phrases::section("Scores", &rows[0].condition.words(), blocks)
+}
+
+/// The head of the same section, before any comparison.
+pub fn result(plan: &Plan, rows: &[&Score]) -> Section {
+    let blocks = [ranking(rows, |row| &row.technique)].into_iter().chain(caveats(plan, rows));
+    phrases::section("Scores", &rows[0].condition.words(), blocks)
+}
+
+/// The mean score of each group, the highest first.
+pub fn ranking(rows: &[&Score], group: fn(&Score) -> &str) -> Block {
+    let groups = grouped_by(rows.iter().copied(), group);
+    let means =
+        groups.iter().filter_map(|(name, rows)| Some((name, mean(rows, |it| Some(it.ms))?)));
+    let mut means = Vec::from_iter(means);
+    means.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let means = means.iter().map(|&(name, mean)| format!("{name} {}", percent(Some(mean))));
+    let subjects = counted(grouped_by(rows.iter().copied(), |row| &row.subject).len(), "subject");
+    Block::Sentence(format!("Mean MS on {subjects}: {}.", Vec::from_iter(means).join(", ")))
+}
+
+/// A section without its tables and plots.
+pub fn in_words(section: &Section) -> Section {
+    let words =
+        section.blocks.iter().filter(|it| matches!(it, Block::Sentence(_) | Block::Caveat(_)));
+    Section { title: section.title.clone(), blocks: words.cloned().collect() }
+}
+
+fn caveats(plan: &Plan, rows: &[&Score]) -> Vec<Block> {
+    let mut caveats = Vec::new();
+    if plan.drops_unkilled {
+        caveats.push(Block::Caveat("Mutants that no suite kills count as equivalent.".into()));
+    }
+    let circular = rows.iter().filter(|row| row.circular).map(|row| &row.technique);
+    let circular = Vec::from_iter(circular.collect::<IndexSet<_>>());
+    if !circular.is_empty() {
+        let why = "was made to kill some of these mutants, so its score is circular.";
+        caveats.push(Block::Caveat(format!("The suite of {} {why}", listed(&circular))));
+    }
+    caveats
 }

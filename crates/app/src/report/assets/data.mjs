@@ -1,6 +1,7 @@
 // The run, as `mutants.rs` writes it.
 
 import { find } from "./dom.mjs";
+import { shortPaths } from "./names.mjs";
 
 const embedded = find("#data", HTMLScriptElement);
 // It may have megabytes, which the document need not keep.
@@ -22,6 +23,7 @@ embedded.remove();
 /**
  * @typedef {object} Mutant
  * @property {string} id
+ * @property {string} key Its name in an address: the id, made unique. The page adds it.
  * @property {Change[]} changes
  * @property {string[]} outcomes A status or a reason for each suite, and last for all together.
  * @property {?string} remark
@@ -31,19 +33,45 @@ embedded.remove();
  * @property {string} cells Packed as in the store, in base 64.
  */
 
-/** @typedef {{name: string, files: {file: string, text: string}[], mutants: Mutant[]}} Family */
-/** @typedef {{family: Family, suite: number, mutants: Mutant[]}} View What the filters leave. */
+/**
+ * @typedef {object} Family
+ * @property {string} name
+ * @property {string[]} mutated The files that have mutants, the worst first.
+ * @property {{file: string, text: string}[]} files
+ * @property {boolean} stopsAtFirstKill
+ * @property {Mutant[]} mutants
+ */
+
+/**
+ * @typedef {object} View What the filters leave.
+ * @property {Family} family
+ * @property {number} suite
+ * @property {Mutant[]} mutants
+ * @property {Mutant[]} anywhere The same without the filters by file and function.
+ */
 
 /**
  * @type {{
  *   tests: {name: string, steps: string, failsWhole: boolean}[],
  *   suites: {name: string, tests: number[]}[],
- *   reasons: string[],
+ *   reasons: Record<string, string>,
  *   adequacy: string,
  *   families: Family[],
  * }}
  */
 export const run = JSON.parse(embedded.text);
+
+for (const { mutants } of run.families) {
+  // Another tool's report may start its ids anew in each file.
+  const taken = new Set();
+  for (const [index, mutant] of mutants.entries()) {
+    mutant.key = taken.has(mutant.id) ? `${mutant.id}.${index}` : mutant.id;
+    taken.add(mutant.key);
+  }
+}
+
+const paths = [...new Set(run.families.flatMap(({ mutated }) => mutated))];
+const shortFiles = new Map(shortPaths(paths).map((short, index) => [paths[index], short]));
 
 const pool = new Set(run.suites.flatMap((suite) => suite.tests));
 /** In the order of a mutant's outcomes. */
@@ -55,7 +83,7 @@ const ROOM_FOR_CAUSES = 8;
 const CAUSES = ["a wrong reply", "an error", "a crash", "an endless loop", "a hang"];
 /** By a cell's code: its words, and its class in the legend. */
 const PLAIN_CELLS = [
-  ["not run", "unsure"],
+  ["not run", "skipped"],
   ["not reached", "blank"],
   ["passed", "reached"],
   ["never infected", "reached"],
@@ -106,6 +134,11 @@ export function cellWords(code, test) {
   return `killed at step ${step} by ${cause}`;
 }
 
+/** @param {string} outcome */
+export function isReason(outcome) {
+  return outcome in run.reasons;
+}
+
 /**
  * @param {Mutant} mutant
  * @param {number} suite
@@ -113,7 +146,7 @@ export function cellWords(code, test) {
 export function statusOf(mutant, suite) {
   const outcome = mutant.outcomes[suite];
   if (outcome === "not run" || outcome === "harness error") return "unknown";
-  return run.reasons.includes(outcome) ? "survived" : outcome;
+  return isReason(outcome) ? "survived" : outcome;
 }
 
 /** @param {Mutant} mutant */
@@ -121,7 +154,12 @@ export function operatorOf(mutant) {
   return mutant.changes.map((change) => change.operator).join("+");
 }
 
+/** @param {Change} change */
+export function functionOf(change) {
+  return change.function || "(top level)";
+}
+
 /** @param {Mutant} mutant */
 export function placeOf({ changes: [{ file, line }] }) {
-  return `${file.slice(file.lastIndexOf("/") + 1)}:${line}`;
+  return `${shortFiles.get(file)}:${line}`;
 }

@@ -25,14 +25,35 @@ export function find(selector, type) {
 }
 
 /**
- * Sets the choices of a list, and keeps the chosen one if it is still there.
+ * @param {string} label
+ * @param {() => void} act
+ */
+export function button(label, act) {
+  return Object.assign(make("button", "plain-button", label), { type: "button", onclick: act });
+}
+
+/**
+ * @param {string} href
+ * @param {string} label
+ */
+export function link(href, label) {
+  return Object.assign(make("a", "", label), { href });
+}
+
+/**
+ * Sets the choices of a list.
  * @param {HTMLSelectElement} select
  * @param {[value: string, label: string][]} choices
+ * @param {string} chosen
  */
-export function offer(select, choices) {
-  const chosen = select.value;
+export function offer(select, choices, chosen) {
   select.replaceChildren(...choices.map(([value, label]) => new Option(label, value)));
-  if (choices.some(([value]) => value === chosen)) select.value = chosen;
+  select.value = chosen;
+}
+
+/** @param {number} count */
+export function grouped(count) {
+  return count.toLocaleString("en");
 }
 
 /**
@@ -40,5 +61,5 @@ export function offer(select, choices) {
  * @param {string} noun
  */
 export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
