@@ -70,7 +70,7 @@ pub struct OnCode {
     pub subsuming_score: Share,
     pub statements: Covered,
     pub branches: Covered,
-    #[serde(rename = "code_operators", skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(rename = "code_operators")]
     pub by_operator: BTreeMap<String, Kills>,
     /// The worst first.
     #[serde(rename = "code_files")]
