@@ -37,10 +37,36 @@ const Mocha = fromMocha("mocha");
 const round = new Int32Array(new SharedArrayBuffer(4));
 Module.register(pathToFileURL(join(__dirname, "fresh_imports.mjs")), { data: { round, KEPT } });
 
+requireWhatWasOnlyRegistered();
+
 const firstModules = new Set(Object.keys(require.cache));
 const takeListeners = noteListeners();
 const restoreGlobals = noteProperties(commonObjects());
 let restoreLoaders = () => true;
+
+/**
+ * Node registers a CommonJS module that an ES module imports before it runs it. If it remembers the
+ * same `require` from an earlier run, it takes that for a cycle. So a new file has to ask again.
+ */
+function requireWhatWasOnlyRegistered() {
+  const plainRequire = Module.prototype.require;
+  /** @type {(this: Module, name: string) => unknown} */
+  function checkedRequire(name) {
+    const exported = plainRequire.call(this, name);
+    const isEmpty = Object(exported) === exported && Reflect.ownKeys(exported).length === 0;
+    if (!isEmpty || round[0] === 0 || this.filename?.startsWith(__dirname)) return exported;
+    let file;
+    try {
+      file = Module.createRequire(this.filename).resolve(name);
+    } catch {
+      // It is a mock, with no file.
+      return exported;
+    }
+    if (require.cache[file]?.loaded !== false) return exported;
+    return Module.createRequire(join(__dirname, `run-${round[0]}`, "index.js"))(file);
+  }
+  Object.assign(Module.prototype, { require: checkedRequire });
+}
 
 /** The compilers are hooked in by now. They stay so, and none may be hooked in twice. */
 function noteLoaders() {

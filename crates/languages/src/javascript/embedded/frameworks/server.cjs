@@ -7,7 +7,7 @@
 
 const { subscribe } = require("node:diagnostics_channel");
 const { existsSync, openSync, readSync, rmSync, writeFileSync, writeSync } = require("node:fs");
-const { setImmediate, setTimeout, clearTimeout } = require("node:timers");
+const { clearInterval, setImmediate, setInterval } = require("node:timers");
 const { getHeapStatistics, setFlagsFromString } = require("node:v8");
 const { runInNewContext } = require("node:vm");
 
@@ -19,6 +19,7 @@ const MOST_BYTES = 2 ** 30;
 const MOST_HEAP_BYTES = 400 * 2 ** 20;
 /** How long a forced exit waits for what the tests have left open, which spares a new start. */
 const GRACE_MS = 100;
+const STEP_MS = 5;
 // Bound now, since a test may patch them.
 const { chdir, exit } = process;
 const { rss } = process.memoryUsage;
@@ -81,9 +82,12 @@ module.exports = {
    */
   untilIdle: (isForced) =>
     new Promise((resolve) => {
-      const timer = isForced ? setTimeout(() => exit(), GRACE_MS).unref() : undefined;
+      // In steps, so that a busy machine does not use it all up before the loop has turned.
+      let left = GRACE_MS;
+      const wait = () => (left -= STEP_MS) <= 0 && exit();
+      const timer = isForced ? setInterval(wait, STEP_MS).unref() : undefined;
       process.once("beforeExit", () => {
-        clearTimeout(timer);
+        clearInterval(timer);
         setImmediate(resolve);
       });
     }),

@@ -53,12 +53,14 @@ fn mocha_keeps_nothing_in_modules_libraries_globals_or_the_environment() {
 #[ignore = "needs Mocha"]
 fn mocha_loads_es_modules_anew_and_each_only_once() {
     let test = "import assert from 'assert';\nimport * as units from '../units.js';
-        import * as aliased from '#units';
-        it('unit', () => { assert.equal(units, aliased); assert.equal(units.unit, 'kg'); });";
+        import * as aliased from '#units';\nimport { kg } from './lib/outer.cjs';
+        it('unit', () => { assert.equal(units, aliased); assert.equal(units.unit, kg); });";
     let package = r##"{"type": "module", "imports": {"#units": "./units.js"}, "scripts": {"test": "mocha"}}"##;
     let sandbox = installed(&[
         ("package.json", package),
         ("units.js", "export const unit = 'kg', spare = 'lb';"),
+        ("test/lib/outer.cjs", "module.exports = require('./inner.cjs');"),
+        ("test/lib/inner.cjs", "exports.kg = 'kg';"),
         ("test/units.js", test),
     ]);
     assert_eq!(warm_starts(&sandbox, &["lb"]), 1);
