@@ -29,8 +29,7 @@ pub fn tile(family: &Scored<'_>) -> Option<Markup> {
 /// A run with no mutants of the code has no such chapter.
 pub fn chapter(families: &[Scored<'_>]) -> Option<Chapter> {
     let code = families.iter().find(|it| it.family == Family::Code)?;
-    let (files, functions) =
-        (code.files(), code.worst_first(code.record.by_function(Family::Code)));
+    let (files, functions) = (code.files(), code.ranked(code.record.by_function(Family::Code)));
     let has_functions = functions.iter().any(|it| !it.name.1.is_empty());
     let files = files.iter().map(|group| {
         let name = html! { a href=(address("source", &[("source", group.name)])) { (group.name) } };
@@ -38,8 +37,8 @@ pub fn chapter(families: &[Scored<'_>]) -> Option<Chapter> {
     });
     let body = html! {
         p.quiet {
-            "The most survivors come first"
-            @if code.record.suites.len() > 1 { ", counting those that no suite kills" }
+            "The lowest score comes first"
+            @if code.record.suites.len() > 1 { ". The order and the counts are those of all suites together" }
             ". A name leads to the source, and a count to its mutants."
         }
         (table(code, "file", files.collect()))

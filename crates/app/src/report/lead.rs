@@ -31,6 +31,9 @@ pub fn of_runs(runs: &Runs, families: &[Scored<'_>]) -> Markup {
                 ", and the scores on the code are those of " code { (scored) } "."
             }
         }
+        @if let Some(lack) = runs.score.as_ref().and_then(Record::lack_of_mutants) {
+            (widgets::note(&lack))
+        }
         div.tiles {
             @if let Some(test) = &runs.test { (failures::tile(test)) }
             @for family in families {

@@ -57,7 +57,7 @@ pub fn write_runs(runs: &Runs, path: &Path) -> Result<()> {
     let families = score.map(Scored::all).unwrap_or_default();
 
     let mut chapters = Vec::from_iter(test.map(failures::chapter));
-    chapters.extend(score.map(|record| suites::chapter(record, &families)));
+    chapters.extend(families.first().map(|it| suites::chapter(it.record, &families)));
     match &model {
         Some(Some(model)) => {
             let lineups = replay::lineups(model, test, score);

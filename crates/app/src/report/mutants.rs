@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use sneakpath_model::grouped;
 
-use super::scored::{Scored, members, why_alive};
+use super::scored::{Scored, members};
 use crate::runs::record::{Change, Family, Mutant, Record, Status, Text};
 use crate::runs::scores::Reason;
 use crate::runs::store::pack;
@@ -165,7 +165,9 @@ fn outcome(mutant: &Mutant, members: &[bool]) -> &'static str {
         Status::Unspecified => "unspecified",
         Status::Marked => "marked",
         Status::NotViable => "not viable",
-        Status::Viable => why_alive(mutant, members).map_or("killed", Reason::words),
+        Status::Viable => {
+            mutant.reason_to_survive(|test| members[test]).map_or("killed", Reason::words)
+        }
     }
 }
 

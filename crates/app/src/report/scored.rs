@@ -4,6 +4,7 @@ use sneakpath_engine::{Cell, Operator, Scores, Share};
 
 use crate::runs::record::{Change, Family, Mutant, Record, Status, Suite, TransferCount};
 use crate::runs::scores::Reason;
+use crate::runs::survivors::worst_first;
 
 /// One family of a record's mutants, with its scores.
 pub struct Scored<'a> {
@@ -92,7 +93,7 @@ impl<'a> Scored<'a> {
         let mutants = mutants.into_iter().map(|it| &self.mutants[it]);
         for mutant in mutants.filter(|it| it.status == Status::Viable) {
             tally.share.of += 1;
-            match why_alive(mutant, &self.pooled) {
+            match mutant.reason_to_survive(|test| self.pooled[test]) {
                 None => tally.share.killed += 1,
                 Some(Reason::NotRun | Reason::HarnessError) => {}
                 Some(reason) => {
@@ -104,8 +105,8 @@ impl<'a> Scored<'a> {
         tally
     }
 
-    /// Groups of mutants, by the most survivors and then by the lowest score.
-    pub fn worst_first<Name>(
+    /// Groups of mutants, the worst first.
+    pub fn ranked<Name>(
         &self,
         groups: impl IntoIterator<Item = (Name, Vec<usize>)>,
     ) -> Vec<Group<Name>> {
@@ -115,20 +116,13 @@ impl<'a> Scored<'a> {
             mutants,
         };
         let mut groups: Vec<_> = groups.into_iter().map(group).collect();
-        let score = |it: &Group<Name>| it.tally.share.percent().unwrap_or(f64::INFINITY);
-        groups.sort_by(|one, other| {
-            other
-                .tally
-                .survivors
-                .cmp(&one.tally.survivors)
-                .then(score(one).total_cmp(&score(other)))
-        });
+        groups.sort_by(|one, other| worst_first(one.tally.share, other.tally.share));
         groups
     }
 
     /// Those that have mutants, the worst first.
     pub fn files(&self) -> Vec<Group<&'a str>> {
-        self.worst_first(self.record.by_file(self.family))
+        self.ranked(self.record.by_file(self.family))
     }
 }
 
@@ -153,10 +147,4 @@ pub fn members(record: &Record, tests: &[usize]) -> Vec<bool> {
     let mut members = vec![false; record.tests.len()];
     tests.iter().for_each(|&test| members[test] = true);
     members
-}
-
-/// `None` if one of the [`members`] kills it.
-pub fn why_alive(mutant: &Mutant, members: &[bool]) -> Option<Reason> {
-    let mut cells = mutant.cells.iter().filter(|&&(test, _)| members[test]);
-    cells.try_fold(Reason::NotReached, |most, &(_, cell)| Some(most.max(Reason::of(cell)?)))
 }

@@ -72,9 +72,9 @@ impl Serialize for Reason {
 }
 
 impl Mutant {
-    /// `None` if one of these tests kills it.
-    pub fn reason_to_survive(&self, tests: &HashSet<&usize>) -> Option<Reason> {
-        let mut own = self.cells.iter().filter(|(test, _)| tests.contains(test));
+    /// `None` if one of the chosen tests kills it.
+    pub fn reason_to_survive(&self, is_chosen: impl Fn(usize) -> bool) -> Option<Reason> {
+        let mut own = self.cells.iter().filter(|&&(test, _)| is_chosen(test));
         own.try_fold(Reason::NotReached, |most, &(_, cell)| Some(most.max(Reason::of(cell)?)))
     }
 }
@@ -135,7 +135,9 @@ impl Record {
     /// The code mutants that a suite leaves alive.
     pub fn survivors(&self, scores: &Scores, suite: usize) -> Vec<(usize, Reason)> {
         let tests: HashSet<_> = self.suites[suite].tests.iter().collect();
-        let with_reason = |it: usize| Some((it, self.code_mutants[it].reason_to_survive(&tests)?));
+        let with_reason = |it: usize| {
+            Some((it, self.code_mutants[it].reason_to_survive(|test| tests.contains(&test))?))
+        };
         scores.survivors(suite).filter_map(with_reason).collect()
     }
 

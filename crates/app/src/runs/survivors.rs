@@ -28,14 +28,14 @@ pub fn worst_first(one: Share, other: Share) -> Ordering {
 impl Record {
     /// A survivor here is one that none of the `suites` kills.
     pub fn file_scores(&self, family: Family, suites: &[Suite]) -> Vec<FileScore<'_>> {
-        let tests = HashSet::from_iter(suites.iter().flat_map(|suite| &suite.tests));
+        let tests: HashSet<_> = suites.iter().flat_map(|suite| &suite.tests).collect();
         let mut files = Vec::new();
         for (file, members) in self.by_file(family) {
             let mutants = Vec::from_iter(members.iter().map(|&it| &self.mutants(family)[it]));
             let (mut score, mut lines) = (Share { killed: 0, of: 0 }, BTreeMap::<_, Vec<_>>::new());
             for &mutant in mutants.iter().filter(|mutant| mutant.status == Status::Viable) {
                 score.of += 1;
-                match mutant.reason_to_survive(&tests) {
+                match mutant.reason_to_survive(|test| tests.contains(&test)) {
                     Some(reason) => {
                         let line = mutant.changes[0].place.line;
                         lines.entry(line).or_default().push((mutant, reason));

@@ -43,6 +43,10 @@ fn the_head_names_the_implementation_and_the_options_of_each_run() {
     says(&words, &["--oracle outputs", "--oracle full", "--order 2", "--since HEAD"]);
     says(&words, &["--sample 4 At most 4 code mutants, drawn at random with seed 7."]);
     assert!(!words.contains("two implementations"));
+
+    sandbox.shell(&format!("git add door.py && {commit}")).exits(0);
+    let unchanged = report_after(&sandbox, "score --impl door.py --mutate --since HEAD");
+    says(&unchanged, &["No changed line has a mutant to score (since HEAD)."]);
 }
 
 #[test]
