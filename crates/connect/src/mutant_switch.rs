@@ -17,6 +17,9 @@
 //! | `o` | the ticks have passed the limit; from then on each tick ends the test, by an error or an exit | at once |
 //! | `c JSON` | a call from outside, as `[function, argument...]` | at once |
 //!
+//! Where counting would make a long test far longer, and no limit is near, a runtime may stop. It then
+//! writes no `h` for that test, and ticks so many that the limit which they lead to is never reached.
+//!
 //! A runtime has two functions to call between tests:
 //!
 //! - `flush()` writes its `h` and `k` lines, and starts counting afresh. It also runs as the program

@@ -68,7 +68,7 @@ impl<'a> Lab<'a> {
         if hit.is_empty() {
             return Err(LabError::NothingReached);
         }
-        let uncompiled = Uncompiled::find(mutants, &hit, |files| {
+        let uncompiled = Uncompiled::find(mutants, &hit, &[], |files| {
             Build::plain(harness, mutants, files).map(drop).map_err(|why| why.to_string())
         });
         if writes_files {

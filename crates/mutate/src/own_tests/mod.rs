@@ -56,6 +56,12 @@ pub trait Framework: Debug + Sync {
         false
     }
 
+    /// Whether its other runners need what it learns from the first run of [`Role::Own`]. They are
+    /// then opened only after that run.
+    fn learns_from_own_run(&self) -> bool {
+        false
+    }
+
     /// `tests` is, in the copy, what [`Self::locate`] gave or a folder that it [runs in](Self::runs_in).
     /// The copy is not woven or edited yet.
     fn open(&self, tests: &Path, job: Job) -> Result<Box<dyn Runner>, BuildError>;
@@ -139,6 +145,11 @@ pub trait Runner: Send {
         Ok(())
     }
 
+    /// After a run: whether it knows that the build has compiled all of this source.
+    fn has_compiled(&self, _source: &Path) -> bool {
+        false
+    }
+
     /// All units in order, where each needs a process of its own. They are then run one by one.
     fn units_apart(&self) -> Option<Vec<String>> {
         None
@@ -152,6 +163,11 @@ pub trait Runner: Send {
     /// What it keeps from one [warm](Run::is_warm) run of a woven copy to the next.
     fn warmth(&self) -> Warmth {
         Warmth::Nothing
+    }
+
+    /// Whether a run of plain edits may be warm too, if the woven copy passes so.
+    fn can_edit_warm(&self) -> bool {
+        false
     }
 
     /// Ends what it keeps, since a test has failed there with no mutant.

@@ -26,16 +26,19 @@ impl Uncompiled {
     /// Why a mutant there counts in no score.
     pub(crate) const REASON: &str = "the build leaves this code out";
 
+    /// `is_compiled` tells of each file whether that is known already of all of it.
     /// `build` gets all the files, and gives the compiler's words if it refuses them.
     pub(crate) fn find(
         mutants: &Mutants,
         hit: &[&Probe],
+        is_compiled: &[bool],
         mut build: impl FnMut(&[SourceFile]) -> Result<(), String>,
     ) -> Self {
         let mut hit_in = vec![Vec::new(); mutants.files.len()];
         hit.iter().for_each(|probe| hit_in[probe.file].push(&probe.range));
         let mut suspects = Vec::new();
-        for (file, source) in mutants.files.iter().enumerate() {
+        let files = mutants.files.iter().enumerate();
+        for (file, source) in files.filter(|(file, _)| is_compiled.get(*file) != Some(&true)) {
             for part in source.placer.optional_parts(source) {
                 if !hit_in[file].iter().any(|range| covers(&part.range, range)) {
                     let word = format!("sneakpath_part_{}_is_compiled", suspects.len());

@@ -15,6 +15,8 @@ const QUICK_START: [&str; 4] =
 
 /// A mutant may take all the memory that there is. A later `-Xmx` of the user's wins.
 pub(super) const MUTANT_HEAP: &str = "-Xmx2g";
+/// With its classes and its code, a JVM that serves many mutants then stays under 2 GB.
+const TEST_HEAP: &str = "-Xmx1500m";
 /// What the user's code runs with, where no build tool has a say.
 pub(super) const USUAL_OPTIONS: [&str; 2] = ["-ea", "-Dfile.encoding=UTF-8"];
 
@@ -80,7 +82,7 @@ pub(crate) fn start_test_jvm(
         if serves { with_protocol_moved(folder, java) } else { Invocation::new(folder, java) };
     // The JVM refuses a first heap that is larger than its most.
     let sets_heap = options.iter().any(|flag| flag.starts_with("-Xms"));
-    started_quickly(in_utf8(java), options).args((!sets_heap).then_some(MUTANT_HEAP)).args(options)
+    started_quickly(in_utf8(java), options).args((!sets_heap).then_some(TEST_HEAP)).args(options)
 }
 
 fn started_quickly(java: Invocation, options: &[String]) -> Invocation {

@@ -73,19 +73,12 @@ impl<'a> Tools<'a> {
         Ok(folder.join("agent.jar"))
     }
 
-    /// Compiles just these files, with these flags and none of the settings'.
-    pub fn compile_into(
-        &self,
-        classes: &Path,
-        flags: &[String],
-        class_path: &[PathBuf],
-        files: &[PathBuf],
-    ) -> Result<(), BuildError> {
-        let class_path = search_path([&classes.into()].into_iter().chain(class_path))?;
-        let javac = (self.jdk.javac(classes).args(self.quick_compiler()).args(flags))
-            .args(["-proc:none", "-nowarn", "-implicit:none", "-cp"])
-            .arg(class_path);
-        self.builds.run(&javac.args(files)).map(drop)
+    /// For a program that calls `javac`. It has the protocol on its descriptors 3 and 4.
+    pub fn java_for_compiler(&self) -> Invocation {
+        let archive = self.quick_compiler().and_then(|it| Some(it.to_str()?.replacen("-J", "", 1)));
+        // A long chain of calls needs more stack when `javac` starts so.
+        let flags = ["-da", "-Xss16m"].map(String::from);
+        self.jdk.java(&Vec::from_iter(flags.into_iter().chain(archive)))
     }
 
     /// Compiles embedded files, once for each user, JDK and set of jars.

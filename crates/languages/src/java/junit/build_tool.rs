@@ -19,6 +19,8 @@ const TOOLS: [&dyn Tool; 2] = [&Maven, &Gradle];
 pub(super) const QUICK_START: &str = "-XX:TieredStopAtLevel=1 -Xss16m";
 /// What a build file says to have its compiler refuse more than the language does.
 const STRICTNESS: [&str; 4] = ["werror", "failonwarning", "errorprone", "error_prone"];
+/// What it says where the build may run the project's code, which a mutant would then change.
+const OWN_CODE: [&str; 4] = ["exec-maven-plugin", "<java ", "javaexec", "annotationprocessor"];
 /// JaCoCo's agent opens `java.lang` to reflection, and tests come to rely on that. So where it is
 /// left out, these flags stand in. Java 8 does not know the second.
 pub(super) const IN_PLACE_OF_JACOCO: [&str; 2] =
@@ -159,7 +161,9 @@ impl Build {
             return Ok(ending);
         }
         let account = ending.account();
-        if self.is_offline && WANTS.iter().any(|words| account.contains(words)) {
+        // A plugin may only remark that it is offline.
+        let mut complaints = account.lines().filter(|line| !line.contains("[INFO]"));
+        if self.is_offline && complaints.any(|line| WANTS.iter().any(|it| line.contains(it))) {
             self.is_offline = false;
             return self.run(goal, job, patience);
         }
@@ -176,6 +180,10 @@ impl Build {
     /// Whether warnings are errors.
     pub fn is_strict(&self, job: &Job) -> bool {
         self.mentions(&STRICTNESS, job)
+    }
+
+    pub fn may_run_own_code(&self, job: &Job) -> bool {
+        self.mentions(&OWN_CODE, job)
     }
 
     /// Whether a build file above the mutated ones holds any of these words, in any case.

@@ -34,4 +34,15 @@ pub(super) struct Jvm {
     pub properties: Vec<String>,
     /// If not, JUnit 4 runs the tests by itself.
     pub has_platform: bool,
+    /// Whether the platform runs the engine of JUnit 5 and 6.
+    pub has_jupiter: bool,
+    /// Whether one of its tests takes seconds.
+    pub has_long_test: bool,
+}
+
+impl Jvm {
+    /// An agent sees each class once in a JVM, and keeps its own state.
+    pub fn has_agent(&self) -> bool {
+        self.options.iter().any(|it| it.starts_with("-javaagent") || it.starts_with("-agent"))
+    }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sneakpath_mutate::own_tests::Job;
 use sneakpath_process::{BuildError, Invocation};
 
-use super::build_tool::{Build, Goal, QUICK_START, Tool, has_distribution};
+use super::build_tool::{Build, Goal, IN_PLACE_OF_JACOCO, QUICK_START, Tool, has_distribution};
 use crate::java::driver::{
     BuildToolName, TOOL_OPTIONS, quoted_option, temporary_option, users_tool_options,
 };
@@ -74,6 +74,7 @@ impl Tool for Gradle {
             .env(TOOL_OPTIONS, options)
             .env_or_none("SNEAKPATH_JAVA_TOOL_OPTIONS", users_tool_options())
             .env("SNEAKPATH_GOAL", name)
+            .env("SNEAKPATH_IN_PLACE_OF_JACOCO", IN_PLACE_OF_JACOCO.join(" "))
             .env("SNEAKPATH_AGENT", agent)
             .env("SNEAKPATH_CLASSES", Vec::from_iter(patterns).join(","))
             .args(words)

@@ -88,7 +88,10 @@ impl Tool for Maven {
         match goal {
             Goal::Compile => words[0] = "process-test-classes".to_owned(),
             Goal::Test { may_stop_early } => words.extend((!may_stop_early).then_some(goes_on)),
-            Goal::Survey { agent } => for_tests += &format!(" {}", quoted_option(agent)),
+            Goal::Survey { agent } => {
+                words.push(goes_on);
+                for_tests += &format!(" {}", quoted_option(agent));
+            }
         }
         words.extend(build.is_offline.then(|| "--offline".to_owned()));
         if !build.classes.is_empty() {

@@ -1,18 +1,24 @@
 //! JUnit 4 to 6: under Maven, under Gradle, or with no build tool.
 //!
-//! A build tool's own command is the judge (`own`). It is also watched once, to learn which JVMs it
-//! starts (`survey`). Mutants then run in such JVMs without it (`fast`, `jvms`).
+//! A build tool's own command is the judge (`own`). Its first run is watched, to learn which JVMs it
+//! starts (`survey`) and what it builds (`products`). Mutants are then compiled (`recompile`) and run
+//! in such JVMs (`jvms`) without it (`fast`).
 
 mod build_tool;
+mod edits;
 mod fast;
 mod fork;
 mod gradle;
+mod javac;
 mod jvms;
 mod maven;
 mod own;
 mod plain;
+mod products;
 mod recompile;
 mod reports;
+mod request;
+mod sharing;
 mod survey;
 mod test_files;
 
@@ -48,10 +54,14 @@ impl Framework for Junit {
         true
     }
 
+    fn learns_from_own_run(&self) -> bool {
+        true
+    }
+
     fn open(&self, tests: &Path, job: Job) -> Result<Box<dyn Runner>, BuildError> {
         Ok(match Build::of(tests, &job)? {
             None => Box::new(plain::PlainRunner::open(tests, job)?),
-            Some(build) if job.role == Role::Own => Box::new(own::OwnRunner { build, job }),
+            Some(build) if job.role == Role::Own => Box::new(own::OwnRunner::new(build, job)),
             Some(build) => Box::new(fast::FastRunner::open(build, job)?),
         })
     }

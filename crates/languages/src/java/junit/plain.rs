@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sneakpath_mutate::own_tests::{Job, Report, Run, Runner};
+use sneakpath_mutate::own_tests::{Job, Report, Run, Runner, Warmth};
 use sneakpath_process::BuildError;
 
 use super::fork::{Fork, Jvm};
@@ -80,9 +80,9 @@ impl Runner for PlainRunner {
         let Job { folder, settings, builds, .. } = &self.job;
         let options = &settings.languages.get::<Options>();
         let sources = &self.sources(options)?;
-        let has_platform = match self.forks.first() {
-            Some(fork) => fork.jvm.has_platform,
-            None => needs_platform(&self.files, &sources.class_path)?,
+        let junit = match self.forks.first() {
+            Some(fork) => fork.jvm.clone(),
+            None => with_junit_for(&self.files, &sources.class_path)?,
         };
         let tools = Tools::find(folder, options, builds)?;
         let compiled = tools.compile(sources).map_err(advised)?;
@@ -94,8 +94,7 @@ impl Runner for PlainRunner {
             folder: folder.clone(),
             options,
             class_path: entries.cloned().collect(),
-            has_platform,
-            ..Jvm::default()
+            ..junit
         };
         self.forks = vec![Fork { jvm, classes: self.classes_in(&compiled), ..Fork::default() }];
         Ok(())
@@ -103,6 +102,18 @@ impl Runner for PlainRunner {
 
     fn is_strict(&self) -> bool {
         self.job.settings.languages.get::<Options>().refuses_warnings()
+    }
+
+    fn can_choose_tests(&self) -> bool {
+        true
+    }
+
+    fn warmth(&self) -> Warmth {
+        Jvms::warmth(&self.forks)
+    }
+
+    fn cool(&mut self) {
+        self.jvms.end_all();
     }
 
     fn run(&mut self, run: &Run<'_>) -> Result<Report, BuildError> {
@@ -120,7 +131,7 @@ fn advised(error: BuildError) -> BuildError {
 }
 
 /// It is an error if a jar is missing. Without its engine, the platform would pass over a test in silence.
-fn needs_platform(files: &[PathBuf], class_path: &[PathBuf]) -> Result<bool, BuildError> {
+fn with_junit_for(files: &[PathBuf], class_path: &[PathBuf]) -> Result<Jvm, BuildError> {
     let read = |files: &[PathBuf]| Vec::from_iter(files.iter().filter_map(|it| fs::read(it).ok()));
     let any_has = |texts: &[Vec<u8>], word: &str| {
         texts.iter().any(|text| memchr::memmem::rfind(text, word.as_bytes()).is_some())
@@ -151,5 +162,6 @@ fn needs_platform(files: &[PathBuf], class_path: &[PathBuf]) -> Result<bool, Bui
              the jar junit-platform-console-standalone holds all of JUnit"
         )));
     }
-    Ok(has_platform && (uses_5 || !uses_4))
+    let has_platform = has_platform && (uses_5 || !uses_4);
+    Ok(Jvm { has_platform, has_jupiter: uses_5, ..Jvm::default() })
 }

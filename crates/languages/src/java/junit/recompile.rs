@@ -1,19 +1,22 @@
-//! Compiles a plain edit by `javac` alone, where that gives the very bytes that the build tool does.
+//! Compiles a change by `javac` alone, where that gives the very bytes that the build tool does.
 //!
 //! So no setting of the build has to be understood. A build that does more, as with an annotation
-//! processor, gives other bytes, and goes on compiling each edit itself.
+//! processor, gives other bytes, and goes on compiling each change itself.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 use sneakpath_mutate::own_tests::Job;
 use sneakpath_process::{BuildError, remove_tree};
 use walkdir::{DirEntry, WalkDir};
 
+use super::edits::Stale;
 use super::fork::Fork;
-use crate::java::driver::{Options, Tools, package_of};
+use super::javac::Javac;
+use crate::java::driver::{RUNTIME_FILE, package_of};
 
 /// The version of the class files of Java 0, if there were one.
 const FIRST_VERSION: u8 = 44;
@@ -22,9 +25,11 @@ const FIRST_VERSION: u8 = 44;
 type Classes = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Its steps are in an order in which each comes after those that it needs.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Recompiler(Vec<Step>);
 
 /// The sources of one folder of classes.
+#[derive(Serialize, Deserialize)]
 struct Step {
     output: PathBuf,
     sources: Vec<PathBuf>,
@@ -34,7 +39,7 @@ struct Step {
 
 impl Recompiler {
     /// The build tool must have just compiled the sources as they are.
-    pub fn that_matches(forks: &[Fork], job: &Job) -> Option<Self> {
+    pub fn that_matches(forks: &[Fork], javac: &mut Javac, job: &Job) -> Option<Self> {
         let (sources, mut steps) = (sources_by_class(&job.root), Vec::<Step>::new());
         for class_path in forks.iter().map(|fork| &fork.jvm.class_path) {
             // A folder of classes comes before those that it needs.
@@ -51,22 +56,17 @@ impl Recompiler {
                         .enumerate()
                         .filter(|(other, entry)| *other > place || !entry.starts_with(&job.root));
                     let class_path = others.map(|(_, entry)| entry.clone()).collect();
-                    steps.push(Step::that_gives(&classes, output, class_path, &sources, job)?);
+                    steps.push(Step::that_gives(
+                        &classes, output, class_path, &sources, javac, job,
+                    )?);
                 }
             }
         }
         Some(Self(steps))
     }
 
-    /// All is compiled again, since a constant is copied into each class that reads it.
-    pub fn compile(&self, job: &Job) -> Result<(), BuildError> {
-        for step in &self.0 {
-            for file in class_files(&step.output) {
-                fs::remove_file(&file).map_err(BuildError::file("remove", &file))?;
-            }
-            step.compile_into(&step.output, job)?;
-        }
-        Ok(())
+    pub fn compile(&self, stale: &Stale, javac: &mut Javac, job: &Job) -> Result<(), BuildError> {
+        self.0.iter().try_for_each(|step| step.update(stale, javac, job))
     }
 }
 
@@ -76,6 +76,7 @@ impl Step {
         output: &Path,
         class_path: Vec<PathBuf>,
         sources: &HashMap<PathBuf, Vec<PathBuf>>,
+        javac: &mut Javac,
         job: &Job,
     ) -> Option<Self> {
         let closeness = |source: &&PathBuf| {
@@ -96,21 +97,52 @@ impl Step {
 
         let (output, sources) = (output.to_owned(), sources.into_iter().collect());
         let mut step = Self { output, sources, class_path, flags: Vec::new() };
-        let trial = job.builds.scratch().join("trial");
         for flags in likely_flags(classes)? {
             step.flags = flags;
-            remove_tree(&trial).and_then(|()| fs::create_dir(&trial)).ok()?;
-            if step.compile_into(&trial, job).is_ok() && classes_in(&trial) == *classes {
+            if step
+                .compile(&step.sources, &step.class_path, javac, job)
+                .is_ok_and(|it| it == *classes)
+            {
                 return Some(step);
             }
         }
         None
     }
 
-    fn compile_into(&self, folder: &Path, job: &Job) -> Result<(), BuildError> {
-        let options = job.settings.languages.get::<Options>();
-        let tools = Tools::find(&job.folder, &options, &job.builds)?;
-        tools.compile_into(folder, &self.flags, &self.class_path, &self.sources)
+    fn update(&self, stale: &Stale, javac: &mut Javac, job: &Job) -> Result<(), BuildError> {
+        let mut files = Vec::from_iter(self.sources.iter().filter(|it| stale.holds(it)).cloned());
+        if files.is_empty() {
+            return Ok(());
+        }
+        let above = files.iter().flat_map(|file| file.ancestors().skip(1));
+        let roots = IndexSet::<_>::from_iter(above.filter(|it| it.starts_with(&job.root)));
+        let runtime = roots.iter().map(|root| root.join(RUNTIME_FILE)).find(|it| it.is_file());
+        files.extend(runtime);
+        // No mutant takes away a class that other code names, so old ones may stay.
+        let class_path = [std::slice::from_ref(&self.output), &self.class_path].concat();
+        for (class, bytes) in self.compile(&files, &class_path, javac, job)? {
+            let file = self.output.join(class);
+            let folder = fs::create_dir_all(file.parent().unwrap_or(&self.output));
+            folder
+                .and_then(|()| fs::write(&file, bytes))
+                .map_err(BuildError::file("write", &file))?;
+        }
+        Ok(())
+    }
+
+    /// Into a folder of its own, since `javac` would heed a module's description in the real one.
+    fn compile(
+        &self,
+        files: &[PathBuf],
+        class_path: &[PathBuf],
+        javac: &mut Javac,
+        job: &Job,
+    ) -> Result<Classes, BuildError> {
+        let folder = job.builds.scratch().join("classes");
+        let emptied = remove_tree(&folder).and_then(|()| fs::create_dir(&folder));
+        emptied.map_err(BuildError::file("make", &folder))?;
+        javac.compile_into(&folder, &self.flags, class_path, files, job)?;
+        Ok(classes_in(&folder))
     }
 }
 
@@ -149,14 +181,16 @@ fn classes_in(folder: &Path) -> Classes {
     class_files(folder).into_iter().filter_map(read).collect()
 }
 
-/// By a path such as `org/shop/Cart`.
+/// As a path such as `org/shop/Cart`.
+pub(super) fn class_of(source: &Path) -> PathBuf {
+    let package = package_of(&fs::read(source).unwrap_or_default());
+    PathBuf::from_iter(package.split_terminator('.')).join(source.file_stem().unwrap_or_default())
+}
+
 fn sources_by_class(root: &Path) -> HashMap<PathBuf, Vec<PathBuf>> {
     let mut sources = HashMap::<_, Vec<_>>::new();
     for file in files_below(root, "java") {
-        let package = package_of(&fs::read(&file).unwrap_or_default());
-        let class = PathBuf::from_iter(package.split_terminator('.'))
-            .join(file.file_stem().unwrap_or_default());
-        sources.entry(class).or_default().push(file);
+        sources.entry(class_of(&file)).or_default().push(file);
     }
     sources
 }

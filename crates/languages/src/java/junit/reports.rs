@@ -26,6 +26,7 @@ pub(super) struct Case {
     pub name: String,
     /// `None` if it was skipped.
     pub verdict: Option<Verdict>,
+    pub seconds: f64,
 }
 
 /// Those below `top` that were written after `start`, the oldest first. A build may put them anywhere.
@@ -72,5 +73,6 @@ fn case(node: Node<'_, '_>) -> Case {
         None => child("skipped").is_none().then_some(Verdict::Passed),
     };
     let text = |name| node.attribute(name).unwrap_or_default().to_owned();
-    Case { class: text("classname"), name: text("name"), verdict }
+    let seconds = text("time").replace(',', "").parse().unwrap_or_default();
+    Case { class: text("classname"), name: text("name"), verdict, seconds }
 }

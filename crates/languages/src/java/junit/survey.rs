@@ -1,19 +1,22 @@
-//! Learns what a build tool does, by running its tests once with an agent in their JVMs.
+//! Learns what a build tool does, from an agent in the JVMs of the judge's first run.
 //!
 //! Asking the tool would give its settings. The agent sees what came of them.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
 use indexmap::IndexSet;
 use sneakpath_mutate::own_tests::Job;
-use sneakpath_process::{BuildError, Invocation, Words, variable};
+use sneakpath_process::{BuildError, variable};
 
-use super::build_tool::{Build, Goal, IN_PLACE_OF_JACOCO};
+use super::build_tool::{Build, IN_PLACE_OF_JACOCO};
 use super::fork::{Fork, Jvm};
+use super::products::{self, Span};
 use super::reports::{self, ClassReport};
+use super::sharing;
 use crate::java::driver::{BuildToolName, Options, TOOL_OPTIONS, Tools};
 
 const AGENT: &[(&str, &str)] =
@@ -31,10 +34,10 @@ const SERVICE: (&str, &str) = (
     "META-INF/services/org.junit.platform.launcher.TestExecutionListener",
     "sneakpath.survey.PlanListener\n",
 );
-/// The tests have passed by now, in whatever time they take.
-const PATIENCE: Duration = Duration::from_secs(3600);
-/// Stands for the folder of a copy, since all copies share one survey.
-const COPY: &str = "\\u0000";
+const KIND: &str = "junit-survey";
+/// The file of the forks, or of why there are none.
+const FORKS: &str = "forks";
+const SECONDS_OF_A_LONG_TEST: f64 = 3.0;
 /// The starts of the flags and properties that serve only the tool, or the module path. Tests run on
 /// the class path here, since several modules may not each have a package with the runtime.
 const LEFT_OUT: [&str; 12] = [
@@ -52,47 +55,67 @@ const LEFT_OUT: [&str; 12] = [
     "surefire.real.class.path=",
 ];
 
-/// In the order in which they start.
-pub(super) fn forks(build: &mut Build, job: &Job) -> Result<Vec<Fork>, BuildError> {
-    let copy = job.temporary.parent().unwrap_or(&job.root).display().to_string();
-    let in_json = serde_json::Value::from(copy.as_str()).to_string();
-    let in_json = &in_json[1..in_json.len() - 1];
-    let key = format!("{} {:?}", build.module.display(), build.classes).replace(&copy, "");
-    let folder = job.builds.cached("junit-survey", &[key.as_bytes()], |folder| {
-        let text = serde_json::to_string(&watch(build, job)?).map_err(BuildError::unreadable)?;
-        fs::write(folder.join("forks"), text.replace(in_json, COPY))
-            .map_err(BuildError::file("write in", folder))
-    })?;
-    let text =
-        fs::read_to_string(folder.join("forks")).map_err(BuildError::file("read in", &folder))?;
-    serde_json::from_str(&text.replace(COPY, in_json)).map_err(BuildError::unreadable)
+pub(super) struct Survey {
+    /// In the order in which they start.
+    pub forks: Vec<Fork>,
+    /// Where the run's [`products`] are kept.
+    pub store: PathBuf,
 }
 
-fn watch(build: &mut Build, job: &Job) -> Result<Vec<Fork>, BuildError> {
+impl Survey {
+    /// Unless a copy has done so, has `run_all` run the tests with a flag for their JVMs.
+    pub fn take_once(
+        build: &mut Build,
+        job: &Job,
+        run_all: impl FnOnce(&mut Build, &str),
+    ) -> Result<(), BuildError> {
+        let key = sharing::key_of(build, job);
+        let take = |store: &Path| {
+            let forks = watch(build, store, job, run_all).map_err(|why| why.to_string());
+            sharing::write(store.join(FORKS), &forks, job)
+        };
+        job.builds.cached(KIND, &[&key], take).map(drop)
+    }
+
+    pub fn read(build: &Build, job: &Job) -> Result<Self, BuildError> {
+        let missing = |_: &Path| Err(BuildError::Settings("the judge has not run".to_owned()));
+        let store = job.builds.cached(KIND, &[&sharing::key_of(build, job)], missing)?;
+        let forks: Result<_, String> = sharing::read(&store.join(FORKS), job)?;
+        Ok(Self { forks: forks.map_err(BuildError::Settings)?, store })
+    }
+}
+
+fn watch(
+    build: &mut Build,
+    store: &Path,
+    job: &Job,
+    run_all: impl FnOnce(&mut Build, &str),
+) -> Result<Vec<Fork>, BuildError> {
     let folder = job.builds.scratch().join("survey");
     fs::create_dir_all(&folder).map_err(BuildError::file("make", &folder))?;
-    // Nothing has been built in this copy yet.
-    if let Some(Words(words)) = &job.settings.build {
-        job.builds.run(&Invocation::of_words(&job.folder, words)?)?;
-    }
     let options = job.settings.languages.get::<Options>();
     let jar = Tools::find(&job.folder, &options, &job.builds)?.agent(AGENT, &STAND_INS, SERVICE)?;
     let (agent, start) =
         (format!("-javaagent:{}={}", jar.display(), folder.display()), SystemTime::now());
-    build.run(Goal::Survey { agent: &agent }, job, PATIENCE)?;
+    run_all(build, &agent);
 
     let reports = reports::since(start, &build.top);
     let entries = fs::read_dir(&folder).map_err(BuildError::file("read", &folder))?;
     let mut files = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
     files.sort();
-    let mut forks = Vec::new();
+    let (mut forks, mut lives) = (Vec::new(), Vec::new());
     for file in files {
         let notes = Notes::read(&file)?;
         let mut fork = notes.fork(&agent, build.tool.name());
         if !fork.jvm.has_platform {
             choose_by_reports(&mut fork, &notes, &reports, build.tool.name());
         }
-        forks.extend((!fork.classes.is_empty()).then_some(fork));
+        fork.jvm.has_long_test = has_long_test(&fork, &reports);
+        lives.push(notes.life(&file).unwrap_or(start..=SystemTime::now()));
+        // A tool that lacked a library has started twice.
+        if !fork.classes.is_empty() && !forks.contains(&fork) {
+            forks.push(fork);
+        }
     }
     if forks.is_empty() {
         let command = build.command();
@@ -100,7 +123,13 @@ fn watch(build: &mut Build, job: &Job) -> Result<Vec<Fork>, BuildError> {
             "`{command}` starts no JVM of its own for JUnit"
         )));
     }
+    products::keep(store, &Span { start, tests: &lives }, &forks, job)?;
     Ok(forks)
+}
+
+fn has_long_test(fork: &Fork, reports: &[ClassReport]) -> bool {
+    let own = reports.iter().filter(|it| fork.classes.iter().any(|own| it.class.starts_with(own)));
+    own.flat_map(|report| &report.cases).any(|case| case.seconds > SECONDS_OF_A_LONG_TEST)
 }
 
 /// JUnit 4 takes no listener from outside, but its reports have the names of classes and methods.
@@ -145,6 +174,12 @@ impl Notes {
         IndexSet::<_>::from_iter(self.all(key).cloned()).into_iter().collect()
     }
 
+    /// It has written their `file` as it exited.
+    fn life(&self, file: &Path) -> Option<RangeInclusive<SystemTime>> {
+        let start = Duration::from_millis(self.all("start").next()?.parse().ok()?);
+        Some(SystemTime::UNIX_EPOCH + start..=file.metadata().ok()?.modified().ok()?)
+    }
+
     fn fork(&self, agent: &str, tool: BuildToolName) -> Fork {
         let path = |key| self.all(key).next().map(PathBuf::from).unwrap_or_default();
         let mut properties = Vec::from_iter(self.all("property").filter(|it| is_kept(it)).cloned());
@@ -157,6 +192,8 @@ impl Notes {
             variables: self.variables(),
             properties,
             has_platform: self.0.contains_key("platform"),
+            has_jupiter: self.all("engine").any(|engine| engine == "junit-jupiter"),
+            has_long_test: false,
         };
         Fork {
             jvm,

@@ -166,6 +166,15 @@ impl Bench {
         self.runners.iter().map(|runner| runner.warmth()).max().unwrap_or_default()
     }
 
+    pub fn can_edit_warm(&self) -> bool {
+        self.runners.iter().all(|runner| runner.can_edit_warm())
+    }
+
+    /// As [`Runner::has_compiled`].
+    pub fn has_compiled(&self, file: &SourceFile) -> bool {
+        self.runners.iter().any(|runner| runner.has_compiled(&self.copy.root().join(&file.path)))
+    }
+
     pub fn cool(&mut self) {
         self.runners.iter_mut().for_each(|runner| runner.cool());
     }

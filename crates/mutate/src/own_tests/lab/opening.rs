@@ -44,10 +44,13 @@ impl<'a> OwnLab<'a> {
             }
         };
         let hit = baseline.reach.coverage.hit(&baseline.weave.probes);
+        let known = Vec::from_iter(mutants.files.iter().map(|it| judge.bench.has_compiled(it)));
         // Where no probe is hit, the command may compile nothing at all.
         let uncompiled = match hit.is_empty() {
             true => Uncompiled::default(),
-            false => Uncompiled::find(mutants, &hit, |files| judge.passes_with(mutants, files)),
+            false => {
+                Uncompiled::find(mutants, &hit, &known, |files| judge.passes_with(mutants, files))
+            }
         };
         let is_strict = judge.bench.is_strict();
         benches.add(Role::Own, judge.bench);
@@ -90,7 +93,8 @@ fn first_runs(
         judge
     };
     let woven = || FirstRun::of(tests, mutants, plan, &|| *has_judged.wait());
-    if plan.workers == 1 {
+    let learns = tests.suite.parts().iter().any(|(framework, _)| framework.learns_from_own_run());
+    if plan.workers == 1 || learns {
         return Ok((judge()?, woven()));
     }
     let (judge, first) = side_by_side(judge, woven);
@@ -170,11 +174,14 @@ impl<'a> Rehearsal<'a> {
     /// Gives the warmth in which the tests pass. They get one worker if they share what no copy
     /// holds, such as a port or a database.
     fn settle(&self, plan: &mut Plan) -> Result<Warmth, BuildError> {
+        let warmth = self.benches.lend(self.role, |bench| Ok(bench.warmth()))?;
         if plan.is_brief {
             plan.workers = 1;
-            return Ok(Warmth::Nothing);
+            // Only such a runner saves enough on a few mutants to pay for one more run.
+            if warmth != Warmth::Sandboxes {
+                return Ok(Warmth::Nothing);
+            }
         }
-        let warmth = self.benches.lend(self.role, |bench| Ok(bench.warmth()))?;
         let can_be_warm = self.role == Role::Woven && warmth != Warmth::Nothing;
         if plan.workers > 1 {
             if can_be_warm && self.passes_twice_at_once(true)? {

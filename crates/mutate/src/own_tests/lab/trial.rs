@@ -239,6 +239,10 @@ impl<'a> Trial<'a> {
     ) -> Result<Vec<Sitting>, BuildError> {
         let (times, crowding) = (self.times, self.lab.crowding());
         let patience = &|part, units: Option<&_>| limit.after(times.usual(part, units)) * crowding;
-        self.bench.run(&Task { choice, orders, patience, may_stop_early, is_warm: self.is_warm })
+        let is_warm = match self.placed.is_switched() {
+            true => self.is_warm,
+            false => self.lab.warmth == Warmth::Sandboxes && self.bench.can_edit_warm(),
+        };
+        self.bench.run(&Task { choice, orders, patience, may_stop_early, is_warm })
     }
 }

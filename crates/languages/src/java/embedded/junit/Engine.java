@@ -8,4 +8,7 @@ interface Engine {
     boolean accepts(Class<?> type);
 
     void run(List<Class<?>> classes, Request request, Results results);
+
+    /** Runs some tests of one class, by the ids that their results had. One that is gone is passed over. */
+    void runChosen(String unit, List<String> ids, Request request, Results results) throws ClassNotFoundException;
 }

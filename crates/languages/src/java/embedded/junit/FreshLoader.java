@@ -8,7 +8,6 @@ import java.net.JarURLConnection;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.net.URLConnection;
-import java.nio.charset.StandardCharsets;
 import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.ArrayList;
@@ -22,10 +21,14 @@ import java.util.jar.Manifest;
 
 /** Loads the classes of the class path anew, libraries too, so that no static field outlasts a run. */
 final class FreshLoader extends URLClassLoader {
-    /** JUnit keeps nothing from one run to the next, and loading it costs more than most tests do. */
+    /** These keep nothing from one run to the next, and loading them costs more than most tests do. */
     private static final String[] LASTING_LIBRARIES = {
         "org.junit.", "junit.", "org.opentest4j.", "org.apiguardian.", "org.hamcrest.",
+        "org.assertj.core.", "org.mockito.", "net.bytebuddy.", "org.objenesis.",
     };
+    /** The starts of the names that each launcher looks for in every jar. */
+    private static final String[] JUNITS_RESOURCES = {"META-INF/services/org.junit.", "junit-platform.properties"};
+    private static final Map<String, List<URL>> RESOURCES = new ConcurrentHashMap<>();
     private static final ClassFile LASTING = new ClassFile();
     private static final Map<String, ClassFile> FILES = new ConcurrentHashMap<>();
     private static final URL[] CLASS_PATH = classPath();
@@ -33,7 +36,7 @@ final class FreshLoader extends URLClassLoader {
     private static final URLClassLoader FINDER = new URLClassLoader(CLASS_PATH, null);
 
     private final Set<String> packages = ConcurrentHashMap.newKeySet();
-    private volatile boolean mayHaveChangedJvm;
+    private volatile String change;
 
     static {
         registerAsParallelCapable();
@@ -43,9 +46,14 @@ final class FreshLoader extends URLClassLoader {
         super(CLASS_PATH, getSystemClassLoader());
     }
 
-    /** Whether it has loaded a class that can change what all loaders share. */
-    boolean mayHaveChangedJvm() {
-        return mayHaveChangedJvm;
+    /** For when class files may have changed. */
+    static void forgetFiles() {
+        FILES.clear();
+    }
+
+    /** How a class that it has loaded can change what all loaders share, or null. */
+    String possibleChange() {
+        return change;
     }
 
     @Override
@@ -59,10 +67,23 @@ final class FreshLoader extends URLClassLoader {
             if (file == LASTING) {
                 return getParent().loadClass(name);
             }
-            mayHaveChangedJvm |= file.mayChangeJvm;
+            if (file.change != null) {
+                change = name + " uses " + file.change;
+            }
             describePackage(name.substring(0, Math.max(0, name.lastIndexOf('.'))), file);
             return defineClass(name, file.bytes, 0, file.bytes.length, file.source);
         }
+    }
+
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        if (!startsWithAny(name, JUNITS_RESOURCES)) {
+            return super.getResources(name);
+        }
+        if (!RESOURCES.containsKey(name)) {
+            RESOURCES.put(name, Collections.list(super.getResources(name)));
+        }
+        return Collections.enumeration(RESOURCES.get(name));
     }
 
     /** The parent has the same path, so each would be found twice. */
@@ -111,10 +132,9 @@ final class FreshLoader extends URLClassLoader {
         ClassFile file = new ClassFile();
         URL home = null;
         if (connection instanceof JarURLConnection) {
-            for (String start : LASTING_LIBRARIES) {
-                if (name.startsWith(start)) {
-                    return LASTING;
-                }
+            // Those for other languages need their libraries, which do not last.
+            if (startsWithAny(name, LASTING_LIBRARIES) && !name.contains(".kotlin.")) {
+                return LASTING;
             }
             home = ((JarURLConnection) connection).getJarFileURL();
             file.manifest = ((JarURLConnection) connection).getManifest();
@@ -131,8 +151,17 @@ final class FreshLoader extends URLClassLoader {
             }
             file.bytes = bytes.toByteArray();
         }
-        file.mayChangeJvm = JvmState.canBeChangedBy(new String(file.bytes, StandardCharsets.ISO_8859_1));
+        file.change = JvmChanges.usedBy(file.bytes, !(connection instanceof JarURLConnection));
         return file;
+    }
+
+    private static boolean startsWithAny(String name, String[] starts) {
+        for (String start : starts) {
+            if (name.startsWith(start)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static URL[] classPath() {
@@ -152,6 +181,7 @@ final class FreshLoader extends URLClassLoader {
         CodeSource source;
         /** Null in a folder. */
         Manifest manifest;
-        boolean mayChangeJvm;
+        /** Null if it changes nothing that all loaders share. */
+        String change;
     }
 }

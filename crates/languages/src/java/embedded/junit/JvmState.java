@@ -6,39 +6,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.TimeZone;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 
 /** What all class loaders of a JVM share, as it was before a run. */
 final class JvmState {
-    /** What changes the JDK in ways that cannot be seen: a class, and any of some members, or all. */
-    private static final String[][] CHANGES = {
-        {"java/lang/System", "loadLibrary", "setSecurityManager", "mapLibraryName", "\0\4load\1"},
-        {"java/lang/Runtime", "addShutdownHook", "loadLibrary", "\0\4exec"},
-        {"java/lang/ProcessBuilder"},
-        {"java/lang/instrument/"},
-        {"com/sun/tools/attach/"},
-        {"java/lang/management/", "getPlatformMBeanServer"},
-        {"java/net/", "ServerSocket", "DatagramSocket", "setDefault", "HandlerFactory"},
-        {"javax/net/ssl/", "setDefault"},
-        {"java/nio/channels/", "ServerSocketChannel", "DatagramChannel", "FileLock"},
-        {"java/nio/file/FileSystems", "newFileSystem"},
-        {"java/security/Security", "Provider", "setProperty"},
-        {"java/security/Policy", "setPolicy"},
-        {"java/sql/DriverManager"},
-        {"java/time/zone/ZoneRulesProvider"},
-        {"java/util/logging/", "Handler", "setLevel", "setFilter", "LogManager"},
-        {"java/util/prefs/"},
-        {"java/awt/Toolkit"},
-        {"java/beans/PropertyEditorManager"},
-        {"java/rmi/"},
-        {"javax/imageio/"},
-        {"javax/naming/spi/"},
-        {"javax/swing/"},
-        {"sun/misc/Signal"},
-    };
+    /** The JDK starts them once, as where Mockito attaches its agent, and they hold nothing of a test. */
+    private static final String[] IDLE_THREADS = {"Attach Listener", "process reaper"};
 
     private final PrintStream out = System.out;
     private final PrintStream err = System.err;
@@ -49,26 +24,10 @@ final class JvmState {
     private final Locale formatLocale = Locale.getDefault(Locale.Category.FORMAT);
     private final Locale displayLocale = Locale.getDefault(Locale.Category.DISPLAY);
     private final List<Object> settings = settings();
-    private final Set<Thread> threads = Thread.getAllStackTraces().keySet();
+    private final List<Thread> threads = threads();
 
-    /** By the names in a class file. */
-    static boolean canBeChangedBy(String classFile) {
-        for (String[] change : CHANGES) {
-            if (classFile.contains(change[0])) {
-                boolean hasMember = change.length == 1;
-                for (int index = 1; index < change.length; index++) {
-                    hasMember |= classFile.contains(change[index]);
-                }
-                if (hasMember) {
-                    return true;
-                }
-            }
-        }
-        return false;
-    }
-
-    /** Puts back the streams, the time zone and the locales, and tells whether all else is as it was. */
-    boolean restore() {
+    /** Puts back the streams, the time zone and the locales, and tells what else has changed, or null. */
+    String restore() {
         System.setOut(out);
         System.setErr(err);
         System.setIn(in);
@@ -76,15 +35,34 @@ final class JvmState {
         Locale.setDefault(locale);
         Locale.setDefault(Locale.Category.FORMAT, formatLocale);
         Locale.setDefault(Locale.Category.DISPLAY, displayLocale);
-        for (Thread thread : Thread.getAllStackTraces().keySet()) {
-            boolean isCommon = thread instanceof ForkJoinWorkerThread
-                    && ((ForkJoinWorkerThread) thread).getPool() == ForkJoinPool.commonPool();
-            if (!isCommon && !threads.contains(thread) && !endsSoon(thread)) {
-                return false;
+        for (Thread thread : threads()) {
+            if (!threads.contains(thread) && !isShared(thread) && !endsSoon(thread)) {
+                return "the thread " + thread.getName() + " lives on";
             }
         }
-        return ForkJoinPool.commonPool().isQuiescent() && !out.checkError() && !err.checkError()
-                && settings.equals(settings());
+        if (!ForkJoinPool.commonPool().isQuiescent()) {
+            return "the common pool is busy";
+        }
+        if (out.checkError() || err.checkError()) {
+            return "a standard stream is closed";
+        }
+        return settings.equals(settings()) ? null : "a property or a variable has changed";
+    }
+
+    private static List<Thread> threads() {
+        ThreadGroup top = Thread.currentThread().getThreadGroup();
+        while (top.getParent() != null) {
+            top = top.getParent();
+        }
+        Thread[] all = new Thread[2 * top.activeCount()];
+        return Arrays.asList(all).subList(0, top.enumerate(all));
+    }
+
+    private static boolean isShared(Thread thread) {
+        if (thread instanceof ForkJoinWorkerThread) {
+            return ((ForkJoinWorkerThread) thread).getPool() == ForkJoinPool.commonPool();
+        }
+        return Arrays.stream(IDLE_THREADS).anyMatch(thread.getName()::startsWith);
     }
 
     /** As the thread of a test with a timeout does. */

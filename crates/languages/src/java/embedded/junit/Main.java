@@ -5,6 +5,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -12,13 +13,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Runs the test classes that a file of requests names. With `once`, it then exits. With `serve`, it
+ * Runs the tests that a file of requests names. With `once`, it then exits. With `serve`, it
  * runs them with fresh classes for each line on descriptor 3, and answers on descriptor 4: `clean`
- * if the JVM is fit for another run, or else `spent`.
+ * if the JVM is fit for another run, or else why it is not.
  */
 public final class Main {
-    /** JUnit's caches keep some classes of each run alive. */
-    private static final int MOST_RUNS = 200;
+    /** Caches may keep the classes of each run alive. */
+    private static final long MOST_BYTES_OF_CLASSES = 300 << 20;
+    private static final int RUNS_BETWEEN_WEIGHINGS = 25;
 
     private Main() {}
 
@@ -34,8 +36,12 @@ public final class Main {
         try (InputStream requests = new FileInputStream("/dev/fd/3");
                 OutputStream answers = new FileOutputStream("/dev/fd/4")) {
             for (int runs = 1; requests.read() >= 0; runs++) {
-                boolean isClean = runAfresh(new Request(file)) && runs < MOST_RUNS;
-                answers.write((isClean ? "clean\n" : "spent\n").getBytes(StandardCharsets.UTF_8));
+                String harm = runAfresh(new Request(file));
+                if (harm == null && runs % RUNS_BETWEEN_WEIGHINGS == 0 && isFull()) {
+                    harm = "it is full of classes";
+                }
+                String answer = harm == null ? "clean" : harm.replace('\n', ' ');
+                answers.write((answer + "\n").getBytes(StandardCharsets.UTF_8));
             }
         } finally {
             // What a hook wrote now would count for the next mutant.
@@ -43,8 +49,16 @@ public final class Main {
         }
     }
 
-    /** On a thread of its own, whose locals end with it. */
-    private static boolean runAfresh(Request request) throws IOException, InterruptedException {
+    private static boolean isFull() {
+        return ManagementFactory.getMemoryMXBean().getNonHeapMemoryUsage().getUsed() > MOST_BYTES_OF_CLASSES;
+    }
+
+    /** On a thread of its own, whose locals end with it. Gives the harm that it may have done, or null. */
+    private static String runAfresh(Request request) throws IOException, InterruptedException {
+        if (!request.has("trace")) {
+            // It is a plain edit.
+            FreshLoader.forgetFiles();
+        }
         JvmState before = new JvmState();
         boolean[] isSound = {false};
         try (FreshLoader loader = new FreshLoader()) {
@@ -52,7 +66,10 @@ public final class Main {
             thread.setContextClassLoader(loader);
             thread.start();
             thread.join();
-            return isSound[0] && !loader.mayHaveChangedJvm() && before.restore();
+            if (!isSound[0]) {
+                return "it ran out of memory, or JUnit failed";
+            }
+            return loader.possibleChange() == null ? before.restore() : loader.possibleChange();
         }
     }
 
@@ -62,7 +79,14 @@ public final class Main {
             try {
                 Class<?> kind = Class.forName("sneakpath.junit." + request.one("runner"));
                 Engine engine = (Engine) kind.getDeclaredConstructor().newInstance();
-                engine.run(classes(request, engine, loader), request, results);
+                if (request.has("class")) {
+                    engine.run(classes(request, engine, loader), request, results);
+                }
+                for (Map.Entry<String, List<String>> tests : request.chosenTests().entrySet()) {
+                    if (!results.isSettled()) {
+                        engine.runChosen(tests.getKey(), tests.getValue(), request, results);
+                    }
+                }
             } catch (ReflectiveOperationException | RuntimeException | Error error) {
                 results.add("", "", error);
                 return false;
@@ -79,7 +103,7 @@ public final class Main {
         List<Class<?>> classes = new ArrayList<>();
         for (String name : request.all("class")) {
             Class<?> type = Class.forName(name, false, loader);
-            if (request.has("chosen") || standsAlone(type) && engine.accepts(type)) {
+            if (request.has("vetted") || standsAlone(type) && engine.accepts(type)) {
                 classes.add(type);
             }
         }

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.platform.commons.JUnitException;
+import org.junit.platform.engine.ConfigurationParameters;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
@@ -32,15 +34,43 @@ final class Platform implements Engine {
         for (Class<?> type : classes) {
             builder.selectors(DiscoverySelectors.selectClass(type));
         }
+        PostDiscoveryFilter filter = test -> FilterResult.includedIf(isAllowed(test, request));
+        execute(builder.filters(filter), request, new Listener(results, true));
+    }
+
+    @Override
+    public void runChosen(String unit, List<String> ids, Request request, Results results) {
+        LauncherDiscoveryRequestBuilder builder = LauncherDiscoveryRequestBuilder.request();
+        for (String id : ids) {
+            builder.selectors(DiscoverySelectors.selectUniqueId(id));
+        }
+        try {
+            execute(builder, request, new Listener(results, false));
+        } catch (JUnitException anIdIsGone) {
+            return;
+        }
+    }
+
+    private static void execute(LauncherDiscoveryRequestBuilder builder, Request request, Listener listener) {
         if (request.has("engine")) {
             builder.filters(EngineFilter.includeEngines(request.all("engine")));
         }
-        PostDiscoveryFilter filter = test -> FilterResult.includedIf(isAllowed(test, request));
-        builder.filters(filter).configurationParameters(request.table("parameter"));
+        builder.configurationParameters(request.table("parameter"));
         // Probes cannot tell tests apart that run at once.
         builder.configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
         builder.configurationParameter("junit.vintage.execution.parallel.enabled", "false");
-        LauncherFactory.create().execute(builder.build(), new Listener(results));
+        BrakeLoader.isBraking = false;
+        if (request.has("stops") && request.has("jupiter")) {
+            ConfigurationParameters own = builder.build().getConfigurationParameters();
+            boolean detects = own.getBoolean(BrakeLoader.DETECTION).orElse(false);
+            listener.betweenEngines = new BrakeLoader(listener.forTests, detects);
+            builder.configurationParameter(BrakeLoader.DETECTION, "true");
+        }
+        try {
+            LauncherFactory.create().execute(builder.build(), listener);
+        } finally {
+            Thread.currentThread().setContextClassLoader(listener.forTests);
+        }
     }
 
     private static boolean isAllowed(TestDescriptor test, Request request) {
@@ -56,37 +86,53 @@ final class Platform implements Engine {
     private static final class Listener implements TestExecutionListener {
         private final Results results;
         private final Map<TestIdentifier, String> running = new ConcurrentHashMap<>();
+        /** An engine fails if it cannot find a chosen test, which a mutant may have renamed. */
+        private final boolean heedsEngines;
+        private final ClassLoader forTests = Thread.currentThread().getContextClassLoader();
+        private ClassLoader betweenEngines = forTests;
         private TestPlan plan;
 
-        Listener(Results results) {
+        Listener(Results results, boolean heedsEngines) {
             this.results = results;
+            this.heedsEngines = heedsEngines;
         }
 
         @Override
         public void testPlanExecutionStarted(TestPlan started) {
             plan = started;
+            Thread.currentThread().setContextClassLoader(betweenEngines);
         }
 
         @Override
         public void executionStarted(TestIdentifier test) {
-            if (test.isTest()) {
-                List<String> classes = classesAround(test);
-                running.put(test, results.begin(unitOf(test), classes.get(0), test.getLegacyReportingName()));
+            if (isEngine(test)) {
+                Thread.currentThread().setContextClassLoader(forTests);
+            } else if (test.isTest()) {
+                String type = classesAround(test).get(0);
+                running.put(test, results.begin(unitOf(test), type, test.getLegacyReportingName(), test.getUniqueId()));
             }
         }
 
         @Override
         public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+            if (isEngine(test)) {
+                Thread.currentThread().setContextClassLoader(betweenEngines);
+            }
             String name = running.remove(test);
             if (name != null) {
                 results.end();
             }
-            if (result.getStatus() == TestExecutionResult.Status.FAILED) {
+            if (result.getStatus() == TestExecutionResult.Status.FAILED && (heedsEngines || !isEngine(test))) {
                 Throwable error = result.getThrowable().orElseGet(() -> new AssertionError("it failed"));
                 results.add(unitOf(test), name == null ? "" : name, error);
+                BrakeLoader.isBraking = results.isSettled();
             } else if (name != null && result.getStatus() == TestExecutionResult.Status.SUCCESSFUL) {
                 results.add(unitOf(test), name, null);
             }
+        }
+
+        private static boolean isEngine(TestIdentifier test) {
+            return !test.getParentId().isPresent();
         }
 
         private String unitOf(TestIdentifier test) {

@@ -50,6 +50,26 @@ final class Request {
         return table;
     }
 
+    /** The ids of the chosen tests, by their classes, in order. Each has its three keys in turn. */
+    Map<String, List<String>> chosenTests() {
+        Map<String, List<String>> tests = new LinkedHashMap<>();
+        for (int index = 0; index < all("test_id").size(); index++) {
+            String unit = all("test_unit").get(index);
+            tests.computeIfAbsent(unit, absent -> new ArrayList<>()).add(all("test_id").get(index));
+        }
+        return tests;
+    }
+
+    /** What a chosen test is called when all run, or null for another. */
+    String nameOf(String unit, String id) {
+        for (int index = 0; index < all("test_id").size(); index++) {
+            if (all("test_id").get(index).equals(id) && all("test_unit").get(index).equals(unit)) {
+                return all("test_name").get(index);
+            }
+        }
+        return null;
+    }
+
     /** Whether the build tool's tags, categories and filters let this test method run. */
     boolean allows(String method) {
         return methods.isEmpty() || methods.contains(method);

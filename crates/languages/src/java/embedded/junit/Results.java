@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -14,14 +15,21 @@ final class Results implements Closeable {
     private static final int MAX_MESSAGE = 2000;
     private static final int MAX_CAUSES = 20;
 
+    /** Whether the stack of this JVM has ever overflowed. */
+    private static boolean hasOverflowed;
+
+    private final Request request;
     private final OutputStream lines;
     /** Null unless the code is woven. */
     private final OutputStream trace;
     private final Class<?> runtime;
     private final Map<String, Integer> namesakes = new HashMap<>();
+    private final Map<String, String> ids = new HashMap<>();
+    private boolean hasFailure;
     private boolean hasExhaustedJvm;
 
     Results(Request request) throws IOException {
+        this.request = request;
         lines = new FileOutputStream(request.one("results"));
         trace = request.has("trace") ? new FileOutputStream(request.one("trace"), true) : null;
         runtime = trace == null ? null : findRuntime();
@@ -37,12 +45,16 @@ final class Results implements Closeable {
     }
 
     /** Gives the test's name, which no other test has. A suite or a subclass may run another's tests. */
-    synchronized String begin(String unit, String type, String method) {
+    synchronized String begin(String unit, String type, String method, String id) {
         boolean isOwn = type.equals(unit) || type.startsWith(unit + "$");
-        String name = (isOwn ? "" : unit + " > ") + type + "." + method.replace("()", "");
+        String name = request.nameOf(unit, id);
+        if (name == null) {
+            name = (isOwn ? "" : unit + " > ") + type + "." + method.replace("()", "");
+        }
         int count = namesakes.getOrDefault(name, 0) + 1;
         namesakes.put(name, count);
         name = count == 1 ? name : name + " #" + count;
+        ids.put(name, id);
         mark("b " + quoted(name));
         return name;
     }
@@ -55,7 +67,14 @@ final class Results implements Closeable {
     synchronized void add(String unit, String name, Throwable error) {
         String key = error instanceof AssertionError ? "failure" : "error";
         String fault = error == null ? "" : ",\"" + key + "\":" + quoted(describe(error));
-        write(lines, "{\"unit\":" + quoted(unit) + ",\"name\":" + quoted(name) + fault + "}");
+        String id = ids.containsKey(name) ? ",\"id\":" + quoted(ids.get(name)) : "";
+        write(lines, "{\"unit\":" + quoted(unit) + ",\"name\":" + quoted(name) + id + fault + "}");
+        hasFailure |= error != null;
+    }
+
+    /** Whether no further test need run. */
+    synchronized boolean isSettled() {
+        return hasFailure && request.has("stops");
     }
 
     /** A class whose initialiser ran out of stack or heap stays broken. */
@@ -79,7 +98,7 @@ final class Results implements Closeable {
         try {
             Throwable cause = error;
             for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++) {
-                hasExhaustedJvm |= cause instanceof VirtualMachineError;
+                hasExhaustedJvm |= mayBreakClasses(cause);
                 text.append(depth == 0 ? "" : "; caused by ").append(cause);
                 cause = cause.getCause();
             }
@@ -87,6 +106,16 @@ final class Results implements Closeable {
             text.append(error.getClass().getName());
         }
         return text.substring(0, Math.min(text.length(), MAX_MESSAGE));
+    }
+
+    /** Endless recursion is common, and mostly does no harm. */
+    private static boolean mayBreakClasses(Throwable error) {
+        if (error instanceof StackOverflowError) {
+            hasOverflowed = true;
+            return Arrays.stream(error.getStackTrace()).map(StackTraceElement::getMethodName)
+                    .anyMatch(method -> method.equals("<clinit>") || method.equals("loadClass"));
+        }
+        return error instanceof VirtualMachineError || hasOverflowed && error instanceof LinkageError;
     }
 
     private void mark(String line) {

@@ -21,6 +21,10 @@ public final class Switches {
     private static final String CONTROL = "";
     private static final Charset UTF_8 = Charset.forName("UTF-8");
     private static final int MAX_ITEMS_RECORDED = 1000;
+    /** Past so many ticks in one test, counting would make it many times as slow. */
+    private static final long HOT = 1L << 25;
+    /** The ticks of such a test. They lead to a limit that is never reached. */
+    private static final long UNCOUNTED = 1L << 44;
 
     private static final boolean[] ACTIVE = new boolean[CHANGES];
     private static final long[] COUNTS = new long[PROBES];
@@ -38,6 +42,8 @@ public final class Switches {
     /** Unless a driver is in charge, the process may end at any time, so the trace cannot wait. */
     private static boolean isEager;
     private static boolean hasOverrun;
+    /** Only first hits are noted, and no values. */
+    private static boolean isHot;
     /** Differs from test to test, and from process to process. */
     private static long tests = System.nanoTime();
     private static long ticks;
@@ -114,7 +120,7 @@ public final class Switches {
     private static StringBuilder counted() {
         StringBuilder lines = new StringBuilder(lastCall);
         for (int probe : traced) {
-            if (COUNTS[probe] > 0) {
+            if (COUNTS[probe] > 0 && !isHot) {
                 lines.append("h ").append(probe).append(' ').append(COUNTS[probe]);
                 lines.append(' ').append(HASHES[probe]).append('\n');
             }
@@ -134,6 +140,7 @@ public final class Switches {
         alarm = isEager ? 0 : limit;
         lastCall = "";
         hasOverrun = false;
+        isHot = false;
     }
 
     public static boolean on(int change) {
@@ -142,15 +149,16 @@ public final class Switches {
 
     /** The first switch of a site. It counts the hit now, as the expression may throw. */
     public static boolean on(int probe, int change) {
-        count(probe);
+        if (!isHot || COUNTS[probe] == 0) {
+            count(probe);
+        }
         return ACTIVE[change];
     }
 
     /** A statement or a branch. It gives a value so that it can stand in a condition. */
     public static boolean hit(int probe) {
-        count(probe);
-        if (++ticks > alarm) {
-            sound();
+        if (!isHot || COUNTS[probe] == 0) {
+            tick(probe);
         }
         return true;
     }
@@ -192,6 +200,13 @@ public final class Switches {
     public static double seen(int probe, double value) { mix(probe, Double.doubleToLongBits(value)); return value; }
 
     public static <T> T seen(int probe, T value) {
+        if (!isHot) {
+            mixObject(probe, value);
+        }
+        return value;
+    }
+
+    private static void mixObject(int probe, Object value) {
         if (value instanceof String || value instanceof Character || isNumberOrBoolean(value)) {
             String text = value.toString();
             for (int index = 0; index < text.length(); index++) {
@@ -202,7 +217,6 @@ public final class Switches {
             // Any other object hashes differently in each test, which says that infection is unknown.
             mix(probe, value == null ? -2 : value instanceof Enum ? ((Enum<?>) value).ordinal() : ~tests << 32);
         }
-        return value;
     }
 
     /** A static type, for {@link #same}. Only code that never runs uses it. */
@@ -231,6 +245,13 @@ public final class Switches {
         return true;
     }
 
+    private static void tick(int probe) {
+        count(probe);
+        if (++ticks > alarm) {
+            sound();
+        }
+    }
+
     private static void count(int probe) {
         if (COUNTS[probe]++ == 0 && isEager && (tracesAll || Arrays.binarySearch(traced, probe) >= 0)) {
             write(new StringBuilder("f ").append(probe).append('\n').toString());
@@ -238,11 +259,17 @@ public final class Switches {
     }
 
     private static void mix(int probe, long value) {
-        long hash = (HASHES[probe] + value + 0x632BE59BD9B4E019L) * 0x9E3779B97F4A7C15L;
-        HASHES[probe] = hash ^ hash >>> 29;
+        if (!isHot) {
+            long hash = (HASHES[probe] + value + 0x632BE59BD9B4E019L) * 0x9E3779B97F4A7C15L;
+            HASHES[probe] = hash ^ hash >>> 29;
+        }
     }
 
     private static void sound() {
+        if (ticks > HOT && limit > UNCOUNTED) {
+            isHot = true;
+            ticks = UNCOUNTED;
+        }
         if (ticks <= limit) {
             write(totals());
             alarm = Math.min(2 * ticks, limit);

@@ -33,6 +33,7 @@ public final class Agent implements ClassFileTransformer {
     public static void premain(String folder, Instrumentation instrumentation) {
         Agent agent = new Agent();
         String start = System.currentTimeMillis() + "-";
+        note("start", System.currentTimeMillis());
         note("java", new File(System.getProperty("java.home"), "bin/java"));
         note("folder", System.getProperty("user.dir"));
         System.getenv().forEach((name, value) -> note("variable", name + "=" + value));

@@ -91,6 +91,64 @@ fn maven_runs_each_module_with_its_own_junit_and_settings() {
     assert!(survivors(&scores, "old").is_empty() && !sandbox.path("src/target").exists());
 }
 
+/// One module of JUnit 4, with these further plugins.
+fn maven_project(plugins: &str, code: &str, tests: &str) -> Sandbox {
+    let rest = format!(
+        "<properties><maven.compiler.release>17</maven.compiler.release></properties>
+<dependencies>{}</dependencies><build><plugins>
+<plugin><artifactId>maven-compiler-plugin</artifactId><version>3.12.1</version></plugin>
+{plugins}</plugins></build>",
+        dependency("junit", "junit", "4.13.2")
+    );
+    let tests = format!(
+        "import static org.junit.Assert.*; import java.io.*; import org.junit.*;
+        public class SignTest {{ {tests} }}"
+    );
+    Sandbox::with(&[
+        ("pom.xml", &pom("top", &rest)),
+        ("src/main/java/Sign.java", code),
+        ("src/test/java/SignTest.java", &tests),
+    ])
+}
+
+#[test]
+#[ignore = "needs Maven"]
+fn one_build_serves_all_copies_without_what_its_tests_left() {
+    let plugins = "<plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.3</version></plugin>
+<plugin><groupId>org.jacoco</groupId><artifactId>jacoco-maven-plugin</artifactId><version>0.8.8</version>
+<executions><execution><goals><goal>prepare-agent</goal></goals></execution></executions></plugin>";
+    // No switch can change a constant that a `case` needs, and the tests have a copy of it.
+    let code = "class Sign {
+        static final int LOSS = -1;
+        static int of(int n) { switch (n) { case LOSS: return 0; default: return -n; } }
+    }";
+    let tests = r#"
+    @Test public void writes() throws Exception {
+        File made = new File("target/made");
+        if (Sign.of(2) < 0) made.createNewFile();
+        assertTrue(made.exists());
+    }
+    @Test public void hasItsConstant() { assertTrue(Sign.LOSS < 0); }
+    @Test public void needsWhatJacocoOpens() throws Exception {
+        Throwable.class.getDeclaredField("detailMessage").setAccessible(true);
+    }"#;
+    let sandbox = maven_project(plugins, code, tests);
+    let run = sandbox.run("score --mutate --operators aodu --jobs 1 --json --verbose").exits(0);
+    let (log, scores) = (run.stderr.clone(), run.json());
+    assert_eq!((tally(&scores), &scores["suites"][0]["audit"]["fallback"]), ((2, 2), &Value::Null));
+    assert!(log.contains("no switch serves it") && !log.contains("process-test-classes"), "{log}");
+}
+
+#[test]
+#[ignore = "needs Maven"]
+fn a_failure_counts_where_maven_writes_no_report() {
+    let plugin = "<plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.3</version>
+<configuration><disableXmlReport>true</disableXmlReport></configuration></plugin>";
+    let tests = "@Test public void fails() { fail(); }";
+    let sandbox = maven_project(plugin, &negating("Sign", &["of"]), tests);
+    sandbox.run("score --mutate --operators aodu").exits(1).complains("mvn test");
+}
+
 #[test]
 #[ignore = "needs Gradle"]
 fn gradle_runs_tests_with_their_settings_and_leaves_no_daemon() {

@@ -3,7 +3,7 @@
 mod build_tools;
 
 use super::{score_fast, survivors, tally};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, quoted};
 use crate::tools::tool;
 
 const IMPORTS: &str = "import static org.junit.jupiter.api.Assertions.*;
@@ -85,6 +85,44 @@ class Parent {
     assert_eq!(tally(&scores), (2, 4));
     let survivors = survivors(&scores, "old").join(" ");
     assert!(survivors.contains("-property") && survivors.contains("-logged"), "{survivors}");
+}
+
+#[test]
+#[ignore = "needs JUnit"]
+fn a_run_stops_at_its_first_failure_but_tears_down_and_hot_code_is_still_reached() {
+    let tests = r#"
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class SignTest {
+    static boolean hasFailed;
+    static void note(String word) throws IOException {
+        try (Writer log = new FileWriter(System.getenv("LOG"), true)) { log.write(word + " "); }
+    }
+    @BeforeAll static void opens() throws IOException { note("open"); }
+    @AfterAll static void closes() throws IOException { note("close"); }
+    @ParameterizedTest @ValueSource(ints = {0, 1}) void first(int n) {
+        hasFailed = Sign.of(n) != -n;
+        assertFalse(hasFailed);
+    }
+    @Test void second() throws IOException { Sign.of(0); if (hasFailed) note("late"); }
+}
+class Hot {
+    @Test void spins() {
+        for (int n = 0; n < 40_000_000; n++) Sign.hot(n);
+        assertEquals(-1, Sign.after(1));
+    }
+}"#;
+    let sandbox = with_no_build_tool(&["of", "hot", "after"], tests);
+    let outside = tempfile::tempdir().unwrap();
+    sandbox.edit("sneakpath.toml", "[java]", &format!("writable = [{:?}]\n[java]", outside.path()));
+    let log = outside.path().join("log");
+    let line = format!(
+        "LOG={} sneakpath score --mutate --operators aodu --jobs 1 --all --json",
+        quoted(&log)
+    );
+    let scores = sandbox.shell(&line).exits(0).json();
+    assert!(scores["suites"][0]["audit"]["fallback"].is_null());
+    assert_eq!((tally(&scores), survivors(&scores, "reason")), ((2, 3), vec!["untracked"]));
+    assert_eq!(std::fs::read_to_string(log).unwrap().replace("open close ", ""), "");
 }
 
 #[test]
