@@ -22,7 +22,7 @@ public final class Switches {
     private static final Charset UTF_8 = Charset.forName("UTF-8");
     private static final int MAX_ITEMS_RECORDED = 1000;
     /** Past so many ticks in one test, counting would make it many times as slow. */
-    private static final long HOT = 1L << 25;
+    private static final long HOT = 30000000;
     /** The ticks of such a test. They lead to a limit that is never reached. */
     private static final long UNCOUNTED = 1L << 44;
 

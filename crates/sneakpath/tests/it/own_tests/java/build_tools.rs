@@ -119,7 +119,7 @@ fn one_build_serves_all_copies_without_what_its_tests_left() {
 <executions><execution><goals><goal>prepare-agent</goal></goals></execution></executions></plugin>";
     // No switch can change a constant that a `case` needs, and the tests have a copy of it.
     let code = "class Sign {
-        static final int LOSS = -1;
+        static final int ONE = 1, LOSS = -ONE;
         static int of(int n) { switch (n) { case LOSS: return 0; default: return -n; } }
     }";
     let tests = r#"
