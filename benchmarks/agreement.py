@@ -19,23 +19,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import tomllib
 from measure import SNEAKPATH, print_table
+from projects import Project, installed, known
 
-LISTS = Path(__file__).with_name("real_projects")
 VERDICTS_CHECKED = 30
 SURVIVING = ("Survived", "NoCoverage")
 # Its edit changes nothing that is built, so the tests pass.
 UNCOMPILED = "the build leaves this code out"
 MAX_KIB = 8 << 20
-
-
-@dataclass(frozen=True)
-class Project:
-    name: str
-    folder: Path
-    # A line for the shell.
-    test: str
 
 
 @dataclass(frozen=True)
@@ -135,24 +126,11 @@ def check(project: Project, command: list[str], size: int) -> tuple[list[str], b
     return row, not wrong
 
 
-def installed(name: str, facts: dict[str, str], home: Path) -> Project:
-    """`install` runs once, in an empty folder. `folder` is the project's root from there."""
-    place = home / name
-    if not (place / "installed").exists():
-        place.mkdir(parents=True)
-        subprocess.run(["sh", "-ec", facts["install"]], cwd=place, stdout=sys.stderr, check=True)
-        (place / "installed").touch()
-    return Project(name, place / facts["folder"], facts["test"])
-
-
 def main() -> None:
     # So that an edit is taken back.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    known: dict[str, dict[str, str]] = {}
-    for file in sorted(LISTS.glob("*.toml")):
-        known |= tomllib.loads(file.read_text())
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known()))
     parser.add_argument("--folder", type=Path, help="a project of your own, which is edited")
     parser.add_argument("--test", help="the command that tests that project")
     parser.add_argument("--home", type=Path, help="keeps the projects; not in a repository")
@@ -161,7 +139,7 @@ def main() -> None:
     parser.add_argument("--jobs")
     parser.add_argument("--checked", type=int, default=VERDICTS_CHECKED)
     given = parser.parse_args()
-    if (given.folder is None) != (given.test is None) or set(given.names) - set(known):
+    if (given.folder is None) != (given.test is None) or set(given.names) - set(known()):
         parser.error("give known names, or both --folder and --test")
     command = [str(given.binary.resolve()), "score", "--mutate"]
     for flag in ("sample", "jobs"):
@@ -172,7 +150,7 @@ def main() -> None:
         if given.folder:
             projects = [Project(given.folder.resolve().name, given.folder, given.test)]
         else:
-            projects = [installed(name, known[name], home) for name in given.names or known]
+            projects = [installed(name, home) for name in given.names or known()]
         rows, verdicts = zip(*(check(each, command, given.checked) for each in projects))
     headings = ["project", "runner", "tests", "mutants", "killed", "way", "seconds", "agree"]
     print_table(headings, rows)

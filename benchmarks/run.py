@@ -7,9 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 
-from code_mutation_java import code_mutation_java
-from code_mutation_javascript import code_mutation_javascript
-from code_mutation_python import code_mutation_python
+from code_mutation import code_mutation
 from drivers import drivers
 from exploration import exploration
 from fault_finding import fault_finding
@@ -51,9 +49,7 @@ def scoring() -> None:
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
-    "code-mutation-java": code_mutation_java,
-    "code-mutation-javascript": code_mutation_javascript,
-    "code-mutation-python": code_mutation_python,
+    "code-mutation": code_mutation,
     "default-suites": default_suites,
     "drivers": drivers,
     "exploration": exploration,
