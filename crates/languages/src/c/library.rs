@@ -22,6 +22,8 @@ pub(super) fn is_dull<'a>(outline: &Outline<'a>, node: Node<'a>) -> bool {
             node.field_text("type") == "void"
                 && node.field("value").is_some_and(|it| it.role() == Role::Name)
         }
+        // No ordinary test runs out of memory.
+        "if_statement" => checks_allocation(outline, node),
         // No ordinary test sees a leak.
         _ => {
             is_statement
@@ -31,4 +33,21 @@ pub(super) fn is_dull<'a>(outline: &Outline<'a>, node: Node<'a>) -> bool {
                 })
         }
     }
+}
+
+/// Whether it is an `if (p == NULL)` just after `p` is allocated.
+fn checks_allocation<'a>(outline: &Outline<'a>, branch: Node<'a>) -> bool {
+    let Some(test) = branch.field("condition").map(Node::unbracketed) else { return false };
+    let pointer = match test.children()[..] {
+        [only] if test.operator() == "!" => only,
+        [left, right] if test.operator() == "==" && right.text() == "NULL" => left,
+        _ => return false,
+    };
+    let allocates =
+        |call: Call<'_>| call.last_name().contains("alloc") || call.last_name().ends_with("strdup");
+    branch.field("alternative").is_none()
+        && outline.before(branch).is_some_and(|before| {
+            before.descendants().any(|it| it.text() == pointer.text())
+                && before.descendants().filter_map(Call::of).any(allocates)
+        })
 }

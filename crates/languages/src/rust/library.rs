@@ -17,7 +17,7 @@ pub(super) static LIBRARY: Library = Library {
                  Error.custom",
     hints: "Vec.with_capacity String.with_capacity VecDeque.with_capacity HashMap.with_capacity \
             HashSet.with_capacity BufReader.with_capacity BufWriter.with_capacity",
-    unseen: ".reserve .reserve_exact .shrink_to_fit .flush drop mem.drop debug_assert debug_assert_eq \
+    unseen: ".grow .rehash .reserve .reserve_exact .shrink_to_fit .flush drop mem.drop debug_assert debug_assert_eq \
              debug_assert_ne unreachable todo unimplemented",
     hashers: "hash size_hint",
     ..Library::EMPTY

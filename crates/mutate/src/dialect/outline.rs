@@ -147,7 +147,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The child of its parent just before it.
-    pub(crate) fn before(&self, node: Node) -> Option<Node<'a>> {
+    pub fn before(&self, node: Node) -> Option<Node<'a>> {
         self.previous.get(&node.id()).copied()
     }
 

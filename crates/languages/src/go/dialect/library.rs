@@ -27,6 +27,12 @@ pub(super) fn is_dull<'a>(outline: &Outline<'a>, node: Node<'a>) -> bool {
         ("defer_statement", _) => ["Close()", "Done()", "Stop()", "Unlock()", "cancel()"]
             .iter()
             .any(|it| node.text().ends_with(it)),
+        (_, "literal_element") if outline.field_of(list) == "key" => true,
+        // In a package's table of another type, it could have no switch.
+        ("int_literal", "literal_element") if outline.owner_of(node).is_none() => {
+            let table = outline.ancestors(node).find(|it| it.kind() == "composite_literal");
+            table.is_some_and(|it| !it.field_text("type").ends_with("]int"))
+        }
         (_, "argument_list") => Call::of(holder).is_some_and(|call| {
             let is_last = call.arguments.last() == Some(&node);
             let is_capacity = call.path == "make"

@@ -2,7 +2,7 @@
 
 use super::Lean;
 use super::noise::is_complaint;
-use crate::change::Change;
+use crate::change::{Change, CodeOperator};
 use crate::dialect::is_listed;
 use crate::operators::patterns::Part;
 use crate::syntax::{Call, Mark, Node, Role};
@@ -35,7 +35,10 @@ impl<'a> Lean<'_, 'a> {
             return false;
         }
         if is_null {
-            return outline.fails_fast() && !is_complaint(outline, &call);
+            return outline.fails_fast() && !node.is_self() && !is_complaint(outline, &call);
+        }
+        if self.offers(node, &[CodeOperator::Pair]) {
+            return false;
         }
         if change.replacement.len() == node.text().len() {
             // What is called for its value, as `max` or `equals` is, often takes either order.

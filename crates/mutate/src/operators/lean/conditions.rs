@@ -1,13 +1,12 @@
 //! A condition is fixed at each truth value, loses each of its operands, and has each boundary moved.
 
-use super::{Lean, content_of, sole, statements_of, unbracketed};
+use super::{Lean, content_of, statements_of, unbracketed};
 use crate::change::{Change, CodeOperator};
-use crate::dialect::Feature;
 use crate::syntax::{Node, Role};
 
 /// What is made of an expression's truth.
 #[derive(Clone, Copy)]
-enum Use<'a> {
+pub(super) enum Use<'a> {
     /// It decides this branch or loop.
     Decides(Node<'a>),
     /// It is in a larger condition, whose changes stand for its own.
@@ -17,6 +16,9 @@ enum Use<'a> {
 
 impl<'a> Lean<'_, 'a> {
     pub(super) fn tests_condition(&self, node: Node<'a>, change: &Change) -> bool {
+        if self.is_fast_path(node) {
+            return false;
+        }
         let usage = self.use_of(node);
         if let Some(value) = self.truth_in(change).filter(|_| change.operator != CodeOperator::Cod)
         {
@@ -30,8 +32,7 @@ impl<'a> Lean<'_, 'a> {
             Use::Value => !is_fixed,
         };
         match change.operator {
-            CodeOperator::Coi => needs_opposite,
-            CodeOperator::Cod => needs_opposite,
+            CodeOperator::Coi | CodeOperator::Cod => needs_opposite,
             CodeOperator::Cor => self.drops_operand(node, change),
             _ if self.moves_boundary(node, change) => !self.is_moot_at_boundary(node),
             _ => {
@@ -53,7 +54,7 @@ impl<'a> Lean<'_, 'a> {
         [false, true].into_iter().find(|&value| self.outline.spelling.truth(value) == text)
     }
 
-    fn use_of(&self, node: Node<'a>) -> Use<'a> {
+    pub(super) fn use_of(&self, node: Node<'a>) -> Use<'a> {
         let outline = self.outline;
         let around = outline.ancestors(node);
         let negations = around.take_while(|it| it.role() == Role::Brackets || it.is_negation());
@@ -82,26 +83,20 @@ impl<'a> Lean<'_, 'a> {
             Use::Decides(holder) if holder.role() == Role::Loop => !value && !is_ordering(node),
             Use::Decides(holder) if self.is_way_out_of_endless_loop(holder) => value,
             // Any test that gets past a guard kills the mutant that never does.
-            Use::Decides(holder) => {
-                !value || !is_guard(holder) && !self.only_saves_work(node, holder)
-            }
+            Use::Decides(holder) if is_guard(holder) => !value,
+            Use::Decides(holder) if value => !self.only_saves_work(node, holder),
+            Use::Decides(holder) => !self.loses_statements_singly(holder),
         }
     }
 
-    /// As in `if a != b: a = b`, and in `if items: for item in items`.
-    fn only_saves_work(&self, condition: Node<'a>, branch: Node<'a>) -> bool {
+    /// Then whatever kills one of those mutants kills the loss of the whole branch.
+    fn loses_statements_singly(&self, branch: Node<'a>) -> bool {
         let body = branch.field("consequence").filter(|_| branch.field("alternative").is_none());
-        let [only] = body.map(statements_of).unwrap_or_default()[..] else { return false };
-        let (only, words) = (content_of(only), |it: Node<'a>| sole(it).words());
-        match only.role() {
-            Role::Loop => only.field_text("right") == condition.text(),
-            Role::Assignment if condition.operator().starts_with("!=") => only
-                .children()
-                .into_iter()
-                .map(words)
-                .eq(condition.children().into_iter().map(words)),
-            _ => false,
-        }
+        body.map(statements_of).unwrap_or_default().into_iter().any(|statement| {
+            self.offers(statement, &[CodeOperator::Std])
+                && !self.noise.covers(statement)
+                && self.tests_statement(statement)
+        })
     }
 
     fn drops_operand(&self, node: Node<'a>, change: &Change) -> bool {
@@ -114,7 +109,8 @@ impl<'a> Lean<'_, 'a> {
         if !self.changes_to(node).any(|it| keeps(it, left) || keeps(it, right)) {
             return self.is_first_of_its_operator(node, change);
         }
-        left.words() != right.words() && (keeps(change, left) || keeps(change, right) && !is_chain)
+        let loses = |lost: Node<'a>, kept| keeps(change, kept) && !self.is_fast_path(lost);
+        left.words() != right.words() && (loses(right, left) || loses(left, right) && !is_chain)
     }
 
     /// `<=` for `<`, and the like.
@@ -135,47 +131,6 @@ impl<'a> Lean<'_, 'a> {
                 }
         })
     }
-
-    /// Whether equal operands are ruled out, or fare the same either way, as in a clamp or a maximum.
-    fn is_moot_at_boundary(&self, node: Node<'a>) -> bool {
-        let [left, right] = node.children()[..] else { return false };
-        let [left, right] = [left, right].map(|it| it.unbracketed().words());
-        let compares_them = |condition: Node<'a>| {
-            let operands = Vec::from_iter(condition.children().iter().map(|it| it.words()));
-            matches!(condition.operator(), "==" | "!=" | "===" | "!==")
-                && operands.contains(&left)
-                && operands.contains(&right)
-        };
-        if self.earlier_conditions(node).any(compares_them) {
-            return true;
-        }
-        let Use::Decides(holder) = self.use_of(node) else { return false };
-        let outcome = match holder.role() {
-            Role::Choice if self.outline.has(Feature::ConditionInMiddle) => {
-                holder.children().first().copied()
-            }
-            _ => holder.field("consequence"),
-        };
-        let [only] = outcome.map(statements_of).unwrap_or_default()[..] else { return false };
-        let only = content_of(only);
-        let is_given = only.role() == Role::Return
-            || only.role() == Role::Assignment && only.operator() == "=";
-        let value = only.last_child().filter(|_| is_given).map_or(only, sole).unbracketed().words();
-        // To assign one operand to a third variable is no clamp.
-        let target = only.field("left").filter(|_| is_given).map(|it| sole(it).words());
-        let alike = [format!("-{left}"), format!("{left} - {right}"), format!("{right} - {left}")];
-        target.is_none_or(|it| it == left || it == right)
-            && (value == left || value == right || alike.contains(&value))
-    }
-
-    /// Those of the branches around it, and of the guards just before them.
-    fn earlier_conditions(&self, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
-        let branches = self.outline.surroundings(node).flat_map(|outer| {
-            let before = self.outline.before(outer).map(content_of).filter(|&it| is_guard(it));
-            before.into_iter().chain((outer.role() == Role::If).then_some(outer))
-        });
-        branches.filter_map(|it| Some(it.field("condition")?.unbracketed()))
-    }
 }
 
 pub(super) fn is_ordering(node: Node<'_>) -> bool {
@@ -183,7 +138,7 @@ pub(super) fn is_ordering(node: Node<'_>) -> bool {
 }
 
 /// Whether it is an `if` with no `else`, whose branch leaves.
-fn is_guard(branch: Node<'_>) -> bool {
+pub(super) fn is_guard(branch: Node<'_>) -> bool {
     let last = branch.field("consequence").and_then(|body| statements_of(body).pop());
     branch.role() == Role::If
         && branch.field("alternative").is_none()

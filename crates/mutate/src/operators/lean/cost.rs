@@ -1,16 +1,17 @@
-//! Limits the mutants that cost far more than the others.
+//! Limits the mutants that cost far more than the others, and those of tables.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::change::{CodeOperator, Level};
+use crate::dialect::Outline;
 use crate::operators::draft::Drafts;
 use crate::placer::{Instrumenter, SourceFile};
 use crate::syntax::{Node, Role};
 
-/// For one statement that runs as its file loads, such as a table. Every test runs on each of them.
-const MAX_AT_LOAD: usize = 4;
-/// For the constants of one file that can have no switch. Each of them takes a build.
-const MAX_BUILT_CONSTANTS: usize = 2;
+/// For the literals of one statement. More of a table would say the same.
+const MAX_LITERALS: usize = 4;
+/// For one statement that runs as its file loads, since every test runs on each of them.
+const MAX_AT_LOAD: usize = 2;
 
 /// The picks that are worth their cost, by their places among the drafts.
 pub(super) fn affordable(
@@ -20,34 +21,37 @@ pub(super) fn affordable(
 ) -> HashSet<usize> {
     let (outline, switched) = (drafts.outline, switched(drafts, file, &picks));
     let owner_of = |place: usize| outline.owner_of(drafts.changes[place].0).map(Node::id);
-    let mut served = HashSet::<_>::from_iter(switched.iter().filter_map(|&it| owner_of(it)));
-    let (mut at_load, mut built) = (HashMap::<_, usize>::new(), 0);
+    let mut served =
+        HashSet::<_>::from_iter(switched.iter().filter_map(|&it| owner_of(it)).map(Some));
+    let mut counts = HashMap::<_, usize>::new();
     let is_affordable = |&place: &usize| {
         let (node, change) = &drafts.changes[place];
-        match owner_of(place) {
-            _ if change.operator == CodeOperator::Decorator => true,
-            // A function in which no switch can stand gets one mutant.
-            Some(owner) => switched.contains(&place) || served.insert(owner),
-            None if !switched.contains(&place) => {
-                built += 1;
-                built <= MAX_BUILT_CONSTANTS
-            }
-            None if change.operator == CodeOperator::Regex => true,
-            None => {
-                let holds_statements = |it: &Node| {
-                    it.role() == Role::Block
-                        || outline.field_of(*it) == "body"
-                        || outline.parent(*it).is_none()
-                };
-                let statement =
-                    outline.ancestors(*node).take_while(|it| !holds_statements(it)).last();
-                let count = at_load.entry(statement.map(Node::id)).or_default();
-                *count += 1;
-                *count <= MAX_AT_LOAD
-            }
-        }
+        let most = match (change.operator, owner_of(place)) {
+            (CodeOperator::Decorator, _) => return true,
+            // Each takes a build. So a function in which no switch can stand gets one, and so do all
+            // such constants of a file together.
+            (_, owner) if !switched.contains(&place) => return served.insert(owner),
+            (CodeOperator::Regex, _) => return true,
+            (_, None) => MAX_AT_LOAD,
+            (CodeOperator::Lvr | CodeOperator::Twd, _) => MAX_LITERALS,
+            _ => return true,
+        };
+        let count = counts.entry(statement_of(outline, *node).id()).or_default();
+        *count += 1;
+        *count <= most
     };
     picks.into_iter().filter(is_affordable).collect()
+}
+
+/// Or the member or case that it is in.
+fn statement_of<'a>(outline: &Outline<'a>, node: Node<'a>) -> Node<'a> {
+    let holds_statements = |&it: &Node<'a>| match outline.parent(it) {
+        Some(parent) => {
+            matches!(it.role(), Role::Block | Role::Case) || parent.role() == Role::Class
+        }
+        None => true,
+    };
+    outline.ancestors(node).take_while(|it| !holds_statements(it)).last().unwrap_or(node)
 }
 
 /// A file that its placer refuses gives its error when it is woven.

@@ -9,6 +9,7 @@ mod conditions;
 mod cost;
 mod logging;
 mod noise;
+mod shortcuts;
 mod statements;
 mod values;
 

@@ -33,6 +33,20 @@ pub(super) fn is_complaint<'a>(outline: &Outline<'a>, call: &Call<'a>) -> bool {
         || outline.user_of(call.node).is_some_and(|it| it.role() == Role::Throw)
 }
 
+/// Whether it is named as a function that complains if its first arguments are wrong.
+fn is_check(call: &Call<'_>) -> bool {
+    let name = call.last_name().trim_start_matches('_').to_lowercase();
+    ["assert", "check", "ensure", "expect", "fail", "require", "validate", "verify"]
+        .iter()
+        .any(|it| name.starts_with(it))
+}
+
+fn is_prose(node: Node<'_>) -> bool {
+    let is_word = |word: &&str| word.matches(char::is_alphabetic).count() > 1;
+    let mut texts = node.descendants().filter(|it| it.role() == Role::Text);
+    is_text(node) && texts.any(|text| text.text().split(' ').filter(is_word).count() > 1)
+}
+
 impl<'a> Noise<'a> {
     pub fn of(outline: &'a Outline<'a>) -> Self {
         let mut noise = Self { outline, nodes: HashSet::new(), shown: HashSet::new() };
@@ -67,6 +81,10 @@ impl<'a> Noise<'a> {
             self.shown.extend(ids);
             let texts = call.arguments.iter().filter(|&&it| is_text(it));
             self.nodes.extend(texts.map(|it| it.id()));
+        } else if is_check(call) {
+            // What follows a message fills it in.
+            let message = call.arguments.iter().skip(1).skip_while(|&&it| !is_prose(it));
+            self.nodes.extend(message.map(|it| it.id()));
         }
     }
 
@@ -83,41 +101,26 @@ impl<'a> Noise<'a> {
 
     /// Whether it gives a name to a dull literal, or to a text that is only ever a message.
     fn names_dull_value(&self, node: Node<'a>) -> bool {
-        let is_binding = node.role() == Role::Assignment
-            || node.is(Mark::Declarator)
-            || node.is(Mark::ReadsValue);
-        let value = node.field("right").or(node.field("value")).map(sole);
-        let Some(value) = value.filter(|_| is_binding || node.is(Mark::Definition)) else {
-            return false;
-        };
-        let name = node.field("left").or(node.field("key")).or(node.field("pattern"));
-        let name = name.map_or(node.name(), Node::text);
-        let is_shown = |mention: Node<'a>| {
-            self.covers(mention)
-                || self
-                    .outline
-                    .surroundings(mention)
-                    .chain([mention])
-                    .any(|it| self.shown.contains(&it.id()))
-        };
-        let is_message = || {
-            let scope = self.outline.owner_of(node).unwrap_or(self.outline.root());
-            let is_target = |it: Node<'a>| {
-                self.outline.field_of(it) == "name"
-                    || self.outline.ancestors(it).take(2).any(|outer| {
-                        outer.role() != Role::Binary
-                            && ["left", "declarator", "pattern"].iter().any(|field| {
-                                outer.field(field).is_some_and(|own| own.range() == it.range())
-                            })
-                    })
-            };
-            let mut uses =
-                self.outline.mentions(name, scope).iter().filter(|&&it| !is_target(it)).peekable();
-            uses.peek().is_some() && uses.all(|&it| is_shown(it))
-        };
+        let Some((name, value)) = binding(node) else { return false };
         let is_literal = value.descendants().all(|it| it.role() != Role::Name);
         is_literal && is_listed(&name.to_lowercase().replace('_', ""), DULL_NAMES)
-            || !node.is(Mark::ReadsValue) && is_text(value) && is_message()
+            || !node.is(Mark::ReadsValue) && is_text(value) && self.is_only_shown(name, node)
+    }
+
+    fn is_only_shown(&self, name: &str, place: Node<'a>) -> bool {
+        let outline = self.outline;
+        let is_bound = |mention: Node<'a>| {
+            let mut bindings = outline.ancestors(mention).take(3).filter_map(binding);
+            bindings
+                .any(|(bound, value)| bound == name && mention.range().end <= value.range().start)
+        };
+        let is_shown = |mention: Node<'a>| {
+            let mut around = outline.surroundings(mention).chain([mention]);
+            self.covers(mention) || around.any(|it| self.shown.contains(&it.id()))
+        };
+        let mentions = outline.mentions(name, outline.owner_of(place).unwrap_or(outline.root()));
+        let mut uses = mentions.iter().copied().filter(|&it| !is_bound(it)).peekable();
+        uses.peek().is_some() && uses.all(is_shown)
     }
 
     /// Whether a statement is there only for the noise in it, as the guard of logging is.
@@ -141,6 +144,16 @@ impl<'a> Noise<'a> {
             _ => node.is(Mark::Statement) && node.role() == Role::Other && is_all(&[]),
         }
     }
+}
+
+/// The name and the value of an assignment, a declaration, a named argument or an entry.
+fn binding(node: Node<'_>) -> Option<(&str, Node<'_>)> {
+    let marks = [Mark::Declarator, Mark::Definition, Mark::ReadsValue];
+    if node.role() != Role::Assignment && !marks.into_iter().any(|mark| node.is(mark)) {
+        return None;
+    }
+    let name = ["left", "key", "pattern"].iter().find_map(|field| node.field(field));
+    Some((name.map_or(node.name(), Node::text), sole(node.field("right").or(node.field("value"))?)))
 }
 
 /// Whether it is a string, or is put together from one.

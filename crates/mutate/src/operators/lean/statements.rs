@@ -14,15 +14,12 @@ impl<'a> Lean<'_, 'a> {
             Role::If | Role::Loop | Role::Switch | Role::Try | Role::Block => false,
             Role::Break | Role::Continue => false,
             Role::Return => content.children().is_empty() && !self.is_last_to_run(statement),
-            // A constructor's values change instead, since a default may be what it assigns.
             Role::Assignment => content.field("right").is_some_and(|value| {
-                !self.is_in_constructor(statement)
-                    || self.outline.fails_fast()
-                        && !self.offers(value, &[CodeOperator::Evr, CodeOperator::Lvr])
-                    || !self.outline.fails_fast()
-                        && !value.is_literal()
-                        && value.text() != self.outline.spelling.null
-                        && !self.offers(value, &[CodeOperator::Evr])
+                // In a constructor the value changes instead, and a null may be there already.
+                let is_default =
+                    value.text() == self.outline.spelling.null && !self.outline.fails_fast();
+                let is_changed = self.offers(value, &[CodeOperator::Evr, CodeOperator::Lvr]);
+                !(self.is_in_constructor(statement) && (is_changed || is_default))
             }),
             _ => content.field("body").is_none(),
         };
@@ -45,18 +42,19 @@ impl<'a> Lean<'_, 'a> {
                 && branch.field("alternative").is_none()
                 && branch.field("consequence").is_some_and(|it| statements_of(it) == [statement])
                 && condition.is_some_and(|it| {
-                    !it.is_logical() && self.offers(it, &[CodeOperator::Ror, CodeOperator::Cor])
+                    // With one operand of `&&` lost, the branch is still taken.
+                    !matches!(it.operator(), "&&" | "and")
+                        && self.offers(it, &[CodeOperator::Ror, CodeOperator::Cor])
                 })
         })
     }
 
-    /// Whether its function, or a round of its loop, would end after it anyway.
+    /// Whether its function would end after it anyway.
     fn is_last_to_run(&self, statement: Node<'a>) -> bool {
-        let is_jump = content_of(statement).role() == Role::Continue;
         let mut inner = statement;
         for outer in self.outline.surroundings(statement) {
             match outer.role() {
-                Role::Loop => return is_jump,
+                Role::Loop => return false,
                 Role::Block | Role::Case if outer.last_child() != Some(inner) => return false,
                 _ => inner = outer,
             }

@@ -1,10 +1,11 @@
 //! An operator, a literal and a whole value each get one other.
 
 use super::conditions::is_ordering;
+use super::shortcuts::is_length;
 use super::{Lean, content_of, sole, unbracketed};
 use crate::change::{Change, CodeOperator};
 use crate::dialect::{Feature, Numeral, Sort, Value};
-use crate::syntax::{Node, Role};
+use crate::syntax::{Call, Node, Role};
 
 pub(super) fn other_operator(old: &str) -> Option<&'static str> {
     Some(match old {
@@ -54,9 +55,10 @@ impl<'a> Lean<'_, 'a> {
         else {
             return false;
         };
-        // The change to the operator moves the value as far.
+        // A change to the operator shows as much.
         let is_repeat = user.is_some_and(|user| {
             is_ordering(user)
+                || user.is_comparison() && (old.is(0) || old.is(-1))
                 || old.is(1)
                     && matches!(user.operator(), "+" | "-")
                     && self.offers(user, &[CodeOperator::Aor])
@@ -66,42 +68,37 @@ impl<'a> Lean<'_, 'a> {
 
     /// What is returned, and what is assigned where the statement has to stay.
     pub(super) fn tests_value(&self, node: Node<'a>, change: &Change) -> bool {
+        use CodeOperator::{Aor, Bit, Cor, Ror, Std};
         let outline = self.outline;
-        let holder =
-            outline.ancestors(node).find(|&it| sole(it) != node && it.role() != Role::Brackets);
-        let has_own =
-            matches!(node.unbracketed().role(), Role::Binary | Role::Choice | Role::Unary);
-        let Some(holder) = holder.filter(|_| outline.owner_of(node).is_some()) else {
+        let Some(holder) = outline.ancestors(node).find(|&it| sole(it) != node) else {
             return false;
         };
-        if has_own
-            && self
-                .offered
-                .contains_key(&node.unbracketed().children().first().map_or(0, |it| it.id()))
-            && node.is_logical()
+        if outline.owner_of(node).is_none() || self.drives_loop(holder) || self.is_overwritten(node)
         {
             return false;
         }
-        let is_returned = outline.ancestors(node).take(2).any(|it| it.role() == Role::Return);
-        if is_returned || holder.role() == Role::Block {
-            return !has_own
-                || outline.fails_fast()
-                || !self.offers(
-                    node.unbracketed(),
-                    &[CodeOperator::Aor, CodeOperator::Cor, CodeOperator::Ror, CodeOperator::Bit],
-                );
+        if outline.fails_fast() {
+            return true;
         }
-        if self.drives_loop(holder) || self.is_overwritten(node) {
-            return false;
+        let is_null = change.replacement == outline.spelling.null;
+        if holder.role() == Role::Block
+            || outline.ancestors(node).take(2).any(|it| it.role() == Role::Return)
+        {
+            // The function that it passes the work to has such a mutant too.
+            let delegates = Call::of(node)
+                .is_some_and(|call| call.receiver.is_none() && outline.declares(call.name.text()));
+            return !self.offers(node.unbracketed(), &[Aor, Bit, Cor, Ror])
+                && !(delegates && is_null);
         }
         let statement = outline.parent(holder).filter(|it| it.role() == Role::Effect);
-        let is_deleted = self.offers(statement.unwrap_or(holder), &[CodeOperator::Std]);
-        // The next line would fail on it.
-        let is_blunt = change.replacement == outline.spelling.null
-            || outline.type_of(node).sort == Sort::Other;
-        outline.fails_fast()
-            || self.is_in_constructor(node) && is_deleted
-            || !is_deleted && !has_own && !is_blunt
+        if self.offers(statement.unwrap_or(holder), &[Std]) {
+            return self.is_in_constructor(node);
+        }
+        // Of a declaration, a null would only make the next line fail.
+        node.role() == Role::Call
+            && !is_length(node)
+            && !is_null
+            && outline.type_of(node).sort != Sort::Other
     }
 
     /// Whether it is a local's first value, which is replaced before anything reads it.
@@ -148,7 +145,7 @@ impl<'a> Lean<'_, 'a> {
     }
 
     /// The value of such a calculation, with the other operator or number at `changed`.
-    fn fold(&self, node: Node<'a>, changed: Option<Node<'a>>) -> Option<f64> {
+    pub(super) fn fold(&self, node: Node<'a>, changed: Option<Node<'a>>) -> Option<f64> {
         let (node, is_changed) = (node.unbracketed(), changed == Some(node.unbracketed()));
         if node.is_number() {
             let old = self.read(node.text())?;

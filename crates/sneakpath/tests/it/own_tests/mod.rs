@@ -7,6 +7,7 @@ mod first_kill;
 mod go;
 mod java;
 mod javascript;
+mod operators;
 mod pytest;
 mod reruns;
 mod syntax;

@@ -6,7 +6,7 @@ use sneakpath_mutate::{Choice, Mutants, Selection};
 
 use super::{FIXTURES, edits, fixture, of};
 
-pub fn lean(name: &str, text: &str) -> Mutants {
+fn lean(name: &str, text: &str) -> Mutants {
     of(name, text, Selection { choices: vec![Choice::Lean], ..Selection::default() }).unwrap()
 }
 
@@ -74,6 +74,7 @@ fn messages_get_no_mutants_but_what_carries_them_does() {
             "text = 'a %d' % a\nraise Refusal(text, code=4)",
             &["raise Refusal(text, code=4) -> pass", "4 -> 5"],
         ),
+        ("a.py", "check(1, 'too big: %d', a)", &["check(1, 'too big: %d', a) -> pass", "1 -> 0"]),
         ("a.py", "assert a > 1, 'a'", &[]),
         ("a.js", "throw new Oops('a' + a);", &["throw new Oops('a' + a); -> ;"]),
         (
@@ -96,6 +97,7 @@ fn types_hints_and_hashes_get_no_mutants() {
         ("A.java", "Object c = new ArrayList<>(a * 2);", &[]),
         ("a.rs", "let c = Vec::with_capacity(a * 2);", &[]),
         ("a.go", "m.Lock()\ndefer m.Unlock()\n_ = a", &[]),
+        ("a.c", "char *p = malloc(a + 1); if (!p) return;", &["malloc(a + 1) -> 0"]),
         ("a.c", "(void) a; if (p != NULL) free(p);", &[]),
     ]);
 }
@@ -114,6 +116,20 @@ fn a_change_that_repeats_another_or_the_original_is_not_made() {
 }
 
 #[test]
+fn a_condition_that_only_saves_work_is_left_alone() {
+    assert_picks(&[
+        (
+            "a.js",
+            "if (a.length === 0 || b) return 7;",
+            &["a.length === 0 || b -> a.length === 0", "7 -> 8"],
+        ),
+        ("a.js", "if (a.length === 0) throw b;", &["a.length === 0 -> false"]),
+        ("a.py", "if a:\n  for c in a: pass", &["a -> False"]),
+        ("a.c", "if (a > 0.7) return;", &["a > 0.7 -> 0"]),
+    ]);
+}
+
+#[test]
 fn no_mutant_only_keeps_a_loop_from_ending() {
     assert_picks(&[
         ("a.js", "for (; a < b; a++) {}", &["a < b -> a <= b"]),
@@ -126,6 +142,6 @@ fn no_mutant_only_keeps_a_loop_from_ending() {
 fn few_mutants_need_a_build_or_run_as_a_file_loads() {
     let constants =
         "const A: u8 = 2; const B: u8 = 3; const C: u8 = 4; const fn f(a: u8) -> u8 { a * 3 + 5 }";
-    assert_eq!(lean("a.rs", constants).list.len(), 3);
-    assert_eq!(lean("a.py", "A = [2, 3, 4, 5, 6, 7]\nB = g(A)\n").list.len(), 5);
+    assert_eq!(lean("a.rs", constants).list.len(), 2);
+    assert_eq!(lean("a.py", "A = [2, 3, 4, 5, 6, 7]\nB = g(A)\n").list.len(), 3);
 }

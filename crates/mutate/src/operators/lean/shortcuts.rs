@@ -1,0 +1,121 @@
+//! Conditions that only save work, or whose two ways meet. Their changes are nearly always equivalent.
+
+use super::conditions::{Use, is_guard};
+use super::{Lean, content_of, sole, statements_of};
+use crate::dialect::{Feature, is_listed};
+use crate::syntax::{Call, Node, Role};
+
+impl<'a> Lean<'_, 'a> {
+    /// As in `if len(a) == 0: return 0`. The code after it mostly gives the same, and the mutants of
+    /// the result show whether a test tries the case.
+    pub(super) fn is_fast_path(&self, test: Node<'a>) -> bool {
+        let is_part =
+            |it: &Node<'a>| it.role() == Role::Brackets || matches!(it.operator(), "||" | "or");
+        let branch =
+            self.outline.ancestors(test).find(|it| !is_part(it)).filter(|&it| is_guard(it));
+        let body = branch.and_then(|it| it.field("consequence"));
+        let [only] = body.map(statements_of).unwrap_or_default()[..] else { return false };
+        let only = content_of(only);
+        let is_refusal = only.text().to_lowercase().contains("err");
+        only.role() == Role::Return && !is_refusal && tests_for_nothing(test) == Some(true)
+    }
+
+    /// Whether a branch with no `else` would do no harm if it were always taken.
+    pub(super) fn only_saves_work(&self, test: Node<'a>, branch: Node<'a>) -> bool {
+        let body = branch.field("consequence").filter(|_| branch.field("alternative").is_none());
+        let Some(statements) = body.map(statements_of) else { return false };
+        let words = |it: Node<'a>| sole(it).words();
+        let is_needless = |statement: Node<'a>| match statement.role() {
+            Role::Loop => {
+                tests_for_nothing(test) == Some(false)
+                    || statement.field_text("right") == test.text()
+            }
+            // As in `if a != b: a = b`.
+            Role::Assignment if test.operator().starts_with("!=") => statement
+                .children()
+                .into_iter()
+                .map(words)
+                .eq(test.children().into_iter().map(words)),
+            // As in `if not isinstance(a, list): a = list(a)`.
+            Role::Assignment => statement.field("right").and_then(Call::of).is_some_and(|call| {
+                matches!(call.arguments[..], [only] if only.text() == statement.field_text("left"))
+                    && test.descendants().any(|it| it.text() == call.path)
+            }),
+            _ => false,
+        };
+        statements.into_iter().map(content_of).any(is_needless)
+    }
+
+    /// Whether equal operands are ruled out, or fare the same either way, as in a clamp or a maximum.
+    pub(super) fn is_moot_at_boundary(&self, node: Node<'a>) -> bool {
+        let [left, right] = node.children()[..] else { return false };
+        // No test hits a fraction exactly, and a length is never below 0.
+        let is_fraction =
+            |it: Node<'a>| self.fold(it, None).is_some_and(|value| value.fract() != 0.0);
+        let is_at_floor = is_length(left) && right.text() == "0" && node.operator() == ">";
+        if is_fraction(left) || is_fraction(right) || is_at_floor {
+            return true;
+        }
+        let [left, right] = [left, right].map(|it| it.unbracketed().words());
+        let compares_them = |condition: Node<'a>| {
+            let operands = Vec::from_iter(condition.children().iter().map(|it| it.words()));
+            matches!(condition.operator(), "==" | "!=" | "===" | "!==")
+                && operands.contains(&left)
+                && operands.contains(&right)
+        };
+        if self.earlier_conditions(node).any(compares_them) {
+            return true;
+        }
+        let Use::Decides(holder) = self.use_of(node) else { return false };
+        let outcome = match holder.role() {
+            Role::Choice if self.outline.has(Feature::ConditionInMiddle) => {
+                holder.children().first().copied()
+            }
+            _ => holder.field("consequence"),
+        };
+        let [only] = outcome.map(statements_of).unwrap_or_default()[..] else { return false };
+        let only = content_of(only);
+        let is_given = only.role() == Role::Return
+            || only.role() == Role::Assignment && only.operator() == "=";
+        let value = only.last_child().filter(|_| is_given).map_or(only, sole).unbracketed().words();
+        // A 0 or a 1 for a third variable may be the same number by chance.
+        let target = only.field("left").filter(|_| is_given).map(|it| sole(it).words());
+        let alike = [format!("-{left}"), format!("{left} - {right}"), format!("{right} - {left}")];
+        target.is_none_or(|it| it == left || it == right || !matches!(&*value, "0" | "1"))
+            && (value == left || value == right || alike.contains(&value))
+    }
+
+    /// Those of the branches around it, and of the guards just before them.
+    fn earlier_conditions(&self, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+        let branches = self.outline.surroundings(node).flat_map(|outer| {
+            let before = self.outline.before(outer).map(content_of).filter(|&it| is_guard(it));
+            before.into_iter().chain((outer.role() == Role::If).then_some(outer))
+        });
+        branches.filter_map(|it| Some(it.field("condition")?.unbracketed()))
+    }
+}
+
+/// `Some(true)` if it holds for an empty collection or a count of 0, and `Some(false)` if for the others.
+fn tests_for_nothing(test: Node<'_>) -> Option<bool> {
+    let test = test.unbracketed();
+    match test.children()[..] {
+        [operand] if test.is_negation() => tests_for_nothing(operand).map(|holds| !holds),
+        [left, right] if test.is_comparison() => match (test.operator(), right.text()) {
+            ("==" | "===" | "<=", "0") | ("<", "1") if is_length(left) => Some(true),
+            ("!=" | "!==" | ">", "0") => Some(false),
+            _ => None,
+        },
+        _ if Call::of(test).is_some_and(|it| it.is_among(".isEmpty .is_empty")) => Some(true),
+        _ => is_length(test).then_some(false),
+    }
+}
+
+/// By its name.
+pub(super) fn is_length(node: Node<'_>) -> bool {
+    let name = Call::of(node).map_or(node.text().to_owned(), |call| call.path).to_lowercase();
+    node.role() != Role::Binary
+        && is_listed(
+            name.rsplit(['.', '_', '>']).next().unwrap_or_default(),
+            "len length size strlen",
+        )
+}
