@@ -207,6 +207,10 @@ impl Dialect for JavaDialect {
                 _ if old.suffix.is_empty() => i32::try_from(new).is_ok(),
                 _ => i64::try_from(new).is_ok(),
             },
+            // With one argument it is a matcher's, which is no string.
+            Edit::DropCall(node) if node.field_text("name") == "replaceAll" => {
+                node.field("arguments").is_some_and(|it| it.children().len() == 2)
+            }
             Edit::Undecorate(node) => is_listed(annotation_name(node), library::GUARDS),
             // What a lambda or an inner class uses must be effectively final.
             Edit::Step(variable) => !variable.is_captured,

@@ -124,6 +124,7 @@ fn keeps_meaning(place: Place<'_, '_>, change: &Change) -> bool {
     let promotes_only = matches!(change.operator, Aoiu | Aodu | Loi | Twd);
     matches!(change.operator, Ror | Cod | Coi | Aors | Aois | Asrs)
         || change.replacement == "null"
+        || matches!((change.operator, &*change.replacement), (Cor, "true" | "false") | (Evr, "0"))
         || promotes_only && is_operand(place)
         || is_converted_to_primitive(place)
 }
