@@ -15,7 +15,8 @@ from projects import installed
 SUBJECTS: dict[str, tuple[list[str], Peer]] = {
     "h11": (["h11/_connection.py", "h11/_state.py"], mutmut(package="h11", tests="h11/tests")),
     "cachetools": (["src"], mutmut(package="src", tests="tests")),
-    "range-parser": (["index.js"], stryker("mocha")),
+    "negotiator": (["index.js", "lib"], stryker("mocha")),
+    "arg": (["index.js"], stryker("jest")),
     "commons-cli": (["src/main"], pit(package="org.apache.commons.cli", has_junit_5=True)),
     "strsim": (["src"], cargo_mutants),
 }
