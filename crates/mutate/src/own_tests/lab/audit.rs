@@ -1,6 +1,7 @@
 //! Checks a few verdicts against the project's own command, with the mutant as a plain edit.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_process::BuildError;
@@ -11,12 +12,8 @@ use super::usual::Limit;
 use super::{OwnLab, Way};
 use crate::harness::{MutantResult, map_on_workers};
 
-/// How many of each kind of verdict are checked.
-const SAMPLES: [(Fate, usize); 4] =
-    [(Fate::Killed, 3), (Fate::Survived, 2), (Fate::Unreached, 1), (Fate::NotViable, 1)];
-/// A brief run knows less of what each unit reaches, so none of its survivors is taken on trust.
-const BRIEF_SAMPLES: [(Fate, usize); 4] =
-    [(Fate::Killed, 1), (Fate::Survived, usize::MAX), (Fate::Unreached, 1), (Fate::NotViable, 0)];
+/// Where the project's command takes longer, fewer kills are checked: each needs a run of its own.
+const QUICK_COMMAND: Duration = Duration::from_secs(3);
 /// A mutant of a file that tests run unseen may survive too, so a second is tried.
 const TRIES_PER_UNREACHED_FILE: usize = 2;
 
@@ -75,7 +72,7 @@ impl Judged<'_> {
 }
 
 impl OwnLab<'_> {
-    /// The sample depends on the verdicts alone, and so not on the number of workers.
+    /// The sample does not depend on the number of workers.
     pub fn audit(&self, way: Way, judged: &[Judged<'_>]) -> Result<Audit, BuildError> {
         let mut open = Vec::from_iter(judged.iter().filter(|it| {
             (way == Way::Fast || it.is_reused)
@@ -117,9 +114,26 @@ impl OwnLab<'_> {
         Ok(wrong)
     }
 
+    fn sample_sizes(&self) -> [(Fate, usize); 4] {
+        let (kills, survivors) = match () {
+            // It knows less of what each unit reaches, so no survivor is taken on trust.
+            () if self.plan.is_brief => (1, usize::MAX),
+            () if self.own_times.quickest() > QUICK_COMMAND => (2, 2),
+            () => (3, 2),
+        };
+        // Otherwise it is the project's own command that has refused them.
+        let is_refused_elsewhere = self.edited_times.get().is_some_and(Option::is_some);
+        [
+            (Fate::Killed, kills),
+            (Fate::Survived, survivors),
+            (Fate::Unreached, 1),
+            (Fate::NotViable, usize::from(is_refused_elsewhere)),
+        ]
+    }
+
     fn sample<'j>(&self, open: &[&'j Judged<'j>]) -> Vec<&'j Judged<'j>> {
         let mut sample = Vec::new();
-        for (fate, count) in if self.plan.is_brief { BRIEF_SAMPLES } else { SAMPLES } {
+        for (fate, count) in self.sample_sizes() {
             let alike = || open.iter().copied().filter(|it| it.fate() == fate);
             // A fault is often one file's, so each gets a turn before any gets two.
             let mut files = HashSet::new();

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use sneakpath_connect::mutant_switch::{Control, Orders, Trace, Tracing, VARIABLE};
 use sneakpath_process::{BuildCache, BuildError, Confinement, Invocation, end_strays_in, os};
+use tracing::debug;
 
 use crate::copy::{ProjectCopy, Snapshot};
 use crate::harness::Verdict;
@@ -288,6 +289,13 @@ impl Bench {
         let start = Instant::now();
         let mut report = self.confinement().apply(|| self.runners[part].run(&run))?;
         let time = start.elapsed();
+        debug!(
+            "a {} run gave {} results in {} ms, with the changes {:?} switched on",
+            if run.is_warm { "warm" } else { "cold" },
+            report.results.len(),
+            time.as_millis(),
+            task.orders.active,
+        );
 
         // A name may hold a path, which differs from copy to copy.
         let inside = format!("{}/", self.copy.root().display());
