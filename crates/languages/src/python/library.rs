@@ -50,6 +50,8 @@ pub(super) fn is_dull<'a>(outline: &Outline<'a>, node: Node<'a>) -> bool {
                     || node.field_text("type").ends_with("TypeAlias")
                     || cast.is_some_and(|it| it.arguments[1].text() == target)
             }
+            // Mostly that of `object`, which does nothing.
+            "call" if node.text() == "super().__init__()" => true,
             "subscript" => is_listed(last_name(node.field_text("value")), GENERICS),
             // A union of types.
             "binary_operator" => node.operator() == "|" && node.children().into_iter().any(is_type),

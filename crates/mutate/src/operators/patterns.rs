@@ -85,8 +85,8 @@ fn tokens(pattern: &str, is_raw: bool) -> Vec<&str> {
     let (mut tokens, mut rest) = (Vec::new(), pattern);
     while !rest.is_empty() {
         let mut length = escaped(rest);
-        if rest.starts_with('[') {
-            length += usize::from(rest[1..].starts_with('^'));
+        if let Some(members) = rest.strip_prefix('[') {
+            length += usize::from(members.starts_with('^'));
             length += usize::from(rest[length..].starts_with(']'));
             while length < rest.len() && !rest[length..].starts_with(']') {
                 let inner = &rest[length..];

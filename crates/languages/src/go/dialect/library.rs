@@ -21,6 +21,8 @@ pub(super) fn is_dull<'a>(outline: &Outline<'a>, node: Node<'a>) -> bool {
     let mut outwards = outline.ancestors(node);
     let (Some(list), Some(holder)) = (outwards.next(), outwards.next()) else { return false };
     match (node.kind(), list.kind()) {
+        // It numbers the names, and any change is a build of its own.
+        ("const_spec", _) => node.text().contains("iota"),
         ("var_spec", _) => node.field_text("name") == "_",
         ("assignment_statement", _) => node.field_text("left") == "_" && !node.text().contains('('),
         // It frees what no test counts, or else its loss hangs the tests.

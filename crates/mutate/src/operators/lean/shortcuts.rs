@@ -37,10 +37,15 @@ impl<'a> Lean<'_, 'a> {
                 .map(words)
                 .eq(test.children().into_iter().map(words)),
             // As in `if not isinstance(a, list): a = list(a)`.
-            Role::Assignment => statement.field("right").and_then(Call::of).is_some_and(|call| {
-                matches!(call.arguments[..], [only] if only.text() == statement.field_text("left"))
-                    && test.descendants().any(|it| it.text() == call.path)
-            }),
+            Role::Assignment => {
+                let takes_target = |it: Node<'a>| {
+                    let first = Call::of(it).and_then(|call| call.arguments.first().copied());
+                    first.is_some_and(|first| first.text() == statement.field_text("left"))
+                };
+                test.is_negation()
+                    && test.children().into_iter().any(takes_target)
+                    && statement.field("right").is_some_and(takes_target)
+            }
             _ => false,
         };
         statements.into_iter().map(content_of).any(is_needless)
@@ -73,6 +78,18 @@ impl<'a> Lean<'_, 'a> {
             }
             _ => holder.field("consequence"),
         };
+        // It goes by their difference, as padding does.
+        let squeezed = |text: &str| String::from_iter(text.split_whitespace());
+        let branch = squeezed(outcome.map_or("", Node::text));
+        let differences = [format!("{left}-{right}"), format!("{right}-{left}")];
+        let are_names = [&left, &right].iter().all(|it| it.parse::<f64>().is_err());
+        if are_names
+            && !is_guard(holder)
+            && differences.iter().any(|it| branch.contains(&squeezed(it)))
+            && holder.field("alternative").is_none()
+        {
+            return true;
+        }
         let [only] = outcome.map(statements_of).unwrap_or_default()[..] else { return false };
         let only = content_of(only);
         let is_given = only.role() == Role::Return

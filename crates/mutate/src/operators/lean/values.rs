@@ -87,8 +87,8 @@ impl<'a> Lean<'_, 'a> {
             // The function that it passes the work to has such a mutant too.
             let delegates = Call::of(node)
                 .is_some_and(|call| call.receiver.is_none() && outline.declares(call.name.text()));
-            return !self.offers(node.unbracketed(), &[Aor, Bit, Cor, Ror])
-                && !(delegates && is_null);
+            return !(self.offers(node.unbracketed(), &[Aor, Bit, Cor, Ror])
+                || delegates && is_null);
         }
         let statement = outline.parent(holder).filter(|it| it.role() == Role::Effect);
         if self.offers(statement.unwrap_or(holder), &[Std]) {

@@ -125,6 +125,12 @@ fn a_condition_that_only_saves_work_is_left_alone() {
         ),
         ("a.js", "if (a.length === 0) throw b;", &["a.length === 0 -> false"]),
         ("a.py", "if a:\n  for c in a: pass", &["a -> False"]),
+        (
+            "a.js",
+            "if (!Array.isArray(a)) a = Array.of(a);",
+            &["!Array.isArray(a) -> false", "Array.of(a) -> a"],
+        ),
+        ("a.c", "if (a < b) pad(b - a);", &["a < b -> 1", "a < b -> 0", "b - a -> b + a"]),
         ("a.c", "if (a > 0.7) return;", &["a > 0.7 -> 0"]),
     ]);
 }
