@@ -155,6 +155,11 @@ pub trait Runner: Send {
         None
     }
 
+    /// Whether each unit meets what the files of all others set up as they load.
+    fn loads_all_units(&self) -> bool {
+        false
+    }
+
     /// Whether, in a woven copy, it heeds [`Run::tests`].
     fn can_choose_tests(&self) -> bool {
         false

@@ -38,6 +38,8 @@ pub struct CodeMutants {
     /// All of them, whatever the limit.
     pub passed_over: Vec<PassedOver>,
     #[serde(skip)]
+    pub unread_changes: Vec<PassedOver>,
+    #[serde(skip)]
     pub scored: usize,
     #[serde(skip)]
     pub by_operator: Vec<OfOperator>,
@@ -237,6 +239,7 @@ impl RecordReader<'_> {
             uncounted: uncounted.collect(),
             skipped: 0,
             passed_over: Vec::new(),
+            unread_changes: Vec::new(),
             scored: count(all, &[Status::Viable]),
             by_operator: by_operator.collect(),
             since: self.record.setup.since.clone(),

@@ -153,6 +153,7 @@ fn run_part(request: &Request, part: &ShardOptions, context: Context) -> Result<
         let mut scores =
             code::measure(&record, Some(&root), cell_cache.reused_cells(), delivery.limit);
         scores.mutants.skipped = mutation.mutants.skipped;
+        scores.mutants.unread_changes = mutation.unread_changes.clone();
         scores.mutants.passed_over = mutation.passed_over.clone();
         scores.mutants.ignore_file = Some(mutation.marks.file(config));
         for (suite, entry) in scores.suites.iter_mut().zip(entries) {

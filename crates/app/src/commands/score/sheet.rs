@@ -111,9 +111,18 @@ impl CommandResult for ScoreSheet {
     fn conclude(self) -> Result<Status> {
         let (least, progress) = (self.keeping.delivery.min_score, self.keeping.progress);
         let scores = self.suites.iter().filter_map(SuiteScores::score).collect();
-        let passed_over = self.code_mutants.map(|it| it.passed_over).unwrap_or_default();
+        let (passed_over, unread) =
+            self.code_mutants.map(|it| (it.passed_over, it.unread_changes)).unwrap_or_default();
         self.keeping.keep(scores, &passed_over)?;
         let mut status = Status::Fine;
+        for file in unread.iter().filter(|_| least.is_some()) {
+            progress.warn(&format!(
+                "{file} has changed and cannot be scored ({}), so --min-score is not met; \
+                 mend it, or leave it out with --exclude",
+                file.why
+            ));
+            status = Status::Finding;
+        }
         for suite in &self.suites {
             if let Some((least, score)) = least.zip(suite.score())
                 && score.is_under(least)

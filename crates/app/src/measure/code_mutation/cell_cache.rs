@@ -50,8 +50,8 @@ pub struct Batch<'a> {
     pub is_fresh: bool,
     /// Whether one kill is all that a mutant needs.
     pub stops_at_kill: bool,
-    /// With it, results from before an edit are reused too.
-    pub lineage: Option<&'a Lineage>,
+    /// With it, results from before an edit are reused too. The function tells a steady mutant.
+    pub lineage: Option<(&'a Lineage, &'a (dyn Fn(usize) -> bool + Sync))>,
     pub run: &'a dyn Fn(&Wanted, &Keep<'_>) -> std::result::Result<(), HarnessError>,
 }
 
@@ -176,7 +176,11 @@ impl<'a> CellCache<'a> {
 
     fn inherited_cache(&self, context: &str, lineage: &Lineage) -> Option<Cache<'a>> {
         let family = hash(&format!("{context} {} {}", self.tools, lineage.common_files));
-        let cache = self.store?.cache_in_family((&family, &self.surroundings), &lineage.tests);
+        let cache = self.store?.cache_in_family(
+            (&family, &self.surroundings),
+            &lineage.tests,
+            Lineage::can_last,
+        );
         cache.map_err(|error| self.warn(&error)).ok()
     }
 
@@ -218,7 +222,7 @@ impl<'a> CellCache<'a> {
         report: &Keep<'_>,
     ) -> Result<()> {
         let cache = match batch.lineage {
-            Some(lineage) => self.inherited_cache(batch.context, lineage),
+            Some((lineage, _)) => self.inherited_cache(batch.context, lineage),
             None => self.cache(batch.context, &batch.ids),
         };
         let merged = self.shards.merged(batch.context, &batch.ids);
@@ -247,6 +251,7 @@ impl<'a> CellCache<'a> {
 
         progress.begin(stage, Some(missing.len() as u64));
         let table = Mutex::new(Table::new(batch.context, &batch.ids));
+        let (lineage, tests) = (batch.lineage, batch.ids.len());
         let keep = |mutant: usize, places: &[usize], outcome: MutantResult| {
             let outcome = match outcome {
                 MutantResult::NotViable(why) => {
@@ -258,6 +263,16 @@ impl<'a> CellCache<'a> {
                 let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
                 table.put_row(id(mutant), places, outcome);
             } else {
+                // First, lest an interrupted run leave new cells beside an old mark.
+                if let Some((_, is_steady)) = lineage {
+                    let mark = if is_steady(mutant) { Lineage::STEADY } else { Lineage::STRAYING };
+                    self.store_row(
+                        cache.as_ref(),
+                        id(mutant),
+                        &[tests],
+                        &MutantResult::Row(vec![mark]),
+                    );
+                }
                 self.store_row(cache.as_ref(), id(mutant), places, &outcome);
                 report(mutant, places, outcome);
             }

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use sneakpath_engine::Cell;
 use sneakpath_languages::Language;
-use sneakpath_mutate::Mutants;
 use sneakpath_mutate::own_tests::Dependence;
+use sneakpath_mutate::{MutantResult, Mutants};
 
 use super::own_tests::is_test;
 
@@ -14,11 +15,15 @@ use super::own_tests::is_test;
 pub struct Lineage {
     /// The files that are left: an edit to any of them can affect all tests.
     pub common_files: String,
-    /// For each test, its name with a hash of all else that it depends on.
+    /// For each test, its name with a hash of all else that it depends on. One more column follows,
+    /// whose cell is [`Self::STEADY`] for a mutant that depends on no more than its tests do.
     pub tests: Vec<String>,
 }
 
 impl Lineage {
+    pub const STEADY: Cell = Cell::Passed;
+    pub const STRAYING: Cell = Cell::Unseen;
+
     /// `files` has a hash for each file of the project.
     pub fn of(
         mutants: &Mutants,
@@ -26,7 +31,7 @@ impl Lineage {
         (names, dependence): (&[String], &[Dependence]),
     ) -> Self {
         let mutated = HashSet::<_>::from_iter(mutants.files.iter().map(|file| &file.path));
-        let units = HashSet::<_>::from_iter(dependence.iter().map(|it| it.unit.as_str()));
+        let units = HashSet::<_>::from_iter(dependence.iter().filter_map(|it| it.unit.as_deref()));
         let mentioned = words_in_other_files(&mutants.original.root, files);
         let (mut common, mut by_unit) = (BTreeMap::new(), HashMap::<_, String>::new());
         for (path, hash) in files {
@@ -39,12 +44,23 @@ impl Lineage {
             }
         }
         let test = |(name, Dependence { unit, code }): (&String, &Dependence)| {
-            format!("{name}\0{code}\0{}", by_unit.get(unit.as_str()).map_or("", String::as_str))
+            format!(
+                "{name}\0{code}\0{}",
+                unit.as_deref().and_then(|it| by_unit.get(it)).map_or("", String::as_str)
+            )
         };
         Self {
             common_files: format!("{common:?}"),
-            tests: names.iter().zip(dependence).map(test).collect(),
+            tests: names.iter().zip(dependence).map(test).chain([String::new()]).collect(),
         }
+    }
+
+    /// Whether a row, with that last cell, may be kept after an edit.
+    pub fn can_last(row: &MutantResult) -> bool {
+        let MutantResult::Row(cells) = row else { return false };
+        // Whether a mutant compiles depends on more than what a test reaches.
+        let is_reached = |cell: &Cell| !matches!(cell, Cell::NotRun | Cell::NotReached);
+        matches!(&cells[..], [own @ .., Self::STEADY] if own.iter().any(is_reached))
     }
 }
 
@@ -55,7 +71,7 @@ fn stem_of(file: &Path) -> String {
 /// A unit is named by its file or its class. Namesakes in other folders count too, which is safe.
 fn is_unit_of(unit: &str, file: &Path) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    unit.ends_with(&*name) || unit.rsplit('.').next() == Some(&stem_of(file))
+    unit.rsplit(['/', ' ']).next() == Some(&name) || unit.rsplit('.').next() == Some(&stem_of(file))
 }
 
 /// Of the names of test files, those that another source file holds, as where it imports one.

@@ -69,6 +69,8 @@ pub struct Mutation {
     pub marks: Marks,
     /// In the order of their paths.
     pub passed_over: Vec<PassedOver>,
+    /// Those of them that `--since` would have scored, had they been readable.
+    pub unread_changes: Vec<PassedOver>,
     /// Whether `--sample` or `--since` has left some out.
     pub is_sampled: bool,
     pub request: Request,
@@ -146,7 +148,13 @@ impl Mutation {
         let inputs =
             inputs.filter_map(|path| config.folder().join(path).canonicalize().ok()).collect();
         let secrets = crate::project::secrets::of_run(config, subject, own_suites);
+        let mut unread_changes = passed_over.clone();
+        unread_changes.retain(|it| {
+            matches!(it.why, Why::Unreadable(_) | Why::NotUtf8 | Why::TooLarge)
+                && changes.as_ref().is_some_and(|changes| changes.touch(it.file.as_ref()))
+        });
         Ok(Self {
+            unread_changes,
             mutants,
             marks,
             passed_over,

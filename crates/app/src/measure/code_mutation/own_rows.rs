@@ -185,7 +185,9 @@ impl OwnRows<'_> {
             }
         };
         let (context, stops_at_kill) = (&self.context_of(way), self.mutation.request.stops_at_kill);
-        let lineage = self.lineage.as_ref().filter(|_| way == Way::Fast);
+        let lab = self.lab;
+        let is_steady: &(dyn Fn(usize) -> bool + Sync) = &|mutant| lab.is_steady(mutant);
+        let lineage = self.lineage.as_ref().filter(|_| way == Way::Fast).zip(Some(is_steady));
         let batch = Batch { context, ids, is_fresh, stops_at_kill, lineage, run };
         let wanted = mutants.iter().map(|&mutant| (mutant, Vec::from_iter(0..count)));
         self.cell_cache.run(

@@ -44,11 +44,12 @@ impl Store {
     }
 
     /// The same for one of a family of contexts, in all of which a test's id means the same. A new
-    /// member starts with the cells of the one that was used last.
+    /// member starts with the lasting rows of the one that was used last.
     pub fn cache_in_family(
         &self,
         (family, member): (&str, &str),
         tests: &[String],
+        can_last: impl Fn(&MutantResult) -> bool,
     ) -> Result<Cache<'_>> {
         let context = format!("{family} {member}");
         let last: Option<String> = self.with(|connection| {
@@ -60,10 +61,8 @@ impl Store {
             let (old, new) = (self.cache(&last, tests)?, self.cache(&context, tests)?);
             let places = Vec::from_iter(0..tests.len());
             for mutant in old.earlier.keys() {
-                // Whether a mutant compiles depends on more than what a test reaches.
-                let is_reached = |cell: &Cell| !matches!(cell, Cell::NotRun | Cell::NotReached);
                 let row = old.known(mutant)?;
-                if matches!(&row, MutantResult::Row(cells) if cells.iter().any(is_reached)) {
+                if can_last(&row) {
                     new.put_row(mutant, &places, &row)?;
                 }
             }

@@ -12,6 +12,7 @@ use sneakpath_process::{BuildCache, BuildError};
 use super::results::is_refusal;
 use super::script::{Kind, Step};
 use super::shell::{SHELL, Word, line_of, shell};
+use super::tool::Tool;
 use super::tool_run::{Site, ToolRunner};
 
 /// A step, as this copy runs it.
@@ -187,6 +188,10 @@ impl Runner for ScriptRunner {
         }
         let mut tools = self.parts.iter_mut().filter_map(|part| part.tool.as_mut());
         tools.try_for_each(|tool| tool.check(&self.site))
+    }
+
+    fn loads_all_units(&self) -> bool {
+        self.parts.iter().any(|part| part.step.tool() == Some(Tool::Mocha))
     }
 
     fn can_choose_tests(&self) -> bool {

@@ -157,6 +157,10 @@ impl Bench {
         self.runners.iter().any(|runner| runner.is_strict())
     }
 
+    pub fn loads_all_units(&self) -> bool {
+        self.runners.iter().any(|runner| runner.loads_all_units())
+    }
+
     /// For each part.
     pub fn can_choose_tests(&self) -> Vec<bool> {
         self.runners.iter().map(|runner| runner.can_choose_tests()).collect()

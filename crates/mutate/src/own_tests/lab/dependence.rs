@@ -1,106 +1,123 @@
 //! The mutated code that each unit of tests depends on. After an edit elsewhere, its verdicts hold.
+//!
+//! A unit depends on the functions that it runs, and on all code outside functions. A mutant may lead
+//! it into other functions. Such a mutant *strays*, and its verdict outlasts no edit.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use super::OwnLab;
+use super::baseline::Baseline;
+use super::bench::Sitting;
 use crate::change::covers;
 use crate::dialect::Outline;
-use crate::harness::Plan;
 use crate::placer::{Probe, ProbeKind, SourceFile};
+
+/// More would not fit in a runtime's orders.
+const MOST_WATCHED: usize = 5000;
 
 /// What the verdicts of a test depend on, among the mutated files.
 #[derive(Clone)]
 pub struct Dependence {
-    /// The name of its unit.
-    pub unit: String,
+    /// The name of its unit, if that runs without the files of other units.
+    pub unit: Option<String>,
     /// A hash of the code.
     pub code: String,
 }
 
-/// A named function in no other, of which probes tell whether it runs.
-struct Function<'a> {
-    file: usize,
-    name: String,
-    text: &'a str,
-}
-
-/// The mutated files, as their functions and the rest.
-struct Code<'a> {
-    functions: Vec<Function<'a>>,
-    /// For each probe that is inside a function, that function.
-    owners: HashMap<usize, usize>,
-    /// For each function, those whose names it holds.
-    named: Vec<BTreeSet<usize>>,
+/// The mutated files, as their outermost functions and the rest.
+pub(super) struct Functions {
+    /// For each function, the probe of its first statement, and a hash of its text.
+    all: Vec<(usize, blake3::Hash)>,
+    /// It holds the names of the functions too, since a new one may take another's calls.
     rest: blake3::Hasher,
+    /// The mutants that are known not to stray.
+    steady: Mutex<BTreeSet<usize>>,
 }
 
 impl OwnLab<'_> {
     /// For each test. `None` unless each unit has passed by itself, with probes.
     pub fn dependence(&self) -> Option<Vec<Dependence>> {
-        let Plan { is_isolated, is_brief, .. } = self.plan;
-        let baseline =
-            Some(&self.baseline).filter(|it| it.can_select && !is_isolated && !is_brief)?;
-        let (columns, code) = (&baseline.columns, Code::of(&self.mutants.files, self.probes()));
-        let of_unit = |unit| {
-            let hits = baseline.reach.of_unit(unit).chain(baseline.built_in.iter().copied());
-            Dependence { unit: columns.units[unit].name.clone(), code: code.hash_of(hits) }
+        let (functions, baseline) = (self.functions.as_ref()?, &self.baseline);
+        let of_unit = |unit: usize| {
+            let mut hasher = functions.rest.clone();
+            for (probe, text) in &functions.all {
+                if baseline.reach.by_unit(unit, &[*probe]) || baseline.built_in.contains(probe) {
+                    hasher.update(text.as_bytes());
+                }
+            }
+            let name = &baseline.columns.units[unit].name;
+            let code = hasher.finalize().to_hex()[..32].to_owned();
+            Dependence { unit: (!self.loads_all_units).then(|| name.clone()), code }
         };
-        let units = Vec::from_iter((0..columns.units.len()).map(of_unit));
+        let (columns, units) = (&baseline.columns, 0..baseline.columns.units.len());
+        let units = Vec::from_iter(units.map(of_unit));
         Some((0..columns.len()).map(|test| units[columns.unit_of(test)].clone()).collect())
+    }
+
+    /// Whether a mutant that has just run depends on no more than its tests do.
+    pub fn is_steady(&self, mutant: usize) -> bool {
+        let holds = |it: &Functions| {
+            it.steady.lock().unwrap_or_else(PoisonError::into_inner).contains(&mutant)
+        };
+        self.functions.as_ref().is_some_and(holds)
     }
 }
 
-impl<'a> Code<'a> {
-    fn of(files: &'a [SourceFile], probes: &[Probe]) -> Self {
-        let mut by_file = vec![Vec::new(); files.len()];
-        probes.iter().enumerate().for_each(|(number, it)| by_file[it.file].push((number, it)));
-        let (mut functions, mut owners) = (Vec::new(), HashMap::new());
-        let mut rest = blake3::Hasher::new();
-        for ((file, source), own) in files.iter().enumerate().zip(by_file) {
-            let mut end = 0;
-            for (name, range) in functions_in(source) {
-                // A definition may be a statement itself, which runs as its file loads.
-                let inside =
-                    own.iter().filter(|(_, it)| covers(&range, &it.range) && it.range != range);
-                if range.start < end || inside.clone().all(|it| it.1.kind != ProbeKind::Statement) {
-                    continue;
-                }
-                add_lines(&mut rest, &source.text[end..range.start]);
-                owners.extend(inside.map(|&(probe, _)| (probe, functions.len())));
-                end = range.end;
-                functions.push(Function { file, name, text: &source.text[range] });
-            }
-            add_lines(&mut rest, &source.text[end..]);
-            rest.update(b"\0");
+impl Functions {
+    pub fn of(files: &[SourceFile], probes: &[Probe]) -> Option<Self> {
+        let mut statements = vec![Vec::new(); files.len()];
+        for (number, probe) in probes.iter().enumerate() {
+            statements[probe.file].extend((probe.kind == ProbeKind::Statement).then_some(number));
         }
-        let mut by_name = HashMap::<_, Vec<_>>::new();
-        functions
-            .iter()
-            .zip(0..)
-            .for_each(|(it, at)| by_name.entry(&*it.name).or_default().push(at));
-        let named_in = |function: &Function<'_>| {
-            let words =
-                function.text.split(|it: char| !it.is_alphanumeric() && !"_$#".contains(it));
-            words.filter_map(|word| by_name.get(word)).flatten().copied().collect()
-        };
-        let named = functions.iter().map(named_in).collect();
-        Self { functions, owners, named, rest }
+        let (mut all, mut rest) = (Vec::new(), blake3::Hasher::new());
+        for (file, mut own) in files.iter().zip(statements) {
+            own.sort_by_key(|&it| probes[it].range.start);
+            let mut end = 0;
+            for (name, range) in functions_in(file) {
+                // A definition may be a statement itself, which runs as its file loads.
+                let first =
+                    own.get(own.partition_point(|&it| probes[it].range.start <= range.start));
+                // Without a probe, as in Rust's tests, nothing tells whether it runs.
+                let first =
+                    first.filter(|&&it| range.start >= end && covers(&range, &probes[it].range));
+                let Some(&first) = first else { continue };
+                rest.update(format!("{}\0{name}\0", &file.text[end..range.start]).as_bytes());
+                end = range.end;
+                all.push((first, blake3::hash(file.text[range].as_bytes())));
+            }
+            rest.update(format!("{}\0", &file.text[end..]).as_bytes());
+        }
+        (all.len() <= MOST_WATCHED).then(|| Self { all, rest, steady: Mutex::default() })
     }
 
-    /// Of the rest, the functions that were run, and those to which a mutant might lead from them.
-    fn hash_of(&self, hits: impl Iterator<Item = usize>) -> String {
-        let mut found = BTreeSet::from_iter(hits.filter_map(|it| self.owners.get(&it)).copied());
-        let mut open = Vec::from_iter(found.iter().copied());
-        while let Some(function) = open.pop() {
-            open.extend(self.named[function].iter().filter(|&&other| found.insert(other)));
-        }
-        let mut hasher = self.rest.clone();
-        for Function { file, text, .. } in found.into_iter().map(|it| &self.functions[it]) {
-            hasher.update(format!("{file}\0{text}\0").as_bytes());
-        }
-        hasher.finalize().to_hex()[..32].to_owned()
+    /// The probes whose hits may show that a mutant strays, when it meets these units.
+    pub fn to_watch(&self, units: &BTreeSet<usize>, baseline: &Baseline) -> Vec<usize> {
+        let is_usual = |probe| units.iter().all(|&unit| baseline.reach.by_unit(unit, &[probe]));
+        self.all.iter().map(|it| it.0).filter(|&probe| !is_usual(probe)).collect()
     }
+
+    pub fn note(&self, mutant: usize, is_steady: bool) {
+        let mut steady = self.steady.lock().unwrap_or_else(PoisonError::into_inner);
+        if is_steady {
+            steady.insert(mutant)
+        } else {
+            steady.remove(&mutant)
+        };
+    }
+}
+
+/// Whether a test has hit a probe that its unit does not hit with no mutant.
+pub(super) fn has_strayed(sitting: &Sitting, Baseline { columns, reach, .. }: &Baseline) -> bool {
+    let (asked, traces) = (columns.units_in(sitting), columns.traces(sitting));
+    let is_new =
+        |probe: &usize, units: &[usize]| units.iter().all(|&it| !reach.by_unit(it, &[*probe]));
+    let mut hits = sitting.all_traces().flat_map(|trace| trace.hits.keys());
+    hits.any(|probe| is_new(probe, &asked))
+        || traces.iter().any(|(&test, trace)| {
+            trace.hits.keys().any(|probe| is_new(probe, &[columns.unit_of(test)]))
+        })
 }
 
 /// In the order in which they start.
@@ -109,11 +126,4 @@ fn functions_in(file: &SourceFile) -> Vec<(String, Range<usize>)> {
     let outline = Outline::of(file.dialect, &source);
     let functions = source.root().descendants().filter(|&node| outline.is_named_function(node));
     functions.map(|node| (outline.label(node).to_owned(), node.range())).collect()
-}
-
-/// Without blank lines, which come and go with functions.
-fn add_lines(hasher: &mut blake3::Hasher, text: &str) {
-    for line in text.split_inclusive('\n').filter(|line| !line.trim().is_empty()) {
-        hasher.update(line.as_bytes());
-    }
 }

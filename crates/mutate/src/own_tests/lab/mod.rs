@@ -28,6 +28,7 @@ pub use self::audit::{Audit, Judged};
 use self::baseline::Baseline;
 use self::benches::Benches;
 pub use self::dependence::Dependence;
+use self::dependence::Functions;
 use self::killers::Killers;
 use self::usual::Times;
 use super::{OwnTests, Warmth};
@@ -64,6 +65,10 @@ pub struct OwnLab<'a> {
     /// Why the fast way cannot be taken.
     obstacle: Option<String>,
     is_strict: bool,
+    /// Whether a runner loads all files of tests, whichever it runs.
+    loads_all_units: bool,
+    /// `None` if no verdict can outlast an edit.
+    functions: Option<Functions>,
     killers: Killers,
     own_times: Times,
     /// `None` inside if a framework's faster way for plain edits does not pass.

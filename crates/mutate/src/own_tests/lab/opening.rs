@@ -14,6 +14,7 @@ use super::baseline::{Baseline, FirstRun};
 use super::bench::{Bench, Choice, Sitting, Task};
 use super::benches::Benches;
 use super::columns::Columns;
+use super::dependence::Functions;
 use super::judge::Judge;
 use super::killers::Killers;
 use super::usual::{Limit, Times};
@@ -52,7 +53,9 @@ impl<'a> OwnLab<'a> {
                 Uncompiled::find(mutants, &hit, &known, |files| judge.passes_with(mutants, files))
             }
         };
-        let is_strict = judge.bench.is_strict();
+        let (is_strict, loads_all_units) = (judge.bench.is_strict(), judge.bench.loads_all_units());
+        let knows_units = baseline.can_select && !plan.is_isolated && !plan.is_brief;
+        let functions = knows_units.then(|| Functions::of(&mutants.files, &baseline.weave.probes));
         benches.add(Role::Own, judge.bench);
         if obstacle.is_some() {
             let rehearsal = Rehearsal::new(&benches, Role::Own, &judge.sittings);
@@ -75,6 +78,8 @@ impl<'a> OwnLab<'a> {
             uncompiled,
             obstacle,
             is_strict,
+            loads_all_units,
+            functions: functions.flatten(),
         })
     }
 }

@@ -19,6 +19,8 @@ pub(super) struct Placed<'a> {
     pub active: &'a [usize],
     /// Their sites, or for a plain edit the statements around it, if those are known.
     pub probes: Option<&'a [usize]>,
+    /// Those sites, and the probes that show whether it strays.
+    pub watched: &'a [usize],
 }
 
 impl Placed<'_> {

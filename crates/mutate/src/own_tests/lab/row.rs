@@ -21,7 +21,7 @@ use crate::placer::SourceFile;
 use crate::weaving::Uncompiled;
 
 /// For tests that all end so soon, it does not pay to learn how long one unit takes.
-const QUICK_SUITE: Duration = Duration::from_secs(2);
+const QUICK_SUITE: Duration = Duration::from_millis(500);
 
 /// What came of an edit that compiles, or the compiler's words.
 type Compiled<T> = Result<T, String>;
@@ -63,12 +63,21 @@ impl OwnLab<'_> {
         sites: &[usize],
         wanted: &[usize],
     ) -> Result<MutantResult, BuildError> {
-        let placed = Placed { active: &self.mutants.list[mutant].changes, probes: Some(sites) };
-        let outcome = match self.switched_outcome(placed, wanted) {
+        let baseline = &self.baseline;
+        let mut units = BTreeSet::from_iter(wanted.iter().map(|&it| baseline.columns.unit_of(it)));
+        units.retain(|&unit| baseline.reach.by_unit(unit, sites));
+        let mut watched = sites.to_vec();
+        watched.extend(self.functions.iter().flat_map(|it| it.to_watch(&units, baseline)));
+        let active = &self.mutants.list[mutant].changes;
+        let placed = Placed { active, probes: Some(sites), watched: &watched };
+        let (outcome, has_strayed) = match self.switched_outcome(placed, &units) {
             // What a test printed has passed for a compiler's words.
             Err(why) if why.is_refusal() => return self.own_result(mutant, None),
             outcome => outcome?,
         };
+        if let Some(functions) = &self.functions {
+            functions.note(mutant, !has_strayed && !outcome.is_stalled());
+        }
         let cells = outcome.cells(placed, &self.baseline, self.plan.stops_at_kill);
         if outcome.is_stalled() {
             return self.stalled_result(mutant, sites, &outcome, cells);
@@ -79,17 +88,16 @@ impl OwnLab<'_> {
         Ok(MutantResult::Row(cells))
     }
 
+    /// Also tells whether the mutant has strayed.
     fn switched_outcome(
         &self,
         placed: Placed<'_>,
-        wanted: &[usize],
-    ) -> Result<Outcome, BuildError> {
+        units: &BTreeSet<usize>,
+    ) -> Result<(Outcome, bool), BuildError> {
         let (baseline, sites) = (&self.baseline, placed.sites());
-        let mut units = BTreeSet::from_iter(wanted.iter().map(|&it| baseline.columns.unit_of(it)));
-        units.retain(|&unit| baseline.reach.by_unit(unit, sites));
         let reaching = Vec::from_iter(units.iter().map(|&it| baseline.columns.units[it].clone()));
         if reaching.is_empty() {
-            return Ok(Outcome::default());
+            return Ok((Outcome::default(), false));
         }
         let acts_early = baseline.reach.before_tests(sites);
         let is_warm = match self.warmth {
@@ -101,16 +109,18 @@ impl OwnLab<'_> {
         let is_light = units.len() == 1 && units.iter().all(|it| baseline.light_units.contains(it));
         // What a mutant does before the tests, any of them may hide from the next.
         let likeliest = match self.plan.stops_at_kill && !acts_early && !is_light {
-            true => self.killers.likeliest(change, sites, &units, baseline),
+            true => self.killers.likeliest(change, sites, units, baseline),
             false => Vec::new(),
         };
         let can_select = baseline.can_select && !baseline.reach.needs_whole(sites);
         let choice = if can_select { Choice::of_units(reaching) } else { Choice::default() };
         self.benches.lend(Role::Woven, |bench| {
-            let mut trial = Trial { lab: self, bench, times: &baseline.times, placed, is_warm };
+            let (lab, times) = (self, &baseline.times);
+            let mut trial = Trial { lab, bench, times, placed, is_warm, has_strayed: false };
             let quick =
                 if likeliest.is_empty() { None } else { trial.quick_outcome(&likeliest)? };
-            quick.map_or_else(|| trial.outcome(&choice), Ok)
+            let outcome = quick.map_or_else(|| trial.outcome(&choice), Ok)?;
+            Ok((outcome, trial.has_strayed))
         })
     }
 
@@ -230,10 +240,17 @@ impl OwnLab<'_> {
         around: Option<&[usize]>,
         work: impl FnOnce(&mut Trial<'_>) -> Result<T, BuildError>,
     ) -> Result<Compiled<T>, BuildError> {
-        let placed = Placed { active: &[], probes: around };
+        let placed = Placed { active: &[], probes: around, watched: &[] };
         self.benches.lend(role, |bench| {
             let result = bench.edit(self.mutants, files).and_then(|()| {
-                work(&mut Trial { lab: self, bench, times, placed, is_warm: false })
+                work(&mut Trial {
+                    lab: self,
+                    bench,
+                    times,
+                    placed,
+                    is_warm: false,
+                    has_strayed: false,
+                })
             });
             match result {
                 Err(why) if why.is_refusal() => Ok(Err(bench.as_original(&why.to_string()))),

@@ -9,6 +9,7 @@ use tracing::debug;
 
 use super::OwnLab;
 use super::bench::{Bench, Choice, Sitting, Task};
+use super::dependence::has_strayed;
 use super::outcome::{Outcome, Placed};
 use super::usual::{Limit, Times};
 use crate::harness::tick_limit;
@@ -29,6 +30,8 @@ pub(super) struct Trial<'a> {
     pub times: &'a Times,
     pub placed: Placed<'a>,
     pub is_warm: bool,
+    /// Whether the mutant has led a test where its unit does not go by itself.
+    pub has_strayed: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -51,11 +54,16 @@ impl<'a> Trial<'a> {
         let Some(&killer) = outcome.firm.first().filter(|_| !outcome.wants_a_port()) else {
             return Ok(outcome.is_stalled().then_some(outcome));
         };
-        if self.fails_again(killer)? {
-            return Ok(Some(outcome));
+        match self.run_again(killer)? {
+            Some(again) if self.is_kill(&again) => Ok(Some(outcome)),
+            // A test of the run-up has come first.
+            Some(again) if again.is_stalled() => Ok(Some(again)),
+            _ => {
+                debug!("a failure out of order did not repeat, so whole units decide");
+                self.lab.killers.note_brittle(killer);
+                Ok(None)
+            }
         }
-        self.lab.killers.note_brittle(killer);
-        Ok(None)
     }
 
     /// Runs whole units in their order. A firm failure in what it gives has repeated.
@@ -66,7 +74,7 @@ impl<'a> Trial<'a> {
         let killer = outcome.firm.difference(&doubted).next().copied();
         if let Some(killer) = killer.filter(|&it| self.is_warm || self.can_choose(it))
             && !outcome.wants_a_port()
-            && self.fails_again(killer)?
+            && self.run_again(killer)?.is_some_and(|again| self.is_kill(&again))
         {
             return Ok(outcome);
         }
@@ -92,13 +100,17 @@ impl<'a> Trial<'a> {
         self.placed.is_switched() && baseline.can_choose_tests[baseline.columns.name(test).0]
     }
 
-    /// Whether the test and its run-up pass with no mutant, and fail with this one.
-    fn fails_again(&mut self, test: usize) -> Result<bool, BuildError> {
+    /// Of a second run, in which any test of the run-up may fail first.
+    fn is_kill(&self, again: &Outcome) -> bool {
+        !again.firm.is_subset(&self.lab.killers.doubted())
+    }
+
+    /// Runs the test after its run-up. `None` if they fail with no mutant.
+    fn run_again(&mut self, test: usize) -> Result<Option<Outcome>, BuildError> {
         let (columns, killers) = (&self.lab.baseline.columns, &self.lab.killers);
         // A whole unit is known to pass.
         if self.is_warm && self.lab.baseline.light_units.contains(&columns.unit_of(test)) {
-            let again = self.run(&columns.choice_around(test), true)?;
-            return Ok(!again.firm.is_subset(&killers.doubted()));
+            return self.run(&columns.choice_around(test), true).map(Some);
         }
         let choice = match self.can_choose(test) {
             true => columns.choice_of(self.run_up(test)?),
@@ -117,12 +129,11 @@ impl<'a> Trial<'a> {
                 debug!("{} fails with no mutant, in this company", columns.name(test).1);
                 self.bench.cool();
                 killers.note_brittle(test);
-                return Ok(false);
+                return Ok(None);
             }
             killers.note_pass(test, self.is_warm);
         }
-        // A test of the run-up may fail first.
-        Ok(!self.run(&choice, true)?.firm.is_subset(&killers.doubted()))
+        self.run(&choice, true).map(Some)
     }
 
     /// The test, after those of its unit that might leave something which hides a mutant from it.
@@ -217,10 +228,11 @@ impl<'a> Trial<'a> {
             let orders = Orders {
                 limit: tick_limit(baseline.reach.ticks),
                 active: placed.active,
-                watched: placed.sites(),
+                watched: placed.watched,
                 ..Orders::default()
             };
             let sittings = self.sit(&choice, orders, may_stop_early, limit)?;
+            self.has_strayed |= sittings.iter().any(|sitting| has_strayed(sitting, baseline));
             let left = sittings.iter().flat_map(|it| outcome.add(it, placed, baseline));
             let left = Vec::from_iter(left);
             if left.is_empty() || may_stop_early || !baseline.can_select {

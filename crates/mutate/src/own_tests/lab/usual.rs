@@ -26,7 +26,7 @@ impl Limit {
     /// Where a plain edit has the last word.
     pub const TIGHT: Self = Self { factor: 3.0, margin: Duration::from_secs(1) };
     /// Where ticks have shown that the mutant does far more work.
-    pub const AFTER_OVERRUN: Self = Self { factor: 1.5, margin: Duration::from_secs(1) };
+    pub const AFTER_OVERRUN: Self = Self { factor: 1.25, margin: Duration::from_millis(600) };
 
     pub fn after(self, usual: Duration) -> Duration {
         usual.mul_f32(self.factor) + self.margin
@@ -130,10 +130,6 @@ impl Reach {
     /// Whether any is hit outside the tests, as where the code loads.
     pub fn before_tests(&self, probes: &[usize]) -> bool {
         probes.iter().any(|probe| self.coverage.once.contains(probe)) || self.needs_whole(probes)
-    }
-
-    pub fn of_unit(&self, unit: usize) -> impl Iterator<Item = usize> {
-        self.within[unit].iter().copied()
     }
 
     pub fn by_unit(&self, unit: usize, probes: &[usize]) -> bool {

@@ -154,3 +154,14 @@ fn a_revision_that_is_missing_is_an_error_that_says_what_to_do() {
     clone.run("score --since main").exits(2).complains("did you mean origin/main?");
     clone.run("score --since origin/main").exits(0).complains("this clone is shallow");
 }
+
+#[test]
+fn changed_code_that_cannot_be_read_fails_the_check() {
+    let sandbox = Sandbox::with(&[("fee.c", "int fee(int n) { return n * 3; }\n")]);
+    let commit = "git -c user.name=a -c user.email=a@example.com commit -qm first";
+    sandbox.shell(&format!("git init -q && git add . && {commit}")).exits(0);
+    sandbox.write("tax.c", b"/* \xe9 */ int tax(int n) { return n - 2; }\n");
+    let check = "score --test-command true --mutate . --since HEAD";
+    sandbox.run(check).exits(0);
+    sandbox.run(&format!("{check} --min-score 80")).exits(1).complains("tax.c has changed");
+}

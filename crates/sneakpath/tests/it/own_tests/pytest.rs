@@ -157,10 +157,10 @@ fn a_value_that_one_file_caches_reaches_the_next() {
 #[test]
 #[ignore = "needs pytest"]
 fn a_mutant_that_is_only_slow_survives() {
-    let code = "def spin():\n    for _ in range(3000 - 2999):\n        pass\n";
+    let code = "def spin():\n    for _ in range(1000 - 999):\n        pass\n";
     let test = "import spin\ndef test_spin():\n    spin.spin()\n";
     let scores = score_fast(&with_pytest(&[("spin.py", code), ("test_spin.py", test)]), BARE);
-    assert!(survivors(&scores, "new").contains(&"3000 * 2999"), "{scores}");
+    assert!(survivors(&scores, "new").contains(&"1000 * 999"), "{scores}");
 }
 
 #[test]

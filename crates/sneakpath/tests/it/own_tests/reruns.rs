@@ -21,11 +21,11 @@ fn a_kill_outlasts_an_edit_to_another_function_or_another_file_of_tests() {
     let sandbox = with_pytest(&[
         ("shop.py", SHOP),
         ("test_fee.py", "import shop\ndef test_it():\n    assert shop.fee(5) == 15\n"),
-        ("test_tax.py", "import shop\ndef test_it():\n    shop.tax(9)\n"),
+        ("test_shop.py", "import shop\ndef test_it():\n    shop.tax(9)\n"),
     ]);
     let rescored = || rescored(&sandbox, "--operators aor");
     assert_eq!(rescored(), (5, 10));
-    sandbox.edit("test_tax.py", "shop.tax(9)", "assert shop.tax(9) == 7");
+    sandbox.edit("test_shop.py", "shop.tax(9)", "assert shop.tax(9) == 7");
     assert_eq!(rescored(), (10, 5));
     sandbox.edit("shop.py", "def fee(n):\n", "def fee(n):\n    if n == 5:\n        return 15\n");
     assert_eq!(rescored(), (5, 5));
@@ -36,7 +36,7 @@ fn a_kill_outlasts_an_edit_to_another_function_or_another_file_of_tests() {
 #[test]
 #[ignore = "needs pytest"]
 fn an_edit_counts_where_only_a_mutant_or_an_import_leads() {
-    let code = "def fee(n):\n    return refund() if n else 15\n\n\ndef refund():\n    return 0\n";
+    let code = "def fee(n):\n    return WAYS[0]() if n else 15\ndef refund():\n    return 0\nWAYS = [refund]\n";
     let sandbox = with_pytest(&[
         ("shop.py", code),
         ("test_base.py", "def check(fee):\n    assert fee == 15\ndef test_it():\n    check(15)\n"),

@@ -61,6 +61,10 @@ impl Changes {
         self.0.is_empty()
     }
 
+    pub fn touch(&self, file: &Path) -> bool {
+        self.0.contains_key(&files::resolved(file))
+    }
+
     /// Keeps the mutants that touch a line whose code has changed.
     pub fn keep_in(&self, mutants: &mut Mutants) {
         let of_file = |file: &SourceFile| match self.0.get(&mutants.original.root.join(&file.path))

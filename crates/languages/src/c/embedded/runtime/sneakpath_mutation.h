@@ -345,7 +345,7 @@ SNEAKPATH_ONCE void sneakpath_cap_memory(void) {
 
 SNEAKPATH_ONCE void sneakpath_obey(void) {
     sneakpath_state *now = &sneakpath_now;
-    char line[2048];
+    char line[1 << 16];
     const char *at = line;
     long length = sneakpath_pread(now->orders, line, sizeof line - 1, 0);
     sneakpath_u64 index;

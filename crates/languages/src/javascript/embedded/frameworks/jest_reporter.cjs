@@ -32,8 +32,11 @@ module.exports = class Reporter {
     }
   }
 
-  /** @param {Set<{config: {transform: any[][]}}>} contexts */
+  /** @param {Set<{config: any}>} contexts */
   onRunComplete(contexts) {
+    run.notes.hasGlobalSetup ||= [...contexts].some(
+      ({ config }) => config.globalSetup || config.globalTeardown,
+    );
     const transformers = [...contexts].flatMap(({ config }) => config.transform ?? []);
     run.reportEnd({ checksTypes: transformers.some(checksTypes) });
   }

@@ -6,12 +6,19 @@
 
 const isPreloaded = "$sneakpath" in globalThis;
 
-const { realpathSync } = require("node:fs");
+const { existsSync, readFileSync, realpathSync } = require("node:fs");
 const { createRequire } = require("node:module");
 
 const run = require("./run.cjs");
 const server = require("./server.cjs");
-const { commonObjects, noteListeners, noteProperties } = require("./shared_state.cjs");
+const { noteCommonState, noteListeners } = require("./shared_state.cjs");
+
+/** @param {string} file */
+const isWoven = (file) =>
+  file.startsWith(`${run.request.folder}/`) &&
+  !/\/(node_modules|\.sneakpath)\//.test(file) &&
+  existsSync(file) &&
+  readFileSync(file, "utf8").includes("function $sneakpathLoad");
 
 async function serve() {
   if (isPreloaded) server.refuse("the mutated code is loaded before the tests are");
@@ -20,7 +27,7 @@ async function serve() {
   const own = process.argv.slice(2).map((word) => (word.endsWith(__filename) ? filter : word));
   const takeListeners = noteListeners();
   // Jest loads its own parts as it needs them, and those add what they need.
-  const restore = noteProperties(commonObjects(), { keepsAdditions: true });
+  const restore = noteCommonState({ keepsAdditions: true });
   for (;;) {
     const { wanted, pattern, mayStopEarly, forcesExit } = run.request;
     const names = pattern ? [`--testNamePattern=${pattern}`] : [];
@@ -30,6 +37,8 @@ async function serve() {
       await jest.run([...own, ...names]);
       if (run.mayStop()) break;
     }
+    if (run.notes.hasGlobalSetup || Object.keys(require.cache).some(isWoven))
+      server.refuse("the project's code runs outside Jest's sandboxes");
     server.playExit(takeListeners());
     await server.untilIdle(forcesExit || run.mayStop());
     server.lookForStrays();

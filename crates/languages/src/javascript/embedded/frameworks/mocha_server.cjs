@@ -15,7 +15,7 @@ const { isModuleNamespaceObject } = require("node:util/types");
 
 const run = require("./run.cjs");
 const server = require("./server.cjs");
-const { commonObjects, noteListeners, noteProperties } = require("./shared_state.cjs");
+const { noteCommonState, noteListeners, noteProperties } = require("./shared_state.cjs");
 
 const KEPT_PACKAGES =
   `mocha @babel/(?!polyfill|runtime)[^/]+ babel-(?!polyfill|runtime)[^/]+ @swc/core
@@ -41,7 +41,7 @@ requireWhatWasOnlyRegistered();
 
 const firstModules = new Set(Object.keys(require.cache));
 const takeListeners = noteListeners();
-const restoreGlobals = noteProperties(commonObjects());
+const restoreGlobals = noteCommonState();
 let restoreLoaders = () => true;
 
 /**

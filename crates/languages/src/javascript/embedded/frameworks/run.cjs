@@ -88,6 +88,8 @@ module.exports = {
   request,
   renew,
   faultOf,
+  /** What a reporter has learnt for the server around it. */
+  notes: { hasGlobalSetup: false },
   nameOf,
 
   /** Whether a test has failed, and the rest need not run. */

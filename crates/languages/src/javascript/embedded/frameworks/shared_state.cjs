@@ -11,6 +11,14 @@ const { is } = Object;
 const BUILT_IN =
   `assert buffer child_process crypto dns events fs fs/promises http https net os path
   perf_hooks readline stream timers timers/promises tty url util zlib`.split(/\s+/);
+/** To run every getter would load modules, and warn of old ones. */
+const BEHIND_SETTERS = [
+  ["buffer", "INSPECT_MAX_BYTES"],
+  ["events", "captureRejections"],
+  ["events", "defaultMaxListeners"],
+  ["http", "globalAgent"],
+  ["process", "title"],
+];
 /** An emitter's own accounts, which its methods keep. */
 const OF_AN_EMITTER = new Set(/** @type {PropertyKey[]} */ (["_events", "_eventsCount"]));
 
@@ -66,6 +74,26 @@ function noteProperties(objects, { keepsAdditions = false } = {}) {
   };
 }
 
+/**
+ * As `noteProperties` for the common objects, and for the settings that no property shows.
+ * @param {{keepsAdditions?: boolean}} [wishes]
+ */
+function noteCommonState(wishes) {
+  const restore = noteProperties(commonObjects(), wishes);
+  const settings = BEHIND_SETTERS.map(([name, key]) => {
+    const holder = require(`node:${name}`);
+    return { holder, key, value: holder[key] };
+  });
+  const mask = process.umask(0o022);
+  process.umask(mask);
+  return () => {
+    const isWhole = restore();
+    for (const { holder, key, value } of settings) if (holder[key] !== value) holder[key] = value;
+    process.umask(mask);
+    return isWhole;
+  };
+}
+
 /** @returns {() => [string | symbol, any][]} Takes off, and gives, the listeners added since. */
 function noteListeners() {
   /** @type {import("node:events").EventEmitter} */
@@ -84,4 +112,4 @@ function noteListeners() {
       });
 }
 
-module.exports = { commonObjects, noteListeners, noteProperties };
+module.exports = { noteCommonState, noteListeners, noteProperties };

@@ -24,7 +24,7 @@ const SIZES: (usize, usize) = (0, 0);
 /// Likewise.
 const CONTROL: &str = "";
 const MAX_MEMORY: u64 = 2 << 30;
-const MAX_ORDER_BYTES: usize = 4096;
+const MAX_ORDER_BYTES: usize = 1 << 16;
 const RLIMIT_DATA: i32 = 2;
 const RLIMIT_CORE: i32 = 4;
 const OVERRUN_STATUS: i32 = 70;
@@ -204,7 +204,7 @@ impl State {
     }
 
     fn read_orders(&self, log: &mut Log) {
-        let mut bytes = [0; MAX_ORDER_BYTES];
+        let mut bytes = std::vec![0; MAX_ORDER_BYTES];
         let length = log.with_files(|files| files.0.read_at(&mut bytes, 0).ok());
         let line = bytes[..length.unwrap_or(0)].split(|&byte| byte == b'\n').next().unwrap_or(&[]);
         if log.orders == line {

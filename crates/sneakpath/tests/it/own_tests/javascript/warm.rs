@@ -32,12 +32,13 @@ fn warm_starts(sandbox: &Sandbox, expected: &[&str]) -> usize {
 fn mocha_keeps_nothing_in_modules_libraries_globals_or_the_environment() {
     let code = "const store = require('store'), fs = require('fs'); let own;
         exports.all = () => [own ??= 'module', store.it ??= 'library', globalThis.it2 ??= 'global',
-          process.env.IT ||= 'variable', fs.it ??= 'builtin', shared.it ??= 'setup'];
+          process.env.IT ||= 'variable', fs.it ??= 'builtin', shared.it ??= 'setup',
+          process.umask(fs.constants.S_IRWXO) != fs.constants.S_IRWXO && 'mask'];
         exports.spare = () => 'lb';";
     let setup = "globalThis.shared ??= {};
         exports.mochaHooks = { beforeEach() { this.code = require('../lib/code'); } };";
     let test = "it('a > (b [', function () { this.code.spare();
-        require('assert').equal(this.code.all().join(), 'module,library,global,variable,builtin,setup'); });";
+        require('assert').equal(this.code.all().join(), 'module,library,global,variable,builtin,setup,mask'); });";
     let sandbox = installed(&[
         ("package.json", r#"{"scripts": {"test": "mocha --exit -r test/setup test/*.spec.js"}}"#),
         ("sneakpath.toml", "mutate = ['lib/code.js']"),
@@ -134,4 +135,25 @@ fn a_warm_vitest_keeps_no_state_and_no_earlier_failure() {
         ("again.test.js", test),
     ]);
     assert_eq!(warm_starts(&sandbox, &["lb"]), 1);
+}
+
+#[test]
+#[ignore = "needs Jest"]
+fn jest_s_global_set_up_meets_each_mutant() {
+    let sandbox = installed(&[
+        (
+            "package.json",
+            r#"{"scripts": {"test": "jest"}, "jest": {"globalSetup": "./test/setup.js"}}"#,
+        ),
+        ("units.js", "exports.unit = 'kg';"),
+        (
+            "test/setup.js",
+            "module.exports = () => { process.env.UNIT = require('../units').unit; };",
+        ),
+        (
+            "test/units.test.js",
+            "require('../units'); it('unit', () => expect(process.env.UNIT).toBe('kg'));",
+        ),
+    ]);
+    assert!(log_of(&sandbox, &[]).contains(REFUSAL));
 }
