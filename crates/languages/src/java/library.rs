@@ -39,9 +39,12 @@ pub(super) fn is_dull<'a>(outline: &Outline<'a>, node: Node<'a>) -> bool {
             (class.ends_with("Exception") || class.ends_with("Error")) && node.text().contains('"')
         }
         outer => {
-            let is_text =
-                node.descendants().any(|it| matches!(it.role(), Role::Text | Role::Truth));
-            outer.and_then(Call::of).is_some_and(|call| call.is_among(GROWING)) && !is_text
+            let is_number = |it: Node<'a>| match (it.role(), Call::of(it)) {
+                (_, Some(call)) => call.is_among(".size .length Math.max Math.min"),
+                (role, None) => !matches!(role, Role::Text | Role::Truth),
+            };
+            outer.and_then(Call::of).is_some_and(|call| call.is_among(GROWING))
+                && node.descendants().all(is_number)
         }
     }
 }

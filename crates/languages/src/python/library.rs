@@ -32,6 +32,8 @@ pub(super) static LIBRARY: Library = Library {
 const GENERICS: &str = "Annotated Callable ClassVar Dict Final Generic Iterable List Literal Mapping \
     Optional Protocol Sequence Set Tuple Type Union dict frozenset list set tuple type";
 
+const FIXED_FOR_A_RUN: &str = "TYPE_CHECKING sys.version_info sys.platform os.name";
+
 pub(super) fn is_dull<'a>(outline: &Outline<'a>, node: Node<'a>) -> bool {
     let last_name = |path: &'a str| path.rsplit('.').next().unwrap_or_default();
     let is_cast = |it: &Call<'_>| it.last_name() == "cast" && it.arguments.len() == 2;
@@ -63,12 +65,14 @@ pub(super) fn is_dull<'a>(outline: &Outline<'a>, node: Node<'a>) -> bool {
                 node.text().contains("NotImplementedError")
                     && outline.ancestors(node).nth(1).is_some_and(|it| it.role() == Role::Function)
             }
+            "if_statement" => {
+                node.field_text("condition").ends_with("TYPE_CHECKING")
+                    && node.field("alternative").is_none()
+            }
             // One run of the tests sees one side of it.
             _ => {
                 outline.field_of(node) == "condition"
-                    && ["TYPE_CHECKING", "sys.version_info", "sys.platform", "os.name"]
-                        .iter()
-                        .any(|it| node.text().contains(it))
+                    && node.descendants().any(|it| is_listed(it.text(), FIXED_FOR_A_RUN))
             }
         }
 }

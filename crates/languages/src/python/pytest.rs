@@ -6,8 +6,8 @@ use std::{env, fs};
 
 use serde_json::json;
 use sneakpath_connect::mutant_switch::TRACE;
-use sneakpath_mutate::Framework;
 use sneakpath_mutate::own_tests::{Job, Report, Role, Run, Runner, Warmth, run_to_end};
+use sneakpath_mutate::{Framework, Verdict};
 use sneakpath_process::{BuildError, Channel, ChannelError, Ending, Invocation, os};
 
 use super::PYTHON;
@@ -140,6 +140,19 @@ impl PytestRunner {
             .arg(format!("--sneakpath={}", self.file("request").display())))
     }
 
+    /// Whether Python could not compile a mutated file. It then names no function after the line.
+    fn is_refusal(&self, text: &str) -> bool {
+        let names_source = |line: &str| {
+            let place = line.split_once("File \"").and_then(|it| it.1.rsplit_once("\", line "));
+            place.is_some_and(|(file, number)| {
+                number.parse::<usize>().is_ok()
+                    && self.job.sources.iter().any(|it| it == Path::new(file))
+            })
+        };
+        ["SyntaxError: ", "IndentationError: "].iter().any(|it| text.contains(it))
+            && text.lines().any(names_source)
+    }
+
     fn fork(&mut self, run: &Run<'_>) -> Result<Ending, BuildError> {
         let (kind, place) = if run.is_warm { ("warm", 1) } else { ("cold", 0) };
         let output = self.file(kind);
@@ -217,6 +230,16 @@ impl Runner for PytestRunner {
                 self.command()
             )));
         }
-        Ok(Report::of_lines(&results, &ending))
+        let report = Report::of_lines(&results, &ending);
+        let reasons = report.results.iter().map(|it| &it.verdict).filter_map(|it| match it {
+            Verdict::Failed { why, .. } => Some(why),
+            Verdict::Passed => None,
+        });
+        let refusal =
+            reasons.chain([&report.account]).find(|why| !is_woven && self.is_refusal(why));
+        match refusal.cloned() {
+            Some(account) => Err(BuildError::TestsFailed { tool: self.command(), account }),
+            None => Ok(report),
+        }
     }
 }

@@ -58,7 +58,12 @@ impl<'a> Drafts<'a> {
             let is_loose = self.outline.parent(call.node).is_some_and(|outer| {
                 matches!(outer.role(), Role::Arguments | Role::Return | Role::Assignment)
             });
-            let text = if is_loose { kept.text().to_owned() } else { tight(kept) };
+            let text = match kept.text() {
+                // In Python, only the call's brackets may have held its lines together.
+                text if text.contains('\n') => format!("({text})"),
+                text if is_loose => text.to_owned(),
+                _ => tight(kept),
+            };
             self.replace(CodeOperator::Call, call.node, text);
         }
     }

@@ -138,6 +138,8 @@ fn edits(tokens: &[&str]) -> Vec<(Part, Range<usize>, String)> {
             (_, Some("D" | "S" | "W")) => put(Part::Class, token.to_lowercase()),
             ("(?=" | "(?<=", _) => put(Part::Class, token.replace('=', "!")),
             ("(?!" | "(?<!", _) => put(Part::Class, token.replace('!', "=")),
+            // Without the first, the second would negate.
+            _ if token.starts_with("[^^") => {}
             _ if token.starts_with("[^") => put(Part::Class, token.replacen('^', "", 1)),
             _ if token.starts_with('[') => put(Part::Class, token.replacen('[', "[^", 1)),
             _ if token.starts_with('*') => put(Part::Quantifier, token.replacen('*', "+", 1)),

@@ -59,6 +59,14 @@ impl<'a> Lean<'_, 'a> {
     }
 
     pub(super) fn tests_pattern(&self, node: Node<'a>, change: &Change) -> bool {
+        let mut known = self.patterns.borrow_mut();
+        known
+            .entry(node.id())
+            .or_insert_with(|| self.best_patterns(node))
+            .contains(&change.replacement)
+    }
+
+    fn best_patterns(&self, node: Node<'a>) -> Vec<String> {
         let (anchors, searches) = self.outline.dialect.library().implied_anchors;
         let is_searched = |name| !self.outline.mentions(name, self.outline.root()).is_empty();
         let mut others = self.drafts.other_patterns(node);
@@ -70,7 +78,7 @@ impl<'a> Lean<'_, 'a> {
             others.retain(|it| it.0 != Part::Class);
         }
         others.sort_by_key(|it| it.0);
-        others.iter().take(MAX_PATTERNS).any(|it| it.1 == change.replacement)
+        others.into_iter().take(MAX_PATTERNS).map(|it| it.1).collect()
     }
 
     pub(super) fn tests_decorator(&self, node: Node<'a>) -> bool {

@@ -13,6 +13,7 @@ mod shortcuts;
 mod statements;
 mod values;
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use self::noise::Noise;
@@ -37,6 +38,8 @@ struct Lean<'d, 'a> {
     noise: Noise<'a>,
     /// By the id of their node.
     offered: HashMap<usize, Vec<&'d Change>>,
+    /// The picks for each regular expression, by the id of its node.
+    patterns: RefCell<HashMap<usize, Vec<String>>>,
 }
 
 /// The places of its picks among the drafts of a file.
@@ -45,7 +48,8 @@ pub(super) fn picks(drafts: &Drafts<'_>, file: &SourceFile) -> HashSet<usize> {
     for (node, change) in &drafts.changes {
         offered.entry(node.id()).or_default().push(change);
     }
-    let lean = Lean { drafts, outline, noise: Noise::of(outline), offered };
+    let lean =
+        Lean { drafts, outline, noise: Noise::of(outline), offered, patterns: RefCell::default() };
     let mut seen = HashSet::new();
     let picks = drafts.changes.iter().enumerate().filter(|(_, (node, change))| {
         change.equivalence.is_none()
@@ -122,8 +126,5 @@ fn content_of(statement: Node<'_>) -> Node<'_> {
 
 /// A list of one stands for its item.
 fn sole(node: Node<'_>) -> Node<'_> {
-    match node.children()[..] {
-        [only] if only.range() == node.range() => only,
-        _ => node,
-    }
+    node.last_child().filter(|last| last.range() == node.range()).unwrap_or(node)
 }

@@ -24,6 +24,7 @@ pub(super) fn is_complaint<'a>(outline: &Outline<'a>, call: &Call<'a>) -> bool {
     let is_named_so = |name: &str| {
         let name = name.to_lowercase();
         ["error", "errorf", "exception", "warning"].iter().any(|end| name.ends_with(end))
+            && !["has", "is", "get"].iter().any(|start| name.starts_with(start))
     };
     let is_inherited = call.path.starts_with("super")
         && outline.class_of(call.node).is_some_and(|class| is_named_so(class.name()));
@@ -36,9 +37,27 @@ pub(super) fn is_complaint<'a>(outline: &Outline<'a>, call: &Call<'a>) -> bool {
 /// Whether it is named as a function that complains if its first arguments are wrong.
 fn is_check(call: &Call<'_>) -> bool {
     let name = call.last_name().trim_start_matches('_').to_lowercase();
-    ["assert", "check", "ensure", "expect", "fail", "require", "validate", "verify"]
-        .iter()
-        .any(|it| name.starts_with(it))
+    let starts = "assert check ensure expect fail non not require validate verify";
+    starts.split(' ').any(|it| name.starts_with(it))
+}
+
+/// Whether it locks or flushes something other than a lock or a stream, such as an account.
+fn is_of_the_domain(call: &Call<'_>) -> bool {
+    let receiver = call.receiver.map(|it| it.text().to_lowercase()).unwrap_or_default();
+    let signs = "lock mu sem cond latch out err stream writer file buf sink";
+    is_listed(&call.last_name().to_lowercase(), "lock unlock acquire release flush")
+        && receiver.len() > 1
+        && !signs.split(' ').any(|sign| receiver.contains(sign))
+}
+
+/// Whether all that it makes is shown to a programmer.
+fn describes(outline: &Outline<'_>, function: Node<'_>) -> bool {
+    let name = function.name().to_lowercase();
+    let is_of_error = outline
+        .class_of(function)
+        .is_some_and(|class| ["Error", "Exception"].iter().any(|it| class.name().ends_with(it)));
+    name == "__repr__"
+        || is_of_error && (name.ends_with("message") || is_listed(&name, "tostring __str__"))
 }
 
 fn is_prose(node: Node<'_>) -> bool {
@@ -73,15 +92,23 @@ impl<'a> Noise<'a> {
             .parent(call.node)
             .is_some_and(|it| matches!(it.role(), Role::Effect | Role::Block | Role::Case));
         let ids = call.arguments.iter().map(|it| it.id());
-        if is_logging(call, is_for_effect) || call.is_among(library.unseen) && is_for_effect {
+        let is_unseen = call.is_among(library.unseen) && !is_of_the_domain(call);
+        if is_logging(call, is_for_effect) || is_unseen && is_for_effect {
             self.nodes.insert(call.node.id());
-        } else if call.is_among(library.hints) || call.is_among(library.unseen) {
+        } else if call.is_among(library.hints) || is_unseen {
             self.nodes.extend(ids);
         } else if is_complaint(outline, call) {
             self.shown.extend(ids);
             let texts = call.arguments.iter().filter(|&&it| is_text(it));
             self.nodes.extend(texts.map(|it| it.id()));
         } else if is_check(call) {
+            // As in `checkPositive(size, "size")`.
+            if let [value, label] = call.arguments[..]
+                && label.role() == Role::Text
+                && label.text().trim_matches(['"', '\'']) == value.text()
+            {
+                self.nodes.insert(label.id());
+            }
             // What follows a message fills it in.
             let message = call.arguments.iter().skip(1).skip_while(|&&it| !is_prose(it));
             self.nodes.extend(message.map(|it| it.id()));
@@ -93,7 +120,8 @@ impl<'a> Noise<'a> {
         let is_thrown = || outline.parent(node).is_some_and(|it| it.role() == Role::Throw);
         node.is(Mark::Assertion)
             || node.role() == Role::Function
-                && is_listed(node.name(), outline.dialect.library().hashers)
+                && (is_listed(node.name(), outline.dialect.library().hashers)
+                    || describes(outline, node))
             || node.role() == Role::Text && is_thrown()
             || self.names_dull_value(node)
             || outline.dialect.is_dull(outline, node)
@@ -103,7 +131,9 @@ impl<'a> Noise<'a> {
     fn names_dull_value(&self, node: Node<'a>) -> bool {
         let Some((name, value)) = binding(node) else { return false };
         let is_literal = value.descendants().all(|it| it.role() != Role::Name);
-        is_literal && is_listed(&name.to_lowercase().replace('_', ""), DULL_NAMES)
+        let is_step =
+            node.role() == Role::Assignment && !matches!(node.operator(), "=" | ":=" | "");
+        is_literal && !is_step && is_listed(&name.to_lowercase().replace('_', ""), DULL_NAMES)
             || !node.is(Mark::ReadsValue) && is_text(value) && self.is_only_shown(name, node)
     }
 
@@ -133,9 +163,16 @@ impl<'a> Noise<'a> {
         match node.role() {
             Role::Effect | Role::Block => is_all(&[]),
             Role::If => {
-                let asks_logger =
-                    node.field("condition").is_some_and(|it| self.has(it.unbracketed()));
-                is_all(&["condition"]) || asks_logger && node.field("alternative").is_none()
+                let test = node.field("condition").map(Node::unbracketed);
+                let asks_logger = test.and_then(Call::of).is_some_and(|it| is_logging(&it, false));
+                // As in `if not save(order, 3): log(...)`.
+                let may_act =
+                    test.into_iter().flat_map(Node::descendants).filter_map(Call::of).any(|call| {
+                        call.arguments.len() > 1
+                            && !call.is_among(self.outline.dialect.library().conversions)
+                    });
+                is_all(&["condition"]) && !may_act
+                    || asks_logger && node.field("alternative").is_none()
             }
             Role::Loop => node.field("body").is_some_and(|body| self.has(body)),
             _ if self.outline.field_of(node) == "alternative" => {

@@ -16,8 +16,13 @@ impl<'a> Lean<'_, 'a> {
         let body = branch.and_then(|it| it.field("consequence"));
         let [only] = body.map(statements_of).unwrap_or_default()[..] else { return false };
         let only = content_of(only);
-        let is_refusal = only.text().to_lowercase().contains("err");
-        only.role() == Role::Return && !is_refusal && tests_for_nothing(test) == Some(true)
+        let mut words = only.text().split(|it: char| !it.is_alphanumeric());
+        let is_refusal = words.any(|it| it.starts_with("err") || it.contains("Err"));
+        // What holds for all of nothing is a classic mistake.
+        let is_verdict = only.last_child().is_some_and(|it| sole(it).role() == Role::Truth);
+        only.role() == Role::Return
+            && (!is_refusal && !is_verdict && tests_for_nothing(test) == Some(true)
+                || is_identity(test) && self.outline.owner_of(test).is_some_and(is_equality))
     }
 
     /// Whether a branch with no `else` would do no harm if it were always taken.
@@ -54,11 +59,15 @@ impl<'a> Lean<'_, 'a> {
     /// Whether equal operands are ruled out, or fare the same either way, as in a clamp or a maximum.
     pub(super) fn is_moot_at_boundary(&self, node: Node<'a>) -> bool {
         let [left, right] = node.children()[..] else { return false };
-        // No test hits a fraction exactly, and a length is never below 0.
+        // No test hits a fraction or a type's limit exactly, and a length is never below 0.
         let is_fraction =
             |it: Node<'a>| self.fold(it, None).is_some_and(|value| value.fract() != 0.0);
         let is_at_floor = is_length(left) && right.text() == "0" && node.operator() == ">";
-        if is_fraction(left) || is_fraction(right) || is_at_floor {
+        let is_extreme = |it: Node<'a>| {
+            let name = it.text().to_lowercase().replace('_', "");
+            ["maxvalue", "minvalue", "maxfloat", "infinity"].iter().any(|word| name.contains(word))
+        };
+        if is_extreme(right) || is_fraction(left) || is_fraction(right) || is_at_floor {
             return true;
         }
         let [left, right] = [left, right].map(|it| it.unbracketed().words());
@@ -110,6 +119,15 @@ impl<'a> Lean<'_, 'a> {
         });
         branches.filter_map(|it| Some(it.field("condition")?.unbracketed()))
     }
+}
+
+/// As in `this == other`.
+fn is_identity(test: Node<'_>) -> bool {
+    matches!(test.operator(), "==" | "===" | "is") && test.children().iter().any(|it| it.is_self())
+}
+
+fn is_equality(function: Node<'_>) -> bool {
+    is_listed(function.name(), "equals __eq__ Equal")
 }
 
 /// `Some(true)` if it holds for an empty collection or a count of 0, and `Some(false)` if for the others.

@@ -98,7 +98,7 @@ impl<'a> Lean<'_, 'a> {
             return false;
         };
         let target = match Call::of(action) {
-            Some(call) => call.receiver,
+            Some(call) => call.receiver.filter(|it| !it.is_self()),
             None if matches!(action.role(), Role::Assignment | Role::Update) => {
                 action.children().first().copied()
             }

@@ -154,9 +154,8 @@ impl<'a> Lean<'_, 'a> {
                 Value::Real(real) => real,
             });
         }
-        let (Role::Binary, [left, right]) = (node.role(), &node.children()[..]) else {
-            return None;
-        };
+        let operands = (node.role() == Role::Binary).then(|| node.children())?;
+        let [left, right] = &operands[..] else { return None };
         let (right, left) = (self.fold(*right, changed)?, self.fold(*left, changed)?);
         let truncates = self.outline.type_of(node).sort == Sort::Integer
             && !self.outline.has(Feature::DynamicTypes);

@@ -12,7 +12,8 @@ use crate::syntax::{Mark, Node, Role};
 
 static MARKER: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x) (?:\#|//|/\*) [^\n]*? (?:
-        pragma: [^\n]*? no\ mutate (?: :?[\ \t]* (?<form>block|start|end)\b )?
+        pragma: [^\n]*? no\ mutate (?: :?[\ \t]* (?<form>block|start|end)
+            (?: [\ \t\r]* (?m:$|\*/|\#|//|[:,;(]) | [\ \t]+ - ) )?
         | mutator-disable-(?<scope>func|next-line|regexp) (?: [\ \t]+ (?<lines>\S+) )?
         | mull-(?<switch>off|on)\b )";
     Regex::new(pattern).expect("the pattern is valid")

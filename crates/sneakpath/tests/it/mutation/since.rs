@@ -163,5 +163,5 @@ fn changed_code_that_cannot_be_read_fails_the_check() {
     sandbox.write("tax.c", b"/* \xe9 */ int tax(int n) { return n - 2; }\n");
     let check = "score --test-command true --mutate . --since HEAD";
     sandbox.run(check).exits(0);
-    sandbox.run(&format!("{check} --min-score 80")).exits(1).complains("tax.c has changed");
+    sandbox.run(&format!("{check} --min-score 80")).exits(1).complains("tax.c:1 has changed");
 }

@@ -204,3 +204,12 @@ fn a_failure_that_quotes_a_compiler_is_a_kill() {
     let line = "--test-command 'python3 check.py' --mutate fee.py --operators aor";
     assert_eq!(tally(&score_fast(&sandbox, line)), (5, 5));
 }
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_call_whose_brackets_hold_its_lines_together_gives_valid_code() {
+    let code = "def wrap(text):\n    return text\ndef fee(text):\n    return wrap(\n        text\n        .strip()\n    )\n";
+    let test = "import fee\ndef test_it():\n    fee.fee('')\n";
+    let sandbox = with_pytest(&[("fee.py", code), ("test_fee.py", test)]);
+    assert_eq!(tally(&score_fast(&sandbox, "--mutate --operators call")), (0, 2));
+}

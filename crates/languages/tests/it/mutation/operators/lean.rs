@@ -151,3 +151,21 @@ fn few_mutants_need_a_build_or_run_as_a_file_loads() {
     assert_eq!(lean("a.rs", constants).list.len(), 2);
     assert_eq!(lean("a.py", "A = [2, 3, 4, 5, 6, 7]\nB = g(A)\n").list.len(), 3);
 }
+
+#[test]
+fn what_only_looks_like_noise_keeps_its_mutants() {
+    for (name, body, kept) in [
+        ("A.java", "use(new ArrayList<>(all.subList(a * b, 9)));", "a * b -> a / b"),
+        ("A.java", "if (a >= 3) account.lock();", "a >= 3 -> a > 3"),
+        ("a.py", "while self.running:\n  self.ship()", "self.ship() -> pass"),
+        ("a.py", "if photos.name == a:\n  return 1", "1 -> 0"),
+        ("a.py", "if os.name == 'posix':\n  return 1", "1 -> 0"),
+        ("a.py", "usage += 1", "usage += 1 -> pass"),
+        ("a.py", "if not a.commit(b, 3):\n  log.error('no')", "3 -> 4"),
+        ("a.py", "return a.has_error('email')", "'email' -> ''"),
+        ("a.py", "if len(a) == 0:\n  return False\nreturn all(a)", "len(a) == 0 -> False"),
+    ] {
+        let found = edits(&lean(name, &in_function(name, body)));
+        assert!(found.iter().any(|it| it.replace('"', "'") == kept), "{body}: {found:?}");
+    }
+}

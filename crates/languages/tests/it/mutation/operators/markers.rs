@@ -23,6 +23,7 @@ fn the_pragma_covers_a_statement_a_block_or_a_range() {
         "a = n + 0  # noqa  # pragma: no cover, no mutate (why)\r\nb = n + 1\r\n",
         "a = f(\n  n + 0,\n)  # pragma: no mutate\nb = f(\n  n + 0,  # pragma: no mutate\n  n + 1,\n)",
         "if n + 0:  # pragma: no mutate\n  a = n + 1\n",
+        "a = n + 0  # pragma: no mutate start-up value\nb = n + 1\n",
         "a = '# pragma: no mutate', n + 1\n",
         "def f(\n  a=n + 0,\n):  # pragma: no mutate block\n  b = '''\n'''\n\n  c = n + 0\nd = n + 1\n",
         "def f(a=n + 1):\n  # pragma: no mutate: block\n  b = n + 0\n  c = n + 0\nd = n + 1\n",
