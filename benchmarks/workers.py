@@ -17,7 +17,7 @@ def score(jobs: int) -> tuple[Run, dict[str, tuple[str, list[str]]]]:
         copy = Path(scratch) / "c_programs"
         shutil.copytree(ROOT / "examples" / "c_programs", copy, ignore=shutil.ignore_patterns(".*"))
         matrix = Path(scratch) / "matrix.json"
-        options = ["--operators", "all", "--jobs", str(jobs), "--matrix", str(matrix), "--json"]
+        options = ["--operators", "classic", "--jobs", str(jobs), "--matrix", str(matrix), "--json"]
         run = run_once([SNEAKPATH, "score", *options], copy / PROGRAM)
         files = json.loads(matrix.read_text())["files"].values()
     mutants = [mutant for file in files for mutant in file["mutants"]]
