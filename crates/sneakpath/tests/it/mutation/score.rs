@@ -140,7 +140,7 @@ fn past_the_budget_every_transfer_mutant_of_a_mealy_machine_counts() {
     assert_eq!(scores["model_mutants"], mutants);
     assert_eq!(scores["suites"][0]["model_killed"], 399 + 2);
     let text = sandbox.run(&format!("{command} --min-score 0.13")).exits(1);
-    text.prints("399/319,200").prints("seeded sample of 10,000").complains("401/320,000");
+    text.prints("all 319,200 transfer").prints("seeded sample of 10,000").complains("401/320,000");
     sandbox.run("report -o report.html").exits(0);
     assert!(sandbox.read("report.html").contains("401 of 320,000 killed"));
 }

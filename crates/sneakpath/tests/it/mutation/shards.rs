@@ -136,7 +136,7 @@ fn a_merge_after_any_round_gives_the_matrix_of_a_plain_run() {
 #[ignore = "needs pytest"]
 fn a_merge_fills_the_store_once_and_runs_own_tests_only_to_audit() {
     let checkouts = Checkouts::with(&[("test_counter.py", OWN_TESTS)]);
-    let score = "score --suite test_counter.py --operators ror --mutate counter.py";
+    let score = "score --suite test_counter.py --operators ror --mutate counter.py --kills all";
     let (plain, all) = checkouts.scored(&checkouts.next(), score);
     assert!(are_complete(&checkouts.round(score, 1, 2)));
 
@@ -148,6 +148,22 @@ fn a_merge_fills_the_store_once_and_runs_own_tests_only_to_audit() {
     assert_eq!(checkouts.scored(&last, &merge), (plain.clone(), ran));
     assert_eq!(stored(&last), once);
     assert_eq!(checkouts.scored(&last, score), (plain, ran));
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn shards_that_stop_at_first_kills_give_the_scores_of_one_machine() {
+    let checkouts = Checkouts::with(&[("test_counter.py", OWN_TESTS)]);
+    let score = "score --suite test_counter.py --operators ror --mutate counter.py";
+    let (plain, all) = checkouts.counting(&checkouts.next(), score);
+    assert!(are_complete(&checkouts.round(score, 1, 2)));
+    let merge = format!("{score} --merge {}", checkouts.shared("all"));
+    let (merged, ran) = checkouts.counting(&checkouts.next(), &merge);
+    assert_eq!(
+        (&merged["suites"], &merged["code_mutants"]),
+        (&plain["suites"], &plain["code_mutants"])
+    );
+    assert!(all > ran, "{ran} of {all}");
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn test() {
 
 /// The second run reuses the results that the first stored.
 fn mutate(language: &str, target: &str, sample: usize) {
-    let suites = "--criterion states,transitions --operators missing,all";
+    let suites = "--criterion states,transitions --operators missing,classic";
     with_tools(Sandbox::atm())
         .both(&format!("score --impl {target} --mutate --sample {sample} {suites}"), 0)
         .matches(&format!("mutate_{language}"));
