@@ -10,7 +10,7 @@ use sneakpath_model::{Model, Value};
 
 use super::error::ClientError;
 use super::kept::{Kept, NAMELESS};
-use super::projection::root;
+use super::projection::needed_names;
 use super::rule::{Rule, Rules};
 use super::step::{CLIENT, Step};
 use super::template::{Template, Values, unknown};
@@ -193,7 +193,7 @@ fn check_names<'a>(
     known: Known<'_>,
 ) -> Result<(), ConfigError> {
     for template in templates {
-        if let Some(name) = template.names().find(|name| !known(root(name))) {
+        if let Some(name) = template.names().flat_map(needed_names).find(|name| !known(name)) {
             return ConfigError::at(template.span.clone(), unknown(name));
         }
     }

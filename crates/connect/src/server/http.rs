@@ -237,8 +237,8 @@ fn interpret(response: &Response, rules: &[&Rule], step: &mut Step<'_>) {
     match matching {
         Some((rule, groups)) => {
             rule.apply(
-                &summary,
-                |name: &str| groups.get(name).cloned().or_else(|| part(name)),
+                || summary.clone(),
+                |name, _| groups.get(name).cloned().or_else(|| part(name)),
                 step,
             );
         }

@@ -15,6 +15,13 @@ pub(super) fn root(name: &str) -> &str {
     name.split('/').next().unwrap_or(name).trim_end_matches('?')
 }
 
+/// All plain names that a placeholder needs: its root, and each `$name` of its filters.
+pub(super) fn needed_names(name: &str) -> impl Iterator<Item = &str> {
+    let filters = name.split('/').skip(1).filter_map(|step| step.strip_prefix('*'));
+    let wanted = filters.flat_map(|it| it.split_inclusive(']')).filter_map(condition);
+    [root(name)].into_iter().chain(wanted.filter_map(|(_, it)| it.strip_prefix('$')))
+}
+
 /// Whether a placeholder stands for a JSON reply, or for a part of one.
 pub(super) fn names_json(name: &str) -> bool {
     matches!(root(name), "" | "json")
@@ -77,16 +84,20 @@ fn walk(value: &Value, steps: &[&str], find: &impl Find) -> Option<Value> {
 
 /// The fields and texts of `[done=false][owner=$user]`.
 fn conditions<'a>(text: &'a str, find: &impl Find) -> Option<Vec<(&'a str, String)>> {
-    let condition = |text: &'a str| {
-        let (name, wanted) = text.strip_prefix('[')?.strip_suffix(']')?.split_once('=')?;
-        let wanted = match wanted.trim() {
+    let filled = |(name, wanted): (&'a str, &str)| {
+        let wanted = match wanted {
             "null" | "none" => Value::Null.to_string(),
-            wanted if wanted.starts_with('$') => find(&wanted[1..])?.to_string(),
-            wanted => wanted.to_owned(),
+            _ if wanted.starts_with('$') => find(&wanted[1..])?.to_string(),
+            _ => wanted.to_owned(),
         };
-        Some((name.trim(), wanted))
+        Some((name, wanted))
     };
-    text.split_inclusive(']').map(condition).collect()
+    text.split_inclusive(']').map(|it| filled(condition(it)?)).collect()
+}
+
+fn condition(text: &str) -> Option<(&str, &str)> {
+    let (name, wanted) = text.strip_prefix('[')?.strip_suffix(']')?.split_once('=')?;
+    Some((name.trim(), wanted.trim()))
 }
 
 fn child<'v>(value: &'v Value, step: &str) -> Option<&'v Value> {

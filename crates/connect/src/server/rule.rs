@@ -14,6 +14,9 @@ use super::step::Step;
 use super::template::{Template, Values};
 use super::written::{OrText, Pattern};
 
+/// The parts of a reply that give way to an argument or a kept value of the same name.
+const COMMON_NAMES: [&str; 4] = ["port", "json", "text", "values"];
+
 pub(super) type Rules = Vec<Spanned<Rule>>;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -126,18 +129,34 @@ impl Rule {
             .chain(self.keep.values().chain(self.share.values()))
     }
 
-    /// Adds to the step's reply. `part` gives the parts of the server's, which `text` sums up.
-    pub fn apply(&self, text: &str, part: impl Find, step: &mut Step<'_>) {
+    /// What a name in its templates stands for. `part` gives the parts of the server's reply.
+    pub fn find(&self, name: &str, part: impl Find, step: &Step<'_>) -> Option<Value> {
+        let gives_way = COMMON_NAMES.contains(&name)
+            && !self.captures_name(name)
+            && (step.args.contains_key(name) || self.kept_names().all(|it| it != name));
+        match gives_way {
+            true => step.find(name).or_else(|| part(name)),
+            false => part(name).or_else(|| step.find(name)),
+        }
+    }
+
+    /// Adds to the step's reply. `text` sums up the server's.
+    pub fn apply(
+        &self,
+        text: impl Fn() -> String,
+        part: impl Fn(&str, &Step<'_>) -> Option<Value>,
+        step: &mut Step<'_>,
+    ) {
         let mut reply = std::mem::take(&mut step.reply);
-        let kept =
-            self.show(&|name: &str| part(name).or_else(|| step.find(name)), step, &mut reply);
+        let find = |name: &str| self.find(name, |name: &str| part(name, step), step);
+        let kept = self.show(&find, step, &mut reply);
         step.reply = reply;
         match kept {
             Ok([own, shared]) => {
                 own.into_iter().for_each(|(name, it)| step.kept.keep(&step.client, name, it));
                 step.kept.shared.extend(shared);
             }
-            Err(name) => step.reject(text, &format!("has no value for {{{name}}}")),
+            Err(name) => step.reject(&text(), &format!("has no value for {{{name}}}")),
         }
     }
 

@@ -192,7 +192,7 @@ impl<L: Link> Conversation<'_, L> {
         message: &Message<'_>,
         step: &Step<'_>,
     ) -> Result<usize, WireError> {
-        let text = template.text(&|name: &str| message.part(name).or_else(|| step.find(name)));
+        let text = template.text(&|name: &str| message.find(name, step));
         let number =
             text.ok().and_then(|text| text.trim().parse::<i64>().ok()).ok_or_else(|| {
                 let quoted = step.quote(&message.quoted(self.form));

@@ -11,11 +11,6 @@ use crate::server::step::Step;
 use crate::server::template::Values;
 use crate::server::transcript::Form;
 
-/// The parts of a reply that give way to an argument or a kept value of the same name.
-const COMMON_NAMES: [&str; 4] = ["port", "json", "text", "values"];
-/// Of a frame that is quoted in an error.
-const QUOTED_BYTES: usize = 128;
-
 pub(super) struct Message<'r> {
     /// The first pattern that matches its first packet.
     pub rule: Option<&'r Rule>,
@@ -41,11 +36,16 @@ impl<'r> Message<'r> {
     pub fn quoted(&self, form: Form) -> String {
         match form {
             Form::Text => self.line(),
-            Form::Binary => shown(&self.first.bytes[..self.first.bytes.len().min(QUOTED_BYTES)]),
+            Form::Binary => shown(&self.first.bytes),
         }
     }
 
-    pub fn part(&self, name: &str) -> Option<Value> {
+    /// What a name in the templates of its pattern stands for.
+    pub fn find(&self, name: &str, step: &Step<'_>) -> Option<Value> {
+        self.rule?.find(name, |name: &str| self.part(name, step), step)
+    }
+
+    fn part(&self, name: &str, step: &Step<'_>) -> Option<Value> {
         let whole = |number: usize| number.try_into().ok().map(Value::Int);
         let packets = || self.later_packets().into_iter();
         let lines = || packets().map(|it| String::from_utf8_lossy(&it.bytes).into_owned());
@@ -58,7 +58,9 @@ impl<'r> Message<'r> {
             _ if !goes_on => None,
             "lines" => Some(Value::List(lines().map(Value::Text).collect())),
             "text" => Some(Value::Text(text())),
-            "values" => Some(Value::List(self.body.iter().filter_map(Self::value).collect())),
+            "values" => {
+                Some(Value::List(self.body.iter().filter_map(|it| it.value(step)).collect()))
+            }
             "count" => whole(self.body.len()),
             "bytes" => whole(packets().map(|it| it.size).sum()),
             _ => None,
@@ -68,13 +70,7 @@ impl<'r> Message<'r> {
     /// Its own pattern applies first, and then those of its body.
     pub fn apply(&self, form: Form, step: &mut Step<'_>) {
         let Some(rule) = self.rule else { return };
-        let is_users = |name: &&str| {
-            let is_kept = step.find(name).is_some() && rule.kept_names().all(|it| it != name);
-            !self.parts.contains_key(*name) && (step.args.contains_key(*name) || is_kept)
-        };
-        let taken = Vec::from_iter(COMMON_NAMES.into_iter().filter(is_users));
-        let part = |name: &str| self.part(name).filter(|_| !taken.contains(&name));
-        rule.apply(&self.quoted(form), part, step);
+        rule.apply(|| self.quoted(form), |name, step| self.part(name, step), step);
         let own_value = step.reply.value.clone().filter(|_| rule.gathers_values());
         for inner in self.body.iter().filter(|_| !rule.each.is_empty()) {
             match inner.rule {
@@ -86,9 +82,9 @@ impl<'r> Message<'r> {
     }
 
     /// As an item of `{values}`: what its pattern gives, or with no pattern its line.
-    fn value(&self) -> Option<Value> {
+    fn value(&self, step: &Step<'_>) -> Option<Value> {
         match self.rule {
-            Some(rule) => rule.value.as_ref()?.item(&|name: &str| self.part(name)),
+            Some(rule) => rule.value.as_ref()?.item(&|name: &str| self.find(name, step)),
             None => Some(Value::Text(self.line())),
         }
     }

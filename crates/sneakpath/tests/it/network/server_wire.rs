@@ -56,6 +56,16 @@ fn a_reply_that_matches_nothing_is_quoted_without_its_secrets() {
 
 #[test]
 #[ignore = "needs Python"]
+fn a_long_frame_is_masked_before_it_is_cut() {
+    let sandbox = frame_server(r"peer.send(b'\3\x90\1' + b'12345678' * 18)");
+    let kept = format!("[tcp]\nkept.token = '{}'", "12345678".repeat(18));
+    sandbox.edit("sneakpath.toml", "[tcp]", &kept);
+    let run = sandbox.run(ONCE).exits(1).prints("matches no pattern");
+    assert!(!run.stdout.contains("1234"), "{}", run.stdout);
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_kept_value_wins_over_a_part_of_the_reply_with_its_name() {
     let sandbox = frame_server(r"peer.send(b'\2\4pong')");
     sandbox.edit(

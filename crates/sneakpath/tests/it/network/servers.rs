@@ -259,6 +259,7 @@ fn mistakes_in_the_tables_are_shown_with_their_line() {
         ("greeting = '('", "unclosed group"),
         ("silence = -1", "0 to 3600"),
         ("replies = [{ match = '(a)', outputs = '{2}' }]", "nothing gives `{2}` a value"),
+        ("replies = [{ outputs = '{/*[by=$usr]/#}' }]", "nothing gives `{usr}` a value"),
         ("replies = [{ observed.size = 1 }]", "no observer `size`"),
         ("replies = [{ status = 200 }]", "are for [http]"),
     ] {
