@@ -36,12 +36,8 @@ fn mosquitto_passes_and_a_message_at_the_other_client_is_seen() {
 fn tftpd_hpa_passes_but_sends_a_stranger_no_error() {
     let sandbox = Sandbox::example("tftp_udp");
     sandbox.run("test --effort 0").exits(0);
-    sandbox.edit("tftp_udp.sneak", "stray [!stalled] /", "stray [!stalled] / emit send_error(5);");
-    sandbox.edit(
-        "tftp_udp.sneak",
-        "initial Listening",
-        "initial Listening\nscenario s = rrq(\"motd\"), stray",
-    );
+    let whole = Sandbox::example("tftp").read("tftp.sneak");
+    sandbox.write("tftp_udp.sneak", whole + "scenario s = rrq(\"motd\"), stray");
     sandbox.run("test --criterion scenarios").exits(1).prints("sent      [stranger] 00 04 00 01");
 }
 
