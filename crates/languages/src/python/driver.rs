@@ -26,6 +26,7 @@ const FILES: &[(&str, &str)] = &embedded!(
         "sneakpath_driver/loop.py",
         "sneakpath_driver/maker.py",
         "sneakpath_driver/members.py",
+        "sneakpath_driver/ownership.py",
         "sneakpath_driver/program.py",
         "sneakpath_driver/scheduler.py",
         "sneakpath_driver/server.py",

@@ -65,6 +65,32 @@ fn a_pool_that_a_library_keeps_serves_every_test() {
 
 #[test]
 #[ignore = "needs Python"]
+fn a_thread_that_a_library_starts_on_first_use_serves_every_test() {
+    let library = "import queue, threading, time
+jobs, is_started = queue.Queue(), False
+def serve():
+    while True: seconds, done = jobs.get(); done.put(seconds)
+def ask(seconds):
+    global is_started
+    if not is_started: is_started = True; threading.Thread(target=serve, daemon=True).start()
+    jobs.put((seconds, done := queue.Queue()))
+    return done.get()";
+    let sandbox = kettle("import helper; time.sleep(helper.ask(SPAN))");
+    sandbox.edit("kettle.py", "active_count() == 1", "active_count() <= 2");
+    sandbox.edit("kettle.py", "SPAN =", "import sys; sys.path.append('site-packages')\nSPAN =");
+    sandbox.write("site-packages/helper.py", library);
+    sandbox.run(TEST).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_poll_of_a_pipe_ends_though_the_clock_stands_still() {
+    let heat = "from multiprocessing import Pipe; ends = Pipe(); ends[0].poll(); time.sleep(SPAN)";
+    kettle(heat).run(TEST).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn an_exception_that_ends_a_thread_is_that_of_the_step() {
     kettle("time.sleep(SPAN); 1 / 0").run(TEST).exits(1).prints("ZeroDivisionError");
 }

@@ -8,6 +8,7 @@ import importlib
 import itertools
 import os
 import time
+import types
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -47,6 +48,9 @@ class Clock:
         self.real_sleep = time.sleep
         # It keeps its own reference to the real clock, which its timeouts need.
         importlib.import_module("subprocess")
+        # Its polls would go on for ever if the clock stood still.
+        connections = importlib.import_module("multiprocessing.connection")
+        vars(connections)["time"] = types.SimpleNamespace(**vars(time))
         for name in ("monotonic", "perf_counter"):
             self.replace(time, name, self.seconds)
             self.replace(time, f"{name}_ns", self.ns)
@@ -79,6 +83,7 @@ class Clock:
         """Ends the threads, and drops the timers."""
         self.scheduler.end_threads()
         self.timers.clear()
+        self.scheduler.wake_residents()
 
     def reset(self) -> None:
         self.stop()

@@ -42,7 +42,9 @@ def closed_gate() -> _thread.LockType:
 class Strand:
     """A thread that takes turns."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_resident: Callable[[], bool]) -> None:
+        self.is_resident = is_resident
+        """Whether it serves a library, and so has to outlive the test."""
         self.gate = closed_gate()
         self.wait: Wait | None = None
         """The one in which it stands at its gate."""
@@ -68,6 +70,7 @@ class Scheduler:
         self.bell = closed_gate()
         """Tells the main thread to look again."""
         self.strands: dict[Strand, None] = {}
+        self.residents: list[Strand] = []
         self.by_thread: dict[int, Strand] = {}
         self.ready: collections.deque[Strand] = collections.deque()
         self.running: set[Strand] = set()
@@ -204,9 +207,11 @@ class Scheduler:
                     self.give_turn()
                 seen = self.turns if self.ready else None
 
-    def enlist(self, body: Callable[[], None]) -> Callable[[], None]:
+    def enlist(
+        self, body: Callable[[], None], is_resident: Callable[[], bool]
+    ) -> Callable[[], None]:
         """Gives what a new thread is to run, so that the body takes turns."""
-        strand = Strand()
+        strand = Strand(is_resident)
 
         def run() -> None:
             self.by_thread[_thread.get_ident()] = strand
@@ -217,6 +222,7 @@ class Scheduler:
                 with self.guard:
                     del self.by_thread[_thread.get_ident()]
                     self.strands.pop(strand, None)
+                    self.residents = [each for each in self.residents if each is not strand]
                     self.end_turn(strand)
 
         with self.guard:
@@ -239,11 +245,20 @@ class Scheduler:
                 strands, self.strands = self.strands, {}
                 self.loose.clear()
                 for strand in strands:
+                    if strand.is_resident():
+                        self.residents.append(strand)
+                        continue
                     strand.is_ended = True
                     if strand.wait:
                         self.wake(strand.wait)
             with no_logging():
                 self.run_ready()
+
+    def wake_residents(self) -> None:
+        """Once the timers are gone, they have to set theirs again."""
+        for strand in self.residents:
+            if strand.wait:
+                self.wake(strand.wait)
 
 
 @contextlib.contextmanager

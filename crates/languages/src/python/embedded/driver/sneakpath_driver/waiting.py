@@ -8,14 +8,12 @@ from __future__ import annotations
 
 import _thread
 import queue
-import sys
 import threading
-import traceback
 from collections.abc import Callable
 from time import monotonic  # The real one, since the virtual clock comes later.
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from .program import SourceLoader
+from .ownership import is_library_loading, residence
 from .scheduler import Ended, Wait
 
 if TYPE_CHECKING:
@@ -136,14 +134,6 @@ def install(clock: Clock, has_threads: bool) -> Callable[[], None]:
     return lambda: put(originals)
 
 
-def is_library_loading() -> bool:
-    """A library is not loaded again, so a thread that it starts then has to outlive each test."""
-    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
-    names = next((each.f_globals for each in frames if each.f_code.co_name == "<module>"), {})
-    is_own = isinstance(names.get("__loader__"), SourceLoader)
-    return not is_own and names.get("__name__", "__main__") != "__main__"
-
-
 def pool_of(thread: Any) -> Callable[[], Any]:
     """A weak reference to the `ThreadPoolExecutor` that it works for, if any."""
     target = getattr(thread, "_target", None)
@@ -180,4 +170,4 @@ def enlist(thread: Any, clock: Clock) -> None:
             del thread.run, thread._bootstrap
             done.set()
 
-    thread.run, thread._bootstrap = guarded_run, scheduler.enlist(body)
+    thread.run, thread._bootstrap = guarded_run, scheduler.enlist(body, residence(thread))
