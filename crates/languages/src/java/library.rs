@@ -18,6 +18,8 @@ pub(super) static LIBRARY: Library = Library {
     hints: ".toArray Thread.sleep",
     unseen: ".ensureCapacity .trimToSize .lock .unlock .flush System.gc",
     hashers: "hashCode",
+    texts: "toString",
+    singletons: "INSTANCE",
     ..Library::EMPTY
 };
 

@@ -19,6 +19,7 @@ pub(super) static LIBRARY: Library = Library {
     plain_decorators: "Component Directive Injectable Module NgModule Pipe Controller Entity Input Output \
                        ApiOperation ApiResponse ApiTags override",
     hashers: "hashCode",
+    texts: "toString",
     ..Library::EMPTY
 };
 

@@ -26,6 +26,10 @@ pub(super) static LIBRARY: Library = Library {
                        override final wraps dataclass contextmanager asynccontextmanager cache lru_cache \
                        cached_property runtime_checkable no_type_check unique total_ordering jit njit",
     hashers: "__hash__",
+    debug_texts: "__repr__",
+    texts: "__str__",
+    class_parameters: "cls",
+    ..Library::EMPTY
 };
 
 /// What can be subscripted only to make a type.

@@ -28,6 +28,14 @@ pub struct Library {
     pub plain_decorators: &'static str,
     /// The methods that give a hash, for which nearly any value is right.
     pub hashers: &'static str,
+    /// The methods with which an object describes itself to programmers alone.
+    pub debug_texts: &'static str,
+    /// The methods that give an object's usual text.
+    pub texts: &'static str,
+    /// The names of a singleton's one instance.
+    pub singletons: &'static str,
+    /// The parameters that a call of a method gives no argument for, beside its receiver.
+    pub class_parameters: &'static str,
 }
 
 impl Library {
@@ -44,6 +52,10 @@ impl Library {
         unseen: "",
         plain_decorators: "",
         hashers: "",
+        debug_texts: "",
+        texts: "",
+        singletons: "",
+        class_parameters: "",
     };
 }
 

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use sneakpath_connect::driver::{Claim, Library};
 
+use crate::target::is_identifier;
+
 /// Packages are named after a domain, backwards.
 const DOMAINS: [&str; 6] = ["com", "org", "net", "io", "edu", "dev"];
 
@@ -27,8 +29,4 @@ pub(super) fn named(text: &str, folder: &Path) -> Option<Library> {
         Claim::Possible
     };
     Some(Library { path: path.to_owned(), name: name.map(str::to_owned), claim })
-}
-
-fn is_identifier(part: &str) -> bool {
-    !part.is_empty() && part.chars().all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::dialect::Outline;
+use crate::dialect::{Outline, is_listed};
 use crate::syntax::{Call, Mark, Node, Role};
 
 #[derive(Clone, Copy)]
@@ -31,8 +31,10 @@ impl<'a> Signatures<'a> {
         let mut all = HashMap::<_, Vec<_>>::new();
         for function in outline.nodes.iter().filter(|it| it.role() == Role::Function) {
             let own = function.field("parameters").map(Node::children).unwrap_or_default();
-            let own =
-                own.into_iter().filter(|it| !it.text().ends_with("self") && it.text() != "cls");
+            let implied = outline.dialect.library().class_parameters;
+            let own = own
+                .into_iter()
+                .filter(|it| !it.text().ends_with("self") && !is_listed(it.text(), implied));
             all.entry(function.name()).or_default().push(own.map(parameter).collect());
         }
         Self(all)

@@ -4,7 +4,7 @@ use super::conditions::is_ordering;
 use super::shortcuts::is_length;
 use super::{Lean, content_of, sole, unbracketed};
 use crate::change::{Change, CodeOperator};
-use crate::dialect::{Feature, Numeral, Sort, Value};
+use crate::dialect::{Feature, Numeral, Sort, Value, is_listed};
 use crate::syntax::{Call, Node, Role};
 
 pub(super) fn other_operator(old: &str) -> Option<&'static str> {
@@ -89,7 +89,7 @@ impl<'a> Lean<'_, 'a> {
             return false;
         }
         // Its loss shows only whether a test chains calls.
-        if node.is_self() || node.text() == "INSTANCE" {
+        if node.is_self() || is_listed(node.text(), outline.dialect.library().singletons) {
             return false;
         }
         if outline.fails_fast() {

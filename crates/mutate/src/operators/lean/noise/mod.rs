@@ -1,18 +1,17 @@
 //! The code that nobody wants a test for: logging, messages, assertions, types and hints.
 
+mod messages;
+
 use std::collections::HashSet;
 
+use self::messages::{binding, is_text};
 use super::logging::is_logging;
-use super::signatures::Signatures;
-use super::sole;
 use crate::dialect::{Outline, is_listed};
 use crate::syntax::{Call, Mark, Node, Role};
 
 /// A literal under such a name is for people, or bears only on speed.
 const DULL_NAMES: &str = "help description usage epilog metavar doc version stacklevel encoding \
     initialcapacity defaultcapacity bufsize buffersize chunksize";
-/// How many functions may pass a message on.
-const LONGEST_RELAY: usize = 5;
 
 pub(super) struct Noise<'a> {
     outline: &'a Outline<'a>,
@@ -67,17 +66,18 @@ fn unseen_in_translation<'a>(call: &Call<'a>) -> Option<impl Iterator<Item = Nod
 
 /// Whether all that it makes is shown to a programmer.
 fn describes(outline: &Outline<'_>, function: Node<'_>) -> bool {
-    let name = function.name().to_lowercase();
+    let (name, library) = (function.name(), outline.dialect.library());
     let is_of_error = outline
         .class_of(function)
         .is_some_and(|class| ["Error", "Exception"].iter().any(|it| class.name().ends_with(it)));
-    name == "__repr__"
-        || is_of_error && (name.ends_with("message") || is_listed(&name, "tostring __str__"))
+    is_listed(name, library.debug_texts)
+        || is_of_error
+            && (name.to_lowercase().ends_with("message") || is_listed(name, library.texts))
 }
 
 /// Whether a text labels a field in what an object says of itself, as `"[size: "` does.
 fn is_caption(outline: &Outline<'_>, text: Node<'_>) -> bool {
-    outline.owner_of(text).is_some_and(|it| it.name() == "toString")
+    outline.owner_of(text).is_some_and(|it| is_listed(it.name(), outline.dialect.library().texts))
         && text.text().contains([' ', '='])
 }
 
@@ -148,30 +148,6 @@ impl<'a> Noise<'a> {
         }
     }
 
-    fn note_shown(&mut self, argument: Node<'a>) {
-        self.shown.insert(argument.id());
-        self.nodes.extend(is_text(argument).then_some(argument.id()));
-    }
-
-    /// Through the file's own functions, as where `nonNull(value, name)` only complains of the name.
-    fn follow_messages(&mut self, calls: &[Call<'a>]) {
-        let signatures = Signatures::of(self.outline);
-        for _ in 0..LONGEST_RELAY {
-            // Callers act on a code.
-            let shown = signatures.places_where(|name, node| {
-                !name.to_lowercase().ends_with("code") && self.is_only_shown(name, node)
-            });
-            let known = self.shown.len();
-            shown
-                .defaults()
-                .chain(calls.iter().flat_map(|it| shown.arguments(it)))
-                .for_each(|value| self.note_shown(value));
-            if self.shown.len() == known {
-                return;
-            }
-        }
-    }
-
     fn is_dull(&self, node: Node<'a>) -> bool {
         let outline = self.outline;
         let is_thrown = || outline.parent(node).is_some_and(|it| it.role() == Role::Throw);
@@ -195,26 +171,6 @@ impl<'a> Noise<'a> {
             node.role() == Role::Assignment && !matches!(node.operator(), "=" | ":=" | "");
         is_literal && !is_step && is_listed(&name.to_lowercase().replace('_', ""), DULL_NAMES)
             || !node.is(Mark::ReadsValue) && may_be_message && self.is_only_shown(name, node)
-    }
-
-    fn is_only_shown(&self, name: &str, place: Node<'a>) -> bool {
-        let outline = self.outline;
-        let is_bound = |mention: Node<'a>| {
-            let mut bindings = outline.ancestors(mention).take(3).filter_map(binding);
-            outline.surroundings(mention).any(|it| outline.field_of(it) == "parameters")
-                || bindings.any(|it| it.0 == name && mention.range().end <= it.1.range().start)
-        };
-        // As in `message = prefix + message`.
-        let is_kept = |mention: Node<'a>| {
-            outline.surroundings(mention).filter_map(binding).any(|(bound, _)| bound == name)
-        };
-        let mentions = outline.mentions(name, outline.owner_of(place).unwrap_or(outline.root()));
-        let mut uses = mentions.iter().copied().filter(|&it| !is_bound(it));
-        let is_complained_of = |it: Node<'a>| {
-            self.covers(it)
-                || outline.surroundings(it).chain([it]).any(|it| self.shown.contains(&it.id()))
-        };
-        uses.clone().any(is_complained_of) && uses.all(|it| is_complained_of(it) || is_kept(it))
     }
 
     /// Whether a statement is there only for the noise in it, as the guard of logging is.
@@ -244,35 +200,5 @@ impl<'a> Noise<'a> {
             }
             _ => node.is(Mark::Statement) && node.role() == Role::Other && is_all(&[]),
         }
-    }
-}
-
-/// The name and the value of an assignment, a declaration, a named argument or an entry.
-fn binding(node: Node<'_>) -> Option<(&str, Node<'_>)> {
-    let marks = [Mark::Declarator, Mark::Definition, Mark::ReadsValue];
-    if node.role() != Role::Assignment && !marks.into_iter().any(|mark| node.is(mark)) {
-        return None;
-    }
-    let name = ["left", "key", "pattern"].iter().find_map(|field| node.field(field));
-    Some((name.map_or(node.name(), Node::text), sole(node.field("right").or(node.field("value"))?)))
-}
-
-/// Whether it is a string, or is put together from one.
-fn is_text(node: Node<'_>) -> bool {
-    match node.role() {
-        Role::Text => true,
-        Role::Binary if node.is_comparison() => false,
-        Role::Binary | Role::Choice | Role::Brackets => node.children().into_iter().any(is_text),
-        Role::Call => Call::of(node).is_some_and(|call| {
-            let is_format =
-                call.path.to_lowercase().contains("format") || call.path.contains("printf");
-            call.receiver
-                .into_iter()
-                .chain(call.arguments.first().copied().filter(|_| is_format))
-                .any(is_text)
-                || call.path == "String.from"
-        }),
-        Role::Lambda => node.field("body").is_some_and(is_text),
-        _ => node.is(Mark::ReadsValue) && node.field("value").is_some_and(is_text),
     }
 }
