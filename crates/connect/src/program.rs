@@ -120,7 +120,7 @@ impl Way {
                         file.display()
                     )));
                 }
-                code.driver.abilities().check(code, settings, interface)?;
+                code.driver.abilities().check(code, settings)?;
                 let built = code.driver.build(&Job {
                     code,
                     folder,

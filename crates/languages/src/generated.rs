@@ -2,9 +2,27 @@
 
 use std::fmt::Display;
 
-use sneakpath_connect::driver::{Binding, Job, Kind, Member};
+use sneakpath_connect::driver::{Binding, Job, Kind, Member, Shape, letters};
 use sneakpath_model::counted;
 use sneakpath_process::BuildError;
+
+/// Why a function's type cannot stand for the model's, in words that follow the function's name.
+pub(crate) struct Misfit(pub String);
+
+impl Misfit {
+    pub fn of(self, member: &Member) -> BuildError {
+        BuildError::Unfit(format!("`{}` {}", member.signature, self.0))
+    }
+}
+
+/// Whether the code's name means a record's field: `done` may be `is_done`, and a timer `left` may be
+/// `left_ms`.
+pub(crate) fn is_field_name(own: &str, field: &str, shape: &Shape) -> bool {
+    let (own, field) = (letters(own.trim_start_matches("r#")), letters(field));
+    own == field
+        || (shape.kind == Kind::Bool && own.strip_prefix("is") == Some(&field))
+        || (shape.is_timer && own.strip_suffix("ms") == Some(&field))
+}
 
 /// The first candidate that takes so many arguments. None is needed if an input makes the object.
 pub(crate) fn reset_member<'a>(

@@ -2,7 +2,7 @@
 
 use sneakpath_process::BuildError;
 
-use super::{Interface, is_expression};
+use super::is_expression;
 use crate::{Code, Settings};
 
 /// By default a driver has none.
@@ -12,20 +12,13 @@ pub struct Abilities {
     pub keywords: bool,
     /// Evaluates `construct`, and the expressions under `[methods]`.
     pub expressions: bool,
-    /// Converts optional values, records, maps, handles and nested collections.
-    pub all_types: bool,
 }
 
 impl Abilities {
-    pub const ALL: Self = Self { keywords: true, expressions: true, all_types: true };
+    pub const ALL: Self = Self { keywords: true, expressions: true };
 
     /// Refuses the first thing that is asked for and missing.
-    pub(crate) fn check(
-        self,
-        code: &Code,
-        settings: &Settings,
-        interface: &Interface,
-    ) -> Result<(), BuildError> {
+    pub(crate) fn check(self, code: &Code, settings: &Settings) -> Result<(), BuildError> {
         let refuse = |what: String| {
             Err(BuildError::Unfit(format!("the driver for {} {what}", code.language)))
         };
@@ -40,12 +33,6 @@ impl Abilities {
                 "evaluates no expressions, such as `{text}`: put it in a function, and name that"
             ));
         }
-        let mut uses = interface.shapes().filter(|_| !self.all_types);
-        match uses.find_map(|(user, shape)| Some((user, shape.beyond_flat()?))) {
-            Some((user, what)) => refuse(format!(
-                "cannot convert {what} yet, and `{user}` has one; an adapter can carry it"
-            )),
-            None => Ok(()),
-        }
+        Ok(())
     }
 }

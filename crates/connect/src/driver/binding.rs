@@ -53,6 +53,8 @@ pub struct Class {
     pub members: Vec<Member>,
     /// Whether the driver lets time pass by itself, so that no method has to.
     pub has_clock: bool,
+    /// What the driver would need for that, such as a newer version of its language.
+    pub clock_needs: Option<String>,
 }
 
 /// All the ways in which a class lacks what the model needs.
@@ -170,7 +172,8 @@ impl<'a> Binder<'a> {
             self.taken.insert(&member.name);
             return Some((member.clone(), keywords));
         }
-        let signatures: Vec<_> = callable.iter().map(|member| member.signature.as_str()).collect();
+        let mut signatures = Vec::from_iter(callable.iter().map(|it| it.signature.as_str()));
+        signatures.dedup();
         self.problems.push(if !callable.is_empty() {
             let arguments = counted(arguments.len(), "argument");
             let has_keywords = callable.iter().any(|member| !member.keyword_only.is_empty());
@@ -232,10 +235,13 @@ impl<'a> Binder<'a> {
             .find(|member| member.role == Role::Method && member.fit(&[Kind::Int]).is_some());
         self.taken.extend(method.map(|member| member.name.as_str()));
         if method.is_none() && !self.class.has_clock {
+            let needs = self.class.clock_needs.as_ref();
+            let hint =
+                needs.map(|it| format!("; or use {it}, where the driver has a virtual clock"));
             self.problems.push(
                 "the model has time, but no method `wait(ms)`, `advance(ms)` or `tick(ms)` lets it \
                  pass; add one, or name another under [methods], as in wait = \"clock.advance\""
-                    .to_owned(),
+                    .to_owned() + &hint.unwrap_or_default(),
             );
         }
         method.cloned()

@@ -15,6 +15,11 @@ pub struct Interface {
     /// The names of the states, if they are observed.
     pub states: Option<Vec<String>>,
     pub has_time: bool,
+    /// The names of the outputs and of the exceptions, for code that gives both as one type.
+    #[serde(skip)]
+    pub outputs: Vec<String>,
+    #[serde(skip)]
+    pub exceptions: Vec<String>,
 }
 
 /// What an input takes and returns.
@@ -48,14 +53,8 @@ impl Interface {
             observers: observers.collect(),
             states: Oracle::asks_for_state(oracle, model).then(|| states.into_iter().collect()),
             has_time: model.wait.is_some(),
+            outputs: model.outputs.iter().map(|output| output.name.clone()).collect(),
+            exceptions: model.exceptions.clone(),
         }
-    }
-
-    /// Those of all parameters, results and observers, each with the input or observer that has it.
-    pub fn shapes(&self) -> impl Iterator<Item = (&str, &Shape)> {
-        let of_inputs = self.inputs.iter().flat_map(|input| {
-            input.parameters.iter().chain(&input.returns).map(|shape| (input.name.as_str(), shape))
-        });
-        of_inputs.chain(self.observers.iter().map(|(name, shape)| (name.as_str(), shape)))
     }
 }

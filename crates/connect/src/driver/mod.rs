@@ -45,7 +45,7 @@ pub trait Driver: Debug + Sync {
     /// Prepares the driver for the code, which it may compile.
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError>;
 
-    /// What it can do beyond calling members with flat values.
+    /// What it can do beyond calling members.
     fn abilities(&self) -> Abilities {
         Abilities::default()
     }

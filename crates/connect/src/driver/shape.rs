@@ -35,6 +35,8 @@ pub struct Shape {
     pub fields: Vec<(String, Shape)>,
 }
 
+static ANY: Shape = Shape::plain(Kind::Any);
+
 impl Shape {
     /// One that has no parts.
     pub const fn plain(kind: Kind) -> Self {
@@ -89,6 +91,16 @@ impl Shape {
             item: Some(Box::new(item)),
             ..Self::plain(Kind::Collection)
         }
+    }
+
+    /// That of a collection's items or a map's values. It is of any kind where there are none.
+    pub fn item(&self) -> &Self {
+        self.item.as_deref().unwrap_or(&ANY)
+    }
+
+    /// The same for a map's keys.
+    pub fn key(&self) -> &Self {
+        self.key.as_deref().unwrap_or(&ANY)
     }
 
     /// Whether it, or a part at any depth, passes the test.

@@ -160,6 +160,9 @@ impl Printer for ProgramPrinter<'_> {
         member: &Member,
         arguments: &[Argument<'_>],
     ) -> Result<String> {
+        if member.handle["is_direct"] == false {
+            return Err(refusal("a call with a struct, an out-parameter or a status"));
+        }
         let takes_object = member.handle["takes_object"] == true && !member.constructs();
         let mut all =
             Vec::from_iter(takes_object.then(|| owner.unwrap_or(&self.object).to_owned()));

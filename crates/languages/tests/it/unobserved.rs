@@ -46,7 +46,7 @@ fn no_driver_reads_anything_after_an_unobserved_step() {
         inputs: vec![input("go", &[], Some(shape(Kind::Int)))],
         observers: vec![("size".into(), shape(Kind::Int))],
         states: Some(vec!["S".into()]),
-        has_time: false,
+        ..Interface::default()
     };
     let unobserved = |reads| Reply { value: Some(Value::Int(reads)), ..Reply::default() };
     let observed = Reply {

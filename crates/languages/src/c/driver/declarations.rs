@@ -3,35 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
-use sneakpath_connect::driver::Kind;
 use sneakpath_mutate::syntax::{Node, Source};
 use sneakpath_process::BuildError;
 
+use super::types::{Base, Field, Type};
 use crate::c::dialect::GRAMMAR;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Base {
-    Void,
-    Bool,
-    Char,
-    Int,
-    Real,
-    /// The names of its enumerators.
-    Enum(Vec<String>),
-    /// A struct or a union, by its tag or else its body. Also a pointer to a function.
-    Record(String),
-}
-
-/// A type with its typedefs resolved.
-#[derive(Clone, Debug)]
-pub(super) struct Type {
-    pub base: Base,
-    /// How C writes the base, without qualifiers.
-    pub base_name: String,
-    pub pointers: usize,
-    /// Whether the base is.
-    pub is_const: bool,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Function {
@@ -48,37 +24,8 @@ pub(super) struct Declarations {
     pub has_mutable_statics: bool,
     /// Typedefs by name, and enums as `enum tag`.
     types: HashMap<String, Type>,
-}
-
-impl Type {
-    pub fn kind(&self) -> Kind {
-        match (&self.base, self.pointers) {
-            (Base::Bool, 0) => Kind::Bool,
-            (Base::Char | Base::Int, 0) => Kind::Int,
-            (Base::Real, 0) => Kind::Real,
-            (Base::Enum(_), 0) => Kind::Enum,
-            (Base::Char, 1) => Kind::Text,
-            _ => Kind::Other,
-        }
-    }
-
-    /// What it points to, if a model has such values.
-    pub fn item(&self) -> Option<Self> {
-        let item = Self { pointers: self.pointers.checked_sub(1)?, ..self.clone() };
-        (item.kind() != Kind::Other).then_some(item)
-    }
-
-    pub fn is_void(&self) -> bool {
-        self.base == Base::Void && self.pointers == 0
-    }
-
-    pub fn name(&self) -> String {
-        match (self.pointers, self.is_const) {
-            (0, _) => self.base_name.clone(),
-            (pointers, true) => format!("const {} {}", self.base_name, "*".repeat(pointers)),
-            (pointers, false) => format!("{} {}", self.base_name, "*".repeat(pointers)),
-        }
-    }
+    /// By what [`Base::Record`] holds.
+    structs: HashMap<String, Vec<Field>>,
 }
 
 /// What a declarator adds to the type before it.
@@ -86,6 +33,7 @@ impl Type {
 struct Declarator<'a> {
     name: &'a str,
     pointers: usize,
+    arrays: usize,
     parameters: Option<Node<'a>>,
     points_to_function: bool,
     /// Whether the variable is a pointer that can change.
@@ -99,6 +47,7 @@ fn declarator(mut next: Option<Node<'_>>) -> Declarator<'_> {
         match node.kind().trim_start_matches("abstract_") {
             kind @ ("pointer_declarator" | "array_declarator") => {
                 found.pointers += 1;
+                found.arrays = if node.field("size").is_some() { found.arrays + 1 } else { 0 };
                 found.points_to_function |= found.parameters.take().is_some();
                 if kind == "pointer_declarator" {
                     found.is_mutable_pointer = Some(!has_word(node, "const"));
@@ -133,8 +82,28 @@ impl Declarations {
         Ok(found)
     }
 
+    /// None, unless it is a struct that the file defines.
+    pub fn fields(&self, ty: &Type) -> &[Field] {
+        match (&ty.base, ty.pointers) {
+            (Base::Record(name), 0) => self.structs.get(name).map_or(&[], Vec::as_slice),
+            _ => &[],
+        }
+    }
+
+    fn read_fields(&mut self, body: Node<'_>) -> Vec<Field> {
+        let mut fields = Vec::new();
+        for declaration in body.children() {
+            let Some(base) = self.base_of(declaration) else { continue };
+            for node in declaration.fields("declarator") {
+                let found = declarator(Some(node));
+                fields.push(Field { name: spelled_out(found.name), ty: declared(&base, &found) });
+            }
+        }
+        fields
+    }
+
     fn read_item(&mut self, item: Node<'_>) {
-        if item.kind() == "enum_specifier" {
+        if item.kind().ends_with("_specifier") {
             self.specifier(item);
         }
         let Some(base) = self.base_of(item) else { return };
@@ -149,7 +118,8 @@ impl Declarations {
                 self.types.insert(name, ty);
             } else if let Some(list) = found.parameters {
                 let parameter = |node: Node<'_>| {
-                    Some(declared(&self.base_of(node)?, &declarator(node.field("declarator"))))
+                    let ty = declared(&self.base_of(node)?, &declarator(node.field("declarator")));
+                    Some(Type { arrays: 0, ..ty })
                 };
                 let parameters = list.children().into_iter().filter_map(parameter);
                 let parameters = parameters.filter(|ty| !ty.is_void()).collect();
@@ -192,7 +162,11 @@ impl Declarations {
             // The system's other typedefs that a model's values can stand for are all integers.
             _ => Base::Int,
         };
-        let ty = Type { base, base_name, pointers: 0, is_const: false };
+        if let (Base::Record(name), Some(body)) = (&base, body) {
+            let fields = self.read_fields(body);
+            self.structs.insert(name.clone(), fields);
+        }
+        let ty = Type { base, base_name, pointers: 0, arrays: 0, is_const: false };
         if keyword == "enum" && !tag.is_empty() {
             self.types.insert(ty.base_name.clone(), ty.clone());
         }
@@ -217,7 +191,9 @@ fn spelled_out(name: &str) -> String {
 }
 
 fn declared(base: &Type, declarator: &Declarator<'_>) -> Type {
-    let mut ty = Type { pointers: base.pointers + declarator.pointers, ..base.clone() };
+    let has_pointer = declarator.arrays < declarator.pointers;
+    let arrays = declarator.arrays + if has_pointer { 0 } else { base.arrays };
+    let mut ty = Type { pointers: base.pointers + declarator.pointers, arrays, ..base.clone() };
     if declarator.points_to_function {
         ty.base = Base::Record("a function".to_owned());
     }

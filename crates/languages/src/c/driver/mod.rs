@@ -3,6 +3,8 @@
 mod declarations;
 mod glue;
 mod module;
+mod naming;
+mod types;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,7 +23,17 @@ const HEADER: (&str, &str) =
     ("sneakpath_glue.h", include_str!("../embedded/driver/sneakpath_glue.h"));
 const RUNTIME: &[(&str, &str)] = &embedded!(
     "../embedded/driver",
-    ["sneakpath_glue.h", "runtime.h", "json.c", "values.c", "subject.c", "mutants.c", "main.c"]
+    [
+        "sneakpath_glue.h",
+        "runtime.h",
+        "json.c",
+        "arguments.c",
+        "results.c",
+        "handles.c",
+        "subject.c",
+        "mutants.c",
+        "main.c"
+    ]
 );
 
 /// The `[c]` table.
@@ -54,26 +66,29 @@ impl Driver for CDriver {
         let with_flags = compiler.clone().args(includes).args(&options.flags.0);
 
         let declarations = read_declarations(job, &with_flags)?;
-        let (module, binding) =
-            Module::find(&declarations, job.code.name.as_deref(), &job.settings.methods)
-                .map_err(|why| nothing_to_test(job, why))
-                .and_then(|module| {
-                    let binding = bind(&module.class, job.interface, &job.settings.methods)?;
-                    Ok((module, binding))
-                })
-                // A mistake in the source can hide functions, and the compiler explains it better.
-                .or_else(|problem| {
-                    job.builds.run(&with_flags.clone().arg("-fsyntax-only").arg(&job.file))?;
-                    Err(problem)
-                })?;
+        let (module, binding) = Module::find(
+            &declarations,
+            job.code.name.as_deref(),
+            &job.settings.methods,
+            job.interface,
+        )
+        .map_err(|why| nothing_to_test(job, why))
+        .and_then(|module| {
+            let binding = bind(&module.class, job.interface, &job.settings.methods)?;
+            Ok((module, binding))
+        })
+        // A mistake in the source can hide functions, and the compiler explains it better.
+        .or_else(|problem| {
+            job.builds.run(&with_flags.clone().arg("-fsyntax-only").arg(&job.file))?;
+            Err(problem)
+        })?;
         let members = module.class.members.iter();
         let starts =
             members.filter(|it| module.calls[position(it)].function.name == module.start.name);
         let reset = reset_member(&Vec::from_iter(starts), job.settings.arguments.len(), &binding)?;
         let may_have_statics = declarations.has_mutable_statics || !options.sources.is_empty();
         let isolates = options.isolate.unwrap_or(module.object.is_some() && may_have_statics);
-        let states = job.interface.states.as_deref().unwrap_or_default();
-        let calls = glue::write(&module, &binding, reset, states, isolates)?;
+        let calls = glue::write(&module, &binding, reset, isolates)?;
 
         let path = job.file.to_str().filter(|path| !path.contains(['"', '\n', '\r']));
         let path = path.ok_or_else(|| {
@@ -81,7 +96,10 @@ impl Driver for CDriver {
             BuildError::Settings(why.to_owned())
         })?;
         let unit = format!("#include \"{path}\"\n#include \"sneakpath_calls.h\"\n");
-        write_files(scratch, &[HEADER, ("sneakpath_calls.h", &calls), ("sneakpath.c", &unit)])?;
+        write_files(
+            scratch,
+            &[HEADER, ("sneakpath_calls.h", &calls.text), ("sneakpath.c", &unit)],
+        )?;
         let is_target = |source: &Path| {
             fs::canonicalize(job.folder.join(source)).ok() == fs::canonicalize(&job.file).ok()
         };
@@ -92,6 +110,7 @@ impl Driver for CDriver {
         let executable = scratch.join("subject");
         job.builds.run(
             &with_flags
+                .args(calls.has_pointer_handles.then_some("-Dfree=sneakpath_free"))
                 .args(["-Dmain=sneakpath_unused_main", "-o"])
                 .args([&executable, &scratch.join("sneakpath.c")])
                 .args(options.sources.iter().filter(|source| !is_target(source)))

@@ -2,9 +2,11 @@
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
-use sneakpath_connect::driver::{Class, Kind, Member, Parameter, Role};
+use sneakpath_connect::driver::{Class, Interface, Kind, Member, Parameter, Role, letters};
 
-use super::declarations::{Base, Declarations, Function, Type};
+use super::declarations::{Declarations, Function};
+use super::naming::{exception, is_mere_success};
+use super::types::Type;
 
 /// The functions that can start a test, the preferred first.
 const STARTS: [&str; 4] = ["reset", "new", "create", "init"];
@@ -20,6 +22,16 @@ pub(super) enum Slot {
     Object,
 }
 
+impl Slot {
+    /// That of the value, or of the items.
+    fn ty(&self) -> Option<&Type> {
+        match self {
+            Self::Plain(ty) | Self::Array(ty) => Some(ty),
+            Self::Object => None,
+        }
+    }
+}
+
 /// One way to call a function.
 #[derive(Clone, Debug)]
 pub(super) struct Call<'a> {
@@ -27,8 +39,31 @@ pub(super) struct Call<'a> {
     pub role: Role,
     pub takes_object: bool,
     pub slots: Vec<Slot>,
+    pub out: Option<Out>,
+}
+
+/// Last parameters to which a function writes its result.
+#[derive(Clone, Debug)]
+pub(super) enum Out {
+    /// `T *out`
+    One(Type),
+    /// `(T *out, size_t capacity)`
+    Many(Type),
+}
+
+impl Call<'_> {
     /// The type of the items, if it ends in `(out, capacity)`.
-    pub out: Option<Type>,
+    pub fn listed(&self) -> Option<&Type> {
+        if let Some(Out::Many(item)) = &self.out { Some(item) } else { None }
+    }
+
+    /// The type of its result, or of the items of that.
+    pub fn given(&self) -> &Type {
+        match &self.out {
+            Some(Out::One(ty) | Out::Many(ty)) => ty,
+            None => &self.function.result,
+        }
+    }
 }
 
 /// Why the file has no one prefix to test.
@@ -47,6 +82,8 @@ pub(super) enum PrefixError {
 
 /// The functions of one prefix.
 pub(super) struct Module<'a> {
+    pub declarations: &'a Declarations,
+    pub interface: &'a Interface,
     /// The pointer that the functions take first, if the state is not static.
     pub object: Option<Type>,
     /// Whether `start` is given the object's memory.
@@ -64,6 +101,7 @@ impl<'a> Module<'a> {
         declarations: &'a Declarations,
         prefix: Option<&str>,
         mapped: &IndexMap<String, String>,
+        interface: &'a Interface,
     ) -> Result<Self, PrefixError> {
         let functions = &declarations.functions;
         let prefix = match prefix {
@@ -71,18 +109,24 @@ impl<'a> Module<'a> {
             None => only_prefix(functions)?,
         };
         let named = |name: &str| functions.get(&format!("{prefix}_{name}"));
-        let starts = STARTS.map(named).into_iter().flatten();
+        let starts = STARTS.into_iter().filter_map(|name| Some((name, named(name)?)));
         // A `reset` that takes the object is only a start where nothing else makes one.
-        let start = starts.min_by_key(|it| {
-            (first_object(it).is_some(), first_object(it).is_some() && it.name.ends_with("_reset"))
+        // Nor is a `create` that gives the model a value.
+        let start = starts.min_by_key(|&(name, function)| {
+            let takes_object = first_object(function).is_some();
+            let gives_value =
+                interface.inputs.iter().any(|it| it.name == name && it.returns.is_some());
+            (gives_value, takes_object, takes_object && name == "reset")
         });
-        let start = start.ok_or_else(|| PrefixError::NoStart {
+        let (_, start) = start.ok_or_else(|| PrefixError::NoStart {
             prefix: prefix.to_owned(),
             likely: only_prefix(functions).ok().map(str::to_owned),
         })?;
         let made = Some(&start.result).filter(|ty| is_object(ty));
         let object = made.or(first_object(start)).cloned();
         let mut module = Self {
+            declarations,
+            interface,
             is_made_in_place: object.is_some() && made.is_none(),
             object,
             start,
@@ -119,7 +163,7 @@ impl<'a> Module<'a> {
         function.parameters.first().is_some_and(|first| self.is_own(first))
     }
 
-    /// A last pointer and number may be an array or `(out, capacity)`, so both ways are listed.
+    /// Pointers may be arrays, values or the place for the result, so every way is listed.
     fn add(&mut self, name: &str, function: &'a Function) {
         let takes_object = self.takes_object(function);
         let role = match self.object {
@@ -128,55 +172,85 @@ impl<'a> Module<'a> {
             _ => Role::Method,
         };
         let parameters = &function.parameters[usize::from(takes_object)..];
+        let writable = |out: &Type| {
+            out.item().filter(|item| role == Role::Method && (!item.is_const || item.pointers > 0))
+        };
         let mut ways = vec![(parameters, None)];
         if let [before @ .., out, capacity] = parameters
-            && let Some(item) = out.item().filter(|item| !item.is_const || item.pointers > 0)
+            && let Some(item) = writable(out)
             && capacity.kind() == Kind::Int
             && (function.result.kind() == Kind::Int || out.kind() == Kind::Text)
-            && role == Role::Method
         {
-            ways.push((before, Some(item)));
+            ways.push((before, Some(Out::Many(item))));
+        }
+        if let [before @ .., out] = parameters
+            && let Some(item) =
+                writable(out).filter(|_| out.kind() != Kind::Text && !self.is_own(out))
+        {
+            ways.push((before, Some(Out::One(item))));
         }
         for (parameters, out) in ways {
-            let call = Call { function, role, takes_object, slots: self.slots(parameters), out };
-            self.class.members.push(self.member(name, &call));
-            self.calls.push(call);
+            for slots in self.groupings(parameters) {
+                let call = Call { function, role, takes_object, slots, out: out.clone() };
+                self.class.members.push(self.member(name, &call));
+                self.calls.push(call);
+            }
         }
     }
 
-    fn slots(&self, parameters: &[Type]) -> Vec<Slot> {
-        let (mut slots, mut left) = (Vec::new(), parameters.iter().peekable());
-        while let Some(ty) = left.next() {
-            let item = ty.item().filter(|_| ty.kind() != Kind::Text);
-            slots.push(match item {
-                _ if self.is_own(ty) => Slot::Object,
-                Some(item) if left.next_if(|it| it.kind() == Kind::Int).is_some() => {
-                    Slot::Array(item)
-                }
-                _ => Slot::Plain(ty.clone()),
-            });
+    /// The ways in which the parameters make slots, those with arrays first.
+    fn groupings(&self, parameters: &[Type]) -> Vec<Vec<Slot>> {
+        let [ty, rest @ ..] = parameters else { return vec![Vec::new()] };
+        let mut firsts = Vec::new();
+        if let [count, later @ ..] = rest
+            && let Some(item) = ty.item().filter(|_| ty.kind() != Kind::Text && !self.is_own(ty))
+            && count.kind() == Kind::Int
+        {
+            firsts.push((Slot::Array(item), later));
         }
-        slots
+        firsts.push((if self.is_own(ty) { Slot::Object } else { Slot::Plain(ty.clone()) }, rest));
+        let completed = |(first, rest): (Slot, &[Type])| {
+            let groupings = self.groupings(rest);
+            Vec::from_iter(groupings.into_iter().map(|rest| [vec![first.clone()], rest].concat()))
+        };
+        firsts.into_iter().flat_map(completed).collect()
+    }
+
+    /// Whether values pass as they are: with no struct, pointer to a value or status between.
+    fn is_direct(&self, call: &Call<'_>) -> bool {
+        let is_plain = |ty: &Type| ty.kind() != Kind::Other || ty.is_void() || self.is_own(ty);
+        let is_status = |name: &String| {
+            is_mere_success(name, self.interface) || exception(name, self.interface).is_some()
+        };
+        // An observer's or a result's member may have such a name too.
+        let gives_outputs = self.interface.inputs.iter().any(|it| {
+            it.returns.is_none() && letters(&call.function.name).ends_with(&letters(&it.name))
+        });
+        let gives_status =
+            gives_outputs && call.function.result.enumerators().iter().any(is_status);
+        let mut passed = call.slots.iter().filter_map(Slot::ty).chain([call.given()]);
+        passed.all(is_plain) && !matches!(call.out, Some(Out::One(_))) && !gives_status
     }
 
     fn member(&self, name: &str, call: &Call<'_>) -> Member {
         let object = self.object.as_ref().map(Type::name);
+        let plain_kind = |ty: &Type| {
+            let value = ty.item().filter(|_| ty.kind() == Kind::Other).unwrap_or(ty.clone());
+            // A struct with an array may be a list or a map.
+            let holds_items = self.declarations.fields(&value).iter().any(|it| it.ty.pointers > 0);
+            if holds_items { Kind::Any } else { value.kind() }
+        };
         let parameter = |slot: &Slot| {
             let (kind, type_name) = match slot {
-                Slot::Plain(ty) => (ty.kind(), ty.name()),
+                Slot::Plain(ty) => (plain_kind(ty), ty.name()),
+                // An array of structs may be a map too.
+                Slot::Array(item) if item.is_opaque() => (Kind::Any, format!("{}[]", item.name())),
                 Slot::Array(item) => (Kind::Collection, format!("{}[]", item.name())),
                 Slot::Object => (Kind::Collection, object.clone().unwrap_or_default()),
             };
             Parameter { kind, type_name, ..Parameter::default() }
         };
-        let enumerators = |ty: &Type| match &ty.base {
-            Base::Enum(names) => names.clone(),
-            _ => Vec::new(),
-        };
-        let of_slot = |slot: &Slot| match slot {
-            Slot::Plain(ty) | Slot::Array(ty) => enumerators(ty),
-            Slot::Object => Vec::new(),
-        };
+        let of_slot = |slot: &Slot| slot.ty().map(Type::enumerators).unwrap_or_default().to_vec();
         Member {
             name: name.to_owned(),
             role: call.role,
@@ -187,9 +261,10 @@ impl<'a> Module<'a> {
                 "position": self.calls.len(),
                 "function": call.function.name,
                 "takes_object": call.takes_object,
-                "out": call.out.as_ref().map(Type::name),
+                "out": call.listed().map(Type::name),
+                "is_direct": self.is_direct(call),
                 "parameter_enumerators": Vec::from_iter(call.slots.iter().map(of_slot)),
-                "result_enumerators": enumerators(call.out.as_ref().unwrap_or(&call.function.result)),
+                "result_enumerators": call.given().enumerators(),
                 "object": object,
                 "is_made_in_place": self.is_made_in_place,
                 "start": self.start.name,
@@ -203,7 +278,7 @@ impl<'a> Module<'a> {
 }
 
 fn is_object(ty: &Type) -> bool {
-    ty.pointers == 1 && matches!(ty.base, Base::Record(_) | Base::Void)
+    ty.pointers == 1 && ty.is_opaque()
 }
 
 fn first_object(function: &Function) -> Option<&Type> {

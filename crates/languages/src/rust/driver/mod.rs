@@ -1,32 +1,36 @@
 //! Builds the Rust driver: a harness around a crate's library, or around one file.
 
+mod cargo;
+mod conversions;
+mod dependency;
 mod glue;
 mod items;
 mod tested_type;
+mod type_text;
 pub(crate) mod woven;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde_json::json;
 use sneakpath_connect::LanguageTable;
-use sneakpath_connect::driver::{Binding, Built, Driver, Job, bind};
+use sneakpath_connect::driver::{Binding, Built, Driver, Job, Library, bind};
 use sneakpath_process::{BuildError, Invocation, Words};
 
 use self::items::Items;
 use self::tested_type::TestedType;
-use self::woven::{NO_LINTS, RUNTIME_FILE, Turn};
+use self::woven::{NO_LINTS, RUNTIME_FILE};
 use super::MANIFEST;
 use crate::generated::{nothing_to_test, reset_member};
-use crate::launch::{unpack, write_files};
+use crate::launch::write_files;
 
 /// The module `sneakpath` of every harness.
-const RUNTIME: [(&str, &str); 7] = [
+const RUNTIME: [(&str, &str); 9] = [
     ("sneakpath/mod.rs", include_str!("../embedded/driver/mod.rs")),
     ("sneakpath/arguments.rs", include_str!("../embedded/driver/arguments.rs")),
+    ("sneakpath/handles.rs", include_str!("../embedded/driver/handles.rs")),
     ("sneakpath/isolation.rs", include_str!("../embedded/driver/isolation.rs")),
     ("sneakpath/json.rs", include_str!("../embedded/driver/json.rs")),
+    ("sneakpath/macros.rs", include_str!("../embedded/driver/macros.rs")),
     ("sneakpath/results.rs", include_str!("../embedded/driver/results.rs")),
     ("sneakpath/serve.rs", include_str!("../embedded/driver/serve.rs")),
     ("sneakpath/subject.rs", include_str!("../embedded/driver/subject.rs")),
@@ -76,35 +80,21 @@ pub(crate) fn cargo_program() -> PathBuf {
     std::env::var_os("CARGO").unwrap_or("cargo".into()).into()
 }
 
-/// What `cargo metadata` prints.
-#[derive(Deserialize)]
-struct Workspace {
-    packages: Vec<Package>,
-    workspace_root: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    manifest_path: PathBuf,
-    targets: Vec<CargoTarget>,
-}
-
-#[derive(Deserialize)]
-struct CargoTarget {
-    name: String,
-    kind: Vec<String>,
-    src_path: PathBuf,
-}
-
 #[derive(Debug)]
 pub(super) struct RustDriver;
 
 impl Driver for RustDriver {
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
-        let is_crate = job.file.ends_with(MANIFEST);
-        let (executable, binding) = if is_crate { build_crate(job) } else { build_file(job) }?;
+        let (executable, binding) = match job.code.library() {
+            Some(name) => cargo::build_dependency(job, name),
+            None if job.file.ends_with(MANIFEST) => cargo::build_crate(job),
+            None => build_file(job),
+        }?;
         Ok(Built { invocation: Invocation::new(job.folder, executable), binding: Some(binding) })
+    }
+
+    fn library(&self, text: &str, folder: &Path) -> Option<Library> {
+        dependency::named(text, folder)
     }
 }
 
@@ -114,9 +104,16 @@ fn harness(
     items: &Items,
     woven: Option<&Path>,
 ) -> Result<(String, Binding), BuildError> {
-    let tested = TestedType::find(items, job.code.name.as_deref(), &job.settings.methods);
-    let tested = tested.map_err(|why| nothing_to_test(job, why))?;
-    let binding = bind(&tested.class, job.interface, &job.settings.methods)?;
+    let bound = |implied: &[&str]| {
+        let tested =
+            TestedType::find(items, job.code.name.as_deref(), &job.settings.methods, implied);
+        let tested = tested.map_err(|why| nothing_to_test(job, why))?;
+        let binding = bind(&tested.class, job.interface, &job.settings.methods)?;
+        Ok::<_, BuildError>((tested, binding))
+    };
+    // Only a binding shows what the model passes for each type parameter.
+    let (tested, binding) = bound(&[])?;
+    let (tested, binding) = bound(&tested.implied_by(&binding))?;
     let names = tested.factory.as_deref().map_or(vec!["new", "default"], |name| vec![name]);
     let makers = || tested.class.members.iter().filter(|member| member.constructs());
     let makers: Vec<_> =
@@ -134,7 +131,7 @@ fn harness(
         Some(root) => format!("#[path = {:?}]\nmod mutation;", root.join(RUNTIME_FILE)),
         None => "mod mutation { pub fn next() {} pub fn report() {} }".to_owned(),
     };
-    Ok((glue::write(&tested, &binding, reset, isolates, &runtime), binding))
+    Ok((glue::write(&tested, &binding, reset, isolates, &runtime)?, binding))
 }
 
 fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
@@ -150,89 +147,4 @@ fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
     write_files(scratch, &[&RUNTIME[..], &[("main.rs", &main)]].concat())?;
     job.builds.run(&rustc.arg(scratch.join("main.rs")))?;
     Ok((scratch.join("harness"), binding))
-}
-
-fn build_crate(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
-    // Started in the crate's folder, cargo finds the user's configuration and toolchain.
-    let cargo = Invocation::new(job.file.parent().unwrap_or(job.folder), cargo_program());
-    let workspace = read_workspace(job, &cargo)?;
-    let shown = &job.code.origin;
-    let manifest = fs::canonicalize(&job.file).ok();
-    let package = (workspace.packages.iter())
-        .find(|package| fs::canonicalize(&package.manifest_path).ok() == manifest)
-        .ok_or_else(|| {
-            BuildError::Settings(format!(
-                "{shown} is a workspace: name the folder of one of its crates"
-            ))
-        })?;
-    let is_library = |it: &&CargoTarget| it.kind.iter().any(|kind| kind == "lib" || kind == "rlib");
-    let library = package.targets.iter().find(is_library).ok_or_else(|| {
-        BuildError::Settings(format!(
-            "{shown} has no library: move the type to src/lib.rs, or name its file as FILE.rs:Type"
-        ))
-    })?;
-    let items = Items::read(&library.src_path, &library.name.replace('-', "_"))?;
-    let root = woven::root_of(&job.file);
-    let turn = root.map(|root| Turn::take(job.builds, root)).transpose()?;
-    let root = turn.as_ref().zip(root).map(|(turn, root)| turn.steady(root)).transpose()?;
-    let found = harness(job, &items, root.as_deref());
-    // Without a binding the crate is built all the same, since a compile error may be the cause.
-    let main = found.as_ref().map_or("fn main() {}", |(main, _)| main);
-    let executable = build_harness(job, cargo, &workspace, package, main, turn)?;
-    Ok((executable, found?.1))
-}
-
-fn read_workspace(job: &Job<'_>, cargo: &Invocation) -> Result<Workspace, BuildError> {
-    // Without dependencies, cargo neither resolves them nor writes a lock file.
-    let metadata = cargo.clone().args(["metadata", "--no-deps", "--format-version=1"]);
-    let text = job.builds.run(&metadata.arg("--manifest-path").arg(&job.file))?;
-    let line = text.lines().find(|line| line.starts_with('{')).unwrap_or_default();
-    serde_json::from_str(line)
-        .map_err(|error| BuildError::unreadable(format!("cannot read `cargo metadata`: {error}")))
-}
-
-fn build_harness(
-    job: &Job<'_>,
-    cargo: Invocation,
-    workspace: &Workspace,
-    package: &Package,
-    main: &str,
-    turn: Option<Turn>,
-) -> Result<PathBuf, BuildError> {
-    let (options, folder) =
-        (&job.settings.languages.get::<Options>(), package.manifest_path.with_file_name(""));
-    let (cargo, folder, target) = match &turn {
-        Some(turn) => (turn.prepare(cargo), turn.steady(&folder)?, turn.folder.clone()),
-        None => (cargo, folder, job.builds.cached("cargo", &[], |_| Ok(()))?),
-    };
-    // TOML reads the texts and lists of JSON.
-    let dependency = format!(
-        "{} = {{ path = {}, features = {}, default-features = {} }}",
-        json!(package.name),
-        json!(folder),
-        json!(options.features.0),
-        options.default_features.unwrap_or(true),
-    );
-    // Harnesses share a target folder, so each needs a name of its own.
-    let name =
-        format!("harness-{}", &blake3::hash((dependency.clone() + main).as_bytes()).to_hex()[..16]);
-    let manifest = format!(
-        "[package]\nname = \"{name}\"\nedition = \"2024\"\n\n[workspace]\n\n\
-         [[bin]]\nname = \"{name}\"\npath = \"main.rs\"\n\n[dependencies]\n{dependency}\n\n\
-         [profile.dev]\ndebug = false\nincremental = false\n"
-    );
-    let main = format!("#![allow(warnings)]\n{main}");
-    let mut files = [&RUNTIME[..], &[("main.rs", &main), (MANIFEST, &manifest)]].concat();
-    // A copy of the lock file gives the harness the user's versions.
-    let lock = fs::read_to_string(workspace.workspace_root.join("Cargo.lock")).ok();
-    files.extend(lock.as_deref().map(|lock| ("Cargo.lock", lock)));
-    let manifest = unpack(job.builds, "rust", &files)?.join(MANIFEST);
-    job.builds.run(
-        &cargo
-            .args(["build", "--quiet"])
-            .args([Path::new("--manifest-path"), &manifest, Path::new("--target-dir"), &target])
-            .args(options.cargo_flags()),
-    )?;
-    let executable = target.join(if options.release { "release" } else { "debug" }).join(name);
-    turn.map_or(Ok(executable.clone()), |turn| turn.keep(&executable, job.builds))
 }

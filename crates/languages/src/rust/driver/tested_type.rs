@@ -2,9 +2,12 @@
 
 use indexmap::IndexMap;
 use serde_json::json;
-use sneakpath_connect::driver::{Class, Kind, Member, Parameter, Role};
+use sneakpath_connect::driver::{Binding, Class, Kind, Member, Parameter, Role};
 
-use super::items::{Function, Items, Type, head, words};
+use super::items::{Field, Function, Items, Type};
+use super::type_text::{head, inner_types, is_integer, referent, words};
+
+use crate::generated::position;
 
 /// How the harness reaches a member.
 #[derive(Clone)]
@@ -33,6 +36,8 @@ pub(super) struct TestedType<'a> {
     pub items: &'a Items,
     /// The struct or enum itself, never an alias.
     pub ty: &'a Type,
+    /// What stands for each of its type parameters.
+    pub type_arguments: Vec<String>,
     /// The function that the target names in place of the type.
     pub factory: Option<String>,
     /// One for each member of `class`, whose name is the type as the harness writes it.
@@ -41,12 +46,15 @@ pub(super) struct TestedType<'a> {
 }
 
 impl<'a> TestedType<'a> {
+    /// `implied` stands for the type parameters that neither the name nor an alias fixes.
     pub fn find(
         items: &'a Items,
         name: Option<&str>,
         mapped: &IndexMap<String, String>,
+        implied: &[&str],
     ) -> Result<Self, TypeError> {
-        let segments: Vec<_> = name.iter().flat_map(|name| words(name)).collect();
+        let name = name.unwrap_or_default();
+        let segments: Vec<_> = words(name.split(['<', '[']).next().unwrap_or(name)).collect();
         let free = items.functions_of("");
         let (named, factory) = match segments[..] {
             [] => (only_type(items)?, None),
@@ -64,13 +72,22 @@ impl<'a> TestedType<'a> {
         };
         let private = || TypeError::Private(named.item.name.clone());
         let mut path = items.path_of(&named.item).ok_or_else(private)?;
-        if !named.generics.is_empty() {
-            path += &format!("<{}>", vec!["i64"; named.generics.len()].join(", "));
+        let written = inner_types(name);
+        let argument = |at| written.get(at).or(implied.get(at)).copied().unwrap_or("i64");
+        let mut arguments: Vec<_> = (0..named.generics.len()).map(argument).collect();
+        if !arguments.is_empty() {
+            let path_of = |word| items.type_named(word).and_then(|ty| items.path_of(&ty.item));
+            let paths = arguments.iter().map(|&it| path_of(it).unwrap_or_else(|| it.to_owned()));
+            path += &format!("<{}>", Vec::from_iter(paths).join(", "));
         }
+        if let Some(meaning) = &named.meaning {
+            arguments = inner_types(meaning);
+        }
+        let type_arguments = arguments.into_iter().map(str::to_owned).collect();
         let meant = named.meaning.as_ref().and_then(|meaning| items.type_named(head(meaning)));
         let class = Class { name: path, ..Class::default() };
         let ty = meant.unwrap_or(named);
-        let mut tested = Self { items, ty, factory, accesses: Vec::new(), class };
+        let mut tested = Self { items, ty, type_arguments, factory, accesses: Vec::new(), class };
         tested.add_own_members();
         for function in free {
             if let Some(path) = items.path_of(&function.item).filter(|_| tested.makes(function)) {
@@ -79,6 +96,19 @@ impl<'a> TestedType<'a> {
         }
         mapped.values().filter(|path| path.contains('.')).for_each(|path| tested.add_path(path));
         Ok(tested)
+    }
+
+    /// For each type parameter, the type of the first argument that the model passes as one.
+    pub fn implied_by(&self, binding: &Binding) -> Vec<&'static str> {
+        let passed = binding.inputs.iter().flat_map(|input| {
+            let function = &self.accesses[position(&input.member)].function;
+            function.parameters.iter().zip(&input.signature.parameters)
+        });
+        let implied = |generic: &String| {
+            let first = passed.clone().find(|(ty, _)| referent(ty) == generic);
+            plain_type(first.map_or(Kind::Int, |(_, shape)| shape.kind))
+        };
+        self.ty.generics.iter().map(implied).collect()
     }
 
     pub fn is_own(&self, word: &str) -> bool {
@@ -107,7 +137,7 @@ impl<'a> TestedType<'a> {
             };
             self.add(name, role, function, format!("<{}>::{name}", self.class.name));
         }
-        for (name, ty) in &self.ty.fields {
+        for Field { name, ty, .. } in self.ty.public_fields() {
             self.add(name, Role::Field, &field(name, ty), format!(".{name}"));
         }
     }
@@ -117,15 +147,15 @@ impl<'a> TestedType<'a> {
         let items = self.items;
         let Some((fields, last)) = path.rsplit_once('.') else { return };
         let owner = fields.split('.').try_fold(self.ty, |owner, name| {
-            let (_, ty) = owner.fields.iter().find(|(field, _)| field == name)?;
-            words(ty).find_map(|word| items.type_named(word))
+            let field = owner.public_fields().find(|field| field.name == name)?;
+            words(&field.ty).find_map(|word| items.type_named(word))
         });
         let Some(owner) = owner else { return };
         let methods = items.functions_of(&owner.item.name).into_iter();
         for method in methods.filter(|it| it.item.name == last && it.receiver.is_some()) {
             self.add(path, Role::Method, method, format!(".{path}"));
         }
-        for (name, ty) in owner.fields.iter().filter(|(name, _)| name == last) {
+        for Field { name, ty, .. } in owner.public_fields().filter(|it| it.name == last) {
             self.add(path, Role::Field, &field(name, ty), format!(".{path}"));
         }
     }
@@ -166,8 +196,11 @@ impl<'a> TestedType<'a> {
 
     /// Only for choosing among members and for messages: the compiler picks the conversion.
     fn kind(&self, ty: &str) -> Kind {
-        let is_width = |width: &str| width == "size" || width.parse::<u8>().is_ok();
         match head(ty) {
+            _ if referent(ty).starts_with('(') => Kind::Record,
+            // A collection of pairs may be a map too.
+            _ if ty.contains('(') => Kind::Any,
+            "HashMap" | "BTreeMap" => Kind::Map,
             _ if ty.contains('[') => Kind::Collection,
             "Vec" | "VecDeque" | "BTreeSet" | "HashSet" | "IntoIterator" => Kind::Collection,
             name if self.is_own(name) && self.ty.variants.is_none() => Kind::Collection,
@@ -175,12 +208,22 @@ impl<'a> TestedType<'a> {
             "f32" | "f64" => Kind::Real,
             "str" | "String" | "char" => Kind::Text,
             "Duration" => Kind::Int,
-            name if name.strip_prefix(['i', 'u']).is_some_and(is_width) => Kind::Int,
+            name if is_integer(name) => Kind::Int,
             name if self.items.type_named(name).is_some_and(|it| it.variants.is_some()) => {
                 Kind::Enum
             }
             _ => Kind::Any,
         }
+    }
+}
+
+/// The type for a value where the code leaves the choice.
+pub(super) fn plain_type(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Bool => "bool",
+        Kind::Real => "f64",
+        Kind::Text | Kind::Enum => "String",
+        _ => "i64",
     }
 }
 

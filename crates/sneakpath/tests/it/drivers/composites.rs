@@ -37,6 +37,16 @@ fn java_conforms() {
     conforms("Depot.java", include_str!("conformance/Depot.java"));
 }
 
+#[test]
+fn c_conforms() {
+    conforms("depot.c", include_str!("conformance/depot.c"));
+}
+
+#[test]
+fn rust_conforms() {
+    conforms("depot.rs", include_str!("conformance/depot.rs"));
+}
+
 const MIRROR: &str = "machine Mirror\nrecord Point { x: 0..1, is_far: bool }
 input swap(p: Point): Point, keys(m: map(Point, 0..1, 1)): set(Point, 1)\ninitial S
 S : swap / return Point(1 - p.x, !p.is_far)
@@ -71,15 +81,6 @@ fn a_record_is_a_plain_object_in_javascript_and_needs_all_its_fields() {
     test().exits(0);
     sandbox.edit("mirror.mjs", "x: 1", "y: 1");
     test().exits(1).prints("with no `x`");
-}
-
-#[test]
-fn the_drivers_for_c_and_rust_refuse_them() {
-    let sandbox = Sandbox::with(&[("mirror.sneak", MIRROR), ("mirror.c", ""), ("mirror.rs", "")]);
-    for file in ["mirror.c", "mirror.rs"] {
-        let run = sandbox.run(&format!("test --impl {file}"));
-        run.exits(3).complains("cannot convert a record yet, and `swap` has one");
-    }
 }
 
 #[test]

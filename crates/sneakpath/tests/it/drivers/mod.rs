@@ -9,6 +9,7 @@ mod expressions;
 mod go;
 mod java;
 mod keywords;
+mod native;
 mod python_threads;
 mod scripts;
 mod types;

@@ -28,7 +28,7 @@ static void shorten(Buffer *buffer, size_t length) {
 
 /* Writes the comma that comes before an item or a field, if one has to. */
 static void separate(Buffer *buffer) {
-    if (buffer->length && !strchr("[{", buffer->bytes[buffer->length - 1])) put(buffer, ",");
+    if (buffer->length && !strchr("[{:", buffer->bytes[buffer->length - 1])) put(buffer, ",");
 }
 
 /* The length of the UTF-8 sequence that starts here, or 0 if it is not valid. */

@@ -4,7 +4,9 @@
 
 /* One unit keeps every name but those of sneakpath_glue.h away from the user's program. */
 #include "json.c"
-#include "values.c"
+#include "arguments.c"
+#include "results.c"
+#include "handles.c"
 #include "subject.c"
 
 #define OFFERS "\"protocol\":1,\"batch\":true,\"unobserved\":true,\"clean_up\":true"

@@ -28,8 +28,7 @@ static bool can_call(const sneakpath_member *member) {
 static void invoke(const sneakpath_member *member, const Json *arguments) {
     callee = member->name;
     shorten(&given.items, 0);
-    given.count = 0;
-    given.is_list = false;
+    given.error = NULL;
     given.wants_texts = !member->returns_value;
     member->call(current_object, arguments);
 }
@@ -70,7 +69,8 @@ static bool succeeds(const sneakpath_member *member, const Json *arguments, Buff
         invoke(member, arguments);
         bool can_ask = program->error && (current_object || !program->error_needs_object);
         error = can_ask ? program->error(current_object) : NULL;
-        if (!error || !*error) error = made_no_object ? "the constructor returned NULL" : NULL;
+        if (!error || !*error) error = given.error;
+        if (!error) error = made_no_object ? "the constructor returned NULL" : NULL;
     }
     if (error) {
         put_key(reply, "error");
@@ -86,6 +86,7 @@ static void reset_subject(const Json *arguments) {
     }
     drop_objects();
     free_rooms();
+    forget_handles();
     if (!program->reset.call) return;
     made_no_object = false;
     invoke(&program->reset, arguments);
@@ -97,6 +98,7 @@ static void reset_subject(const Json *arguments) {
 static void clean_up(const Json *arguments) {
     drop_objects();
     free_rooms();
+    forget_handles();
     if (has_objects() || program->isolates || sneakpath_next) return;
     reset_subject(arguments);
     is_reset = true;
@@ -129,7 +131,7 @@ static void observe(const sneakpath_member *member, Buffer *reply) {
 
 static void perform(const Call *call, Buffer *reply) {
     put(reply, "{");
-    if (succeeds(call->member, &call->arguments, reply) && (given.count || given.is_list)) {
+    if (succeeds(call->member, &call->arguments, reply) && given.items.length) {
         put(reply, call->member->returns_value ? "\"value\":" : "\"outputs\":");
         put_given(reply);
     }

@@ -128,6 +128,7 @@ func (s *server) greet() {
 		entry{"instances", true},
 		entry{"unobserved", true},
 		entry{"has_clock", virtualTime != nil || target.HasServer},
+		entry{"clock_needs", "Go 1.25 or later"},
 	))
 	s.receive()
 	s.bound = bind(found, given, s.line)

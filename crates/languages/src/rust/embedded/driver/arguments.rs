@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, BinaryHeap, HashSet, LinkedList, VecDeque};
 use std::hash::Hash;
+use std::num::NonZero;
 use std::time::Duration;
 
 use super::json::Json;
@@ -33,6 +34,31 @@ pub fn items<T: FromJson, C: FromIterator<T>>(value: &Json) -> Option<C> {
     items.iter().map(T::from_json).collect()
 }
 
+pub fn optional<T>(
+    value: &Json,
+    make: impl Fn(&Json) -> Result<T, Trouble>,
+) -> Result<Option<T>, Trouble> {
+    (*value != Json::Null).then(|| make(value)).transpose()
+}
+
+/// `IntoIterator` lets the compiler tell the items' type from the collection's.
+pub fn collection<C: IntoIterator + FromIterator<C::Item>>(
+    value: &Json,
+    make: impl Fn(&Json) -> Result<C::Item, Trouble>,
+) -> Result<C, Trouble> {
+    value.items().iter().map(make).collect()
+}
+
+/// A map, as a list of `[key, value]`. In an object, keys that are no texts are spelt as texts.
+pub fn entries(map: &Json, has_text_keys: bool) -> Json {
+    let Json::Object(fields) = map else { return map.clone() };
+    let pair = |(key, value): &(String, Json)| {
+        let parsed = if has_text_keys { None } else { Json::parse(key) };
+        Json::List(vec![parsed.unwrap_or_else(|| Json::Text(key.clone())), value.clone()])
+    };
+    Json::List(fields.iter().map(pair).collect())
+}
+
 macro_rules! from_json {
     ($([$($generics:tt)*] $target:ty),+ => |$value:ident| $conversion:expr) => {$(
         impl<$($generics)*> FromJson for $target {
@@ -57,12 +83,17 @@ from_json!([] f32, [] f64 => |value| match *value {
 });
 
 from_json!([] i128 => |value| i64::from_json(value).map(i128::from));
+from_json!([] NonZero<u8>, [] NonZero<u16>, [] NonZero<u32>, [] NonZero<u64>, [] NonZero<usize>,
+    [] NonZero<i32>, [] NonZero<i64> => |value| Self::new(FromJson::from_json(value)?));
 from_json!([] bool => |value| if let Json::Bool(flag) = *value { Some(flag) } else { None });
 from_json!([] char => |value| value.text().parse().ok());
 from_json!([] Duration => |value| u64::from_json(value).map(Duration::from_millis));
 from_json!([] String, [] Box<str>, ['a] Cow<'a, str> =>
     |value| <&str>::from_json(value).map(Self::from));
-from_json!([T: FromJson] Option<T> => |value| T::from_json(value).map(Some));
+from_json!([T: FromJson] Option<T> => |value| match value {
+    Json::Null => Some(None),
+    _ => T::from_json(value).map(Some),
+});
 from_json!([T: FromJson] Vec<T>, [T: FromJson] VecDeque<T>, [T: FromJson] LinkedList<T>,
     [T: FromJson] Box<[T]>, [T: FromJson + Ord] BTreeSet<T>, [T: FromJson + Ord] BinaryHeap<T>,
     [T: FromJson + Eq + Hash] HashSet<T> => |value| items::<T, Self>(value));

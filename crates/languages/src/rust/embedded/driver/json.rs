@@ -76,7 +76,7 @@ impl Reader<'_> {
             b'f' => self.skips("false").then_some(Json::Bool(false)),
             b'n' => self.skips("null").then_some(Json::Null),
             _ => {
-                let end = self.0.bytes().position(|byte| matches!(byte, b',' | b']' | b'}'))?;
+                let end = self.0.find([',', ']', '}']).unwrap_or(self.0.len());
                 let (number, rest) = self.0.split_at(end);
                 self.0 = rest;
                 number.parse().map(Json::Int).ok().or_else(|| number.parse().map(Json::Real).ok())

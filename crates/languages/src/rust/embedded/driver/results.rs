@@ -9,11 +9,12 @@ use std::cell::{Cell, Ref};
 use std::convert::Infallible;
 use std::fmt::{Debug, Display};
 use std::num::NonZero;
-use std::ops::Add;
+use std::ops::{Add, Deref};
 use std::rc::Rc;
 use std::sync::{Arc, MutexGuard, RwLockReadGuard, atomic};
 use std::time::Duration;
 
+use super::handles::Sameness;
 use super::json::Json;
 use super::subject::Trouble;
 
@@ -129,17 +130,68 @@ probe!(IsOption[T] for &&Probe<Option<T>>, optional -> Option<T>, |it| it);
 probe!(IsLentOption['a, T] for &Probe<&'a Option<T>>, optional -> Option<&'a T>, Option::as_ref);
 probe!(IsNoOption[T] for Probe<T>, optional -> Option<T>, Some);
 
-pub enum Plurality<T> {
+pub enum Plurality<T, Item> {
     One(T),
-    Many(Vec<T>),
+    Many(Vec<Item>),
 }
 
 /// An endless iterator is a wrong value, not a hang.
 const MAX_ITEMS: usize = 1 << 16;
 
-probe!(IsIterable[T: IntoIterator] for &Probe<T>, plurality -> Plurality<T::Item>,
-    |it: T| Plurality::Many(it.into_iter().take(MAX_ITEMS).collect()));
-probe!(IsSingle[T] for Probe<T>, plurality -> Plurality<T>, Plurality::One);
+// These are lent the value, which they take unless its items are borrowed from it.
+probe!(IsIterable['a, T: IntoIterator] for &&Probe<&'a mut Option<T>>,
+    plurality -> Plurality<(), T::Item>, |it: &mut Option<T>| many(it.take().into_iter().flatten()));
+probe!(IsSingle['a, T] for Probe<&'a mut Option<T>>, plurality -> Plurality<Option<T>, T>,
+    |it: &mut Option<T>| Plurality::One(it.take()));
+
+/// A collection behind a pointer or a guard.
+pub trait PointsToIterable {
+    type Output;
+    fn plurality(&self) -> Self::Output;
+}
+
+impl<'a, T: Deref> PointsToIterable for &Probe<&'a mut Option<T>>
+where
+    &'a T::Target: IntoIterator,
+{
+    type Output = Plurality<(), <&'a T::Target as IntoIterator>::Item>;
+    fn plurality(&self) -> Self::Output {
+        many(Option::as_deref(self.take()).into_iter().flatten())
+    }
+}
+
+fn many<T>(items: impl Iterator<Item = T>) -> Plurality<(), T> {
+    Plurality::Many(items.take(MAX_ITEMS).collect())
+}
+
+probe!(IsLent['a, 'b, T: ?Sized] for &Probe<&'a &'b T>, referent -> &'b T, |it: &&'b T| *it);
+probe!(IsOwned['a, T: ?Sized] for Probe<&'a T>, referent -> &'a T, |it| it);
+
+// Two pointers are two handles, however alike what they point at is.
+probe!(IsRc['a, T: ?Sized] for &&&Probe<&'a Rc<T>>, sameness -> Sameness<Rc<T>>, |_| Rc::ptr_eq);
+probe!(IsArc['a, T: ?Sized] for &&&Probe<&'a Arc<T>>, sameness -> Sameness<Arc<T>>,
+    |_| Arc::ptr_eq);
+probe!(HasEquality['a, T: PartialEq] for &&Probe<&'a T>, sameness -> Sameness<T>, |_| T::eq);
+probe!(IsPlainData['a, T: Copy + Debug] for &Probe<&'a T>, sameness -> Sameness<T>,
+    |_| |one: &T, other: &T| format!("{one:?}") == format!("{other:?}"));
+
+/// No type has this, so that the compiler gives the message.
+#[diagnostic::on_unimplemented(message = "`{Self}` is a handle, so it needs `PartialEq`")]
+pub trait Comparable {}
+
+pub trait HasNoEquality<T> {
+    fn sameness(&self) -> Sameness<T>
+    where
+        T: Comparable,
+    {
+        |_, _| false
+    }
+}
+
+impl<T> HasNoEquality<T> for Probe<&T> {}
+
+probe!(IsPlain['a, T: ToJson] for &Probe<&'a T>, plain -> Json, T::to_json);
+probe!(IsNotPlain['a, T] for Probe<&'a T>, plain -> Json, |_| Json::Null);
 
 probe!(HasToJson['a, T: ToJson] for &&&&&Probe<&'a T>, json -> Json, T::to_json);
 // What can be added is a number, such as a library's decimal.
@@ -157,46 +209,18 @@ probe!(CannotDisplay['a, T] for Probe<&'a T>, displayed -> String, |_| String::n
 probe!(CanDebug['a, T: Debug] for &Probe<&'a T>, debugged -> String, |it| format!("{it:?}"));
 probe!(CannotDebug['a, T] for Probe<&'a T>, debugged -> String, |_| String::new());
 
-/// One value, by the best means that its type offers.
-#[macro_export]
-macro_rules! single {
-    ($value:expr) => {
-        (&&&&&&Probe::of(&$value)).json()
-    };
+/// For an observer that is never `none`. A null would read as one that is not reported, and so pass.
+pub fn required(value: Json) -> Json {
+    if value == Json::Null { Json::Foreign("None".to_owned()) } else { value }
 }
 
-/// What is inside a `Result` and an `Option`, if the value has them. An `Err` is returned.
-#[macro_export]
-macro_rules! unwrapped {
-    ($value:expr) => {
-        match (&&Probe::of($value)).outcome() {
-            Ok(value) => (&&&Probe::of(value)).optional(),
-            Err(error) => {
-                let message = (&&Probe::of(&error)).displayed();
-                let debugged = (&&Probe::of(&error)).debugged();
-                return Err(exception(&error, single!(error), message, &debugged));
-            }
-        }
-    };
-}
-
-/// Any result: nothing, one value or a list.
-#[macro_export]
-macro_rules! result {
-    ($value:expr) => {
-        match unwrapped!($value) {
-            None => Json::Null,
-            Some(value) => {
-                let is_unordered = std::any::type_name_of_val(&value).contains("::hash::");
-                match (&&Probe::of(value)).plurality() {
-                    Plurality::One(value) => single!(value),
-                    Plurality::Many(items) => {
-                        list(items.into_iter().map(|item| single!(item)).collect(), is_unordered)
-                    }
-                }
-            }
-        }
-    };
+/// Whether it is a hash set or map, or a pointer to or an iterator over one.
+pub fn is_unordered<T>(_: &Option<T>) -> bool {
+    const WRAPPERS: [&str; 5] =
+        ["::iter::adapters::", "::cell::", "::rc::", "::sync::", "::boxed::"];
+    let mut outside_in = type_name::<T>().split('<').take_while(|path| !path.contains('['));
+    let source = outside_in.find(|path| !WRAPPERS.iter().any(|wrapper| path.contains(wrapper)));
+    source.is_some_and(|path| path.contains("::hash::"))
 }
 
 /// The order of a hash set changes from run to run, and a failure must replay.
@@ -220,7 +244,7 @@ fn newtype<T: Display + Debug>(value: &T) -> Json {
     if wraps_it { number(text) } else { Json::Text(text) }
 }
 
-fn short_name<T>() -> &'static str {
+pub fn short_name<T>() -> &'static str {
     let path = type_name::<T>().split('<').next().unwrap_or_default();
     path.rsplit(':').next().unwrap_or_default().trim_start_matches('&')
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::process;
 
+use super::handles::forget_handles;
 use super::isolation::{in_copy, take_channel};
 use super::json::Json;
 use super::subject::{Program, Subject, note_panics};
@@ -40,6 +41,7 @@ impl Channel {
     }
 
     fn test<S>(&mut self, program: &Program<S>, work: impl FnOnce(&mut Self) -> String) -> String {
+        forget_handles();
         (program.before_test)();
         let line = if program.isolates {
             in_copy(|| {

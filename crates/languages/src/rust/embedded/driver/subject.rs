@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Wake, Waker};
 use std::thread::{self, Thread};
 
+use super::handles::forget_handles;
 use super::json::{Json, joined};
 use super::results::first_word;
 
@@ -71,6 +72,11 @@ pub fn note_panics() {
 
 pub fn existing<S>(object: &mut Option<Box<S>>) -> Result<&mut S, Trouble> {
     object.as_deref_mut().ok_or(Trouble::NoObject)
+}
+
+pub fn constructed<T>(made: Option<T>) -> Result<T, Trouble> {
+    let text = || "the constructor returned None".to_owned();
+    made.ok_or_else(|| Trouble::Exception { text: text(), bases: Vec::new() })
 }
 
 pub fn block_on<F: Future>(future: F) -> F::Output {
@@ -145,6 +151,7 @@ impl<'a, S> Subject<'a, S> {
     /// Drops the object. Gives the reply that says so, if that panics.
     pub fn clean_up(&mut self) -> Option<Json> {
         let call: Caller<S> = |object, _| {
+            forget_handles();
             drop(object.take());
             Ok(Json::Null)
         };
@@ -183,11 +190,7 @@ impl<'a, S> Subject<'a, S> {
         }
         let program = self.program;
         if !program.observers.is_empty() {
-            let observe = |member: &Member<S>| match self.read(member)? {
-                // A null would read as a value that is not reported, and so pass.
-                Json::Null => Some((member.name.to_owned(), Json::Foreign("None".to_owned()))),
-                value => Some((member.name.to_owned(), value)),
-            };
+            let observe = |member: &Member<S>| Some((member.name.to_owned(), self.read(member)?));
             add("observed", Json::Object(program.observers.iter().filter_map(observe).collect()));
         }
         if let Some(state) = program.state.as_ref().and_then(|member| self.read(member)) {

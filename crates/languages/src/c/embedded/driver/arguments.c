@@ -1,18 +1,9 @@
-/* Turns arguments into C values, and results into JSON. */
+/* Turns arguments into C values. */
 
 #include "runtime.h"
 
 /* The function being called, for messages. */
 static const char *callee = "";
-
-/* What that function gave, as items of JSON with commas between them. */
-static struct {
-    Buffer items;
-    size_t count;
-    bool is_list;
-    /* Outputs and states are texts: one a line, and none for a null pointer. */
-    bool wants_texts;
-} given;
 
 /* Memory that lasts until the next reset, since the program may keep a pointer to an argument. */
 static struct {
@@ -47,6 +38,17 @@ void *sneakpath_out(long long item_bytes) {
     return out;
 }
 
+/* No value of a model is likely to be made of this byte. */
+#define UNWRITTEN 0xA5
+
+void sneakpath_mark(void *out, long long bytes) { memset(out, UNWRITTEN, (size_t)bytes); }
+
+int sneakpath_is_written(const void *out, long long bytes) {
+    const unsigned char *at = out;
+    while (bytes && *at++ == UNWRITTEN) bytes--;
+    return bytes > 0;
+}
+
 static void expect(bool holds, const char *reason) {
     if (!holds) refuse(callee, reason);
 }
@@ -61,6 +63,25 @@ const Json *sneakpath_item(const Json *list, long long index) {
     return &list->items[index];
 }
 
+const Json *sneakpath_field(const Json *record, const char *name) { return field(record, name); }
+
+/* A map is an object by its keys' texts, or else a list of pairs. */
+const Json *sneakpath_key(const Json *map, long long index, int is_text) {
+    const Json *entry = sneakpath_item(map, index);
+    if (!entry->key) return sneakpath_item(entry, 0);
+    static Json key;
+    char *text = (char *)entry->key;
+    key = is_text ? (Json){.kind = JSON_TEXT, .text = text} : read_json(&text);
+    return &key;
+}
+
+const Json *sneakpath_entry(const Json *map, long long index) {
+    const Json *entry = sneakpath_item(map, index);
+    return entry->key ? entry : sneakpath_item(entry, 1);
+}
+
+int sneakpath_is_null(const Json *value) { return value->kind == JSON_NULL; }
+
 long long sneakpath_int(const Json *value) {
     expect(value->kind == JSON_INT || value->kind == JSON_BOOL,
            "takes a whole number, but is given something else");
@@ -74,6 +95,22 @@ double sneakpath_real(const Json *value) {
 char *sneakpath_text(const Json *value) {
     expect(value->kind == JSON_TEXT, "takes a text, but is given something else");
     return strcpy(sneakpath_room((long long)strlen(value->text) + 1), value->text);
+}
+
+char *sneakpath_handle_text(const Json *value) {
+    if (value->kind != JSON_INT) return sneakpath_text(value);
+    char digits[32];
+    snprintf(digits, sizeof digits, "%lld", value->integer);
+    return sneakpath_text(&(Json){.kind = JSON_TEXT, .text = digits});
+}
+
+void sneakpath_must_hold(long long count, long long capacity) {
+    expect(count <= capacity, "takes a struct with an array that is too short for the value");
+}
+
+void sneakpath_copy_text(char *array, long long capacity, const char *text) {
+    sneakpath_must_hold((long long)strlen(text) + 1, capacity);
+    strcpy(array, text);
 }
 
 void sneakpath_must_fit(long long converted, const Json *value, const char *type) {
@@ -105,76 +142,4 @@ long long sneakpath_enum(const Json *value, const sneakpath_enumerator *names) {
     char reason[200];
     snprintf(reason, sizeof reason, "takes an enum that has nothing like `%.99s`", value->text);
     refuse(callee, reason);
-}
-
-static void give_part(const char *text, size_t length, bool is_text) {
-    if (given.count++) put(&given.items, ",");
-    (is_text || given.wants_texts ? quote_part : append)(&given.items, text, length);
-}
-
-static void give(const char *text, bool is_text) { give_part(text, strlen(text), is_text); }
-
-/* What fits no type of a model, in words that need no escaping. */
-static void give_foreign(const char *description) {
-    char object[100];
-    snprintf(object, sizeof object, "{\"foreign\":\"%s\"}", description);
-    give(object, false);
-}
-
-void sneakpath_give_bool(int value) { give(value ? "true" : "false", false); }
-
-void sneakpath_give_int(long long value) {
-    char digits[32];
-    snprintf(digits, sizeof digits, "%lld", value);
-    give(digits, false);
-}
-
-void sneakpath_give_real(double value) {
-    char digits[40];
-    snprintf(digits, sizeof digits, "%.15g", value);
-    if (strtod(digits, NULL) != value) snprintf(digits, sizeof digits, "%.17g", value);
-    if (isfinite(value) || given.wants_texts) {
-        give(digits, false);
-    } else {
-        give_foreign(digits);
-    }
-}
-
-void sneakpath_give_text(const char *text) {
-    if (!given.wants_texts) {
-        if (text) give(text, true);
-        if (!text) give_foreign("NULL");
-        return;
-    }
-    while (text && *(text += strspn(text, "\r\n"))) {
-        size_t length = strcspn(text, "\r\n");
-        give_part(text, length, true);
-        text += length;
-    }
-}
-
-void sneakpath_give_enum(long long value, const sneakpath_enumerator *names) {
-    while (names->name && names->value != value) names++;
-    if (names->name) {
-        sneakpath_give_text(names->name);
-    } else {
-        sneakpath_give_int(value);
-    }
-}
-
-long long sneakpath_give_list(long long length) {
-    given.is_list = length >= 0 && length <= SNEAKPATH_CAPACITY;
-    if (given.is_list) return length;
-    char text[64];
-    snprintf(text, sizeof text, "a list of length %lld", length);
-    if (given.wants_texts) give(text, true);
-    if (!given.wants_texts) give_foreign(text);
-    return 0;
-}
-
-static void put_given(Buffer *buffer) {
-    bool is_list = given.is_list || given.wants_texts;
-    if (is_list) put(buffer, "[");
-    put(buffer, given.count || is_list ? given.items.bytes : "null");
-    if (is_list) put(buffer, "]");
 }

@@ -1,83 +1,17 @@
-//! The types and functions that a crate declares, and the paths by which others reach them.
+//! Collects the items of a crate from its source files.
 
 use std::path::Path;
 
 use sneakpath_mutate::syntax::{Node, Source};
 use sneakpath_process::BuildError;
 
+use super::{Field, Function, Item, Items, Module, Type};
 use crate::rust::dialect::GRAMMAR;
+use crate::rust::driver::type_text::{head, words};
+use crate::rust::driver::woven;
 
 /// Also ends a module that includes itself.
 const DEEPEST_MODULE: usize = 16;
-/// Those whose methods can be called without importing them.
-const PRELUDE_TRAITS: [&str; 7] =
-    ["Default", "From", "FromIterator", "Iterator", "DoubleEndedIterator", "PartialEq", "Extend"];
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Module {
-    path: Vec<String>,
-    /// Whether it and all around it are.
-    is_public: bool,
-    /// Whether a `cfg` attribute may remove it.
-    is_conditional: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Item {
-    pub name: String,
-    module: Module,
-    is_public: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Type {
-    pub item: Item,
-    pub generics: Vec<String>,
-    /// The public ones: name and type.
-    pub fields: Vec<(String, String)>,
-    /// For an enum that is always compiled: each variant, with the names or numbers of its fields.
-    pub variants: Option<Vec<(String, Vec<String>)>>,
-    /// For a type alias, what it stands for.
-    pub meaning: Option<String>,
-    pub derives_default: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Function {
-    pub item: Item,
-    /// The type that it belongs to. Empty for a free function.
-    pub owner: String,
-    pub of_trait: Option<String>,
-    /// `&self` or `&mut self`, if it is a method.
-    pub receiver: Option<&'static str>,
-    pub parameters: Vec<String>,
-    pub generics: Vec<String>,
-    pub returns: String,
-    pub is_async: bool,
-    pub signature: String,
-}
-
-#[derive(Default)]
-pub(super) struct Items {
-    /// Empty for a lone file, of which `pub(crate)` items are visible too.
-    library: String,
-    pub types: Vec<Type>,
-    functions: Vec<Function>,
-    traits: Vec<Item>,
-    /// Each `pub use` of a public module: the module, and the text that follows `use`.
-    exports: Vec<(Module, String)>,
-    pub has_mutable_statics: bool,
-}
-
-/// The names in a type, a path or a signature.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty())
-}
-
-/// `Vec` for `&mut std::vec::Vec<u8>`.
-pub(super) fn head(ty: &str) -> &str {
-    words(ty.split('<').next().unwrap_or_default()).last().unwrap_or_default()
-}
 
 impl Items {
     pub fn read(root: &Path, library: &str) -> Result<Self, BuildError> {
@@ -85,51 +19,6 @@ impl Items {
         let module = Module { is_public: true, ..Module::default() };
         items.read_file(root, root.parent().unwrap_or(root), &module)?;
         Ok(items)
-    }
-
-    /// The free functions if `owner` is empty. Inherent functions come before those of traits.
-    pub fn functions_of(&self, owner: &str) -> Vec<&Function> {
-        let is_callable = |function: &&Function| match &function.of_trait {
-            Some(name) => {
-                PRELUDE_TRAITS.contains(&name.as_str()) || self.trait_path(name).is_some()
-            }
-            None => function.item.is_public,
-        };
-        let owned = self.functions.iter().filter(|function| function.owner == owner);
-        let mut functions: Vec<_> = owned.filter(is_callable).collect();
-        functions.sort_by_key(|function| function.of_trait.is_some());
-        functions
-    }
-
-    pub fn type_named(&self, name: &str) -> Option<&Type> {
-        let named = self.types.iter().filter(|ty| ty.item.name == name);
-        named.min_by_key(|ty| self.path_of(&ty.item).is_none())
-    }
-
-    pub fn trait_path(&self, name: &str) -> Option<String> {
-        self.traits.iter().filter(|item| item.name == name).find_map(|item| self.path_of(item))
-    }
-
-    /// How the harness names the item, if it can.
-    pub fn path_of(&self, item: &Item) -> Option<String> {
-        let is_exported = |text: &str| {
-            let parent = item.module.path.last().map_or("", String::as_str);
-            let is_renamed = text.contains(&format!("{} as ", item.name));
-            (words(text).any(|word| word == item.name) && !is_renamed)
-                || text.contains(&format!("{parent}::*"))
-        };
-        let export = || self.exports.iter().find(|(_, text)| is_exported(text)).map(|it| &it.0);
-        let module = Some(&item.module).filter(|module| module.is_public).or_else(export)?;
-        item.is_public.then(|| self.path_in(&module.path, &item.name))
-    }
-
-    fn path_in(&self, modules: &[String], name: &str) -> String {
-        let root = if self.library.is_empty() { "crate::subject" } else { &self.library };
-        modules
-            .iter()
-            .map(String::as_str)
-            .chain([name])
-            .fold(root.into(), |path, next| path + "::" + next)
     }
 
     fn read_file(&mut self, file: &Path, folder: &Path, module: &Module) -> Result<(), BuildError> {
@@ -160,7 +49,7 @@ impl Items {
                     let text = node.field("argument").map(Node::words).unwrap_or_default();
                     self.exports.push((module.clone(), text));
                 }
-                "mod_item" if item.name.starts_with(super::woven::MODULE) => {}
+                "mod_item" if item.name.starts_with(woven::MODULE) => {}
                 "mod_item" if module.path.len() < DEEPEST_MODULE => {
                     let below = folder.join(item.name.trim_start_matches("r#"));
                     let path = [&module.path[..], &[item.name]].concat();
@@ -189,10 +78,32 @@ impl Items {
     }
 
     fn item(&self, node: Node<'_>, module: &Module) -> Item {
-        let visibility = node.child("visibility_modifier").map_or("", Node::text);
-        let is_public =
-            visibility == "pub" || (visibility == "pub(crate)" && self.library.is_empty());
+        let is_public = self.is_visible(node.child("visibility_modifier").map_or("", Node::text));
         Item { name: node.field_text("name").to_owned(), module: module.clone(), is_public }
+    }
+
+    fn is_visible(&self, visibility: &str) -> bool {
+        visibility == "pub" || (visibility == "pub(crate)" && self.library.is_empty())
+    }
+
+    /// Of a struct or a variant.
+    fn read_fields(&self, owner: Node<'_>) -> Vec<Field> {
+        let (mut fields, mut is_public) = (Vec::new(), false);
+        for node in unconditional_parts(owner) {
+            let (name, ty) = match node.kind() {
+                "visibility_modifier" => {
+                    is_public = self.is_visible(node.text());
+                    continue;
+                }
+                "field_declaration" => {
+                    is_public = self.item(node, &Module::default()).is_public;
+                    (node.field_text("name").to_owned(), node.field("type").unwrap_or(node))
+                }
+                _ => (fields.len().to_string(), node),
+            };
+            fields.push(Field { name, ty: ty.words(), is_public: std::mem::take(&mut is_public) });
+        }
+        fields
     }
 
     fn read_type(
@@ -202,18 +113,15 @@ impl Items {
         attributes: &str,
         is_conditional: bool,
     ) -> Type {
-        let parts = node.field("body").map(attributed).unwrap_or_default();
-        let parts = || parts.iter().filter(|(marks, _)| !marks.contains("[cfg(")).map(|it| it.1);
-        let fields = parts().filter(|&field| self.item(field, &item.module).is_public);
-        let fields = fields.map(|it| (it.field_text("name").into(), it.field_text("type").into()));
-        let variant = |node: Node<'_>| (node.field_text("name").to_owned(), field_names(node));
+        let variant = |node: Node<'_>| (node.field_text("name").to_owned(), self.read_fields(node));
         let is_enum = node.kind() == "enum_item" && !is_conditional;
         Type {
             generics: generics(node),
-            fields: fields.collect(),
-            variants: is_enum.then(|| parts().map(variant).collect()),
+            fields: if node.kind() == "struct_item" { self.read_fields(node) } else { Vec::new() },
+            variants: is_enum.then(|| unconditional_parts(node).map(variant).collect()),
             meaning: node.field("type").map(Node::words),
             derives_default: words(attributes).any(|word| word == "Default"),
+            is_non_exhaustive: attributes.contains("[non_exhaustive]") && !self.library.is_empty(),
             item,
         }
     }
@@ -246,11 +154,10 @@ fn attributed(parent: Node<'_>) -> Vec<(String, Node<'_>)> {
     found
 }
 
-fn field_names(variant: Node<'_>) -> Vec<String> {
-    let Some(body) = variant.field("body") else { return Vec::new() };
-    let named = body.children().into_iter().filter_map(|field| field.field("name"));
-    let numbered = (0..body.fields("type").len()).map(|number| number.to_string());
-    named.map(|name| name.text().to_owned()).chain(numbered).collect()
+/// The fields or variants that no `cfg` attribute may remove.
+fn unconditional_parts(owner: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let parts = owner.field("body").map(attributed).unwrap_or_default();
+    parts.into_iter().filter(|(marks, _)| !marks.contains("[cfg(")).map(|(_, part)| part)
 }
 
 fn generics(node: Node<'_>) -> Vec<String> {
@@ -270,12 +177,14 @@ fn read_function(node: Node<'_>, item: Item) -> Option<Function> {
         other => other.map(|_| "&self"),
     };
     let parameters = list.children().into_iter().filter_map(|it| it.field("type"));
+    let names = list.children().into_iter().filter_map(|it| it.field("pattern"));
     let returns = node.field("return_type").map(Node::words).unwrap_or_default();
     (!modifiers.contains("unsafe")).then(|| Function {
         signature: format!("{}{}", item.name, list.words()),
         item,
         receiver,
         parameters: parameters.map(Node::words).collect(),
+        parameter_names: names.map(|name| name.text().to_owned()).collect(),
         generics: generics(node),
         is_async: modifiers.contains("async") || words(&returns).any(|it| it.ends_with("Future")),
         returns,

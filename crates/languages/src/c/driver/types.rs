@@ -1,0 +1,91 @@
+//! C's types, as far as a model's values can stand for them.
+
+use sneakpath_connect::driver::Kind;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Base {
+    Void,
+    Bool,
+    Char,
+    Int,
+    Real,
+    /// The names of its enumerators.
+    Enum(Vec<String>),
+    /// A struct or a union, by its tag or else its body. Also a pointer to a function.
+    Record(String),
+}
+
+/// A type with its typedefs resolved.
+#[derive(Clone, Debug)]
+pub(super) struct Type {
+    pub base: Base,
+    /// How C writes the base, without qualifiers.
+    pub base_name: String,
+    /// Arrays count too.
+    pub pointers: usize,
+    /// How many of those, from the outermost, are arrays of a known length.
+    pub arrays: usize,
+    /// Whether the base is.
+    pub is_const: bool,
+}
+
+/// A member of a struct.
+#[derive(Clone, Debug)]
+pub(super) struct Field {
+    pub name: String,
+    pub ty: Type,
+}
+
+impl Type {
+    pub fn kind(&self) -> Kind {
+        match (&self.base, self.pointers) {
+            (Base::Bool, 0) => Kind::Bool,
+            (Base::Char | Base::Int, 0) => Kind::Int,
+            (Base::Real, 0) => Kind::Real,
+            (Base::Enum(_), 0) => Kind::Enum,
+            (Base::Char, 1) => Kind::Text,
+            _ => Kind::Other,
+        }
+    }
+
+    /// What it points to, unless that is `void`.
+    pub fn item(&self) -> Option<Self> {
+        let (pointers, arrays) = (self.pointers.checked_sub(1)?, self.arrays.saturating_sub(1));
+        Some(Self { pointers, arrays, ..self.clone() }).filter(|item| !item.is_void())
+    }
+
+    pub fn pointer(&self) -> Self {
+        Self { pointers: self.pointers + 1, arrays: 0, ..self.clone() }
+    }
+
+    /// Whether it can be `NULL`.
+    pub fn is_pointer(&self) -> bool {
+        self.pointers > 0 && self.arrays == 0
+    }
+
+    /// Whether it is a struct, or points to one or to `void`.
+    pub fn is_opaque(&self) -> bool {
+        matches!(self.base, Base::Record(_) | Base::Void) && !self.is_void()
+    }
+
+    pub fn enumerators(&self) -> &[String] {
+        if let Base::Enum(names) = &self.base { names } else { &[] }
+    }
+
+    /// For a variable that generated code assigns to.
+    pub fn variable(&self) -> String {
+        if self.kind() == Kind::Text { "char *".to_owned() } else { self.name() }
+    }
+
+    pub fn is_void(&self) -> bool {
+        self.base == Base::Void && self.pointers == 0
+    }
+
+    pub fn name(&self) -> String {
+        match (self.pointers, self.is_const) {
+            (0, _) => self.base_name.clone(),
+            (pointers, true) => format!("const {} {}", self.base_name, "*".repeat(pointers)),
+            (pointers, false) => format!("{} {}", self.base_name, "*".repeat(pointers)),
+        }
+    }
+}
