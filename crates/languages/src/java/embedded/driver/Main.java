@@ -84,11 +84,9 @@ public final class Main {
                 return session.cleanUp();
             case "step":
             case "wait":
-                if (!request.get("instance").isNull()) {
-                    session.performOnSecond(session.prepare(request));
-                    return Map.of();
-                }
-                Object reply = session.perform(session.prepare(request));
+                Object reply = request.get("instance").isNull()
+                        ? session.perform(session.prepare(request))
+                        : session.performOnSecond(session.prepare(request));
                 return reply instanceof String ? Map.of("outputs", reply) : reply;
             case "check":
                 return session.check(request.get("state").text());

@@ -150,12 +150,12 @@ final class Session {
         return reply;
     }
 
-    void performOnSecond(Call call) {
+    Object performOnSecond(Call call) {
         isUsed = true;
         subject.swapInstances();
         try {
             subject.makeIfNew();
-            perform(call);
+            return perform(call);
         } finally {
             subject.swapInstances();
         }

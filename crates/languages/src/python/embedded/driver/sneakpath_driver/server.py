@@ -46,11 +46,11 @@ def serve() -> None:
                 send({})
             elif request["op"] == "clean_up":
                 send(subject.clean_up())
-            elif request.get("instance") == 2:
-                subject.perform_on_second(request)
-                send({})
             elif request["op"] in ("step", "wait"):
-                reply = subject.perform(subject.prepare(request))
+                if request.get("instance") == 2:
+                    reply = subject.perform_on_second(request)
+                else:
+                    reply = subject.perform(subject.prepare(request))
                 send({"outputs": [reply]} if isinstance(reply, str) else reply)
             elif request["op"] == "run":
                 calls = [subject.prepare(call) for call in request["calls"]]

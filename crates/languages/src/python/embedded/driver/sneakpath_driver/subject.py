@@ -246,7 +246,7 @@ class Subject:
             self.emitted.clear()
         return reply
 
-    def perform_on_second(self, request: Message) -> None:
+    def perform_on_second(self, request: Message) -> Reply:
         """The second object shares the modules with the first, and nothing else."""
         self.is_used = True
         with self.clock.aside() if self.clock else contextlib.nullcontext():
@@ -256,7 +256,7 @@ class Subject:
                 if not self.lacking:
                     with contextlib.suppress(HarnessError):
                         self.second.instance = self.construct()
-            self.second.perform(self.prepare(request))
+            return self.second.perform(self.prepare(request))
 
     def outcome(self, call: Call, result: object) -> Message:
         reply: Message = {}
