@@ -30,7 +30,7 @@ impl Test {
     }
 
     /// The steps of both instances in turn, each with whether it is for the second.
-    pub fn interleaved(&self) -> impl Iterator<Item = (bool, &Stimulus)> {
+    pub fn interleaved(&self) -> impl Iterator<Item = (bool, &Stimulus)> + Clone {
         self.steps.iter().enumerate().flat_map(|(place, step)| {
             let first = self.asides.partition_point(|&(before, _)| before < place);
             let asides =

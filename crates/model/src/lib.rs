@@ -35,11 +35,11 @@ pub use literals::{
     text_literal,
 };
 pub use machine::{
-    Choices, ClauseOutcome, Contract, ContractError, ContractKind, Contracts, Derived, Distance,
-    ENUMERATED_VALUES, Effects, Fault, FaultKind, Gap, Halt, Key, Latitude, Liveness, MAX_OUTCOMES,
-    Machine, Mark, Origin, Passage, Patch, Place, Reading, RealTime, Row, Seen, Shown, Side, Sight,
-    Sighting, Slip, States, Way, Window, Workspace, derive_stimuli, derive_stimuli_by_symmetry,
-    lacked_rows,
+    Breadth, Choices, ClauseOutcome, Contract, ContractError, ContractKind, Contracts, Derived,
+    Distance, ENUMERATED_VALUES, Effects, Fault, FaultKind, Gap, Halt, Heard, Key, Latitude,
+    LeftOut, Liveness, MAX_OUTCOMES, Machine, Mark, Origin, Passage, Patch, Place, Reading,
+    RealTime, Row, Seen, Shown, Side, Sight, Sighting, Slip, States, Way, Window, Workspace,
+    derive_stimuli, derive_stimuli_by_symmetry, lacked_rows,
 };
 pub use model::id::{
     ActionId, ConstantId, ExceptionId, FunctionId, InputId, LocalId, ObserverId, OutputId, StateId,

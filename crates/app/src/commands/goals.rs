@@ -17,6 +17,9 @@ pub struct SuiteSummary {
     pub tour: Option<TourSummary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub complete: Option<Completeness>,
+    /// The limit on handles, if goals are infeasible only as far as tests keep to that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handle_limit: Option<String>,
     #[serde(skip)]
     pub by_criterion: Vec<(Criterion, GoalCounts)>,
     #[serde(skip)]
@@ -81,6 +84,7 @@ impl SuiteSummary {
             goals: coverage.tally().into(),
             tour: tour.map(|it| TourSummary { tests: it.tests, single_test: it.single_test }),
             complete: coverage.guarantee.as_ref().map(Completeness::from),
+            handle_limit: space.handle_limit().filter(|_| coverage.tally().infeasible > 0),
             by_criterion: by_criterion.collect(),
             infeasible: listed(Status::Infeasible),
             unknown: listed(Status::Unknown),

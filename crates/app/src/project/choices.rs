@@ -15,6 +15,8 @@ pub fn need_fixed_expectations(model: &Model) -> Result<()> {
     Err(Error::Input(format!(
         "this needs one expected reply for each step, and the model leaves a choice to the \
          implementation: {cause}\n`sneakpath test` tests such a model online, choosing each step \
-         after the reply to the last"
+         after the reply to the last. `check`, `simulate`, `draw` and `convert` take it too\n\
+         For a fixed suite, use a copy of the model that says what your code does: one value for \
+         `choose`, one delay for a window, and `priority first`"
     )))
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sneakpath_model::{Model, Stimulus};
+use sneakpath_model::Stimulus;
 
 use super::experiments::FailingTrace;
 use super::handles::Bindings;
@@ -11,6 +11,7 @@ use super::implementation::{
     WireMessage,
 };
 use super::judge::Notes;
+use super::simulation::Simulation;
 use super::trial::{Replies, Trial};
 use super::verdicts::RunError;
 use crate::Test;
@@ -23,19 +24,19 @@ impl Trial<'_> {
         inner: &mut dyn Implementation,
         notes: &mut Notes,
     ) -> Result<Option<FailingTrace>, RunError> {
-        let model = self.start.model();
-        let mut with_asides =
-            WithAsides { model, inner, bindings: Bindings::new(model), left: test.interleaved() };
+        let (start, all) = (self.start, test.interleaved());
+        let mut with_asides = WithAsides { start, inner, second: None, left: all.clone(), all };
         self.run(&test.steps, test.observing, Replies::Live(&mut with_asides), notes)
     }
 }
 
 /// An implementation for the length of one test. Each step first sends the asides that are due.
 struct WithAsides<'a, I> {
-    model: &'a Model,
+    start: &'a Simulation<'a>,
     inner: &'a mut dyn Implementation,
-    /// Of the second instance.
-    bindings: Bindings<'a>,
+    /// What the second instance has shown of handles, from its first step on.
+    second: Option<(Simulation<'a>, Bindings<'a>)>,
+    all: I,
     left: I,
 }
 
@@ -47,15 +48,21 @@ impl<'a, I: Iterator<Item = (bool, &'a Stimulus)>> WithAsides<'_, I> {
                     "a test uses a second instance, and this implementation has none".to_owned(),
                 ));
             }
-            self.bindings.step(self.inner, StepRequest::aside(&self.model.call(aside)), None)?;
+            let model = self.start.model();
+            let (expected, bindings) =
+                self.second.get_or_insert_with(|| (self.start.clone(), Bindings::new(model)));
+            let reply = bindings.send(self.inner, StepRequest::aside(&model.call(aside)))?;
+            if !model.handles.is_empty() && expected.step(aside).is_ok() {
+                bindings.read(reply, expected);
+            }
         }
         Ok(())
     }
 }
 
-impl<'a, I: Iterator<Item = (bool, &'a Stimulus)>> Implementation for WithAsides<'_, I> {
+impl<'a, I: Iterator<Item = (bool, &'a Stimulus)> + Clone> Implementation for WithAsides<'_, I> {
     fn reset(&mut self) -> Result<(), ImplementationError> {
-        self.bindings = Bindings::new(self.model);
+        (self.second, self.left) = (None, self.all.clone());
         self.inner.reset()
     }
 

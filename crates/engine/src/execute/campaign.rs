@@ -42,7 +42,8 @@ pub fn run_tests(
     progress.begin("testing", Some(count_steps(tests) as u64));
     let Results { failures, mut visibility, absence, workers_interfered, bad_exit } =
         run_suite(trial, tests, implementation, helpers, progress)?;
-    if visibility.is_blind() {
+    // A test that fails early may not have come to where there is something to compare.
+    if visibility.is_blind() && failures.iter().all(Option::is_none) {
         let level = oracle.filter(|&level| level < Oracle::Full);
         return Err(level.map_or(RunError::NothingToCompare, RunError::NothingAtLevel));
     }

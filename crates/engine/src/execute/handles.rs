@@ -4,18 +4,26 @@
 //! reply then reads as the model's own would, and is judged like any other: a value that was given
 //! before has its old name, where the model expects a new one.
 
-use sneakpath_model::{Call, Handle, Model, Type, Value, applied, split_arguments};
+use sneakpath_model::{Call, Handle, Model, Stimulus, Type, Value, applied, split_arguments};
 
 use super::implementation::{Implementation, ImplementationError, Reply, StepRequest};
 use super::simulation::Simulation;
 
+/// The most ways in which the replies of one test are read: as many as six new handles have.
+pub(super) const MAX_READINGS: usize = 720;
+
 /// The implementation's value for each handle, for the length of one test.
-pub(crate) struct Bindings<'m> {
+#[derive(Clone)]
+pub(super) struct Bindings<'m> {
     model: &'m Model,
     /// For each type of handle.
     values: Vec<Vec<Value>>,
-    /// For each type of handle, how many the model has shown, if that is known.
-    shown: Option<Vec<usize>>,
+    /// For each type of handle, how many the model has shown.
+    shown: Vec<usize>,
+    /// For each reply that could be read in several ways, which way this is.
+    pub order: Vec<usize>,
+    /// Whether there were too many ways to follow, so that a wrong reply proves nothing.
+    pub is_guess: bool,
 }
 
 /// How a value came.
@@ -28,33 +36,109 @@ enum Form {
 
 impl<'m> Bindings<'m> {
     pub fn new(model: &'m Model) -> Self {
-        Self { model, values: vec![Vec::new(); model.handles.len()], shown: None }
+        let (values, shown) = (vec![Vec::new(); model.handles.len()], Vec::new());
+        Self { model, values, shown, order: Vec::new(), is_guess: false }
     }
 
-    /// Sends the implementation's own values, and names those in its reply. `expected` is the model
-    /// after this step. Without it, every value that is not yet known is a new handle.
-    pub fn step(
-        &mut self,
+    /// Sends the implementation's own values, and gives its reply as it came.
+    pub fn send(
+        &self,
         implementation: &mut dyn Implementation,
         request: StepRequest<'_>,
-        expected: Option<&Simulation<'_>>,
     ) -> Result<Reply, ImplementationError> {
-        let model = self.model;
-        if model.handles.is_empty() {
+        if self.model.handles.is_empty() {
             return implementation.step(request);
         }
         self.expect_all_bound()?;
-        let shown = |it: &Simulation<'_>| {
-            model.handles.iter().map(|handle| model.handles_shown(handle, it.config())).collect()
-        };
-        self.shown = expected.map(shown);
-        let (call, returns) = self.outgoing(request.call)?;
-        let returns = returns.filter(|_| expected.is_none_or(|it| it.result().is_some()));
         // An observer may be the first to show a handle.
-        let is_observed =
-            request.is_observed || model.observers.iter().any(|it| it.ty.holds(Type::is_handle));
-        let mut reply = implementation.step(StepRequest { call: &call, is_observed, ..request })?;
+        let is_observed = request.is_observed
+            || self.model.observers.iter().any(|it| it.ty.holds(Type::is_handle));
+        let call = &self.outgoing(request.call)?;
+        implementation.step(StepRequest { call, is_observed, ..request })
+    }
 
+    /// Each way to bind the new values in a reply, with the reply as it then reads. There are
+    /// several, up to `room`, if sets or maps hold them. `expected` is the model after the step.
+    pub fn readings(
+        &self,
+        reply: &Reply,
+        expected: &Simulation<'_>,
+        room: usize,
+    ) -> Vec<(Self, Reply)> {
+        let mut first = self.clone();
+        let named = first.read(reply.clone(), expected);
+        let unordered = self.unordered(&first, expected);
+        let count = unordered.iter().flat_map(|it| 1..=it.len()).fold(1, usize::saturating_mul);
+        first.is_guess |= count > room;
+        if count == 1 || count > room {
+            return vec![(first, named)];
+        }
+        let reading = |way: usize| {
+            let (mut bindings, mut rest) = (first.clone(), way);
+            bindings.order.push(way);
+            // The digits of `way` drive a Fisher-Yates shuffle.
+            for (values, numbers) in bindings.values.iter_mut().zip(&unordered) {
+                for (at, &number) in numbers.iter().enumerate() {
+                    values.swap(number, numbers[at + rest % (numbers.len() - at)]);
+                    rest /= numbers.len() - at;
+                }
+            }
+            let named = bindings.read(reply.clone(), expected);
+            (bindings, named)
+        };
+        (0..count).map(reading).collect()
+    }
+
+    /// For each type, the handles that are bound only `after` the step, and first show in a set or a map.
+    fn unordered(&self, after: &Self, expected: &Simulation<'_>) -> Vec<Vec<usize>> {
+        let mut unordered = vec![Vec::new(); self.values.len()];
+        let mut next = Vec::from_iter(self.values.iter().map(Vec::len));
+        for seen in expected.sightings().flat_map(|sighting| sighting.values) {
+            let Some(items) = seen.items else { continue };
+            visit_handles(seen.ty, items, false, &mut |index, number, is_unordered| {
+                if number == next[index] && number < after.values[index].len() {
+                    next[index] += 1;
+                    unordered[index].extend(is_unordered.then_some(number));
+                }
+            });
+        }
+        unordered
+    }
+
+    /// Whether both have the same value for each handle.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.values == other.values
+    }
+
+    /// The step that sends the same values under other bindings, if those have them all.
+    pub fn renamed(&self, step: &Stimulus, other: &Self) -> Option<Stimulus> {
+        let (mut renamed, mut has_all) = (step.clone(), true);
+        for parameter in
+            self.model[step.input].parameters.iter().filter(|_| !self.agrees_with(other))
+        {
+            let items = parameter.ty.changed(parameter.items(&step.args), &mut |ty, slot| {
+                let Type::Handle(handle) = ty else { return slot };
+                let Some(own) = self.values[handle.index].get(slot as usize) else { return slot };
+                let number = other.number_of(handle, own);
+                has_all &= number.is_some();
+                number.map_or(slot, |it| it as i64)
+            });
+            let slots = renamed.args[parameter.slot..].iter_mut();
+            slots.zip(parameter.ty.slots(&items)).for_each(|(slot, value)| *slot = value);
+        }
+        has_all.then_some(renamed)
+    }
+
+    pub fn all_renamed(&self, steps: &[Stimulus], other: &Self) -> Vec<Stimulus> {
+        steps.iter().map(|it| self.renamed(it, other).unwrap_or_else(|| it.clone())).collect()
+    }
+
+    /// Names the values in a reply, and binds the new ones in the order in which they stand there.
+    pub fn read(&mut self, mut reply: Reply, expected: &Simulation<'_>) -> Reply {
+        let model = self.model;
+        let shown = model.handles.iter().map(|it| model.handles_shown(it, expected.config()));
+        self.shown = shown.collect();
+        let returns = expected.result().map(|seen| seen.ty);
         for output in &mut reply.outputs {
             *output = self.named_output(output).unwrap_or_else(|| output.clone());
         }
@@ -66,28 +150,28 @@ impl<'m> Bindings<'m> {
                 *value = self.named(&observer.ty, value, Form::Typed);
             }
         }
-        Ok(reply)
+        reply
     }
 
     /// The step before has passed, so a handle without a value was in an observer that is not reported.
     fn expect_all_bound(&self) -> Result<(), ImplementationError> {
-        let counts = self.values.iter().zip(self.shown.iter().flatten());
+        let counts = self.values.iter().zip(&self.shown);
         match self.model.handles.iter().zip(counts).find(|(_, (own, shown))| own.len() < **shown) {
             Some((handle, (own, _))) => Err(unbound(&handle.value(own.len()))),
             None => Ok(()),
         }
     }
 
-    /// The call as the implementation takes it, and the type of its result.
-    fn outgoing(&self, call: &Call) -> Result<(Call, Option<&'m Type>), ImplementationError> {
-        let Call::Input { name, args } = call else { return Ok((call.clone(), None)) };
+    /// The call as the implementation takes it.
+    fn outgoing(&self, call: &Call) -> Result<Call, ImplementationError> {
+        let Call::Input { name, args } = call else { return Ok(call.clone()) };
         let input =
             &self.model[self.model.input_named(name).map_err(ImplementationError::harness)?];
         let args = args.iter().zip(&input.parameters).map(|((name, value), parameter)| {
             Ok((name.clone(), self.own_value(&parameter.ty, value)?))
         });
         let args = args.collect::<Result<_, _>>()?;
-        Ok((Call::Input { name: name.clone(), args }, input.returns.as_ref()))
+        Ok(Call::Input { name: name.clone(), args })
     }
 
     fn own_value(&self, ty: &Type, value: &Value) -> Result<Value, ImplementationError> {
@@ -158,18 +242,24 @@ impl<'m> Bindings<'m> {
         }
     }
 
+    fn number_of(&self, handle: &Handle, value: &Value) -> Option<usize> {
+        let text = value.to_string();
+        self.values[handle.index].iter().position(|it| it == value || it.to_string() == text)
+    }
+
     fn name(&mut self, handle: &Handle, value: &Value, form: Form) -> Value {
         if matches!(value, Value::Null | Value::Foreign(_)) {
             return value.clone();
         }
-        let (known, text) = (&mut self.values[handle.index], value.to_string());
-        if let Some(at) = known.iter().position(|it| it == value || it.to_string() == text) {
+        let (number, text) = (self.number_of(handle, value), value.to_string());
+        let known = &mut self.values[handle.index];
+        if let Some(at) = number {
             if form == Form::Typed {
                 known[at] = value.clone();
             }
             return handle.value(at);
         }
-        if self.shown.as_ref().is_some_and(|shown| known.len() >= shown[handle.index]) {
+        if known.len() >= self.shown[handle.index] {
             return Value::Foreign(format!("an unknown {} ({text})", handle.name));
         }
         let number =
@@ -177,6 +267,29 @@ impl<'m> Bindings<'m> {
         known.push(number.map_or_else(|| value.clone(), Value::Int));
         handle.value(known.len() - 1)
     }
+}
+
+/// Gives each handle's type and number, and whether a set or a map holds it.
+fn visit_handles(
+    ty: &Type,
+    items: &[i64],
+    is_unordered: bool,
+    visit: &mut impl FnMut(usize, usize, bool),
+) {
+    if let Type::Handle(handle) = ty {
+        visit(handle.index, items[0] as usize, is_unordered);
+    } else if ty.holds(Type::is_handle) {
+        for (own, part) in ty.parts(items) {
+            visit_handles(own, part, is_unordered || ty.is_sorted(), visit);
+        }
+    }
+}
+
+pub(super) fn too_many_readings() -> ImplementationError {
+    ImplementationError::Harness(format!(
+        "a reply cannot be judged: sets or maps showed so many new handles at once that there are \
+         over {MAX_READINGS} ways to tell which is which. Show fewer at a time, or show them in a list"
+    ))
 }
 
 fn unbound(handle: &Value) -> ImplementationError {

@@ -38,6 +38,7 @@ mod leftovers;
 mod online;
 mod oracle;
 mod outcomes;
+mod readings;
 mod real_time;
 mod short_killers;
 mod shrink;

@@ -1,9 +1,12 @@
 //! All that a model which leaves choices may do in a step.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use sneakpath_model::{Choices, MAX_OUTCOMES, Machine, RealTime, Stimulus};
+use sneakpath_model::{
+    Breadth, Choices, Heard, LeftOut, MAX_OUTCOMES, Machine, RealTime, Stimulus, Type, Value,
+};
 
 use super::simulation::{Refusal, Simulation};
 
@@ -17,33 +20,58 @@ impl<'a> Simulation<'a> {
         machine: &'a Machine<'a>,
         real_time: Option<RealTime>,
     ) -> Result<Vec<Self>, Refusal> {
-        each_outcome(real_time, MAX_OUTCOMES, |choices| Self::start_with(machine, choices))
+        let choices = Choices::in_turn(real_time, Breadth::All);
+        each_outcome(choices, MAX_OUTCOMES, |choices| Self::start_with(machine, choices))
     }
 
     /// Each different outcome of a step, from all that allow it, with the place of the one that it
     /// came from.
     pub fn successors(all: &[Self], stimulus: &Stimulus) -> Result<Vec<(usize, Self)>, Refusal> {
+        Self::successors_by(all, stimulus, &Choices::default())
+    }
+
+    fn successors_by(
+        all: &[Self],
+        stimulus: &Stimulus,
+        choices: &Choices,
+    ) -> Result<Vec<(usize, Self)>, Refusal> {
         let (mut successors, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut hindrance = Refusal::Impossible;
         for (place, simulation) in all.iter().enumerate() {
-            let outcomes = match simulation.outcomes(stimulus, None, MAX_OUTCOMES - seen.len()) {
-                Err(Refusal::Impossible) => continue,
+            let outcomes = match simulation.outcomes(stimulus, choices, MAX_OUTCOMES - seen.len()) {
+                Err(refusal @ (Refusal::Impossible | Refusal::NoHandleLeft(_))) => {
+                    hindrance = refusal;
+                    continue;
+                }
                 outcomes => outcomes?,
             };
             let is_new =
                 |it: &Self| seen.insert((it.config().to_vec(), it.effects().observation.clone()));
             successors.extend(outcomes.into_iter().filter(is_new).map(|it| (place, it)));
         }
-        if successors.is_empty() { Err(Refusal::Impossible) } else { Ok(successors) }
+        if successors.is_empty() { Err(hindrance) } else { Ok(successors) }
     }
 
-    /// Replaces them with their [successors](Self::successors), unless the step is refused.
-    pub fn step_all(all: &mut Vec<Self>, stimulus: &Stimulus) -> Result<(), Refusal> {
+    /// Replaces them with their [successors](Self::successors), unless the step is refused. Where
+    /// those are too many, it takes the ones that can show the `expected` values, and a few more.
+    pub fn step_all(
+        all: &mut Vec<Self>,
+        stimulus: &Stimulus,
+        expected: &[&Value],
+    ) -> Result<(), Refusal> {
         if let [only] = &mut all[..]
             && !only.model().leaves_choices()
         {
             return only.step(stimulus);
         }
-        *all = Self::successors(all, stimulus)?.into_iter().map(|(_, next)| next).collect();
+        let successors = match Self::successors(all, stimulus) {
+            Err(Refusal::TooManyOutcomes) => {
+                let breadth = after_reply(expected.iter().map(ToString::to_string), true);
+                Self::successors_by(all, stimulus, &Choices::in_turn(None, breadth))
+            }
+            successors => successors,
+        };
+        *all = successors?.into_iter().map(|(_, next)| next).collect();
         Ok(())
     }
 
@@ -51,10 +79,10 @@ impl<'a> Simulation<'a> {
     pub(super) fn outcomes(
         &self,
         stimulus: &Stimulus,
-        real_time: Option<RealTime>,
+        choices: &Choices,
         limit: usize,
     ) -> Result<Vec<Self>, Refusal> {
-        each_outcome(real_time, limit, |choices| {
+        each_outcome(choices.clone(), limit, |choices| {
             let mut next = Self::resume(self.machine(), self.config().to_vec());
             *next.choices() = choices;
             next.step(stimulus).map(|()| next)
@@ -62,15 +90,30 @@ impl<'a> Simulation<'a> {
     }
 }
 
+/// For the outcomes that can show a number in any of these texts.
+pub(super) fn after_reply(texts: impl Iterator<Item = String>, has_observers: bool) -> Breadth {
+    let (mut numbers, is_gap) =
+        (Vec::new(), |it: char| !it.is_alphanumeric() && !"+-._".contains(it));
+    for text in texts {
+        let words = text.split(is_gap).map(|word| Value::Text(word.to_owned()));
+        numbers.extend(words.filter_map(|word| Type::Int.read(&word)).flatten());
+    }
+    Breadth::AfterReply(Arc::new(Heard { numbers, has_observers }))
+}
+
 fn each_outcome<'a>(
-    real_time: Option<RealTime>,
+    mut choices: Choices,
     limit: usize,
     outcome: impl Fn(Choices) -> Result<Simulation<'a>, Refusal>,
 ) -> Result<Vec<Simulation<'a>>, Refusal> {
-    let (mut choices, mut all) = (Choices::in_turn(real_time), Vec::new());
+    let mut all = Vec::new();
     while all.len() < limit {
         let mut next = outcome(choices)?;
         choices = take(next.choices());
+        if choices.left_out == LeftOut::ForGood {
+            break;
+        }
+        next.choices().left_out = choices.left_out;
         all.push(next);
         if !choices.advance() {
             return Ok(all);

@@ -1,8 +1,8 @@
 //! A machine part of the way through a test: the source of all expectations.
 
 use sneakpath_model::{
-    Args, Choices, Effects, Fault, Halt, InputId, Machine, Mark, Model, ObserverId, Passage, Seen,
-    Sight, Sighting, Stimulus, TransitionId,
+    Args, Choices, Effects, Fault, Halt, Handle, InputId, Machine, Mark, Model, ObserverId,
+    Passage, Seen, Sight, Sighting, Stimulus, TransitionId,
 };
 
 use super::culprit::Culprit;
@@ -13,6 +13,8 @@ use crate::explore::guard::at_boundaries;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
     Impossible,
+    /// It would make one handle too many, of the type with this index.
+    NoHandleLeft(usize),
     Overflow,
     TooManyOutcomes,
     Fault(Box<Fault>),
@@ -70,7 +72,8 @@ impl<'a> Simulation<'a> {
         if self.effects.overflowed {
             return Err(Refusal::Overflow);
         }
-        result?;
+        result
+            .map_err(|halt| self.effects.spent_handle.map_or(halt.into(), Refusal::NoHandleLeft))?;
         std::mem::swap(&mut self.config, &mut self.scratch);
         self.last_input = Some(stimulus.input);
         self.last_args.clone_from(&stimulus.args);
@@ -198,7 +201,15 @@ impl<'a> Simulation<'a> {
         let (call, here) = (model.call(stimulus), model.show_configuration(&self.config));
         match refusal {
             Refusal::Impossible => format!("`{call}` is impossible in {here}"),
-            Refusal::Overflow => format!("`{call}` makes a number outgrow 64 bits in {here}"),
+            Refusal::NoHandleLeft(index) => {
+                let Handle { name, capacity, .. } = &*model.handles[*index];
+                format!(
+                    "a test makes at most {capacity} `{name}`, and `{call}` needs more in {here}"
+                )
+            }
+            Refusal::Overflow => {
+                format!("`{call}` makes a number outgrow 64 bits, or a loop its limit, in {here}")
+            }
             Refusal::TooManyOutcomes => format!("`{call}` has too many outcomes in {here}"),
             Refusal::Fault(fault) => {
                 let (message, place) = (fault.diagnostic(model).message, model.place(fault.span));

@@ -3,16 +3,19 @@
 use sneakpath_model::Stimulus;
 
 use super::experiments::{FailingTrace, symptom_of_error};
-use super::handles::Bindings;
 use super::implementation::{
     Check, Expected, Implementation, ImplementationError, Reply, StepRequest,
 };
 use super::judge::{Judge, Notes, Oracle};
 use super::oracle::Symptom;
+use super::readings::{Reading, Readings};
 use super::real_time::Pacer;
 use super::simulation::Simulation;
 use super::verdicts::RunError;
 use crate::Observing;
+
+/// A test that strays is run up to this often, with what it has learnt of which handle is which.
+const MAX_TRIES: usize = 4;
 
 pub(super) enum Replies<'i> {
     Live(&'i mut dyn Implementation),
@@ -51,7 +54,7 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// One attempt at that.
+    /// The same with no regard to real time, or one attempt with a pacer.
     pub(super) fn walk(
         self,
         steps: &[Stimulus],
@@ -60,35 +63,70 @@ impl<'a> Trial<'a> {
         mut pacer: Option<&mut Pacer<'_>>,
         notes: &mut Notes,
     ) -> Result<Option<FailingTrace>, RunError> {
-        if let Replies::Live(implementation) = &mut replies {
+        let (mut likely, mut tries) = (Vec::new(), 0);
+        loop {
+            let mut readings = Readings::new(self.start, steps, likely);
+            let failure = self.read_through(
+                &mut readings,
+                observing,
+                &mut replies,
+                pacer.as_deref_mut(),
+                notes,
+            )?;
+            tries += 1;
+            if failure.is_some() || !readings.has_strayed() || tries == MAX_TRIES || pacer.is_some()
+            {
+                notes.visibility.has_strayed |= readings.has_strayed();
+                notes.visibility.was_cut_short |= readings.is_cut_short;
+                return Ok(failure);
+            }
+            likely = readings.first().bindings.order.clone();
+        }
+    }
+
+    fn read_through(
+        self,
+        readings: &mut Readings<'a, '_>,
+        observing: Observing,
+        replies: &mut Replies<'_>,
+        mut pacer: Option<&mut Pacer<'_>>,
+        notes: &mut Notes,
+    ) -> Result<Option<FailingTrace>, RunError> {
+        if let Replies::Live(implementation) = replies {
             let harness = |error: ImplementationError| RunError::Harness(error.to_string());
             implementation.reset().map_err(harness)?;
             pacer.iter_mut().for_each(|pacer| pacer.note_reset(*implementation));
             if implementation.properties().has_screen
                 && self.judge.compares_state()
-                && let Some(symptom) =
-                    check_states(self.start, &mut replies, notes).map_err(harness)?
+                && let Some(symptom) = check_states(self.start, replies, notes).map_err(harness)?
             {
                 return Ok(Some(FailingTrace::at_start(symptom)));
             }
         }
-        let (mut expected, mut previous) = (self.start.clone(), None);
-        let mut bindings = Bindings::new(self.start.model());
-        for (index, stimulus) in steps.iter().enumerate() {
-            (expected.step(stimulus))
-                .map_err(|refusal| RunError::Refused(expected.explain(stimulus, &refusal)))?;
-            let step = (stimulus, self.observes(observing, steps.len() - index - 1));
-            let outcome =
-                reply_to(step, &expected, &mut replies, &mut bindings, pacer.as_deref_mut())
-                    .and_then(|reply| {
-                        self.follow((reply, step.1), &expected, &mut previous, &mut replies, notes)
-                    });
+        let (length, mut sent) = (readings.steps.len(), 0);
+        while sent < length && readings.advance()? {
+            let is_observed = self.observes(observing, length - sent - 1);
+            let step = (&readings.steps[sent], is_observed);
+            let reply = reply_to(step, readings.first(), replies, pacer.as_deref_mut());
+            let outcome = reply.and_then(|reply| {
+                readings.sift(reply, |mut reply, expected, previous| {
+                    pacer.iter().for_each(|it| it.put_in_order(&mut reply.outputs, expected));
+                    self.follow((reply, is_observed), expected, previous, replies, notes)
+                })
+            });
+            sent += 1;
             let symptom = match outcome {
+                // The pacer's times hold only for the steps as they were planned.
+                Ok(None) if pacer.is_some() && readings.has_strayed() => {
+                    readings.is_cut_short = sent < length;
+                    break;
+                }
                 Ok(None) => continue,
                 Ok(Some(symptom)) => symptom,
                 Err(error) => symptom_of_error(error)?,
             };
-            let mut trace = FailingTrace::new(&steps[..=index], observing, &expected, symptom);
+            let (steps, expected) = (&readings.steps[..sent], &readings.first().expected);
+            let mut trace = FailingTrace::new(steps, observing, expected, symptom);
             if let Replies::Live(implementation) = replies {
                 trace.exchange = implementation.last_exchange();
             }
@@ -96,7 +134,9 @@ impl<'a> Trial<'a> {
         }
         let Replies::Live(implementation) = replies else { return Ok(None) };
         let error = implementation.clean_up().err();
-        error.map(|error| FailingTrace::at_end(steps, observing, error)).transpose()
+        error
+            .map(|error| FailingTrace::at_end(&readings.steps[..sent], observing, error))
+            .transpose()
     }
 
     /// Judges the implementation's side of the step that the model has just taken.
@@ -123,24 +163,19 @@ impl<'a> Trial<'a> {
 
 fn reply_to(
     (stimulus, is_observed): (&Stimulus, bool),
-    expected: &Simulation<'_>,
+    Reading { expected, bindings, .. }: &Reading<'_>,
     replies: &mut Replies<'_>,
-    bindings: &mut Bindings<'_>,
     pacer: Option<&mut Pacer<'_>>,
 ) -> Result<Reply, ImplementationError> {
-    let mut take = |implementation: &mut dyn Implementation, wait_until| {
+    let take = |implementation: &mut dyn Implementation, wait_until| {
         let call = &expected.model().call(stimulus);
         let request = StepRequest { is_observed, wait_until, ..StepRequest::of(call) };
-        bindings.step(implementation, request, Some(expected))
+        bindings.send(implementation, request)
     };
     match (replies, pacer) {
         (Replies::Recorded(replies), _) => Ok(replies.next().expect("each step has a reply")),
         (Replies::Live(implementation), None) => take(*implementation, None),
-        (Replies::Live(implementation), Some(pacer)) => {
-            let mut reply = pacer.pace(*implementation, take)?;
-            pacer.put_in_order(&mut reply.outputs, expected);
-            Ok(reply)
-        }
+        (Replies::Live(implementation), Some(pacer)) => pacer.pace(*implementation, take),
     }
 }
 

@@ -19,6 +19,9 @@ pub(super) struct Visibility {
     pub has_state: bool,
     /// Whether some reply lacked the state. A check only confirms one, and tells none from another.
     pub lacked_state: bool,
+    /// Whether a test meant other handles than it was planned for, and whether one had to end early.
+    pub has_strayed: bool,
+    pub was_cut_short: bool,
     observers: FixedBitSet,
     /// Those that some reply lacked, though the model predicted them.
     missing_observers: FixedBitSet,
@@ -57,6 +60,8 @@ impl Visibility {
         self.has_answer |= later.has_answer;
         self.has_state |= later.has_state;
         self.lacked_state |= later.lacked_state;
+        self.has_strayed |= later.has_strayed;
+        self.was_cut_short |= later.was_cut_short;
         self.observers.union_with(&later.observers);
         self.missing_observers.union_with(&later.missing_observers);
         self.unchecked.extend(later.unchecked);
@@ -76,6 +81,7 @@ impl Visibility {
         let has_observers = self.observers.count_ones(..) == judge.model.observers.len();
         let has_state = judge.compares_state() && !self.lacked_state;
         has_observers
+            && !(self.has_strayed || self.was_cut_short)
             && self.missing_observers.is_clear()
             && (has_state || !judge.model.observes_state())
     }
@@ -117,6 +123,7 @@ impl Visibility {
             states: states.into_iter().collect(),
             contracts: skipped.collect(),
             idle_level: judge.level.filter(is_idle),
+            ends_of_tests: self.was_cut_short,
         }
     }
 }
@@ -147,6 +154,8 @@ pub struct Unseen {
     pub contracts: Vec<Unevaluated>,
     /// `contracts` or `full`, if it was asked for and compared no more than the level below.
     pub idle_level: Option<Oracle>,
+    /// Steps that were not sent, as they may be impossible while it is open which handle is which.
+    pub ends_of_tests: bool,
 }
 
 /// A condition of a contract that applied to some steps, and could be evaluated at none.

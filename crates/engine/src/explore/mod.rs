@@ -21,6 +21,7 @@ pub(crate) mod parallel;
 pub(crate) mod space;
 pub(crate) mod structure;
 pub(crate) mod tables;
+pub(crate) mod timeless;
 pub(crate) mod witness;
 
 pub use findings::{Finding, findings};

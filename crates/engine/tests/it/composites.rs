@@ -105,8 +105,7 @@ proptest! {
             let truth = brute_force::product(&model, &Machine::patched(&model, mutant.patch.clone()));
             let agrees = match truth {
                 Product::KilledIn(_) => *fate == Fate::Killable,
-                // The second claims less, and counts in no score either.
-                Product::Equivalent => matches!(fate, Fate::Equivalent | Fate::Unspecified),
+                Product::Equivalent => *fate == Fate::Equivalent,
                 Product::Unspecified => *fate == Fate::Unspecified,
                 Product::Endless => true,
             };
@@ -202,10 +201,63 @@ fn a_map_with_any_keys_is_checked_in_full_but_its_tests_claim_no_proof() {
 }
 
 #[test]
-fn timers_that_start_at_different_moments_keep_the_space_small_and_prove_nothing() {
+fn timers_that_start_at_different_moments_keep_the_space_small_and_leave_no_goal_open() {
     let model = load(EXPIRING);
     let space = explore(&model);
     assert!(space.len() < 1000 && !space.is_exhaustive(), "{}", space.len());
+    let tally = generate(&space, Criterion::Default).coverage.tally();
+    assert_eq!((tally.infeasible, tally.unknown), (2, 0));
+}
+
+proptest! {
+    #![proptest_config(seeded(25))]
+
+    /// With no eventless transition, a timer may be taken to have any value.
+    #[test]
+    fn a_proof_that_passes_over_waits_holds_for_all_of_them(
+        text in models().prop_filter("timers", |it| it.contains("timer") && !it.contains("== t]")),
+    ) {
+        let text = text.replace("B -> A [t == 1] / emit end", "").replace("t = 3", "t = 18");
+        let model = load(&text);
+        let scoring = Scoring::new(&explore(&model), &[], &Settings::default(), &Silent);
+        for (mutant, fate) in scoring.mutants.iter().zip(&scoring.fates) {
+            if matches!(fate, Fate::Equivalent | Fate::Unspecified) {
+                let truth = brute_force::product(&model, &Machine::patched(&model, mutant.patch.clone()));
+                prop_assert!(!matches!(truth, Product::KilledIn(_)), "{}", mutant.describe(&model));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_test_waits_until_a_long_timer_meets_a_variable() {
+    let model = load(
+        "var left: timer = 0\nvar margin: int = 0\ninput grant, is_late: bool\noutput renew\ninitial A\n\
+         A -> B : grant / left = 30min; margin = 1s\nB -> A [left <= margin] / emit renew\n\
+         B : is_late [left < 9 * margin] / return true\nB : is_late [else] / return false",
+    );
+    let tests = generate(&explore(&model), Criterion::Default).tests;
+    let steps = tests.iter().flat_map(|test| {
+        test.steps.iter().scan(0, |now, step| {
+            *now = if step.input == model.input_named("grant").unwrap() { 0 } else { *now };
+            *now += if Some(step.input) == model.wait { step.args[0] } else { 0 };
+            Some(*now)
+        })
+    });
+    let moments = BTreeSet::from_iter(steps);
+    assert!(moments.is_superset(&[1_791_000, 1_791_001, 1_798_999].into()), "{moments:?}");
+}
+
+#[test]
+fn members_are_sent_at_any_depth() {
+    for (ty, goals) in [("C?", 4), ("R", 6), ("list(R?, 2)", 6), ("map(C, bool, 2)", 6)] {
+        let model = load(&format!(
+            "enum C {{ red, green, blue, cyan }}\nrecord R {{ n: 0..9, c: C, on: bool? }}\n\
+             input take(x: {ty})\nA : take"
+        ));
+        let tally = generate(&explore(&model), Criterion::Members).coverage.tally();
+        assert_eq!((tally.covered, tally.total()), (goals, goals), "{ty}");
+    }
 }
 
 #[test]

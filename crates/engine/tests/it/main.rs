@@ -18,3 +18,4 @@ mod support;
 mod tours;
 mod transfer_count;
 mod visibility;
+mod wide_choices;

@@ -50,13 +50,12 @@ impl Chart {
         Self([(); 2].map(|()| (0..STATES).map(&mut place).collect()))
     }
 
-    /// With a `timer` variable that nothing shows, the interpreter lists milliseconds too.
-    fn model(&self, has_countdown: bool) -> Model {
+    fn model(&self, more: &str) -> Model {
         let mut text = "input go0, go1\noutput out(n: 0..3)\notherwise ignore\npriority any\n\
             initial Both\nparallel Both {\nstate R0 { state S00, S01, S02 }\n\
             state R1 { state S10, S11, S12 }\n}\n"
             .to_owned();
-        text += if has_countdown { "var spare: timer = 9\n" } else { "" };
+        text += more;
         for (region, places) in self.0.iter().enumerate() {
             for (from, Place { window: (opens, closes), on_time, on_input }) in (0..).zip(places) {
                 let timed = on_time.iter().map(|it| (format!("after {opens}..{closes}"), it));
@@ -133,12 +132,17 @@ fn after_any_replies_the_model_allows_just_what_brute_force_does() {
     for seed in 0..120 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let chart = Chart::random(rng);
-        let model = chart.model(seed % 4 == 0);
+        // Where a timer in a variable is set on the way, the interpreter lists milliseconds too.
+        let model = chart.model(match seed % 4 {
+            0 => "var spare: timer = 9\nstate Unused { entry / spare = 9 }\n",
+            1 => "var spare: timer = 9\n",
+            _ => "",
+        });
         let machine = Machine::new(&model);
         let (mut runs, mut concrete) = (Simulation::starts(&machine).unwrap(), chart.starts());
         for _ in 0..12 {
             let step = random_step(&model, rng);
-            Simulation::step_all(&mut runs, &step).unwrap();
+            Simulation::step_all(&mut runs, &step, &[]).unwrap();
             let outcomes = chart.step(&concrete, &model.call(&step));
             let allowed = BTreeSet::from_iter(runs.iter().map(|it| it.reply().outputs));
             assert_eq!(allowed, outcomes.iter().map(|it| it.1.clone()).collect(), "seed {seed}");
@@ -170,7 +174,7 @@ fn an_online_test_fails_just_where_brute_force_has_no_run_left() {
     for seed in 0..60 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let mut chart = Chart::random(rng);
-        let model = chart.model(false);
+        let model = chart.model("");
         let space = StateSpace::explore(&model, Purpose::Tests, Budget::new(1), &Silent);
         for _ in 0..4 {
             let steps: Vec<_> = (0..10).map(|_| random_step(&model, rng)).collect();
@@ -209,12 +213,12 @@ fn aimed(model: &Model, implementation: &mut dyn Implementation) -> OnlineRun {
     run_online(&explore(model), &[], implementation, options, &Silent).unwrap()
 }
 
-fn against(model: &str, subject: &str) -> OnlineRun {
+pub fn against(model: &str, subject: &str) -> OnlineRun {
     let (model, subject) = (load(model), load(subject));
     aimed(&model, &mut StandIn::new(Machine::new(&subject), &model).unwrap())
 }
 
-fn standings(run: &OnlineRun) -> Vec<Standing> {
+pub fn standings(run: &OnlineRun) -> Vec<Standing> {
     run.goals.iter().flatten().map(|goal| goal.standing).collect()
 }
 

@@ -1,6 +1,9 @@
 //! Only a visible difference kills a mutant of the model.
 
-use sneakpath_engine::{Criterion, Fate, Scoring, Settings, Silent, Status, Test};
+use sneakpath_engine::{
+    Criterion, Fate, Implementation, ImplementationError, Reply, RunOptions, Scoring, Settings,
+    Silent, Status, StepRequest, Test, run_tests,
+};
 use sneakpath_model::{Model, Shown};
 
 use crate::support::{explore, generate, load};
@@ -97,4 +100,28 @@ fn an_error_of_the_mutant_is_no_kill() {
     assert_eq!(verdict(&model, "`let x = xs[1]`", "put(0) first"), (Fate::Killable, false));
     assert!(verdict(&model, "`let x = xs[1]`", "put(0) put(1) first").1);
     assert_eq!(verdict(&model, "`let x = [][0]`", "put(0) first"), (Fate::Unspecified, false));
+}
+
+/// Takes `go`, which shows nothing, and never comes back from another input.
+struct Stuck;
+
+impl Implementation for Stuck {
+    fn reset(&mut self) -> Result<(), ImplementationError> {
+        Ok(())
+    }
+
+    fn step(&mut self, request: StepRequest<'_>) -> Result<Reply, ImplementationError> {
+        match request.call.to_string().as_str() {
+            "go" => Ok(Reply::default()),
+            _ => Err(ImplementationError::Hang("no reply".to_owned())),
+        }
+    }
+}
+
+#[test]
+fn a_hang_before_anything_was_compared_is_a_failure() {
+    let model = load("input go, ask: 0..1\nA : go\nA : ask / return 1");
+    let test = Test::new(["go", "ask"].map(|it| model.parse_step(it).unwrap()).into());
+    let verdicts = run_tests(&explore(&model), &[test], &mut Stuck, RunOptions::default(), &Silent);
+    assert_eq!(verdicts.unwrap().passed, [false]);
 }

@@ -1,9 +1,8 @@
 //! Types calls of declared and built-in functions.
 
-use super::composites::present;
 use super::expr::Scope;
 use super::{Checked, Checker};
-use crate::code::expr::{Expr, Op};
+use crate::code::expr::{Expr, Op, present};
 use crate::code::operator::Builtin;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{self, Name};

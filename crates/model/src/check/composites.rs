@@ -4,19 +4,21 @@ use std::sync::Arc;
 
 use super::expr::Scope;
 use super::{Checked, Checker};
-use crate::code::expr::{Expr, Op};
+use crate::code::expr::{Expr, Op, present};
 use crate::code::operator::{BinaryOp, Builtin};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{self, ExprKind, Name};
 use crate::source::Span;
 use crate::types::Type;
 
-/// An optional value as the value that it holds. Any other stays as it is.
-pub(super) fn present(expr: Expr) -> Expr {
-    match expr.ty.optional().filter(|_| !expr.ty.is_blank()).cloned() {
-        Some(ty) => Expr { op: Op::Unwrap, ty, span: expr.span, operands: vec![expr] },
-        None => expr,
-    }
+/// Whether it is a member of an enum that has taken the name of the missing value.
+pub(super) fn is_member_named_none(expr: &Expr) -> bool {
+    matches!((expr.op, &expr.ty), (Op::Literal(at), Type::Enum(own))
+        if own.members[at as usize] == "none")
+}
+
+pub(super) fn none(span: Span) -> Expr {
+    Expr::leaf(Op::Collect, Type::none(), span)
 }
 
 impl Checker {
@@ -80,6 +82,17 @@ impl Checker {
         let ty = self.within_limits(Type::map_of(key, value, keys.len()), span)?;
         let operands = keys.into_iter().zip(values).flat_map(<[_; 2]>::from).collect();
         Ok(Expr { op: Op::Collect, operands, ty, span })
+    }
+
+    /// `Mode.none`. It is optional already, or it would be taken for the missing value where that fits.
+    pub(super) fn member_named_none(&self, whole: &draft::Expr, name: &Name) -> Option<Expr> {
+        let ExprKind::Name(written) = &whole.kind else { return None };
+        let member = self.bindings.get(&name.text)?.0.clone().filter(is_member_named_none)?;
+        let ty = Type::Optional(Arc::new(member.ty.clone()));
+        matches!(&member.ty, Type::Enum(own) if own.name == *written).then(|| {
+            let operands = vec![Expr { span: name.span, ..member.clone() }];
+            Expr { op: Op::Collect, operands, ty, span: name.span }
+        })
     }
 
     pub(super) fn field(&mut self, whole: Expr, Name { text, span }: &Name) -> Checked<Expr> {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::composites::{local_type, present};
+use super::composites::{is_member_named_none, local_type, none};
 use super::types::MAX_CAPACITY;
 use super::{Checked, Checker, Reported};
-use crate::code::expr::{Expr, Op};
+use crate::code::expr::{Expr, Op, present};
 use crate::code::operator::{BinaryOp, Builtin, UnaryOp};
 use crate::diagnostic::Diagnostic;
 use crate::draft::{self, ExprKind};
@@ -108,6 +108,9 @@ impl Checker {
     }
 
     pub(super) fn expect(&mut self, ty: &Type, expr: Expr) -> Checked<Expr> {
+        if ty.optional().is_some() && is_member_named_none(&expr) {
+            return self.converted(ty, none(expr.span));
+        }
         if ty.is_nested() || expr.ty.is_nested() {
             return self.converted(ty, expr);
         }
@@ -156,7 +159,11 @@ impl Checker {
     }
 
     /// Brings expressions to one type. There is at least one.
-    pub(super) fn unify(&mut self, exprs: Vec<Expr>) -> Checked<(Type, Vec<Expr>)> {
+    pub(super) fn unify(&mut self, mut exprs: Vec<Expr>) -> Checked<(Type, Vec<Expr>)> {
+        if exprs.iter().any(|it| it.ty != exprs[0].ty) {
+            let hiding = exprs.iter_mut().filter(|it| is_member_named_none(it));
+            hiding.for_each(|it| *it = none(it.span));
+        }
         let ty = exprs.iter().fold(exprs[0].ty.clone(), |ty, expr| common_type(&ty, &expr.ty));
         let exprs = exprs.into_iter().map(|expr| self.expect(&ty, expr)).collect::<Checked<_>>()?;
         Ok((ty, exprs))
@@ -190,10 +197,13 @@ impl Checker {
                 self.element_of(present(whole), index)?
             }
             ExprKind::Map(entries) => self.map(entries, span, scope)?,
-            ExprKind::Field(whole, name) => {
-                let whole = self.expr(whole, scope)?;
-                self.field(whole, name)?
-            }
+            ExprKind::Field(whole, name) => match self.member_named_none(whole, name) {
+                Some(member) => member,
+                None => {
+                    let whole = self.expr(whole, scope)?;
+                    self.field(whole, name)?
+                }
+            },
             ExprKind::New(name) => self.new_handle(name, span)?,
             ExprKind::Typed(ty, value) => {
                 let ty = local_type(&self.ty(ty)?);
@@ -318,7 +328,7 @@ impl Checker {
         }
         let Some((binding, _)) = self.bindings.get(name) else {
             if name == "none" && !self.declared.contains(name) {
-                return Ok(Expr::leaf(Op::Collect, Type::none(), span));
+                return Ok(none(span));
             }
             return self.fail(|checker| checker.unknown_name(name, span, scope));
         };

@@ -4,6 +4,7 @@ mod calls;
 mod composites;
 mod declarations;
 mod expr;
+mod locals;
 mod named_types;
 mod scenarios;
 mod statements;
@@ -17,7 +18,7 @@ use self::named_types::NamedType;
 use crate::code::expr::Expr;
 use crate::diagnostic::Diagnostic;
 use crate::draft::{Draft, Name};
-use crate::machine::{Effects, Halt, MAX_OUTCOMES, Machine, Program};
+use crate::machine::{Effects, Halt, LeftOut, MAX_OUTCOMES, Machine, Program};
 use crate::model::id::{ExceptionId, FunctionId, InputId, LocalId, OutputId, StateId, TimerId};
 use crate::model::{Initial, Model, Otherwise, Rejection};
 use crate::source::{Source, Span};
@@ -86,6 +87,7 @@ fn error_at_start(model: &Model) -> Option<Diagnostic> {
                 Diagnostic::error(span, "a number or a loop outgrows its limit")
             }
             Err(Halt::Fault(fault)) => fault.diagnostic(model),
+            _ if effects.choices.left_out != LeftOut::Nothing => break,
             _ if effects.choices.advance() => continue,
             _ => return None,
         };

@@ -1,9 +1,9 @@
 //! Resolves and types statements.
 
-use super::composites::{local_type, present, root_of};
+use super::composites::{local_type, root_of};
 use super::expr::Scope;
 use super::{Checked, Checker};
-use crate::code::expr::{Expr, Op};
+use crate::code::expr::{Expr, Op, present};
 use crate::code::operator::BinaryOp;
 use crate::code::statement::{Statement, StatementKind};
 use crate::diagnostic::Diagnostic;
@@ -49,14 +49,19 @@ impl Checker {
         let outer = self.locals.len();
         // Collecting would make room for four, and a learned model has a block for each transition.
         let mut statements = Vec::with_capacity(body.len());
-        let checked = body
-            .iter()
-            .try_for_each(|each| self.statement(each, scope).map(|it| statements.push(it)));
+        let checked = body.iter().enumerate().try_for_each(|(at, each)| {
+            self.statement(each, &body[at + 1..], scope).map(|it| statements.push(it))
+        });
         self.locals.truncate(outer);
         checked.map(|()| statements)
     }
 
-    fn statement(&mut self, written: &draft::Statement, scope: Scope<'_>) -> Checked<Statement> {
+    fn statement(
+        &mut self,
+        written: &draft::Statement,
+        rest: &[draft::Statement],
+        scope: Scope<'_>,
+    ) -> Checked<Statement> {
         let (span, mut blocks) = (written.span, Vec::new());
         let (kind, exprs) = match &written.kind {
             Written::Emit { .. }
@@ -80,7 +85,10 @@ impl Checker {
             }
             Written::Let { name, value } => {
                 let is_typed = matches!(value.kind, ExprKind::Typed(..));
-                let value = self.expr(value, scope)?;
+                let mut value = self.expr(value, scope)?;
+                if value.ty.is_blank() {
+                    value = self.typed_by_use(name, value, rest, scope);
+                }
                 let local = self.declare_local(name, local_type(&value.ty));
                 self.model.locals[local.index()].is_typed = is_typed;
                 (StatementKind::Let(local), vec![value])
@@ -119,7 +127,11 @@ impl Checker {
         Ok(Statement { kind, exprs, blocks, span })
     }
 
-    fn sequence(&mut self, over: &Sequence, scope: Scope<'_>) -> Checked<(Type, Vec<Expr>)> {
+    pub(super) fn sequence(
+        &mut self,
+        over: &Sequence,
+        scope: Scope<'_>,
+    ) -> Checked<(Type, Vec<Expr>)> {
         match over {
             Sequence::Range(ends) => Ok((
                 Type::Int,

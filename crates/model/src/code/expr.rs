@@ -58,6 +58,14 @@ impl PartialEq for Expr {
     }
 }
 
+/// An optional value as the value that it holds. Any other stays as it is.
+pub(crate) fn present(expr: Expr) -> Expr {
+    match expr.ty.optional().filter(|_| !expr.ty.is_blank()).cloned() {
+        Some(ty) => Expr { op: Op::Unwrap, ty, span: expr.span, operands: vec![expr] },
+        None => expr,
+    }
+}
+
 impl Expr {
     /// With no operands.
     pub fn leaf(op: Op, ty: Type, span: Span) -> Self {
@@ -79,6 +87,11 @@ impl Expr {
             (Op::Collect, [inner]) if self.ty.optional().is_some() => inner.as_written(),
             _ => self,
         }
+    }
+
+    /// Whether it is `none`, `[]` or `{}`.
+    pub(crate) fn is_empty_literal(&self) -> bool {
+        self.op == Op::Collect && self.operands.is_empty()
     }
 
     pub fn unary(op: UnaryOp, operand: Expr) -> Self {

@@ -253,10 +253,10 @@ impl Machine<'_> {
     pub(super) fn let_time_pass(&self, mut ms: i64, frame: &mut Frame<'_>) {
         let layout = &self.model.program.layout;
         while ms > 0 && frame.spend() {
-            let unwatched = self.model.time_unwatched(frame.config);
+            let unwatched = self.time_unwatched(frame.config);
             let passing = layout.remaining(frame.config).chain(unwatched).fold(ms, i64::min);
             ms -= passing;
-            self.model.change_countdowns(frame.config, |left| left - passing.min(left.max(0)));
+            self.model.count_down(frame.config, passing);
             frame.config[layout.timers.clone()]
                 .iter_mut()
                 .filter(|slot| **slot != STOPPED)

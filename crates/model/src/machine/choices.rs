@@ -3,10 +3,13 @@
 //! Wherever a step can go several ways, it asks its [`Choices`] for one. Taking the same step again
 //! after each [`Choices::advance`] gives all its outcomes, so the interpreter itself never branches.
 
+use std::sync::Arc;
+
 use super::Machine;
 use super::fault::FaultKind;
 use super::frame::Frame;
 use super::program::Test;
+use super::spread::Spread;
 use crate::code::statement::StatementKind;
 use crate::draft::Priority;
 use crate::model::Model;
@@ -15,6 +18,12 @@ use crate::source::Span;
 
 /// The most outcomes of one step that anyone follows.
 pub const MAX_OUTCOMES: usize = 100_000;
+/// Of a range with no more numbers, each is always an outcome.
+const NARROW: u64 = 256;
+/// A sample cuts a range into so many parts, and has the ends of each.
+const SAMPLED_PARTS: i128 = 4;
+/// It may also have so many of the model's constants, with their neighbours.
+const MAX_LANDMARKS: usize = 8;
 
 /// The ways that a step goes. By default each is the first.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +36,41 @@ pub struct Choices {
     dice: Option<u64>,
     /// Where time is real, when the step happened.
     pub real_time: Option<RealTime>,
+    pub breadth: Breadth,
+    /// What the outcomes lack, as far as the step just taken shows.
+    pub left_out: LeftOut,
+}
+
+/// Which numbers of a wide range are outcomes.
+#[derive(Clone, Debug, Default)]
+pub enum Breadth {
+    /// All, unless they are more than [`MAX_OUTCOMES`].
+    #[default]
+    All,
+    /// A sample.
+    Glance,
+    /// A sample where the reply will tell the number, and else all.
+    BeforeReply,
+    /// There, those that can give this reply, and a sample to show what else was allowed.
+    AfterReply(Arc<Heard>),
+}
+
+/// What a reply has to say of the numbers that were chosen.
+#[derive(Debug)]
+pub struct Heard {
+    pub numbers: Vec<i64>,
+    /// Whether it has every observer, and they are compared.
+    pub has_observers: bool,
+}
+
+/// Outcomes of a step that were passed over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LeftOut {
+    #[default]
+    Nothing,
+    /// The reply will tell which of them it was.
+    UntilReply,
+    ForGood,
 }
 
 /// A step took effect between so many milliseconds after the end of the one before.
@@ -43,8 +87,8 @@ impl Choices {
     }
 
     /// For all the outcomes of a step.
-    pub fn in_turn(real_time: Option<RealTime>) -> Self {
-        Self { real_time, ..Self::default() }
+    pub fn in_turn(real_time: Option<RealTime>, breadth: Breadth) -> Self {
+        Self { real_time, breadth, ..Self::default() }
     }
 
     /// Moves on to the next outcome of the step just taken. After the last it says no, and is ready
@@ -67,7 +111,7 @@ impl Choices {
 
     #[inline]
     pub(super) fn rewind(&mut self) {
-        self.made = 0;
+        (self.made, self.left_out) = (0, LeftOut::Nothing);
     }
 
     /// One of `0..=last`.
@@ -104,6 +148,58 @@ impl Frame<'_> {
         // After a fault the ends mean nothing, and neither would the outcomes.
         self.is_sound()
             .then(|| first.wrapping_add_unsigned(self.effects.choices.pick(last.abs_diff(first))))
+    }
+
+    /// The same for a number that goes where `spread` says, so that a few may stand for all.
+    pub(super) fn choose_number(
+        &mut self,
+        first: i64,
+        last: i64,
+        spread: &Spread,
+        span: Span,
+    ) -> Option<i64> {
+        let width = last.abs_diff(first);
+        if last < first || self.effects.choices.dice.is_some() || !self.is_sound() {
+            return self.choose(first, last, span);
+        }
+        let (line, is_in_observer) = match spread {
+            Spread::Delay => {
+                let jitter = &mut self.effects.scratch.jitter;
+                *jitter = jitter.saturating_add_unsigned(width);
+                return Some(first);
+            }
+            _ if width < NARROW => return self.choose(first, last, span),
+            Spread::Told(telling) => (telling.line(self), telling.is_in_observer),
+            Spread::Compared(_) | Spread::Hidden => (None, false),
+        };
+        let landmarks = || {
+            let all = self.machine.model.program.landmarks.iter();
+            let within = all.filter(|it| (first..=last).contains(it)).take(MAX_LANDMARKS);
+            within.flat_map(|&it| [-1, 0, 1].map(|step| i128::from(it) + step)).collect()
+        };
+        let (mut numbers, left_out): (Vec<i128>, _) =
+            match (spread, &self.effects.choices.breadth, line) {
+                (Spread::Compared(near), ..) => {
+                    (near.iter().map(|&it| it.into()).collect(), LeftOut::Nothing)
+                }
+                (_, Breadth::AfterReply(heard), Some((offset, slope)))
+                    if heard.has_observers || !is_in_observer =>
+                {
+                    let solved = heard.numbers.iter().map(|&it| (i128::from(it) - offset) / slope);
+                    (solved.collect(), LeftOut::Nothing)
+                }
+                (_, Breadth::BeforeReply, Some(_)) => (Vec::new(), LeftOut::UntilReply),
+                (_, Breadth::Glance, _) => (landmarks(), LeftOut::ForGood),
+                _ if width >= MAX_OUTCOMES as u64 => (landmarks(), LeftOut::ForGood),
+                _ => return self.choose(first, last, span),
+            };
+        let cut = |part| i128::from(first) + i128::from(width) * part / SAMPLED_PARTS;
+        numbers.extend((0..=SAMPLED_PARTS).map(cut));
+        numbers.retain(|it| (first.into()..=last.into()).contains(it));
+        numbers.sort_unstable();
+        numbers.dedup();
+        self.effects.choices.left_out = self.effects.choices.left_out.max(left_out);
+        self.choose_among(numbers).map(|it| it as i64)
     }
 
     pub(super) fn choose_among<T>(&mut self, ways: impl IntoIterator<Item = T>) -> Option<T> {

@@ -2,8 +2,11 @@
 
 use smallvec::SmallVec;
 
+use super::Machine;
+use super::patch::Patch;
 use crate::code::expr::{Expr, Op};
-use crate::code::operator::Builtin;
+use crate::code::operator::{BinaryOp, Builtin};
+use crate::code::statement::{Statement, StatementKind};
 use crate::model::Model;
 use crate::model::id::VariableId;
 use crate::types::Type;
@@ -11,19 +14,11 @@ use crate::types::Type;
 #[derive(Default)]
 pub(super) struct Countdowns {
     /// Those that hold timers.
-    pub variables: Vec<VariableId>,
+    variables: Vec<VariableId>,
     /// 0, and the positive constants that timers are compared with.
     pub thresholds: Vec<i64>,
-    watch: Watch,
-}
-
-/// When an eventless transition may come to be enabled because timers count down.
-#[derive(Clone, Copy, Default)]
-enum Watch {
-    #[default]
-    Never,
-    AtThresholds,
-    Always,
+    /// Whether code that can run in a wait reads or sets one.
+    pub are_used_in_waits: bool,
 }
 
 impl Countdowns {
@@ -37,18 +32,15 @@ impl Countdowns {
         let mut thresholds: Vec<_> = compared.filter(|&ms| ms > 0).chain([0]).collect();
         thresholds.sort_unstable();
         thresholds.dedup();
-        let eventless = model
-            .transitions
-            .iter()
-            .filter(|it| model.eventless.is_some_and(|signal| it.triggers.contains(&signal)));
-        let guards = eventless.filter_map(|it| it.guard.condition());
-        let mut guards = guards.filter(|it| it.variables().any(|id| variables.contains(&id)));
-        let watch = match guards.clone().next() {
-            None => Watch::Never,
-            Some(_) if guards.all(|it| sees_only_thresholds(model, it)) => Watch::AtThresholds,
-            Some(_) => Watch::Always,
+        let reads = |expr: &Expr| expr.variables().any(|id| variables.contains(&id));
+        let uses = |statement: &Statement| {
+            statement.assignment().is_some_and(|(id, _)| variables.contains(&id))
+                || statement.exprs.iter().any(reads)
         };
-        Self { variables, thresholds, watch }
+        let unprompted = model.transition_ids().filter(|&id| !model.is_prompted(id));
+        let are_used_in_waits = model.unprompted_statements().any(uses)
+            || unprompted.filter_map(|id| model[id].guard.condition()).any(reads);
+        Self { variables, thresholds, are_used_in_waits }
     }
 }
 
@@ -62,21 +54,19 @@ fn threshold(model: &Model, expr: &Expr) -> Option<i64> {
     against(left, right).or_else(|| against(right, left))
 }
 
-fn sees_only_thresholds(model: &Model, expr: &Expr) -> bool {
-    let is_none = |it: &Expr| it.op == Op::Collect && it.operands.is_empty();
-    let is_harmless = |at: usize| match expr.op {
-        Op::Index | Op::Field(_) | Op::Unwrap | Op::Builtin(Builtin::Len) => at == 0,
-        Op::Builtin(Builtin::Contains) => at == 0 && matches!(expr.operands[0].ty, Type::Map(_)),
-        Op::Binary(_) => threshold(model, expr).is_some() || expr.operands.iter().any(is_none),
-        _ => false,
-    };
-    expr.operands.iter().enumerate().all(|(at, operand)| {
-        (is_harmless(at) || !operand.ty.holds(Type::is_timer))
-            && sees_only_thresholds(model, operand)
-    })
+/// Whether each timer in a value is still one in a place of the other type.
+fn stay_timers(from: &Type, to: &Type) -> bool {
+    let (parts, places) = (from.part_types(), to.part_types());
+    let stays = |at: usize| stay_timers(parts[at], places.get(at).unwrap_or(&&Type::Int));
+    if from.is_timer() { to.is_timer() } else { (0..parts.len()).all(stays) }
 }
 
 impl Model {
+    /// Whether any variable holds a timer.
+    pub fn has_countdowns(&self) -> bool {
+        !self.program.countdowns.variables.is_empty()
+    }
+
     /// The value of each timer that the variables hold, in the order in which they lie.
     pub(super) fn countdowns(&self, config: &[i64]) -> SmallVec<[i64; 8]> {
         let mut all = SmallVec::new();
@@ -87,6 +77,11 @@ impl Model {
         all
     }
 
+    /// The milliseconds until the first of those runs out.
+    pub(super) fn first_countdown(&self, config: &[i64]) -> Option<i64> {
+        self.countdowns(config).into_iter().filter(|&ms| ms > 0).min()
+    }
+
     /// Puts each of those through `change`, in the same order.
     pub(super) fn change_countdowns(&self, config: &mut [i64], mut change: impl FnMut(i64) -> i64) {
         for &id in &self.program.countdowns.variables {
@@ -95,20 +90,86 @@ impl Model {
         }
     }
 
-    /// How much time can pass before the eventless transitions have to be tried again.
-    pub(super) fn time_unwatched(&self, config: &[i64]) -> Option<i64> {
-        let Countdowns { thresholds, watch, .. } = &self.program.countdowns;
-        let running = || self.countdowns(config).into_iter().filter(|&ms| ms > 0);
-        // A comparison changes at its constant or just below, and a mutant's constant is off by one.
-        let stops = || thresholds.iter().flat_map(|&ms| ms - 2..=ms.saturating_add(1));
-        match watch {
-            Watch::Never => None,
-            Watch::Always => running().next().map(|_| 1),
-            Watch::AtThresholds => running()
-                .flat_map(|ms| {
-                    stops().filter(move |at| (0..ms).contains(at)).map(move |at| ms - at)
-                })
-                .min(),
+    pub(super) fn count_down(&self, config: &mut [i64], ms: i64) {
+        self.change_countdowns(config, |left| left - ms.min(left.max(0)));
+    }
+
+    /// Values of a timer that stand for all: each constant that timers are compared with, and both
+    /// ends of each stretch between. Nothing, unless a wait does no more than count timers down, and
+    /// the model does no more with them than to compare them so and to move them about.
+    pub fn telling_times(&self) -> Option<Vec<i64>> {
+        let conditions = (self.transitions.iter().filter_map(|it| it.guard.condition()))
+            .chain(self.observers.iter().map(|it| &it.value))
+            .chain(self.invariants.iter().chain(self.states.iter().flat_map(|it| &it.invariants)))
+            .chain(self.postconditions.iter().map(|it| &it.condition));
+        let is_plain = self.has_countdowns()
+            && self.timers.is_empty()
+            && self.eventless.is_none()
+            && { conditions }.all(|it| self.keeps_to_thresholds(it, &Type::Int))
+            && self.statements().all(|it| self.statement_keeps_to_thresholds(it));
+        let thresholds = &self.program.countdowns.thresholds;
+        let beyond = thresholds.last().filter(|_| is_plain)?.checked_add(2)?;
+        let near = thresholds.iter().flat_map(|&ms| [(ms - 1).max(0), ms, ms + 1]);
+        let times: std::collections::BTreeSet<_> = near.chain([beyond]).collect();
+        Some(times.into_iter().collect())
+    }
+
+    fn statement_keeps_to_thresholds(&self, Statement { kind, exprs, .. }: &Statement) -> bool {
+        exprs.iter().all(|expr| {
+            let place = match *kind {
+                StatementKind::Assign(variable) => &self[variable].ty,
+                StatementKind::Let(local) | StatementKind::SetLocal(local) => &self[local].ty,
+                StatementKind::For(_) if matches!(expr.ty, Type::Map(_)) => &expr.ty,
+                _ => &Type::Int,
+            };
+            self.keeps_to_thresholds(expr, place)
+        })
+    }
+
+    /// Of a value that goes to a place of this type. A timer that becomes an integer is given away.
+    fn keeps_to_thresholds(&self, expr: &Expr, place: &Type) -> bool {
+        let (thresholds, parts) = (&self.program.countdowns.thresholds, expr.ty.part_types());
+        let is_map = |it: &Expr| matches!(it.ty, Type::Map(_));
+        let only_asks = threshold(self, expr).is_some_and(|ms| thresholds.contains(&ms))
+            || matches!(expr.op, Op::Binary(op) if op.is_comparison())
+                && expr.operands.iter().any(Expr::is_empty_literal);
+        let keeps = |(at, operand): (usize, &Expr)| {
+            let place = match (expr.op, at) {
+                _ if only_asks => &operand.ty,
+                (Op::Index | Op::Field(_) | Op::Unwrap | Op::Builtin(Builtin::Len), 0) => {
+                    &operand.ty
+                }
+                (Op::Builtin(Builtin::Contains), 0) if is_map(operand) => &operand.ty,
+                (Op::Collect, _) => parts[at % parts.len()],
+                (Op::WithField(field), 1) => parts[field],
+                (Op::Builtin(Builtin::Updated), 2) => parts[parts.len() - 1],
+                (Op::WithField(_) | Op::Builtin(Builtin::Updated), 0)
+                | (Op::Conditional | Op::Binary(BinaryOp::Add), _) => &expr.ty,
+                (Op::Binary(BinaryOp::Subtract), 0) if is_map(operand) => &expr.ty,
+                _ => &Type::Int,
+            };
+            self.keeps_to_thresholds(operand, place)
+        };
+        let is_sum = expr.op == Op::Binary(BinaryOp::Add) && expr.ty.is_timer();
+        self.constant_value(expr.as_written()).is_some()
+            || !is_sum
+                && stay_timers(&expr.ty, place)
+                && expr.operands.iter().enumerate().all(keeps)
+    }
+}
+
+impl Machine<'_> {
+    /// Whether the model's [telling times](Model::telling_times) stand for all in this mutant too.
+    pub fn has_same_telling_times(&self) -> bool {
+        match self.patch() {
+            Some(Patch::Guard { guard, .. } | Patch::Sneak { guard, .. }) => {
+                guard.condition().is_none_or(|it| self.model.keeps_to_thresholds(it, &Type::Int))
+            }
+            Some(Patch::Action { statements, .. }) => {
+                Statement::walk(statements).all(|it| self.model.statement_keeps_to_thresholds(it))
+            }
+            Some(Patch::Slip { .. }) => false,
+            _ => true,
         }
     }
 }

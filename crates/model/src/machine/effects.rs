@@ -17,6 +17,8 @@ pub struct Effects {
     pub dropped: bool,
     /// A real was so near to a boundary that code which rounds otherwise may go the other way.
     pub hangs_on_rounding: bool,
+    /// The step is impossible because it would make one handle too many, of the type with this index.
+    pub spent_handle: Option<usize>,
     /// Also leave a [`Mark::Clause`] for each clause of each guard, which takes longer.
     pub detailed: bool,
     /// Also leave the marks of a [trace](Mark::is_trace), which takes longer still.

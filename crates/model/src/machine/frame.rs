@@ -25,6 +25,8 @@ pub(super) struct Scratch {
     /// A returned wildcard leaves this empty, as no `return` does.
     pub returned: Option<(Items, Span)>,
     pub thrown: Option<ExceptionId>,
+    /// By how much the next timer may be later than its delay says, as that was left to a `choose`.
+    pub jitter: i64,
 }
 
 pub(super) struct Frame<'a> {
@@ -48,7 +50,7 @@ impl<'a> Frame<'a> {
         effects.marks.clear();
         effects.choices.rewind();
         (effects.overflowed, effects.dropped, effects.work) = (false, false, 0);
-        effects.hangs_on_rounding = false;
+        (effects.hangs_on_rounding, effects.spent_handle) = (false, None);
         Self { machine, config, args, effects, fault: None }
     }
 

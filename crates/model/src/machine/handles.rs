@@ -25,7 +25,8 @@ impl Frame<'_> {
     pub fn make_handle(&mut self, handle: &Handle, span: Span) -> i64 {
         let slot = self.machine.model.program.layout.handles_made(handle.index);
         let made = self.config[slot];
-        if made as usize >= handle.capacity && !self.is_mutant() {
+        if made as usize >= handle.capacity && !self.is_mutant() && self.fault.is_none() {
+            self.effects.spent_handle = Some(handle.index);
             self.raise(FaultKind::NoHandleLeft, span);
         }
         self.config[slot] += 1;

@@ -21,14 +21,16 @@ mod patch;
 mod program;
 mod rows;
 mod slip;
+mod spread;
 mod symmetry;
 mod timers;
+mod watch;
 mod windows;
 mod zone;
 
 pub use arguments::{Derived, ENUMERATED_VALUES, Side, derive_stimuli, derive_stimuli_by_symmetry};
 use chart::Enabled;
-pub use choices::{Choices, Latitude, MAX_OUTCOMES, RealTime};
+pub use choices::{Breadth, Choices, Heard, Latitude, LeftOut, MAX_OUTCOMES, RealTime};
 pub(crate) use compile::evaluate_at_start;
 pub use conclusion::Shown;
 pub use contracts::{

@@ -10,10 +10,11 @@ use super::conclusion::Conclusion;
 use super::countdown::Countdowns;
 use super::layout::Layout;
 use super::symmetry::Symmetry;
+use super::watch::Watch;
 use crate::code::expr::Op;
 use crate::code::statement::{Statement, StatementKind};
 use crate::model::id::{ActionId, InputId, StateId, TransitionId};
-use crate::model::{Guard, Model, Targets};
+use crate::model::{Guard, Model, Owner, Targets};
 use crate::types::Type;
 
 #[derive(Default)]
@@ -42,6 +43,7 @@ pub(crate) struct Program {
 pub(super) struct Arrow {
     pub source: StateId,
     pub test: Test,
+    pub watch: Option<Box<Watch>>,
     pub action: Option<ActionId>,
     pub targets: Targets,
     pub local: bool,
@@ -97,6 +99,7 @@ impl<'a> Outline<'a> {
         Arrow {
             source,
             test,
+            watch: self.guard.condition().and_then(|it| Watch::of(model, it)),
             action,
             targets: self.targets.into(),
             local,
@@ -194,6 +197,25 @@ impl Model {
     /// Whether it says what a web page shows.
     pub fn is_page(&self) -> bool {
         self.program.is_page
+    }
+
+    /// Whether a transition is only ever taken on an input that a test has just sent.
+    pub(super) fn is_prompted(&self, transition: TransitionId) -> bool {
+        self[transition].triggers.iter().all(|&event| {
+            self.signal(event).is_none()
+                && self.timers.iter().all(|timer| timer.event != event)
+                && self.statements().all(|it| it.kind != StatementKind::Raise(event))
+        })
+    }
+
+    /// Those that can run in a wait, or after the action of such a transition.
+    pub(super) fn unprompted_statements(&self) -> impl Iterator<Item = &Statement> {
+        let actions = self.actions.iter().filter(|action| match action.owner {
+            Owner::Transition(transition) => !self.is_prompted(transition),
+            Owner::Initial(None) | Owner::Otherwise => false,
+            _ => true,
+        });
+        actions.flat_map(|action| Statement::walk(&action.statements))
     }
 
     /// A state's own transitions on an event, as written.

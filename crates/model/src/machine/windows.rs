@@ -11,6 +11,7 @@ use super::choices::RealTime;
 use super::fault::FaultKind;
 use super::frame::Frame;
 use super::layout::{DUE, RUNNING};
+use super::spread::Spread;
 use super::zone::{NOW, ORIGIN, Zone, end_of};
 use crate::model::Model;
 use crate::model::id::{InputId, TimerId};
@@ -133,29 +134,32 @@ impl Machine<'_> {
 
     /// Goes from one timer's end to the next, and stops at some moment in the span.
     fn pass_time(&self, span: RealTime, frame: &mut Frame<'_>) {
-        if !self.model.program.countdowns.variables.is_empty() {
-            return self.count_down(span.latest, frame);
+        if self.model.program.countdowns.are_used_in_waits {
+            return self.pass_exact_time(span.latest, frame);
         }
         while span.latest > 0 && frame.spend() {
             if self.go_to_next_moment(span, frame) != Some(true) || !self.settle(frame) {
                 break;
             }
         }
+        self.model.count_down(frame.config, span.latest);
     }
 
-    /// The same where variables hold timers. Those are plain numbers, so each millisecond at which a
-    /// window may end is an outcome of its own.
-    fn count_down(&self, end: i64, frame: &mut Frame<'_>) {
+    /// The same where the timers in variables are used on the way. Those are plain numbers, so each
+    /// millisecond at which a window may end is an outcome of its own.
+    fn pass_exact_time(&self, end: i64, frame: &mut Frame<'_>) {
         let mut now = frame.zone().most(NOW, ORIGIN);
         while now < end && frame.spend() {
-            let unwatched = self.model.time_unwatched(frame.config);
+            let unwatched = self.time_unwatched(frame.config);
             let stop = unwatched.map_or(end, |ms| end.min(now.saturating_add(ms)));
             self.go_to_next_moment(RealTime { earliest: stop, latest: stop }, frame);
             let (first, last) = (frame.zone().least(NOW, ORIGIN), frame.zone().most(NOW, ORIGIN));
-            let Some(next) = frame.choose(first, last, Span::default()) else { break };
+            let Some(next) = frame.choose_number(first, last, &Spread::Hidden, Span::default())
+            else {
+                break;
+            };
             frame.zone().at_least(NOW, ORIGIN, next).and_then(|it| it.at_most(NOW, ORIGIN, next));
-            let passing = next - std::mem::replace(&mut now, next);
-            self.model.change_countdowns(frame.config, |left| left - passing.min(left.max(0)));
+            self.model.count_down(frame.config, next - std::mem::replace(&mut now, next));
             if !self.settle(frame) {
                 break;
             }

@@ -39,7 +39,12 @@ impl Type {
 
 fn bracketed(ty: &Type, mut parts: Vec<String>) -> String {
     match ty {
-        Type::Optional(_) => parts.pop().unwrap_or_else(|| "none".to_owned()),
+        Type::Optional(inner) => match parts.pop() {
+            Some(member) if member == "none" && matches!(**inner, Type::Enum(_)) => {
+                format!("{inner}.none")
+            }
+            part => part.unwrap_or_else(|| "none".to_owned()),
+        },
         Type::Record(_) => format!("{ty}({})", parts.join(", ")),
         Type::Map(_) => {
             format!("{{{}}}", Vec::from_iter(parts.chunks(2).map(|it| it.join(": "))).join(", "))

@@ -87,3 +87,42 @@ fn each_mistake_with_a_type_gets_its_own_message() {
         assert!(error.contains(message), "{line}: {error}");
     }
 }
+
+#[test]
+fn an_eventless_guard_on_a_long_timer_fires_at_its_very_moment() {
+    for (guard, left) in [
+        ("t <= margin", 1000),
+        ("2 * t < margin", 499),
+        ("t / margin == 7", 7999),
+        ("t + t - u == margin", 7_001_000),
+        ("max(t, 5) * 0.5 < margin", 1999),
+        ("o == margin", 4_201_000),
+        ("t > 7_199_000 && t % 7 == 0", 7_199_997),
+    ] {
+        let text = format!(
+            "var t: timer = 2h\nvar u: timer = 14_200_000\nvar o: timer? = 50min\nvar margin: int = 1s\n\
+             var seen: int = 0\ninput go\nA -> B [{guard}] / seen = t"
+        );
+        let shown = after(&load(&text).unwrap(), &["wait(3h)"]).unwrap();
+        assert!(shown.ends_with(&format!("seen = {left}")), "{guard}: {shown}");
+    }
+}
+
+#[test]
+fn a_member_named_none_hides_no_missing_value() {
+    let text = "enum Mode { fast, none }\nvar m: Mode = fast\nvar k: 0..1? = none\ninput go\n\
+                A : go [k == none && m != none] / m = none; k = m == none ? 1 : none";
+    assert_eq!(after(&load(text).unwrap(), &["go"]).unwrap(), "A, m = none, k = 1");
+    let text = "enum Mode { fast, none }\nvar a: Mode? = none\nvar b: Mode? = Mode.none\ninput go\n\
+                A : go [a == none && b != none && b == Mode.none] / a = b; b = none";
+    assert_eq!(after(&load(text).unwrap(), &["go"]).unwrap(), "A, a = Mode.none, b = none");
+}
+
+#[test]
+fn a_local_that_starts_empty_holds_what_is_put_into_it() {
+    let text = "handle H(2)\nvar kept: set(H, 2) = {}\nvar last: H? = none\ninput go\nA : go / {\n\
+                let s = {}; let m = {}; let o = none\n\
+                for i in 0..1 { let h = new H; if !(h in s) { s += {h}; m[h] = true; o = h } }\n\
+                if m[o] { kept = s; last = o } }";
+    assert_eq!(after(&load(text).unwrap(), &["go"]).unwrap(), "A, kept = {H#1, H#2}, last = H#2");
+}

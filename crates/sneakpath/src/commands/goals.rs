@@ -16,8 +16,10 @@ pub fn show(out: &mut Out, summary: &SuiteSummary) {
         }
         out.line("");
     }
+    let limit = summary.handle_limit.as_ref().map(|limit| format!(" that makes {limit}"));
+    let why_infeasible = format!("no test{} can cover these", limit.unwrap_or_default());
     let kinds = [
-        (HEADING, "infeasible", "no test can cover these", &summary.infeasible, 0),
+        (HEADING, "infeasible", &why_infeasible, &summary.infeasible, 0),
         (DOUBTFUL, "unknown", why_unknown, &summary.unknown, summary.unsearched),
     ];
     for (style, label, explanation, goals, unsearched) in kinds {

@@ -107,9 +107,12 @@ fn show_left(out: &mut Out, goals: &[LeftGoal], listing: Listing) {
     out.line("");
 }
 
-fn show_uncovered(out: &mut Out, Reach { uncovered, transitions, .. }: &Reach, listing: Listing) {
+fn show_uncovered(out: &mut Out, reach: &Reach, listing: Listing) {
+    let Reach { uncovered, transitions, handle_limit, .. } = reach;
     let (some, all) = (grouped(uncovered.len()), counted(*transitions, "transition"));
-    out.labelled(DOUBTFUL, "not tested", format!(": no test covers {some} of {all}"));
+    let limit = handle_limit.as_ref().map(|limit| format!("; a test makes {limit}"));
+    let rest = format!(": no test covers {some} of {all}{}", limit.unwrap_or_default());
+    out.labelled(DOUBTFUL, "not tested", rest);
     listing.show(out, uncovered, |out, it| out.line(format!("  {}  {}", it.place, it.transition)));
     out.line("");
 }

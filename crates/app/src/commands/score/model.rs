@@ -29,7 +29,10 @@ pub struct ModelMutants {
     /// Where transfer mutants are counted on sets: how many mutants were also run one by one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub listed: Option<usize>,
-    /// And how many were so counted.
+    /// The limit on handles, if what is equivalent or infeasible is so only within that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handle_limit: Option<String>,
+    /// How many transfer mutants were counted on sets.
     #[serde(skip)]
     pub counted: Option<usize>,
     #[serde(skip)]
@@ -139,6 +142,7 @@ impl ModelRun<'_> {
             unsampled: scoring.population - scoring.total(None),
             listed: scoring.transfer_count.as_ref().map(|_| scoring.mutants.len()),
             counted: scoring.transfer_count.as_ref().map(|count| count.total),
+            handle_limit: self.judged.handle_limit(),
             killable: scoring.count(Fate::Killable),
             why_unknown: why_unknown(self.judged),
             by_operator: by_operator.filter(|it| it.total > 0).collect(),

@@ -78,7 +78,8 @@ pub fn run_for(caller: Caller<'_>, request: &Request, project: &Project) -> Resu
     let start = project::starts(&machine)?.swap_remove(0);
     let reach = run.goals.map(|goals| Reach::of(&start, &run.suite, goals));
     let reach = reach
-        .or_else(|| run.online.as_ref().map(|(goals, moves)| Reach::online(model, goals, *moves)));
+        .or_else(|| run.online.as_ref().map(|(goals, moves)| Reach::online(model, goals, *moves)))
+        .map(|reach| reach.within(run.handle_limit.clone()));
     if failed == 0 && reach.as_ref().is_some_and(|reach| !reach.moves) {
         let why = "no transition fires in any test, so a pass would mean nothing; \
             `sneakpath check` and `sneakpath generate` show what cannot be reached";

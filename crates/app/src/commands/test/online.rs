@@ -57,5 +57,8 @@ pub fn passed_over(model: &Model, run: &OnlineRun) -> Vec<Uncompared> {
         names: vec![goal.description.clone()],
         message: format!("{}: no test was found for {}", model.place(goal.span), goal.description),
     });
-    cut_short.into_iter().chain(unjudged).chain(unmatched).collect()
+    let unfollowed = run.unfollowed.clone();
+    let unfollowed =
+        unfollowed.map(|message| Uncompared { kind: "test", names: Vec::new(), message });
+    cut_short.into_iter().chain(unjudged).chain(unfollowed).chain(unmatched).collect()
 }

@@ -15,6 +15,9 @@ pub struct Reach {
     /// Only for a model that leaves choices.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub left_to_implementation: Option<Vec<LeftGoal>>,
+    /// The limit on handles, if it may be why transitions are not covered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub handle_limit: Option<String>,
     /// How many the model has.
     #[serde(skip)]
     pub transitions: usize,
@@ -39,6 +42,10 @@ pub struct LeftGoal {
 }
 
 impl Reach {
+    pub(super) fn within(self, handle_limit: Option<String>) -> Self {
+        Self { handle_limit: handle_limit.filter(|_| !self.uncovered.is_empty()), ..self }
+    }
+
     pub(super) fn online(model: &Model, goals: &[OnlineGoal], moves: bool) -> Self {
         let with = |standing| goals.iter().filter(move |goal| goal.standing == standing);
         let place = |goal: &OnlineGoal| Place::in_model(model, goal.span);
@@ -54,6 +61,7 @@ impl Reach {
             goals: GoalCounts { total: goals.len(), covered, infeasible, unknown },
             uncovered: uncovered.collect(),
             left_to_implementation: Some(left.collect()),
+            handle_limit: None,
             transitions: model.transitions.len(),
             moves,
         }
@@ -81,6 +89,7 @@ impl Reach {
             goals: goals.into(),
             uncovered: uncovered.collect(),
             left_to_implementation: None,
+            handle_limit: None,
             transitions,
             moves,
         }

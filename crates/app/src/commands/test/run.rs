@@ -27,6 +27,8 @@ pub struct Run {
     pub uncompared: Vec<Uncompared>,
     /// The goals of a run that aimed at them online and passed, and whether it took a transition.
     pub online: Option<(Vec<OnlineGoal>, bool)>,
+    /// The limit on handles, if that kept steps from being sent.
+    pub handle_limit: Option<String>,
 }
 
 impl Run {
@@ -111,11 +113,19 @@ impl Request {
          -> Result<Run> {
             let allowance = Allowance::new(effort, cost, model);
             let effort = allowance.as_ref().map(|it| it.effort(settings.seed));
+            let handle_limit = space.handle_limit();
             if !is_online {
                 let options = RunOptions { oracle, helpers, effort };
                 let verdicts = run_tests(&space, &tests, implementation, options, *progress)?;
                 let uncompared = Uncompared::all(model, &verdicts.unseen);
-                return Ok(Run { suite: tests, goals: tally, verdicts, uncompared, online: None });
+                return Ok(Run {
+                    suite: tests,
+                    goals: tally,
+                    verdicts,
+                    uncompared,
+                    online: None,
+                    handle_limit,
+                });
             }
             let (seed, spare_steps) = (settings.seed, online::spare_steps(cost));
             let options =
@@ -124,7 +134,14 @@ impl Request {
             let mut uncompared = Uncompared::all(model, &run.verdicts.unseen);
             uncompared.extend(online::passed_over(model, &run));
             let online = run.goals.map(|goals| (goals, run.has_moved));
-            Ok(Run { suite: run.tests, goals: None, verdicts: run.verdicts, uncompared, online })
+            Ok(Run {
+                suite: run.tests,
+                goals: None,
+                verdicts: run.verdicts,
+                uncompared,
+                online,
+                handle_limit,
+            })
         };
         let run_built = |built: Built, jobs: Option<u16>, tests: Vec<Test>| {
             let start = &|| built.start(model);

@@ -15,7 +15,15 @@ pub struct Uncompared {
 
 impl Uncompared {
     pub(super) fn all(model: &Model, unseen: &Unseen) -> Vec<Self> {
-        let Unseen { observers, patchy_observers, state, states, contracts, idle_level } = unseen;
+        let Unseen {
+            observers,
+            patchy_observers,
+            state,
+            states,
+            contracts,
+            idle_level,
+            ends_of_tests,
+        } = unseen;
         let mut all = Vec::new();
         let mut add = |kind, names: &[String], message| {
             all.push(Self { kind, names: names.to_vec(), message });
@@ -60,6 +68,11 @@ impl Uncompared {
             };
             let message = format!("the oracle `{level}` added nothing to the level below: {lack}");
             add("oracle", &[level.to_string()], message);
+        }
+        if *ends_of_tests {
+            let message = "some tests were judged only in part: a set or a map left open which new \
+                handle is which, and the next step may then be impossible";
+            add("test", &[], message.to_owned());
         }
         all
     }

@@ -1,7 +1,7 @@
 //! A step as a suite file has it, held to the model.
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use sneakpath_engine::Simulation;
 use sneakpath_model::{Call, Stimulus, StimulusError, Type, Value};
 
@@ -16,9 +16,15 @@ pub struct WrittenStep {
     args: Option<IndexMap<String, Value>>,
     outputs: Option<Value>,
     state: Option<Value>,
+    #[serde(default, deserialize_with = "even_null")]
     value: Option<Value>,
     error: Option<String>,
     observed: Option<IndexMap<String, Value>>,
+}
+
+/// `null` is `none` there, and not the same as leaving the field out.
+fn even_null<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(from).map(Some)
 }
 
 /// Why a written step is no step of the model.
@@ -56,7 +62,9 @@ impl WrittenStep {
         let runs = &mut instances[usize::from(is_aside)];
         let call = self.take_call()?;
         let stimulus = runs[0].model().stimulus(&call)?;
-        let taken = Simulation::step_all(runs, &stimulus);
+        let observed = self.observed.iter().flat_map(IndexMap::values);
+        let expected = Vec::from_iter(self.outputs.iter().chain(&self.value).chain(observed));
+        let taken = Simulation::step_all(runs, &stimulus, &expected);
         taken.map_err(|refusal| StepError::Refused(runs[0].explain(&stimulus, &refusal)))?;
         let mut disagreement = None;
         runs.retain(|run| {
@@ -110,7 +118,10 @@ impl WrittenStep {
         {
             return disagreement(format!("the exception {error}"));
         }
-        if let Some(value) = &self.value {
+        // Where there can be no `none`, a null says that there is no result to compare.
+        let may_be_none = model[stimulus.input].returns.as_ref().and_then(Type::optional).is_some()
+            && self.error.as_ref().is_none_or(String::is_empty);
+        if let Some(value) = self.value.as_ref().filter(|it| **it != Value::Null || may_be_none) {
             let has_result =
                 model[stimulus.input].returns.is_some() && after.reply().error.is_none();
             if !has_result || !after.returns_as_written(value) {

@@ -12,15 +12,19 @@ use sneakpath_model::{MAX_OUTCOMES, Mark, Stimulus};
 use super::Log;
 use super::belief::is_goal;
 use super::moves::{Moves, is_exact};
-use super::tester::{Ongoing, Tester};
+use super::ongoing::{Ongoing, Prospect};
+use super::tester::Tester;
+use crate::execute::simulation::Simulation;
 use crate::execute::verdicts::RunError;
-use crate::explore::space::{Edge, Node};
+use crate::explore::space::{Edge, Label, Node};
 use crate::{Observing, StateSpace};
 
 /// A test begins no new plan after so many steps.
 const LONGEST: usize = 100;
 /// The edges that all searches together may look at.
 const MAX_SEARCHED: usize = 20_000_000;
+/// The nodes among which one is sought that is like a configuration which was not explored.
+const MAX_COMPARED: usize = 2_000;
 
 /// How hard to try.
 #[derive(Clone, Copy)]
@@ -61,15 +65,17 @@ pub(super) fn cover(
     log: &mut Log,
 ) -> Result<bool, RunError> {
     let mut guide = Guide::new(space, if tester.is_dear() { DEAR } else { CHEAP });
-    let (mut steps, mut has_planned) = (0, true);
+    let (mut steps, mut has_planned, began) = (0, true, tester.work);
     while has_planned && !guide.open.is_empty() && log.mismatches.is_empty() {
-        if steps >= guide.patience.steps || guide.searched >= MAX_SEARCHED {
+        if steps >= guide.patience.steps || guide.searched >= MAX_SEARCHED || tester.is_weary(began)
+        {
             return Ok(false);
         }
         let mut test = tester.begin(Observing::EachStep)?;
         has_planned = false;
         while test.is_going()
             && test.steps.len() < LONGEST
+            && !test.tester.is_weary(began)
             && let Some(plan) = guide.plan(&test)
         {
             has_planned = true;
@@ -104,11 +110,26 @@ impl<'s> Guide<'s> {
         self.space.find(config).or_else(alike)
     }
 
+    /// The node in the same states that has the most slots in common.
+    fn most_like(&mut self, config: &[i64]) -> Option<Node> {
+        let (space, states) = (self.space, self.space.model().atomic_states(config));
+        self.searched += space.len().min(MAX_COMPARED);
+        let nodes = space.nodes().take(MAX_COMPARED).map(|node| (node, space.config(node)));
+        let alike = nodes.filter(|(_, own)| space.model().atomic_states(own) == states);
+        let differences = |own: &[i64]| own.iter().zip(config).filter(|(a, b)| a != b).count();
+        alike.min_by_key(|(_, own)| differences(own)).map(|(node, _)| node)
+    }
+
     /// A shortest way from any candidate to an open goal, which counts as a try at that.
     fn plan(&mut self, test: &Ongoing<'_, '_>) -> Option<Plan> {
         let (space, covered) = (self.space, &test.tester.covered);
         let nodes = test.belief.simulations().filter_map(|it| self.locate(it.config()));
         let mut queue: VecDeque<_> = nodes.collect();
+        if queue.is_empty() && space.has_sampled_choices() {
+            queue.extend(
+                test.belief.simulations().next().and_then(|it| self.most_like(it.config())),
+            );
+        }
         let mut ways: FxHashMap<_, Option<(Node, Edge)>> =
             queue.iter().map(|&it| (it, None)).collect();
         while let Some(node) = queue.pop_front().filter(|_| !self.open.is_empty()) {
@@ -140,30 +161,60 @@ impl<'s> Guide<'s> {
 
     /// As far as the implementation may have gone along.
     fn follow(&mut self, plan: Plan, test: &mut Ongoing<'_, '_>) -> Result<(), RunError> {
-        let (space, model) = (self.space, self.space.model());
         for (node, edge) in plan {
-            let mut is_on_course = true;
+            let (mut is_on_course, overwhelmed) = (true, test.overwhelmed);
             for step in self.steps_along(node, edge, test) {
-                let prospect = test.consider(step, MAX_OUTCOMES);
+                let prospect = self.refitted(step, edge, test);
                 self.has_given_up |= prospect.as_ref().is_some_and(|it| !is_exact(it));
                 match prospect.filter(is_exact) {
                     Some(prospect) => test.send(prospect, false)?,
                     None => is_on_course = false,
                 }
             }
-            let (target, label) = (space.config(edge.target), space.label(edge.label));
-            is_on_course &= test.belief.simulations().any(|it| {
-                model.untimed(it.config()) == model.untimed(&target)
-                    && (it.effects().observation == label.observation[..]
-                        || Some(label.stimulus.input) == model.wait)
-            });
-            if !is_on_course {
+            if test.overwhelmed > overwhelmed {
+                self.has_given_up = true;
+                self.misses.insert((node, edge), self.patience.misses);
+            }
+            if !is_on_course || !test.belief.simulations().any(|it| self.has_taken(it, edge)) {
                 *self.misses.entry((node, edge)).or_default() += 1;
                 break;
             }
             self.misses.remove(&(node, edge));
         }
         Ok(())
+    }
+
+    /// Where choices were sampled, a plan has other numbers than the run, so only its transitions count.
+    fn has_taken(&self, after: &Simulation<'_>, edge: Edge) -> bool {
+        let (model, target) = (self.space.model(), self.space.config(edge.target));
+        let Label { stimulus, observation, marks } = self.space.label(edge.label);
+        let is_wait = Some(stimulus.input) == model.wait;
+        if self.space.has_sampled_choices() {
+            let mut goals = marks.iter().filter(|mark| is_goal(mark) && !is_wait);
+            return model.atomic_states(after.config()) == model.atomic_states(&target)
+                && goals.all(|goal| after.effects().marks.contains(goal));
+        }
+        model.untimed(after.config()) == model.untimed(&target)
+            && (is_wait || after.effects().observation == observation[..])
+    }
+
+    /// There, the step may also need other arguments to take those transitions.
+    fn refitted<'a>(
+        &self,
+        step: Stimulus,
+        edge: Edge,
+        test: &mut Ongoing<'_, 'a>,
+    ) -> Option<Prospect<'a>> {
+        if !self.space.has_sampled_choices() || Some(step.input) == self.space.model().wait {
+            return test.consider(step, MAX_OUTCOMES);
+        }
+        let others = test.belief.simulations().next()?.variants(step.input);
+        let others = others.into_iter().filter(|other| *other != step);
+        let steps = Vec::from_iter([step.clone()].into_iter().chain(others));
+        let mut prospects = steps.into_iter().filter_map(|it| test.consider(it, MAX_OUTCOMES));
+        let fits = |it: &Prospect<'_>| it.outcomes.simulations().any(|it| self.has_taken(it, edge));
+        let first = prospects.next()?;
+        if fits(&first) { Some(first) } else { prospects.find(fits).or(Some(first)) }
     }
 
     /// A wait for a timer pauses just before that may run out, and ends when it must have.

@@ -13,6 +13,7 @@ mod belief;
 mod goals;
 mod mismatch;
 mod moves;
+mod ongoing;
 mod scenarios;
 mod shrink;
 mod tester;
@@ -20,7 +21,7 @@ mod walks;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use sneakpath_model::{Machine, Type};
+use sneakpath_model::Machine;
 
 pub use self::goals::{OnlineGoal, Standing};
 pub use self::mismatch::Alternatives;
@@ -63,6 +64,8 @@ pub struct OnlineRun {
     pub cut_short: Vec<usize>,
     /// Tests whose wrong reply may have come of real time or an earlier test, and did not come back.
     pub unjudged: usize,
+    /// Which steps had too many outcomes to be tested, in words.
+    pub unfollowed: Option<String>,
 }
 
 /// Runs everything on the one implementation, and closes it.
@@ -79,9 +82,7 @@ pub fn run_online(
     }
     let (machine, judge) = (Machine::new(space.model()), Judge::new(space.model(), options.oracle));
     let mut tester = Tester::new(&machine, &judge, implementation, progress);
-    if tester.is_in_real_time()
-        && space.model().variables.iter().any(|it| it.ty.holds(Type::is_timer))
-    {
+    if tester.is_in_real_time() && space.model().has_countdowns() {
         let why = "a model with both choices and `timer` variables cannot be tested in real time \
             yet: give `wait` a way to move the server's clock";
         return Err(RunError::Refused(why.to_owned()));
@@ -109,7 +110,8 @@ pub fn run_online(
     }
 
     let mut passed = vec![true; log.tests.len() + usize::from(deeper_test.is_some())];
-    let (unjudged, has_moved) = (tester.unjudged, tester.has_moved);
+    let (unjudged, has_moved, unfollowed) =
+        (tester.unjudged, tester.has_moved, tester.unfollowed());
     let mut failures = shrink::failures(&mut tester, log.mismatches, spare_steps)?;
     if let Err(error) = tester.implementation.close() {
         let last = log.tests.len().checked_sub(1).ok_or(RunError::NoSteps)?;
@@ -131,7 +133,7 @@ pub fn run_online(
         absence: None,
         workers_interfered: false,
     };
-    Ok(OnlineRun { tests: log.tests, verdicts, goals, has_moved, cut_short, unjudged })
+    Ok(OnlineRun { tests: log.tests, verdicts, goals, has_moved, cut_short, unjudged, unfollowed })
 }
 
 /// The tests that have a verdict of their own.
@@ -161,7 +163,7 @@ fn run_given(
     log: &mut Log,
 ) -> Result<Vec<usize>, RunError> {
     let repeats = (spare_steps / count_steps(tests).max(1)).clamp(1, MAX_REPEATS);
-    let mut cut_short = Vec::new();
+    let (mut cut_short, began) = (Vec::new(), tester.work);
     for (place, test) in tests.iter().enumerate() {
         let mut is_whole = false;
         for _ in 0..repeats {
@@ -175,6 +177,9 @@ fn run_given(
                     is_whole = true;
                     break;
                 }
+            }
+            if tester.is_weary(began) {
+                break;
             }
         }
         cut_short.extend((!is_whole).then_some(place));

@@ -37,7 +37,8 @@ pub(super) fn failures(
         let alike = mismatches.extract_if(.., |(_, it)| cause(it) == cause(&best));
         let tests = alike.map(|(test, _)| test).chain([test]).collect();
         let shrunk_from = best.trace.steps.len();
-        let mut shrinker = Shrinker { tester, best, allowance, hangs: 0, crashes: 0 };
+        let mut shrinker =
+            Shrinker { began: tester.work, tester, best, allowance, hangs: 0, crashes: 0 };
         let flaky = shrinker.shrink()?;
         allowance = shrinker.allowance;
         failures.push(Failure { tests, shrunk_from, flaky, ..shrinker.best.into() });
@@ -51,6 +52,8 @@ struct Shrinker<'s, 'a> {
     best: Mismatch,
     /// The steps that may still be sent.
     allowance: usize,
+    /// The tester's work when it began.
+    began: usize,
     hangs: usize,
     crashes: usize,
 }
@@ -124,7 +127,10 @@ impl Shrinker<'_, '_> {
     }
 
     fn can_go_on(&self) -> bool {
-        self.allowance > 0 && self.hangs < MAX_HANGS && self.crashes < MAX_CRASHES
+        self.allowance > 0
+            && self.hangs < MAX_HANGS
+            && self.crashes < MAX_CRASHES
+            && !self.tester.is_weary(self.began)
     }
 
     /// Whether the steps fail in a like way in one of so many tries. That is then the best.

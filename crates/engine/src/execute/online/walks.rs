@@ -1,34 +1,28 @@
-//! Random walks for as long as steps are cheap. As in `generate::deep`, each favours some inputs,
-//! may change its mind, and may repeat its last steps in a burst.
+//! Random walks for as long as steps are cheap. Each favours some inputs, may change its mind, and
+//! may repeat its last steps in a burst.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use sneakpath_model::{MAX_OUTCOMES, Model};
+use sneakpath_model::{Model, Stimulus};
 
 use super::mismatch::Mismatch;
-use super::moves::{Moves, is_exact};
-use super::tester::{Ended, Ongoing, Prospect, Tester, Verdict};
+use super::moves::{Moves, is_exact, most_outcomes};
+use super::ongoing::{Ongoing, Prospect};
+use super::tester::{Ended, Tester, Verdict};
 use crate::execute::deeper::{Depth, Effort, Ending};
 use crate::execute::implementation::Clock;
 use crate::execute::verdicts::RunError;
 use crate::explore::space::Node;
 use crate::generate::deep::log_uniform;
+use crate::generate::deep::odds::{GROWTH, LONGEST_CYCLE, MAX_TIME, MAX_WAITS, StepOdds};
 use crate::{Observing, StateSpace};
 
 const SHORTEST: usize = 4;
-/// No walk is longer than this fraction of the steps before it, nor than `LONGEST`.
-const GROWTH: usize = 8;
 const LONGEST: usize = 1 << 13;
 /// A walk ends once it has followed so many outcomes, as choices that never show can pile up.
 const MAX_WORK: usize = 200_000;
 /// With nothing observed the candidates multiply, so only walks up to this length go without.
 const LONGEST_UNOBSERVED: usize = 32;
-/// Past these, correct code meets the ends of its clocks, or the rounding of their floats.
-const MAX_WAITS: usize = 300;
-const MAX_TIME: i64 = 10 * 365 * 24 * 3_600_000;
-const LONGEST_CYCLE: usize = 7;
-/// The weight of an input that is left out, which is still sent where nothing else can be.
-const SHUNNED: f64 = 1e-6;
 /// After so many walks in a row with no step, the model is taken to allow none.
 const MAX_EMPTY: usize = 100;
 
@@ -77,11 +71,7 @@ struct Walk<'w> {
     moves: &'w mut Moves,
     model: &'w Model,
     length: usize,
-    /// For each event, by its number.
-    weights: Vec<f64>,
-    /// The chances that a step which takes no transition is drawn again, and that a burst starts.
-    redraw_idle: f64,
-    bursts: f64,
+    odds: StepOdds,
     /// The steps of a running burst that repeat, and how many more it sends.
     burst: (usize, usize),
     waits_left: usize,
@@ -92,20 +82,8 @@ struct Walk<'w> {
 impl<'w> Walk<'w> {
     fn new(moves: &'w mut Moves, model: &'w Model, length: usize, time_left: i64) -> Self {
         moves.values.change_odds(&mut moves.rng);
-        let (weights, redraw_idle, bursts, burst, work) = Default::default();
-        let waits_left = MAX_WAITS;
-        Self {
-            moves,
-            model,
-            length,
-            weights,
-            redraw_idle,
-            bursts,
-            burst,
-            waits_left,
-            time_left,
-            work,
-        }
+        let (odds, burst, work) = Default::default();
+        Self { moves, model, length, odds, burst, waits_left: MAX_WAITS, time_left, work }
     }
 
     fn run(mut self, space: &StateSpace<'_>, tester: &mut Tester<'_>) -> Result<Ended, RunError> {
@@ -122,8 +100,7 @@ impl<'w> Walk<'w> {
         let mut test =
             tester.begin(if is_unobserved { Observing::AtEnd } else { Observing::EachStep })?;
         for step in opening {
-            let prospect = test.consider(step, MAX_OUTCOMES).filter(|it| self.affords(it));
-            let Some(prospect) = prospect else { break };
+            let Some(prospect) = self.consider(&mut test, step) else { break };
             self.send(&mut test, prospect, false)?;
         }
         for sent in 0..self.length {
@@ -138,28 +115,19 @@ impl<'w> Walk<'w> {
     }
 
     fn change_odds(&mut self) {
-        let rng = &mut self.moves.rng;
-        let mut any = |chances: &[f64]| chances.choose(rng).copied().unwrap_or_default();
-        let (shunned, skew) = (any(&[0.0, 0.0, 0.25, 0.5]), any(&[0.0, 1.0, 3.0]) as i32);
-        (self.redraw_idle, self.bursts) =
-            (any(&[0.0, 0.5, 0.9, 0.97]), any(&[0.0, 0.0, 0.02, 0.1]));
-        self.moves.at_boundaries = any(&[0.05, 0.2, 0.6]);
-        let weight = |_| match rng.random_bool(shunned) {
-            true => SHUNNED,
-            false => rng.random_range(0.1..1.0_f64).powi(skew),
-        };
-        self.weights = self.model.event_ids().map(weight).collect();
+        self.odds = StepOdds::draw(self.model, &mut self.moves.rng, false, None);
+        self.moves.at_boundaries = self.odds.at_boundaries;
     }
 
     /// The next step of a burst.
     fn repeat<'a>(&mut self, test: &mut Ongoing<'_, 'a>) -> Option<Prospect<'a>> {
         let (rng, sent) = (&mut self.moves.rng, test.steps.len());
-        if self.burst.1 == 0 && sent > 0 && rng.random_bool(self.bursts) {
+        if self.burst.1 == 0 && sent > 0 && rng.random_bool(self.odds.bursts) {
             self.burst = (log_uniform(rng, LONGEST_CYCLE.min(sent)), log_uniform(rng, self.length));
         }
         let left = std::mem::take(&mut self.burst.1).checked_sub(1)?;
         let earlier = test.steps[sent - self.burst.0].clone();
-        let prospect = test.consider(earlier, MAX_OUTCOMES).filter(|it| self.affords(it))?;
+        let prospect = self.consider(test, earlier)?;
         self.burst.1 = left;
         Some(prospect)
     }
@@ -168,13 +136,13 @@ impl<'w> Walk<'w> {
         let (mut inputs, mut idle) = (self.moves.inputs(test), None);
         let longest_wait = if self.waits_left > 0 { self.time_left } else { 0 };
         while let Ok(&input) =
-            inputs.choose_weighted(&mut self.moves.rng, |it| self.weights[it.index()])
+            inputs.choose_weighted(&mut self.moves.rng, |it| self.odds.weights[it.index()])
         {
             inputs.retain(|&other| other != input);
             let Some(prospect) = self.moves.on(test, input, longest_wait) else { continue };
             let changes = |it: &crate::Simulation<'_>| it.config() != it.passage().before;
             if prospect.outcomes.simulations().any(changes)
-                || !self.moves.rng.random_bool(self.redraw_idle)
+                || !self.moves.rng.random_bool(self.odds.redraw_idle)
             {
                 return Some(prospect);
             }
@@ -185,6 +153,11 @@ impl<'w> Walk<'w> {
 
     fn waited(&self, Prospect { stimulus, .. }: &Prospect<'_>) -> Option<i64> {
         (Some(stimulus.input) == self.model.wait).then(|| stimulus.args[0])
+    }
+
+    fn consider<'a>(&self, test: &mut Ongoing<'_, 'a>, step: Stimulus) -> Option<Prospect<'a>> {
+        let limit = most_outcomes(self.model, step.input);
+        test.consider(step, limit).filter(|it| self.affords(it))
     }
 
     fn affords(&self, prospect: &Prospect<'_>) -> bool {

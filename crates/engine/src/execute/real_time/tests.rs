@@ -193,3 +193,20 @@ fn a_short_timer_that_starts_just_before_a_long_ones_end_still_ends_after_it() {
     let steps = Some("set_a wait(499ms) set_b wait(1ms) both wait(99ms) both");
     assert_eq!(failures(&model, &model, steps, || 1), Ok(0));
 }
+
+#[test]
+fn timers_in_a_map_of_handles_keep_real_time() {
+    let sessions = "handle Token(2)
+var live: map(Token, timer, 2) = {}
+input login: Token, logout(token: Token), is_valid(token: Token): bool
+On : login / { let token = new Token; live[token] = 800ms; return token }
+On : logout / live -= {token}
+On : is_valid / return token in live && live[token] > 0";
+    for seed in 0..4 {
+        assert_eq!(failures(sessions, sessions, None, busy_machine(seed)), Ok(0), "{seed}");
+    }
+    for wrong in ["400ms", "1600ms"] {
+        let found = failures(sessions, &sessions.replace("800ms", wrong), None, || 2);
+        assert!(found.is_ok_and(|count| count > 0), "{wrong}");
+    }
+}

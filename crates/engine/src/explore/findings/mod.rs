@@ -170,7 +170,10 @@ impl<'s> Survey<'s> {
                     deepest = deepest.max(space.depth(node));
                 }
                 keep_nearer(&mut nearest[state.index()], node);
-                if resting == Some(state) && !space.is_incomplete(node) {
+                if resting == Some(state)
+                    && !space.is_incomplete(node)
+                    && !space.is_at_handle_limit(node)
+                {
                     keep_nearer(&mut stuck[state.index()], node);
                 }
             }
@@ -180,6 +183,11 @@ impl<'s> Survey<'s> {
 
     /// Says `never` only where the exploration proves it.
     fn absence(&self, span: Span, never: String, unseen: String) -> Diagnostic {
+        if let Some(limit) = self.space.handle_limit().filter(|_| self.space.is_exhaustive()) {
+            return Diagnostic::warning(span, unseen)
+                .note(format!("a test makes {limit}, and that may be the cause"))
+                .help("a greater number in the `handle` declaration goes further");
+        }
         match (self.space.is_exhaustive(), self.space.faults()) {
             (true, []) => Diagnostic::warning(span, never),
             (true, _) => {

@@ -20,6 +20,8 @@ use sneakpath_model::{ClauseOutcome, Gap, InputId, Machine, Mark, Model, Patch, 
 pub(crate) use trail::{Manner, Track, Trail};
 
 use super::space::{Edge, Node, Walker};
+use super::timeless::Timeless;
+use super::witness::SearchResult;
 
 pub(crate) enum Monitor<'m> {
     /// Wants a step with this mark.
@@ -101,6 +103,17 @@ impl Monitor<'_> {
         match self {
             Self::Kill(rival) => Some(Self::Kill(rival.hopeful())),
             Self::KillAfter(case, rival) => Some(Self::KillAfter(*case, rival.hopeful())),
+            _ => None,
+        }
+    }
+
+    /// A proof that no test meets it, whatever the timers in the model's variables do.
+    pub fn ruled_out_by(&self, timeless: &Timeless) -> Option<SearchResult> {
+        match self {
+            Self::Kill(rival) => timeless.clears(&rival.machine),
+            Self::Mark(mark @ Mark::Fired(_)) => {
+                (!timeless.marks.contains(mark)).then_some(SearchResult::Impossible)
+            }
             _ => None,
         }
     }

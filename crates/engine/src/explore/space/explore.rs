@@ -1,12 +1,13 @@
 //! Exploration within a budget: breadth first, and then guided if that did not come to an end.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 use indexmap::Equivalent;
 use sneakpath_model::{
-    Derived, ENUMERATED_VALUES, Effects, Fault, Halt, InputId, MAX_OUTCOMES, Machine, Model,
-    Otherwise, Side, Stimulus, derive_stimuli_by_symmetry,
+    Breadth, Derived, ENUMERATED_VALUES, Effects, Fault, Halt, InputId, LeftOut, MAX_OUTCOMES,
+    Machine, Model, Otherwise, Side, Stimulus, derive_stimuli_by_symmetry,
 };
 
 use super::label::Taken;
@@ -48,6 +49,10 @@ impl<'m> StateSpace<'m> {
     ) -> Self {
         let mut explorer = Explorer::new(model, purpose, budget);
         explorer.add_other_starts();
+        if purpose != Purpose::Check {
+            // Online tests only find their way by this graph.
+            explorer.effects.choices.breadth = Breadth::Glance;
+        }
         progress.begin("exploring", None);
         let mut next = 0;
         while next < explorer.space.len() && explorer.has_budget() {
@@ -143,6 +148,9 @@ impl<'m> Explorer<'m> {
             start_marks: effects.marks.clone(),
             faults: Vec::new(),
             shortfall: Shortfall::default(),
+            spent_handles: BTreeSet::new(),
+            at_handle_limit: FixedBitSet::new(),
+            timeless: OnceLock::new(),
         };
         Self {
             space,
@@ -273,7 +281,12 @@ impl<'m> Explorer<'m> {
                 self.space.incomplete.grow_and_insert(node.index());
             }
             Ok(()) => self.add_edge(node, stimulus),
-            Err(Halt::Impossible) => {}
+            Err(Halt::Impossible) => {
+                if let Some(handle) = self.effects.spent_handle {
+                    self.space.spent_handles.insert(handle);
+                    self.space.at_handle_limit.grow_and_insert(node.index());
+                }
+            }
             Err(Halt::Fault(fault)) => self.add_fault(node, stimulus, *fault),
         }
         self.steps += self.effects.work / WORK_PER_STEP;
@@ -282,16 +295,18 @@ impl<'m> Explorer<'m> {
     /// Each outcome of a step is an edge.
     #[cold]
     fn take_other_outcomes(&mut self, node: Node, stimulus: &Stimulus) {
-        for _ in 1..MAX_OUTCOMES {
+        let mut left_out = self.effects.choices.left_out;
+        let has_ended = (1..MAX_OUTCOMES).any(|_| {
             self.steps += 1;
             self.take_step(node, stimulus);
-            if !self.effects.choices.advance() {
-                return;
-            }
+            left_out = left_out.max(self.effects.choices.left_out);
+            !self.effects.choices.advance()
+        });
+        if !has_ended || left_out != LeftOut::Nothing {
+            self.effects.choices.abandon();
+            self.space.shortfall.too_many_outcomes = true;
+            self.space.incomplete.grow_and_insert(node.index());
         }
-        self.effects.choices.abandon();
-        self.space.shortfall.too_many_outcomes = true;
-        self.space.incomplete.grow_and_insert(node.index());
     }
 
     /// Looks up the successors along the newest edges together, which is faster than one by one.

@@ -8,7 +8,9 @@ mod shortfall;
 mod thin;
 mod walker;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 pub use explore::Purpose;
 use fixedbitset::FixedBitSet;
@@ -18,6 +20,7 @@ use shortfall::Shortfall;
 use sneakpath_model::{Fault, InputId, Machine, Mark, Model, Stimulus};
 pub(crate) use walker::Walker;
 
+use super::timeless::Timeless;
 use crate::budget::Budget;
 
 /// A configuration, by its number.
@@ -85,6 +88,10 @@ pub struct StateSpace<'m> {
     start_marks: Vec<Mark>,
     faults: Vec<FaultTrace>,
     shortfall: Shortfall,
+    /// The types of handle that a step would have made one too many of, and the nodes of such steps.
+    spent_handles: BTreeSet<usize>,
+    at_handle_limit: FixedBitSet,
+    timeless: OnceLock<Option<Timeless>>,
 }
 
 impl<'m> StateSpace<'m> {
@@ -111,6 +118,28 @@ impl<'m> StateSpace<'m> {
     /// Why the exploration is not exhaustive, and what would go further.
     pub fn shortfall(&self) -> Option<String> {
         self.shortfall.explain(self)
+    }
+
+    /// Whether a wide choice was only sampled, so that a run soon leaves what was explored.
+    pub(crate) fn has_sampled_choices(&self) -> bool {
+        self.shortfall.too_many_outcomes
+    }
+
+    /// As in "at most 3 `Id`", if that kept a step from being taken. All proofs are then only about
+    /// tests that make no more.
+    pub fn handle_limit(&self) -> Option<String> {
+        let spent = self.spent_handles.iter().map(|&index| &self.model().handles[index]);
+        let limits = Vec::from_iter(spent.map(|it| format!("{} `{}`", it.capacity, it.name)));
+        (!limits.is_empty()).then(|| format!("at most {}", limits.join(" and ")))
+    }
+
+    pub(crate) fn is_at_handle_limit(&self, node: Node) -> bool {
+        self.at_handle_limit.contains(node.index())
+    }
+
+    /// What gives proofs although waits were only sampled, if the model lends itself to that.
+    pub(crate) fn timeless(&self) -> Option<&Timeless> {
+        self.timeless.get_or_init(|| Timeless::of(self.model())).as_ref()
     }
 
     /// One for each faulty place in the model. The steps that meet them are no edges.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use sneakpath_model::{Expr, InputId, MAX_OUTCOMES, Mark, Type, Value, VariableId, counted};
+use sneakpath_model::{Expr, InputId, Mark, Type, Value, VariableId, counted};
 
 use super::{Node, StateSpace};
 
@@ -44,7 +44,7 @@ impl Shortfall {
             reasons.push("a number outgrew 64 bits, or a loop its limit".to_owned());
         }
         if self.too_many_outcomes {
-            reasons.push(format!("a step has more than {}", counted(MAX_OUTCOMES, "outcome")));
+            reasons.push("a step has too many outcomes to list, so they were sampled".to_owned());
         }
         if self.out_of_budget || self.overflowed {
             let growing = growing_variables(space).into_iter().map(|(id, _)| &model[id].name);
@@ -61,8 +61,7 @@ impl Shortfall {
             format!("the arguments of {names} are too many to enumerate, so they were sampled")
         }));
         if model.wait.is_some_and(|wait| self.sampled.contains(&wait)) {
-            let has_values = model.variables.iter().any(|it| it.ty.holds(Type::is_timer));
-            reasons.push(String::from(match has_values {
+            reasons.push(String::from(match model.has_countdowns() {
                 true => "variables hold timers, so the moments between their ends were sampled",
                 false => {
                     "several timers run at once, so the moments between their ends were sampled"

@@ -90,6 +90,13 @@ pub(crate) fn search_all(
             outcomes[at] = outcome;
         }
     }
+    for (monitor, outcome) in monitors.iter().zip(&mut outcomes) {
+        if matches!(outcome, SearchResult::Unproved | SearchResult::OutOfBudget)
+            && let Some(proof) = space.timeless().and_then(|it| monitor.ruled_out_by(it))
+        {
+            *outcome = proof;
+        }
+    }
     pursue_open(&walker, monitors, &seeds, &mut outcomes, progress);
     outcomes
 }
@@ -169,7 +176,8 @@ fn seeds_by_cue(space: &StateSpace<'_>, monitors: &[Monitor<'_>]) -> FxHashMap<M
 
 /// Starts wherever the cue can occur, as if the monitor had slept until then, and follows it only
 /// while it is awake. That covers every run of the product, so it is a sound proof; but a mutant
-/// may have strayed on the way to the seed, so a test found like this has to be confirmed.
+/// may have strayed on the way to the seed, so a test found like this has to be confirmed, and so
+/// has a step of which the model says nothing.
 fn search(
     walker: &mut Walker<'_>,
     monitor: &Monitor<'_>,
@@ -186,6 +194,14 @@ fn search(
     let from_start = (start != Phase::Idle).then_some((Node::START, start));
     let witness = match Search::new(monitor, false, from_start).run(walker, seeds, limit) {
         Ok(found) => found.witness(walker),
+        Err(SearchResult::Unspecified) => {
+            walker.unspecified = false;
+            let search = Search::new(monitor, true, Some((Node::START, start)));
+            return match search.run(walker, &[], limit) {
+                Err(SearchResult::Impossible) => SearchResult::Impossible,
+                _ => SearchResult::Unspecified,
+            };
+        }
         Err(outcome) => return outcome,
     };
     let path = witness.path(walker);

@@ -2,6 +2,7 @@
 //! aims at the model's own mutants; these find the mistakes that no mutant of the model resembles.
 
 mod dead_ends;
+pub(crate) mod odds;
 mod position;
 mod swarm;
 mod values;
@@ -16,6 +17,7 @@ use sneakpath_model::Stimulus;
 pub(crate) use swarm::Swarm;
 pub(crate) use values::{Values, log_uniform};
 
+use self::odds::GROWTH;
 use super::complete::strongest_within;
 use crate::explore::space::{FaultTrace, Node, StateSpace};
 use crate::mealy::complete::Guarantee;
@@ -24,9 +26,6 @@ use crate::suite::{Observing, Test};
 /// Walks are at least `1 << FIRST_OCTAVE` steps long, and shorter than `2 << LAST_OCTAVE`.
 const FIRST_OCTAVE: usize = 2;
 const LAST_OCTAVE: usize = 16;
-/// No walk is longer than this fraction of the steps before it. So a slow implementation gets only
-/// short ones, and the time is never overrun by much.
-const GROWTH: usize = 8;
 /// A reset makes a new object, and may load modules or start a server. So a test is taken to cost
 /// this many steps more than it has.
 const RESET_STEPS: usize = 24;

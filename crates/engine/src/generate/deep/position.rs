@@ -1,12 +1,10 @@
 //! The model at the end of a walk, which can try a step before the walk takes it.
 
-use sneakpath_model::{Effects, Halt, InputId, Machine, Model, Stimulus, Type, Value, VariableId};
+use sneakpath_model::{Effects, Halt, InputId, Machine, Model, Passage, Stimulus};
 
+use super::odds::outgrows_doubles;
 use crate::explore::guard::at_boundaries;
 use crate::explore::space::FaultTrace;
-
-/// Where all numbers are doubles, as in many a JSON reader, they are exact only up to here.
-const MAX_EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
 
 pub(super) struct Position<'m> {
     machine: Machine<'m>,
@@ -16,15 +14,12 @@ pub(super) struct Position<'m> {
     /// Where the step that was last tried leads.
     pub ahead: Vec<i64>,
     effects: Effects,
-    /// The whole numbers that have no range.
-    unbounded: Vec<VariableId>,
     /// The first error in the model that a step met.
     pub fault: Option<FaultTrace>,
 }
 
 impl<'m> Position<'m> {
     pub fn new(model: &'m Model, start: Vec<i64>) -> Self {
-        let unbounded = model.variable_ids().filter(|&id| model[id].ty == Type::Int);
         Self {
             machine: Machine::new(model),
             steps: Vec::new(),
@@ -32,7 +27,6 @@ impl<'m> Position<'m> {
             start,
             ahead: Vec::new(),
             effects: Effects::default(),
-            unbounded: unbounded.collect(),
             fault: None,
         }
     }
@@ -48,7 +42,12 @@ impl<'m> Position<'m> {
         self.ahead.clone_from(&self.config);
         match self.machine.step(&mut self.ahead, stimulus, &mut self.effects) {
             _ if self.effects.overflowed => false,
-            Ok(()) => !self.outgrows_doubles() && !self.effects.hangs_on_rounding,
+            Ok(()) => {
+                let step =
+                    Passage { before: &self.config, args: &stimulus.args, after: &self.ahead };
+                !outgrows_doubles(self.machine.model(), step, &self.effects.observation)
+                    && !self.effects.hangs_on_rounding
+            }
             Err(Halt::Impossible) => false,
             Err(Halt::Fault(fault)) => {
                 self.fault.get_or_insert_with(|| FaultTrace {
@@ -65,20 +64,6 @@ impl<'m> Position<'m> {
     pub fn take(&mut self, stimulus: Stimulus) {
         std::mem::swap(&mut self.config, &mut self.ahead);
         self.steps.push(stimulus);
-    }
-
-    fn outgrows_doubles(&self) -> bool {
-        let (model, observation) = (self.machine.model(), &self.effects.observation);
-        let is_large = |number: &i64| number.unsigned_abs() > MAX_EXACT;
-        let is_large_in = |config: &[i64], variable| matches!(model.value_of(variable, config), Value::Int(number) if is_large(&number));
-        let grows =
-            |&id: &VariableId| is_large_in(&self.ahead, id) && !is_large_in(&self.config, id);
-        let shown = || model.sightings(observation).flat_map(|sighting| sighting.values);
-        // Reals and texts have large slots too, so the first look only spares the second.
-        self.unbounded.iter().any(grows)
-            || observation.iter().any(is_large)
-                && shown()
-                    .any(|it| *it.ty == Type::Int && it.items.is_some_and(|it| is_large(&it[0])))
     }
 
     /// Replaces `inputs` with those that the model may allow here.

@@ -8,12 +8,11 @@ use smallvec::smallvec;
 use sneakpath_model::{InputId, Model, Stimulus};
 
 use super::dead_ends::DeadEnds;
+use super::odds::{LONGEST_CYCLE, MAX_TIME, MAX_WAITS, StepOdds, Waits};
 use super::position::Position;
 use super::values::{Values, log_uniform};
 use crate::explore::space::{FaultTrace, Node, StateSpace};
 
-/// The weight of an input that is left out, which is still sent where nothing else can be.
-const SHUNNED: f64 = 1e-6;
 /// From this length on, a walk keeps out of dead ends and has one input that it hammers.
 const LONG: usize = 64;
 /// A walk that changes nothing for this many steps, or a quarter of its length, tries even
@@ -21,15 +20,10 @@ const LONG: usize = 64;
 const PATIENCE: usize = 32;
 /// How often a step that changes nothing is drawn again.
 const REDRAWS: usize = 8;
-const LONGEST_CYCLE: usize = 7;
 /// The last steps of a walk are drawn evenly, so that the queries it left out show what it did.
 const TAIL: usize = 16;
 /// In real time, a timer runs on while steps are sent, so only this many go before it runs out.
 const STEPS_UNDER_A_REAL_TIMER: usize = 6;
-/// A walk waits no more often than this, and no more milliseconds in all: ten years. Past that,
-/// correct code meets the ends of its clocks, or the rounding of their floats.
-const MAX_WAITS: usize = 300;
-const MAX_TIME: i64 = 10 * 365 * 24 * 3_600_000;
 
 pub(crate) struct Swarm<'s> {
     model: &'s Model,
@@ -41,8 +35,7 @@ pub(crate) struct Swarm<'s> {
     values: Values,
     /// Where waits take real time, the most milliseconds that one may take.
     longest_wait: Option<i64>,
-    /// The longest that a timer has been seen to run.
-    longest_timer: i64,
+    waits: Waits,
     time: Time,
     long_walks: usize,
     /// A buffer.
@@ -58,18 +51,6 @@ struct Time {
     timed_steps: usize,
 }
 
-/// How one stretch of a walk chooses its steps.
-struct StepOdds {
-    /// For each event, by its number.
-    weights: Vec<f64>,
-    /// The chances that arguments come from the guards, that a step which changes nothing is drawn
-    /// again, and that a step starts a burst.
-    at_boundaries: f64,
-    redraw_idle: f64,
-    bursts: f64,
-    avoids_dead_ends: bool,
-}
-
 impl<'s> Swarm<'s> {
     pub fn new(space: &'s StateSpace<'s>, seed: u64, longest_wait: Option<i64>) -> Self {
         Self {
@@ -80,7 +61,7 @@ impl<'s> Swarm<'s> {
             rng: ChaCha8Rng::seed_from_u64(seed),
             values: Values::default(),
             longest_wait,
-            longest_timer: 0,
+            waits: Waits::default(),
             time: Time::default(),
             long_walks: 0,
             inputs: Vec::new(),
@@ -112,7 +93,7 @@ impl<'s> Swarm<'s> {
                 true => (was_idle, tail),
                 false => (true, end),
             };
-            let mut odds = self.odds(is_even, favourite);
+            let mut odds = StepOdds::draw(self.model, &mut self.rng, is_even, favourite);
             odds.avoids_dead_ends = length >= LONG && taken < tail && !self.dead_ends.is_empty();
             was_idle = match self.stretch(&odds, stop) {
                 Stretch::Whole => false,
@@ -129,26 +110,6 @@ impl<'s> Swarm<'s> {
         let inputs = self.model.sendable();
         let turn = (self.long_walks / 2).checked_rem(inputs.clone().count())?;
         inputs.into_iter().nth(turn).filter(|_| self.long_walks.is_multiple_of(2))
-    }
-
-    fn odds(&mut self, is_even: bool, favourite: Option<InputId>) -> StepOdds {
-        let rng = &mut self.rng;
-        let mut any = |chances: &[f64]| chances.choose(rng).copied().unwrap_or_default();
-        let (shunned, skew) = (any(&[0.0, 0.0, 0.25, 0.5, 0.75]), any(&[0.0, 1.0, 3.0]) as i32);
-        let (at_boundaries, redraw_idle) = (any(&[0.05, 0.2, 0.6]), any(&[0.0, 0.5, 0.9, 0.97]));
-        let redraw_idle = if is_even { 0.0 } else { redraw_idle };
-        let bursts = if is_even { 0.0 } else { any(&[0.0, 0.0, 0.02, 0.1]) };
-        let weight = |_| match rng.random_range(0.1..1.0_f64).powi(skew) {
-            _ if is_even => 1.0,
-            _ if rng.random_bool(shunned) => SHUNNED,
-            weight => weight,
-        };
-        let events = self.model.sendable().map(|input| input.index() + 1).max().unwrap_or(0);
-        let mut weights: Vec<_> = (0..events).map(weight).collect();
-        if let Some(favourite) = favourite.filter(|_| !is_even) {
-            weights[favourite.index()] = self.model.sendable().map(|it| weights[it.index()]).sum();
-        }
-        StepOdds { weights, at_boundaries, redraw_idle, bursts, avoids_dead_ends: false }
     }
 
     /// Goes on with the same odds until the walk has `stop` steps.
@@ -202,7 +163,10 @@ impl<'s> Swarm<'s> {
         let has_arguments = !self.model[input].parameters.is_empty();
         if !has_arguments || !self.rng.random_bool(odds.at_boundaries) {
             let drawn = match Some(input) == self.model.wait {
-                true => Stimulus { input, args: smallvec![self.wait()?] },
+                true => {
+                    let ms = self.waits.draw(self.here.next_timer(), &mut self.rng)?;
+                    Stimulus { input, args: smallvec![ms] }
+                }
                 false => self.values.stimulus(self.model, input, &mut self.rng),
             };
             if self.is_possible(&drawn) {
@@ -212,21 +176,6 @@ impl<'s> Swarm<'s> {
         let mut derived = if has_arguments { self.here.boundaries(input) } else { Vec::new() };
         derived.shuffle(&mut self.rng);
         derived.into_iter().find(|step| self.is_possible(step))
-    }
-
-    /// Also with no timer running, since the implementation may have forgotten to stop one.
-    fn wait(&mut self) -> Option<i64> {
-        let next = self.here.next_timer();
-        self.longest_timer = self.longest_timer.max(next.unwrap_or(0));
-        let usual = next.unwrap_or(self.longest_timer);
-        (usual > 0).then(|| match self.rng.random_range(0..8) {
-            0 | 1 => usual,
-            2 => usual.saturating_add(1),
-            3 => log_uniform(&mut self.rng, usual as usize) as i64,
-            4 | 5 => self.rng.random_range(1..=usual),
-            6 => self.rng.random_range(1..=usual.saturating_mul(3)),
-            _ => self.longest_timer,
-        })
     }
 
     /// Repeats the last few steps over and over, as they were or with new arguments.

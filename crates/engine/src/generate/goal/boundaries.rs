@@ -24,6 +24,15 @@ impl Side {
         }
     }
 
+    /// Whether a comparison is proved never to come out so, whatever timers do.
+    pub fn is_ruled_out(self, space: &StateSpace<'_>, of: TransitionId, clause: usize) -> bool {
+        let is_such = |mark: &Mark| {
+            matches!(mark, Mark::Clause(seen)
+                if (seen.transition, seen.clause as usize, Self::of(seen.gap)) == (of, clause, self))
+        };
+        space.timeless().is_some_and(|it| !it.marks.iter().any(is_such))
+    }
+
     pub fn describe(self, model: &Model, transition: TransitionId, clause: usize) -> String {
         let sides = model[transition]
             .guard

@@ -95,8 +95,12 @@ pub(crate) fn measure(
                 .min_by_key(|&at| (met[at], outcomes[at] != SearchResult::Impossible)),
             _ => monitors.clone().next(),
         };
+        let is_ruled_out = || {
+            matches!(*topic, Topic::Boundary { transition, clause, side }
+                if side.is_ruled_out(walker.space, transition, clause))
+        };
         match decisive {
-            None if walker.space.is_exhaustive() => Some(Status::Infeasible),
+            None if walker.space.is_exhaustive() || is_ruled_out() => Some(Status::Infeasible),
             _ if monitors.clone().any(is_missed) => Some(Status::Uncovered),
             Some(first) if met[first] => None,
             Some(first)

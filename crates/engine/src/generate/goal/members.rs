@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use sneakpath_model::{
     BinaryOp, Expr, InputId, Mark, Model, Op, Parameter, Patch, Statement, StatementKind,
-    TransitionId,
+    TransitionId, Type,
 };
 
 use super::{Goals, Topic};
@@ -18,13 +18,21 @@ const MAX_MEMBERS: usize = 256;
 /// The steps of one transition in which a member is tried, to see whether it can take that.
 const TRIES: usize = 16;
 
-fn members_of(parameter: &Parameter) -> Vec<i64> {
-    let members = parameter.ty.collection().map_or(&parameter.ty, |own| &own.element).members();
+fn members_of(leaf: &Type) -> Vec<i64> {
+    let members = leaf.members();
     if (2..=MAX_MEMBERS).contains(&members.len()) { members } else { Vec::new() }
 }
 
+/// Each scalar type in the parameters, with the position of its parameter and its place in that.
+fn leaves(model: &Model, input: InputId) -> impl Iterator<Item = (usize, usize, &Type)> {
+    model[input].parameters.iter().enumerate().flat_map(|(position, parameter)| {
+        let leaves = Member::leaves(&parameter.ty).into_iter().enumerate();
+        leaves.map(move |(leaf, ty)| (position, leaf, ty))
+    })
+}
+
 fn has_members(model: &Model, input: InputId) -> bool {
-    model[input].parameters.iter().any(|parameter| !members_of(parameter).is_empty())
+    leaves(model, input).any(|(.., ty)| !members_of(ty).is_empty())
 }
 
 pub(super) fn has_goals(model: &Model) -> bool {
@@ -35,12 +43,12 @@ pub(super) fn has_goals(model: &Model) -> bool {
 pub(super) fn list<'m>(space: &StateSpace<'m>, goals: &mut Goals<'m>) {
     let (model, mut walker, steps) = (space.model(), Walker::new(space), steps_by_input(space));
     for (input, takers) in model.input_ids().zip(&steps) {
-        for (position, parameter) in model[input].parameters.iter().enumerate() {
-            let members = members_of(parameter);
+        for (position, leaf, ty) in leaves(model, input) {
+            let members = members_of(ty);
             for (turn, &value) in members.iter().enumerate() {
                 let in_turn = takers.iter().cycle().skip(turn).take(takers.len());
                 let feasible = in_turn.filter_map(|(&transition, steps)| {
-                    let member = Member { transition, input, position, value };
+                    let member = Member { transition, input, position, leaf, value };
                     let is_sent =
                         |step: &(_, Edge)| member.is_sent(model, space.label(step.1.label));
                     let fits =
@@ -68,13 +76,20 @@ fn mistaken_for(model: &Model, member: Member, other: i64) -> Option<Patch> {
         (member.parameter(model), model[member.transition].action);
     let leaf = |op| Expr::leaf(op, ty.clone(), *span);
     let sent = leaf(Op::Parameter(member.input, member.position));
-    let is_member = Expr::binary(BinaryOp::Equal, sent.clone(), leaf(Op::Literal(member.value)));
-    let operands = vec![is_member, leaf(Op::Literal(other)), sent.clone()];
+    let literal = |value| match ty.optional() {
+        Some(inner) => {
+            let operands = vec![Expr::leaf(Op::Literal(value), inner.clone(), *span)];
+            Expr { operands, ..leaf(Op::Collect) }
+        }
+        None => leaf(Op::Literal(value)),
+    };
+    let is_member = Expr::binary(BinaryOp::Equal, sent.clone(), literal(member.value));
+    let operands = vec![is_member, literal(other), sent.clone()];
     let mistake = Expr { operands, ..leaf(Op::Conditional) };
     let mut statements = model[action].statements.clone();
     let mut pending: Vec<_> = statements.iter_mut().collect();
     while let Some(Statement { kind, exprs, blocks, .. }) = pending.pop() {
-        if matches!(kind, StatementKind::Assign(_)) && ty.collection().is_none() {
+        if matches!(kind, StatementKind::Assign(_)) && !ty.optional().unwrap_or(ty).is_composite() {
             exprs[0] = exprs[0].rewritten(&|part| (part.op == sent.op).then(|| mistake.clone()));
         }
         pending.extend(blocks.iter_mut().flatten());

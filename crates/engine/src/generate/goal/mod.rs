@@ -232,7 +232,7 @@ impl Topic {
             }
             Self::Member(member) => {
                 let Parameter { name, ty, .. } = member.parameter(model);
-                let value = ty.collection().map_or(ty, |own| &own.element).show(&[member.value]);
+                let value = Member::leaves(ty)[member.leaf].show(&[member.value]);
                 format!("{} takes {value} in `{name}`", model.show_transition(member.transition))
             }
             Self::Showing(showing) => showing.describe(model),

@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::domain::{Domain, size};
+use super::domain::{Domain, every_collection, size};
 use crate::code::expr::Expr;
 use crate::model::Model;
 use crate::types::{Items, Type};
@@ -105,17 +105,7 @@ impl<'a> Supply<'a> {
 
     fn collections(&mut self, ty: &Type) -> Vec<Items> {
         let (entries, capacity) = (self.entries(ty), ty.capacity().unwrap_or(0));
-        let mut all = vec![Items::new()];
-        let mut next = 0;
-        while next < all.len() && all.len() <= self.most {
-            let shorter = all[next].clone();
-            let has_room = ty.entries(&shorter).count() < capacity;
-            let last = ty.elements(&shorter).last().filter(|_| ty.is_sorted());
-            let fitting = entries.iter().filter(|it| has_room && last < ty.elements(it).next());
-            all.extend(fitting.map(|entry| shorter.iter().chain(entry).copied().collect()));
-            next += 1;
-        }
-        if all.len() <= self.most {
+        if let Some(all) = every_collection(ty, &entries, self.most) {
             return all;
         }
         self.is_all = false;

@@ -80,26 +80,34 @@ pub(super) fn size(ty: &Type) -> usize {
     }
 }
 
-/// Every value of a collection type if there are at most `allowance`, and else a sample.
+/// Every value of a list, a set or a map of these entries, unless there are more than `most`.
+pub(super) fn every_collection(ty: &Type, entries: &[Items], most: usize) -> Option<Vec<Items>> {
+    let (mut all, mut next) = (vec![Items::new()], 0);
+    while next < all.len() && all.len() <= most {
+        let shorter = all[next].clone();
+        let has_room = Some(ty.entries(&shorter).count()) < ty.capacity();
+        let last = ty.elements(&shorter).last().filter(|_| ty.is_sorted());
+        let fitting = entries.iter().take_while(|_| has_room);
+        let fitting = fitting.filter(|it| last < ty.elements(it).next());
+        all.extend(fitting.map(|entry| shorter.iter().chain(entry).copied().collect()));
+        next += 1;
+    }
+    (all.len() <= most).then_some(all)
+}
+
+/// Every value of a collection of scalars if there are at most `allowance`, and else a sample.
 /// Returns whether it is every value.
-pub(super) fn collections(collection: &Collection, allowance: usize) -> (Vec<Items>, bool) {
+pub(super) fn collections(
+    ty: &Type,
+    collection: &Collection,
+    allowance: usize,
+) -> (Vec<Items>, bool) {
     let domain = Domain::of(&collection.element);
-    let mut all = vec![Items::new()];
-    if size(&collection.element) <= allowance {
-        let mut next = 0;
-        while next < all.len() && all.len() <= allowance {
-            let shorter = all[next].clone();
-            let fits = |&slot: &i64| {
-                shorter.len() < collection.capacity
-                    && !(collection.is_set && shorter.last() >= Some(&slot))
-            };
-            let slots = (domain.min..=domain.max).map(|point| domain.slot(point)).filter(fits);
-            all.extend(slots.map(|slot| shorter.iter().copied().chain([slot]).collect()));
-            next += 1;
-        }
-        if all.len() <= allowance {
-            return (all, true);
-        }
+    if size(&collection.element) <= allowance
+        && let elements = (domain.min..=domain.max).map(|point| smallvec![domain.slot(point)])
+        && let Some(all) = every_collection(ty, &Vec::from_iter(elements), allowance)
+    {
+        return (all, true);
     }
     // Runs up from the least value, down from the greatest, and of one value, at telling lengths.
     let (min, max) =
@@ -109,20 +117,12 @@ pub(super) fn collections(collection: &Collection, allowance: usize) -> (Vec<Ite
         for (from, step) in [(min, 1), (max, -1), (min, 0)] {
             let points = (0..length.min(collection.capacity) as i64)
                 .map(|at| from.saturating_add(step * at).clamp(min, max));
-            sample.push(tidied(collection, points.map(|point| domain.slot(point)).collect()));
+            sample.push(ty.tidied(points.map(|point| domain.slot(point)).collect()));
         }
     }
     sample.sort_unstable();
     sample.dedup();
     (sample, false)
-}
-
-fn tidied(collection: &Collection, mut items: Items) -> Items {
-    if collection.is_set {
-        items.sort_unstable();
-        items.dedup();
-    }
-    items
 }
 
 impl Type {
@@ -140,10 +140,9 @@ impl Type {
         let domain = Domain::of(self);
         let point = between(domain.reach().0, domain.reach().1);
         match self.collection() {
-            Some(collection) => tidied(
-                collection,
-                (0..point).flat_map(|_| collection.element.draw(between)).collect(),
-            ),
+            Some(collection) => {
+                self.tidied((0..point).flat_map(|_| collection.element.draw(between)).collect())
+            }
             None => smallvec![domain.slot(point)],
         }
     }

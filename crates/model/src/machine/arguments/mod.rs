@@ -73,7 +73,7 @@ pub fn derive_stimuli(
 /// Waits until the next timer runs out, and until just before. While all running timers run out
 /// together, no other moment can matter.
 fn derive_waits(sides: &[Side<'_>], wait: InputId, stimuli: &mut Vec<Stimulus>) -> bool {
-    if !sides[0].machine.model.program.countdowns.variables.is_empty() {
+    if sides[0].machine.model.has_countdowns() {
         let (waits, is_exhaustive) = waits::with_countdowns(sides);
         stimuli.extend(waits.into_iter().map(|ms| Stimulus { input: wait, args: smallvec![ms] }));
         return is_exhaustive;
@@ -213,7 +213,7 @@ impl<'a> Derivation<'a> {
             return values.iter().flat_map(|items| ty.slots(items)).collect();
         }
         if let Some(collection) = ty.collection() {
-            let (values, is_all) = domain::collections(collection, allowance);
+            let (values, is_all) = domain::collections(ty, collection, allowance);
             self.exhaustive &= is_all;
             return values.iter().flat_map(|items| ty.slots(items)).collect();
         }

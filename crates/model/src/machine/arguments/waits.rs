@@ -9,7 +9,7 @@ const BRIEF: i64 = 16;
 /// Timers whose milliseconds differ by a multiple of this are in step.
 const BEAT: i64 = 10;
 
-/// Until the next timer runs out or meets a constant that timers are compared with, and until just
+/// Until the next timer runs out or meets what it is compared with, and until just
 /// before. Also returns whether they are exhaustive, as they are if one is a single millisecond:
 /// every longer wait is a row of those.
 ///
@@ -30,7 +30,10 @@ pub(super) fn with_countdowns(sides: &[Side<'_>]) -> (SmallVec<[i64; 4]>, bool) 
     let running = || values.iter().copied().chain(clocks());
 
     let to_thresholds = values.iter().flat_map(|ms| thresholds.iter().map(move |at| ms - at));
-    let Some(next) = to_thresholds.filter(|&ms| ms > 0).chain(clocks()).min() else {
+    let crossings = sides.iter().flat_map(|side| side.machine.crossings(side.config));
+    let (leaving, ahead): (Vec<_>, Vec<_>) = crossings.partition(|it| it.leaves_boundary);
+    let to_boundaries = to_thresholds.filter(|&ms| ms > 0).chain(ahead.iter().map(|it| it.ms));
+    let Some(next) = to_boundaries.chain(clocks()).min() else {
         return (SmallVec::new(), true);
     };
     let mut waits: SmallVec<[i64; 4]> = smallvec![next.max(1)];
@@ -42,6 +45,7 @@ pub(super) fn with_countdowns(sides: &[Side<'_>]) -> (SmallVec<[i64; 4]>, bool) 
     if is_brief || is_in_step && values.iter().any(|ms| thresholds.contains(ms)) {
         waits.push(1);
     }
+    waits.extend(leaving.iter().map(|it| it.ms).filter(|&ms| is_in_step && ms < next));
     waits.sort_unstable();
     waits.dedup();
     let is_exhaustive = waits[0] == 1;

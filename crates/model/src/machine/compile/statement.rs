@@ -8,6 +8,7 @@ use super::super::fault::Place;
 use super::super::frame::Frame;
 use super::super::layout::{DUE, STOPPED};
 use super::super::observation::Sight;
+use super::super::spread::Spread;
 use super::{Block, Command, expression, items, run_block};
 use crate::code::expr::{Expr, Op};
 use crate::code::statement::{Statement, StatementKind};
@@ -58,7 +59,9 @@ pub(super) fn statement(
                 if layout.zone.is_empty() {
                     frame.config[layout.timer(timer)] = least.max(0).saturating_add(DUE);
                 } else {
-                    let most = longest.as_ref().map_or(least, |end| end(frame));
+                    let latest =
+                        least.saturating_add(std::mem::take(&mut frame.effects.scratch.jitter));
+                    let most = longest.as_ref().map_or(latest, |end| end(frame));
                     frame.start_timer(timer, least, most, span);
                 }
             })
@@ -138,9 +141,11 @@ fn emission(model: &Model, output: OutputId, args: &[Expr]) -> Command {
 fn choice(model: &Model, local: LocalId, among: &[Expr], span: Span) -> Command {
     if let [first, last] = among {
         let ends = [first, last].map(|end| expression(model, end));
+        let spread = Spread::of(model, local);
         return simple(move |frame| {
             let (first, last) = (ends[0](frame), ends[1](frame));
-            *frame.local(local) = smallvec![frame.choose(first, last, span).unwrap_or(first)];
+            let chosen = frame.choose_number(first, last, &spread, span);
+            *frame.local(local) = smallvec![chosen.unwrap_or(first)];
         });
     }
     let (whole, ty, own) = (items(model, &among[0]), among[0].ty.clone(), model[local].ty.clone());

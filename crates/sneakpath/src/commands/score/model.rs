@@ -57,8 +57,10 @@ fn show_mutants(out: &mut Out, mutants: &ModelMutants) {
         0 => String::new(),
         count => format!("{} unspecified, ", grouped(count)),
     };
+    let limit = mutants.handle_limit.as_ref().map(|limit| format!(", by tests that make {limit}"));
     let fates = format!(
-        ": {killable} can be killed, {equivalent} equivalent, {unspecified}{unknown} unknown"
+        ": {killable} can be killed, {equivalent} equivalent, {unspecified}{unknown} unknown{}",
+        limit.unwrap_or_default()
     );
     out.labelled(HEADING, &counted(mutants.total, "model mutant"), fates);
     show_sampling(out, mutants);

@@ -6,3 +6,4 @@ mod online;
 mod oracles;
 mod states;
 mod test;
+mod values;
