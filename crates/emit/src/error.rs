@@ -1,6 +1,6 @@
 //! Why no source code is written.
 
-use sneakpath_model::{Model, Value};
+use sneakpath_model::Value;
 
 /// Why a suite or a model cannot be written as source code. The user can mend each of these.
 #[derive(Debug, thiserror::Error)]
@@ -13,29 +13,29 @@ pub enum EmitError {
     #[error("`{input}` cannot be exported: it has no method")]
     NoMethod { input: String },
     #[error(
-        "waits cannot be exported: `{class}` runs on the driver's virtual clock, which stand-alone \
-         tests do not have; add a method `advance(ms)`, or name another under [methods], as in \
-         wait = \"clock.advance\""
+        "time cannot be exported: `{class}` {why}; add a method `advance(ms)`, or name another \
+         under [methods], as in wait = \"clock.advance\""
     )]
-    NoClock { class: String },
+    NoClock { class: String, why: &'static str },
     #[error(
         "the constructor's argument {0} cannot be exported; name a function that makes the object \
          in place of the class"
     )]
     ConstructorArgument(serde_json::Value),
     #[error(
-        "the expression `{0}` cannot be exported; put it in a method or a function, and name that"
+        "the expression `{0}` cannot be exported to this framework; put it in a function, and \
+         name that"
     )]
     Expression(String),
+    #[error(
+        "`{call}` cannot be exported: it sends {handle}, which the model shows only where the \
+         tests cannot see it"
+    )]
+    UnseenHandle { call: String, handle: String },
     #[error("`{call}` has outputs, but calls a constructor")]
     ConstructorWithOutputs { call: String },
     #[error("the model expects {expected}, but `{member}` gives `{returns}`")]
     WrongResultType { expected: Value, member: String, returns: String },
-    #[error(
-        "source code cannot be written yet for the type `{ty}` ({place}): `export` and `codegen` \
-         know no optional values, records, maps, nested collections, timers or handles"
-    )]
-    AdvancedType { ty: String, place: String },
     /// An input or a `shows` line means nothing on a page, for this reason.
     #[error("{0}")]
     NotOnPage(String),
@@ -45,13 +45,6 @@ pub enum EmitError {
     /// The text would pass a limit of the language, which this names.
     #[error("{0}")]
     TooLarge(String),
-}
-
-/// Refuses a model that has a type for which no code can be written.
-pub(crate) fn expect_basic_types(model: &Model) -> Result<()> {
-    model.advanced_types().next().map_or(Ok(()), |(ty, span)| {
-        Err(EmitError::AdvancedType { ty: ty.to_string(), place: model.place(span) })
-    })
 }
 
 /// What writing source code gives.

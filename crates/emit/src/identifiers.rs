@@ -89,6 +89,14 @@ pub fn is_dotted_name(name: &str) -> bool {
     })
 }
 
+/// Whether source code has this name, other than as part of a longer one.
+pub fn mentions(code: &str, name: &str) -> bool {
+    let continues = |letter: char| letter.is_alphanumeric() || letter == '_';
+    code.match_indices(name).any(|(at, _)| {
+        !code[..at].ends_with(continues) && !code[at + name.len()..].starts_with(continues)
+    })
+}
+
 /// Splits at other characters, and where a capital follows a small letter.
 fn words(name: &str) -> Vec<String> {
     let mut words = vec![String::new()];

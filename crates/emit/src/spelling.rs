@@ -17,6 +17,8 @@ pub struct Spelling {
     pub reserved_methods: &'static [&'static str],
     /// False, then true.
     pub booleans: [&'static str; 2],
+    /// What stands for no value.
+    pub null: &'static str,
     /// How a string literal holds a character that cannot be seen.
     pub escape: fn(char) -> String,
     /// Whether a visible character needs a backslash, after this much of a string literal.
@@ -38,6 +40,7 @@ impl Spelling {
         has_properties: false,
         reserved_methods: &[],
         booleans: ["false", "true"],
+        null: "null",
         escape: |letter| letter.escape_unicode().to_string(),
         needs_backslash: |_, _| false,
         comment_marker: "//",
@@ -73,6 +76,7 @@ impl Spelling {
             Value::Bool(value) => self.booleans[usize::from(*value)].to_owned(),
             Value::Text(text) => self.string_literal(text),
             Value::List(items) => format!("[{}]", commas(items.iter().map(|it| self.literal(it)))),
+            Value::Null => self.null.to_owned(),
             other => other.to_string(),
         }
     }

@@ -42,6 +42,12 @@ impl<'a> Template<'a> {
         self.sections.into_iter().filter(is_kept).map(|section| section.text).collect()
     }
 
+    /// Keeps the sections that have this word, whatever else is wanted.
+    pub fn want(&mut self, word: &str) {
+        let wanted = self.sections.iter_mut().filter(|section| section.words.contains(&word));
+        wanted.for_each(|section| section.words.clear());
+    }
+
     /// The text, where a word is wanted if the text itself uses it. So a helper brings in the
     /// helpers and imports that it needs.
     pub fn keeping_what_is_used(mut self) -> String {

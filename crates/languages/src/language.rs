@@ -24,13 +24,12 @@ pub struct Language {
     pub aliases: &'static [&'static str],
     /// The kinds of its source files. The usual one comes first.
     pub file_kinds: &'static [FileKind],
-    /// How `--impl` names its code, as in `FILE.py:Class`. Empty if it has no driver.
+    /// How `--impl` names its code, as in `FILE.py:Class`.
     pub target_forms: &'static [&'static str],
     pub layout: Layout,
     pub options: OptionsTable,
-    /// Without one, its code is only mutated, or tested through an adapter. The driver also says which
-    /// names can be libraries of this language.
-    pub driver: Option<&'static dyn Driver>,
+    /// It also says which names can be libraries of this language.
+    pub driver: &'static dyn Driver,
     pub placer: &'static dyn Placer,
     /// Those that can run its users' own tests.
     pub frameworks: &'static [&'static dyn Framework],
@@ -38,7 +37,7 @@ pub struct Language {
     /// The frameworks that tests can be exported for. The usual one comes first.
     pub exporters: &'static [Exporter],
     /// For `init`'s stubs and, if it prints the bodies of methods too, for `codegen`.
-    pub class_printer: Option<&'static dyn ClassPrinter>,
+    pub class_printer: &'static dyn ClassPrinter,
 }
 
 /// Source files that share a grammar.

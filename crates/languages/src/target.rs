@@ -16,11 +16,6 @@ pub enum TargetError {
         forms = target_forms()
     )]
     UnknownKind(String),
-    #[error(
-        "there is no driver for {language}: give an adapter's command after `--`, or score the \
-         code's own tests with `score --mutate`"
-    )]
-    NoDriver { language: &'static str },
     #[error("`{text}` could be a library of several languages: write {forms}")]
     Ambiguous { text: String, forms: String },
     #[error("`{class}` is not a class name: write {file}:Class")]
@@ -93,7 +88,7 @@ fn library(text: &str, folder: &Path, least: Claim) -> Result<Option<Code>, Targ
 }
 
 fn library_in(language: &Language, text: &str, folder: &Path) -> Option<(Claim, Code)> {
-    let driver = language.driver?;
+    let driver = language.driver;
     let Library { path, name, claim } = driver.library(text, folder)?;
     Some((claim, Code { language: language.name, driver, origin: Origin::Library(path), name }))
 }
@@ -103,7 +98,7 @@ fn code(text: &str) -> Result<Target, TargetError> {
     let code = |end| Some((Language::of(Path::new(text[..end].trim_end()))?, text.split_at(end)));
     let (language, (file, name)) =
         ends.rev().find_map(code).ok_or_else(|| TargetError::UnknownKind(text.to_owned()))?;
-    let driver = language.driver.ok_or(TargetError::NoDriver { language: language.name })?;
+    let driver = language.driver;
     // Some test runners put two colons there, so people type them.
     let (file, name) = (file.trim_end(), name.trim_start_matches(':').trim_start());
     let name = Some(name).filter(|name| !name.is_empty()).map(str::to_owned);

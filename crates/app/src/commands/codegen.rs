@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use sneakpath_emit::codegen::{self, ClassFile, ClassPrinter};
+use sneakpath_emit::codegen::{self, ClassFile};
 use sneakpath_languages::{LANGUAGES, Language};
 use sneakpath_model::Diagnostic;
 
@@ -12,7 +12,7 @@ use super::parts::{CommandResult, Context};
 use crate::error::{Error, Result};
 use crate::files::output::{self, Kind};
 use crate::messages::listed;
-use crate::project::{Project, choices};
+use crate::project::Project;
 
 /// Which model to write, and in which language.
 pub struct Request {
@@ -38,16 +38,16 @@ impl CommandResult for GeneratedClass {}
 /// Those in which whole classes can be written, sorted by name.
 pub fn languages() -> Vec<&'static Language> {
     let mut languages = LANGUAGES.to_vec();
-    languages.retain(|language| language.class_printer.is_some_and(|it| it.prints_bodies()));
+    languages.retain(|language| language.class_printer.prints_bodies());
     languages.sort_by_key(|language| language.name);
     languages
 }
 
 /// Warns of what the class cannot show, and of what testing it needs.
 pub fn run(request: Request, Context { progress, .. }: Context) -> Result<GeneratedClass> {
-    let (language, printer) = choose_language(&request)?;
+    let language = choose_language(&request)?;
+    let printer = language.class_printer;
     let Project { model, .. } = &Project::open(request.model.as_deref(), progress)?;
-    choices::need_fixed_expectations(model)?;
     let file = request.output.as_deref();
     let namesake =
         file.filter(|it| printer.names_file_after_class() && Language::of(it) == Some(language));
@@ -77,20 +77,17 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Genera
     Ok(GeneratedClass { class, text: file.is_none().then_some(text), methods })
 }
 
-fn choose_language(request: &Request) -> Result<(&'static Language, &'static dyn ClassPrinter)> {
+fn choose_language(request: &Request) -> Result<&'static Language> {
     let possible = languages();
     let of_output = request.output.as_deref().and_then(Language::of);
     Err(Error::Input(match request.to.or(of_output) {
         Some(chosen) if of_output.is_some_and(|other| other != chosen) => {
             "the output's extension is that of another language than --to names".to_owned()
         }
-        Some(chosen) => {
+        Some(chosen) if possible.contains(&chosen) => return Ok(chosen),
+        Some(_) => {
             let names = Vec::from_iter(possible.iter().map(|it| it.name)).join(" and ");
-            match chosen.class_printer {
-                Some(printer) if printer.prints_bodies() => return Ok((chosen, printer)),
-                Some(_) => format!("codegen writes {names}; `init` writes stubs in the others"),
-                None => format!("codegen writes {names}, and not {}", chosen.name),
-            }
+            format!("codegen writes {names}; `init` writes stubs in the others")
         }
         None => {
             let keys = Vec::from_iter(possible.iter().map(|it| it.key));

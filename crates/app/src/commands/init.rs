@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sneakpath_emit::Case;
-use sneakpath_emit::codegen::{self, ClassFile, ClassPrinter};
+use sneakpath_emit::codegen::{self, ClassFile};
 use sneakpath_engine::Progress;
 use sneakpath_formats::is_model_file;
 use sneakpath_languages::{LANGUAGES, Language};
@@ -66,18 +66,6 @@ pub fn usual_stub_language() -> &'static Language {
     LANGUAGES[0]
 }
 
-/// Those in which a project can be started.
-pub fn languages() -> Vec<&'static Language> {
-    LANGUAGES.iter().copied().filter(|language| language.class_printer.is_some()).collect()
-}
-
-fn printer_of(language: &Language) -> Result<&'static dyn ClassPrinter> {
-    language.class_printer.ok_or_else(|| {
-        let keys = listed(&Vec::from_iter(languages().iter().map(|it| it.key)));
-        Error::Input(format!("init writes no {}; its languages are {keys}", language.name))
-    })
-}
-
 /// `init --list`
 pub fn list() -> ExampleList {
     let entry = |it: Example| ListedExample { name: it.name, languages: languages_of(it) };
@@ -86,7 +74,6 @@ pub fn list() -> ExampleList {
 
 /// Replaces no file.
 pub fn run(request: Request, Context { progress, .. }: Context) -> Result<NewProject> {
-    request.language.map(printer_of).transpose()?;
     let (folder, model) = folder_and_model(&request)?;
     let planned = match model {
         Some(model) => {
@@ -141,7 +128,7 @@ fn stub(
     progress: &dyn Progress,
 ) -> Result<Files> {
     let model = project::load_model(model_file, progress)?;
-    let printer = printer_of(language)?;
+    let printer = language.class_printer;
     let ClassFile { class, text, methods } = codegen::stub(&model, printer)?;
     let stem = if printer.names_file_after_class() {
         class.clone()

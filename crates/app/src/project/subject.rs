@@ -130,5 +130,5 @@ fn may_be_code(file: &Path) -> bool {
 }
 
 fn is_runnable(file: &Path) -> bool {
-    Language::of(file).is_some_and(|language| language.driver.is_some()) || is_page(file)
+    Language::of(file).is_some() || is_page(file)
 }

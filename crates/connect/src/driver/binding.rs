@@ -1,6 +1,8 @@
 //! Which member of a class stands for each name in the model. One set of rules serves every language.
 
+use std::any::Any;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -31,6 +33,10 @@ pub struct Binding {
     /// Every constructor and factory, for code that makes objects without a driver.
     #[serde(skip)]
     pub makers: Vec<Member>,
+    /// What a compiled driver has read of the code's types, in a form of its language's own. That is
+    /// for such code too.
+    #[serde(skip)]
+    pub declared: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// An input of the model, and the member that it calls.
@@ -113,7 +119,16 @@ pub fn bind(
     if binder.problems.is_empty() {
         let makers = class.members.iter().filter(|member| member.constructs()).cloned().collect();
         let class = class.name.clone();
-        return Ok(Binding { class, inputs, wait, observers, state, checks, makers });
+        return Ok(Binding {
+            class,
+            inputs,
+            wait,
+            observers,
+            state,
+            checks,
+            makers,
+            declared: None,
+        });
     }
     Err(BindError { class: class.name.clone(), problems: binder.problems })
 }

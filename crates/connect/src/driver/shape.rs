@@ -110,15 +110,11 @@ impl Shape {
         test(self) || parts.any(|part| part.has(test))
     }
 
-    /// What makes it more than a scalar or a collection of scalars, in words for a message.
-    pub fn beyond_flat(&self) -> Option<&'static str> {
-        match self.kind {
-            _ if self.is_optional => Some("an optional value"),
-            Kind::Record => Some("a record"),
-            Kind::Map => Some("a map"),
-            Kind::Handle => Some("a handle"),
-            Kind::Collection if self.element == Kind::Collection => Some("a nested collection"),
-            _ => self.item.as_deref()?.beyond_flat(),
-        }
+    /// Whether it is a scalar that is no handle, or a collection of those.
+    pub fn is_flat(&self) -> bool {
+        let is_more = |it: &Self| {
+            it.is_optional || matches!(it.kind, Kind::Record | Kind::Map | Kind::Handle)
+        };
+        self.element != Kind::Collection && !self.has(is_more)
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use sneakpath_model::{
     ActionId, BinaryOp, InputId, SignalKind, State, StateId, StateKind, StatementKind, Transition,
-    TransitionId,
+    TransitionId, Type,
 };
 
 use super::class::{Access, Code, Enumeration, Line, Operation, Ty};
@@ -32,6 +32,7 @@ impl Lowering<'_> {
         self.declare_states(scope, vec![(top.clone(), top)]);
         let events = self.declare_events();
         let has_parallel = model.states.iter().any(|state| state.kind == StateKind::Parallel);
+        let has_countdowns = model.variables.iter().any(|it| it.ty.holds(Type::is_timer));
         let features = [
             ("chart", true),
             ("parallel", has_parallel),
@@ -40,6 +41,8 @@ impl Lowering<'_> {
             ("done", model.states.iter().any(|state| state.done.is_some())),
             ("events", !events.is_empty()),
             ("timers", !model.timers.is_empty()),
+            ("countdowns", has_countdowns),
+            ("waits", model.wait.is_some()),
         ];
         self.class.features.extend(features.iter().filter(|(_, is)| *is).map(|(name, _)| name));
         model.input_ids().for_each(|input| self.chart_input(input));
@@ -52,6 +55,9 @@ impl Lowering<'_> {
         if let Some(name) = self.names.state.clone() {
             let body = vec![Line::Return(Some(self.call("active_labels", [])))];
             self.add(name, Access::Getter, Vec::new(), Some(Ty::texts()), body);
+        }
+        if has_countdowns {
+            self.declare_count_down();
         }
         self.chart_constructor();
         self.state_hooks();

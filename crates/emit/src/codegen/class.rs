@@ -16,6 +16,11 @@ pub enum Ty {
     List(Box<Ty>),
     /// Only in public signatures.
     Set(Box<Ty>),
+    Optional(Box<Ty>),
+    /// One of [`Class::records`]. Never changed in place.
+    Record(String),
+    /// From keys to values, in no order. Never changed in place.
+    Map(Box<Ty>, Box<Ty>),
 }
 
 /// An expression.
@@ -42,6 +47,24 @@ pub enum Code {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Operation {
     List,
+    /// Of keys and values in turn.
+    Map,
+    /// A record of this type, from its fields in order.
+    Record(String),
+    /// An optional that holds the operand, or `none` if there is no operand.
+    Optional,
+    /// What an optional holds, which has this type.
+    Unwrap(Ty),
+    /// A record's field.
+    Field(String),
+    /// The first operand, with the second in this field.
+    WithField(String),
+    /// What a map has for a key, which has this type.
+    Lookup(Ty),
+    /// A map's keys, as a list in no order.
+    Keys,
+    /// A value of this type, which stays the same whatever is done to the operand.
+    Copy(Ty),
     Unary(UnaryOp),
     /// With the type of the operands.
     Binary(BinaryOp, Ty),
@@ -108,11 +131,21 @@ pub struct Enumeration {
     pub members: Vec<(String, String)>,
 }
 
+/// A record that the class declares.
+pub struct Record {
+    pub name: String,
+    pub fields: Vec<(String, Ty)>,
+    /// The fields that [`Operation::WithField`] names.
+    pub assigned: BTreeSet<String>,
+}
+
 /// All that a file declares. A constant or a field has a name, a type and a first value.
 #[derive(Default)]
 pub struct Class {
     pub name: String,
     pub enumerations: Vec<Enumeration>,
+    /// Each comes after those that it holds.
+    pub records: Vec<Record>,
     pub exceptions: Vec<String>,
     pub constants: Vec<(String, Ty, Code)>,
     pub fields: Vec<(String, Ty, Code)>,
@@ -132,6 +165,43 @@ impl Ty {
     pub fn is_collection(&self) -> bool {
         matches!(self, Self::List(_) | Self::Set(_))
     }
+
+    /// Whether it is a list, a set or a map.
+    pub fn is_container(&self) -> bool {
+        self.is_collection() || matches!(self, Self::Map(..))
+    }
+}
+
+impl Class {
+    /// Whether the type, or a part of it at any depth, passes the test.
+    pub fn holds(&self, ty: &Ty, test: &dyn Fn(&Ty) -> bool) -> bool {
+        let holds = |part: &Ty| self.holds(part, test);
+        test(ty)
+            || match ty {
+                Ty::List(part) | Ty::Set(part) | Ty::Optional(part) => holds(part),
+                Ty::Map(key, value) => holds(key) || holds(value),
+                Ty::Record(name) => {
+                    let own = self.records.iter().filter(|record| record.name == *name);
+                    own.flat_map(|record| &record.fields).any(|(_, field)| holds(field))
+                }
+                _ => false,
+            }
+    }
+
+    /// The types of its records' fields, constants, fields, parameters and results.
+    pub fn types(&self) -> impl Iterator<Item = &Ty> {
+        let parameters = self.methods.iter().flat_map(|method| &method.parameters);
+        let named = self.records.iter().flat_map(|record| &record.fields).chain(parameters);
+        let stored = self.constants.iter().chain(&self.fields).map(|(_, ty, _)| ty);
+        let results = self.methods.iter().flat_map(|method| &method.returns);
+        named.map(|(_, ty)| ty).chain(stored).chain(results)
+    }
+
+    /// Whether some map has keys that hold a list, a set or a map, which not every language can hash.
+    pub fn has_containers_in_keys(&self) -> bool {
+        let is_such = |ty: &Ty| matches!(ty, Ty::Map(key, _) if self.holds(key, &Ty::is_container));
+        self.types().any(|ty| self.holds(ty, &is_such))
+    }
 }
 
 impl Code {
@@ -141,6 +211,10 @@ impl Code {
 
     pub(super) fn helper(name: &'static str, arguments: Vec<Code>) -> Self {
         Self::Apply(Operation::Helper(name), arguments)
+    }
+
+    pub(super) fn apply(self, operation: Operation) -> Self {
+        Self::Apply(operation, vec![self])
     }
 
     pub(super) fn list(items: impl IntoIterator<Item = Code>) -> Self {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use sneakpath_model::{BinaryOp, Builtin, Expr, Op, Type, Value};
 
 use super::class::{Code, Operation, Ty};
@@ -9,8 +10,12 @@ use super::lower::Lowering;
 
 impl Lowering<'_> {
     pub fn value(&self, ty: &Type, items: &[i64]) -> Code {
-        if let Some(own) = ty.collection() {
-            return Code::list(items.chunks(1).map(|item| self.value(&own.element, item)));
+        if ty.is_composite() {
+            let parts = ty.parts(items).map(|(ty, part)| self.value(ty, part));
+            return self.assembled(ty, parts.collect());
+        }
+        if ty.is_handle() {
+            return Code::Int(items[0]);
         }
         if let Type::Enum(own) = ty
             && let Some((name, members)) = self.enumerations.get(own.name.as_str())
@@ -33,9 +38,16 @@ impl Lowering<'_> {
     pub fn expr(&mut self, expr: &Expr) -> Code {
         let operands: Vec<_> = expr.operands.iter().map(|operand| self.expr(operand)).collect();
         let first = self.ty(expr.operands.first().map_or(&expr.ty, |first| &first.ty));
+        if let Some(code) = self.on_map(expr, &operands) {
+            return code;
+        }
         let operation = match expr.op {
             Op::Literal(slot) => return self.value(&expr.ty, &[slot]),
             Op::Wildcard => return self.any_value(&expr.ty),
+            // `{}` and `none` take the type of their place.
+            Op::Constant(id) if self.model[id].value.is_empty() && expr.ty.is_nested() => {
+                return self.value(&expr.ty, &[]);
+            }
             Op::Constant(id) => return Code::Name(self.constants[id.index()].clone()),
             Op::Variable(id) => return Code::Field(self.variables[id.index()].clone()),
             Op::Local(id) => return Code::Name(self.locals[&id].clone()),
@@ -44,11 +56,12 @@ impl Lowering<'_> {
                 return self.call("is_active", [self.states[state.index()].clone()]);
             }
             Op::Observer(_) | Op::Result | Op::Old => unreachable!("contracts are no behaviour"),
-            Op::Field(_) | Op::WithField(_) | Op::Unwrap | Op::New => {
-                unreachable!("only a model of basic types is lowered")
-            }
-            Op::Collect if operands.len() < 2 => return Code::list(operands),
-            Op::Collect => return self.tidied(Code::list(operands), &expr.ty),
+            Op::Field(at) => Operation::Field(self.field(&expr.operands[0].ty, at)),
+            Op::WithField(at) => Operation::WithField(self.assigned_field(&expr.ty, at)),
+            Op::Unwrap => Operation::Unwrap(self.ty(&expr.ty)),
+            Op::New => self.new_handle(&expr.ty),
+            Op::Collect if operands.len() < 2 => return self.assembled(&expr.ty, operands),
+            Op::Collect => return self.tidied(self.assembled(&expr.ty, operands), &expr.ty),
             Op::Binary(BinaryOp::Subtract) if first.is_collection() => Operation::Helper("without"),
             Op::Binary(op) => {
                 let result = Code::Apply(Operation::Binary(op, first), operands);
@@ -73,24 +86,34 @@ impl Lowering<'_> {
     /// A collection is copied, since its owner may change it.
     fn parameter(&mut self, position: usize, ty: &Type) -> Code {
         let name = Code::Name(self.parameters[position].clone());
-        match self.public_ty(ty) {
-            list @ Ty::List(_) => {
-                Code::Apply(Operation::Builtin(Builtin::ToList, list), vec![name])
-            }
-            _ => self.tidied(name, ty),
+        match ty.collection() {
+            Some(own) if own.is_set => self.tidied(name, ty),
+            _ => self.copied(name, ty),
         }
     }
 
     /// If the type is a set: its elements once each, in the model's order.
-    fn tidied(&mut self, items: Code, ty: &Type) -> Code {
+    pub fn tidied(&mut self, items: Code, ty: &Type) -> Code {
         let Some(set) = ty.collection().filter(|own| own.is_set) else { return items };
-        let order = match (&set.element, self.ty(&set.element)) {
+        self.in_order(items, &set.element)
+    }
+
+    /// The items, which have this type, once each and in the model's order.
+    pub fn in_order(&mut self, items: Code, element: &Type) -> Code {
+        let order = match (element, self.ty(element)) {
+            (_, own) if element.is_composite() => {
+                let has_texts = self.class.holds(&own, &|part| *part == Ty::Text);
+                let texts = if has_texts { self.text_order() } else { Code::list([]) };
+                return Code::helper("in_model_order", vec![items, texts]);
+            }
             (_, Ty::Enum(name)) => Code::Members(name),
             (Type::Text(_), _) => self.text_order(),
             (own @ Type::Enum(_), _) => {
                 Code::list(own.members().chunks(1).map(|member| self.value(own, member)))
             }
-            _ => return Code::Apply(Operation::Builtin(Builtin::ToSet, self.ty(ty)), vec![items]),
+            (_, own) => {
+                return items.apply(Operation::Builtin(Builtin::ToSet, Ty::List(Box::new(own))));
+            }
         };
         Code::helper("set_in_order", vec![items, order])
     }
@@ -103,14 +126,18 @@ impl Lowering<'_> {
         let model = self.model;
         let of_inputs = model.inputs.iter().flat_map(|input| &input.parameters).map(|it| &it.ty);
         let types = model.exprs().flat_map(Expr::walk).map(|part| &part.ty).chain(of_inputs);
-        let mut texts = BTreeMap::new();
-        for ty in types.map(|ty| ty.collection().map_or(ty, |own| &own.element)) {
-            if let Type::Text(own) = ty {
-                texts.extend(ty.members().into_iter().zip(own.iter().cloned()));
+        let mut pending = Vec::from_iter(types);
+        let (mut texts, mut members) = (BTreeMap::new(), IndexSet::new());
+        while let Some(ty) = pending.pop() {
+            match ty {
+                Type::Text(own) => texts.extend(ty.members().into_iter().zip(own.iter())),
+                Type::Enum(own) if self.ty(ty) == Ty::Text => members.extend(&own.members),
+                _ => pending.extend(ty.part_types()),
             }
         }
         let name = self.names.constant("text order");
-        let order = Code::list(texts.into_values().map(Code::Text));
+        let texts = IndexSet::<_>::from_iter(texts.into_values().chain(members));
+        let order = Code::list(texts.into_iter().cloned().map(Code::Text));
         self.class.constants.push((name.clone(), Ty::texts(), order));
         Code::Name(self.text_order.insert(name).clone())
     }

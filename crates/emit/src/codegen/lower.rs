@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use sneakpath_model::{
-    BinaryOp, Builtin, Guard, InputId, LocalId, Model, Op, Otherwise, StateId, TransitionId, Type,
+    BinaryOp, Guard, InputId, LocalId, Model, Op, Otherwise, StateId, TransitionId, Type,
 };
 
 use super::class::{Access, Class, Code, Enumeration, Line, Method, Operation, Ty};
@@ -14,12 +14,24 @@ use super::statements::Ending;
 /// Not every language can hold a much longer enumeration. Past this, a flat model's states are texts.
 pub const MAX_MEMBERS: usize = 2_000;
 
+/// How much of a class is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    Stub,
+}
+
 pub struct Lowering<'m> {
     pub model: &'m Model,
     pub names: Names,
     pub class: Class,
+    extent: Extent,
     /// By the names in the model. One that is missing is held as texts.
     pub enumerations: HashMap<&'m str, (String, Vec<String>)>,
+    /// The place of each among those of the class, by its name in the model.
+    pub records: HashMap<&'m str, usize>,
+    /// For each type of handle, the method that makes one.
+    pub handle_makers: Vec<String>,
     pub constants: Vec<String>,
     pub variables: Vec<String>,
     pub functions: Vec<String>,
@@ -39,7 +51,12 @@ pub struct Lowering<'m> {
 
 impl<'m> Lowering<'m> {
     /// With the types that the public methods name.
-    pub fn new(model: &'m Model, printer: &'static dyn ClassPrinter, class: &str) -> Self {
+    pub fn new(
+        model: &'m Model,
+        printer: &'static dyn ClassPrinter,
+        class: &str,
+        extent: Extent,
+    ) -> Self {
         let mut names = Names::of(model, printer, class);
         let mut class = Class { name: names.class.clone(), ..Class::default() };
         class.exceptions = model.exceptions.iter().map(|name| names.type_name(name)).collect();
@@ -51,8 +68,11 @@ impl<'m> Lowering<'m> {
             class.enumerations.push(Enumeration { name: name.clone(), members: labelled });
             enumerations.insert(own.name.as_str(), (name, members));
         }
-        Self {
+        let mut lowering = Self {
             model,
+            extent,
+            records: HashMap::new(),
+            handle_makers: Vec::new(),
             names,
             exceptions: class.exceptions.clone(),
             class,
@@ -67,12 +87,15 @@ impl<'m> Lowering<'m> {
             scope: Scope::default(),
             parameters: Vec::new(),
             locals: HashMap::new(),
-        }
+        };
+        lowering.declare_records();
+        lowering
     }
 
     pub fn implement(&mut self) {
         let model = self.model;
         self.declare_data();
+        self.declare_handles();
         self.functions =
             model.functions.iter().map(|it| self.names.private_method(&it.name)).collect();
         if model.is_flat() {
@@ -139,6 +162,12 @@ impl<'m> Lowering<'m> {
                 body.push(Line::when(condition, lines));
             }
             self.add_input(input, parameters, body);
+        }
+        if let (Some(wait), Some(name)) = (model.wait, self.names.wait.clone()) {
+            let parameters = self.begin_wait();
+            let mut body = self.count_down();
+            body.extend(self.result_type(wait).map(|_| Line::Return(Some(Code::list([])))));
+            self.add(name, Access::Public, parameters, self.result_type(wait), body);
         }
         let renamed = model.states.iter().zip(&self.states).filter_map(|(state, code)| {
             let label = Code::Text(state.shown_as.clone()?);
@@ -230,32 +259,35 @@ impl<'m> Lowering<'m> {
     pub fn ty(&self, ty: &Type) -> Ty {
         match ty {
             Type::Bool => Ty::Bool,
-            Type::Range { .. } | Type::Int => Ty::Int,
+            Type::Range { .. } | Type::Int | Type::Timer | Type::Handle(_) => Ty::Int,
             Type::Real(_) => Ty::Real,
             Type::Text(_) => Ty::Text,
             Type::Enum(own) => match self.enumerations.get(own.name.as_str()) {
                 Some((name, _)) => Ty::Enum(name.clone()),
                 None => Ty::Text,
             },
+            Type::Collection(_) if self.extent == Extent::Stub => self.public_ty(ty),
             Type::Collection(own) => Ty::List(Box::new(self.ty(&own.element))),
-            Type::Optional(_) | Type::Record(_) | Type::Map(_) | Type::Timer | Type::Handle(_) => {
-                unreachable!("only a model of basic types is lowered")
-            }
+            Type::Optional(inner) => Ty::Optional(Box::new(self.ty(inner))),
+            Type::Record(own) => Ty::Record(self.record(own).name.clone()),
+            Type::Map(own) => Ty::Map(Box::new(self.ty(&own.key)), Box::new(self.ty(&own.value))),
         }
     }
 
+    /// A set stays a list if its elements hold collections, which not every language can hash.
     pub fn public_ty(&self, ty: &Type) -> Ty {
-        match (self.ty(ty), ty.collection()) {
-            (Ty::List(element), Some(own)) if own.is_set => Ty::Set(element),
-            (ty, _) => ty,
-        }
+        let Some(own) = ty.collection() else { return self.ty(ty) };
+        let element = Box::new(self.ty(&own.element));
+        let is_set = own.is_set && !self.class.holds(&element, &Ty::is_container);
+        if is_set { Ty::Set(element) } else { Ty::List(element) }
     }
 
-    /// A value that leaves the object. A list is copied, or it could be changed from outside.
+    /// A value that leaves the object. It is copied, if it could be changed from outside.
     pub fn exported(&mut self, value: &sneakpath_model::Expr) -> Code {
-        let (code, ty) = (self.expr(value), self.ty(&value.ty));
-        if ty.is_collection() && matches!(value.op, Op::Variable(_) | Op::Constant(_)) {
-            return Code::Apply(Operation::Builtin(Builtin::ToList, ty), vec![code]);
+        let code = self.expr(value);
+        let is_stored = matches!(value.op, Op::Variable(_) | Op::Constant(_));
+        if is_stored || value.walk().any(|part| part.ty.is_nested()) {
+            return self.copied(code, &value.ty);
         }
         code
     }

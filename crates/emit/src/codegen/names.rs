@@ -15,7 +15,8 @@ const RUN_TIME: &str = "divide remainder rounded inclusive without updated index
     add_state start_chart is_active has_kind lies_in active_in leaves_of active_labels can_choose \
     choose_move fire_chosen resolve_history enter_inside enter_children enter_state is_complete \
     raise_event start_timer stop_timer pass_time fire_next settle_chart fail_with throw_failure \
-    take_step on_entry on_exit on_default on_done on_event on_no_event";
+    take_step on_entry on_exit on_default on_done on_event on_no_event value_in map_of with_entry \
+    without_keys merged_maps in_model_order rank_of text_of fields_of count_down_timers";
 const RUN_TIME_FIELDS: &str =
     "state nodes active_states chosen emitted failure raised timers recorded unrecorded";
 
@@ -35,6 +36,10 @@ impl Scope {
 
     pub fn of_locals() -> Self {
         Self::of(CALLED.split(' ').map(str::to_owned))
+    }
+
+    pub fn reserve(&mut self, name: &str) {
+        self.taken.insert(name.to_owned());
     }
 
     /// The first way out of a clash is an underscore, which the drivers overlook.

@@ -48,8 +48,8 @@ pub trait ClassPrinter: Sync {
         None
     }
 
-    /// Refuses a model whose class would not compile for its size.
-    fn check_size(&self, _: &Model, _: &Class) -> Result<()> {
+    /// Refuses a model whose class would not compile, for its size or its types.
+    fn check(&self, _: &Model, _: &Class) -> Result<()> {
         Ok(())
     }
 }

@@ -77,13 +77,23 @@ impl Lowering<'_> {
             StatementKind::For(local) => {
                 let over = match &exprs[..] {
                     [from, to] => Code::helper("inclusive", vec![self.expr(from), self.expr(to)]),
-                    _ => self.expr(&exprs[0]),
+                    _ => self.elements(&exprs[0]),
                 };
                 let (name, ty) = self.declare(local);
                 Line::For(name, ty, over, self.block(&blocks[0], ending))
             }
-            // No class is written for a model that leaves choices.
-            StatementKind::Choose(_) => return Vec::new(),
+            StatementKind::Choose(local) => {
+                let first = match &exprs[..] {
+                    [from, _] => self.expr(from),
+                    _ => Code::Apply(
+                        Operation::Index(self.ty(&self.model[local].ty)),
+                        vec![self.elements(&exprs[0]), Code::Int(0)],
+                    ),
+                };
+                let (name, ty) = self.declare(local);
+                let remark = Line::Comment("The model allows any candidate.".to_owned());
+                return vec![remark, Line::Let(name, ty, first)];
+            }
             StatementKind::Raise(event) => {
                 Line::Do(self.call("raise_event", [self.events[&event].clone()]))
             }

@@ -8,7 +8,7 @@ use sneakpath_connect::{Binding, BoundInput, Interface, Kind, Member, Role, Sett
 use sneakpath_model::{Model, Value};
 
 use crate::identifiers::MethodNames;
-use crate::{Case, EmitError, Result, Spelling};
+use crate::{Case, EmitError, Result, Spelling, mentions};
 
 /// A class, with the member for each of the model's names and the way to make an object.
 pub struct ClassUnderTest {
@@ -27,28 +27,54 @@ pub struct ClassUnderTest {
     pub arguments: Vec<(Value, Shape)>,
     /// The name of each of those, if they go by name; else empty.
     pub keywords: Vec<Option<String>>,
+    /// Those of `[methods]` and `construct`. A member that stands for one has its function's name.
+    pub expressions: Vec<Expression>,
+    /// Stands for `construct`.
+    pub construct: Option<Member>,
+    /// Whether the tests depend on time, and no method lets it pass.
+    pub needs_clock: bool,
+}
+
+/// Code from the settings, of which the tests make a function.
+pub struct Expression {
+    pub function: String,
+    pub text: String,
+    /// By their names in the model. The object comes before them, unless this makes it.
+    pub parameters: Vec<(String, Shape)>,
+    pub purpose: Purpose,
+}
+
+/// What the tests want of an [`Expression`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Object,
+    Value,
+    /// Its outputs, if it gives anything.
+    Effect,
 }
 
 impl ClassUnderTest {
     /// The class that an implementation would have if it followed the model's names and `[methods]`.
     pub fn by_convention(spelling: &Spelling, model: &Model, settings: &Settings) -> Result<Self> {
-        Self::new(usual_binding(spelling, model, &settings.methods), None, settings)
+        let expressions = settings.methods.values().filter(|text| is_expression(text));
+        if let Some(text) = settings.construct.iter().chain(expressions).next() {
+            return Err(EmitError::Expression(text.clone()));
+        }
+        Self::new(spelling, usual_binding(spelling, model, &settings.methods), None, settings)
     }
 
     /// With no file yet. Without a `maker`, the class itself takes the settings' arguments.
-    pub fn new(binding: Binding, maker: Option<String>, settings: &Settings) -> Result<Self> {
-        let mut mapped = settings.methods.values().filter(|text| {
-            let mut members = binding.inputs.iter().map(|input| &input.member);
-            is_expression(text) && !members.any(|it| it.name == **text && it.role == Role::Method)
-        });
-        if let Some(text) = settings.construct.as_ref().or(mapped.next()) {
-            return Err(EmitError::Expression(text.clone()));
-        }
+    pub fn new(
+        spelling: &Spelling,
+        mut binding: Binding,
+        maker: Option<String>,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let mut construct = settings.construct.as_deref().map(Member::expression);
+        let expressions = name_expressions(spelling, &mut binding, construct.as_mut());
         let argument = |json: &serde_json::Value| {
             let value: Value = serde_json::from_value(json.clone())
-                .ok()
-                .filter(has_literal)
-                .ok_or_else(|| EmitError::ConstructorArgument(json.clone()))?;
+                .map_err(|_| EmitError::ConstructorArgument(json.clone()))?;
             let element = match &value {
                 Value::List(items) => items.first().map_or(Kind::Int, kind_of),
                 scalar => kind_of(scalar),
@@ -67,7 +93,25 @@ impl ClassUnderTest {
             maker,
             arguments,
             keywords: settings.keywords.keys().cloned().map(Some).collect(),
+            expressions,
+            construct,
+            needs_clock: false,
         })
+    }
+
+    /// Whether an expression has this name in it.
+    pub fn expressions_mention(&self, name: &str) -> bool {
+        self.expressions.iter().any(|expression| mentions(&expression.text, name))
+    }
+
+    /// For tests that cannot have the clock that they need.
+    pub fn no_clock(&self, why: &'static str) -> EmitError {
+        EmitError::NoClock { class: self.binding.class.clone(), why }
+    }
+
+    /// Whether its names are those of convention.
+    pub fn is_guessed(&self) -> bool {
+        self.file.is_none() && self.library.is_none()
     }
 
     /// Whether a type, as the language writes it, is the class itself.
@@ -85,7 +129,10 @@ impl ClassUnderTest {
     }
 
     /// The constructor that a reset calls, if the driver lists it.
-    pub(super) fn reset(&self) -> Option<&Member> {
+    pub fn reset(&self) -> Option<&Member> {
+        if self.construct.is_some() {
+            return self.construct.as_ref();
+        }
         let count = self.arguments.len();
         let fits = |member: &&Member| {
             if !self.keywords.is_empty() {
@@ -132,6 +179,39 @@ pub(super) fn keywords_of(member: &Member, count: usize) -> Vec<Option<String>> 
     [vec![None; count - keywords.len()], keywords].concat()
 }
 
+fn name_expressions(
+    spelling: &Spelling,
+    binding: &mut Binding,
+    construct: Option<&mut Member>,
+) -> Vec<Expression> {
+    let (mut names, mut all) = (MethodNames::new(spelling, &[]), Vec::new());
+    let mut name = |member: &mut Member, wish: &str, parameters, purpose| {
+        if member.role == Role::Expression {
+            let function = names.claim(wish);
+            let text = std::mem::replace(&mut member.name, function.clone());
+            all.push(Expression { function, text, parameters, purpose });
+        }
+    };
+    construct.into_iter().for_each(|it| name(it, "make subject", Vec::new(), Purpose::Object));
+    for BoundInput { signature, member, .. } in &mut binding.inputs {
+        let parameters =
+            signature.parameter_names.iter().cloned().zip(signature.parameters.clone());
+        let purpose = if signature.returns.is_some() { Purpose::Value } else { Purpose::Effect };
+        name(member, &format!("do {}", signature.name), parameters.collect(), purpose);
+    }
+    if let Some(wait) = &mut binding.wait {
+        name(wait, "do wait", vec![("ms".to_owned(), Shape::plain(Kind::Int))], Purpose::Effect);
+    }
+    let observers = binding.observers.iter_mut().map(|(own, _, member)| (own.as_str(), member));
+    for (own, member) in observers.chain(binding.state.iter_mut().map(|it| ("state", it))) {
+        name(member, &format!("read {own}"), Vec::new(), Purpose::Value);
+    }
+    for (state, member) in &mut binding.checks {
+        name(member, &format!("check {state}"), Vec::new(), Purpose::Effect);
+    }
+    all
+}
+
 fn usual_binding(spelling: &Spelling, model: &Model, mapped: &IndexMap<String, String>) -> Binding {
     let interface = Interface::of(model);
     let mut names = MethodNames::new(spelling, spelling.reserved_methods);
@@ -157,7 +237,16 @@ fn usual_binding(spelling: &Spelling, model: &Model, mapped: &IndexMap<String, S
     let observers = observers.collect();
     let state = interface.states.as_ref().map(|_| reader("state"));
     let class = spelling.identifier(&model.name, spelling.class_case);
-    Binding { class, inputs, wait, observers, state, checks: Vec::new(), makers: Vec::new() }
+    Binding {
+        class,
+        inputs,
+        wait,
+        observers,
+        state,
+        checks: Vec::new(),
+        makers: Vec::new(),
+        declared: None,
+    }
 }
 
 /// `Set` of `util.Set<Integer>`, `&mut std::Set<u8>` or `'Set'`.
@@ -169,13 +258,6 @@ pub fn simple_name(type_name: &str) -> &str {
         .unwrap_or(head)
 }
 
-fn has_literal(value: &Value) -> bool {
-    match value {
-        Value::List(items) => items.iter().all(has_literal),
-        scalar => kind_of(scalar) != Kind::Other,
-    }
-}
-
 fn kind_of(value: &Value) -> Kind {
     match value {
         Value::Bool(_) => Kind::Bool,
@@ -183,6 +265,7 @@ fn kind_of(value: &Value) -> Kind {
         Value::Real(_) => Kind::Real,
         Value::Text(_) => Kind::Text,
         Value::List(_) => Kind::Collection,
-        Value::Object(_) | Value::Null | Value::Foreign(_) => Kind::Other,
+        Value::Object(_) => Kind::Record,
+        Value::Null | Value::Foreign(_) => Kind::Other,
     }
 }

@@ -45,11 +45,10 @@ pub fn class_tests(
     subject: &ClassUnderTest,
     printer: &dyn Printer,
 ) -> Result<TestFile> {
-    if !printer.takes_keywords() && !subject.keywords.is_empty() {
-        let why = "`arguments` by name cannot be exported to this framework: write them as a list";
-        return Err(EmitError::Inexpressible(why.to_owned()));
+    if subject.needs_clock && subject.settings.has_server() {
+        return Err(subject.no_clock("is the client of a server, which no virtual clock reaches"));
     }
-    let mut writer = StepWriter { script, subject, printer, has_assertion: false };
+    let mut writer = StepWriter::new(script, subject, printer);
     let mut names = MethodNames::new(printer.spelling(), &[]);
     let mut tests = Vec::new();
     for test in &script.tests {
@@ -59,6 +58,7 @@ pub fn class_tests(
             // The prefix keeps tests apart from keywords and helpers.
             identifier: names.claim(&format!("test {short_title}")),
             lines: writer.lines(test)?,
+            handles: writer.named.iter().cloned().collect(),
         });
     }
     if !writer.has_assertion {
@@ -68,8 +68,19 @@ pub fn class_tests(
     let text: String = tests.iter().map(|test| printer.test(test)).collect();
     let mut fields = printer.fields(&tests, &text)?;
     fields.push(("tests", text));
-    let gaps = [script.gaps.clone(), unseen(script, subject)].concat();
-    Ok(TestFile::new(printer.spelling(), script, Template::new(printer.template(), &fields), gaps))
+    let unheard = if printer.hears_outputs() { &[][..] } else { &script.unheard };
+    let gaps = [&script.gaps, unheard, &unseen(script, subject)].concat();
+    let mut template = Template::new(printer.template(), &fields);
+    if subject.needs_clock {
+        template.want("+clock");
+    }
+    if writer.has_patterns && script.outputs_have_parts {
+        template.want("+parts");
+    }
+    if writer.has_handles_in_outputs {
+        template.want("+handles");
+    }
+    Ok(TestFile::new(printer.spelling(), script, template, gaps))
 }
 
 /// What the class has no member for.

@@ -6,14 +6,18 @@
 //! members, so its exporter writes the lines from the script alone.
 
 mod class;
+mod datum;
 mod exporter;
 mod file;
 mod page;
+mod pattern;
 mod printer;
 mod script;
+mod start;
 mod steps;
 
-pub use class::{ClassUnderTest, simple_name};
+pub use class::{ClassUnderTest, Expression, Purpose, simple_name};
+pub use datum::Datum;
 pub use exporter::{Destination, Exporter, Prints};
 pub use file::{TestFile, block, class_tests};
 pub use page::{PageLocation, PageUnderTest};

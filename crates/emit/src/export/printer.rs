@@ -3,6 +3,7 @@
 use sneakpath_connect::{Kind, Member, Shape};
 use sneakpath_model::Value;
 
+use super::datum::Datum;
 use super::script::Expected;
 use crate::{Result, Spelling};
 
@@ -14,6 +15,8 @@ pub struct Argument<'a> {
     /// What the parameter takes; `Any` and an empty name if it does not say.
     pub kind: Kind,
     pub type_name: &'a str,
+    /// Whether the parameter has a default.
+    pub is_optional: bool,
     /// The name under which it is passed, unless it goes by its position.
     pub keyword: Option<&'a str>,
 }
@@ -31,6 +34,8 @@ pub struct TestText {
     pub title: String,
     /// For its function.
     pub identifier: String,
+    /// The names of the handles that its lines have variables for.
+    pub handles: Vec<String>,
     pub lines: Vec<TestLine>,
 }
 
@@ -62,6 +67,7 @@ pub trait Printer {
     /// That of its language.
     fn spelling(&self) -> &'static Spelling;
     /// A [`crate::Template`] of the file, with the field `tests`. Its unused sections are left out.
+    /// `+parts` and `+handles` are wanted if patterns have those, and `+clock` if one is needed.
     fn template(&self) -> &'static str;
 
     /// An expression that makes an object; without a member, as a reset does.
@@ -69,6 +75,10 @@ pub trait Printer {
     /// Whether [`Self::construct`] heeds the keywords of its arguments.
     fn takes_keywords(&self) -> bool {
         false
+    }
+    /// If not: the names of a constructor's parameters in order, as far as they are known.
+    fn parameter_names(&self, _: &Member) -> Vec<String> {
+        Vec::new()
     }
     /// Makes it the object under test.
     fn assign(&self, object: &str, is_first: bool) -> String;
@@ -79,6 +89,16 @@ pub trait Printer {
         member: &Member,
         arguments: &[Argument<'_>],
     ) -> Result<String>;
+
+    /// An expression that lets time pass, if the class [needs a clock](super::ClassUnderTest::needs_clock).
+    /// The member stands for it.
+    fn advance(&self, ms: u64) -> (String, Member) {
+        (format!("clock.advance({ms})"), Member::default())
+    }
+    /// Whether the tests see outputs that come by a callback, and not only those that are returned.
+    fn hears_outputs(&self) -> bool {
+        false
+    }
 
     /// The type of what a member gives when it succeeds.
     fn result_type<'m>(&self, member: &'m Member) -> &'m str {
@@ -140,10 +160,21 @@ impl<'a> Argument<'a> {
                 shape,
                 kind,
                 type_name: parameter.map_or("", |it| &it.type_name),
+                is_optional: parameter.is_some_and(|it| it.is_optional),
                 keyword,
             }
         };
         values.iter().enumerate().map(typed).collect()
+    }
+
+    /// With what the model says of each part.
+    pub fn datum(&self) -> Datum {
+        Datum::of(self.value, self.shape, &mut std::iter::empty())
+    }
+
+    /// Whether it is more than a scalar or a collection of scalars.
+    pub fn has_parts(&self) -> bool {
+        !self.shape.is_flat() || self.shape.element == Kind::Record
     }
 
     /// The number of an enumeration's member or a boolean, where the parameter takes one.

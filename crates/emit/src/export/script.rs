@@ -2,8 +2,10 @@
 
 use sneakpath_connect::Shape;
 use sneakpath_engine::{Observing, Simulation, Test};
-use sneakpath_model::{Call, Model, Seen, Sight, StateId, Stimulus, Type, Value, applied};
+use sneakpath_model::{Call, Model, Seen, Sight, StateId, Stimulus, Type, Value, real_of};
 
+use super::datum::Datum;
+use super::pattern::{have_parts, pattern};
 use crate::{EmitError, Result};
 
 /// How many inputs name a test that has no name.
@@ -19,6 +21,10 @@ pub struct Script {
     pub observes_state: bool,
     /// What the model predicts and the script does not hold.
     pub gaps: Vec<String>,
+    /// The same for the outputs [beside](ScriptStep::beside) results, which few tests can see.
+    pub unheard: Vec<String>,
+    /// Whether its patterns may have optional values, records and maps.
+    pub outputs_have_parts: bool,
 }
 
 /// A test that has at least one step.
@@ -31,6 +37,10 @@ pub struct ScriptTest {
 pub struct ScriptStep {
     pub call: Call,
     pub outcome: Expectation,
+    /// The outputs of a step that also returns or throws, if the model has any outputs.
+    pub beside: Option<Expectation>,
+    /// The names of the handles among all its outputs.
+    pub emitted_handles: Vec<String>,
     pub observed: Vec<(String, Expected)>,
     /// The states that are active afterwards, the outer first.
     pub states: Vec<ActiveState>,
@@ -62,6 +72,8 @@ pub struct Expected {
     pub shape: Shape,
     /// How far a real may be off.
     pub tolerance: f64,
+    /// The same as a whole.
+    pub datum: Datum,
 }
 
 impl Expected {
@@ -73,14 +85,21 @@ impl Expected {
         }
     }
 
-    fn of(seen: Seen<'_>) -> Option<Self> {
-        seen.items?;
-        let value = seen.value();
-        let tolerance = match (seen.ty, &value) {
-            (Type::Real(real), Value::Real(expected)) => real.tolerance_at(*expected),
-            _ => 0.0,
-        };
-        Some(Self { value, shape: Shape::of(seen.ty), tolerance })
+    /// Whether it is more than a scalar or a collection of scalars, or may be given as a duration.
+    pub fn has_parts(&self) -> bool {
+        !self.shape.is_flat() || self.shape.has(|part| part.is_timer)
+    }
+
+    pub(super) fn of(seen: Seen<'_>) -> Option<Self> {
+        let (value, shape, mut tolerances) = (seen.value(), Shape::of(seen.ty), Vec::new());
+        seen.ty.scalars(seen.items?, &mut |ty, slot| {
+            if let Type::Real(real) = ty {
+                tolerances.push(real.tolerance_at(real_of(slot)));
+            }
+        });
+        let tolerance = tolerances.first().copied().unwrap_or(0.0);
+        let datum = Datum::of(&value, &shape, &mut tolerances.into_iter());
+        Some(Self { value, shape, tolerance, datum })
     }
 }
 
@@ -88,19 +107,22 @@ impl Script {
     /// Runs each test on the model from `start`.
     pub fn of(start: &Simulation<'_>, tests: &[Test]) -> Result<Self> {
         let model = start.model();
-        crate::error::expect_basic_types(model)?;
         let mut script = Self {
             model: model.name.clone(),
             start: active_states(start),
             tests: Vec::new(),
             observes_state: model.observes_state(),
             gaps: Vec::new(),
+            unheard: Vec::new(),
+            outputs_have_parts: have_parts(model),
         };
         for test in tests.iter().filter(|test| !test.steps.is_empty()) {
             let mut simulation = start.clone();
             let steps = test.steps.iter().map(|stimulus| script.step(&mut simulation, stimulus));
             let mut steps = steps.collect::<Result<Vec<_>>>()?;
-            if test.observing == Observing::AtEnd {
+            // An observer may be the first to show a handle.
+            let shows_handles = model.observers.iter().any(|it| it.ty.holds(Type::is_handle));
+            if test.observing == Observing::AtEnd && !shows_handles {
                 steps.iter_mut().rev().skip(1).for_each(|step| step.is_observed = false);
             }
             let title = test.name.clone().filter(|name| !name.trim().is_empty());
@@ -113,6 +135,15 @@ impl Script {
     /// Those of all its tests.
     pub fn count_steps(&self) -> usize {
         self.tests.iter().map(|test| test.steps.len()).sum()
+    }
+
+    /// Whether a test waits, or reads a timer.
+    pub fn depends_on_time(&self) -> bool {
+        self.tests.iter().flat_map(|test| &test.steps).any(|step| {
+            let mut values = step.observed.iter().map(|(_, it)| it).chain(step.result());
+            matches!(step.call, Call::Wait { .. })
+                || values.any(|it| it.shape.has(|it| it.is_timer))
+        })
     }
 
     fn step(&mut self, simulation: &mut Simulation<'_>, stimulus: &Stimulus) -> Result<ScriptStep> {
@@ -135,34 +166,51 @@ impl Script {
             }
         }
         outputs.retain(|(name, _)| !name.is_empty());
-        if outcome.is_none() && !model.outputs.is_empty() && !has_result(model, &call) {
-            outcome = Some(if outputs.iter().all(|(_, values)| values.is_empty()) {
-                Expectation::Outputs(outputs.iter().map(|&(name, _)| name.to_owned()).collect())
-            } else {
-                let patterns = outputs.iter().map(|(name, values)| pattern(name, values, self));
-                Expectation::Patterns(patterns.collect())
-            });
+        let values =
+            outputs.iter().flat_map(|(_, values)| values).filter_map(|it| Expected::of(*it));
+        let emitted_handles =
+            values.flat_map(|it| Vec::from_iter(it.datum.handles().map(str::to_owned))).collect();
+        let mut beside = (!model.outputs.is_empty()).then(|| {
+            if outputs.iter().all(|(_, values)| values.is_empty()) {
+                return Expectation::Outputs(outputs.iter().map(|it| it.0.to_owned()).collect());
+            }
+            Expectation::Patterns(Vec::from_iter(outputs.iter().map(|(name, values)| {
+                let (pattern, gap) = pattern(name, values, self.outputs_have_parts);
+                gap.into_iter().for_each(|gap| note(&mut self.gaps, gap));
+                pattern
+            })))
+        });
+        if outcome.is_none() && !has_result(model, &call) {
+            outcome = beside.take();
         } else if let Some((name, _)) = outputs.first() {
-            self.note(format!("the output `{name}` of a step that also returns or throws"));
+            let gap = format!("the output `{name}` of a step that also returns or throws");
+            note(&mut self.unheard, gap);
         }
         let outcome = outcome.unwrap_or(Expectation::Unpredicted);
         Ok(ScriptStep {
             call,
             outcome,
+            beside,
+            emitted_handles,
             observed,
             states: active_states(simulation),
             is_observed: true,
         })
     }
+}
 
-    fn note(&mut self, gap: String) {
-        if !self.gaps.contains(&gap) {
-            self.gaps.push(gap);
-        }
+fn note(gaps: &mut Vec<String>, gap: String) {
+    if !gaps.contains(&gap) {
+        gaps.push(gap);
     }
 }
 
 impl ScriptStep {
+    /// What the call must return.
+    pub fn result(&self) -> Option<&Expected> {
+        if let Expectation::Returns(expected) = &self.outcome { Some(expected) } else { None }
+    }
+
     /// `Playing, Loud`
     pub fn state(&self) -> String {
         let atomic = self.states.iter().filter(|state| state.is_atomic);
@@ -196,47 +244,5 @@ fn describe(steps: &[ScriptStep]) -> String {
     match steps.len().saturating_sub(INPUTS_IN_TITLE) {
         0 => format!("{shown} to {end}"),
         more => format!("{shown} and {more} more to {end}"),
-    }
-}
-
-/// An output in which `_` is any argument, `...` any rest, `1.5~0.1` a real with its tolerance and
-/// `'text'` exactly that text. Other words may be spelt as any language would.
-fn pattern(name: &str, values: &[Seen<'_>], script: &mut Script) -> String {
-    let mut arguments = Vec::new();
-    for (index, seen) in values.iter().enumerate() {
-        let element = seen.ty.collection().map_or(seen.ty, |collection| &collection.element);
-        let is_last = index + 1 == values.len();
-        let argument = match Expected::of(*seen) {
-            Some(expected) => word(&expected.value, element, expected.tolerance),
-            None if is_last && matches!(seen.ty, Type::Text(_)) => "...".to_owned(),
-            None if seen.ty.collection().is_none() => "_".to_owned(),
-            None => {
-                if !is_last {
-                    script
-                        .note(format!("the arguments of `{name}` after an unpredicted collection"));
-                }
-                arguments.push(Value::Text("...".to_owned()));
-                break;
-            }
-        };
-        arguments.push(Value::Text(argument));
-    }
-    applied(name, &arguments)
-}
-
-fn word(value: &Value, element: &Type, tolerance: f64) -> String {
-    match value {
-        Value::Real(real) => format!("{real:?}~{tolerance:?}"),
-        Value::List(items) => {
-            let words = items.iter().map(|item| word(item, element, tolerance));
-            format!("[{}]", Vec::from_iter(words).join(","))
-        }
-        // The helpers split both sides at these characters.
-        Value::Text(text) if matches!(element, Type::Text(_)) => {
-            let pieces = text.split(['(', ')', '[', ']', '{', '}', ',']).map(str::trim);
-            let quoted = pieces.filter(|piece| !piece.is_empty()).map(|piece| format!("'{piece}'"));
-            Vec::from_iter(quoted).join(",")
-        }
-        other => other.to_string(),
     }
 }

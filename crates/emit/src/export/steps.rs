@@ -1,11 +1,17 @@
 //! The lines of each test: which member is called, and what is asserted after it.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
 use sneakpath_connect::{Kind, Member, Shape};
 use sneakpath_model::{Call, Value};
 
-use super::class::{ClassUnderTest, keywords_of};
+use super::class::ClassUnderTest;
+use super::datum::Datum;
 use super::printer::{Argument, Printer, TestLine, TextsCheck};
 use super::script::{Expectation, Expected, Script, ScriptStep, ScriptTest};
+use super::start::new_object;
 use crate::{EmitError, Result};
 
 /// A member, with the shapes and the keywords of its arguments.
@@ -17,32 +23,50 @@ pub(super) struct StepWriter<'a> {
     pub printer: &'a dyn Printer,
     /// Whether any line so far checks something.
     pub has_assertion: bool,
+    pub has_patterns: bool,
+    pub has_handles_in_outputs: bool,
+    /// The handles that the test at hand has seen.
+    seen: HashSet<String>,
+    /// Those of them that it needs variables for.
+    pub named: IndexSet<String>,
 }
 
 impl<'a> StepWriter<'a> {
+    pub fn new(script: &'a Script, subject: &'a ClassUnderTest, printer: &'a dyn Printer) -> Self {
+        let (seen, named) = Default::default();
+        Self {
+            script,
+            subject,
+            printer,
+            has_assertion: false,
+            has_patterns: false,
+            has_handles_in_outputs: false,
+            seen,
+            named,
+        }
+    }
+
     pub fn lines(&mut self, test: &ScriptTest) -> Result<Vec<TestLine>> {
+        (self.seen, self.named) = Default::default();
         let plain = |code| TestLine { code, remark: None, starts_paragraph: false };
         let mut lines = Vec::new();
         let (mut has_object, mut follows_paragraph) = (false, false);
         for step in &test.steps {
-            let member = self.member(&step.call)?.0;
-            if !has_object && !member.constructs() {
-                let values = Vec::from_iter(self.subject.arguments.iter().map(|(a, b)| (a, b)));
-                let reset = self.subject.reset();
-                let keywords = match reset {
-                    Some(it) if self.subject.keywords.is_empty() => keywords_of(it, values.len()),
-                    _ => self.subject.keywords.clone(),
-                };
-                let object =
-                    self.printer.construct(reset, &Argument::typed(reset, &values, &keywords))?;
-                let object =
-                    reset.map_or(object.clone(), |reset| self.printer.result(&object, reset));
+            let constructs = self.member(&step.call)?.is_some_and(|(it, ..)| it.constructs());
+            if !has_object && !constructs {
+                let object = new_object(self.subject, self.printer)?;
                 lines.push(plain(self.printer.assign(&object, true)));
                 has_object = true;
             }
             let code = self.act(step, &mut has_object)?;
-            let after =
-                if has_object && step.is_observed { self.observe(step)? } else { Vec::new() };
+            let nothing = self.printer.spelling().null;
+            let beside = step.beside.as_ref().filter(|_| self.printer.hears_outputs());
+            let mut after = Vec::from_iter(
+                beside.and_then(|it| self.assert_outputs(nothing, &Member::default(), step, it)),
+            );
+            if has_object && step.is_observed {
+                after.extend(self.observe(step)?);
+            }
             let starts_paragraph = follows_paragraph || !after.is_empty();
             follows_paragraph = !after.is_empty();
             lines.push(TestLine { code, remark: Some(step.state()), starts_paragraph });
@@ -51,38 +75,69 @@ impl<'a> StepWriter<'a> {
         Ok(lines)
     }
 
-    fn member(&self, call: &Call) -> Result<Signature<'a>> {
+    /// Nothing for a wait that is the clock's.
+    fn member(&self, call: &Call) -> Result<Option<Signature<'a>>> {
         static MILLISECONDS: [Shape; 1] = [Shape::plain(Kind::Int)];
         let binding = &self.subject.binding;
-        match call {
-            Call::Input { name, .. } => {
-                let input = binding.inputs.iter().find(|input| input.signature.name == *name);
-                let input = input.ok_or_else(|| EmitError::NoMethod { input: name.clone() })?;
-                Ok((&input.member, &input.signature.parameters, &input.keywords))
+        let Call::Input { name, .. } = call else {
+            return Ok(binding.wait.as_ref().map(|wait| (wait, &MILLISECONDS[..], &[][..])));
+        };
+        let input = binding.inputs.iter().find(|input| input.signature.name == *name);
+        let input = input.ok_or_else(|| EmitError::NoMethod { input: name.clone() })?;
+        Ok(Some((&input.member, &input.signature.parameters, &input.keywords)))
+    }
+
+    /// The expression that makes the call, and the member that it calls.
+    fn invoke(&mut self, call: &Call) -> Result<(String, Cow<'a, Member>)> {
+        let (values, ms) = match *call {
+            Call::Input { ref args, .. } => (args.values().cloned().collect(), 0),
+            Call::Wait { ms } => (vec![Value::Int(i64::try_from(ms).unwrap_or(i64::MAX))], ms),
+        };
+        let Some((member, shapes, keywords)) = self.member(call)? else {
+            let (got, member) = self.printer.advance(ms);
+            return Ok((got, Cow::Owned(member)));
+        };
+        let arguments =
+            Argument::typed(Some(member), &Vec::from_iter(values.iter().zip(shapes)), keywords);
+        for datum in arguments.iter().map(Argument::datum) {
+            if let Some(unseen) = datum.handles().find(|&handle| !self.seen.contains(handle)) {
+                let (call, handle) = (call.to_string(), unseen.to_owned());
+                return Err(EmitError::UnseenHandle { call, handle });
             }
-            Call::Wait { .. } => binding
-                .wait
-                .as_ref()
-                .map(|wait| (wait, &MILLISECONDS[..], &[][..]))
-                .ok_or_else(|| EmitError::NoClock { class: binding.class.clone() }),
+            self.named.extend(datum.handles().map(str::to_owned));
         }
+        let got = if member.constructs() {
+            self.printer.construct(Some(member), &arguments)?
+        } else {
+            self.printer.call(None, member, &arguments)?
+        };
+        Ok((got, Cow::Borrowed(member)))
+    }
+
+    /// Nothing, unless outputs are expected.
+    fn assert_outputs(
+        &mut self,
+        got: &str,
+        member: &Member,
+        step: &ScriptStep,
+        expectation: &Expectation,
+    ) -> Option<String> {
+        let (check, texts) = match expectation {
+            Expectation::Outputs(texts) => (TextsCheck::Outputs, texts),
+            Expectation::Patterns(texts) => (TextsCheck::Patterns, texts),
+            _ => return None,
+        };
+        self.seen.extend(step.emitted_handles.iter().cloned());
+        self.has_patterns |= check == TextsCheck::Patterns;
+        self.has_handles_in_outputs |= !step.emitted_handles.is_empty();
+        Some(self.printer.assert_texts(check, got, member, texts))
     }
 
     /// The statement that takes the step.
     fn act(&mut self, step: &ScriptStep, has_object: &mut bool) -> Result<String> {
         let printer = self.printer;
-        let (member, shapes, keywords) = self.member(&step.call)?;
-        let values: Vec<_> = match &step.call {
-            Call::Input { args, .. } => args.values().cloned().collect(),
-            Call::Wait { ms } => vec![Value::Int(i64::try_from(*ms).unwrap_or(i64::MAX))],
-        };
-        let arguments =
-            Argument::typed(Some(member), &Vec::from_iter(values.iter().zip(shapes)), keywords);
-        let got = &if member.constructs() {
-            printer.construct(Some(member), &arguments)?
-        } else {
-            printer.call(None, member, &arguments)?
-        };
+        let (got, member) = self.invoke(&step.call)?;
+        let (got, member) = (&got, &*member);
         let assertion = match &step.outcome {
             Expectation::Throws(exception) => printer.assert_throws(got, member, exception)?,
             Expectation::Outputs(outputs) | Expectation::Patterns(outputs)
@@ -96,23 +151,33 @@ impl<'a> StepWriter<'a> {
                     !std::mem::replace(has_object, true),
                 ));
             }
-            Expectation::Unpredicted => return Ok(printer.statement(got, member)),
-            Expectation::Outputs(texts) => {
-                printer.assert_texts(TextsCheck::Outputs, got, member, texts)
-            }
-            Expectation::Patterns(texts) => {
-                printer.assert_texts(TextsCheck::Patterns, got, member, texts)
-            }
             Expectation::Returns(expected) => self.compare(got, member, expected)?,
+            other => match self.assert_outputs(got, member, step, other) {
+                Some(assertion) => assertion,
+                None => return Ok(printer.statement(got, member)),
+            },
         };
         self.has_assertion = true;
         Ok(assertion)
     }
 
     /// An object of the class itself is read through its first collection observer.
-    fn compare(&self, got: &str, member: &Member, expected: &Expected) -> Result<String> {
+    fn compare(&mut self, got: &str, member: &Member, expected: &Expected) -> Result<String> {
+        for part in expected.datum.walk() {
+            let new =
+                HashSet::<&str>::from_iter(part.handles().filter(|&it| !self.seen.contains(it)));
+            if matches!(part, Datum::Set(_) | Datum::Map(_)) && new.len() > 1 {
+                return Err(EmitError::Inexpressible(format!(
+                    "`{}` shows several new handles in a set or a map, and an exported test cannot \
+                     tell which is which",
+                    member.name
+                )));
+            }
+        }
+        self.seen.extend(expected.datum.handles().map(str::to_owned));
+        self.named.extend(expected.datum.handles().map(str::to_owned));
         let is_text_wrong = matches!(expected.shape.element, Kind::Bool | Kind::Int | Kind::Real);
-        if is_text_wrong && self.printer.gives_text(member) {
+        if is_text_wrong && !expected.has_parts() && self.printer.gives_text(member) {
             return Err(EmitError::WrongResultType {
                 expected: expected.value.clone(),
                 member: member.name.clone(),
@@ -121,6 +186,7 @@ impl<'a> StepWriter<'a> {
         }
         let mut observers = self.subject.binding.observers.iter();
         let contents = observers.find(|(_, shape, _)| shape.kind == Kind::Collection);
+        let contents = contents.filter(|_| expected.shape.kind == Kind::Collection);
         match contents.filter(|_| {
             self.subject.is_own(self.printer.result_type(member))
                 || member.handle["object"] == *member.returns

@@ -30,10 +30,10 @@ pub(crate) static C: Language = Language {
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("c"),
-    driver: Some(&driver::CDriver),
+    driver: &driver::CDriver,
     placer: &placer::CPlacer,
     frameworks: &[&ctest::CTest, &make::Make],
     spelling: &spelling::SPELLING,
     exporters: &[export::PROGRAM],
-    class_printer: Some(&stub::CStub),
+    class_printer: &stub::CStub,
 };

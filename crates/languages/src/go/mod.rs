@@ -24,6 +24,7 @@ const KEYWORDS: &str = "break case chan const continue default defer else fallth
 static SPELLING: Spelling = Spelling {
     keywords: KEYWORDS,
     method_case: Case::Pascal,
+    null: "nil",
     escape: |letter| format!("\\U{:08x}", u32::from(letter)),
     ..Spelling::USUAL
 };
@@ -66,12 +67,12 @@ pub(crate) static GO: Language = Language {
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<Options>("go"),
-    driver: Some(&driver::GoDriver),
+    driver: &driver::GoDriver,
     placer: &placer::GoPlacer,
     frameworks: &[&go_test::GoTest],
     spelling: &SPELLING,
     exporters: &[export::GO_TEST],
-    class_printer: Some(&stub::GoStub),
+    class_printer: &stub::GoStub,
 };
 
 /// That which convention gives the package of a class.

@@ -1,7 +1,8 @@
 //! Prints the stub of a class in Go.
 
 use sneakpath_emit::codegen::{Access, Class, ClassPrinter, Method, SourceText, Ty};
-use sneakpath_emit::{Case, Spelling, commas};
+use sneakpath_emit::{Case, EmitError, Result, Spelling, commas};
+use sneakpath_model::Model;
 
 use super::{SPELLING, package_name};
 
@@ -14,6 +15,14 @@ impl ClassPrinter for GoStub {
 
     fn predefined(&self) -> &'static str {
         "New"
+    }
+
+    fn check(&self, _: &Model, class: &Class) -> Result<()> {
+        if class.has_containers_in_keys() {
+            let why = "the keys of a map hold a collection, which Go cannot compare";
+            return Err(EmitError::Inexpressible(why.to_owned()));
+        }
+        Ok(())
     }
 
     fn print(&self, class: &Class, source: &mut SourceText) {
@@ -36,6 +45,15 @@ impl ClassPrinter for GoStub {
                 source.line(format!("\t{}{member}{first}", own.name));
             }
             source.line(")\n");
+        }
+        for own in &class.records {
+            let width =
+                own.fields.iter().map(|(field, _)| field.chars().count()).max().unwrap_or(0);
+            source.line(format!("type {} struct {{", own.name));
+            for (field, ty) in &own.fields {
+                source.line(format!("\t{field:width$} {}", type_name(ty)));
+            }
+            source.line("}\n");
         }
         source.line(format!("type {name} struct{{}}\n"));
         source.line(format!("func New() *{name} {{\n\treturn &{name}{{}}\n}}\n"));
@@ -72,7 +90,11 @@ fn type_name(ty: &Ty) -> String {
         Ty::Int => "int".to_owned(),
         Ty::Real => "float64".to_owned(),
         Ty::Text => "string".to_owned(),
-        Ty::Enum(name) => name.clone(),
+        Ty::Enum(name) | Ty::Record(name) => name.clone(),
+        // A slice or a map can be nil itself.
+        Ty::Optional(inner) if inner.is_container() => type_name(inner),
+        Ty::Optional(inner) => format!("*{}", type_name(inner)),
+        Ty::Map(key, value) => format!("map[{}]{}", type_name(key), type_name(value)),
         Ty::List(element) | Ty::Set(element) => format!("[]{}", type_name(element)),
     }
 }

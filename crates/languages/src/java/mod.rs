@@ -42,12 +42,12 @@ pub(crate) static JAVA: Language = Language {
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("java"),
-    driver: Some(&driver::JavaDriver),
+    driver: &driver::JavaDriver,
     placer: &placer::JavaPlacer,
     frameworks: &[&junit::Junit],
     spelling: &spelling::SPELLING,
     exporters: &[export::JUNIT],
-    class_printer: Some(&codegen::JavaClass),
+    class_printer: &codegen::JavaClass,
 };
 
 /// By the names that Maven looks for.

@@ -41,10 +41,10 @@ pub(crate) static JAVASCRIPT: Language = Language {
     target_forms: &["FILE.mjs:Class", "FILE.ts:Class"],
     layout: layout::LAYOUT,
     options: OptionsTable::of::<driver::Options>("node"),
-    driver: Some(&driver::JavaScriptDriver),
+    driver: &driver::JavaScriptDriver,
     placer: &placer::JavaScriptPlacer,
     frameworks: frameworks::ALL,
     spelling: &spelling::SPELLING,
     exporters: &[export::NODE_TEST, export::PLAYWRIGHT],
-    class_printer: Some(&stub::JavaScriptStub),
+    class_printer: &stub::JavaScriptStub,
 };

@@ -13,7 +13,7 @@ impl ClassPrinter for JavaScriptStub {
     }
 
     fn predefined(&self) -> &'static str {
-        "then Error"
+        "then Error Map Set"
     }
 
     fn print(&self, class: &Class, source: &mut SourceText) {
@@ -24,6 +24,13 @@ impl ClassPrinter for JavaScriptStub {
                 Vec::from_iter(labels).join(" | "),
                 own.name
             ));
+        }
+        for own in &class.records {
+            source.line(format!("/**\n * @typedef {{object}} {}", own.name));
+            for (field, ty) in &own.fields {
+                source.line(format!(" * @property {{{}}} {field}", type_name(ty)));
+            }
+            source.line(" */\n");
         }
         for exception in &class.exceptions {
             source.line(format!("export class {exception} extends Error {{}}\n"));
@@ -53,7 +60,12 @@ fn type_name(ty: &Ty) -> String {
         Ty::Bool => "boolean".to_owned(),
         Ty::Int | Ty::Real => "number".to_owned(),
         Ty::Text => "string".to_owned(),
-        Ty::Enum(name) => name.clone(),
+        Ty::Enum(name) | Ty::Record(name) => name.clone(),
+        Ty::Optional(inner) => format!("{} | null", type_name(inner)),
+        Ty::Map(key, value) => format!("Map<{}, {}>", type_name(key), type_name(value)),
+        Ty::List(element) if matches!(**element, Ty::Optional(_)) => {
+            format!("({})[]", type_name(element))
+        }
         Ty::List(element) => format!("{}[]", type_name(element)),
         Ty::Set(element) => format!("Set<{}>", type_name(element)),
     }

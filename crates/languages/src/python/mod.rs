@@ -42,10 +42,10 @@ pub(crate) static PYTHON: Language = Language {
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("python"),
-    driver: Some(&driver::PythonDriver),
+    driver: &driver::PythonDriver,
     placer: &placer::PythonPlacer,
     frameworks: &[&pytest::Pytest],
     spelling: &spelling::SPELLING,
     exporters: &[export::PYTEST],
-    class_printer: Some(&codegen::PythonClass),
+    class_printer: &codegen::PythonClass,
 };

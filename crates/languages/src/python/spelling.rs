@@ -10,6 +10,7 @@ pub(super) static SPELLING: Spelling = Spelling {
     keywords: KEYWORDS,
     has_properties: true,
     booleans: ["False", "True"],
+    null: "None",
     escape: |letter| match u32::from(letter) {
         code @ ..=0xffff => format!("\\u{code:04x}"),
         code => format!("\\U{code:08x}"),

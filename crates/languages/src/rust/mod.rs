@@ -39,12 +39,12 @@ pub(crate) static RUST: Language = Language {
         ..Layout::PLAIN
     },
     options: OptionsTable::of::<driver::Options>("rust"),
-    driver: Some(&driver::RustDriver),
+    driver: &driver::RustDriver,
     placer: &placer::RustPlacer,
     frameworks: &[&cargo::CargoTest],
     spelling: &spelling::SPELLING,
     exporters: &[export::CARGO_TEST],
-    class_printer: Some(&stub::RustStub),
+    class_printer: &stub::RustStub,
 };
 
 /// A crate takes settings and its lock file from its workspace.

@@ -13,10 +13,13 @@ impl ClassPrinter for RustStub {
     }
 
     fn predefined(&self) -> &'static str {
-        "new Default Error Vec String Option Result"
+        "new BTreeMap Default Error Vec String Option Result"
     }
 
     fn print(&self, class: &Class, source: &mut SourceText) {
+        if class.types().any(|ty| class.holds(ty, &|part| matches!(part, Ty::Map(..)))) {
+            source.line("use std::collections::BTreeMap;\n");
+        }
         let mut declare = |name: &str, variants: Vec<String>| {
             source.line("#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]");
             source.line(format!("pub enum {name} {{\n    {},\n}}\n", variants.join(",\n    ")));
@@ -27,6 +30,16 @@ impl ClassPrinter for RustStub {
         }
         if !class.exceptions.is_empty() {
             declare("Error", class.exceptions.clone());
+        }
+        for own in &class.records {
+            let has_reals = own.fields.iter().any(|(_, ty)| class.holds(ty, &|it| *it == Ty::Real));
+            let order = if has_reals { "" } else { ", Eq, PartialOrd, Ord" };
+            source.line(format!("#[derive(Clone, Debug, PartialEq{order})]"));
+            source.line(format!("pub struct {} {{", own.name));
+            for (field, ty) in &own.fields {
+                source.line(format!("    pub {field}: {},", type_name(ty)));
+            }
+            source.line("}\n");
         }
         source.line(format!("#[derive(Default)]\npub struct {0} {{}}\n", class.name));
         source.line(format!("#[allow(unused_variables)]\nimpl {} {{", class.name));
@@ -57,7 +70,9 @@ fn type_name(ty: &Ty) -> String {
         Ty::Int => "i64".to_owned(),
         Ty::Real => "f64".to_owned(),
         Ty::Text => "String".to_owned(),
-        Ty::Enum(name) => name.clone(),
+        Ty::Enum(name) | Ty::Record(name) => name.clone(),
+        Ty::Optional(inner) => format!("Option<{}>", type_name(inner)),
+        Ty::Map(key, value) => format!("BTreeMap<{}, {}>", type_name(key), type_name(value)),
         Ty::List(element) | Ty::Set(element) => format!("Vec<{}>", type_name(element)),
     }
 }

@@ -6,7 +6,7 @@ use sneakpath_app::commands::Context;
 use sneakpath_app::commands::init::{self, ExampleList, ListedExample, NewProject};
 use sneakpath_app::error::{Result, Status};
 use sneakpath_app::messages::listed;
-use sneakpath_languages::Language;
+use sneakpath_languages::{LANGUAGES, Language};
 
 use crate::flags::language_parser;
 use crate::terminal::Out;
@@ -27,7 +27,7 @@ pub struct Init {
     example: Option<String>,
 
     #[arg(long, short, value_name = "LANGUAGE", ignore_case = true)]
-    #[arg(value_parser = language_parser(init::languages()))]
+    #[arg(value_parser = language_parser(LANGUAGES.to_vec()))]
     #[arg(help = format!(
         "The language of the implementation [default: the example's own; for a stub, {}]",
         init::usual_stub_language().key

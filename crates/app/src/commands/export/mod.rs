@@ -71,8 +71,9 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Export
     let destination = Destination { file, way_to: &way_to };
     let (TestFile { text, gaps }, script) = match exporter.prints {
         Prints::Class(printer_for) => {
-            let class = tested.into_class(&request.implementation, &project, language)?;
+            let mut class = tested.into_class(&request.implementation, &project, language)?;
             let script = script(&request, &project)?;
+            class.needs_clock = class.binding.wait.is_none() && script.depends_on_time();
             (class_tests(&script, &class, &*printer_for(&class, &destination)?)?, script)
         }
         Prints::Page(print) => {

@@ -94,7 +94,12 @@ fn listed_class(
     let binding = binding
         .ok_or_else(|| Error::Harness(format!("the driver did not list the members of {code}")))?;
     let source = file.as_deref().and_then(|file| files::read(file).ok());
-    let class = ClassUnderTest::new(binding, code.name.clone(), &settings)?;
+    let class = ClassUnderTest::new(
+        Language::of_code(&code).spelling,
+        binding,
+        code.name.clone(),
+        &settings,
+    )?;
     Ok(ClassUnderTest {
         source: source.map(|source| source.text().to_owned()).unwrap_or_default(),
         file,

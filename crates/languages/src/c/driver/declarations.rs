@@ -10,7 +10,7 @@ use super::types::{Base, Field, Type};
 use crate::c::dialect::GRAMMAR;
 
 #[derive(Clone, Debug)]
-pub(super) struct Function {
+pub(crate) struct Function {
     pub name: String,
     pub parameters: Vec<Type>,
     pub result: Type,
@@ -19,7 +19,7 @@ pub(super) struct Function {
 }
 
 #[derive(Default)]
-pub(super) struct Declarations {
+pub(crate) struct Declarations {
     pub functions: IndexMap<String, Function>,
     pub has_mutable_statics: bool,
     /// Typedefs by name, and enums as `enum tag`.

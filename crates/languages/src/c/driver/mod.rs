@@ -1,21 +1,22 @@
 //! Builds the C driver: the user's file, generated calls into it, and a runtime.
 
-mod declarations;
-mod glue;
-mod module;
-mod naming;
-mod types;
+pub(super) mod declarations;
+pub(super) mod glue;
+pub(super) mod module;
+pub(super) mod naming;
+pub(super) mod types;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
-use sneakpath_connect::driver::{Built, Driver, Job, bind};
+use sneakpath_connect::driver::{Binding, Built, Driver, Job, bind};
 use sneakpath_connect::{Code, LanguageTable};
 use sneakpath_process::{BuildError, Invocation, Words};
 
 use self::declarations::Declarations;
-use self::module::Module;
+use self::module::{Call, Declared, Module};
 use crate::generated::{nothing_to_test, position, reset_member};
 use crate::launch::write_files;
 
@@ -118,6 +119,9 @@ impl Driver for CDriver {
                 .args(libraries)
                 .arg("-lm"),
         )?;
+        let signatures = module.calls.iter().map(Call::signature).collect();
+        let declared = Declared { declarations, signatures, struct_handles: calls.struct_handles };
+        let binding = Binding { declared: Some(Arc::new(declared)), ..binding };
         Ok(Built { invocation: Invocation::new(job.folder, executable), binding: Some(binding) })
     }
 

@@ -2,11 +2,10 @@
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
-use sneakpath_connect::driver::{Class, Interface, Kind, Member, Parameter, Role, letters};
+use sneakpath_connect::driver::{Class, Interface, Kind, Member, Parameter, Role};
 
 use super::declarations::{Declarations, Function};
-use super::naming::{exception, is_mere_success};
-use super::types::Type;
+use super::types::{Base, Type};
 
 /// The functions that can start a test, the preferred first.
 const STARTS: [&str; 4] = ["reset", "new", "create", "init"];
@@ -14,7 +13,7 @@ const RELEASES: [&str; 5] = ["free", "destroy", "delete", "deinit", "cleanup"];
 
 /// One or two parameters that stand for one of the model's.
 #[derive(Clone, Debug)]
-pub(super) enum Slot {
+pub(crate) enum Slot {
     Plain(Type),
     /// A pointer to items of this type, and their number.
     Array(Type),
@@ -34,7 +33,7 @@ impl Slot {
 
 /// One way to call a function.
 #[derive(Clone, Debug)]
-pub(super) struct Call<'a> {
+pub(crate) struct Call<'a> {
     pub function: &'a Function,
     pub role: Role,
     pub takes_object: bool,
@@ -44,14 +43,38 @@ pub(super) struct Call<'a> {
 
 /// Last parameters to which a function writes its result.
 #[derive(Clone, Debug)]
-pub(super) enum Out {
+pub(crate) enum Out {
     /// `T *out`
     One(Type),
     /// `(T *out, size_t capacity)`
     Many(Type),
 }
 
+/// The types of a [`Call`].
+pub(crate) struct Signature {
+    pub slots: Vec<Slot>,
+    pub out: Option<Out>,
+    pub result: Type,
+}
+
+/// What exported tests need to know of a module's types.
+pub(crate) struct Declared {
+    pub declarations: Declarations,
+    /// One for each member of the class.
+    pub signatures: Vec<Signature>,
+    /// The structs that are given out by value as handles. A pointer to one only lends it.
+    pub struct_handles: Vec<Base>,
+}
+
 impl Call<'_> {
+    pub fn signature(&self) -> Signature {
+        Signature {
+            slots: self.slots.clone(),
+            out: self.out.clone(),
+            result: self.function.result.clone(),
+        }
+    }
+
     /// The type of the items, if it ends in `(out, capacity)`.
     pub fn listed(&self) -> Option<&Type> {
         if let Some(Out::Many(item)) = &self.out { Some(item) } else { None }
@@ -68,7 +91,7 @@ impl Call<'_> {
 
 /// Why the file has no one prefix to test.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum PrefixError {
+pub(crate) enum PrefixError {
     #[error(
         "there is no function `{prefix}_reset`, `{prefix}_new` or `{prefix}_init`{}",
         likely.as_ref().map(|it| format!(" (is the prefix `{it}`?)")).unwrap_or_default()
@@ -81,7 +104,7 @@ pub(super) enum PrefixError {
 }
 
 /// The functions of one prefix.
-pub(super) struct Module<'a> {
+pub(crate) struct Module<'a> {
     pub declarations: &'a Declarations,
     pub interface: &'a Interface,
     /// The pointer that the functions take first, if the state is not static.
@@ -216,22 +239,6 @@ impl<'a> Module<'a> {
         firsts.into_iter().flat_map(completed).collect()
     }
 
-    /// Whether values pass as they are: with no struct, pointer to a value or status between.
-    fn is_direct(&self, call: &Call<'_>) -> bool {
-        let is_plain = |ty: &Type| ty.kind() != Kind::Other || ty.is_void() || self.is_own(ty);
-        let is_status = |name: &String| {
-            is_mere_success(name, self.interface) || exception(name, self.interface).is_some()
-        };
-        // An observer's or a result's member may have such a name too.
-        let gives_outputs = self.interface.inputs.iter().any(|it| {
-            it.returns.is_none() && letters(&call.function.name).ends_with(&letters(&it.name))
-        });
-        let gives_status =
-            gives_outputs && call.function.result.enumerators().iter().any(is_status);
-        let mut passed = call.slots.iter().filter_map(Slot::ty).chain([call.given()]);
-        passed.all(is_plain) && !matches!(call.out, Some(Out::One(_))) && !gives_status
-    }
-
     fn member(&self, name: &str, call: &Call<'_>) -> Member {
         let object = self.object.as_ref().map(Type::name);
         let plain_kind = |ty: &Type| {
@@ -262,7 +269,6 @@ impl<'a> Module<'a> {
                 "function": call.function.name,
                 "takes_object": call.takes_object,
                 "out": call.listed().map(Type::name),
-                "is_direct": self.is_direct(call),
                 "parameter_enumerators": Vec::from_iter(call.slots.iter().map(of_slot)),
                 "result_enumerators": call.given().enumerators(),
                 "object": object,

@@ -3,7 +3,7 @@
 use sneakpath_connect::driver::Kind;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Base {
+pub(crate) enum Base {
     Void,
     Bool,
     Char,
@@ -17,7 +17,7 @@ pub(super) enum Base {
 
 /// A type with its typedefs resolved.
 #[derive(Clone, Debug)]
-pub(super) struct Type {
+pub(crate) struct Type {
     pub base: Base,
     /// How C writes the base, without qualifiers.
     pub base_name: String,
@@ -31,7 +31,7 @@ pub(super) struct Type {
 
 /// A member of a struct.
 #[derive(Clone, Debug)]
-pub(super) struct Field {
+pub(crate) struct Field {
     pub name: String,
     pub ty: Type,
 }

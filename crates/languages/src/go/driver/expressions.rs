@@ -9,6 +9,9 @@ use super::tested_type::TestedType;
 use crate::go::SPELLING;
 use crate::target::is_identifier;
 
+/// The packages that an expression or a type argument may name, beside those that the target imports.
+pub(crate) const USUAL_IMPORTS: &str = "bytes cmp context errors fmt io maps math math/big os slices \
+    sort strconv strings sync time";
 /// What the compiler says of a call that has no result, where one is wanted.
 const NO_RESULT: &str = "used as value";
 
@@ -86,13 +89,16 @@ fn parameters_of(name: &str, job: &Job<'_>, declared: &Declarations) -> Vec<Stri
         return Vec::from_iter((name == "wait").then(|| "ms int".to_owned()));
     };
     let parameters = input.parameter_names.iter().zip(&input.parameters);
+    let namesake = |name: &str| {
+        declared.type_named(name).filter(|it| it.parameters.is_empty()).map(|_| name.to_owned())
+    };
     parameters
-        .map(|(name, shape)| format!("{} {}", variable(name), type_of(shape, declared)))
+        .map(|(name, shape)| format!("{} {}", variable(name), type_of(shape, &namesake)))
         .collect()
 }
 
 /// One that Go cannot spell, or that would hide `it` or `emit`, gets a `_` after its letters.
-fn variable(name: &str) -> String {
+pub(crate) fn variable(name: &str) -> String {
     let letters = String::from_iter(name.chars().filter(|&it| it.is_alphanumeric() || it == '_'));
     let is_free = letters == name && !SPELLING.is_keyword(name) && !["it", "emit"].contains(&name);
     match is_identifier(&letters) {
@@ -102,15 +108,15 @@ fn variable(name: &str) -> String {
     }
 }
 
-/// An enumeration or a record has the package's type of the same name, if there is one.
-fn type_of(shape: &Shape, declared: &Declarations) -> String {
+/// An enumeration or a record has the package's type of the same name, if `declared` gives one.
+pub(crate) fn type_of(shape: &Shape, declared: &dyn Fn(&str) -> Option<String>) -> String {
     let part = |part: &Option<Box<Shape>>| {
         part.as_ref().map_or_else(String::new, |it| type_of(it, declared))
     };
     let name = shape.enumeration.as_ref().map_or(&shape.name, |(name, _)| name);
-    let namesake = declared.type_named(name).filter(|it| it.parameters.is_empty());
+    let namesake = declared(name);
     let plain = match shape.kind {
-        Kind::Enum | Kind::Record if namesake.is_some() => name.clone(),
+        Kind::Enum | Kind::Record if namesake.is_some() => namesake.unwrap_or_default(),
         Kind::Bool => "bool".to_owned(),
         Kind::Int => "int".to_owned(),
         Kind::Real => "float64".to_owned(),

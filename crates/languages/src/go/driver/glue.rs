@@ -7,7 +7,7 @@ use sneakpath_emit::commas;
 use sneakpath_mutate::syntax::{Node, Source};
 
 use super::declarations::{Declarations, is_exported};
-use super::expressions::Expression;
+use super::expressions::{Expression, USUAL_IMPORTS};
 use super::module::Package;
 use super::tested_type::TestedType;
 use crate::go::dialect::GRAMMAR;
@@ -15,9 +15,6 @@ use crate::go::{Options, SPELLING, runtime};
 
 /// What generated code calls the embedded package.
 pub(super) const DRIVER: &str = "_sneakpathDriver";
-/// The packages that an expression or a type argument may name, beside those that the target imports.
-const USUAL_IMPORTS: &str = "bytes cmp context errors fmt io maps math math/big os slices sort \
-    strconv strings sync time";
 
 /// The file that sets the target. It is a part of the target's package if that is the user's own, and
 /// else a program that imports all of its names.
@@ -179,7 +176,8 @@ fn declaration(package: &Package, declared: &Declarations, qualifier: &str) -> O
 
 fn function(name: &str, code: &str, parameters: &[String]) -> String {
     let parameters = commas(parameters.iter().map(|name| quoted(name)));
-    format!("{{Name: {}, Value: {code}, Parameters: []string{{{parameters}}}}}", quoted(name))
+    let (name, text) = (quoted(name), quoted(code));
+    format!("{{Name: {name}, Value: {code}, Parameters: []string{{{parameters}}}, Code: {text}}}")
 }
 
 fn list(of: &str, items: impl Iterator<Item = String>) -> String {

@@ -5,7 +5,7 @@
 //! what they do not export, and no file is written among theirs.
 
 mod declarations;
-mod expressions;
+pub(super) mod expressions;
 mod glue;
 mod library;
 mod module;

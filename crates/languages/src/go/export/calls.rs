@@ -1,7 +1,7 @@
 //! Calls, with the model's values as literals of the parameters' types.
 
-use sneakpath_connect::{Kind, Member, Shape};
-use sneakpath_emit::export::{Argument, Printer};
+use sneakpath_connect::{Kind, Member, Role, Shape};
+use sneakpath_emit::export::{Argument, Datum, Printer};
 use sneakpath_emit::{Case, EmitError, Result, commas};
 use sneakpath_model::Value;
 
@@ -78,38 +78,95 @@ impl GoTestPrinter<'_> {
         }
     }
 
+    /// `object` goes before the arguments.
     pub(super) fn invoke(
         &self,
         callee: &str,
+        object: Option<&str>,
         member: Option<&Member>,
         arguments: &[Argument<'_>],
     ) -> Result<String> {
         let handle = member.map(Handle::of).unwrap_or_default();
+        let is_reflected = arguments.iter().any(|it| {
+            let is_untyped = member.is_some_and(|it| it.role == Role::Expression);
+            it.has_parts()
+                || is_untyped && (it.shape.item.is_some() || it.shape.element == Kind::Enum)
+        });
+        // The helper that converts arguments would lose the type of a new object.
+        let keeps_type = member.is_none_or(Member::constructs);
         let mut texts = Vec::new();
-        for supplied in &handle.supplied {
-            if supplied != "context.Context" {
-                return Err(EmitError::Inexpressible(format!(
-                    "`{callee}` takes a `{supplied}`, which only the driver supplies: name a function \
-                     that makes the object in place of the type"
-                )));
-            }
-            texts.push(CONTEXT.to_owned());
-        }
-        for &Argument { value, shape, type_name, .. } in arguments {
+        for argument @ &Argument { value, shape, type_name, .. } in arguments {
             let is_further = type_name.is_empty() && !handle.further.is_empty();
+            let of = if is_further { &handle.further } else { type_name };
             texts.push(match value {
-                Value::List(_) if is_further => {
-                    self.argument(&handle, value, shape, &format!("[]{}", handle.further))? + "..."
+                _ if is_reflected && !keeps_type => described(&argument.datum()),
+                _ if argument.has_parts() => {
+                    let (of, value) = (self.packages.type_name(of), described(&argument.datum()));
+                    format!("*check.fill(new({of}), {value}).(*{of})")
                 }
-                _ => self.argument(
-                    &handle,
-                    value,
-                    shape,
-                    if is_further { &handle.further } else { type_name },
-                )?,
+                Value::List(_) if is_further => {
+                    self.argument(&handle, value, shape, &format!("[]{of}"))? + "..."
+                }
+                _ => self.argument(&handle, value, shape, of)?,
             });
         }
-        Ok(format!("{callee}({})", commas(texts)))
+        for (place, parameter) in member.into_iter().flat_map(parameters).enumerate() {
+            let supplied = handle.supplied.iter().find(|it| parameter.ends_with(*it));
+            let text = match supplied.map(String::as_str) {
+                None => continue,
+                Some("context.Context") => CONTEXT,
+                Some("func() time.Time") => "time.Now",
+                Some("func(time.Duration)") => "time.Sleep",
+                Some(other) => {
+                    return Err(EmitError::Inexpressible(format!(
+                        "`{callee}` takes a `{other}`, which only the driver supplies: make the \
+                         object with `construct`, or name a function in place of the type"
+                    )));
+                }
+            };
+            texts.insert(place.min(texts.len()), text.to_owned());
+        }
+        let all = commas(object.map(str::to_owned).into_iter().chain(texts));
+        Ok(match is_reflected && !keeps_type {
+            true => format!("check.call({callee}, {all})"),
+            false => format!("{callee}({all})"),
+        })
+    }
+}
+
+/// Each as the member's signature shows it: its name, if that is known, and its type.
+pub(super) fn parameters(member: &Member) -> impl Iterator<Item = &str> {
+    let list = member.signature.split_once('(').and_then(|(_, rest)| rest.strip_suffix(')'));
+    let mut depth = 0;
+    let each = list.unwrap_or("").split(move |letter| {
+        depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
+        letter == ',' && depth == 0
+    });
+    each.map(str::trim)
+}
+
+/// The variable of a handle.
+pub(super) fn variable(handle: &str) -> String {
+    SPELLING.identifier(handle, Case::Camel)
+}
+
+/// For the helpers that compare and convert values.
+pub(super) fn described(datum: &Datum) -> String {
+    let all = || commas(datum.parts().into_iter().map(described));
+    match datum {
+        Datum::Plain(value) => SPELLING.literal(value),
+        Datum::Near(real, tolerance) => format!("check.near({real:?}, {tolerance:?})"),
+        Datum::Member { name, .. } => format!("check.member({})", SPELLING.string_literal(name)),
+        Datum::Handle(name) => variable(name),
+        Datum::List(_) => format!("check.list({})", all()),
+        Datum::Set(_) => format!("check.set({})", all()),
+        Datum::Map(_) => format!("check.entries({})", all()),
+        Datum::Record { fields, .. } => {
+            let field = |(name, it): &(String, Datum)| {
+                format!("{}, {}", SPELLING.string_literal(name), described(it))
+            };
+            format!("check.record({})", commas(fields.iter().map(field)))
+        }
     }
 }
 

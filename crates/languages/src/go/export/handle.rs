@@ -9,6 +9,8 @@ use sneakpath_connect::{Member, letters};
 pub(super) struct Handle {
     /// How code calls it, if that may differ from its name.
     pub callee: String,
+    /// The same for a function that makes the object, with any type arguments.
+    pub instance: String,
     /// The type of each further argument, if it is variadic.
     pub further: String,
     /// The types of the parameters that the driver fills.

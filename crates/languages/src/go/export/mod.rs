@@ -4,6 +4,8 @@
 //! package, and several exported files can share one.
 
 mod calls;
+mod expressions;
+mod file;
 mod handle;
 mod package;
 
@@ -11,13 +13,13 @@ use std::collections::BTreeMap;
 
 use sneakpath_connect::{Kind, Member, Role};
 use sneakpath_emit::export::{
-    Argument, ClassUnderTest, Destination, Expected, Exporter, Printer, Prints, TestLine, TestText,
+    Argument, ClassUnderTest, Destination, Expected, Exporter, Printer, Prints, TestText,
     TextsCheck,
 };
 use sneakpath_emit::{Case, EmitError, Result, Spelling, commas};
 use sneakpath_model::Value;
 
-use self::calls::CONTEXT;
+use self::calls::{described, parameters};
 use self::handle::Handle;
 use self::package::Packages;
 use super::SPELLING;
@@ -62,6 +64,27 @@ impl<'a> GoTestPrinter<'a> {
         format!("checkOf{}", self.class)
     }
 
+    /// The constructor that a reset calls.
+    fn usual_maker(&self) -> Option<&Member> {
+        let kinds = vec![Kind::Any; self.subject.arguments.len()];
+        let is_fitting = |it: &&Member| it.role == Role::Constructor && it.fit(&kinds).is_some();
+        self.subject.reset().or_else(|| self.subject.binding.makers.iter().find(is_fitting))
+    }
+
+    /// What has the results of `got`, ready to be compared.
+    fn checked(&self, got: &str, member: &Member) -> String {
+        if member.role == Role::Expression
+            || got.starts_with("check.call(")
+            || got.starts_with("check.advance(")
+        {
+            got.to_owned()
+        } else if has_result(member) {
+            format!("check.that({got})")
+        } else {
+            format!("check.after(func() {{ {got} }})")
+        }
+    }
+
     fn members(&self) -> impl Iterator<Item = &Member> {
         let binding = &self.subject.binding;
         let inputs = binding.inputs.iter().map(|input| &input.member);
@@ -69,14 +92,11 @@ impl<'a> GoTestPrinter<'a> {
         inputs.chain(observers).chain(&binding.wait).chain(&binding.state)
     }
 
-    /// The cases of a `switch` that gives all that each constant among the results goes by.
+    /// The entries of a table of all that each constant of the members' types goes by.
     fn spellings(&self) -> String {
         let mut cases = BTreeMap::<_, Vec<_>>::new();
-        for Handle { results, constants, .. } in self.members().map(Handle::of) {
-            for it in constants
-                .into_iter()
-                .filter(|it| results.iter().any(|of| of.contains(&it.type_name)))
-            {
+        for member in self.members().chain(&self.subject.binding.makers) {
+            for it in Handle::of(member).constants {
                 let known = cases.entry(format!("{} {}", it.type_name, it.literal)).or_default();
                 for spelling in it.spellings {
                     known.extend((!known.contains(&spelling)).then_some(spelling));
@@ -85,9 +105,10 @@ impl<'a> GoTestPrinter<'a> {
         }
         let case = |(constant, spellings): (String, Vec<String>)| {
             let [constant, spellings] = [SPELLING.string_literal(&constant), literals(&spellings)];
-            format!("\tcase {constant}:\n\t\treturn []string{{{spellings}}}\n")
+            format!("\t\t{{{constant}, {spellings}}},\n")
         };
-        cases.into_iter().map(case).collect()
+        let entries = String::from_iter(cases.into_iter().map(case));
+        if entries.is_empty() { entries } else { format!("\n{entries}\t") }
     }
 }
 
@@ -101,24 +122,7 @@ fn literals(texts: &[String]) -> String {
 
 /// A member that convention has named is taken to have one wherever the model expects something.
 fn has_result(member: &Member) -> bool {
-    !member.returns.is_empty() || member.signature.is_empty()
-}
-
-/// The lines as `gofmt` has them, which lines up the comments of neighbours.
-fn block(lines: &[TestLine]) -> String {
-    let is_same_run = |a: &TestLine, b: &TestLine| {
-        a.remark.is_some() && b.remark.is_some() && !b.starts_paragraph
-    };
-    let mut text = String::new();
-    for run in lines.chunk_by(is_same_run) {
-        let width = run.iter().map(|line| line.code.chars().count()).max().unwrap_or(0);
-        text.extend((run[0].starts_paragraph && !text.is_empty()).then_some('\n'));
-        text.extend(run.iter().map(|TestLine { code, remark, .. }| match remark {
-            Some(remark) => format!("\t{code:width$} {}\n", SPELLING.comment(remark)),
-            None => format!("\t{code}\n"),
-        }));
-    }
-    text
+    !member.returns.is_empty() || member.signature.is_empty() || member.role == Role::Expression
 }
 
 impl Printer for GoTestPrinter<'_> {
@@ -127,15 +131,19 @@ impl Printer for GoTestPrinter<'_> {
     }
 
     fn template(&self) -> &'static str {
-        include_str!("../embedded/export/tests.go.in")
+        concat!(
+            include_str!("../embedded/export/tests.go.in"),
+            include_str!("../embedded/export/values.go.in"),
+            include_str!("../embedded/export/arguments.go.in"),
+        )
     }
 
     fn construct(&self, member: Option<&Member>, arguments: &[Argument<'_>]) -> Result<String> {
         let binding = &self.subject.binding;
-        let is_fitting = |it: &&Member| {
-            it.role == Role::Constructor && it.fit(&vec![Kind::Any; arguments.len()]).is_some()
-        };
-        let member = match (member, binding.makers.iter().find(is_fitting)) {
+        let member = match (member, self.usual_maker()) {
+            (Some(Member { role: Role::Expression, name, .. }), _) => {
+                return Ok(format!("check.{name}()"));
+            }
             (Some(listed), _) if !listed.signature.is_empty() => listed,
             (None, Some(constructor)) => {
                 let values = Vec::from_iter(arguments.iter().map(|it| (it.value, it.shape)));
@@ -145,16 +153,28 @@ impl Printer for GoTestPrinter<'_> {
                 );
             }
             (Some(guessed), _) if guessed.name != "new" => {
-                return self.invoke(&guessed.name, None, arguments);
+                return self.invoke(&guessed.name, None, None, arguments);
             }
-            _ => return self.invoke("New", None, arguments),
+            _ => return self.invoke("New", None, None, arguments),
         };
         let class = self.packages.name(&binding.class);
-        match (Handle::of(member).callee.as_str(), arguments) {
+        match (Handle::of(member).instance.as_str(), arguments) {
             ("", []) => Ok(format!("new({class})")),
-            ("", _) => self.invoke(&class, Some(member), arguments),
-            (callee, _) => self.invoke(&self.packages.name(callee), Some(member), arguments),
+            ("", _) => self.invoke(&class, None, Some(member), arguments),
+            (callee, _) => self.invoke(&self.packages.name(callee), None, Some(member), arguments),
         }
+    }
+
+    fn parameter_names(&self, member: &Member) -> Vec<String> {
+        parameters(member).filter_map(|it| Some(it.split_once(' ')?.0.to_owned())).collect()
+    }
+
+    fn advance(&self, ms: u64) -> (String, Member) {
+        (format!("check.advance({ms})"), Member::default())
+    }
+
+    fn hears_outputs(&self) -> bool {
+        self.subject.expressions_mention("emit")
     }
 
     fn assign(&self, object: &str, is_first: bool) -> String {
@@ -167,13 +187,18 @@ impl Printer for GoTestPrinter<'_> {
         member: &Member,
         arguments: &[Argument<'_>],
     ) -> Result<String> {
+        if member.role == Role::Expression {
+            let (callee, object) =
+                (format!("check.{}", member.name), self.receiver(owner.unwrap_or(&self.object)));
+            return self.invoke(&callee, Some(&object), Some(member), arguments);
+        }
         let path = Some(Handle::of(member).callee).filter(|path| !path.is_empty());
         let callee =
             format!("{}.{}", owner.unwrap_or(&self.object), path.as_ref().unwrap_or(&member.name));
         if member.role == Role::Field {
             Ok(callee)
         } else {
-            self.invoke(&callee, Some(member), arguments)
+            self.invoke(&callee, None, Some(member), arguments)
         }
     }
 
@@ -184,15 +209,22 @@ impl Printer for GoTestPrinter<'_> {
     fn result(&self, got: &str, member: &Member) -> String {
         match &Handle::of(member).results[..] {
             [first, _, ..] => {
-                format!("check.that({got}).first().({})", self.packages.type_name(first))
+                format!(
+                    "{}.first().({})",
+                    self.checked(got, member),
+                    self.packages.type_name(first)
+                )
             }
             _ => got.to_owned(),
         }
     }
 
     fn statement(&self, got: &str, member: &Member) -> String {
-        if Handle::of(member).is_fallible {
-            format!("check.that({got}).succeeds()")
+        let is_wait = got.starts_with("check.advance(");
+        let may_fail = Handle::of(member).is_fallible || member.role == Role::Expression;
+        // On the virtual clock, the helpers also let the step's goroutines come to rest.
+        if may_fail || self.subject.needs_clock && !is_wait {
+            format!("{}.succeeds()", self.checked(got, member))
         } else {
             got.to_owned()
         }
@@ -211,15 +243,21 @@ impl Printer for GoTestPrinter<'_> {
             TextsCheck::State => "isState",
         };
         let is_chained = self.subject.is_own(self.result_type(member));
-        match has_result(member) && !is_chained {
-            true => format!("check.that({got}).{helper}({})", literals(texts)),
-            false if texts.is_empty() => self.statement(got, member),
-            false => format!("{got}\n\tcheck.that().{helper}({})", literals(texts)),
+        let is_heard = self.hears_outputs() && check != TextsCheck::State;
+        if (is_chained || !has_result(member)) && texts.is_empty() && !is_heard {
+            return self.statement(got, member);
         }
+        let checked = match got {
+            "nil" => "check.that()".to_owned(),
+            _ if is_chained => format!("check.after(func() {{ {got} }})"),
+            _ => self.checked(got, member),
+        };
+        let heard = if is_heard { ".withEmitted()" } else { "" };
+        format!("{checked}{heard}.{helper}({})", literals(texts))
     }
 
     fn assert_value(&self, got: &str, member: &Member, expected: &Expected) -> Result<String> {
-        let Expected { value, shape, tolerance } = expected;
+        let Expected { value, shape, tolerance, datum } = expected;
         if !has_result(member) {
             let (expected, member) = (value.clone(), member.name.clone());
             return Err(EmitError::WrongResultType {
@@ -227,6 +265,10 @@ impl Printer for GoTestPrinter<'_> {
                 member,
                 returns: "nothing".to_owned(),
             });
+        }
+        let checked = self.checked(got, member);
+        if expected.has_parts() {
+            return Ok(format!("{checked}.equals({})", described(datum)));
         }
         let items = commas(expected.items().iter().map(|item| SPELLING.literal(item)));
         let named = if shape.element == Kind::Enum { ".byName()" } else { "" };
@@ -236,7 +278,7 @@ impl Printer for GoTestPrinter<'_> {
             Value::Real(_) => format!("isNear({items}, {tolerance:?})"),
             _ => format!("is({items})"),
         };
-        Ok(format!("check.that({got}){named}.{helper}"))
+        Ok(format!("{checked}{named}.{helper}"))
     }
 
     fn assert_throws(&self, got: &str, member: &Member, exception: &str) -> Result<String> {
@@ -246,7 +288,13 @@ impl Printer for GoTestPrinter<'_> {
         let variable =
             variable.map(|it| format!(", {}", self.packages.name(it))).unwrap_or_default();
         Ok(match handle.is_fallible || member.signature.is_empty() {
-            true => format!("check.that({got}).fails({name}{variable})"),
+            _ if member.role == Role::Expression => {
+                format!(
+                    "check.failureOf(func() {} {{ return {got} }}).fails({name})",
+                    self.checker()
+                )
+            }
+            true => format!("{}.fails({name}{variable})", self.checked(got, member)),
             false => format!("check.panicOf(func() {{ {got} }}).fails({name}{variable})"),
         })
     }
@@ -254,32 +302,16 @@ impl Printer for GoTestPrinter<'_> {
     fn assert_check(&self, got: &str, member: &Member) -> String {
         match self.result_type(member) {
             "bool" => format!("check.that({got}).is(true)"),
+            _ if member.role == Role::Expression => format!("{got}.isNotFalse()"),
             _ => self.statement(got, member),
         }
     }
 
-    fn test(&self, TestText { title, identifier, lines }: &TestText) -> String {
-        let uses = |word: &str| lines.iter().any(|line| line.code.contains(word));
-        let name = format!("Test{}{}", self.class, identifier.trim_start_matches("Test"));
-        let mut body = block(lines);
-        if uses("check.that(") || uses("check.panicOf(") {
-            body.insert_str(0, &format!("\tcheck := {}{{t: t}}\n", self.checker()));
-        }
-        if uses(":= ") && !uses(&format!("{}.", self.object)) {
-            body += &format!("\t_ = {}\n", self.object);
-        }
-        format!("\n{}\nfunc {name}(t *testing.T) {{\n{body}}}\n", SPELLING.comment(title))
+    fn test(&self, test: &TestText) -> String {
+        self.function(test)
     }
 
-    fn fields(&self, tests: &[TestText], _: &str) -> Result<Vec<(&'static str, String)>> {
-        let has_context =
-            tests.iter().flat_map(|test| &test.lines).any(|line| line.code.contains(CONTEXT));
-        Ok(vec![
-            ("package", self.packages.own.clone()),
-            ("context", if has_context { "\t\"context\"\n" } else { "" }.to_owned()),
-            ("import", self.packages.import()),
-            ("check", self.checker()),
-            ("spellings", self.spellings()),
-        ])
+    fn fields(&self, tests: &[TestText], text: &str) -> Result<Vec<(&'static str, String)>> {
+        Ok(self.surroundings(tests, text))
     }
 }

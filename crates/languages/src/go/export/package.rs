@@ -18,8 +18,9 @@ pub(super) struct Packages {
     pub own: String,
     /// That of the type.
     tested: String,
-    /// Its path, if the tests are outside it.
-    imported: Option<String>,
+    path: String,
+    /// Whether the tests are outside it.
+    is_imported: bool,
 }
 
 impl Packages {
@@ -31,7 +32,7 @@ impl Packages {
         let there = destination.file.and_then(package_beside);
         if tested.is_empty() {
             let own = there.unwrap_or_else(|| package_name(&binding.class));
-            return Ok(Self { tested: own.clone(), own, imported: None });
+            return Ok(Self { tested: own.clone(), own, path, is_imported: false });
         }
         let folder = match (&subject.file, &subject.library) {
             (Some(file), _) => file.with_file_name(""),
@@ -42,7 +43,7 @@ impl Packages {
             None => subject.file.is_some(),
         };
         if is_inside {
-            return Ok(Self { own: tested.clone(), tested, imported: None });
+            return Ok(Self { own: tested.clone(), tested, path, is_imported: false });
         }
         if tested == "main" || path == LONE_MODULE {
             return Err(EmitError::Inexpressible(format!(
@@ -51,39 +52,44 @@ impl Packages {
             )));
         }
         let own = there.map_or(OWN_PACKAGE.to_owned(), |name| format!("{name}_test"));
-        Ok(Self { own, tested, imported: Some(path) })
+        Ok(Self { own, tested, path, is_imported: true })
     }
 
-    /// The line that imports the type's package, if one is needed.
-    pub fn import(&self) -> String {
-        let line =
-            |path: &String| format!("\n\t{} {}\n", self.tested, SPELLING.string_literal(path));
-        self.imported.as_ref().map(line).unwrap_or_default()
+    /// The line that imports the type's package under this name, or under its own, if one is needed.
+    pub fn import(&self, name: Option<&str>) -> Option<String> {
+        let path = SPELLING.string_literal(&self.path);
+        self.is_imported.then(|| format!("\n\t{} {path}\n", name.unwrap_or(&self.tested)))
     }
 
     /// The name that the import takes.
     pub fn qualifier(&self) -> Option<&str> {
-        self.imported.as_ref().map(|_| self.tested.as_str())
+        self.is_imported.then_some(&self.tested)
     }
 
     /// A name of the type's package, as the tests write it.
     pub fn name(&self, name: &str) -> String {
-        self.qualifier().map_or_else(|| name.to_owned(), |package| format!("{package}.{name}"))
+        let name = name.replace(", ", ",").replace(',', ", ");
+        self.qualifier().map_or_else(|| name.clone(), |package| format!("{package}.{name}"))
     }
 
     /// Whether the tests can write this name, of the package that `type_name` is in.
     pub fn can_name(&self, type_name: &str, name: &str) -> bool {
         type_name.split('.').next() == Some(&self.tested)
-            && (self.imported.is_none() || name.starts_with(char::is_uppercase))
+            && (!self.is_imported || name.starts_with(char::is_uppercase))
     }
 
     /// A type that `reflect` has printed, as the tests write it.
     pub fn type_name(&self, printed: &str) -> String {
         let ends_word = |letter: char| !letter.is_alphanumeric() && letter != '_';
         let qualifier = format!("{}.", self.tested);
+        // Type arguments come with whole paths.
+        let printed = match self.path.as_str() {
+            "" => printed.to_owned(),
+            path => printed.replace(&format!("{path}."), &qualifier),
+        };
         let words = printed.split_inclusive(ends_word);
-        let text =
-            String::from_iter(words.filter(|word| self.imported.is_some() || *word != qualifier));
+        let text = String::from_iter(words.filter(|word| self.is_imported || *word != qualifier));
+        let text = text.replace(", ", ",").replace(',', ", ");
         text.replace("struct {}", "struct{}").replace("interface {}", "interface{}")
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn source(job: &Job<'_>, package: &str, class: &str) -> Option<String
     Some(pieces.collect())
 }
 
-fn imports(library: &str) -> String {
+pub(crate) fn imports(library: &str) -> String {
     let around = library.rsplit_once('.').map_or(library, |(around, _)| around);
     format!("import {library};\nimport {around}.*;")
 }
@@ -80,14 +80,16 @@ fn parameters(job: &Job<'_>, key: &str) -> Vec<(String, String)> {
         return Vec::from_iter((key == "wait").then(|| ("long".to_owned(), "ms".to_owned())));
     };
     let named = input.parameters.iter().zip(&input.parameter_names);
-    let parameters = named.map(|(shape, name)| {
-        let is_taken = name == "it" || SPELLING.is_keyword(name);
-        (java_type(shape, shape.is_optional), format!("{name}{}", if is_taken { "_" } else { "" }))
-    });
-    parameters.collect()
+    named.map(|(shape, name)| (java_type(shape, shape.is_optional), parameter_name(name))).collect()
 }
 
-fn java_type(shape: &Shape, is_boxed: bool) -> String {
+/// How an expression writes a parameter of the model.
+pub(crate) fn parameter_name(name: &str) -> String {
+    let is_taken = name == "it" || SPELLING.is_keyword(name);
+    format!("{name}{}", if is_taken { "_" } else { "" })
+}
+
+pub(crate) fn java_type(shape: &Shape, is_boxed: bool) -> String {
     let part = |part: Option<&Shape>| part.map_or("Object".to_owned(), |it| java_type(it, true));
     let scalar = |plain: &str, boxed: &str| if is_boxed { boxed } else { plain }.to_owned();
     let item = || part(shape.item.as_deref());

@@ -1,6 +1,6 @@
 //! Compiles the Java driver and the user's sources, and starts the JVM.
 
-mod expressions;
+pub(super) mod expressions;
 mod jdk;
 mod library;
 mod sources;

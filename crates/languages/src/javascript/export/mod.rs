@@ -1,5 +1,6 @@
 //! The frameworks that tests are exported for.
 
+mod literals;
 mod node_test;
 mod playwright;
 

@@ -9,6 +9,7 @@ use sneakpath_emit::export::{
 };
 use sneakpath_emit::{Result, Spelling, commas, is_dotted_name};
 
+use super::literals::{Literals, property};
 use super::relative_url;
 use crate::javascript::spelling::SPELLING;
 
@@ -17,11 +18,17 @@ pub(crate) const NODE_TEST: Exporter = Exporter {
     title: "node:test",
     rank: 3,
     prints: Prints::Class(|subject, destination| {
+        let imports_timers =
+            ["timers\"", "timers'", "timers/"].map(|it| subject.source.contains(it));
+        if subject.needs_clock && imports_timers.contains(&true) {
+            return Err(subject.no_clock("imports `node:timers`, which stays on the real clock"));
+        }
         Ok(Box::new(NodeTestPrinter::new(subject, destination)))
     }),
 };
 
-const TAKEN: &[&str] = &["assert", "fits", "items", "loaded", "names", "test", "texts"];
+const TAKEN: &str = "agrees assert clock emit emitted expression fits handle handles instance items \
+    loaded member names near record test texts";
 
 struct NodeTestPrinter<'a> {
     subject: &'a ClassUnderTest,
@@ -38,28 +45,35 @@ impl<'a> NodeTestPrinter<'a> {
         let module = subject.library.clone().unwrap_or_else(|| relative_url(&path));
         let source = &subject.source;
         let awaits = subject.library.is_some()
+            || subject.needs_clock
+            || !subject.expressions.is_empty()
             || source.contains("Promise")
             || source.contains("async ")
             || subject.binding.inputs.iter().any(|input| input.member.is_async);
-        Self { subject, object: subject.variable(&SPELLING, TAKEN), module, awaits }
+        let object = subject.variable(&SPELLING, &Vec::from_iter(TAKEN.split(' ')));
+        Self { subject, object, module, awaits }
     }
 
-    fn arguments(&self, arguments: &[Argument<'_>]) -> String {
-        let texts = commas(arguments.iter().map(|argument| {
-            let text = SPELLING.literal(argument.value);
-            if let Some(keyword) = argument.keyword {
-                format!("{}: {text}", SPELLING.string_literal(keyword))
-            } else if self.subject.is_own(argument.type_name) {
-                format!("new {}({text})", self.subject.binding.class)
-            } else if argument.shape.is_set {
-                format!("new Set({text})")
-            } else {
-                text
-            }
-        }));
+    fn arguments(&self, arguments: &[Argument<'_>]) -> Result<Vec<String>> {
+        let literals = Literals { subject: self.subject };
+        let texts = arguments.iter().map(|argument| {
+            let absent = if argument.is_optional { " | undefined" } else { "" };
+            let text =
+                literals.argument(&argument.datum(), &format!("{}{absent}", argument.type_name))?;
+            Ok(argument.keyword.map_or(text.clone(), |it| format!("{}: {text}", property(it))))
+        });
+        let texts = texts.collect::<Result<Vec<_>>>()?;
         // Keywords are the properties of one object of options.
         let are_named = arguments.iter().any(|argument| argument.keyword.is_some());
-        if are_named { format!("{{ {texts} }}") } else { texts }
+        Ok(if are_named { vec![format!("{{ {} }}", commas(texts))] } else { texts })
+    }
+
+    fn expressions(&self) -> String {
+        String::from_iter(self.subject.expressions.iter().map(|it| {
+            let names = Vec::from_iter(it.parameters.iter().map(|(name, _)| name.clone()));
+            let (text, names) = (SPELLING.string_literal(&it.text), SPELLING.further_texts(&names));
+            format!("const {} = expression({text}{names});\n", it.function)
+        }))
     }
 
     fn awaited(&self, call: String) -> String {
@@ -76,15 +90,21 @@ impl<'a> NodeTestPrinter<'a> {
             let kinds = ["class", "function", "async function", "const"];
             kinds.iter().any(|kind| self.subject.source.contains(&format!("export {kind} {name}")))
         };
-        let is_guessed = self.subject.file.is_none() && self.subject.library.is_none();
-        if is_guessed || names.iter().all(is_exported) {
+        let needs_all = tests.contains("loaded.") || !self.subject.expressions.is_empty();
+        let is_named = self.subject.is_guessed() || names.iter().all(is_exported);
+        if is_named && !needs_all && !self.subject.needs_clock {
             return format!("import {{ {} }} from {module};\n", names.join(", "));
         }
+        let import = match self.subject.needs_clock {
+            // It may keep the functions that it finds as it loads.
+            true => format!("const loaded = await import({module});"),
+            false => format!("import * as loaded from {module};"),
+        };
         // A default export, or CommonJS.
         let found = names.iter().map(|name| {
             format!("const {name} = loaded.{name} ?? loaded.default.{name} ?? loaded.default;\n")
         });
-        format!("import * as loaded from {module};\n\n{}", String::from_iter(found))
+        format!("{import}\n\n{}", String::from_iter(found))
     }
 }
 
@@ -99,13 +119,18 @@ impl Printer for NodeTestPrinter<'_> {
     }
 
     fn template(&self) -> &'static str {
-        include_str!("../embedded/export/node_test.mjs.in")
+        concat!(
+            include_str!("../embedded/export/prelude.mjs.in"),
+            include_str!("../embedded/export/node_test.mjs.in"),
+            include_str!("../embedded/export/values.mjs.in"),
+        )
     }
 
     fn construct(&self, member: Option<&Member>, arguments: &[Argument<'_>]) -> Result<String> {
         let ClassUnderTest { binding, maker, .. } = self.subject;
-        let (class, arguments) = (&binding.class, self.arguments(arguments));
+        let (class, arguments) = (&binding.class, commas(self.arguments(arguments)?));
         Ok(match member {
+            Some(Member { role: Role::Expression, name, .. }) => self.awaited(format!("{name}()")),
             Some(Member { role: Role::Factory, name, .. }) => {
                 self.awaited(format!("{class}.{name}({arguments})"))
             }
@@ -119,6 +144,14 @@ impl Printer for NodeTestPrinter<'_> {
 
     fn takes_keywords(&self) -> bool {
         true
+    }
+
+    fn advance(&self, ms: u64) -> (String, Member) {
+        (format!("await clock.advance({ms})"), Member::default())
+    }
+
+    fn hears_outputs(&self) -> bool {
+        self.subject.expressions_mention("emit")
     }
 
     fn assign(&self, object: &str, is_first: bool) -> String {
@@ -145,16 +178,26 @@ impl Printer for NodeTestPrinter<'_> {
         };
         Ok(match member.role {
             Role::Field => callee,
-            _ => self.awaited(format!("{callee}({})", self.arguments(arguments))),
+            Role::Expression => {
+                let all = commas([owner].into_iter().chain(self.arguments(arguments)?));
+                self.awaited(format!("{}({all})", member.name))
+            }
+            _ => self.awaited(format!("{callee}({})", commas(self.arguments(arguments)?))),
         })
     }
 
     fn assert_texts(&self, check: TextsCheck, got: &str, _: &Member, texts: &[String]) -> String {
+        let is_heard = self.hears_outputs() && check != TextsCheck::State;
+        let got = if is_heard { &format!("withEmitted({got})") } else { got };
         format!("{}({got}{});", SPELLING.method_name(check.helper()), SPELLING.further_texts(texts))
     }
 
     fn assert_value(&self, got: &str, _: &Member, expected: &Expected) -> Result<String> {
-        let Expected { value, shape, tolerance } = expected;
+        let Expected { value, shape, tolerance, datum } = expected;
+        let literals = Literals { subject: self.subject };
+        if expected.has_parts() || literals.has_numbered_members(shape) {
+            return Ok(format!("assertValue({got}, {});", literals.expected(datum)?));
+        }
         let want = SPELLING.literal(value);
         let order = if shape.is_set { ".sort()" } else { "" };
         Ok(match value {
@@ -184,13 +227,17 @@ impl Printer for NodeTestPrinter<'_> {
         format!("assert.notEqual({got}, false);")
     }
 
-    fn test(&self, TestText { title, lines, .. }: &TestText) -> String {
+    fn test(&self, TestText { title, handles, lines, .. }: &TestText) -> String {
         let keyword = if self.awaits { "async " } else { "" };
         let (title, body) = (SPELLING.string_literal(title), block(&SPELLING, lines, "  "));
-        format!("\ntest({title}, {keyword}() => {{\n{body}}});\n")
+        let handles = String::from_iter(handles.iter().map(|name| {
+            let quoted = SPELLING.string_literal(name);
+            format!("  const {} = handle({quoted});\n", SPELLING.method_name(name))
+        }));
+        format!("\ntest({title}, {keyword}() => {{\n{handles}{body}}});\n")
     }
 
     fn fields(&self, _: &[TestText], text: &str) -> Result<Vec<(&'static str, String)>> {
-        Ok(vec![("import", self.import(text))])
+        Ok(vec![("import", self.import(text)), ("expressions", self.expressions())])
     }
 }

@@ -27,7 +27,7 @@ fn print(
     destination: &Destination<'_>,
 ) -> Result<TestFile> {
     let PageUnderTest { model, web, .. } = *page;
-    let gaps = script.gaps.iter().cloned().collect();
+    let gaps = script.gaps.iter().chain(&script.unheard).cloned().collect();
     let mut writer =
         Writer { model, web, gaps, states: IndexSet::new(), observers: IndexMap::new() };
     let mut titles = IndexSet::new();
@@ -162,7 +162,7 @@ impl Writer<'_> {
             let star = star.map(|star| format!(", star: {}", star + 1)).unwrap_or_default();
             entry(observer, &format!("{{ line: {}{star} }}", text(&pattern.to_string())))
         });
-        let Expected { value, shape, tolerance } = expected;
+        let Expected { value, shape, tolerance, .. } = expected;
         let options = match value {
             Value::Real(_) => format!(", {{ tolerance: {tolerance:?} }}"),
             _ if shape.kind == Kind::Collection && shape.is_set => ", { isSet: true }".to_owned(),

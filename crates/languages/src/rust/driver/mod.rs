@@ -4,12 +4,13 @@ mod cargo;
 mod conversions;
 mod dependency;
 mod glue;
-mod items;
+pub(super) mod items;
 mod tested_type;
-mod type_text;
+pub(super) mod type_text;
 pub(crate) mod woven;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use sneakpath_connect::LanguageTable;
@@ -131,7 +132,8 @@ fn harness(
         Some(root) => format!("#[path = {:?}]\nmod mutation;", root.join(RUNTIME_FILE)),
         None => "mod mutation { pub fn next() {} pub fn report() {} }".to_owned(),
     };
-    Ok((glue::write(&tested, &binding, reset, isolates, &runtime)?, binding))
+    let main = glue::write(&tested, &binding, reset, isolates, &runtime)?;
+    Ok((main, Binding { declared: Some(Arc::new(items.clone())), ..binding }))
 }
 
 fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {

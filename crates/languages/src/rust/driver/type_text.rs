@@ -1,7 +1,7 @@
 //! Takes apart the text of a type. The compiler has the last word, so a wrong guess only fails a build.
 
 /// The names in a type, a path or a signature.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(ends_word).filter(|word| !word.is_empty())
 }
 
@@ -10,25 +10,25 @@ fn ends_word(letter: char) -> bool {
 }
 
 /// `Vec` for `&mut std::vec::Vec<u8>`.
-pub(super) fn head(ty: &str) -> &str {
+pub(crate) fn head(ty: &str) -> &str {
     words(ty.split('<').next().unwrap_or_default()).last().unwrap_or_default()
 }
 
 /// `T` for `&'a mut T`.
-pub(super) fn referent(ty: &str) -> &str {
+pub(crate) fn referent(ty: &str) -> &str {
     let ty = ty.trim_start_matches('&');
     let ty = ty.split_once(' ').filter(|_| ty.starts_with('\'')).map_or(ty, |(_, rest)| rest);
     ty.trim_start_matches("mut ")
 }
 
-pub(super) fn is_integer(ty: &str) -> bool {
+pub(crate) fn is_integer(ty: &str) -> bool {
     let is_width = |width: &str| width == "size" || width.parse::<u8>().is_ok();
     ty.strip_prefix(['i', 'u']).is_some_and(is_width)
 }
 
 /// The types in the outermost brackets: `K` and `V` for `Map<'a, K, V>` or `(K, V)`, and `T` for `&[T]`
 /// or `impl Iterator<Item = T>`.
-pub(super) fn inner_types(ty: &str) -> Vec<&str> {
+pub(crate) fn inner_types(ty: &str) -> Vec<&str> {
     let (mut parts, mut depth, mut start) = (Vec::new(), 0, 0);
     for (at, letter) in ty.char_indices() {
         let (opens, closes) = ("<([".contains(letter), ">)]".contains(letter));
@@ -48,7 +48,7 @@ pub(super) fn inner_types(ty: &str) -> Vec<&str> {
 }
 
 /// With each name replaced that has a meaning.
-pub(super) fn substituted<'a>(ty: &str, meaning: impl Fn(&str) -> Option<&'a str>) -> String {
+pub(crate) fn substituted<'a>(ty: &str, meaning: impl Fn(&str) -> Option<&'a str>) -> String {
     let mut text = String::new();
     for piece in ty.split_inclusive(ends_word) {
         let word = piece.trim_end_matches(ends_word);

@@ -42,7 +42,8 @@ get = "this.get('k')"
     sandbox.run("test").exits(3).complains("there is no package `lru-cache`");
     sandbox.shell("npm install --prefix . --ignore-scripts --no-audit lru-cache@11.2.2").exits(0);
     sandbox.run("test --criterion default").exits(0);
-    sandbox.run("export -o cache.test.mjs").exits(2).complains("cannot be exported");
+    sandbox.run("export -o cache.test.mjs").exits(0);
+    sandbox.shell("node --test cache.test.mjs").exits(0);
     sandbox.edit("sneakpath.toml", "ttl: 1000", "ttl: 1001");
     sandbox.run("test").exits(1);
 

@@ -8,6 +8,8 @@ use crate::tools::tool;
 
 const EVERYTHING: &str = include_str!("../../../../engine/tests/it/models/everything.sneak");
 
+const PARTS: &str = include_str!("parts/parts.sneak");
+
 pub const AWKWARD: &str = r#"machine `class "x" */ \\u0022`
 enum List { `a b`, `a-b`, None }
 enum State { name, Other }
@@ -69,21 +71,18 @@ fn passes(model: &str, (file, separator): (&str, &str)) -> Sandbox {
     let entries = methods.map(|(name, member)| format!("{} = {member}\n", serde_json::json!(name)));
     sandbox.write("sneakpath.toml", format!("[methods]\n{}", String::from_iter(entries)));
     let class = if separator.is_empty() { "" } else { made["class"].as_str().unwrap() };
-    let run = sandbox.run(&format!("test --impl {file}{separator}{class}")).exits(0);
+    // A search through maps or choices is slow.
+    let is_large = model.contains(": map(") || model.contains("choose ");
+    let bounds = if is_large { "--criterion default --budget 1000" } else { "" };
+    let run = sandbox.run(&format!("test {bounds} --impl {file}{separator}{class}")).exits(0);
     assert!(!run.stderr.contains("never reports"), "{}", run.stderr);
     sandbox
 }
 
 #[test]
-fn a_type_that_has_no_code_is_refused_and_other_formats_say_that_it_is_lost() {
-    for example in ["expiring", "todos"] {
-        let sandbox = Sandbox::example(example);
-        sandbox
-            .run("codegen -o made.py")
-            .exits(2)
-            .complains("cannot be written yet for the type `map(");
-        sandbox.run("convert -o model.scxml").complains("timers and handles are left out");
-    }
+fn other_formats_say_that_types_with_parts_are_lost() {
+    let run = Sandbox::example("todos").run("convert -o model.scxml");
+    run.complains("timers and handles are left out");
 }
 
 fn examples() -> Vec<(String, String)> {
@@ -92,12 +91,8 @@ fn examples() -> Vec<(String, String)> {
     let files = folders.flat_map(|folder| fs::read_dir(folder.path()).unwrap().flatten());
     let models =
         files.map(|file| file.path()).filter(|it| it.extension() == Some("sneak".as_ref()));
-    // No class is written for a model that leaves choices.
-    let models = models.filter(|path| !path.ends_with("sender.sneak"));
     let stem = |path: &Path| path.file_stem().unwrap().to_str().unwrap().to_owned();
-    let models = models.map(|path| (stem(&path), fs::read_to_string(path).unwrap()));
-    // There is no code yet for maps.
-    models.filter(|(_, model)| !model.contains(": map(")).collect()
+    models.map(|path| (stem(&path), fs::read_to_string(path).unwrap())).collect()
 }
 
 #[test]
@@ -106,7 +101,7 @@ fn python_classes_pass_their_suites_and_mypy() {
     let all = Sandbox::with(&[]);
     let models = examples().into_iter().map(|(_, model)| model);
     let models: Vec<_> =
-        models.chain([EVERYTHING, AWKWARD, ARITHMETIC].map(String::from)).collect();
+        models.chain([EVERYTHING, AWKWARD, ARITHMETIC, PARTS].map(String::from)).collect();
     assert!(models.len() > 10);
     for (number, model) in models.iter().enumerate() {
         all.write(&format!("made{number}.py"), passes(model, PYTHON).read("made.py"));
@@ -117,10 +112,10 @@ fn python_classes_pass_their_suites_and_mypy() {
 #[test]
 #[ignore = "needs Java"]
 fn java_classes_pass_their_suites_and_the_linter() {
-    let hardest = ["atm", "ordset", "cd_player", "traffic_lights"];
+    let hardest = ["atm", "ordset", "cd_player", "traffic_lights", "sender"];
     let models = examples().into_iter().filter(|(name, _)| hardest.contains(&name.as_str()));
     let models =
-        models.map(|(_, it)| it).chain([EVERYTHING, AWKWARD, ARITHMETIC].map(String::from));
+        models.map(|(_, it)| it).chain([EVERYTHING, AWKWARD, ARITHMETIC, PARTS].map(String::from));
     let all = Sandbox::with(&[]);
     for (number, model) in models.enumerate() {
         let class = passes(&model, JAVA).read("Made.java");

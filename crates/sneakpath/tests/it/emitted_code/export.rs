@@ -202,7 +202,7 @@ func (l *Lamp) State() State { if l.used { return StateWellUsed }; return StateN
 ];
 
 /// Code that does not compile gives status 9, so that it is not taken for a failing test.
-fn run_exported(sandbox: &Sandbox, file: &str) -> Run {
+pub fn run_exported(sandbox: &Sandbox, file: &str) -> Run {
     let (stem, extension) = file.rsplit_once('.').unwrap();
     let line = match extension {
         "py" => format!("{} -B -m pytest -q {file}", quoted(&tool("pytest/bin/python"))),
@@ -229,7 +229,7 @@ fn run_exported(sandbox: &Sandbox, file: &str) -> Run {
 
 /// The tests pass, and fail once `old` has become `new` in the source.
 #[track_caller]
-fn tells_apart(sandbox: &Sandbox, source: &str, exported: &str, old: &str, new: &str) -> Run {
+pub fn tells_apart(sandbox: &Sandbox, source: &str, exported: &str, old: &str, new: &str) -> Run {
     run_exported(sandbox, exported).exits(0);
     sandbox.edit(source, old, new);
     run_exported(sandbox, exported).exits(if exported.ends_with(".rs") { 101 } else { 1 })
@@ -438,7 +438,7 @@ fn what_cannot_be_exported_is_named() {
         "otherwise ignore",
         "otherwise ignore\nOpen -> Shut : after 2s / emit closed",
     );
-    sandbox.edit("door.py", "class Door", "import time\nclass Door");
+    sandbox.edit("door.py", "class Door", "from threading import Thread\nclass Door");
     sandbox.run("export --impl door.py").exits(2).complains("virtual clock");
 }
 

@@ -2,4 +2,5 @@
 
 mod codegen;
 mod export;
+mod parts;
 pub mod playwright;

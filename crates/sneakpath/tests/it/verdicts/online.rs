@@ -76,9 +76,7 @@ fn a_stored_suite_may_expect_any_run_and_is_judged_online() {
 #[test]
 fn what_needs_a_fixed_expectation_says_why_it_cannot() {
     let sandbox = Sandbox::example("sender");
-    for command in
-        ["generate", "score", "export -o test_it.py", "codegen -o made.py", "harden -o s.json"]
-    {
+    for command in ["generate", "score", "export -o test_it.py", "harden -o s.json"] {
         sandbox.run(command).exits(2).complains("the window at sender.sneak:");
     }
     sandbox.run("test --criterion hsi").exits(2).complains("planned beforehand");

@@ -2,7 +2,7 @@
 
 mod arguments;
 mod enumerators;
-mod place;
+pub(crate) mod place;
 mod results;
 mod values;
 
@@ -37,6 +37,7 @@ struct Glue<'a> {
 }
 
 pub(super) struct Calls {
+    pub struct_handles: Vec<Base>,
     pub text: String,
     pub has_pointer_handles: bool,
 }
@@ -91,7 +92,8 @@ pub(super) fn write(
     fields.extend([error_needs_object, isolates].map(|flag| u8::from(flag).to_string()));
     let fields = fields.join(",\n    ");
     glue.text += &format!("const sneakpath_program sneakpath_subject = {{\n    {fields}\n}};\n");
-    Ok(Calls { text: glue.text, has_pointer_handles: glue.has_pointer_handles })
+    let struct_handles = glue.struct_handles.into_iter().cloned().collect();
+    Ok(Calls { struct_handles, text: glue.text, has_pointer_handles: glue.has_pointer_handles })
 }
 
 impl Glue<'_> {

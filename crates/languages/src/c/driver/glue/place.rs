@@ -12,7 +12,7 @@ const COUNTS: [&str; 6] = ["count", "len", "length", "size", "num", "n"];
 
 /// An lvalue, with those beside it that belong to the same value.
 #[derive(Clone)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub code: String,
     pub ty: Type,
     /// The number of its items, if it is a list.
@@ -130,6 +130,6 @@ const MAP_ADVICE: &str = "C has no maps, so use an array of structs with a `key`
     An observer that has no function is not compared";
 
 /// Of the value where there is one.
-pub(super) fn present(shape: &Shape) -> Shape {
+pub(crate) fn present(shape: &Shape) -> Shape {
     Shape { is_optional: false, ..shape.clone() }
 }

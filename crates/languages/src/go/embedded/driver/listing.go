@@ -34,6 +34,7 @@ func (m *member) describe(position int) object {
 	handle := object{
 		{"position", int64(position)},
 		{"callee", m.callee},
+		{"instance", m.instance},
 		{"further", further},
 		{"supplied", supplied},
 		{"results", typeNames(m.out)},
@@ -109,18 +110,32 @@ func ownSentinels() []string {
 	return names
 }
 
+// typesIn lists the types, and what they hold, down to the enumerations.
+func typesIn(types []reflect.Type) (all []reflect.Type) {
+	for isListed := map[reflect.Type]bool{}; len(types) > 0; types = types[1:] {
+		of := types[0]
+		if isListed[of] {
+			continue
+		}
+		isListed[of], all = true, append(all, of)
+		switch of.Kind() {
+		case reflect.Map:
+			types = append(types, of.Key(), of.Elem())
+		case reflect.Ptr, reflect.Slice, reflect.Array, reflect.Chan:
+			types = append(types, of.Elem())
+		case reflect.Struct:
+			for index := 0; index < of.NumField() && of.PkgPath() == target.PackagePath; index++ {
+				types = append(types, of.Field(index).Type)
+			}
+		}
+	}
+	return all
+}
+
 // constantsIn lists the constants of the types, and of what they hold.
 func constantsIn(types []reflect.Type) []data {
 	constants := []data{}
-	for _, of := range types {
-		for depth := 0; depth < 3 && enums[of] == nil; depth++ {
-			switch of.Kind() {
-			case reflect.Map:
-				of = of.Key()
-			case reflect.Ptr, reflect.Slice, reflect.Array, reflect.Chan:
-				of = of.Elem()
-			}
-		}
+	for _, of := range typesIn(types) {
 		for _, it := range enums[of] {
 			text, _ := memberName(it.value, nil)
 			format := "%d"

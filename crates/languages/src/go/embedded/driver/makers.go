@@ -15,7 +15,7 @@ func (c *class) addMakers() {
 			continue
 		}
 		factory := callable(function.Name, "factory", value.Type(), 0)
-		factory.callee, factory.names = function.Name, function.Parameters
+		factory.callee, factory.instance, factory.names = function.Name, function.Code, function.Parameters
 		factory.call = func(_ reflect.Value, arguments []reflect.Value) []reflect.Value {
 			return factory.apply(value, arguments)
 		}

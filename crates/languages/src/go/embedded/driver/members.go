@@ -8,6 +8,8 @@ import (
 // member is a method, a field, or a function that makes the object.
 type member struct {
 	name, role string
+	// instance is the callee of a maker, with any type arguments.
+	instance string
 	// callee is how code calls it, if that may differ from its name.
 	callee     string
 	in, out    []reflect.Type

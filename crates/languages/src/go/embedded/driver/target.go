@@ -22,6 +22,8 @@ type Function struct {
 	Name       string
 	Value      interface{}
 	Parameters []string
+	// Code is its name with any type arguments.
+	Code string
 }
 
 // Package is what a package declares. Its variables are given by their addresses.

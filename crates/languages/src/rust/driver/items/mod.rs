@@ -9,7 +9,7 @@ const PRELUDE_TRAITS: [&str; 7] =
     ["Default", "From", "FromIterator", "Iterator", "DoubleEndedIterator", "PartialEq", "Extend"];
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Module {
+pub(crate) struct Module {
     path: Vec<String>,
     /// Whether it and all around it are.
     is_public: bool,
@@ -18,14 +18,14 @@ pub(super) struct Module {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Item {
+pub(crate) struct Item {
     pub name: String,
     module: Module,
     is_public: bool,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Type {
+pub(crate) struct Type {
     pub item: Item,
     pub generics: Vec<String>,
     pub fields: Vec<Field>,
@@ -34,12 +34,13 @@ pub(super) struct Type {
     /// For a type alias, what it stands for.
     pub meaning: Option<String>,
     pub derives_default: bool,
+    pub derives_debug: bool,
     /// Whether only its own crate may write it as a literal.
     pub is_non_exhaustive: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Field {
+pub(crate) struct Field {
     /// Its number, in a tuple struct.
     pub name: String,
     pub ty: String,
@@ -47,7 +48,7 @@ pub(super) struct Field {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Function {
+pub(crate) struct Function {
     pub item: Item,
     /// The type that it belongs to. Empty for a free function.
     pub owner: String,
@@ -62,8 +63,8 @@ pub(super) struct Function {
     pub signature: String,
 }
 
-#[derive(Default)]
-pub(super) struct Items {
+#[derive(Clone, Default)]
+pub(crate) struct Items {
     /// Empty for a lone file, of which `pub(crate)` items are visible too.
     library: String,
     pub types: Vec<Type>,

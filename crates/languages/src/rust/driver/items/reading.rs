@@ -121,6 +121,7 @@ impl Items {
             variants: is_enum.then(|| unconditional_parts(node).map(variant).collect()),
             meaning: node.field("type").map(Node::words),
             derives_default: words(attributes).any(|word| word == "Default"),
+            derives_debug: words(attributes).any(|word| word == "Debug"),
             is_non_exhaustive: attributes.contains("[non_exhaustive]") && !self.library.is_empty(),
             item,
         }

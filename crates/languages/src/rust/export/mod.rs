@@ -1,15 +1,24 @@
 //! Tests for `cargo test`.
 
+mod arguments;
+mod results;
+mod types;
+
 use indexmap::{IndexMap, IndexSet};
 use sneakpath_connect::{Kind, Member, Role, letters};
 use sneakpath_model::Value;
 
 use sneakpath_emit::export::{
-    Argument, ClassUnderTest, Destination, Expected, Exporter, Printer, Prints, TestText,
+    Argument, ClassUnderTest, Destination, Expected, Exporter, Printer, Prints, TestLine, TestText,
     TextsCheck, block, simple_name,
 };
 use sneakpath_emit::{Case, Result, Spelling, commas};
 
+use self::arguments::{lending, usual_type};
+use self::results::described;
+use self::types::Types;
+use super::driver::items::Type;
+use super::driver::type_text::{head, inner_types};
 use super::spelling::SPELLING;
 
 pub(super) const CARGO_TEST: Exporter = Exporter {
@@ -21,12 +30,14 @@ pub(super) const CARGO_TEST: Exporter = Exporter {
     }),
 };
 
-const TAKEN: &[&str] = &["block_on", "fits", "names", "sorted", "texts", "words"];
+const TAKEN: &[&str] =
+    &["block_on", "fits", "handle", "member", "names", "near", "sorted", "texts", "words"];
 /// How the driver names a file that is no crate.
 const LONE_FILE: &str = "crate::subject::";
 
 struct CargoTestPrinter<'a> {
     subject: &'a ClassUnderTest,
+    types: Types<'a>,
     object: String,
     /// The declaration of the module, for a file that is no crate.
     module: String,
@@ -41,69 +52,33 @@ impl<'a> CargoTestPrinter<'a> {
         });
         Self {
             subject,
+            types: Types::of(subject),
             object: subject.variable(&SPELLING, TAKEN),
             module: module.unwrap_or_default(),
         }
     }
 
-    fn argument(&self, member: Option<&Member>, argument: &Argument<'_>) -> Result<String> {
+    fn argument(&self, argument: &Argument<'_>) -> Result<String> {
         let Argument { value, shape, type_name, .. } = *argument;
-        let is_lent = type_name.starts_with('&');
-        let lent = if type_name.starts_with("&mut ") {
-            "&mut "
-        } else if is_lent {
-            "&"
-        } else {
-            ""
-        };
-        let enums = member.and_then(|member| member.handle["enums"].as_object());
-        let enumeration = enums.into_iter().flatten().find(|(name, _)| has_word(type_name, name));
-        let scalar = |value: &Value| match (value, enumeration) {
-            (Value::Text(text), Some((_, found))) => {
-                let mut variants = found["variants"].as_array().into_iter().flatten();
-                let variant =
-                    variants.find_map(|it| it.as_str().filter(|it| letters(it) == letters(text)));
-                let usual = SPELLING.identifier(text, Case::Pascal);
-                format!("{}::{}", found["path"].as_str().unwrap_or(""), variant.unwrap_or(&usual))
-            }
-            (Value::Text(text), None) if type_name.is_empty() && shape.enumeration.is_some() => {
-                let name = shape.enumeration.as_ref().map_or("", |(name, _)| name);
-                let [name, variant] = [name, text].map(|it| SPELLING.identifier(it, Case::Pascal));
-                format!("{}::{name}::{variant}", self.subject.stem(&SPELLING))
-            }
-            (Value::Text(_), _)
-                if has_word(type_name, "String") && !type_name.contains("impl ") =>
-            {
-                format!("{}.to_owned()", SPELLING.literal(value))
-            }
-            (Value::Text(text), _) if has_word(type_name, "char") && text.chars().count() == 1 => {
-                format!("{:?}", text.chars().next().unwrap_or(' '))
-            }
-            (Value::Int(int), _) if has_word(type_name, "Duration") => {
-                format!("std::time::Duration::from_millis({int})")
-            }
-            (Value::Int(int), _) if is_real(type_name) => format!("{int}.0"),
-            _ => SPELLING.literal(value),
-        };
-        let Value::List(values) = value else {
-            let text = argument.ordinal().map_or_else(|| scalar(value), |at| at.to_string());
-            return Ok(if has_word(type_name, "str") { text } else { format!("{lent}{text}") });
-        };
-        let all = commas(values.iter().map(scalar));
-        Ok(match self.subject.collector().filter(|_| self.subject.is_own(type_name)) {
-            Some(collector) => {
+        let is_own = matches!(value, Value::List(_)) && self.subject.is_own(type_name);
+        match (self.subject.collector().filter(|_| is_own), argument.ordinal()) {
+            (Some(collector), _) => {
                 let arguments = Argument::typed(Some(collector), &[(value, shape)], &[]);
                 let made = self.construct(Some(collector), &arguments)?;
-                format!("{lent}{}", self.result(&made, collector))
+                Ok(format!("{}{}", lending(type_name), self.result(&made, collector)))
             }
-            None if type_name.is_empty() => format!("&[{all}]"),
-            None if type_name.contains('[') => format!("{lent}[{all}]"),
-            None if type_name.contains("impl ") || matches!(simple_name(type_name).len(), 1) => {
-                format!("{lent}[{all}]")
+            (_, Some(ordinal)) => Ok(format!("{}{ordinal}", lending(type_name))),
+            _ if type_name.is_empty() && argument.has_parts() => {
+                self.types.literal(&usual_type(shape), shape, &argument.datum())
             }
-            None if simple_name(type_name) == "Vec" => format!("{lent}vec![{all}]"),
-            None => format!("{lent}[{all}].into()"),
-        })
+            _ => self.types.literal(type_name, shape, &argument.datum()),
+        }
+    }
+
+    /// The enum of a member's errors, if a test could not print it.
+    fn unprintable_error(&self, member: &Member) -> Option<&Type> {
+        let error = inner_types(&member.returns).get(1).and_then(|it| self.types.named(head(it)));
+        error.filter(|it| is_fallible(member) && it.variants.is_some() && !it.derives_debug)
     }
 
     fn invoke(
@@ -112,7 +87,7 @@ impl<'a> CargoTestPrinter<'a> {
         member: Option<&Member>,
         arguments: &[Argument<'_>],
     ) -> Result<String> {
-        let arguments = arguments.iter().map(|it| self.argument(member, it));
+        let arguments = arguments.iter().map(|it| self.argument(it));
         let call = format!("{callee}({})", commas(arguments.collect::<Result<Vec<_>>>()?));
         Ok(if member.is_some_and(|it| it.is_async) { format!("block_on({call})") } else { call })
     }
@@ -174,7 +149,10 @@ impl Printer for CargoTestPrinter<'_> {
     }
 
     fn template(&self) -> &'static str {
-        include_str!("embedded/export/tests.rs.in")
+        concat!(
+            include_str!("../embedded/export/tests.rs.in"),
+            include_str!("../embedded/export/values.rs.in"),
+        )
     }
 
     fn construct(&self, member: Option<&Member>, arguments: &[Argument<'_>]) -> Result<String> {
@@ -215,14 +193,15 @@ impl Printer for CargoTestPrinter<'_> {
     }
 
     fn result_type<'m>(&self, member: &'m Member) -> &'m str {
-        let inside = member.returns.split_once('<').filter(|_| is_fallible(member));
-        inside.map_or(&member.returns, |(_, rest)| {
-            rest.rsplit_once(',').map_or(rest.strip_suffix('>').unwrap_or(rest), |(ok, _)| ok)
-        })
+        let inside = inner_types(&member.returns).first().copied();
+        inside.filter(|_| is_fallible(member)).unwrap_or(&member.returns)
     }
 
     fn result(&self, got: &str, member: &Member) -> String {
         let is_optional = member.constructs() && simple_name(&member.returns) == "Option";
+        if self.unprintable_error(member).is_some() {
+            return format!("{got}.ok().expect(\"no error\")");
+        }
         if is_fallible(member) || is_optional { format!("{got}.unwrap()") } else { got.to_owned() }
     }
 
@@ -250,8 +229,21 @@ impl Printer for CargoTestPrinter<'_> {
     }
 
     fn assert_value(&self, got: &str, member: &Member, expected: &Expected) -> Result<String> {
-        let Expected { value, shape, tolerance } = expected;
+        let Expected { value, shape, tolerance, datum } = expected;
         let (mut got, returns) = (self.result(got, member), self.result_type(member));
+        let lent = if member.role == Role::Field { "&" } else { "" };
+        let is_iterator =
+            ["Iter", "impl ", "Keys<", "Values<"].iter().any(|it| returns.contains(it));
+        if self.types.needs_showing(returns, shape) {
+            got += match shape.kind {
+                Kind::Collection | Kind::Map if is_iterator && head(returns) == "Option" => {
+                    ".map(Vec::from_iter)"
+                }
+                Kind::Collection | Kind::Map if is_iterator => ".into_iter().collect::<Vec<_>>()",
+                _ => "",
+            };
+            return Ok(format!("assert_value({lent}{got}, {});", described(datum)));
+        }
         if simple_name(returns) == "Option" {
             got += ".unwrap()";
         }
@@ -259,12 +251,9 @@ impl Printer for CargoTestPrinter<'_> {
             Value::Int(int) if is_real(returns) => format!("{int}.0"),
             other => SPELLING.literal(other),
         };
-        if matches!(value, Value::List(_))
-            && (returns.contains("Iter") || returns.contains("impl "))
-        {
+        if matches!(value, Value::List(_)) && is_iterator {
             got += ".into_iter().collect::<Vec<_>>()";
         }
-        let lent = if member.role == Role::Field { "&" } else { "" };
         let read = if shape.element == Kind::Enum { "names" } else { "texts" };
         let all = commas(expected.items().iter().map(scalar));
         Ok(match value {
@@ -289,6 +278,20 @@ impl Printer for CargoTestPrinter<'_> {
 
     fn assert_throws(&self, got: &str, member: &Member, exception: &str) -> Result<String> {
         let name = SPELLING.string_literal(exception);
+        if let Some(error) = self.unprintable_error(member) {
+            let mut variants = error.variants.iter().flatten().map(|(name, _)| name);
+            let variant = variants.find(|it| letters(it) == letters(exception));
+            let path = self.types.path(error);
+            return Ok(match variant {
+                Some(variant) => {
+                    format!("assert!(matches!({got}, Err({path}::{variant} {{ .. }})));")
+                }
+                None if letters(&error.item.name) == letters(exception) => {
+                    format!("assert!({got}.is_err());")
+                }
+                None => format!("_ = {got}; panic!(\"no error is named {{}}\", {name});"),
+            });
+        }
         Ok(if is_fallible(member) || member.signature.is_empty() {
             format!("assert_fails({name}, {got});")
         } else {
@@ -303,24 +306,43 @@ impl Printer for CargoTestPrinter<'_> {
         }
     }
 
-    fn test(&self, TestText { title, identifier, lines }: &TestText) -> String {
+    fn test(&self, TestText { title, identifier, handles, lines }: &TestText) -> String {
         let (title, body) = (SPELLING.comment(title), block(&SPELLING, lines, "    "));
-        format!("\n{title}\n#[test]\nfn {identifier}() {{\n{body}}}\n")
+        let in_outputs =
+            |line: &TestLine| line.code.starts_with("assert_like(") && line.code.contains('#');
+        let has_handles = !handles.is_empty() || lines.iter().any(in_outputs);
+        let start = if has_handles { "    forget_handles();\n" } else { "" };
+        let handles = String::from_iter(handles.iter().map(|name| {
+            let quoted = SPELLING.string_literal(name);
+            format!("    let {} = ModelHandle({quoted});\n", SPELLING.method_name(name))
+        }));
+        format!("\n{title}\n#[test]\nfn {identifier}() {{\n{start}{handles}{body}}}\n")
     }
 
     fn fields(&self, tests: &[TestText], text: &str) -> Result<Vec<(&'static str, String)>> {
         let scripts =
             "#![allow(confusable_idents, mixed_script_confusables, uncommon_codepoints)]\n";
         let is_ascii = tests.iter().all(|test| test.identifier.is_ascii());
-        let class = match (&self.subject.file, &self.subject.binding.class) {
-            (Some(_), path) => path.clone(),
-            (None, name) => format!("{}::{name}", self.subject.stem(&SPELLING)),
+        let class = match &self.subject.binding.class {
+            name if self.subject.is_guessed() => self.types.usual_path(name),
+            path => path.clone(),
         };
+        let binding = &self.subject.binding;
+        let results = binding
+            .inputs
+            .iter()
+            .filter_map(|it| Some((&it.member, it.signature.returns.as_ref()?)));
+        let results = results.chain(binding.observers.iter().map(|(_, shape, it)| (it, shape)));
+        let results = results.map(|(member, shape)| (self.result_type(member), shape));
         let traits = self.members().filter_map(|member| member.handle["trait"].as_str());
         let paths = IndexSet::<&str>::from_iter([class.as_str()].into_iter().chain(traits));
-        let uses = paths.iter().map(|path| format!("use {path};\n"));
+        let uses = paths.iter().map(|path| match path.contains('<') {
+            true => format!("type {} = {path};\n", simple_name(path)),
+            false => format!("use {path};\n"),
+        });
         Ok(vec![
             ("imports", self.module.clone() + &String::from_iter(uses)),
+            ("shown", self.types.implementations(results)),
             ("lints", if is_ascii { "" } else { scripts }.to_owned()),
             ("enums", self.enum_texts(text.contains("assert_like("))),
         ])

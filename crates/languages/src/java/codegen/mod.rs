@@ -1,15 +1,18 @@
 //! Prints a class as a Java file.
 
+mod expressions;
+
 use std::collections::BTreeSet;
 
-use sneakpath_model::{BinaryOp, Builtin, Model, grouped};
+use sneakpath_model::{Model, grouped};
 
 use sneakpath_emit::codegen::{
-    Access, Class, ClassPrinter, Code, Enumeration, Line, MAX_MEMBERS, Method, Operation, Printed,
-    SourceText, Ty,
+    Access, Class, ClassPrinter, Code, Enumeration, Line, MAX_MEMBERS, Method, Record, SourceText,
+    Ty,
 };
 use sneakpath_emit::{EmitError, Result, Spelling, Template, commas};
 
+use self::expressions::changer;
 use super::spelling::SPELLING;
 
 /// A class has room for 65,535 constants, of which a text takes two.
@@ -17,17 +20,20 @@ const MAX_NAMES: usize = 25_000;
 /// A method holds 64 KB, and a statement or an operand takes at most about a dozen bytes.
 const MAX_METHOD_SIZE: usize = 2_000;
 
-const FUNCTIONS: &str = include_str!("embedded/codegen/functions.java.in");
-const CHART: &str = include_str!("embedded/codegen/chart.java.in");
+const FUNCTIONS: &str = include_str!("../embedded/codegen/functions.java.in");
+const CHART: &str = include_str!("../embedded/codegen/chart.java.in");
 /// Each with what follows its name where it is used.
-const IMPORTS: [(&str, char); 10] = [
+const IMPORTS: [(&str, char); 13] = [
     ("ArrayList", '<'),
+    ("Arrays", '.'),
     ("Collection", '<'),
     ("Collections", '.'),
     ("EnumMap", '<'),
     ("EnumSet", '.'),
+    ("LinkedHashMap", '<'),
     ("List", '<'),
     ("Map", '<'),
+    ("Optional", '<'),
     ("Set", '<'),
     ("TreeSet", '<'),
     ("stream.LongStream", '.'),
@@ -47,9 +53,9 @@ impl ClassPrinter for JavaClass {
     }
 
     fn predefined(&self) -> &'static str {
-        "wait ArrayList Boolean Collection Collections Double EnumMap EnumSet Event Iterable \
-         IllegalStateException List Long LongStream Map Math Move Node Object Override \
-         Runnable RuntimeException Set State String TreeSet UnsupportedOperationException"
+        "wait ArrayList Arrays Boolean Collection Collections Double Enum EnumMap EnumSet Event \
+         Iterable IllegalStateException LinkedHashMap List Long LongStream Map Math Move Node \
+         Object Optional Override Runnable RuntimeException Set State String TreeSet UnsupportedOperationException"
     }
 
     fn prints_bodies(&self) -> bool {
@@ -64,7 +70,7 @@ impl ClassPrinter for JavaClass {
         Some(MAX_METHOD_SIZE)
     }
 
-    fn check_size(&self, model: &Model, class: &Class) -> Result<()> {
+    fn check(&self, model: &Model, class: &Class) -> Result<()> {
         let is_crowded = class.enumerations.iter().any(|own| own.members.len() > MAX_MEMBERS + 1);
         if is_crowded || model.states.len() + model.outputs.len() > MAX_NAMES {
             return Err(EmitError::TooLarge(format!(
@@ -83,7 +89,8 @@ impl ClassPrinter for JavaClass {
         let body = writer.source.text;
         for (path, next) in IMPORTS {
             let name = path.trim_start_matches("stream.");
-            if body.contains(&format!("{name}{next}")) || name == "List" && body.contains("List.") {
+            let is_used = |next| body.contains(&format!("{name}{next}"));
+            if is_used(next) || ["List", "Map", "Optional"].contains(&name) && is_used('.') {
                 source.line(format!("import java.util.{path};"));
             }
         }
@@ -96,6 +103,7 @@ fn type_name(ty: &Ty) -> String {
     let boxed = |ty: &Ty| match ty {
         Ty::Bool => "Boolean".to_owned(),
         Ty::Int => "Long".to_owned(),
+        Ty::Real => "Double".to_owned(),
         other => type_name(other),
     };
     match ty {
@@ -103,9 +111,11 @@ fn type_name(ty: &Ty) -> String {
         Ty::Int => "long".to_owned(),
         Ty::Real => "double".to_owned(),
         Ty::Text => "String".to_owned(),
-        Ty::Enum(name) => name.clone(),
+        Ty::Enum(name) | Ty::Record(name) => name.clone(),
         Ty::List(element) => format!("List<{}>", boxed(element)),
         Ty::Set(element) => format!("Set<{}>", boxed(element)),
+        Ty::Optional(inner) => format!("Optional<{}>", boxed(inner)),
+        Ty::Map(key, value) => format!("Map<{}, {}>", boxed(key), boxed(value)),
     }
 }
 
@@ -114,6 +124,7 @@ impl Writer {
         self.source.line(format!("public final class {} {{", class.name));
         self.source.depth += 1;
         class.enumerations.iter().for_each(|enumeration| self.enumeration(enumeration));
+        class.records.iter().for_each(|record| self.record(record));
         for exception in &class.exceptions {
             self.source
                 .line(format!("public static final class {exception} extends RuntimeException {{"));
@@ -162,6 +173,17 @@ impl Writer {
         }
         self.source.depth -= 1;
         self.source.line("}\n");
+    }
+
+    fn record(&mut self, Record { name, fields, assigned }: &Record) {
+        let typed = |(field, ty): &(String, Ty)| format!("{} {field}", type_name(ty));
+        let names = commas(fields.iter().map(|(field, _)| field.clone()));
+        let changers = fields.iter().filter(|(field, _)| assigned.contains(field)).map(|field| {
+            let head = format!("{name} {}({})", changer(&field.0), typed(field));
+            format!("\n    {head} {{\n        return new {name}({names});\n    }}\n")
+        });
+        let (list, body) = (commas(fields.iter().map(typed)), String::from_iter(changers));
+        self.source.lines(&format!("public record {name}({list}) {{{body}}}\n\n"));
     }
 
     fn method(&mut self, Method { name, access, parameters, returns, body }: &Method) {
@@ -233,124 +255,4 @@ impl Writer {
         }
         self.source.line("}");
     }
-
-    fn text(&mut self, code: &Code) -> String {
-        self.code(code).0
-    }
-
-    /// For a place in which an `int` becomes a `long` by itself.
-    fn bare(&mut self, code: &Code) -> Printed {
-        match code {
-            Code::Int(value) if i32::try_from(*value).is_ok() => Printed::atom(value.to_string()),
-            _ => self.code(code),
-        }
-    }
-
-    fn code(&mut self, code: &Code) -> Printed {
-        Printed::atom(match code {
-            Code::Nothing => "null".to_owned(),
-            Code::Bool(value) => value.to_string(),
-            Code::Int(value) => format!("{value}L"),
-            Code::Real(value) => format!("{value:?}"),
-            Code::Text(text) => SPELLING.string_literal(text),
-            Code::Member(enumeration, member) => format!("{enumeration}.{member}"),
-            Code::Members(enumeration) => format!("List.of({enumeration}.values())"),
-            Code::Name(name) => name.clone(),
-            Code::Field(name) => format!("this.{name}"),
-            Code::Exception(name) => format!("new {name}()"),
-            Code::Apply(operation, operands) => return self.apply(operation, operands),
-        })
-    }
-
-    fn apply(&mut self, operation: &Operation, operands: &[Code]) -> Printed {
-        let mut operand = |index: usize, binding| self.code(&operands[index]).at_least(binding);
-        match operation {
-            Operation::List => self.call("List.of", operands),
-            Operation::Unary(op) => {
-                Printed(format!("{}{}", op.symbol(), operand(0, Printed::ATOM)), Printed::PREFIX)
-            }
-            Operation::Binary(op, ty) => self.binary(*op, ty, operands),
-            Operation::Conditional => {
-                let [condition, then, otherwise] = [0, 1, 2].map(|index| operand(index, 1));
-                Printed(format!("{condition} ? {then} : {otherwise}"), 0)
-            }
-            // Two boxes would be compared by identity.
-            Operation::Index(ty @ (Ty::Int | Ty::Bool)) => {
-                cast(ty, self.helper("item_at", operands))
-            }
-            Operation::Index(_) => self.helper("item_at", operands),
-            Operation::Builtin(builtin, ty) => self.builtin(*builtin, ty, operands),
-            Operation::Label => self.send("toString", operands),
-            Operation::Helper(name) => self.helper(name, operands),
-            Operation::Function(name) | Operation::Method(name) => self.call(name, operands),
-            Operation::Later => Printed(format!("() -> {}", operand(0, 0)), 0),
-        }
-    }
-
-    fn binary(&mut self, op: BinaryOp, ty: &Ty, operands: &[Code]) -> Printed {
-        let is_object = *ty == Ty::Text || ty.is_collection();
-        match op {
-            BinaryOp::Add if is_object => return self.helper("joined", operands),
-            BinaryOp::Equal if is_object => return self.send("equals", operands),
-            BinaryOp::NotEqual if is_object => {
-                return Printed(format!("!{}", self.send("equals", operands).0), Printed::PREFIX);
-            }
-            _ => {}
-        }
-        // One `long` makes the operation one of 64 bits.
-        let left = match operands[1] {
-            Code::Int(_) => self.code(&operands[0]),
-            _ => self.bare(&operands[0]),
-        };
-        let binding = op.precedence();
-        let right = self.bare(&operands[1]).at_least(binding + u8::from(!op.is_connective()));
-        Printed(format!("{} {} {right}", left.at_least(binding), op.symbol()), binding)
-    }
-
-    fn builtin(&mut self, builtin: Builtin, ty: &Ty, operands: &[Code]) -> Printed {
-        let name = builtin.name();
-        match builtin {
-            Builtin::Min | Builtin::Max if ty.is_collection() => {
-                cast(&Ty::Int, self.call(&format!("Collections.{name}"), operands))
-            }
-            Builtin::Min | Builtin::Max => {
-                let operands = operands.iter().map(|operand| self.text(operand));
-                let nested = operands.reduce(|left, right| format!("Math.{name}({left}, {right})"));
-                Printed::atom(nested.unwrap_or_default())
-            }
-            Builtin::Abs => self.call("Math.abs", operands),
-            Builtin::Floor | Builtin::Ceil => {
-                cast(&Ty::Int, self.call(&format!("Math.{name}"), operands))
-            }
-            Builtin::Real => cast(&Ty::Real, self.code(&operands[0])),
-            Builtin::Len => self.helper("length_of", operands),
-            Builtin::Sum => self.helper("sum_of", operands),
-            Builtin::Contains => self.send("contains", operands),
-            Builtin::Slice => self.helper("sliced", operands),
-            Builtin::ToSet => self.helper("sorted_set", operands),
-            Builtin::ToList => self.call("List.copyOf", operands),
-            Builtin::Round | Builtin::IndexOf | Builtin::Updated => {
-                unreachable!("{name} is a helper")
-            }
-        }
-    }
-
-    fn helper(&mut self, name: &'static str, arguments: &[Code]) -> Printed {
-        self.helpers.insert(name);
-        self.call(&SPELLING.method_name(name), arguments)
-    }
-
-    /// Calls a method of the first operand.
-    fn send(&mut self, method: &str, operands: &[Code]) -> Printed {
-        let receiver = self.code(&operands[0]).at_least(Printed::ATOM);
-        self.call(&format!("{receiver}.{method}"), &operands[1..])
-    }
-
-    fn call(&mut self, name: &str, arguments: &[Code]) -> Printed {
-        Printed::atom(format!("{name}({})", commas(arguments.iter().map(|it| self.text(it)))))
-    }
-}
-
-fn cast(ty: &Ty, value: Printed) -> Printed {
-    Printed(format!("({}) {}", type_name(ty), value.at_least(Printed::ATOM)), Printed::PREFIX)
 }

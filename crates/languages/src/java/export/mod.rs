@@ -1,6 +1,9 @@
 //! Tests for JUnit 5.
 
-use std::collections::HashSet;
+mod arguments;
+mod supplied;
+
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use sneakpath_connect::{Kind, Member, Role};
@@ -10,8 +13,10 @@ use sneakpath_emit::export::{
     Argument, ClassUnderTest, Destination, Expected, Exporter, Printer, Prints, TestLine, TestText,
     TextsCheck, block, simple_name,
 };
-use sneakpath_emit::{Case, EmitError, Result, Spelling, commas, is_dotted_name};
+use sneakpath_emit::{EmitError, Result, Spelling, commas, is_dotted_name};
 
+use self::arguments::described;
+use super::driver::expressions::java_type;
 use super::spelling::SPELLING;
 
 pub(super) const JUNIT: Exporter = Exporter {
@@ -38,6 +43,7 @@ struct JunitPrinter<'a> {
 
 impl<'a> JunitPrinter<'a> {
     fn new(subject: &'a ClassUnderTest, destination: &Destination<'_>) -> Result<Self> {
+        supplied::check(subject)?;
         let declared = subject.source.lines().find_map(|line| line.trim().strip_prefix("package "));
         let package = declared.and_then(|rest| Some(rest.split_once(';')?.0.trim().to_owned()));
         let class = simple_name(&subject.binding.class);
@@ -57,7 +63,8 @@ impl<'a> JunitPrinter<'a> {
         }
         Ok(Self {
             subject,
-            object: subject.variable(&SPELLING, &["java", "org"]),
+            object: subject
+                .variable(&SPELLING, &["clock", "emitted", "handles", "it", "java", "org"]),
             package,
             test_class,
         })
@@ -72,85 +79,6 @@ impl<'a> JunitPrinter<'a> {
             .filter(|rest| rest.starts_with(char::is_uppercase))
             .unwrap_or(type_name)
             .replace('$', ".")
-    }
-
-    fn argument(&self, argument: &Argument<'_>) -> Result<String> {
-        let Argument { value, shape, type_name, .. } = *argument;
-        if let Some(ordinal) = argument.ordinal() {
-            return Ok(self.scalar(&Value::Int(ordinal as i64), argument, type_name));
-        }
-        let Value::List(values) = value else { return Ok(self.scalar(value, argument, type_name)) };
-        if self.subject.is_own(type_name) {
-            let collector = self.subject.collector();
-            let type_name = collector.map_or("", |member| &member.parameters[0].type_name);
-            let constructor = Member { role: Role::Constructor, ..Member::default() };
-            let collector = collector.unwrap_or(&constructor);
-            return self.construct(Some(collector), &[Argument { type_name, ..*argument }]);
-        }
-        let all = |element| commas(values.iter().map(|it| self.scalar(it, argument, element)));
-        if let Some(element) = type_name.strip_suffix("[]").or(type_name.strip_suffix("...")) {
-            return Ok(format!("new {}[] {{{}}}", self.short(element), all(element)));
-        }
-        let element = type_name.split_once('<').map_or("", |(_, rest)| rest.trim_end_matches('>'));
-        let all = all(element.rsplit(' ').next().unwrap_or(element));
-        // A copy, since the method may change it, and `Set.of` has no fixed order.
-        let class = match simple_name(type_name) {
-            "" | "Object" | "Iterable" | "Collection" if shape.is_set => "LinkedHashSet",
-            "" | "Object" | "Iterable" | "Collection" | "List" | "ArrayList" => "ArrayList",
-            "Set" | "HashSet" => "LinkedHashSet",
-            "SortedSet" | "NavigableSet" => "TreeSet",
-            "Queue" | "Deque" => "ArrayDeque",
-            _ => type_name.split('<').next().unwrap_or(type_name),
-        };
-        Ok(format!("new {class}<>(List.of({all}))"))
-    }
-
-    fn scalar(&self, value: &Value, argument: &Argument<'_>, type_name: &str) -> String {
-        match (value, simple_name(type_name)) {
-            (Value::Int(int), "long" | "Long") => format!("{int}L"),
-            (Value::Int(int), "short" | "Short") => format!("(short) {int}"),
-            (Value::Int(int), "byte" | "Byte") => format!("(byte) {int}"),
-            (Value::Int(_) | Value::Real(_), "float" | "Float") => format!("{value}f"),
-            (Value::Int(int), "double" | "Double") => format!("{int}.0"),
-            (Value::Int(_) | Value::Real(_), "BigInteger" | "BigDecimal") => {
-                format!("new java.math.{}(\"{value}\")", simple_name(type_name))
-            }
-            (Value::Int(int), "Duration") => format!("java.time.Duration.ofMillis({int}L)"),
-            (Value::Int(int), _) if i32::try_from(*int).is_err() => format!("{int}L"),
-            (Value::Text(text), "char" | "Character") => {
-                format!("{}.charAt(0)", SPELLING.string_literal(text))
-            }
-            (Value::Text(text), "") if self.subject.file.is_none() => {
-                let member = SPELLING.identifier(text, Case::Upper);
-                argument.shape.enumeration.as_ref().map_or_else(
-                    || SPELLING.literal(value),
-                    |(name, _)| {
-                        let name = SPELLING.identifier(name, Case::Pascal);
-                        format!("{}.{name}.{member}", self.subject.binding.class)
-                    },
-                )
-            }
-            (Value::Text(text), name)
-                if !matches!(name, "" | "String" | "CharSequence" | "Object") && name.len() > 1 =>
-            {
-                let (class, member) =
-                    (self.short(type_name), SPELLING.identifier(text, Case::Upper));
-                let source = &self.subject.source;
-                if source
-                    .split(|it: char| !it.is_alphanumeric() && it != '_')
-                    .any(|it| it == member)
-                {
-                    format!("{class}.{member}")
-                } else {
-                    format!("constant({class}.class, {})", SPELLING.literal(value))
-                }
-            }
-            _ => SPELLING.literal(value),
-        }
-    }
-
-    fn arguments(&self, arguments: &[Argument<'_>]) -> Result<String> {
-        Ok(commas(arguments.iter().map(|it| self.argument(it)).collect::<Result<Vec<_>>>()?))
     }
 }
 
@@ -170,17 +98,9 @@ fn parts(lines: &[TestLine]) -> Vec<&[TestLine]> {
 fn count_constants(tests: &[TestText]) -> usize {
     let lines = || tests.iter().flat_map(|test| &test.lines).map(|line| line.code.as_str());
     let words = lines().flat_map(|code| code.split(['(', ')', ',', '{', '}']));
-    let lambdas = lines().filter(|code| code.contains("() -> ")).count();
+    let lambdas = lines().filter(|code| code.contains("() -> ") || code.contains("() {}")).count();
     let methods: usize = tests.iter().map(|test| parts(&test.lines).len()).sum();
     (lambdas + methods) * CONSTANTS_PER_METHOD + HashSet::<&str>::from_iter(words).len() * 4
-}
-
-/// Such as a clock, which the signature shows and the model does not fill.
-fn has_hidden_parameters(member: &Member) -> bool {
-    let list = member.signature.split_once('(').map_or(")", |(_, list)| list);
-    let inner_commas: usize =
-        member.parameters.iter().map(|it| it.type_name.matches(',').count()).sum();
-    list != ")" && list.matches(',').count() >= member.parameters.len() + inner_commas
 }
 
 fn is_void(member: &Member) -> bool {
@@ -193,20 +113,24 @@ impl Printer for JunitPrinter<'_> {
     }
 
     fn template(&self) -> &'static str {
-        include_str!("embedded/export/junit.java.in")
+        concat!(
+            include_str!("../embedded/export/junit.java.in"),
+            include_str!("../embedded/export/values.java.in"),
+            include_str!("../embedded/export/supplied.java.in"),
+            "}\n",
+        )
     }
 
     fn construct(&self, member: Option<&Member>, arguments: &[Argument<'_>]) -> Result<String> {
         let ClassUnderTest { binding, maker, .. } = self.subject;
-        if let Some(member) = member.filter(|it| has_hidden_parameters(it)) {
-            let signature = &member.signature;
-            return Err(EmitError::Inexpressible(format!(
-                "`{signature}` cannot be exported: the driver supplies some of its arguments; name \
-                 a static method that makes the object in place of the class"
-            )));
-        }
-        let (class, arguments) = (self.short(&binding.class), self.arguments(arguments)?);
+        let given = self.arguments(arguments)?;
+        let arguments = commas(match member {
+            Some(member) => supplied::among(member, given)?,
+            None => given,
+        });
+        let class = self.short(&binding.class);
         Ok(match member {
+            Some(Member { role: Role::Expression, name, .. }) => format!("{name}()"),
             Some(Member { role: Role::Factory, name, .. }) => {
                 format!("{class}.{name}({arguments})")
             }
@@ -224,6 +148,22 @@ impl Printer for JunitPrinter<'_> {
         })
     }
 
+    fn parameter_names(&self, member: &Member) -> Vec<String> {
+        let given = supplied::parameters(member).filter(|(ty, _)| !supplied::is_supplied(ty));
+        given.map(|(_, name)| name.to_owned()).collect()
+    }
+
+    fn advance(&self, ms: u64) -> (String, Member) {
+        (
+            format!("clock.advance({ms}L)"),
+            Member { returns: "void".to_owned(), ..Member::default() },
+        )
+    }
+
+    fn hears_outputs(&self) -> bool {
+        supplied::has_outlet(self.subject)
+    }
+
     fn assign(&self, object: &str, _: bool) -> String {
         format!("{} = {object};", self.object)
     }
@@ -237,7 +177,15 @@ impl Printer for JunitPrinter<'_> {
         let got = format!("{}.{}", owner.unwrap_or(&self.object), member.name);
         let got = match member.role {
             Role::Field => got,
-            _ => format!("{got}({})", self.arguments(arguments)?),
+            Role::Expression => {
+                let types = Vec::from_iter(
+                    arguments.iter().map(|it| java_type(it.shape, it.shape.is_optional)),
+                );
+                let typed = arguments.iter().zip(&types);
+                let typed = typed.map(|(it, type_name)| Argument { type_name, ..*it });
+                format!("{}({})", member.name, commas(self.arguments(&Vec::from_iter(typed))?))
+            }
+            _ => format!("{got}({})", commas(self.arguments(arguments)?)),
         };
         Ok(match simple_name(&member.returns) {
             "CompletionStage" => format!("awaited({got}.toCompletableFuture())"),
@@ -255,10 +203,12 @@ impl Printer for JunitPrinter<'_> {
     ) -> String {
         let (helper, further) =
             (SPELLING.method_name(check.helper()), SPELLING.further_texts(texts));
+        let is_heard = self.hears_outputs() && check != TextsCheck::State;
+        let all = |got: &str| if is_heard { format!("withEmitted({got})") } else { got.to_owned() };
         match texts {
-            [] if is_void(member) => format!("{got};"),
-            _ if is_void(member) => format!("{got}; {helper}(null{further});"),
-            _ => format!("{helper}({got}{further});"),
+            [] if is_void(member) && !is_heard => format!("{got};"),
+            _ if is_void(member) => format!("{got}; {helper}({}{further});", all("null")),
+            _ => format!("{helper}({}{further});", all(got)),
         }
     }
 
@@ -269,7 +219,10 @@ impl Printer for JunitPrinter<'_> {
                 "the model expects a result, but `{name}` is void"
             )));
         }
-        let Expected { value, shape, tolerance } = expected;
+        let Expected { value, shape, tolerance, datum } = expected;
+        if expected.has_parts() || member.role == Role::Expression {
+            return Ok(format!("assertValue({}, {got});", described(datum)));
+        }
         let plain = |value: &Value| match value {
             Value::Int(int) if i32::try_from(*int).is_err() => format!("{int}L"),
             Value::Real(_) if member.returns.to_lowercase().contains("float") => {
@@ -314,11 +267,14 @@ impl Printer for JunitPrinter<'_> {
     fn assert_check(&self, got: &str, member: &Member) -> String {
         match simple_name(&member.returns) {
             "boolean" | "Boolean" => format!("assertTrue({got});"),
+            _ if member.role == Role::Expression => {
+                format!("assertFalse(Boolean.FALSE.equals({got}));")
+            }
             _ => format!("{got};"),
         }
     }
 
-    fn test(&self, TestText { title, identifier, lines }: &TestText) -> String {
+    fn test(&self, TestText { title, identifier, lines, .. }: &TestText) -> String {
         let method =
             |head: &str, body: &str| format!("    {head}() throws Exception {{\n{body}    }}\n");
         let parts = parts(lines);
@@ -344,10 +300,21 @@ impl Printer for JunitPrinter<'_> {
             return Err(EmitError::TooLarge(why.to_owned()));
         }
         let package = self.package.iter().map(|name| format!("\npackage {name};\n")).collect();
+        let handles = BTreeSet::from_iter(tests.iter().flat_map(|test| &test.handles));
+        let handles = handles.into_iter().map(|name| {
+            let (field, name) = (SPELLING.method_name(name), SPELLING.string_literal(name));
+            format!("    private final ModelHandle {field} = handle({name});\n")
+        });
+        let clock = supplied::has_clock(self.subject)
+            .then(|| "    private final VirtualClock clock = new VirtualClock();\n".to_owned());
+        let class = self.short(&self.subject.binding.class);
         Ok(vec![
             ("package", package),
+            ("imports", supplied::imports_for(self.subject)),
+            ("fields", handles.chain(clock).collect()),
+            ("expressions", supplied::methods(self.subject, &class, &self.object)),
             ("test_class", self.test_class.clone()),
-            ("class", self.short(&self.subject.binding.class)),
+            ("class", class),
             ("object", self.object.clone()),
         ])
     }

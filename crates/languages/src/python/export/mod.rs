@@ -1,16 +1,19 @@
 //! Tests for pytest.
 
+mod literals;
+
 use std::path::Path;
 
 use sneakpath_connect::{Kind, Member, Role};
 use sneakpath_model::Value;
 
 use sneakpath_emit::export::{
-    Argument, ClassUnderTest, Destination, Expected, Exporter, Printer, Prints, TestText,
-    TextsCheck, block,
+    Argument, ClassUnderTest, Datum, Destination, Expected, Exporter, Printer, Prints, Purpose,
+    TestText, TextsCheck, block,
 };
-use sneakpath_emit::{Result, Spelling, commas, is_dotted_name};
+use sneakpath_emit::{Result, Spelling, commas, is_dotted_name, mentions};
 
+use self::literals::{Place, keyword, literal};
 use super::driver::Options;
 use super::spelling::SPELLING;
 
@@ -19,30 +22,22 @@ pub(super) const PYTEST: Exporter = Exporter {
     title: "pytest",
     rank: 2,
     prints: Prints::Class(|subject, destination| {
+        let is_concurrent = CONCURRENCY.iter().any(|name| mentions(&subject.source, name))
+            || subject.binding.inputs.iter().any(|input| input.member.is_async);
+        if subject.needs_clock && is_concurrent {
+            return Err(subject.no_clock(
+                "uses threads or asyncio, which only the driver's virtual clock can hold back",
+            ));
+        }
         Ok(Box::new(PytestPrinter::new(subject, destination)))
     }),
 };
 
-const TAKEN: &[&str] = &[
-    "argument",
-    "asyncio",
-    "awaited",
-    "enum",
-    "fits",
-    "functools",
-    "getattr",
-    "importlib",
-    "items",
-    "list",
-    "names",
-    "number",
-    "pytest",
-    "re",
-    "sorted",
-    "sys",
-    "texts",
-    "typing",
-];
+const TAKEN: &str = "agrees argument asyncio awaited call clock converted datetime emit enum \
+    expression fits functools getattr handle importlib inspect items list member names near \
+    number pytest re record sorted sys texts threading time typing";
+/// What shows that a source waits for time in a way that the tests' clock cannot follow.
+const CONCURRENCY: [&str; 4] = ["Thread", "ThreadPoolExecutor", "asyncio", "_thread"];
 
 struct PytestPrinter<'a> {
     subject: &'a ClassUnderTest,
@@ -75,47 +70,59 @@ impl<'a> PytestPrinter<'a> {
         let paths = settings.languages.get::<Options>().paths(&settings.folder).unwrap_or_default();
         let further = paths.iter().rev().map(|folder| (destination.way_to)(folder));
         let folders = further.chain([root]).filter(|folder| !folder.is_empty()).collect();
-        Self { subject, object: subject.variable(&SPELLING, TAKEN), folders, module }
+        let object = subject.variable(&SPELLING, &Vec::from_iter(TAKEN.split(' ')));
+        Self { subject, object, folders, module }
     }
 
-    fn arguments(&self, callee: &str, arguments: &[Argument<'_>]) -> String {
+    /// With the help of `call`, if an argument takes its type from the parameter.
+    fn invoke(&self, callee: &str, first: Option<&str>, arguments: &[Argument<'_>]) -> String {
         let (named, in_order): (Vec<&Argument<'_>>, Vec<_>) =
             arguments.iter().partition(|it| it.keyword.is_some());
-        commas(in_order.into_iter().chain(named).enumerate().map(|(position, argument)| {
-            let place =
-                argument.keyword.map_or(position.to_string(), |it| SPELLING.string_literal(it));
-            let mut text = SPELLING.literal(argument.value);
-            if let Some((name, _)) = &argument.shape.enumeration
-                && argument.kind != Kind::Text
-            {
-                let name = SPELLING.string_literal(name);
-                text = format!("as_enum({text}, {callee}, {place}, {name})");
-            }
-            if argument.shape.is_set {
-                let items = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-                text = match items {
-                    Some("") => "set()".to_owned(),
-                    Some(items) => format!("{{{items}}}"),
-                    None => format!("set({text})"),
-                };
-            }
-            let text = match self.subject.collector() {
-                _ if !self.subject.is_own(argument.type_name) => text,
-                collector => format!("{}({text})", self.maker(collector.or(Some(&constructor())))),
+        let mut is_converted = false;
+        let texts = in_order.into_iter().chain(named).map(|argument| {
+            let text = match argument.datum() {
+                Datum::Member { name, .. } if argument.kind == Kind::Text => {
+                    SPELLING.string_literal(&name)
+                }
+                Datum::Handle(name) => format!("{}.value", SPELLING.method_name(&name)),
+                Datum::List(_) | Datum::Set(_) if self.subject.is_own(argument.type_name) => {
+                    let maker = self.maker(self.subject.collector().or(Some(&constructor())));
+                    let items = Argument { type_name: "", keyword: None, ..*argument };
+                    self.invoke(&maker, None, &[items])
+                }
+                datum => {
+                    is_converted |= datum.walk().into_iter().any(|part| match part {
+                        Datum::Record { name, .. } => !name.is_empty(),
+                        part => matches!(part, Datum::Member { .. } | Datum::Handle(_)),
+                    });
+                    literal(&datum, Place::Free)
+                }
             };
-            match argument.keyword {
-                None => text,
-                Some(name) if is_plain(name) && !name.contains('.') => format!("{name}={text}"),
-                Some(_) => format!("**{{{place}: {text}}}"),
-            }
-        }))
+            argument.keyword.map_or(text.clone(), |name| keyword(name, &text))
+        });
+        let texts = commas(first.map(str::to_owned).into_iter().chain(texts));
+        if is_converted { format!("call({callee}, {texts})") } else { format!("{callee}({texts})") }
+    }
+
+    fn expressions(&self) -> String {
+        let definitions = self.subject.expressions.iter().map(|it| {
+            let object = (it.purpose != Purpose::Object).then_some("it");
+            let names = object.into_iter().chain(it.parameters.iter().map(|(name, _)| &**name));
+            let names = SPELLING.further_texts(&Vec::from_iter(names.map(str::to_owned)));
+            let text = SPELLING.string_literal(it.text.trim());
+            format!("{} = expression({text}{names})\n", it.function)
+        });
+        let text = String::from_iter(definitions);
+        if text.is_empty() { text } else { format!("\n\n{text}") }
     }
 
     fn maker(&self, member: Option<&Member>) -> String {
         let class = &self.subject.binding.class;
         match member {
             None => self.subject.maker.clone(),
-            Some(member) if member.handle == "module" => member.name.clone(),
+            Some(member) if member.handle == "module" || member.role == Role::Expression => {
+                member.name.clone()
+            }
             Some(member) if member.role == Role::Factory => format!("{class}.{}", member.name),
             Some(_) => class.clone(),
         }
@@ -135,6 +142,9 @@ impl<'a> PytestPrinter<'a> {
         }
         if !text.is_empty() {
             text.push('\n');
+        }
+        if names.is_empty() {
+            return text.trim_end().to_owned() + "\n";
         }
         if is_plain(&self.module) {
             return text + &format!("from {} import {}\n", self.module, names.join(", "));
@@ -165,16 +175,24 @@ impl Printer for PytestPrinter<'_> {
     }
 
     fn template(&self) -> &'static str {
-        include_str!("embedded/export/pytest.py.in")
+        concat!(
+            include_str!("../embedded/export/pytest.py.in"),
+            include_str!("../embedded/export/values.py.in"),
+            include_str!("../embedded/export/expressions.py.in"),
+            include_str!("../embedded/export/clock.py.in"),
+        )
     }
 
     fn construct(&self, member: Option<&Member>, arguments: &[Argument<'_>]) -> Result<String> {
-        let maker = self.maker(member);
-        Ok(awaited(format!("{maker}({})", self.arguments(&maker, arguments)), member))
+        Ok(awaited(self.invoke(&self.maker(member), None, arguments), member))
     }
 
     fn takes_keywords(&self) -> bool {
         true
+    }
+
+    fn hears_outputs(&self) -> bool {
+        self.subject.expressions_mention("emit")
     }
 
     fn assign(&self, object: &str, _: bool) -> String {
@@ -195,7 +213,8 @@ impl Printer for PytestPrinter<'_> {
         };
         let got = match member.role {
             Role::Field => callee,
-            _ => format!("{callee}({})", self.arguments(&callee, arguments)),
+            Role::Expression => self.invoke(&member.name, Some(owner), arguments),
+            _ => self.invoke(&callee, None, arguments),
         };
         Ok(awaited(got, Some(member)))
     }
@@ -205,11 +224,16 @@ impl Printer for PytestPrinter<'_> {
     }
 
     fn assert_texts(&self, check: TextsCheck, got: &str, _: &Member, texts: &[String]) -> String {
+        let is_heard = self.hears_outputs() && check != TextsCheck::State;
+        let got = if is_heard { &format!("with_emitted({got})") } else { got };
         format!("{}({got}{})", check.helper(), SPELLING.further_texts(texts))
     }
 
     fn assert_value(&self, got: &str, _: &Member, expected: &Expected) -> Result<String> {
-        let Expected { value, shape, tolerance } = expected;
+        let Expected { value, shape, tolerance, datum } = expected;
+        if expected.has_parts() {
+            return Ok(format!("assert_value({got}, {})", literal(datum, Place::Free)));
+        }
         let want = SPELLING.literal(value);
         // To Python, True equals 1, and a text or a dictionary is as iterable as a list.
         let got = &match (shape.kind, shape.element) {
@@ -247,12 +271,20 @@ impl Printer for PytestPrinter<'_> {
         format!("assert {got} is not False")
     }
 
-    fn test(&self, TestText { title, identifier, lines }: &TestText) -> String {
+    fn test(&self, TestText { title, identifier, handles, lines }: &TestText) -> String {
         let (title, body) = (SPELLING.comment(title), block(&SPELLING, lines, "    "));
-        format!("\n\n{title}\ndef {identifier}() -> None:\n{body}")
+        let handles = String::from_iter(handles.iter().map(|name| {
+            let quoted = SPELLING.string_literal(name);
+            format!("    {} = handle({quoted})\n", SPELLING.method_name(name))
+        }));
+        format!("\n\n{title}\ndef {identifier}() -> None:\n{handles}{body}")
     }
 
     fn fields(&self, _: &[TestText], text: &str) -> Result<Vec<(&'static str, String)>> {
-        Ok(vec![("imports", self.imports(text))])
+        Ok(vec![
+            ("imports", self.imports(text)),
+            ("module", SPELLING.string_literal(&self.module)),
+            ("expressions", self.expressions()),
+        ])
     }
 }

@@ -1,24 +1,22 @@
 //! Prints a class as a Python module.
 
+mod expressions;
+
 use std::collections::BTreeSet;
 
-use sneakpath_model::{BinaryOp, Builtin, UnaryOp};
+use sneakpath_model::Model;
 
-use sneakpath_emit::codegen::{
-    Access, Class, ClassPrinter, Code, Line, Method, Operation, Printed, SourceText, Ty,
-};
-use sneakpath_emit::{Spelling, Template, commas};
+use sneakpath_emit::codegen::{Access, Class, ClassPrinter, Code, Line, Method, SourceText, Ty};
+use sneakpath_emit::{EmitError, Result, Spelling, Template, commas};
 
 use super::spelling::SPELLING;
 
-const FUNCTIONS: &str = include_str!("embedded/codegen/functions.py.in");
-const CHART: &str = include_str!("embedded/codegen/chart.py.in");
-const GENERIC: [&str; 4] = ["without", "updated", "index_of", "set_in_order"];
-
-const OR: u8 = 1;
-const AND: u8 = 2;
-const NOT: u8 = 3;
-const COMPARISON: u8 = 4;
+const FUNCTIONS: &str = include_str!("../embedded/codegen/functions.py.in");
+const CHART: &str = include_str!("../embedded/codegen/chart.py.in");
+/// The helpers that name the type variable of items, and those that also name that of keys.
+const GENERIC: [&str; 6] =
+    ["without", "updated", "index_of", "set_in_order", "value_in", "in_model_order"];
+const OF_MAPS: [&str; 3] = ["with_entry", "without_keys", "merged_maps"];
 
 #[derive(Default)]
 struct Writer {
@@ -35,8 +33,8 @@ impl ClassPrinter for PythonClass {
     }
 
     fn predefined(&self) -> &'static str {
-        "bool dict enum float int list math property set str typing Exception RuntimeError \
-         NotImplementedError State Event"
+        "bool copy dataclasses dict enum float int list math property set str typing Exception \
+         RuntimeError NotImplementedError State Event"
     }
 
     fn prints_bodies(&self) -> bool {
@@ -51,16 +49,29 @@ impl ClassPrinter for PythonClass {
         true
     }
 
+    fn check(&self, _: &Model, class: &Class) -> Result<()> {
+        if class.has_containers_in_keys() {
+            let why = "the keys of a map hold a collection, which a Python `dict` cannot hash";
+            return Err(EmitError::Inexpressible(why.to_owned()));
+        }
+        Ok(())
+    }
+
     fn print(&self, class: &Class, source: &mut SourceText) {
         let mut writer = Writer::default();
         writer.declarations(class);
         writer.class(class);
         let Writer { source: mut body, used } = writer;
         body.lines(&Template::new(FUNCTIONS, &[]).keeping(|helper| used.contains(helper)));
-        let is_generic = GENERIC.iter().any(|helper| used.contains(helper));
+        let uses = |helpers: &[&str]| helpers.iter().any(|helper| used.contains(helper));
+        let (has_maps, reads_any_value) =
+            (uses(&OF_MAPS), uses(&["output_with", "in_model_order"]));
+        let is_generic = has_maps || uses(&GENERIC);
         source.line("from __future__ import annotations\n");
         let imports = [
-            ("enum", !class.enumerations.is_empty() || used.contains("output_with")),
+            ("copy", used.contains("copy")),
+            ("dataclasses", !class.records.is_empty()),
+            ("enum", !class.enumerations.is_empty() || reads_any_value),
             ("math", used.contains("math")),
             ("typing", is_generic || class.features.contains("chart")),
         ];
@@ -70,6 +81,9 @@ impl ClassPrinter for PythonClass {
             .for_each(|(name, _)| source.line(format!("import {name}")));
         if is_generic {
             source.line("\n_T = typing.TypeVar(\"_T\")");
+        }
+        if has_maps {
+            source.line("_K = typing.TypeVar(\"_K\")");
         }
         source.gap(2);
         source.text += body.text.trim_start();
@@ -82,9 +96,11 @@ fn type_name(ty: &Ty) -> String {
         Ty::Int => "int".to_owned(),
         Ty::Real => "float".to_owned(),
         Ty::Text => "str".to_owned(),
-        Ty::Enum(name) => name.clone(),
+        Ty::Enum(name) | Ty::Record(name) => name.clone(),
         Ty::List(element) => format!("list[{}]", type_name(element)),
         Ty::Set(element) => format!("set[{}]", type_name(element)),
+        Ty::Optional(inner) => format!("{} | None", type_name(inner)),
+        Ty::Map(key, value) => format!("dict[{}, {}]", type_name(key), type_name(value)),
     }
 }
 
@@ -94,6 +110,14 @@ impl Writer {
             self.source.line(format!("class {}(enum.Enum):", enumeration.name));
             for (member, label) in &enumeration.members {
                 self.source.line(format!("    {member} = {}", SPELLING.string_literal(label)));
+            }
+            self.source.gap(2);
+        }
+        for record in &class.records {
+            self.source
+                .line(format!("@dataclasses.dataclass(frozen=True)\nclass {}:", record.name));
+            for (field, ty) in &record.fields {
+                self.source.line(format!("    {field}: {}", type_name(ty)));
             }
             self.source.gap(2);
         }
@@ -191,107 +215,5 @@ impl Writer {
             }
             _ => self.suite("else".to_owned(), otherwise),
         }
-    }
-
-    fn text(&mut self, code: &Code) -> String {
-        self.code(code).0
-    }
-
-    fn code(&mut self, code: &Code) -> Printed {
-        Printed::atom(match code {
-            Code::Nothing => "None".to_owned(),
-            Code::Bool(value) => if *value { "True" } else { "False" }.to_owned(),
-            Code::Int(value) => value.to_string(),
-            Code::Real(value) => format!("{value:?}"),
-            Code::Text(text) => SPELLING.string_literal(text),
-            Code::Member(enumeration, member) => format!("{enumeration}.{member}"),
-            Code::Members(enumeration) => format!("list({enumeration})"),
-            Code::Name(name) => name.clone(),
-            Code::Field(name) => format!("self.{name}"),
-            Code::Exception(name) => format!("{name}()"),
-            Code::Apply(operation, operands) => return self.apply(operation, operands),
-        })
-    }
-
-    fn apply(&mut self, operation: &Operation, operands: &[Code]) -> Printed {
-        let mut operand = |index: usize, binding| self.code(&operands[index]).at_least(binding);
-        match operation {
-            Operation::List => Printed::atom(format!("[{}]", self.arguments(operands))),
-            Operation::Unary(UnaryOp::Not) => {
-                Printed(format!("not {}", operand(0, Printed::PREFIX)), NOT)
-            }
-            Operation::Unary(UnaryOp::Negate) => {
-                Printed::atom(format!("-{}", operand(0, Printed::ATOM)))
-            }
-            Operation::Binary(op, ty) => self.binary(*op, ty, operands),
-            Operation::Conditional => {
-                let [condition, then, otherwise] = [0, 1, 2].map(|index| operand(index, OR));
-                Printed(format!("{then} if {condition} else {otherwise}"), 0)
-            }
-            Operation::Index(_) => {
-                Printed::atom(format!("{}[{}]", operand(0, Printed::ATOM), operand(1, 0)))
-            }
-            Operation::Builtin(Builtin::Slice, _) => {
-                let (from, to) = (operand(1, OR), operand(2, OR));
-                Printed::atom(format!("{}[{from}:{to}]", operand(0, Printed::ATOM)))
-            }
-            Operation::Builtin(Builtin::Contains, _) => {
-                let [items, item] = [0, 1].map(|index| operand(index, COMPARISON + 1));
-                Printed(format!("{item} in {items}"), COMPARISON)
-            }
-            Operation::Builtin(Builtin::ToSet, _) => {
-                Printed::atom(format!("sorted(set({}))", operand(0, 0)))
-            }
-            Operation::Builtin(Builtin::ToList, _) => self.call("list", operands),
-            Operation::Builtin(Builtin::Real, _) => self.call("float", operands),
-            Operation::Builtin(builtin @ (Builtin::Floor | Builtin::Ceil), _) => {
-                self.math(builtin.name(), operands)
-            }
-            Operation::Builtin(builtin, _) => self.call(builtin.name(), operands),
-            Operation::Label => Printed::atom(format!("str({}.value)", operand(0, Printed::ATOM))),
-            Operation::Helper(name) => self.helper(name, operands),
-            Operation::Function(name) => self.call(name, operands),
-            Operation::Method(name) => self.call(&format!("self.{name}"), operands),
-            Operation::Later => match &operands[0] {
-                Code::Apply(Operation::Method(name), arguments) if arguments.is_empty() => {
-                    Printed::atom(format!("self.{name}"))
-                }
-                _ => Printed(format!("lambda: {}", operand(0, 0)), 0),
-            },
-        }
-    }
-
-    fn binary(&mut self, op: BinaryOp, ty: &Ty, operands: &[Code]) -> Printed {
-        let (symbol, binding) = match (op, ty) {
-            (BinaryOp::Divide, Ty::Int) => return self.helper("divide", operands),
-            (BinaryOp::Remainder, Ty::Int) => return self.helper("remainder", operands),
-            (BinaryOp::Remainder, _) => return self.math("fmod", operands),
-            (BinaryOp::Or, _) => ("or", OR),
-            (BinaryOp::And, _) => ("and", AND),
-            _ if op.is_comparison() => (op.symbol(), COMPARISON),
-            _ => (op.symbol(), op.precedence()),
-        };
-        // Comparisons would chain.
-        let left = self.code(&operands[0]).at_least(binding + u8::from(op.is_comparison()));
-        let right = self.code(&operands[1]).at_least(binding + u8::from(!op.is_connective()));
-        Printed(format!("{left} {symbol} {right}"), binding)
-    }
-
-    fn helper(&mut self, name: &'static str, arguments: &[Code]) -> Printed {
-        self.used.insert(name);
-        self.call(&format!("_{name}"), arguments)
-    }
-
-    fn math(&mut self, name: &str, arguments: &[Code]) -> Printed {
-        self.used.insert("math");
-        self.call(&format!("math.{name}"), arguments)
-    }
-
-    fn call(&mut self, name: &str, arguments: &[Code]) -> Printed {
-        Printed::atom(format!("{name}({})", self.arguments(arguments)))
-    }
-
-    fn arguments(&mut self, arguments: &[Code]) -> String {
-        commas(arguments.iter().map(|argument| self.text(argument)))
     }
 }

@@ -1,5 +1,9 @@
 //! Tests as a C program, which includes the implementation.
 
+mod arguments;
+mod results;
+mod values;
+
 use sneakpath_connect::{Kind, Member, letters};
 use sneakpath_model::Value;
 
@@ -9,7 +13,10 @@ use sneakpath_emit::export::{
 };
 use sneakpath_emit::{EmitError, Result, Spelling, commas};
 
+use super::driver::module::{Declared, Out, Signature};
+use super::driver::naming::is_success;
 use super::spelling::SPELLING;
+use crate::generated::{Misfit, position};
 
 pub(super) const PROGRAM: Exporter = Exporter {
     name: "c",
@@ -26,6 +33,8 @@ struct ProgramPrinter<'a> {
     include: String,
     /// What the driver says of the whole module.
     facts: &'a serde_json::Value,
+    /// None if there is no implementation.
+    declared: Option<&'a Declared>,
 }
 
 impl<'a> ProgramPrinter<'a> {
@@ -36,45 +45,29 @@ impl<'a> ProgramPrinter<'a> {
         let facts = first
             .or(subject.binding.wait.as_ref())
             .map_or(&serde_json::Value::Null, |it| &it.handle);
-        Self { subject, object: subject.variable(&SPELLING, &[]), include, facts }
+        let declared = subject.binding.declared.as_deref().and_then(|it| it.downcast_ref());
+        let object = subject.variable(&SPELLING, &["count", "got"]);
+        Self { subject, object, include, facts, declared }
+    }
+
+    fn typed(&self, member: &Member) -> Option<(&'a Declared, &'a Signature)> {
+        self.declared.map(|declared| (declared, &declared.signatures[position(member)]))
+    }
+
+    /// In a block that declares what the call writes to, if it needs that.
+    fn with_room(&self, statements: String, member: &Member) -> String {
+        match self.typed(member).and_then(|(_, signature)| signature.out.as_ref()) {
+            Some(Out::One(ty)) => format!("{{ {} got = {{0}}; {statements} }}", ty.name()),
+            Some(Out::Many(item)) if item.name() != "char" => {
+                format!("{{ {} got[1024]; {statements} }}", item.name())
+            }
+            _ => statements,
+        }
     }
 
     fn function(&self, member: &Member) -> String {
         let usual = || format!("{}_{}", self.subject.binding.class, member.name);
         member.handle["function"].as_str().map_or_else(usual, str::to_owned)
-    }
-
-    fn arguments(
-        &self,
-        member: Option<&Member>,
-        arguments: &[Argument<'_>],
-    ) -> Result<Vec<String>> {
-        let argument = |(index, argument): (usize, &Argument<'_>)| {
-            let known = member.map(|member| &member.handle["parameter_enumerators"][index]);
-            let scalar = |value: &Value| match known.and_then(|known| enumerator(known, value)) {
-                Some(enumerator) => enumerator.to_owned(),
-                None => argument.ordinal().map_or_else(|| scalar(value), |at| at.to_string()),
-            };
-            let Value::List(values) = argument.value else { return Ok(scalar(argument.value)) };
-            if Some(argument.type_name) == self.facts["object"].as_str() {
-                let collector = self.subject.collector().filter(|_| !self.is_made_in_place());
-                let collector = collector.ok_or_else(|| refusal("an object as an argument"))?;
-                let arguments =
-                    Argument::typed(Some(collector), &[(argument.value, argument.shape)], &[]);
-                return self.construct(Some(collector), &arguments);
-            }
-            let item =
-                argument.type_name.strip_suffix("[]").unwrap_or(match argument.shape.element {
-                    Kind::Real => "double",
-                    Kind::Text | Kind::Enum => "const char *",
-                    _ => "int",
-                });
-            Ok(match values.len() {
-                0 => "NULL, 0".to_owned(),
-                count => format!("({item}[]){{{}}}, {count}", commas(values.iter().map(scalar))),
-            })
-        };
-        arguments.iter().enumerate().map(argument).collect()
     }
 
     fn is_made_in_place(&self) -> bool {
@@ -109,6 +102,16 @@ fn refusal(what: &str) -> EmitError {
     EmitError::Inexpressible(format!("{what} cannot be exported for this C module"))
 }
 
+fn misfit(member: &Member, Misfit(why): Misfit) -> EmitError {
+    EmitError::Inexpressible(format!("`{}` cannot be exported: it {why}", member.signature))
+}
+
+fn unknown_form() -> EmitError {
+    let why = "C has many forms for optional values, records, maps and handles, so tests of them \
+               need the module's own declarations: give --impl";
+    EmitError::Inexpressible(why.to_owned())
+}
+
 fn scalar(value: &Value) -> String {
     match value {
         Value::Bool(value) => u8::from(*value).to_string(),
@@ -116,10 +119,14 @@ fn scalar(value: &Value) -> String {
     }
 }
 
-/// The one whose last words are the value's name, with the fewest words before them.
 fn enumerator<'a>(known: &'a serde_json::Value, value: &Value) -> Option<&'a str> {
+    enumerator_among(known.as_array()?.iter().filter_map(serde_json::Value::as_str), value)
+}
+
+/// The one whose last words are the value's name, with the fewest words before them.
+fn enumerator_among<'a>(known: impl Iterator<Item = &'a str>, value: &Value) -> Option<&'a str> {
     let Value::Text(name) = value else { return None };
-    let fitting = known.as_array()?.iter().filter_map(serde_json::Value::as_str).filter(|each| {
+    let fitting = known.filter(|each| {
         let mut cuts = [0].into_iter().chain(each.match_indices('_').map(|(at, _)| at));
         cuts.any(|at| letters(&each[at..]) == letters(name))
     });
@@ -132,7 +139,7 @@ impl Printer for ProgramPrinter<'_> {
     }
 
     fn template(&self) -> &'static str {
-        include_str!("embedded/export/tests.c.in")
+        include_str!("../embedded/export/tests.c.in")
     }
 
     fn construct(&self, member: Option<&Member>, arguments: &[Argument<'_>]) -> Result<String> {
@@ -160,9 +167,6 @@ impl Printer for ProgramPrinter<'_> {
         member: &Member,
         arguments: &[Argument<'_>],
     ) -> Result<String> {
-        if member.handle["is_direct"] == false {
-            return Err(refusal("a call with a struct, an out-parameter or a status"));
-        }
         let takes_object = member.handle["takes_object"] == true && !member.constructs();
         let mut all =
             Vec::from_iter(takes_object.then(|| owner.unwrap_or(&self.object).to_owned()));
@@ -171,6 +175,9 @@ impl Printer for ProgramPrinter<'_> {
             "char" => "expect_buffer, sizeof expect_buffer".to_owned(),
             _ => "got, 1024".to_owned(),
         }));
+        if matches!(self.typed(member), Some((_, Signature { out: Some(Out::One(_)), .. }))) {
+            all.push("&got".to_owned());
+        }
         Ok(format!("{}({})", self.function(member), all.join(", ")))
     }
 
@@ -180,10 +187,12 @@ impl Printer for ProgramPrinter<'_> {
     }
 
     fn statement(&self, got: &str, member: &Member) -> String {
-        self.succeeding(match member.handle["out"].as_str().filter(|&item| item != "char") {
-            Some(item) => format!("{{ {item} got[1024]; {got}; }}"),
-            None => format!("{got};"),
-        })
+        let mut inputs = self.subject.binding.inputs.iter();
+        let has_value =
+            inputs.any(|it| it.member.name == member.name && it.signature.returns.is_some());
+        let success = self.typed(member).and_then(|(_, it)| it.success()).filter(|_| !has_value);
+        let statement = success.map_or(format!("{got};"), |it| format!("EXPECT({got} == {it});"));
+        self.succeeding(self.with_room(statement, member))
     }
 
     fn assert_texts(
@@ -198,7 +207,9 @@ impl Printer for ProgramPrinter<'_> {
         let wanted =
             texts.iter().filter(|text| check != TextsCheck::State || !text.starts_with('['));
         let wanted = Vec::from_iter(wanted.map(String::as_str));
-        let wanted = if wanted.is_empty() { vec!["none"] } else { wanted };
+        let all = known.as_array().into_iter().flatten().filter_map(serde_json::Value::as_str);
+        let silence = all.rev().find(|it| is_success(it)).filter(|_| named("none").is_none());
+        let wanted = if wanted.is_empty() { vec![silence.unwrap_or("none")] } else { wanted };
         let statement = match (member.handle["out"].as_str(), &wanted[..]) {
             _ if texts.is_empty() && member.returns == "void" => format!("{got};"),
             (Some(item), _) if item != "char" => {
@@ -227,7 +238,17 @@ impl Printer for ProgramPrinter<'_> {
     }
 
     fn assert_value(&self, got: &str, member: &Member, expected: &Expected) -> Result<String> {
-        let Expected { value, shape, tolerance } = expected;
+        let Expected { value, shape, tolerance, .. } = expected;
+        let is_input = self.subject.binding.inputs.iter().any(|it| it.member.name == member.name);
+        let finished = |statement| if is_input { self.succeeding(statement) } else { statement };
+        match self.typed(member) {
+            Some((declared, signature)) if signature.needs_conditions(expected) => {
+                let comparison = declared.comparison(got, signature, expected);
+                return comparison.map(finished).map_err(|why| misfit(member, why));
+            }
+            None if !shape.is_flat() => return Err(unknown_form()),
+            _ => {}
+        }
         let out = member.handle["out"].as_str().filter(|&item| item != "char");
         let is_text = out.unwrap_or(&member.returns).contains("char") || member.returns.is_empty();
         let check = |got: &str, value: &Value| {
@@ -264,11 +285,18 @@ impl Printer for ProgramPrinter<'_> {
             }
             _ => check(&Self::lines(got, member), value),
         };
-        let is_input = self.subject.binding.inputs.iter().any(|it| it.member.name == member.name);
-        Ok(if is_input { self.succeeding(statement) } else { statement })
+        Ok(finished(statement))
     }
 
     fn assert_throws(&self, got: &str, member: &Member, exception: &str) -> Result<String> {
+        let statuses = self.typed(member).map_or(&[][..], |(_, it)| it.result.enumerators());
+        let bare = exception.trim_end_matches("Error").trim_end_matches("Exception");
+        let status = [exception, bare].into_iter().find_map(|name| {
+            enumerator_among(statuses.iter().map(String::as_str), &Value::Text(name.to_owned()))
+        });
+        if let Some(status) = status {
+            return Ok(self.with_room(format!("EXPECT({got} == {status});"), member));
+        }
         let usual =
             self.subject.file.is_none().then(|| format!("{}_error()", self.subject.binding.class));
         let error = self.error().or(usual).ok_or_else(|| {
@@ -278,22 +306,23 @@ impl Printer for ProgramPrinter<'_> {
             ))
         })?;
         let check = format!("EXPECT_ERROR({error}, {});", SPELLING.string_literal(exception));
-        Ok(match member.handle["out"].as_str().filter(|&item| item != "char") {
-            Some(item) => format!("{{ {item} got[1024]; {got}; {check} }}"),
-            None => format!("{got}; {check}"),
-        })
+        Ok(self.with_room(format!("{got}; {check}"), member))
     }
 
     fn assert_check(&self, got: &str, member: &Member) -> String {
         if member.returns == "void" { format!("{got};") } else { format!("EXPECT({got});") }
     }
 
-    fn test(&self, TestText { title, identifier, lines }: &TestText) -> String {
+    fn test(&self, TestText { title, identifier, handles, lines }: &TestText) -> String {
         let (title, body) = (SPELLING.comment(title), block(&SPELLING, lines, "    "));
         let object_type = self.facts["object"].as_str();
         let declaration =
             object_type.map(|ty| format!("    {ty}{};\n", self.object)).unwrap_or_default();
-        format!("\n{title}\nstatic void {identifier}(void) {{\n{declaration}{body}}}\n")
+        let handles = String::from_iter(handles.iter().map(|name| {
+            let (variable, name) = (SPELLING.method_name(name), SPELLING.string_literal(name));
+            format!("    struct expect_handle *{variable} = expect_handle_named({name});\n")
+        }));
+        format!("\n{title}\nstatic void {identifier}(void) {{\n{declaration}{handles}{body}}}\n")
     }
 
     fn fields(&self, tests: &[TestText], _: &str) -> Result<Vec<(&'static str, String)>> {
