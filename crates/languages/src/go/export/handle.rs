@@ -20,10 +20,18 @@ pub(super) struct Handle {
     pub is_fallible: bool,
     pub package_name: String,
     pub package_path: String,
-    /// The variables of the package that hold errors.
-    pub errors: Vec<String>,
+    /// The variables that hold errors, in its package and in those that it imports.
+    pub errors: Vec<Sentinel>,
     /// Those of the types of its parameters and results.
     pub constants: Vec<Constant>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sentinel {
+    pub name: String,
+    /// Whether it is in the package of the type under test.
+    pub is_own: bool,
+    pub message: String,
 }
 
 #[derive(Deserialize)]
@@ -46,12 +54,13 @@ impl Handle {
     }
 
     /// The variable for the model's exception, as `ErrFull` is for `Full` or `FullError`.
-    pub fn error(&self, exception: &str) -> Option<&String> {
+    pub fn error(&self, exception: &str) -> Option<&Sentinel> {
         let stem = |name: &str| {
             let name = letters(name);
             let name = name.trim_end_matches("exception").trim_end_matches("error");
             name.strip_prefix("err").unwrap_or(name).to_owned()
         };
-        self.errors.iter().find(|name| stem(name) == stem(exception))
+        let named = self.errors.iter().filter(|it| stem(&it.name) == stem(exception));
+        named.max_by_key(|it| it.is_own)
     }
 }

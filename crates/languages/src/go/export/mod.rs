@@ -284,9 +284,13 @@ impl Printer for GoTestPrinter<'_> {
     fn assert_throws(&self, got: &str, member: &Member, exception: &str) -> Result<String> {
         let (handle, name) = (Handle::of(member), SPELLING.string_literal(exception));
         let own = format!("{}.", handle.package_name);
-        let variable = handle.error(exception).filter(|it| self.packages.can_name(&own, it));
-        let variable =
-            variable.map(|it| format!(", {}", self.packages.name(it))).unwrap_or_default();
+        // One that the tests cannot name goes by its message.
+        let variable = handle.error(exception).map_or_else(String::new, |it| {
+            match it.is_own && self.packages.can_name(&own, &it.name) {
+                true => format!(", {}", self.packages.name(&it.name)),
+                false => format!(", {}", SPELLING.string_literal(&it.message)),
+            }
+        });
         Ok(match handle.is_fallible || member.signature.is_empty() {
             _ if member.role == Role::Expression => {
                 format!(

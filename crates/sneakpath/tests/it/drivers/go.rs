@@ -46,6 +46,12 @@ fn a_generic_type_in_an_internal_package_takes_records_maps_and_handles() {
     let files = sandbox.shell("find . -name '*.go' -o -name 'go.*' | sort").stdout;
     assert_eq!(files, "./go.mod\n./internal/kinds/kinds.go\n./internal/store/store.go\n");
 
+    // Exported tests do not restore a package's variables.
+    sandbox.edit("internal/store/store.go", "kinds.Issued[\"tickets\"]++", "");
+    let export = format!("export --budget 300 --impl {target} -o internal/store/model_test.go");
+    sandbox.run(&export).exits(0);
+    sandbox.shell("go test ./internal/store").exits(0);
+
     sandbox.edit("internal/store/store.go", "kinds.ErrNotFound", "context.Canceled");
     test(&sandbox, target, SUITE).exits(1).prints("Canceled: fetching");
 }

@@ -41,7 +41,7 @@ func (m *member) describe(position int) object {
 		{"is_fallible", len(m.out) > 0 && isError(m.out[len(m.out)-1])},
 		{"package_name", target.PackageName},
 		{"package_path", target.PackagePath},
-		{"errors", ownSentinels()},
+		{"errors", listedSentinels()},
 		{"constants", constantsIn(append(m.asked(), m.out...))},
 	}
 	return object{
@@ -100,14 +100,13 @@ func kindOf(of reflect.Type) string {
 	return "any"
 }
 
-func ownSentinels() []string {
-	names := []string{}
+func listedSentinels() []data {
+	listed := []data{}
 	for _, it := range sentinels {
-		if it.packagePath == target.PackagePath {
-			names = append(names, it.name)
-		}
+		isOwn := it.packagePath == target.PackagePath
+		listed = append(listed, object{{"name", it.name}, {"is_own", isOwn}, {"message", fmt.Sprint(it.value)}})
 	}
-	return names
+	return listed
 }
 
 // typesIn lists the types, and what they hold, down to the enumerations.
