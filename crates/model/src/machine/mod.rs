@@ -85,7 +85,9 @@ impl<'m> Machine<'m> {
     pub fn start(&self, effects: &mut Effects) -> Result<Vec<i64>, Halt> {
         let mut config = self.model.program.layout.start.clone();
         if let Some(Patch::Start { variable, value }) = self.patch() {
-            config[self.model[*variable].slot] = *value;
+            let variable = &self.model[*variable];
+            let slots = config[variable.slot..].iter_mut().zip(variable.ty.slots(value));
+            slots.for_each(|(slot, item)| *slot = item);
         }
         let mut frame = Frame::new(self, &mut config, &[], effects);
         frame.effects.marks.push(Mark::Started);

@@ -4,6 +4,7 @@ use super::compile::{self, Block};
 use super::effects::Mark;
 use super::program::{Arrow, Outline, Test};
 use super::slip::Slip;
+use crate::Items;
 use crate::code::statement::Statement;
 use crate::model::id::{ActionId, InputId, StateId, TransitionId, VariableId};
 use crate::model::{Guard, Model, Owner};
@@ -45,10 +46,10 @@ pub enum Patch {
         of: Option<StateId>,
         state: StateId,
     },
-    /// Of a variable that is a scalar.
+    /// A variable starts with another value.
     Start {
         variable: VariableId,
-        value: i64,
+        value: Items,
     },
 }
 

@@ -41,11 +41,7 @@ impl Mutant {
                 format!("{} starts in {}", model[*of].name, model[*state].name)
             }
             Patch::Start { variable, value } => {
-                format!(
-                    "{} starts at {}",
-                    model[*variable].name,
-                    model[*variable].ty.show(&[*value])
-                )
+                format!("{} starts at {}", model[*variable].name, model[*variable].ty.show(value))
             }
         }
     }

@@ -1,8 +1,7 @@
 //! Operators on the arrows and on the start.
 
 use sneakpath_model::{
-    Guard, InputId, Model, Otherwise, Patch, StateId, TransitionId, Type, Variable, real_of,
-    real_slot,
+    Guard, InputId, Items, Model, Otherwise, Patch, StateId, TransitionId, Type, real_of, real_slot,
 };
 
 use super::{Offers, other_than, push_new};
@@ -64,17 +63,41 @@ pub(super) fn initial(model: &Model, out: &mut Offers<'_>) {
         }
     }
     for variable in model.variable_ids() {
-        let values = other_start_values(&model[variable]);
+        let values = other_values(&model[variable].ty, &model[variable].start);
         out.family(model[variable].span, values.len(), |index| Patch::Start {
             variable,
-            value: values[index],
+            value: values[index].clone(),
         });
     }
 }
 
-fn other_start_values(Variable { ty, start, .. }: &Variable) -> Vec<i64> {
+/// An optional is there or not when it should be the other, and a record is wrong in one field.
+/// Collections and maps are left as they are, and no handle exists at the start.
+fn other_values(ty: &Type, start: &[i64]) -> Vec<Items> {
+    match ty {
+        Type::Optional(inner) if start.is_empty() => {
+            let is_possible = !inner.holds(Type::is_handle);
+            Vec::from_iter(is_possible.then(|| ty.joined([inner.plainest_items()])))
+        }
+        Type::Optional(_) | Type::Record(_) => {
+            let parts = Vec::from_iter(ty.parts(start));
+            let mut values = Vec::from_iter(ty.optional().map(|_| Items::new()));
+            for (at, &(part_type, part)) in parts.iter().enumerate() {
+                for other in other_values(part_type, part) {
+                    let mut changed = Vec::from_iter(parts.iter().map(|&(_, it)| it));
+                    changed[at] = &other;
+                    values.push(ty.joined(changed));
+                }
+            }
+            values
+        }
+        _ if ty.is_composite() => Vec::new(),
+        _ => other_scalars(ty, start).into_iter().map(|it| Items::from_slice(&[it])).collect(),
+    }
+}
+
+fn other_scalars(ty: &Type, start: &[i64]) -> Vec<i64> {
     let candidates = match *ty {
-        _ if ty.is_composite() => return Vec::new(),
         Type::Int | Type::Timer => vec![start[0].saturating_sub(1), start[0].saturating_add(1), 0],
         Type::Range { min, max } => {
             vec![start[0].saturating_sub(1), start[0].saturating_add(1), min, max, 0]
