@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use sneakpath_model::{
-    Breadth, Choices, Heard, LeftOut, MAX_OUTCOMES, Machine, RealTime, Stimulus, Type, Value,
+    Breadth, Choices, Heard, LeftOut, MAX_OUTCOMES, Machine, ObserverId, RealTime, Stimulus, Type,
+    Value,
 };
 
 use super::simulation::{Refusal, Simulation};
@@ -66,7 +67,7 @@ impl<'a> Simulation<'a> {
         }
         let successors = match Self::successors(all, stimulus) {
             Err(Refusal::TooManyOutcomes) => {
-                let breadth = after_reply(expected.iter().map(ToString::to_string), true);
+                let breadth = after_reply(expected.iter().map(ToString::to_string), Arc::default());
                 Self::successors_by(all, stimulus, &Choices::in_turn(None, breadth))
             }
             successors => successors,
@@ -91,14 +92,17 @@ impl<'a> Simulation<'a> {
 }
 
 /// For the outcomes that can show a number in any of these texts.
-pub(super) fn after_reply(texts: impl Iterator<Item = String>, has_observers: bool) -> Breadth {
+pub(super) fn after_reply(
+    texts: impl Iterator<Item = String>,
+    missing: Arc<[ObserverId]>,
+) -> Breadth {
     let (mut numbers, is_gap) =
         (Vec::new(), |it: char| !it.is_alphanumeric() && !"+-._".contains(it));
     for text in texts {
         let words = text.split(is_gap).map(|word| Value::Text(word.to_owned()));
         numbers.extend(words.filter_map(|word| Type::Int.read(&word)).flatten());
     }
-    Breadth::AfterReply(Arc::new(Heard { numbers, has_observers }))
+    Breadth::AfterReply(Arc::new(Heard { numbers, missing }))
 }
 
 fn each_outcome<'a>(

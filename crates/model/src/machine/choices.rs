@@ -13,7 +13,7 @@ use super::spread::Spread;
 use crate::code::statement::StatementKind;
 use crate::draft::Priority;
 use crate::model::Model;
-use crate::model::id::{InputId, StateId, TransitionId};
+use crate::model::id::{InputId, ObserverId, StateId, TransitionId};
 use crate::source::Span;
 
 /// The most outcomes of one step that anyone follows.
@@ -49,8 +49,8 @@ pub enum Breadth {
     All,
     /// A sample.
     Glance,
-    /// A sample where the reply will tell the number, and else all.
-    BeforeReply,
+    /// A sample where the reply will tell the number, and else all. It will lack these observers.
+    BeforeReply(Arc<[ObserverId]>),
     /// There, those that can give this reply, and a sample to show what else was allowed.
     AfterReply(Arc<Heard>),
 }
@@ -59,8 +59,8 @@ pub enum Breadth {
 #[derive(Debug)]
 pub struct Heard {
     pub numbers: Vec<i64>,
-    /// Whether it has every observer, and they are compared.
-    pub has_observers: bool,
+    /// The observers that it lacks, or that are not compared.
+    pub missing: Arc<[ObserverId]>,
 }
 
 /// Outcomes of a step that were passed over.
@@ -68,6 +68,8 @@ pub struct Heard {
 pub enum LeftOut {
     #[default]
     Nothing,
+    /// None of them can give the reply that came.
+    Unfitting,
     /// The reply will tell which of them it was.
     UntilReply,
     ForGood,
@@ -162,16 +164,17 @@ impl Frame<'_> {
         if last < first || self.effects.choices.dice.is_some() || !self.is_sound() {
             return self.choose(first, last, span);
         }
-        let (line, is_in_observer) = match spread {
+        let (line, observer) = match spread {
             Spread::Delay => {
                 let jitter = &mut self.effects.scratch.jitter;
                 *jitter = jitter.saturating_add_unsigned(width);
                 return Some(first);
             }
             _ if width < NARROW => return self.choose(first, last, span),
-            Spread::Told(telling) => (telling.line(self), telling.is_in_observer),
-            Spread::Compared(_) | Spread::Hidden => (None, false),
+            Spread::Told(telling) => (telling.line(self), telling.observer),
+            Spread::Compared(_) | Spread::Hidden => (None, None),
         };
+        let is_shown = |missing: &[ObserverId]| observer.is_none_or(|it| !missing.contains(&it));
         let landmarks = || {
             let all = self.machine.model.program.landmarks.iter();
             let within = all.filter(|it| (first..=last).contains(it)).take(MAX_LANDMARKS);
@@ -183,12 +186,14 @@ impl Frame<'_> {
                     (near.iter().map(|&it| it.into()).collect(), LeftOut::Nothing)
                 }
                 (_, Breadth::AfterReply(heard), Some((offset, slope)))
-                    if heard.has_observers || !is_in_observer =>
+                    if is_shown(&heard.missing) =>
                 {
                     let solved = heard.numbers.iter().map(|&it| (i128::from(it) - offset) / slope);
-                    (solved.collect(), LeftOut::Nothing)
+                    (solved.collect(), LeftOut::Unfitting)
                 }
-                (_, Breadth::BeforeReply, Some(_)) => (Vec::new(), LeftOut::UntilReply),
+                (_, Breadth::BeforeReply(missing), Some(_)) if is_shown(missing) => {
+                    (Vec::new(), LeftOut::UntilReply)
+                }
                 (_, Breadth::Glance, _) => (landmarks(), LeftOut::ForGood),
                 _ if width >= MAX_OUTCOMES as u64 => (landmarks(), LeftOut::ForGood),
                 _ => return self.choose(first, last, span),

@@ -9,7 +9,7 @@ use crate::code::expr::{Expr, Op};
 use crate::code::operator::{BinaryOp, UnaryOp};
 use crate::code::statement::{Statement, StatementKind};
 use crate::draft::StateKind;
-use crate::model::id::LocalId;
+use crate::model::id::{LocalId, ObserverId};
 use crate::model::{Model, Owner};
 
 /// A value that has more parts than this, once all before it is put in, is not followed.
@@ -30,7 +30,8 @@ pub(super) struct Telling {
     local: LocalId,
     /// To be run where the choice is made.
     value: Code,
-    pub is_in_observer: bool,
+    /// Nothing, if it is in an output or the result.
+    pub observer: Option<ObserverId>,
 }
 
 impl Telling {
@@ -148,9 +149,9 @@ fn telling(model: &Model, local: LocalId, rest: &[Statement], ends_step: bool) -
         let unknown = |part: &Expr| Expr::leaf(Op::Wildcard, part.ty.clone(), part.span);
         expr.rewritten(&|part| Some(values.get(&part.op)?.clone().unwrap_or_else(|| unknown(part))))
     };
-    let told = |value: Expr, is_in_observer| {
+    let told = |value: Expr, observer| {
         let value = compile::expression(model, linear_part(local, &value)?);
-        Some(Telling { local, value, is_in_observer })
+        Some(Telling { local, value, observer })
     };
     // Another region, or what follows by itself, could replace a result or an observer's value.
     let is_alone = model.states.iter().all(|it| it.kind != StateKind::Parallel);
@@ -161,7 +162,7 @@ fn telling(model: &Model, local: LocalId, rest: &[Statement], ends_step: bool) -
             kind => kind == StatementKind::Return && keeps_result,
         };
         let mut shown = statement.exprs.iter().filter(|_| is_shown);
-        if let Some(telling) = shown.find_map(|it| told(as_then(&values, it), false)) {
+        if let Some(telling) = shown.find_map(|it| told(as_then(&values, it), None)) {
             return Some(telling);
         }
         if ends_action(statement) {
@@ -184,8 +185,8 @@ fn telling(model: &Model, local: LocalId, rest: &[Statement], ends_step: bool) -
     for (variable, _) in model.unprompted_statements().filter_map(Statement::assignment) {
         values.insert(Op::Variable(variable), None);
     }
-    let mut observers = model.observers.iter().filter(|_| ends_step && is_alone);
-    observers.find_map(|it| told(as_then(&values, &it.value), true))
+    let mut observers = model.observer_ids().filter(|_| ends_step && is_alone);
+    observers.find_map(|id| told(as_then(&values, &model[id].value), Some(id)))
 }
 
 fn throws(kind: StatementKind) -> bool {

@@ -119,7 +119,10 @@ impl Account<'_> {
         let allowed = self.failure.alternatives.iter().flat_map(|it| &it.allowed);
         let allowed = [&self.failure.expected].into_iter().chain(allowed);
         let allowed: IndexSet<_> = allowed.map(|reply| self.part_of(reply)).collect();
-        let more = (allowed.len() > REPLIES_SHOWN).then(|| "others".to_owned());
+        // A part that is the same for all of a sample does not hang on the number.
+        let is_sample =
+            allowed.len() > 1 && self.failure.alternatives.iter().any(|it| it.is_sample);
+        let more = (is_sample || allowed.len() > REPLIES_SHOWN).then(|| "others".to_owned());
         Vec::from_iter(allowed.into_iter().take(REPLIES_SHOWN).chain(more)).join("  or  ")
     }
 

@@ -43,11 +43,8 @@ pub fn passed_over(model: &Model, run: &OnlineRun) -> Vec<Uncompared> {
         Uncompared { kind: "test", names, message }
     });
     let unjudged = (run.unjudged > 0).then(|| {
-        let message = format!(
-            "{} got no verdict: real time, or what an earlier test left behind, may explain the \
-             replies",
-            counted(run.unjudged, "test")
-        );
+        let message =
+            format!("{} got no verdict: {}", counted(run.unjudged, "test"), run.why_unjudged);
         Uncompared { kind: "test", names: Vec::new(), message }
     });
     let goals = run.goals.iter().flatten();

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use sneakpath_model::Stimulus;
+use sneakpath_model::{LeftOut, Stimulus};
 
 use crate::Observing;
 use crate::execute::experiments::FailingTrace;
@@ -20,6 +20,8 @@ const MAX_ALLOWED: usize = 256;
 pub struct Alternatives {
     /// The replies that would have passed in the last step, and are nearest to the one that came.
     pub allowed: Vec<Reply>,
+    /// Whether they are of only a few numbers of a wide range.
+    pub is_sample: bool,
     /// For each step, a configuration that fitted, in words, and what the model showed.
     pub stages: Vec<(String, Reply)>,
 }
@@ -73,6 +75,9 @@ impl Mismatch {
             is_timed: stages.clone().any(|it| it.model().window(it.config()).is_some()),
             screenshot: None,
             alternatives: Alternatives {
+                is_sample: alike
+                    .clone()
+                    .any(|(it, _)| it.effects().choices.left_out != LeftOut::Nothing),
                 allowed: alike.map(|(it, _)| it.reply()).collect(),
                 stages: stages.skip(1).map(stage).collect(),
             },
@@ -83,7 +88,7 @@ impl Mismatch {
     pub fn at_end(trace: FailingTrace, stages: &[&Simulation<'_>]) -> Self {
         let mut stages = Vec::from_iter(stages.iter().map(|it| stage(it)));
         stages.resize(trace.steps.len(), Default::default());
-        let alternatives = Alternatives { allowed: Vec::new(), stages };
+        let alternatives = Alternatives { stages, ..Alternatives::default() };
         Self { trace, is_timed: false, screenshot: None, alternatives }
     }
 }

@@ -64,7 +64,8 @@ pub struct OnlineRun {
     pub cut_short: Vec<usize>,
     /// Tests whose wrong reply may have come of real time or an earlier test, and did not come back.
     pub unjudged: usize,
-    /// Which steps had too many outcomes to be tested, in words.
+    pub why_unjudged: &'static str,
+    /// Which steps had outcomes that could not be followed, in words.
     pub unfollowed: Option<String>,
 }
 
@@ -133,7 +134,16 @@ pub fn run_online(
         absence: None,
         workers_interfered: false,
     };
-    Ok(OnlineRun { tests: log.tests, verdicts, goals, has_moved, cut_short, unjudged, unfollowed })
+    Ok(OnlineRun {
+        tests: log.tests,
+        verdicts,
+        goals,
+        has_moved,
+        cut_short,
+        unjudged,
+        why_unjudged: tester.why_unjudged(),
+        unfollowed,
+    })
 }
 
 /// The tests that have a verdict of their own.

@@ -1,8 +1,9 @@
 //! One online test: sends a step, and keeps the candidates that fit the reply.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use sneakpath_model::{Breadth, Choices, MAX_OUTCOMES, RealTime, Stimulus};
+use sneakpath_model::{Breadth, Choices, MAX_OUTCOMES, ObserverId, RealTime, Stimulus};
 
 use super::belief::{Belief, Candidate};
 use super::mismatch::Mismatch;
@@ -71,21 +72,28 @@ impl<'t, 'a> Ongoing<'t, 'a> {
 
     /// Nothing if the test is over, or if the model does not say what correct code does in the step.
     pub fn consider(&mut self, stimulus: Stimulus, limit: usize) -> Option<Prospect<'a>> {
-        let choices = self.is_going().then(|| Choices::in_turn(None, Breadth::BeforeReply))?;
-        let outcomes = self.outcomes(&stimulus, &choices, limit)?;
+        let breadth = Breadth::BeforeReply(Arc::clone(&self.tester.missing));
+        let choices = self.is_going().then(|| Choices::in_turn(None, breadth))?;
+        let outcomes = self.outcomes(&stimulus, &choices, limit).ok()?;
         Some(Prospect { stimulus, outcomes })
     }
 
-    fn outcomes(&mut self, step: &Stimulus, choices: &Choices, limit: usize) -> Option<Belief<'a>> {
-        match self.belief.after((step, &self.names), choices, limit) {
-            Ok(outcomes) => {
-                self.tester.work += outcomes.0.len();
-                return Some(outcomes);
-            }
+    fn outcomes(
+        &mut self,
+        step: &Stimulus,
+        choices: &Choices,
+        limit: usize,
+    ) -> Result<Belief<'a>, Refusal> {
+        let outcomes = self.belief.after((step, &self.names), choices, limit);
+        match &outcomes {
+            Ok(outcomes) => self.tester.work += outcomes.0.len(),
             Err(Refusal::Fault(fault)) => {
                 let trace = self.steps.iter().chain([step]).cloned();
-                let found =
-                    || FaultTrace { fault: *fault, trace: trace.collect(), marks: Vec::new() };
+                let found = || FaultTrace {
+                    fault: (**fault).clone(),
+                    trace: trace.collect(),
+                    marks: Vec::new(),
+                };
                 self.tester.fault.get_or_insert_with(found);
             }
             Err(Refusal::TooManyOutcomes) => {
@@ -97,7 +105,7 @@ impl<'t, 'a> Ongoing<'t, 'a> {
             Err(Refusal::Overflow) => self.overwhelmed += 1,
             Err(Refusal::Impossible | Refusal::NoHandleLeft(_)) => {}
         }
-        None
+        outcomes
     }
 
     pub fn send(&mut self, prospect: Prospect<'a>, is_last: bool) -> Result<(), RunError> {
@@ -115,14 +123,14 @@ impl<'t, 'a> Ongoing<'t, 'a> {
             && (awaits_reply || real_time.is_some())
         {
             let choices = Choices::in_turn(real_time, self.heard_in(reply));
-            // A timer may have run out meanwhile, and led to where the step is not allowed.
-            let Some(really) = self.outcomes(&stimulus, &choices, MAX_OUTCOMES) else {
-                self.verdict = Some(Verdict::Unjudged);
-                return Ok(());
+            outcomes = match self.outcomes(&stimulus, &choices, MAX_OUTCOMES) {
+                Ok(really) => really,
+                Err(refusal) => {
+                    self.give_up(&stimulus, reply, &refusal);
+                    return Ok(());
+                }
             };
-            outcomes = really;
         }
-        self.tester.judged += 1;
         self.steps.push(stimulus);
         self.trail.push(self.belief.0.swap_remove(0).simulation);
         match reply {
@@ -148,9 +156,32 @@ impl<'t, 'a> Ongoing<'t, 'a> {
 
     fn heard_in(&self, reply: &Reply) -> Breadth {
         let values = reply.value.iter().chain(reply.observed.values()).map(ToString::to_string);
-        let has_observers = self.tester.judge.compares_observers()
-            && self.tester.model().observers.iter().all(|it| given(reply, it).is_some());
-        after_reply(values.chain(reply.outputs.iter().cloned()), has_observers)
+        after_reply(values.chain(reply.outputs.iter().cloned()), self.missing_in(reply))
+    }
+
+    fn missing_in(&self, reply: &Reply) -> Arc<[ObserverId]> {
+        let (model, is_compared) = (self.tester.model(), self.tester.judge.compares_observers());
+        model
+            .observer_ids()
+            .filter(|&it| !is_compared || given(reply, &model[it]).is_none())
+            .collect()
+    }
+
+    /// Ends the test before a step that was sent, and whose outcomes cannot be followed after all.
+    fn give_up(&mut self, step: &Stimulus, reply: &Reply, refusal: &Refusal) {
+        self.verdict = Some(match refusal {
+            Refusal::TooManyOutcomes => {
+                self.tester.missing = self.missing_in(reply);
+                self.tester.too_wide.insert(step.input);
+                Verdict::Passed
+            }
+            // A timer may have run out meanwhile, and led to where the step is not allowed.
+            _ if self.tester.is_in_real_time() => Verdict::Unjudged,
+            _ => {
+                self.tester.undefined.insert(step.input);
+                Verdict::Passed
+            }
+        });
     }
 
     pub fn finish(self) -> Result<Ended, RunError> {

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustc_hash::FxHashSet;
-use sneakpath_model::{InputId, MAX_OUTCOMES, Machine, Mark, Model, Stimulus, grouped};
+use sneakpath_model::{InputId, MAX_OUTCOMES, Machine, Mark, Model, ObserverId, Stimulus, grouped};
 
 use super::mismatch::Mismatch;
 use super::ongoing::Ongoing;
@@ -32,12 +33,16 @@ pub(super) struct Tester<'a> {
     pub unjudged: usize,
     /// The first error in the model that a step would have met.
     pub fault: Option<FaultTrace>,
-    /// The steps that have been judged.
-    pub judged: usize,
+    /// The steps of the tests that have passed.
+    judged: usize,
     /// The outcomes that have been followed.
     pub work: usize,
     /// The inputs that by themselves had too many.
     pub too_wide: BTreeSet<InputId>,
+    /// The inputs at which the implementation chose a number that the model cannot go on with.
+    pub undefined: BTreeSet<InputId>,
+    /// The observers that have turned out not to tell what was chosen.
+    pub missing: Arc<[ObserverId]>,
 }
 
 pub(super) enum Verdict {
@@ -72,6 +77,8 @@ impl<'a> Tester<'a> {
             judged: 0,
             work: 0,
             too_wide: BTreeSet::new(),
+            undefined: BTreeSet::new(),
+            missing: Arc::default(),
         }
     }
 
@@ -95,20 +102,44 @@ impl<'a> Tester<'a> {
 
     /// Which steps could not be tested, and why.
     pub fn unfollowed(&self) -> Option<String> {
-        let names = self.too_wide.iter().map(|&input| format!("`{}`", self.model()[input].name));
-        (!self.too_wide.is_empty()).then(|| {
+        let model = self.model();
+        let named = |inputs: &BTreeSet<InputId>| quoted(inputs.iter().map(|&it| &model[it].name));
+        let too_wide = named(&self.too_wide).map(|names| {
+            let advice = match quoted(self.missing.iter().map(|&it| &model[it].name)) {
+                Some(observers) => {
+                    format!("have {observers} reported and compared, or choose from fewer")
+                }
+                None => "choose from fewer, or use a handle for an id and a window for a delay"
+                    .to_owned(),
+            };
+            let most = grouped(MAX_OUTCOMES);
             format!(
-                "{} was not tested where it has over {} outcomes that its reply does not tell \
-                 apart: choose from fewer, or use a handle for an id and a window for a delay",
-                Vec::from_iter(names).join(", "),
-                grouped(MAX_OUTCOMES)
+                "{names} was not tested where it has over {most} outcomes that its reply does not \
+                 tell apart: {advice}"
             )
-        })
+        });
+        let undefined = named(&self.undefined).map(|names| {
+            format!(
+                "{names} was not tested where the chosen number leads to an error in the model, \
+                 or past 64 bits"
+            )
+        });
+        too_wide.into_iter().chain(undefined).reduce(|one, other| format!("{one}; {other}"))
+    }
+
+    pub fn why_unjudged(&self) -> &'static str {
+        match self.is_in_real_time() {
+            true => "real time, or what an earlier test left behind, may explain the replies",
+            false => "what an earlier test left behind may explain the replies",
+        }
     }
 
     pub fn refuse_pass_on_nothing(&self) -> Result<(), RunError> {
         let level = self.judge.level.filter(|&level| level < Oracle::Full);
         match (self.judged, self.notes.visibility.is_blind()) {
+            (0, _) if self.unjudged > 0 => {
+                Err(RunError::Untimely(format!("no test got a verdict: {}", self.why_unjudged())))
+            }
             (0, _) => Err(self.unfollowed().map_or(RunError::NoSteps, RunError::Refused)),
             (_, true) => Err(level.map_or(RunError::NothingToCompare, RunError::NothingAtLevel)),
             (_, false) => Ok(()),
@@ -149,7 +180,11 @@ impl<'a> Tester<'a> {
             }
             ended.verdict = Verdict::Unjudged;
         }
-        self.unjudged += usize::from(matches!(ended.verdict, Verdict::Unjudged));
+        match ended.verdict {
+            Verdict::Passed => self.judged += ended.test.steps.len(),
+            Verdict::Unjudged => self.unjudged += 1,
+            Verdict::Failed(_) => {}
+        }
         Ok(ended)
     }
 
@@ -157,4 +192,9 @@ impl<'a> Tester<'a> {
     pub fn clock(&self) -> i64 {
         self.implementation.elapsed(Clock::Test).unwrap_or(Duration::ZERO).as_millis() as i64
     }
+}
+
+/// Nothing, if there are no names.
+fn quoted<'n>(names: impl Iterator<Item = &'n String>) -> Option<String> {
+    names.map(|name| format!("`{name}`")).reduce(|all, name| format!("{all}, {name}"))
 }

@@ -60,7 +60,7 @@ pub(super) fn go_deeper(
         match verdict {
             Verdict::Passed => {}
             Verdict::Failed(mismatch) => failed = Some(*mismatch),
-            Verdict::Unjudged => depth.unjudged += 1,
+            Verdict::Unjudged => depth.unjudged += usize::from(tester.is_in_real_time()),
         }
     };
     depth.fault = tester.fault.take();
