@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use sneakpath_mutate::syntax::{Node, Source};
 use sneakpath_process::BuildError;
 
+use super::status::Hit;
 use super::types::{Base, Field, Type};
 use crate::c::dialect::GRAMMAR;
 
@@ -16,6 +17,8 @@ pub(crate) struct Function {
     pub result: Type,
     /// Such as `atm_pin(int code)`.
     pub signature: String,
+    /// When its last parameter gets a value, if its body tells.
+    pub hit: Option<Hit>,
 }
 
 #[derive(Default)]
@@ -124,9 +127,38 @@ impl Declarations {
                 let parameters = list.children().into_iter().filter_map(parameter);
                 let parameters = parameters.filter(|ty| !ty.is_void()).collect();
                 let signature = format!("{name}{}", list.words().replace("_Bool", "bool"));
-                self.functions
-                    .insert(name.clone(), Function { name, parameters, result: ty, signature });
+                let hit = self.hit_of(item, list).or_else(|| self.known_hit(&name));
+                self.functions.insert(
+                    name.clone(),
+                    Function { name, parameters, result: ty, signature, hit },
+                );
             }
+        }
+    }
+
+    fn hit_of(&self, definition: Node<'_>, parameters: Node<'_>) -> Option<Hit> {
+        let all = parameters.children().into_iter().map(|it| declarator(it.field("declarator")));
+        let out = all.rev().take(2).find(|it| it.pointers > 0)?;
+        Hit::read(definition.field("body")?, out.name, &|name| self.known_hit(name))
+    }
+
+    fn known_hit(&self, function: &str) -> Option<Hit> {
+        self.functions.get(function)?.hit.clone()
+    }
+
+    /// Whether the body of a function may tell what is not known of its status.
+    pub fn lacks_hits(&self) -> bool {
+        self.functions.values().any(|it| {
+            let has_status = matches!(it.result.base, Base::Int | Base::Enum(_));
+            let has_out = it.parameters.iter().any(|it| it.pointers > 0 && !it.is_const);
+            has_status && has_out && it.hit.is_none()
+        })
+    }
+
+    /// For the functions that another file defines.
+    pub fn learn_hits(&mut self, other: &Self) {
+        for (name, function) in &mut self.functions {
+            function.hit = function.hit.take().or_else(|| other.known_hit(name));
         }
     }
 

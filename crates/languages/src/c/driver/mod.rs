@@ -4,6 +4,7 @@ pub(super) mod declarations;
 pub(super) mod glue;
 pub(super) mod module;
 pub(super) mod naming;
+mod status;
 pub(super) mod types;
 
 use std::fs;
@@ -66,7 +67,15 @@ impl Driver for CDriver {
         let includes = options.include.iter().flat_map(|folder| [Path::new("-I"), folder]);
         let with_flags = compiler.clone().args(includes).args(&options.flags.0);
 
-        let declarations = read_declarations(job, &with_flags)?;
+        let mut declarations = read_declarations(job, &with_flags, &job.file)?;
+        for source in &options.sources {
+            // What is no C, or is faulty, is left to the compiler.
+            if declarations.lacks_hits()
+                && let Ok(other) = read_declarations(job, &with_flags, source)
+            {
+                declarations.learn_hits(&other);
+            }
+        }
         let (module, binding) = Module::find(
             &declarations,
             job.code.name.as_deref(),
@@ -138,10 +147,14 @@ fn compiler_words(options: &Options) -> Vec<String> {
 }
 
 /// The macro hides from the preprocessor all that mutation has woven in.
-fn read_declarations(job: &Job<'_>, compiler: &Invocation) -> Result<Declarations, BuildError> {
+fn read_declarations(
+    job: &Job<'_>,
+    compiler: &Invocation,
+    file: &Path,
+) -> Result<Declarations, BuildError> {
     let output = job.builds.scratch().join("subject.i");
     job.builds.run(
-        &compiler.clone().args(["-E", "-DSNEAKPATH_OUTLINE", "-o"]).args([&output, &job.file]),
+        &compiler.clone().args(["-E", "-DSNEAKPATH_OUTLINE", "-o"]).args([output.as_path(), file]),
     )?;
     let text = fs::read(&output).map_err(|source| BuildError::System {
         problem: "the preprocessor wrote nothing".to_owned(),

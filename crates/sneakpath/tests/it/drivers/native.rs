@@ -110,3 +110,60 @@ fn a_type_of_a_dependency_is_a_target() {
     test(&sandbox, "lru::LruCache", &TESTS).exits(1).prints("iter");
     test(&sandbox, "slab::Slab", &TESTS).exits(3).complains("run `cargo add slab`");
 }
+
+const SLOT: &str = "machine M\ntype B = 0..255\nvar v: B? = none\ninput put(x: 0..255), get(): B?\n\
+    initial A\nA : put / v = x\nA : get / return v\nscenario \"any byte\" = put(165), get()\n";
+
+fn slot_with(get: &str) -> Sandbox {
+    let source = format!(
+        "static int has, n; static unsigned char v;\nvoid m_reset(void) {{ has = n = 0; }}\n\
+         void m_put(int x) {{ has = n = 1; v = x; }}\nint m_get(unsigned char *out) {{ {get} }}\n"
+    );
+    Sandbox::with(&[("m.sneak", SLOT), ("m.c", &source)])
+}
+
+#[test]
+fn the_body_of_a_c_function_tells_which_status_is_a_hit() {
+    for (get, status) in [
+        ("if (!n) return -1; *out = v; return 0;", 0),
+        ("*out = 0; if (!n) return 2; *out = v; return 0;", 0),
+        ("*out = 0; if (!n) return 0; *out = v; return 1;", 0),
+        ("int rc = 2; if (n) { *out = v; rc = 0; } return rc;", 0),
+        ("if (n) *out = v; return !n;", 0),
+        ("*out = v; return has;", 0),
+        ("if (n) *out = v; return 0;", 1),
+        ("*out = v; if (n) return 1; return 0;", 3),
+    ] {
+        slot_with(get).run("test m.sneak --impl m.c:m --effort 0").exits(status);
+    }
+}
+
+#[test]
+fn the_short_suite_reads_an_initial_none() {
+    let sandbox = slot_with("*out = v; return 1;");
+    sandbox.run("test m.sneak --impl m.c:m --effort 0").exits(1);
+}
+
+#[test]
+fn a_wide_choice_is_followed_where_its_observer_is_missing() {
+    let model = "machine M\nvar id: int = 0\nobserver seen: int = id\ninput go, big(): bool\n\
+        initial A\nA : go / { choose n in 0..400; id = n }\nA : big / return id > 200\n";
+    let source = "static int id;\nvoid m_reset(void) { id = 0; }\nvoid m_go(void) { id = 300; }\n\
+        int m_big(void) { return id > 200; }\n";
+    let sandbox = Sandbox::with(&[("m.sneak", model), ("m.c", source)]);
+    let line = "test m.sneak --impl m.c:m --effort 0 --json";
+    assert!(sandbox.run(line).exits(0).json()["steps"].as_u64().unwrap() > 0);
+
+    let endless = model.replace("400", "4_000_000").replace(", big(): bool", "");
+    sandbox.write("m.sneak", endless.replace("A : big / return id > 200\n", ""));
+    sandbox.run(line).exits(2).complains("have `seen` reported");
+}
+
+#[test]
+fn a_sample_of_a_wide_choice_is_not_shown_as_all_that_is_allowed() {
+    let model = "machine M\ninput go: int\ninitial A\nA : go / { choose n in 0..1000; return n }\n";
+    let source = "void m_reset(void) {}\nint m_go(void) { return -1; }\n";
+    let sandbox = Sandbox::with(&[("m.sneak", model), ("m.c", source)]);
+    let told = sandbox.run("test m.sneak --impl m.c:m --effort 0 --json").exits(1).json();
+    assert!(told["failures"][0]["expected"].as_str().unwrap().ends_with("or  others"), "{told}");
+}

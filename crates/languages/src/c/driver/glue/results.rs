@@ -6,8 +6,12 @@ use super::place::{Place, present};
 use super::{Glue, Use};
 use crate::c::driver::module::{Call, Out};
 use crate::c::driver::naming::is_success;
+use crate::c::driver::status::Hit;
 use crate::c::driver::types::{Base, Type};
 use crate::generated::{Misfit, position};
+
+const UNCLEAR_STATUS: &str = "does not show which status means that it has a value: return a \
+    constant right after writing the value, or return a `bool` or an enum with an `OK`";
 
 impl Glue<'_> {
     /// Makes the call, and hands over its result.
@@ -37,14 +41,14 @@ impl Glue<'_> {
             (Some(Out::Many(item)), _) if item.base == Base::Char && item.pointers == 0 => {
                 match result {
                     Use::Value(shape) if shape.is_optional || ty.kind() == Kind::Enum => {
-                        self.if_written(ty, &made, &Place::new(&name, &item.pointer()), "*", shape)?
+                        self.if_hit(call, &made, &Place::new(&name, &item.pointer()), shape)?
                     }
                     _ => format!("{made}; sneakpath_give_text({name});"),
                 }
             }
             (Some(Out::Many(item)), _) => self.listing(&made, &name, item, result)?,
             (Some(Out::One(item)), Use::Value(shape)) => {
-                self.if_written(ty, &made, &Place::new(&name, item), "", shape)?
+                self.if_hit(call, &made, &Place::new(&name, item), shape)?
             }
             (Some(Out::One(_)), _) => {
                 return Err(Misfit(
@@ -70,43 +74,41 @@ impl Glue<'_> {
         Ok(declaration + &giving)
     }
 
-    /// For a function whose `status` says whether there is a value at `out`. `prefix` makes an lvalue
-    /// of what it writes first.
-    fn if_written(
+    /// For a function whose status says whether there is a value at `out`.
+    fn if_hit(
         &mut self,
-        status: &Type,
+        call: &Call<'_>,
         made: &str,
         out: &Place,
-        prefix: &str,
         shape: &Shape,
     ) -> Result<String, Misfit> {
+        let status = &call.function.result;
         if status.is_void() {
             return Ok(format!("{made}; {}", self.giving(out, shape)?));
         }
         let may_be_null = shape.is_optional && out.ty.is_pointer();
         let giving = self.giving(out, &Shape { is_optional: may_be_null, ..present(shape) })?;
         let mut absent = absent(shape).to_owned();
-        let (name, first) = (self.fresh_name(), format!("{prefix}{}", out.code));
+        let name = self.fresh_name();
         if status.kind() == Kind::Enum {
             let exceptions = self.exceptions(status, !shape.is_optional);
             absent = format!("if (!sneakpath_throws({name}, {exceptions})) {absent}");
         }
-        let (mark, test) = match status.enumerators().iter().find(|it| is_success(it)) {
-            Some(success) if status.pointers == 0 => {
-                (String::new(), format!("{name} == {success}"))
-            }
-            _ if status.kind() == Kind::Bool || status.is_pointer() => {
-                (String::new(), name.clone())
-            }
-            // To some, 0 means success, and to others that there is nothing.
-            _ if matches!(status.kind(), Kind::Int | Kind::Enum) => (
-                format!("sneakpath_mark(&{first}, sizeof {first}); "),
-                format!("{name} >= 0 && sneakpath_is_written(&{first}, sizeof {first})"),
-            ),
+        let test = match status.enumerators().iter().find(|it| is_success(it)) {
+            Some(success) if status.pointers == 0 => format!("{name} == {success}"),
+            _ if status.kind() == Kind::Bool || status.is_pointer() => name.clone(),
+            _ if matches!(status.kind(), Kind::Int | Kind::Enum) => match &call.function.hit {
+                Some(hit) => hit.test(&name),
+                // The model knows of no miss, so only an error can take the value's place.
+                None if !shape.is_optional && status.kind() == Kind::Int => {
+                    Hit::NotNegative.test(&name)
+                }
+                None => return Err(Misfit(UNCLEAR_STATUS.to_owned())),
+            },
             _ => return Err(Misfit(format!("returns `{}`, which is no status", status.name()))),
         };
         Ok(format!(
-            "{mark}long long {name} = (long long){made}; if ({test}) {{ {giving} }} else {absent}"
+            "long long {name} = (long long){made}; if ({test}) {{ {giving} }} else {absent}"
         ))
     }
 

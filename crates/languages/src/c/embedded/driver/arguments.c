@@ -38,17 +38,6 @@ void *sneakpath_out(long long item_bytes) {
     return out;
 }
 
-/* No value of a model is likely to be made of this byte. */
-#define UNWRITTEN 0xA5
-
-void sneakpath_mark(void *out, long long bytes) { memset(out, UNWRITTEN, (size_t)bytes); }
-
-int sneakpath_is_written(const void *out, long long bytes) {
-    const unsigned char *at = out;
-    while (bytes && *at++ == UNWRITTEN) bytes--;
-    return bytes > 0;
-}
-
 static void expect(bool holds, const char *reason) {
     if (!holds) refuse(callee, reason);
 }

@@ -64,10 +64,6 @@ void *sneakpath_out(long long item_bytes);
 void *sneakpath_allocate(long long bytes);
 void sneakpath_deallocate(void *memory);
 
-/* These tell whether a function wrote to its out-parameter. */
-void sneakpath_mark(void *out, long long bytes);
-int sneakpath_is_written(const void *out, long long bytes);
-
 /* A pointer or a struct is sent as a token. Equal bytes are the same handle. */
 void sneakpath_give_handle(const void *handle, long long bytes);
 void sneakpath_take_handle(void *handle, long long bytes, const sneakpath_json *token);
