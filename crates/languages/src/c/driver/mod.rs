@@ -4,7 +4,7 @@ pub(super) mod declarations;
 pub(super) mod glue;
 pub(super) mod module;
 pub(super) mod naming;
-mod status;
+pub(crate) mod status;
 pub(super) mod types;
 
 use std::fs;

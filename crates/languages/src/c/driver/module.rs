@@ -5,6 +5,7 @@ use serde_json::json;
 use sneakpath_connect::driver::{Class, Interface, Kind, Member, Parameter, Role};
 
 use super::declarations::{Declarations, Function};
+use super::status::Hit;
 use super::types::{Base, Type};
 
 /// The functions that can start a test, the preferred first.
@@ -55,6 +56,7 @@ pub(crate) struct Signature {
     pub slots: Vec<Slot>,
     pub out: Option<Out>,
     pub result: Type,
+    pub hit: Option<Hit>,
 }
 
 /// What exported tests need to know of a module's types.
@@ -72,6 +74,7 @@ impl Call<'_> {
             slots: self.slots.clone(),
             out: self.out.clone(),
             result: self.function.result.clone(),
+            hit: self.function.hit.clone(),
         }
     }
 

@@ -7,6 +7,7 @@ use sneakpath_model::Value;
 use crate::c::driver::glue::place::{Place, present};
 use crate::c::driver::module::{Declared, Out, Signature};
 use crate::c::driver::naming::is_success;
+use crate::c::driver::status::Hit;
 use crate::c::driver::types::Type;
 use crate::generated::Misfit;
 
@@ -91,12 +92,8 @@ impl Declared {
                 );
             }
             None if status.kind() == Kind::Bool || status.is_pointer() => call.to_owned(),
-            // To some, 0 means success, and to others that there is nothing.
-            None => format!(
-                "WRITES({}{}, {call})",
-                out.code,
-                if out.ty.arrays > 0 { "[0]" } else { "" }
-            ),
+            // The driver has refused a function that may miss, and does not show how.
+            None => signature.hit.as_ref().unwrap_or(&Hit::NotNegative).test(call),
         };
         if *datum != Datum::Plain(Value::Null) {
             return Ok([vec![is_there], self.conditions(out, &present(shape), datum)?].concat());
