@@ -135,6 +135,8 @@ pub struct Enumeration {
 pub struct Record {
     pub name: String,
     pub fields: Vec<(String, Ty)>,
+    /// What the model calls each field.
+    pub labels: Vec<String>,
     /// The fields that [`Operation::WithField`] names.
     pub assigned: BTreeSet<String>,
 }
@@ -173,6 +175,15 @@ impl Ty {
 }
 
 impl Class {
+    /// `Record.field` and the model's name, for each field that the language spells otherwise.
+    pub fn renamed_fields(&self) -> impl Iterator<Item = (String, &str)> {
+        self.records.iter().flat_map(|record| {
+            let fields = record.fields.iter().map(|(field, _)| field).zip(&record.labels);
+            let renamed = fields.filter(|(field, label)| field != label);
+            renamed.map(|(field, label)| (format!("{}.{field}", record.name), label.as_str()))
+        })
+    }
+
     /// Whether the type, or a part of it at any depth, passes the test.
     pub fn holds(&self, ty: &Ty, test: &dyn Fn(&Ty) -> bool) -> bool {
         let holds = |part: &Ty| self.holds(part, test);

@@ -16,7 +16,9 @@ impl Lowering<'_> {
             let (name, mut scope) = (self.names.type_name(&record.name), Scope::default());
             let fields = record.fields.iter();
             let fields = fields.map(|it| (self.names.local(&it.name, &mut scope), self.ty(&it.ty)));
-            let declared = Record { name, fields: fields.collect(), assigned: BTreeSet::new() };
+            let labels = record.fields.iter().map(|it| it.name.clone()).collect();
+            let declared =
+                Record { name, fields: fields.collect(), labels, assigned: BTreeSet::new() };
             self.records.insert(&record.name, self.class.records.len());
             self.class.records.push(declared);
         }

@@ -21,12 +21,23 @@ fn stop_at(timer: Code, stop: Code, span: Code) -> Line {
     Line::when(timer.binary(BinaryOp::Greater, Ty::Int, stop), vec![shorten])
 }
 
-/// The constants that eventless guards compare timers with. Nothing if they do more with timers,
-/// so that they may come to hold at any millisecond.
-fn watched_thresholds(model: &Model) -> Option<BTreeSet<i64>> {
+/// Whether time does not change it, and it has a value even where its guard is not tried.
+fn is_threshold(model: &Model, expr: &Expr) -> bool {
+    match expr.op {
+        Op::Variable(_) => matches!(expr.ty, Type::Int | Type::Range { .. }),
+        Op::Binary(BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply) => {
+            expr.operands.iter().all(|it| is_threshold(model, it))
+        }
+        _ => model.constant_value(expr).is_some(),
+    }
+}
+
+/// What eventless guards compare timers with. Nothing if they do more with timers, so that they
+/// may come to hold at any millisecond.
+fn watched_thresholds(model: &Model) -> Option<Vec<&Expr>> {
     let is_eventless = |triggers: &[_]| model.eventless.is_some_and(|it| triggers.contains(&it));
     let eventless = model.transitions.iter().filter(|it| is_eventless(&it.triggers));
-    let mut thresholds = BTreeSet::new();
+    let mut thresholds = Vec::new();
     for expr in eventless.filter_map(|it| it.guard.condition()).flat_map(Expr::walk) {
         for (at, operand) in expr.operands.iter().enumerate() {
             let is_map = matches!(operand.ty, Type::Map(_));
@@ -37,8 +48,8 @@ fn watched_thresholds(model: &Model) -> Option<BTreeSet<i64>> {
                 Op::Binary(op) if op.is_comparison() => {
                     let is_empty = |it: &Expr| it.op == Op::Collect && it.operands.is_empty();
                     if !expr.operands.iter().any(is_empty) {
-                        thresholds
-                            .insert(model.constant_value(expr.operands[1 - at].as_written())?);
+                        let other = expr.operands[1 - at].as_written();
+                        thresholds.push(is_threshold(model, other).then_some(other)?);
                     }
                 }
                 _ => return None,
@@ -125,11 +136,21 @@ impl<'m> Lowering<'m> {
         let Some(thresholds) = watched_thresholds(self.model) else {
             return stop_at(timer, Code::Int(0), Code::Int(1));
         };
-        // A comparison changes at its constant, or just below.
-        let stops = thresholds.iter().flat_map(|&at| [at - 1, at]).filter(|&at| at >= 0);
+        // A comparison changes at its threshold, or just below.
+        let (mut constants, mut stops) = (BTreeSet::new(), Vec::new());
+        for threshold in thresholds {
+            if let Some(at) = self.model.constant_value(threshold) {
+                constants.extend([at - 1, at].into_iter().filter(|&at| at >= 0));
+            } else {
+                let at = self.expr(threshold);
+                let below = at.clone().binary(BinaryOp::Subtract, Ty::Int, Code::Int(1));
+                stops.extend([below, at].map(|it| of_integers(Builtin::Max, it, Code::Int(0))));
+            }
+        }
+        let stops = constants.into_iter().map(Code::Int).chain(stops);
         let (name, stop) = self.local("stop");
         let span = timer.clone().binary(BinaryOp::Subtract, Ty::Int, stop.clone());
-        Line::For(name, Ty::Int, Code::list(stops.map(Code::Int)), vec![stop_at(timer, stop, span)])
+        Line::For(name, Ty::Int, Code::list(stops), vec![stop_at(timer, stop, span)])
     }
 
     /// The value once `ms` have passed.

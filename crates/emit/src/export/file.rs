@@ -74,8 +74,8 @@ pub fn class_tests(
     if subject.needs_clock {
         template.want("+clock");
     }
-    if writer.has_patterns && script.outputs_have_parts {
-        template.want("+parts");
+    if writer.has_patterns {
+        template.want(if script.outputs_have_parts { "+parts" } else { "+words" });
     }
     if writer.has_handles_in_outputs {
         template.want("+handles");

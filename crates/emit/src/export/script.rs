@@ -5,7 +5,7 @@ use sneakpath_engine::{Observing, Simulation, Test};
 use sneakpath_model::{Call, Model, Seen, Sight, StateId, Stimulus, Type, Value, real_of};
 
 use super::datum::Datum;
-use super::pattern::{have_parts, pattern};
+use super::pattern::{self, have_parts};
 use crate::{EmitError, Result};
 
 /// How many inputs name a test that has no name.
@@ -39,8 +39,8 @@ pub struct ScriptStep {
     pub outcome: Expectation,
     /// The outputs of a step that also returns or throws, if the model has any outputs.
     pub beside: Option<Expectation>,
-    /// The names of the handles among all its outputs.
-    pub emitted_handles: Vec<String>,
+    /// The predicted arguments of its outputs.
+    pub emitted: Vec<Datum>,
     pub observed: Vec<(String, Expected)>,
     /// The states that are active afterwards, the outer first.
     pub states: Vec<ActiveState>,
@@ -168,14 +168,16 @@ impl Script {
         outputs.retain(|(name, _)| !name.is_empty());
         let values =
             outputs.iter().flat_map(|(_, values)| values).filter_map(|it| Expected::of(*it));
-        let emitted_handles =
-            values.flat_map(|it| Vec::from_iter(it.datum.handles().map(str::to_owned))).collect();
+        let emitted = values.map(|it| it.datum).collect();
         let mut beside = (!model.outputs.is_empty()).then(|| {
             if outputs.iter().all(|(_, values)| values.is_empty()) {
                 return Expectation::Outputs(outputs.iter().map(|it| it.0.to_owned()).collect());
             }
             Expectation::Patterns(Vec::from_iter(outputs.iter().map(|(name, values)| {
-                let (pattern, gap) = pattern(name, values, self.outputs_have_parts);
+                if self.outputs_have_parts {
+                    return pattern::of_parts(name, values);
+                }
+                let (pattern, gap) = pattern::of_words(name, values);
                 gap.into_iter().for_each(|gap| note(&mut self.gaps, gap));
                 pattern
             })))
@@ -191,7 +193,7 @@ impl Script {
             call,
             outcome,
             beside,
-            emitted_handles,
+            emitted,
             observed,
             states: active_states(simulation),
             is_observed: true,

@@ -61,9 +61,10 @@ impl<'a> StepWriter<'a> {
             let code = self.act(step, &mut has_object)?;
             let nothing = self.printer.spelling().null;
             let beside = step.beside.as_ref().filter(|_| self.printer.hears_outputs());
-            let mut after = Vec::from_iter(
-                beside.and_then(|it| self.assert_outputs(nothing, &Member::default(), step, it)),
-            );
+            let mut after = Vec::new();
+            if let Some(beside) = beside {
+                after.extend(self.assert_outputs(nothing, &Member::default(), step, beside)?);
+            }
             if has_object && step.is_observed {
                 after.extend(self.observe(step)?);
             }
@@ -121,16 +122,34 @@ impl<'a> StepWriter<'a> {
         member: &Member,
         step: &ScriptStep,
         expectation: &Expectation,
-    ) -> Option<String> {
+    ) -> Result<Option<String>> {
         let (check, texts) = match expectation {
             Expectation::Outputs(texts) => (TextsCheck::Outputs, texts),
             Expectation::Patterns(texts) => (TextsCheck::Patterns, texts),
-            _ => return None,
+            _ => return Ok(None),
         };
-        self.seen.extend(step.emitted_handles.iter().cloned());
+        for datum in &step.emitted {
+            self.see(datum, &step.call.to_string())?;
+            self.has_handles_in_outputs |= datum.handles().next().is_some();
+        }
         self.has_patterns |= check == TextsCheck::Patterns;
-        self.has_handles_in_outputs |= !step.emitted_handles.is_empty();
-        Some(self.printer.assert_texts(check, got, member, texts))
+        Ok(Some(self.printer.assert_texts(check, got, member, texts)))
+    }
+
+    /// Notes the handles in a value that `source` shows.
+    fn see(&mut self, datum: &Datum, source: &str) -> Result<()> {
+        for part in datum.walk() {
+            let new =
+                HashSet::<&str>::from_iter(part.handles().filter(|&it| !self.seen.contains(it)));
+            if matches!(part, Datum::Set(_) | Datum::Map(_)) && new.len() > 1 {
+                return Err(EmitError::Inexpressible(format!(
+                    "`{source}` shows several new handles in a set or a map, and an exported test \
+                     cannot tell which is which"
+                )));
+            }
+        }
+        self.seen.extend(datum.handles().map(str::to_owned));
+        Ok(())
     }
 
     /// The statement that takes the step.
@@ -152,7 +171,7 @@ impl<'a> StepWriter<'a> {
                 ));
             }
             Expectation::Returns(expected) => self.compare(got, member, expected)?,
-            other => match self.assert_outputs(got, member, step, other) {
+            other => match self.assert_outputs(got, member, step, other)? {
                 Some(assertion) => assertion,
                 None => return Ok(printer.statement(got, member)),
             },
@@ -163,18 +182,7 @@ impl<'a> StepWriter<'a> {
 
     /// An object of the class itself is read through its first collection observer.
     fn compare(&mut self, got: &str, member: &Member, expected: &Expected) -> Result<String> {
-        for part in expected.datum.walk() {
-            let new =
-                HashSet::<&str>::from_iter(part.handles().filter(|&it| !self.seen.contains(it)));
-            if matches!(part, Datum::Set(_) | Datum::Map(_)) && new.len() > 1 {
-                return Err(EmitError::Inexpressible(format!(
-                    "`{}` shows several new handles in a set or a map, and an exported test cannot \
-                     tell which is which",
-                    member.name
-                )));
-            }
-        }
-        self.seen.extend(expected.datum.handles().map(str::to_owned));
+        self.see(&expected.datum, &member.name)?;
         self.named.extend(expected.datum.handles().map(str::to_owned));
         let is_text_wrong = matches!(expected.shape.element, Kind::Bool | Kind::Int | Kind::Real);
         if is_text_wrong && !expected.has_parts() && self.printer.gives_text(member) {

@@ -147,7 +147,13 @@ impl Writer {
             self.source.line("}\n");
         }
         class.methods.iter().for_each(|method| self.method(method));
-        self.source.lines(&Template::new(FUNCTIONS, &[]).keeping(|it| self.helpers.contains(it)));
+        let renamed = class.renamed_fields().map(|(field, label)| {
+            let [field, label] = [&field, label].map(|it| SPELLING.string_literal(it));
+            format!("Map.entry({field}, {label})")
+        });
+        let fields = [("renamed", commas(renamed))];
+        self.source
+            .lines(&Template::new(FUNCTIONS, &fields).keeping(|it| self.helpers.contains(it)));
         if class.features.contains("chart") {
             self.source.lines(&Template::new(CHART, &[]).keeping(|it| class.features.contains(it)));
         }
@@ -175,7 +181,7 @@ impl Writer {
         self.source.line("}\n");
     }
 
-    fn record(&mut self, Record { name, fields, assigned }: &Record) {
+    fn record(&mut self, Record { name, fields, assigned, .. }: &Record) {
         let typed = |(field, ty): &(String, Ty)| format!("{} {field}", type_name(ty));
         let names = commas(fields.iter().map(|(field, _)| field.clone()));
         let changers = fields.iter().filter(|(field, _)| assigned.contains(field)).map(|field| {

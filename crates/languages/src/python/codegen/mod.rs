@@ -62,7 +62,11 @@ impl ClassPrinter for PythonClass {
         writer.declarations(class);
         writer.class(class);
         let Writer { source: mut body, used } = writer;
-        body.lines(&Template::new(FUNCTIONS, &[]).keeping(|helper| used.contains(helper)));
+        let renamed = class
+            .renamed_fields()
+            .map(|(field, label)| [&field, label].map(|it| SPELLING.string_literal(it)).join(": "));
+        let fields = [("renamed", Vec::from_iter(renamed).join(", "))];
+        body.lines(&Template::new(FUNCTIONS, &fields).keeping(|helper| used.contains(helper)));
         let uses = |helpers: &[&str]| helpers.iter().any(|helper| used.contains(helper));
         let (has_maps, reads_any_value) =
             (uses(&OF_MAPS), uses(&["output_with", "in_model_order"]));

@@ -183,6 +183,88 @@ fn the_stub_of_every_language_fits_a_model_with_parts() {
     }
 }
 
+const TOLD: &str = r#"machine Teller
+record R { a: 0..1, b: 0..1?, t: {"x,y"} }
+input say
+output told(r: R, s: set(0..2, 2), m: map(0..1, list(0..1, 1), 2))
+initial A
+A : say / emit told(R(0, none, "x,y"), {1, 2}, {0: [1], 1: []})
+"#;
+
+/// `SAID` in the source stands for the output.
+#[track_caller]
+fn reads_parts_in_any_order(file: &str, source: &str, tests: &str) {
+    let said = r#"told({"t": "x,y", "c": [5, 6], "a": 0}, [2, 1], {1: [], 0: [1]})"#;
+    let source = source.replace("SAID", &format!("{said:?}"));
+    let sandbox = Sandbox::with(&[("teller.sneak", TOLD), (file, &source)]);
+    sandbox.run(&format!("export --criterion transitions --impl {file} -o {tests}")).exits(0);
+    tells_apart(&sandbox, file, tests, "{1: [], 0: [1]}", "{1: [0], 1: []}");
+}
+
+#[test]
+fn cc_reads_the_parts_of_an_output_in_any_order() {
+    let source = "void teller_reset(void) {}\nconst char *teller_say(void) { return SAID; }";
+    reads_parts_in_any_order("teller.c", source, "tests.c");
+}
+
+#[test]
+#[ignore = "needs pytest, Node.js and Go"]
+fn pytest_node_and_go_read_the_parts_of_an_output_in_any_order() {
+    let go = "package teller\ntype Teller struct{}\nfunc (*Teller) Say() string { return SAID }";
+    reads_parts_in_any_order("teller.go", go, "teller_test.go");
+    let python = "class Teller:\n    def say(self): return SAID";
+    reads_parts_in_any_order("teller.py", python, "test_it.py");
+    let node = "export class Teller { say() { return SAID; } }";
+    reads_parts_in_any_order("teller.mjs", node, "it.test.mjs");
+}
+
+#[test]
+#[ignore = "needs JUnit"]
+fn junit_and_rustc_read_the_parts_of_an_output_in_any_order() {
+    let java = "public class Teller { public String say() { return SAID; } }";
+    reads_parts_in_any_order("Teller.java", java, "TellerTest.java");
+    let rust = "#[derive(Default)]\npub struct Teller;
+impl Teller { pub fn say(&mut self) -> &'static str { SAID } }";
+    reads_parts_in_any_order("teller.rs", rust, "tests.rs");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn two_new_handles_in_a_set_are_refused() {
+    for (declared, shown) in
+        [("output made(all: set(H, 2))", "emit made({a, b})"), ("", "return {a, b}")]
+    {
+        let result = if declared.is_empty() { ": set(H, 2)" } else { "" };
+        let model = format!(
+            "machine M\nhandle H(2)\ninput make(){result}\n{declared}\ninitial A
+A -> B : make / {{ let a = new H; let b = new H; {shown} }}\n"
+        );
+        let source = "class M:\n    def make(self): pass";
+        let sandbox = Sandbox::with(&[("m.sneak", &model), ("m.py", source)]);
+        let run = sandbox.run("export --criterion transitions --impl m.py");
+        run.exits(2).complains("several new handles");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_class_keeps_the_names_of_fields_and_leaps_to_a_variable_threshold() {
+    let model = r#"machine N
+record R { class: {"a\"b"}, x: 0..1 }
+var left: timer = 0
+var limit: 0..2000 = 0
+input go(d: 1..2)
+output told(v: R)
+initial Idle
+otherwise ignore
+Idle -> Run : go / left = 24h; limit = d * 1000
+Run -> Idle [left <= limit] / emit told(R("a\"b", 1))
+"#;
+    let sandbox = Sandbox::with(&[("n.sneak", model)]);
+    sandbox.run("codegen -o n.py").exits(0);
+    sandbox.run("test --criterion transitions --impl n.py:N").exits(0);
+}
+
 #[test]
 fn a_map_whose_keys_cannot_be_hashed_is_refused() {
     let model = "machine M\ninput put(m: map(list(0..1, 1), bool, 1))\ninitial S\nS : put\n";
