@@ -7,9 +7,12 @@
 //!   built-in adapter for source code.
 //! - A *server* is sent lines or bytes over TCP or UDP, or HTTP requests. An adapter may also have one beside it.
 //! - A *page* runs in a browser: see [`web`].
+//!
+//! Code with no model is reached through [`calls`].
 
 mod adapter;
 mod address;
+pub mod calls;
 pub mod driver;
 pub mod mutant_switch;
 mod program;

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
+use sneakpath_connect::calls::Caller;
 use sneakpath_connect::driver::Driver;
 use sneakpath_connect::{Code, LanguageTable, Settings};
 use sneakpath_emit::Spelling;
 use sneakpath_emit::codegen::ClassPrinter;
 use sneakpath_emit::export::Exporter;
+use sneakpath_emit::pinned::MakePrinter;
 use sneakpath_mutate::{Dialect, Framework, Placer, SourceFile};
 use toml::de::{Error, ValueDeserializer};
 
@@ -38,6 +40,14 @@ pub struct Language {
     pub exporters: &'static [Exporter],
     /// For `init`'s stubs and, if it prints the bodies of methods too, for `codegen`.
     pub class_printer: &'static dyn ClassPrinter,
+    pub without_model: Option<WithoutModel>,
+}
+
+/// What `compare` and `harden` need for code that has no model.
+#[derive(Clone, Copy)]
+pub struct WithoutModel {
+    pub caller: &'static dyn Caller,
+    pub printer: MakePrinter,
 }
 
 /// Source files that share a grammar.

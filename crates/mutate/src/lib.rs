@@ -2,11 +2,12 @@
 //!
 //! The operators say what changes, and a language's [`Placer`] puts each change behind a switch in
 //! a copy of the sources. A [`Lab`] runs a model's tests against each mutant in turn, and an
-//! [`OwnLab`] the user's own.
+//! [`OwnLab`] the user's own. A [`CallLab`] runs the scripts of a search that has no model.
 //!
 //! No language is known here. The public modules hold what one needs to give a [`Dialect`], a
 //! [`Placer`] and a [`Framework`].
 
+mod call_lab;
 mod change;
 mod copy;
 pub mod dialect;
@@ -21,6 +22,7 @@ mod selection;
 pub mod syntax;
 mod weaving;
 
+pub use call_lab::{CallLab, CallTarget, Seen, Version};
 pub use change::{Change, CodeOperator, Level, covers};
 pub use copy::{Fingerprint, Foreign, ForeignFolders, Original, Pointers, ProjectCopy};
 pub use dialect::Dialect;

@@ -40,6 +40,8 @@ pub struct Confinement {
     pub environment: Vec<(OsString, OsString)>,
     /// A child that is [captured](crate::capture()) is killed when one of its processes has more bytes.
     pub memory: Option<u64>,
+    /// Whether they can open no socket. It is enforced only on Linux.
+    pub is_offline: bool,
 }
 
 impl Confinement {
@@ -80,5 +82,5 @@ pub(crate) fn spawn(command: &mut Command) -> io::Result<Child> {
     }
     let mut writable = Vec::from_iter(SYSTEM.iter().map(PathBuf::from));
     writable.extend(confinement.writable.iter().chain([&confinement.folder]).cloned());
-    os::spawn_writing_only_in(command, &writable)
+    os::spawn_confined(command, &writable, confinement.is_offline)
 }

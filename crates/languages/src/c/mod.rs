@@ -36,4 +36,5 @@ pub(crate) static C: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::PROGRAM],
     class_printer: &stub::CStub,
+    without_model: None,
 };

@@ -73,6 +73,7 @@ pub(crate) static GO: Language = Language {
     spelling: &SPELLING,
     exporters: &[export::GO_TEST],
     class_printer: &stub::GoStub,
+    without_model: None,
 };
 
 /// That which convention gives the package of a class.

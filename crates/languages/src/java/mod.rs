@@ -48,6 +48,7 @@ pub(crate) static JAVA: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::JUNIT],
     class_printer: &codegen::JavaClass,
+    without_model: None,
 };
 
 /// By the names that Maven looks for.

@@ -47,4 +47,5 @@ pub(crate) static JAVASCRIPT: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::NODE_TEST, export::PLAYWRIGHT],
     class_printer: &stub::JavaScriptStub,
+    without_model: None,
 };

@@ -48,4 +48,5 @@ pub(crate) static PYTHON: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::PYTEST],
     class_printer: &codegen::PythonClass,
+    without_model: None,
 };

@@ -45,6 +45,7 @@ pub(crate) static RUST: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::CARGO_TEST],
     class_printer: &stub::RustStub,
+    without_model: None,
 };
 
 /// A crate takes settings and its lock file from its workspace.

@@ -38,6 +38,8 @@ pub struct Original {
     pub foreign: ForeignFolders,
     /// Where programs in a copy may write besides: caches, and what the user has opened.
     pub writable: Vec<PathBuf>,
+    /// A file that no copy has, since it is about to be replaced.
+    pub left_out: Option<PathBuf>,
 }
 
 /// It is deleted when it is dropped.
@@ -187,7 +189,14 @@ impl ProjectCopy {
             writable: self.original.writable.clone(),
             environment: self.environment().clone().into_iter().collect(),
             memory: None,
+            is_offline: false,
         }
+    }
+
+    /// For code that is called with made-up arguments. It could otherwise delete its own sources.
+    pub(crate) fn isolation(&self) -> Confinement {
+        let (folder, writable) = (self.temporary(), Vec::new());
+        Confinement { folder, writable, is_offline: true, ..self.confinement() }
     }
 
     /// The present text of a file, by its path from the root.

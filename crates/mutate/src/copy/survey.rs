@@ -87,7 +87,8 @@ impl Survey<'_> {
                     // Builds ask it for a version, but only the kernel can keep them from writing.
                     Some(Foreign::History) if os::can_confine() => self.add(path, Stand::Neighbour),
                     Some(Foreign::History | Foreign::Made) => {}
-                    None if is_temporary(&path) => {}
+                    None if is_temporary(&path)
+                        || self.original.left_out.as_ref() == Some(&path) => {}
                     None if kind.is_symlink() => self.add_link(path)?,
                     None if kind.is_dir() && self.is_ignored(&path) && self.is_large(&path) => {
                         self.add(path, Stand::Lent);

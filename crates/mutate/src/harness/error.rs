@@ -21,6 +21,9 @@ pub enum HarnessError {
          give its command as `start` in [server]"
     )]
     ServerRunsAlready { address: String },
+    /// Code with no model does not load.
+    #[error("{0}")]
+    Caller(String),
     /// The files by which a runtime gets its orders and gives its trace.
     #[error("cannot use a temporary file: {0}")]
     Control(io::Error),

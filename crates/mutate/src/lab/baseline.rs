@@ -4,8 +4,8 @@ use sneakpath_connect::mutant_switch::{Orders, Trace, Tracing};
 use sneakpath_engine::Test;
 use tracing::debug;
 
+use super::Build;
 use super::ModelTests;
-use super::build::Build;
 use super::worker::Worker;
 use crate::harness::{Coverage, LabError, TestTrace, Verdict};
 

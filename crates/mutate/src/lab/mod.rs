@@ -1,7 +1,6 @@
 //! Runs a model's tests against mutants, on several workers.
 
 mod baseline;
-mod build;
 mod model_tests;
 mod row;
 mod worker;
@@ -14,7 +13,6 @@ use sneakpath_engine::Test;
 use tracing::debug;
 
 pub use self::baseline::Baseline;
-use self::build::Build;
 pub use self::model_tests::ModelTests;
 use self::row::Trial;
 use self::worker::Worker;
@@ -23,6 +21,8 @@ use crate::harness::{HarnessError, Keep, LabError, MutantResult, Plan, Wanted, o
 use crate::mutants::Mutants;
 use crate::placer::Probe;
 use crate::weaving::{Uncompiled, with_most_switches};
+
+type Build = crate::weaving::Build<sneakpath_connect::Program>;
 
 /// All mutants in one build, ready to have tests run against each.
 pub struct Lab<'a> {

@@ -8,9 +8,10 @@ use sneakpath_engine::{Implementation, Miss, Oracle, Test, VerdictRunner};
 use sneakpath_model::Machine;
 use sneakpath_process::Words;
 
-use super::build::Build;
+use super::Build;
 use crate::copy::ProjectCopy;
 use crate::harness::{HarnessError, Verdict};
+use crate::weaving::Buildable;
 
 /// Builds a copy of the project, and runs tests on it whose oracle is a model.
 pub struct ModelTests<'a> {
@@ -21,9 +22,10 @@ pub struct ModelTests<'a> {
     pub settings: Settings,
 }
 
-impl ModelTests<'_> {
-    /// The error holds all the compiler's words.
-    pub(super) fn build(&self, copy: &ProjectCopy) -> Result<Program, HarnessError> {
+impl Buildable for ModelTests<'_> {
+    type Program = Program;
+
+    fn build(&self, copy: &ProjectCopy) -> Result<Program, HarnessError> {
         let in_copy = |path: &Path| {
             let real = self.settings.folder.join(path).canonicalize();
             real.map_or_else(|_| path.into(), |real| copy.path_of(&real))
@@ -48,7 +50,9 @@ impl ModelTests<'_> {
         let build = || Program::build_verbosely(&target, &settings, &interface);
         Ok(copy.confinement().apply(build)?)
     }
+}
 
+impl ModelTests<'_> {
     pub(super) fn start(&self, build: &Build, control: &Path) -> Result<Host<'_>, HarnessError> {
         let verdict_runner = VerdictRunner::new(self.machine, self.oracle)?;
         let mut environment = vec![(VARIABLE, control.into())];

@@ -7,11 +7,12 @@ use sneakpath_connect::mutant_switch::Orders;
 use sneakpath_engine::{Cell, Test};
 use tracing::debug;
 
+use super::Build;
 use super::Lab;
 use super::baseline::Baseline;
-use super::build::{Build, Refusal};
 use super::worker::{Run, Worker};
 use crate::harness::{HarnessError, MutantResult, TestTrace, Verdict, tick_limit};
+use crate::weaving::Refusal;
 
 const LONE_BUILDS_KEPT: usize = 64;
 

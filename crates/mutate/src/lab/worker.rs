@@ -5,7 +5,7 @@ use sneakpath_engine::{Cause, Test};
 use sneakpath_process::TemporaryFolder;
 use tracing::debug;
 
-use super::build::Build;
+use super::Build;
 use super::model_tests::{Host, ModelTests};
 use crate::harness::{HarnessError, Verdict};
 

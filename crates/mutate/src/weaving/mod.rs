@@ -1,6 +1,7 @@
 //! Weaves all mutants into one copy, and leaves out those that it turns out it cannot hold.
 
 mod blame;
+mod build;
 mod uncompiled;
 
 use std::any::Any;
@@ -10,6 +11,7 @@ use indexmap::IndexMap;
 use sneakpath_process::BuildError;
 use tracing::debug;
 
+pub(crate) use self::build::{Build, Buildable, Refusal};
 pub use self::uncompiled::Uncompiled;
 use crate::change::{Change, Level, covers};
 use crate::copy::ProjectCopy;

@@ -20,7 +20,7 @@ pub use self::files::{
 pub use self::system::{TELLS_CPU_TIME, can_confine, fix_addresses, is_udp_port_bound};
 pub(crate) use self::system::{
     cpu_time_of_tree, group_listens, has_only_zombies, ignores_signal, most_memory_in_tree,
-    processes_from, spawn_writing_only_in,
+    processes_from, spawn_confined,
 };
 
 /// Whether this process has the rights of root.

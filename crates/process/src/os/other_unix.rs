@@ -16,7 +16,7 @@ pub fn can_confine() -> bool {
     false
 }
 
-pub(crate) fn spawn_writing_only_in(command: &mut Command, _: &[PathBuf]) -> io::Result<Child> {
+pub(crate) fn spawn_confined(command: &mut Command, _: &[PathBuf], _: bool) -> io::Result<Child> {
     command.spawn()
 }
 

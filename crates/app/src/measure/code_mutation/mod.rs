@@ -112,7 +112,7 @@ impl Mutation {
         for folder in &config.writable {
             writable.push(sources::real(folder)?);
         }
-        let original = Original { root, foreign: foreign_folders(), writable };
+        let original = Original { root, foreign: foreign_folders(), writable, left_out: None };
         let (choices, skipped_calls) = (request.operators.clone(), config.skip_calls.clone());
         let mut mutants = Mutants::of(original, files, Selection { choices, skipped_calls })
             .map_err(|why| Error::Input(why.to_string()))?;

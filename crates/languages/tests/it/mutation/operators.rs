@@ -26,7 +26,12 @@ fn fixture(name: &str) -> String {
 fn of(name: &str, text: &str, selection: impl Into<Selection>) -> Result<Mutants, SourceError> {
     let file = sneakpath_languages::source_file(name.into(), text.to_owned()).unwrap();
     Mutants::of(
-        Original { root: PathBuf::new(), foreign: Default::default(), writable: Vec::new() },
+        Original {
+            root: PathBuf::new(),
+            foreign: Default::default(),
+            writable: Vec::new(),
+            left_out: None,
+        },
         vec![file],
         selection,
     )

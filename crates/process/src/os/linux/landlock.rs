@@ -20,14 +20,20 @@ pub fn can_confine() -> bool {
 }
 
 /// A thread can never lift its limits, so the child is started by one that ends straight away.
-pub(crate) fn spawn_writing_only_in(
+pub(crate) fn spawn_confined(
     command: &mut Command,
-    places: &[PathBuf],
+    writable: &[PathBuf],
+    is_offline: bool,
 ) -> io::Result<Child> {
-    if !can_confine() {
-        return command.spawn();
-    }
-    let spawn = || restrict_thread(places).map_err(io::Error::other).and_then(|_| command.spawn());
+    let spawn = || {
+        if can_confine() {
+            restrict_thread(writable).map_err(io::Error::other)?;
+        }
+        if is_offline {
+            super::offline::refuse_sockets()?;
+        }
+        command.spawn()
+    };
     thread::scope(|scope| scope.spawn(spawn).join())
         .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -1,6 +1,7 @@
 //! What only Linux tells or does, mostly through `/proc`.
 
 mod landlock;
+mod offline;
 mod sockets;
 mod stat;
 mod strays;
@@ -9,7 +10,7 @@ mod usage;
 use nix::sys::personality::{self, Persona};
 
 pub use self::landlock::can_confine;
-pub(crate) use self::landlock::spawn_writing_only_in;
+pub(crate) use self::landlock::spawn_confined;
 pub(crate) use self::sockets::group_listens;
 pub use self::sockets::is_udp_port_bound;
 pub(crate) use self::strays::{has_only_zombies, processes_from};

@@ -2,23 +2,29 @@
 
 use std::collections::BTreeSet;
 
-use sneakpath_connect::Program;
 use sneakpath_process::BuildError;
 
-use super::ModelTests;
+use super::{Setback, Weave, copy_of};
 use crate::copy::ProjectCopy;
 use crate::harness::HarnessError;
 use crate::mutants::Mutants;
 use crate::placer::SourceFile;
-use crate::weaving::{Setback, Weave, copy_of};
 
-pub(super) struct Build {
-    pub program: Program,
+/// What makes a program of a copy.
+pub(crate) trait Buildable {
+    type Program;
+
+    /// The error holds all the compiler's words.
+    fn build(&self, copy: &ProjectCopy) -> Result<Self::Program, HarnessError>;
+}
+
+pub(crate) struct Build<P> {
+    pub program: P,
     pub weave: Weave,
     pub copy: ProjectCopy,
 }
 
-pub(super) enum Refusal {
+pub(crate) enum Refusal {
     /// The copy could not be made or instrumented, so no compiler saw it.
     Unprepared(BuildError),
     /// With the changes whose lines the compiler named.
@@ -40,16 +46,16 @@ impl From<Refusal> for Setback {
     }
 }
 
-impl Build {
+impl<P> Build<P> {
     pub fn woven(
-        tests: &ModelTests<'_>,
+        target: &impl Buildable<Program = P>,
         mutants: &Mutants,
         files: &[SourceFile],
         switched: &BTreeSet<usize>,
     ) -> Result<Self, Refusal> {
         let copy = copy_of(mutants)?;
         let weave = Weave::into(&copy, mutants, files, switched)?;
-        match tests.build(&copy) {
+        match target.build(&copy) {
             Ok(program) => Ok(Self { program, weave, copy }),
             Err(why) => {
                 Err(Refusal::Rejected { blamed: weave.blame(&why.to_string(), files), why })
@@ -59,12 +65,12 @@ impl Build {
 
     /// With no probes.
     pub fn plain(
-        tests: &ModelTests<'_>,
+        target: &impl Buildable<Program = P>,
         mutants: &Mutants,
         files: &[SourceFile],
     ) -> Result<Self, HarnessError> {
         let copy = copy_of(mutants)?;
         files.iter().try_for_each(|file| copy.write(&file.path, &file.text))?;
-        Ok(Self { program: tests.build(&copy)?, weave: Weave::default(), copy })
+        Ok(Self { program: target.build(&copy)?, weave: Weave::default(), copy })
     }
 }

@@ -1,0 +1,63 @@
+//! Tests that pin down what code does today. They come from a search, and need no model.
+
+mod naming;
+mod printer;
+mod statements;
+
+use std::collections::HashSet;
+
+use sneakpath_connect::calls::{Catalogue, Run, Script};
+
+pub use self::printer::{Lines, MakePrinter, Printer, Setting, Source};
+use crate::{EmitError, Result};
+
+/// Calls, what they gave, and which of that is to be asserted.
+#[derive(Clone, Debug)]
+pub struct Pin {
+    pub script: Script,
+    pub run: Run,
+    pub checks: Vec<Check>,
+}
+
+/// One assertion. That a step throws, or does not, is always checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Check {
+    pub step: usize,
+    pub what: Checked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Checked {
+    /// Whether it throws, and what. It needs no assertion of its own.
+    Ending,
+    Result,
+    /// The argument at this place, afterwards.
+    Argument(usize),
+    /// That of its exception.
+    Message,
+}
+
+/// The statements of one test. It tells whether the language can write it.
+pub fn statements(printer: &mut dyn Printer, catalogue: &Catalogue, pin: &Pin) -> Result<Lines> {
+    statements::of(printer, catalogue, pin)
+}
+
+/// A whole file. Each pin must have [`statements`].
+pub fn file(
+    printer: &mut dyn Printer,
+    catalogue: &Catalogue,
+    header: &[String],
+    pins: &[Pin],
+) -> Result<String> {
+    if pins.is_empty() {
+        return Err(EmitError::NothingToCheck { why: "there is no test" });
+    }
+    let (mut tests, mut taken) = (Vec::new(), HashSet::new());
+    let has_many_classes = naming::has_many_classes(catalogue, pins);
+    for pin in pins {
+        let words = naming::words(catalogue, pin, has_many_classes, &mut taken);
+        let body = statements(printer, catalogue, pin)?;
+        tests.push(printer.test(&words, body));
+    }
+    printer.file(header, &tests)
+}

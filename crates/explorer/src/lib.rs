@@ -1,0 +1,1 @@
+//! Explores code that has no model.
