@@ -1,1 +1,27 @@
-//! Explores code that has no model.
+//! Explores code that has no model. Internal to Sneakpath: nothing here is stable.
+//!
+//! A [`Search`] proposes scripts, and learns from what they do. It knows no language, and runs
+//! nothing itself. Two jobs stand on it: [`kill`] finds tests on which mutants differ from the
+//! original, and [`compare`] finds those on which two versions differ.
+
+mod budget;
+mod comparing;
+mod crashes;
+mod difference;
+mod editing;
+mod killing;
+mod search;
+mod shrink;
+mod steady;
+mod values;
+mod wording;
+
+pub use budget::Budget;
+pub use comparing::{Comparison, Difference, compare};
+pub use crashes::Crash;
+pub use killing::{Hunt, Kills, kill};
+pub use search::{Search, Trial};
+pub use wording::{calls_in_words, datum_in_words};
+
+type Result<T> = std::result::Result<T, sneakpath_mutate::HarnessError>;
+type Random = rand_chacha::ChaCha8Rng;

@@ -42,6 +42,12 @@ pub fn statements(printer: &mut dyn Printer, catalogue: &Catalogue, pin: &Pin) -
     statements::of(printer, catalogue, pin)
 }
 
+/// The words that each test is named by.
+pub fn names(catalogue: &Catalogue, pins: &[Pin]) -> Vec<String> {
+    let (has_many_classes, mut taken) = (naming::has_many_classes(catalogue, pins), HashSet::new());
+    pins.iter().map(|pin| naming::words(catalogue, pin, has_many_classes, &mut taken)).collect()
+}
+
 /// A whole file. Each pin must have [`statements`].
 pub fn file(
     printer: &mut dyn Printer,
@@ -52,10 +58,8 @@ pub fn file(
     if pins.is_empty() {
         return Err(EmitError::NothingToCheck { why: "there is no test" });
     }
-    let (mut tests, mut taken) = (Vec::new(), HashSet::new());
-    let has_many_classes = naming::has_many_classes(catalogue, pins);
-    for pin in pins {
-        let words = naming::words(catalogue, pin, has_many_classes, &mut taken);
+    let mut tests = Vec::new();
+    for (pin, words) in pins.iter().zip(names(catalogue, pins)) {
         let body = statements(printer, catalogue, pin)?;
         tests.push(printer.test(&words, body));
     }

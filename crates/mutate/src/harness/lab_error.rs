@@ -65,22 +65,41 @@ impl From<BuildError> for LabError {
 }
 
 impl LabError {
-    /// Whether a test ran and failed, which tells of the code or the test and not of the harness.
-    pub fn is_finding(&self) -> bool {
+    fn innermost(&self) -> &Self {
         match self {
-            Self::FailingTest { .. }
-            | Self::FlakyTest { .. }
-            | Self::Discovery(_)
-            | Self::FailingCommand { .. }
-            | Self::FlakyCommand { .. } => true,
-            Self::NoTests
-            | Self::CommandRunsNothing { .. }
-            | Self::NothingReached
-            | Self::Harness(_) => false,
             Self::Confined(inner)
             | Self::Unrepeated(inner)
             | Self::OnlyWithProbes(inner)
-            | Self::Opening(inner) => inner.is_finding(),
+            | Self::Opening(inner) => inner.innermost(),
+            _ => self,
         }
+    }
+
+    /// Whether no test runs the mutated code.
+    pub fn is_lack_of_tests(&self) -> bool {
+        matches!(
+            self.innermost(),
+            Self::NoTests | Self::CommandRunsNothing { .. } | Self::NothingReached
+        )
+    }
+
+    /// The one of the user's own that has failed with no mutant.
+    pub fn failing_test(&self) -> Option<&str> {
+        match self.innermost() {
+            Self::FailingCommand { test, .. } | Self::FlakyCommand { test, .. } => test.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Whether a test ran and failed, which tells of the code or the test and not of the harness.
+    pub fn is_finding(&self) -> bool {
+        matches!(
+            self.innermost(),
+            Self::FailingTest { .. }
+                | Self::FlakyTest { .. }
+                | Self::Discovery(_)
+                | Self::FailingCommand { .. }
+                | Self::FlakyCommand { .. }
+        )
     }
 }

@@ -77,7 +77,7 @@ impl<'a> Node<'a> {
     }
 
     /// The name that it declares. A block of methods for a type has the name of that type.
-    pub(crate) fn name(mut self) -> &'a str {
+    pub fn name(mut self) -> &'a str {
         if self.role() == Role::Class && self.field("name").is_none() {
             return self.field_text("type").split('<').next().unwrap_or_default();
         }

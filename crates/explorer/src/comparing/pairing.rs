@@ -1,0 +1,178 @@
+//! Which callable of the new version stands for which of the old, and what both can be sent.
+
+use sneakpath_connect::calls::{
+    Call, Callable, Catalogue, Datum, Input, Script, Sort, Step, Usage,
+};
+use sneakpath_connect::letters;
+
+use crate::values::fits;
+
+/// Scripts are made for the old version's callables, with the types that either declares.
+pub(super) struct Pairing<'a> {
+    pub old: &'a Catalogue,
+    pub new: &'a Catalogue,
+    /// For each of the old.
+    pub partners: Vec<Option<usize>>,
+}
+
+fn classes(catalogue: &Catalogue) -> Vec<&str> {
+    let own = catalogue.callables.iter().filter(|it| !it.is_helper && it.needs_object());
+    indexmap::IndexSet::<_>::from_iter(own.map(|it| &*it.owner)).into_iter().collect()
+}
+
+/// `getSize`, `is_empty` and `size` are named without what one language puts before them.
+fn noun(callable: &Callable) -> String {
+    let name = letters(callable.words());
+    let prefixes = match (callable.usage, callable.inputs.len()) {
+        (Usage::Setter, _) => return format!("set{name}"),
+        (_, 0) => &["get", "is"][..],
+        _ => &[],
+    };
+    let bare = prefixes.iter().find_map(|it| name.strip_prefix(it)).filter(|it| !it.is_empty());
+    bare.unwrap_or(&name).to_owned()
+}
+
+impl<'a> Pairing<'a> {
+    pub fn of(old: &'a Catalogue, new: &'a Catalogue) -> Self {
+        let renamed = match (&classes(old)[..], &classes(new)[..]) {
+            (&[one], &[two]) => Some((one, two)),
+            _ => None,
+        };
+        let likeness = |one: &Callable, two: &Callable| {
+            let is_same_owner = letters(&one.owner) == letters(&two.owner)
+                || renamed == Some((&one.owner, &two.owner))
+                // Some languages have no functions outside a class.
+                || [one, two].iter().all(|it| it.usage == Usage::Function) && (one.owner.is_empty() || two.owner.is_empty());
+            let shared = one.inputs.len().min(two.inputs.len());
+            let is_callable =
+                [one, two].iter().all(|it| it.inputs[shared..].iter().all(|it| it.is_optional));
+            let sorts =
+                one.inputs.iter().zip(&two.inputs).map(|(one, two)| common(&one.sort, &two.sort));
+            let is_named_so = letters(&one.name) == letters(&two.name) || noun(one) == noun(two);
+            (is_same_owner
+                && is_named_so
+                && one.needs_object() == two.needs_object()
+                && is_callable)
+                .then(|| {
+                    let equal =
+                        one.inputs.iter().zip(&two.inputs).filter(|it| it.0.sort == it.1.sort);
+                    let is_same = (one.name == two.name, one.usage == two.usage);
+                    (
+                        is_same,
+                        one.inputs.len() == two.inputs.len(),
+                        equal.count(),
+                        sorts.flatten().count(),
+                    )
+                })
+        };
+        let partner = |one: &Callable| {
+            let rated = new
+                .callables
+                .iter()
+                .enumerate()
+                .filter_map(|(place, it)| Some((likeness(one, it)?, place)));
+            rated.rev().max_by_key(|it| it.0).map(|it| it.1)
+        };
+        Self { old, new, partners: old.callables.iter().map(partner).collect() }
+    }
+
+    pub fn catalogue(&self) -> Catalogue {
+        let mut catalogue = self.old.clone();
+        for (one, partner) in catalogue.callables.iter_mut().zip(&self.partners) {
+            let Some(two) = partner.map(|it| &self.new.callables[it]) else { continue };
+            one.inputs.truncate(two.inputs.len());
+            one.is_single |= two.is_single;
+            for (input, other) in one.inputs.iter_mut().zip(&two.inputs) {
+                input.sort = common(&input.sort, &other.sort).unwrap_or(input.sort.clone());
+                input.is_optional &= other.is_optional;
+                input.hints.extend(
+                    other.hints.iter().filter(|it| !matches!(it, Sort::Object(_))).cloned(),
+                );
+            }
+        }
+        catalogue
+    }
+
+    /// As the old version and the new are sent it.
+    pub fn scripts(&self, script: &[Step]) -> [Script; 2] {
+        let for_side = |catalogue: &Catalogue, place_of: &dyn Fn(usize) -> usize| {
+            let call = |Call { callable, receiver, arguments }: &Call| {
+                let callable = place_of(*callable);
+                let inputs = catalogue.callables[callable].inputs.iter().enumerate();
+                let argument = |(place, input): (usize, &Input)| {
+                    arguments.get(place).map_or(Datum::Omitted(), |it| conformed(it, &input.sort))
+                };
+                Step::Call(Call {
+                    callable,
+                    receiver: *receiver,
+                    arguments: inputs.map(argument).collect(),
+                })
+            };
+            script.iter().map(|step| step.call().map_or_else(|| step.clone(), call)).collect()
+        };
+        [
+            for_side(self.old, &|it| it),
+            for_side(self.new, &|it| self.partners[it].unwrap_or_default()),
+        ]
+    }
+}
+
+/// What can be sent to both. Classes are named as in the old version.
+fn common(old: &Sort, new: &Sort) -> Option<Sort> {
+    let inner = |one: &Sort, two: &Sort| common(one, two).map(Box::new);
+    Some(match (old, new) {
+        (Sort::Any, Sort::Object(_)) | (_, Sort::Any) | (Sort::Object(_), Sort::Object(_)) => {
+            old.clone()
+        }
+        _ if old == new => old.clone(),
+        (Sort::Any, _) => new.clone(),
+        (Sort::Int(one, two), Sort::Int(least, most)) => Sort::Int(*one.max(least), *two.min(most)),
+        (narrow @ Sort::Int(..), Sort::Real) | (Sort::Real, narrow @ Sort::Int(..)) => {
+            narrow.clone()
+        }
+        (narrow @ (Sort::Letter | Sort::Among(_)), Sort::Text | Sort::Among(_))
+        | (Sort::Text, narrow @ (Sort::Letter | Sort::Among(_))) => narrow.clone(),
+        (Sort::List(one) | Sort::Set(one), Sort::Set(two)) | (Sort::Set(one), Sort::List(two)) => {
+            Sort::Set(inner(one, two)?)
+        }
+        (Sort::List(one), Sort::List(two)) => Sort::List(inner(one, two)?),
+        (Sort::Map(key, one), Sort::Map(other, two)) => {
+            Sort::Map(inner(key, other)?, inner(one, two)?)
+        }
+        (Sort::OneOf(sorts), _) => {
+            Sort::OneOf(some(sorts.iter().filter_map(|it| common(it, new)))?)
+        }
+        (_, Sort::OneOf(sorts)) => {
+            Sort::OneOf(some(sorts.iter().filter_map(|it| common(old, it)))?)
+        }
+        _ => return None,
+    })
+}
+
+fn some(sorts: impl Iterator<Item = Sort>) -> Option<Vec<Sort>> {
+    Some(Vec::from_iter(sorts)).filter(|it| !it.is_empty())
+}
+
+/// The same value, as one of that sort.
+fn conformed(value: &Datum, sort: &Sort) -> Datum {
+    let all = |items: &[Datum], sort: &Sort| items.iter().map(|it| conformed(it, sort)).collect();
+    match (value, sort) {
+        _ if fits(sort, value) => value.clone(),
+        (_, Sort::OneOf(sorts)) => {
+            let own = sorts.iter().map(|it| conformed(value, it)).find(|it| fits(sort, it));
+            own.unwrap_or_else(|| value.clone())
+        }
+        (Datum::Int(whole), Sort::Real) => (*whole as f64).into(),
+        (Datum::Member(_, name), Sort::Text) => Datum::Text(name.clone()),
+        (Datum::Member(_, name) | Datum::Text(name), Sort::Among(values)) => {
+            let is_it = |it: &&Datum| matches!(it, Datum::Member(_, own) | Datum::Text(own) if letters(own) == letters(name));
+            values.iter().find(is_it).unwrap_or(value).clone()
+        }
+        (Datum::List(items) | Datum::Set(items), Sort::List(item)) => Datum::List(all(items, item)),
+        (Datum::List(items) | Datum::Set(items), Sort::Set(item)) => Datum::Set(all(items, item)),
+        (Datum::Map(entries), Sort::Map(key, item)) => Datum::Map(
+            entries.iter().map(|(own, it)| (conformed(own, key), conformed(it, item))).collect(),
+        ),
+        _ => value.clone(),
+    }
+}

@@ -1,0 +1,71 @@
+//! The crashes that a search meets. They may be bugs, so they are shown and never asserted.
+
+use indexmap::IndexMap;
+use sneakpath_connect::calls::{Blame, Script};
+use sneakpath_mutate::{CallLab, Seen, Version};
+
+use crate::budget::Budget;
+use crate::shrink::shrink;
+use crate::wording::datum_in_words;
+use crate::{Result, Search};
+
+/// More are no more likely to be read.
+const MAX_KINDS: usize = 20;
+
+pub struct Crash {
+    /// Its last call crashes, unless the process was lost.
+    pub script: Script,
+    /// As in `throws IndexError("...")`.
+    pub what: String,
+}
+
+/// A callable, and what it throws. A lost process has neither.
+type Kind = Option<(usize, String)>;
+
+/// The shortest script of each kind.
+#[derive(Default)]
+pub(crate) struct Crashes(IndexMap<Kind, Crash>);
+
+fn crash_in(script: &Script, seen: &Seen) -> Option<(Kind, Crash)> {
+    if let Some(loss) = &seen.loss {
+        let what = loss.to_string().lines().next().unwrap_or_default().to_owned();
+        return Some((None, Crash { script: script.clone(), what }));
+    }
+    let (result, steps) = (seen.run.results.last()?, seen.run.results.len());
+    let raised = result.raised().filter(|it| it.blame == Blame::Crash)?;
+    let kind = (script[steps - 1].call()?.callable, raised.class.clone());
+    Some((Some(kind), Crash { script: script[..steps].to_vec(), what: datum_in_words(result) }))
+}
+
+impl Crashes {
+    pub fn note(&mut self, search: &Search, script: &Script, seen: &Seen) {
+        let Some((kind, crash)) = crash_in(script, seen) else { return };
+        let is_better = match self.0.get(&kind) {
+            Some(old) => crash.script.len() < old.script.len(),
+            None => self.0.len() < MAX_KINDS,
+        };
+        if is_better && search.trusts(&crash.script) {
+            self.0.insert(kind, crash);
+        }
+    }
+
+    /// Without those that do not come back.
+    pub fn shrunk(self, lab: &mut CallLab<'_>, budget: &Budget) -> Result<Vec<Crash>> {
+        let (catalogue, mut crashes) = (lab.catalogue().clone(), Vec::new());
+        for (kind, Crash { mut script, .. }) in self.0 {
+            let mut again = |script: &Script| -> Result<_> {
+                let seen = budget.run_one(lab, Version::Original, script)?;
+                Ok(seen
+                    .and_then(|it| crash_in(script, &it))
+                    .filter(|it| it.0 == kind)
+                    .map(|it| it.1))
+            };
+            // Each attempt at a lost process would cost a new one, or a deadline.
+            if kind.is_some() {
+                script = shrink(&catalogue, script, |it| Ok(again(it)?.map(|it| it.script.len())))?;
+            }
+            crashes.extend(again(&script)?);
+        }
+        Ok(crashes)
+    }
+}

@@ -1,0 +1,208 @@
+//! Finds tests that kill mutants, with the unmutated code as their oracle.
+//!
+//! It first explores the original. Each mutant then meets the scripts that reach it. The survivors
+//! take turns, in which new scripts are made from those that came nearest to killing them.
+
+mod choice;
+mod quarry;
+mod securing;
+
+use std::rc::Rc;
+
+use serde_json::Value as Json;
+use sneakpath_connect::calls::Script;
+use sneakpath_emit::pinned::Pin;
+use sneakpath_engine::Progress;
+use sneakpath_mutate::{CallLab, Seen, Version};
+use tracing::debug;
+
+use self::quarry::Quarry;
+use crate::budget::Budget;
+use crate::crashes::{Crash, Crashes};
+use crate::search::{Aim, Entry};
+use crate::{Result, Search};
+
+/// The scripts of one round.
+const ROUND: usize = 48;
+/// Exploring ends after so many rounds with no new branch, and one more for every two callables.
+const IDLE_ROUNDS: usize = 12;
+/// The steps that a survivor's turns may take, unless the user has asked for an effort.
+const STEPS_OF_A_SURVIVOR: u64 = 60_000;
+/// Of the scripts that are known, a mutant meets at most so many.
+const MAX_KNOWN_SCRIPTS: usize = 400;
+
+/// What to kill, and how.
+pub struct Hunt<'a> {
+    pub mutants: &'a [usize],
+    /// For each of the user's own tests, its calls.
+    pub own_calls: &'a [Vec<Json>],
+    pub seed: u64,
+    pub budget: &'a Budget,
+    /// Whether a test can be written.
+    pub can_write: &'a dyn Fn(&Pin) -> bool,
+    pub progress: &'a dyn Progress,
+}
+
+#[derive(Default)]
+pub struct Kills {
+    /// Each test, with the mutants that it is there for.
+    pub tests: Vec<(Pin, Vec<usize>)>,
+    /// Those that do not compile, or change what can be called.
+    pub unrunnable: Vec<usize>,
+    /// The survivors that no script has reached.
+    pub unreached: Vec<usize>,
+    pub crashes: Vec<Crash>,
+    /// The callables under test that ran, and those that never did.
+    pub called: Vec<usize>,
+    pub uncalled: Vec<usize>,
+}
+
+struct Hunter<'a, 'l> {
+    hunt: &'a Hunt<'a>,
+    lab: &'a mut CallLab<'l>,
+    search: Search,
+    crashes: Crashes,
+    /// Short, steady and with only the looks that are steady too.
+    killers: Vec<Rc<Entry>>,
+    /// By the callable, how often a difference in its result was no more than chance.
+    doubts: Vec<u32>,
+}
+
+pub fn kill(lab: &mut CallLab<'_>, hunt: &Hunt<'_>) -> Result<Kills> {
+    let mut search = Search::new(lab.catalogue().clone(), &lab.mutants().files, hunt.seed);
+    search.learn_from(hunt.own_calls);
+    let doubts = vec![0; lab.catalogue().callables.len()];
+    let mut all = Vec::from_iter(hunt.mutants.iter().map(|&it| Quarry::new(lab, it)));
+    let mut hunter =
+        Hunter { hunt, lab, search, crashes: Crashes::default(), killers: Vec::new(), doubts };
+    hunter.explore()?;
+    hunt.progress.begin("killing the mutants", Some(all.len() as u64));
+    // Even with no budget left, or a slow exploration would have been for nothing.
+    all.iter_mut().try_for_each(|quarry| hunter.catch_up(quarry))?;
+    debug!("{} survive the first scripts", all.iter().filter(|it| it.is_open()).count());
+    let share = if hunt.budget.is_to_be_spent { u64::MAX } else { STEPS_OF_A_SURVIVOR };
+    while hunt.budget.is_left()
+        && let Some(quarry) = all.iter_mut().filter(|it| it.is_open()).min_by_key(|it| it.spent)
+        && quarry.spent < share
+    {
+        let before = hunt.budget.spent();
+        hunter.take_turn(quarry)?;
+        quarry.spent += (hunt.budget.spent() - before).max(share.min(1000));
+    }
+    all.iter_mut().filter(|it| it.is_open()).try_for_each(|it| hunter.catch_up(it))?;
+    debug!(
+        "{} survive {} steps",
+        all.iter().filter(|it| it.is_open()).count(),
+        hunt.budget.spent()
+    );
+
+    hunt.progress.begin("choosing the tests", None);
+    let tests = hunter.choose_tests(&all)?;
+    let Hunter { lab, search, crashes, .. } = hunter;
+    let those = |is_one: &dyn Fn(&Quarry) -> bool| {
+        all.iter().filter(|it| is_one(it)).map(|it| it.mutant).collect()
+    };
+    let (called, uncalled) = search.called();
+    Ok(Kills {
+        tests,
+        unrunnable: those(&|it| it.is_unrunnable),
+        unreached: those(&|it| it.is_open() && it.reaching.is_empty()),
+        crashes: crashes.shrunk(lab, hunt.budget)?,
+        called,
+        uncalled,
+    })
+}
+
+impl Hunter<'_, '_> {
+    fn explore(&mut self) -> Result<()> {
+        let Hunt { budget, progress, .. } = *self.hunt;
+        progress.begin("exploring the code", None);
+        let patience = IDLE_ROUNDS + self.lab.catalogue().callables.len().min(200) / 2;
+        let mut idle = 0;
+        while idle < patience && budget.has_used_less_than(0.4) {
+            let findings = self.search.corpus.findings;
+            if self.round(&Aim::default())?.is_empty() {
+                break;
+            }
+            let is_idle = self.search.corpus.findings == findings && !self.search.has_waiting();
+            idle = if is_idle { idle + 1 } else { 0 };
+        }
+        debug!("kept {} scripts in {} steps", self.search.corpus.entries.len(), budget.spent());
+        Ok(())
+    }
+
+    /// Runs new scripts on the original.
+    fn round(&mut self, aim: &Aim<'_>) -> Result<Vec<Rc<Entry>>> {
+        let trials = self.search.propose(ROUND, aim);
+        let scripts = Vec::from_iter(trials.iter().map(|it| &it.script));
+        let all = self.hunt.budget.run(self.lab, Version::Original, &scripts)?;
+        let learn = |(trial, seen)| {
+            let entry = self.search.learn(trial, seen, &[]);
+            self.crashes.note(&self.search, &entry.script, &entry.seen);
+            entry
+        };
+        Ok(trials.into_iter().zip(all).map(learn).collect())
+    }
+
+    /// Has the mutant meet what was found since its last turn: the killers of others first.
+    fn catch_up(&mut self, quarry: &mut Quarry) -> Result<()> {
+        let killers = self.killers[quarry.killers_met..].to_vec();
+        let mut known = self.search.corpus.entries[quarry.entries_met..].to_vec();
+        (quarry.killers_met, quarry.entries_met) =
+            (self.killers.len(), self.search.corpus.entries.len());
+        known.retain(|it| quarry.may_show_in(it));
+        known.sort_by_key(|it| it.body);
+        // The longest have most often gone furthest.
+        let surplus = known.len().saturating_sub(MAX_KNOWN_SCRIPTS);
+        known.drain(known.len() / 2 - surplus / 2..known.len() / 2 + surplus / 2);
+        self.meet(quarry, killers)?;
+        self.meet(quarry, known)
+    }
+
+    fn take_turn(&mut self, quarry: &mut Quarry) -> Result<()> {
+        self.catch_up(quarry)?;
+        if !quarry.is_open() {
+            return Ok(());
+        }
+        let parents = quarry.parents(self.lab, &self.search.corpus);
+        let change = self.lab.mutants().changes_of(quarry.mutant).next();
+        let aim = Aim { parents: &parents, function: change.map(|it| &*it.function) };
+        // One with a process of its own has to repay its start.
+        let rounds = if self.lab.is_lone(quarry.mutant) { 6 } else { 2 };
+        let entries = (0..rounds).map(|_| self.round(&aim)).collect::<Result<Vec<_>>>()?;
+        quarry.entries_met = self.search.corpus.entries.len();
+        self.meet(quarry, entries.concat())
+    }
+
+    /// In growing batches, since most mutants fall to the first few scripts.
+    fn meet(&mut self, quarry: &mut Quarry, mut entries: Vec<Rc<Entry>>) -> Result<()> {
+        entries.retain(|it| quarry.may_show_in(it));
+        let (mut left, mut size) = (&entries[..], 4);
+        while !left.is_empty() && quarry.is_open() {
+            let batch = &left[..size.min(left.len())];
+            let scripts = Vec::from_iter(batch.iter().map(|it| &it.script));
+            let ticks = batch.iter().map(|it| it.seen.trace.ticks).max().unwrap_or_default();
+            let all = self.on_mutant(quarry.mutant, &scripts, ticks)?;
+            quarry.is_unrunnable = all.is_empty();
+            let mut pairs = Vec::from_iter(batch.iter().zip(&all));
+            pairs.sort_by_key(|(entry, _)| (!self.search.trusts(&entry.script), entry.body));
+            for (entry, seen) in pairs {
+                quarry.note(self.lab, entry, seen);
+                if quarry.is_open() && self.first_failure(entry, seen).is_some() {
+                    self.secure(quarry, entry, seen)?;
+                }
+            }
+            (left, size) = (&left[all.len()..], (4 * size).min(128));
+        }
+        Ok(())
+    }
+
+    fn on_mutant(
+        &mut self,
+        mutant: usize,
+        scripts: &[&Script],
+        usual_ticks: u64,
+    ) -> Result<Vec<Seen>> {
+        self.hunt.budget.run(self.lab, Version::Mutant { mutant, usual_ticks }, scripts)
+    }
+}

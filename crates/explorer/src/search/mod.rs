@@ -1,0 +1,160 @@
+//! Proposes scripts, and keeps those that do something new as the parents of the next.
+//!
+//! New is a probe that is hit, or hit more often; a kind of result; or a kind of state in an object.
+
+mod boundary;
+mod corpus;
+mod draft;
+mod habits;
+mod own_calls;
+mod proposals;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use rand::SeedableRng;
+use serde_json::Value as Json;
+use sneakpath_connect::calls::{Catalogue, Script, Step};
+use sneakpath_mutate::{Seen, SourceFile};
+
+use self::boundary::{Boundaries, Lead};
+pub(crate) use self::corpus::{Corpus, Entry};
+use self::habits::Habits;
+use crate::Random;
+use crate::difference::sound_steps;
+use crate::values::Literals;
+
+/// A script to run, whose result the search wants to know.
+#[derive(Clone)]
+pub struct Trial {
+    pub script: Script,
+    /// The steps after so many only look at its objects.
+    pub(crate) body: usize,
+    lead: Option<Lead>,
+}
+
+/// Where the next scripts should lead.
+#[derive(Default)]
+pub(crate) struct Aim<'a> {
+    /// Scripts that come near. With none, any may be a parent.
+    pub parents: &'a [Rc<Entry>],
+    /// The function whose literals are the likeliest arguments.
+    pub function: Option<&'a str>,
+}
+
+pub struct Search {
+    catalogue: Rc<Catalogue>,
+    random: Random,
+    literals: Literals,
+    habits: Habits,
+    pub(crate) corpus: Corpus,
+    boundaries: Boundaries,
+    /// They run before any that is made up.
+    waiting: VecDeque<Trial>,
+    /// Whether scripts may let time pass, once the code is seen to read it.
+    may_wait: bool,
+    uses_time: bool,
+}
+
+impl Search {
+    pub fn new<'a>(
+        catalogue: Rc<Catalogue>,
+        files: impl IntoIterator<Item = &'a SourceFile>,
+        seed: u64,
+    ) -> Self {
+        let mut literals = Literals::default();
+        files.into_iter().for_each(|file| literals.add_file(file));
+        Self {
+            random: Random::seed_from_u64(seed),
+            habits: Habits::of(&catalogue),
+            corpus: Corpus::default(),
+            boundaries: Boundaries::default(),
+            waiting: VecDeque::new(),
+            may_wait: false,
+            uses_time: false,
+            catalogue,
+            literals,
+        }
+    }
+
+    #[must_use]
+    pub fn with_waits(self) -> Self {
+        Self { may_wait: true, ..self }
+    }
+
+    /// Starts from the calls of the user's own tests, each as `[function, argument...]`.
+    pub fn learn_from(&mut self, tests: &[Vec<Json>]) {
+        let trials = own_calls::trials(self, tests);
+        self.waiting.extend(trials);
+    }
+
+    /// It is never called again.
+    pub(crate) fn retire(&mut self, callable: usize) {
+        self.habits.of[callable].is_retired = true;
+    }
+
+    /// Fewer, or none, if nothing can be called.
+    pub(crate) fn propose(&mut self, count: usize, aim: &Aim<'_>) -> Vec<Trial> {
+        let mut trials = Vec::from_iter(self.waiting.drain(..count.min(self.waiting.len())));
+        let attempts = (0..2 * count).filter_map(|_| proposals::next(self, aim));
+        let more = Vec::from_iter(attempts.take(count - trials.len()));
+        trials.extend(more);
+        trials
+    }
+
+    pub(crate) fn has_waiting(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// `more` are further marks of what the script did, such as the probes of another version.
+    pub(crate) fn learn(&mut self, trial: Trial, seen: Seen, more: &[u64]) -> Rc<Entry> {
+        self.habits.note(&trial, &seen);
+        self.uses_time |= seen.run.uses_time;
+        let Trial { script, body, lead } = trial;
+        let entry = Rc::new(Entry::new(script, body, seen));
+        let sound = sound_steps(&entry.seen.run);
+        if sound < entry.script.len() {
+            // What came before the misfit may be worth having.
+            if sound > 0 && sound != body && self.corpus.has_unknown_probe(&entry) {
+                let start = draft::Draft::after(self, &entry, sound.min(body), None).finish();
+                self.waiting.extend(start.filter(|_| self.waiting.len() < 8));
+            }
+            if sound < body || entry.seen.loss.is_some() {
+                return entry;
+            }
+        }
+        let edges = lead.map(|lead| self.boundaries.follow(lead, &entry)).unwrap_or_default();
+        for edge in edges.found {
+            self.habits.note_edge(&edge);
+            self.corpus.keep(edge.entry);
+        }
+        self.waiting.extend(edges.next);
+        self.corpus.offer(&entry, more);
+        entry
+    }
+
+    /// Whether each argument is of the sort that its input most likely has.
+    pub(crate) fn trusts(&self, script: &[Step]) -> bool {
+        script.iter().filter_map(Step::call).all(|call| {
+            let inputs = self.habits.of[call.callable].inputs.iter();
+            inputs.zip(&call.arguments).all(|(input, value)| input.guesses.trusts(value))
+        })
+    }
+
+    /// Whether it has only ever read its object.
+    pub(crate) fn only_reads(&self, callable: usize) -> bool {
+        self.habits.of[callable].only_reads()
+    }
+
+    /// The entry's body, and then a look at its objects.
+    pub(crate) fn with_looks(&mut self, entry: &Entry) -> Option<Script> {
+        let trial = draft::Draft::after(self, entry, entry.body, None).finish()?;
+        Some(crate::editing::only(&trial.script, |it| trial.script[it].call().is_some()))
+    }
+
+    /// Those under test that have given a result or a deliberate exception, and the others.
+    pub(crate) fn called(&self) -> (Vec<usize>, Vec<usize>) {
+        let own = (0..self.habits.of.len()).filter(|&it| !self.catalogue.callables[it].is_helper);
+        own.partition(|&it| self.habits.of[it].sound > 0)
+    }
+}

@@ -1,0 +1,80 @@
+//! Finds what a script gives only by chance, by the clock, or because of where and when it runs.
+
+use sneakpath_connect::calls::{Datum, Run, Script};
+use sneakpath_mutate::{CallLab, Version};
+
+use crate::budget::Budget;
+use crate::{Result, editing};
+
+const HOUR: u64 = 3_600_000;
+/// Each leads to another year, month, weekday and time of day.
+const SHIFTS: [u64; 4] =
+    [9_607 * HOUR + 780_123, 22_814 * HOUR + 61_007, 40_003 * HOUR, 71_019 * HOUR];
+/// A slow machine may let so many milliseconds pass between two calls.
+const DRIFT: u64 = 250;
+
+/// What the script will have to stand.
+#[derive(Clone, Copy)]
+pub struct Strain {
+    /// As a test: on a real clock, and after other tests in its process.
+    pub is_as_a_test: bool,
+    pub repeats: usize,
+}
+
+/// For each step, whether it gave the same every time. None is steady after a step that only at
+/// times throws.
+pub fn steady_steps(
+    lab: &mut CallLab<'_>,
+    budget: &Budget,
+    (script, usual): (&Script, &Run),
+    Strain { is_as_a_test, repeats }: Strain,
+) -> Result<Vec<bool>> {
+    let place = lab.place().to_string_lossy().into_owned();
+    let mut steady = Vec::from_iter(usual.results.iter().map(|it| !names(it, &place)));
+    let drift = if is_as_a_test { DRIFT } else { 0 };
+    let shifts = SHIFTS.iter().filter(|_| usual.uses_time);
+    let shifted = Vec::from_iter(shifts.map(|&it| editing::with_waits(script, it, drift)));
+    let scripts = Vec::from_iter(shifted.iter().chain([script]));
+    let afresh = budget.run(lab, Version::Disturbed { keeps_state: false }, &scripts)?;
+    let version = Version::Disturbed { keeps_state: is_as_a_test };
+    let again = budget.run(lab, version, &vec![script; repeats])?;
+    for (index, seen) in afresh.into_iter().chain(again).enumerate() {
+        let run = if index < shifted.len() { without_waits(seen.run) } else { seen.run };
+        note_differences(&mut steady, usual, &run);
+    }
+    Ok(steady)
+}
+
+pub fn note_differences(steady: &mut [bool], usual: &Run, other: &Run) {
+    for (step, expected) in usual.results.iter().enumerate() {
+        let got = other.results.get(step);
+        let class = |it: &Datum| it.raised().map(|it| it.class.clone());
+        if got.map(class) != Some(class(expected)) {
+            return steady[step..].fill(false);
+        }
+        let [one, two] = [usual, other].map(|it| it.changes.iter().filter(move |it| it.0 == step));
+        steady[step] &= got == Some(expected) && one.eq(two);
+    }
+}
+
+fn without_waits(mut run: Run) -> Run {
+    run.results = run.results.into_iter().skip(1).step_by(2).collect();
+    run.changes.iter_mut().for_each(|change| change.0 /= 2);
+    for result in run.results.iter_mut().chain(run.changes.iter_mut().map(|it| &mut it.2)) {
+        result.visit_mut(&mut |it| {
+            if let Datum::Object(object) = it {
+                object.same_as = object.same_as.map(|step| step / 2);
+            }
+        });
+    }
+    run
+}
+
+fn names(value: &Datum, place: &str) -> bool {
+    match value {
+        Datum::Text(text) => text.contains(place),
+        Datum::Object(object) => object.text.as_ref().is_some_and(|it| it.contains(place)),
+        Datum::Raised(raised) => raised.message.contains(place),
+        _ => value.parts().into_iter().any(|it| names(it, place)),
+    }
+}

@@ -1,0 +1,74 @@
+//! Texts, put together from those that the code and its tests mention.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::{Maker, patterns};
+
+const MAX_LETTERS: usize = 80;
+const WORDS: [&str; 12] = ["", "abc", "Abc", "ABC", "a b", " ", "ab", "ba", "0", "12", "aB", "é"];
+const LETTERS: &[u8] = b"abcxyzAZ0159  ..,,--__//:=+*#\"'()[]\n\t";
+
+impl Maker<'_> {
+    pub fn text(&mut self) -> String {
+        let text = match self.random.random_range(0..100) {
+            0..16 => self.literal(|it| &it.texts),
+            16..30 => self.context.texts.choose(self.random).cloned(),
+            30..42 => self.literal(|it| &it.patterns).map(|it| patterns::sample(&it, self.random)),
+            42..62 => Some((0..self.random.random_range(2..=5)).map(|_| self.piece()).collect()),
+            62..72 => WORDS.choose(self.random).map(|&it| it.to_owned()),
+            _ => None,
+        };
+        let key = char::from(b'a' + self.random.random_range(0..self.breadth.min(26)) as u8);
+        text.map_or_else(|| key.to_string(), |it| it.chars().take(MAX_LETTERS).collect())
+    }
+
+    fn piece(&mut self) -> String {
+        let piece = match self.random.random_range(0..10) {
+            0..4 => self.literal(|it| &it.texts),
+            4 | 5 => Some(self.whole(0, 100_000).to_string()),
+            6 => WORDS.choose(self.random).map(|&it| it.to_owned()),
+            _ => None,
+        };
+        piece.unwrap_or_else(|| self.letter().to_string())
+    }
+
+    pub(super) fn letter(&mut self) -> char {
+        let known = self.literal(|it| &it.texts).filter(|_| self.random.random_bool(0.5));
+        let letter = known.and_then(|it| Vec::from_iter(it.chars()).choose(self.random).copied());
+        letter.unwrap_or_else(|| char::from(*LETTERS.choose(self.random).unwrap_or(&b'a')))
+    }
+
+    pub(super) fn bytes(&mut self) -> Vec<u8> {
+        if self.random.random_bool(0.7) {
+            return self.text().into_bytes();
+        }
+        (0..self.random.random_range(1..6)).map(|_| self.whole(0, 255) as u8).collect()
+    }
+
+    pub(super) fn varied_text(&mut self, text: &str) -> String {
+        let letters = Vec::from_iter(text.chars());
+        let start = match self.random.random_range(0..6) {
+            0 => 0,
+            1 => letters.len(),
+            _ => self.random.random_range(0..=letters.len()),
+        };
+        // A whole word or number, or else one character.
+        let run = letters[start..].iter().take_while(|it| it.is_alphanumeric()).count();
+        let length = if self.random.random_bool(0.5) { run.max(1) } else { 1 };
+        let end = letters.len().min(start + length);
+        let [head, old, tail] =
+            [&letters[..start], &letters[start..end], &letters[end..]].map(String::from_iter);
+        let new = match (self.random.random_range(0..10), old.parse()) {
+            (0..5, Ok(number)) => self.near(number).to_string(),
+            (0 | 5, _) => String::new(),
+            (1, _) => old.repeat(2),
+            (2, _) if old == old.to_uppercase() => old.to_lowercase(),
+            (2, _) => old.to_uppercase(),
+            (3, _) => return head,
+            (4 | 6 | 7, _) => self.piece() + &old,
+            _ => self.piece(),
+        };
+        [head, new, tail].concat().chars().take(MAX_LETTERS.max(letters.len())).collect()
+    }
+}
