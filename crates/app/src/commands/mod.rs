@@ -6,6 +6,7 @@
 
 pub mod check;
 pub mod codegen;
+pub mod compare;
 pub mod convert;
 pub mod draw;
 pub mod export;
@@ -23,5 +24,6 @@ pub mod study;
 pub mod test;
 
 mod parts;
+mod pinned_file;
 
 pub use parts::{CommandResult, Context, Listed, Place};

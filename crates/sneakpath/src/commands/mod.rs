@@ -1,7 +1,9 @@
 //! One module for each command: its flags, and how its result is printed. The work is `app`'s.
 
+mod calls;
 mod check;
 mod codegen;
+mod compare;
 mod convert;
 mod draw;
 mod export;
@@ -37,6 +39,7 @@ pub enum Command {
     Test(test::TestCommand),
     Score(Box<score::Score>),
     Harden(harden::Harden),
+    Compare(compare::Compare),
     Select(select::Select),
     Report(report::Report),
     Export(export::Export),
@@ -67,6 +70,7 @@ impl Command {
             Self::Report(command) => command.run(context, out),
             Self::Export(command) => command.run(context, out),
             Self::Harden(command) => command.run(context, out),
+            Self::Compare(command) => command.run(context, out),
             Self::Codegen(command) => command.run(context, out),
             Self::Study(command) => command.run(context, out),
             Self::Stats(command) => command.run(out),

@@ -12,6 +12,7 @@ mod manual;
 mod models;
 mod mutation;
 mod network;
+mod no_model;
 mod own_tests;
 mod sandbox;
 mod snapshots;

@@ -53,6 +53,8 @@ pub enum Kind<'a> {
     FlowGraph,
     Class(&'static Language),
     Export(&'static Language),
+    /// Tests that pin down what code does, with the command that writes them.
+    Pinned(&'static Language, &'static str),
     Picture,
     Junit,
     Sarif,
@@ -83,6 +85,7 @@ impl Kind<'_> {
             Self::FlowGraph => "an event-flow graph",
             Self::Class(_) => "a generated class",
             Self::Export(_) => "an export",
+            Self::Pinned(..) => "a file of tests",
             Self::Picture => "a picture",
             Self::Junit => "JUnit XML",
             Self::Sarif => "SARIF",
@@ -101,6 +104,7 @@ impl Kind<'_> {
             Self::RippedModel | Self::FlowGraph => Some("rip"),
             Self::Class(_) => Some("codegen"),
             Self::Export(_) => Some("export"),
+            Self::Pinned(_, command) => Some(command),
             Self::Picture => Some("draw"),
             _ => None,
         }
@@ -112,7 +116,7 @@ impl Kind<'_> {
         let words = seal::words(command, text);
         let second_line = text.find('\n').map_or(0, |end| end + 1);
         let (place, line) = match self {
-            Self::Class(language) | Self::Export(language) => {
+            Self::Class(language) | Self::Export(language) | Self::Pinned(language, _) => {
                 (0, language.spelling.comment(&words))
             }
             Self::Picture => (second_line, format!("<!-- {words} -->")),
@@ -153,7 +157,7 @@ impl Kind<'_> {
         match self {
             Self::OwnSuite => true,
             Self::Suite | Self::RemadeSuite | Self::SavedFailure => false,
-            Self::RippedModel | Self::FlowGraph => false,
+            Self::RippedModel | Self::FlowGraph | Self::Pinned(..) => false,
             // Nothing else tells it from a model that was written by hand.
             Self::Conversion(_, new) => text == new,
             Self::Class(_) => line(1).ends_with(" Generating it again discards any edits."),

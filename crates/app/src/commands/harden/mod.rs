@@ -1,12 +1,17 @@
 //! `sneakpath harden`: more tests, which kill the mutants that a suite leaves alive.
 
+mod confirming;
+mod no_model;
+
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sneakpath_engine::{Criterion, Oracle, StateSpace, Test, count_steps, generate};
+use sneakpath_languages::Language;
 use sneakpath_model::Machine;
 use sneakpath_mutate::{CodeOperator, Mutants};
 
+pub use self::no_model::WrittenTests;
 use super::goals::SuiteSummary;
 use super::parts::{CommandResult, Context, Place};
 use crate::error::{Error, Result};
@@ -15,11 +20,12 @@ use crate::files::{self, output};
 use crate::measure::CodeOptions;
 use crate::measure::code_mutation::{CellCache, Hardened, Mutation, PassedOver};
 use crate::measure::shards::Shards;
-use crate::project::Project;
+use crate::project::flag_values::Amount;
 use crate::project::implementation::ImplementationOptions;
 use crate::project::options::{ModelOptions, MutationOptions, Tested};
 use crate::project::subject::Subject;
 use crate::project::suite_file;
+use crate::project::{self, Project};
 use crate::runs::store::Store;
 
 pub struct Request {
@@ -27,15 +33,24 @@ pub struct Request {
     pub implementation: ImplementationOptions,
     /// The suite to start from, whose tests are all kept.
     pub suite: Option<PathBuf>,
-    /// The file for the stronger suite.
+    /// The file for the stronger suite, or with no model for the new tests.
     pub output: PathBuf,
     pub mutation: MutationOptions,
     pub code: CodeOptions,
     pub oracle: Option<Oracle>,
     /// Whether no stored result is reused.
     pub fresh: bool,
+    /// Of the search with no model.
+    pub effort: Option<Amount>,
     /// The most goals of each kind to list.
     pub limit: usize,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Hardening {
+    Suite(HardenedSuite),
+    Tests(WrittenTests),
 }
 
 #[derive(Serialize)]
@@ -59,7 +74,7 @@ pub struct CodeKills {
     pub total: usize,
     pub equivalent: usize,
     pub not_viable: usize,
-    /// By the tests that were made from the model alone.
+    /// By the tests that were made from the model alone, or with no model by the user's own.
     pub killed_before: usize,
     pub killed: usize,
     pub survivors: Vec<Survivor>,
@@ -87,9 +102,28 @@ pub struct Edit {
     pub new: String,
 }
 
-impl CommandResult for HardenedSuite {}
+impl CommandResult for Hardening {}
 
-pub fn run(request: Request, Context { jobs, progress }: Context) -> Result<HardenedSuite> {
+/// The file that is asked for tells whether a model is to be used.
+pub fn run(request: Request, context: Context) -> Result<Hardening> {
+    let names_model = request.model.place.is_some() || request.implementation.is_given();
+    match Language::of(&request.output).filter(|_| !names_model) {
+        Some(language) => no_model::run(&request, language, context).map(Hardening::Tests),
+        None if !names_model && request.code.mutate.is_some() && !project::is_here() => {
+            Err(Error::Input(format!(
+                "with no model, `harden` writes tests in your own language, and {} is no source \
+                 file: give it a name such as tests/test_more.py",
+                request.output.display()
+            )))
+        }
+        None if request.effort.is_some() => Err(Error::Input(
+            "--effort is for `harden` with no model; with one, give --budget".to_owned(),
+        )),
+        None => with_model(request, context).map(Hardening::Suite),
+    }
+}
+
+fn with_model(request: Request, Context { jobs, progress }: Context) -> Result<HardenedSuite> {
     let project = request.model.open(progress)?;
     let (model, config) = (&project.model, &project.config);
     let suite = request.suite.as_ref().or(config.suite.as_ref());

@@ -1,0 +1,247 @@
+//! `harden` with no model: tests in the project's framework, whose oracle is the code as it is.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Serialize;
+use sneakpath_connect::Settings;
+use sneakpath_connect::calls::Catalogue;
+use sneakpath_explorer::{Hunt, Kills, calls_in_words, kill};
+use sneakpath_languages::Language;
+use sneakpath_mutate::{CallLab, LabError, MutantResult, OwnSuite};
+
+use super::confirming::{Confirming, Test};
+use super::{Added, CodeKills, Request, Survivor};
+use crate::commands::Context;
+use crate::commands::pinned_file::{PinnedFile, budget};
+use crate::error::{Error, Result};
+use crate::files::{self, output};
+use crate::measure::code_mutation::{CellCache, Mutation, OwnVerdicts, own_suite_at, own_suite_in};
+use crate::measure::shards::Shards;
+use crate::project::config::Config;
+use crate::project::options::Tested;
+use crate::runs::store::Store;
+
+/// The search may take so long, and more for each mutant. Its steps end it sooner unless the code is slow.
+const TIME: Duration = Duration::from_secs(25);
+const TIME_FOR_A_MUTANT: Duration = Duration::from_millis(250);
+const HEADER: [&str; 2] = [
+    "These tests record what the code does today, right or wrong: check each before you rely on it.",
+    "Each kills a mutant that the other tests miss.",
+];
+
+#[derive(Serialize)]
+pub struct WrittenTests {
+    /// `None` if no test was found.
+    pub file: Option<String>,
+    pub tests: usize,
+    pub characters: usize,
+    /// The framework that has passed the tests, and has seen them make the kills that are counted.
+    pub confirmed_by: Option<String>,
+    pub code_mutants: CodeKills,
+    /// The ids of the survivors that no call has reached.
+    pub unreached: Vec<String>,
+    pub crashes: Vec<Crash>,
+    pub not_called: Vec<NotCalled>,
+    /// That the search has made.
+    pub calls: u64,
+    /// Whether the clock has ended the search.
+    pub cut_short: bool,
+    #[serde(skip)]
+    pub has_own_tests: bool,
+}
+
+#[derive(Serialize)]
+pub struct Crash {
+    pub calls: Vec<String>,
+    pub what: String,
+}
+
+#[derive(Serialize)]
+pub struct NotCalled {
+    pub name: String,
+    pub why: String,
+}
+
+pub(super) fn run(
+    request: &Request,
+    language: &'static Language,
+    context: Context,
+) -> Result<WrittenTests> {
+    let (config, progress) = (&Config::of_folder(Path::new(""))?, context.progress);
+    output::guard(&request.output, output::Kind::Pinned(language, "harden"))?;
+    let (suite, is_named) = own_suite(request, config)?;
+    let mut mutation = prepare(request, language, (config, suite.as_ref()), context)?;
+    let usual = &request.implementation.deadlines.settings(config);
+    let target = mutation.call_target(language, usual.clone())?;
+    let own = suite.as_ref().map(|it| verdicts(request, &mutation, (it, usual), config, context));
+    let own = own.transpose()?.flatten();
+    let (has_own_tests, own) = (own.is_some(), own.unwrap_or_default());
+    let mut survivors = mutation.open_mutants();
+    let equivalent = mutation.mutants.list.len() - survivors.len();
+    survivors.retain(|it| own.results.get(it).is_none_or(MutantResult::survives));
+
+    progress.begin("building the mutants", None);
+    let mut lab = CallLab::open(&target, &mutation.mutants)?;
+    let (catalogue, root) = (lab.catalogue().clone(), &mutation.mutants.original.root.clone());
+    let file = PinnedFile::new(&request.output, language, (&catalogue, root), &target.settings)?;
+    let time = TIME + TIME_FOR_A_MUTANT * survivors.len() as u32;
+    let (budget, can_write) = (&budget(request.effort, None, time), &|pin: &_| file.can_hold(pin));
+    let (seed, own_calls) = (mutation.request.seed, &own.calls);
+    let hunt = Hunt { mutants: &survivors, own_calls, seed, budget, can_write, progress };
+    let kills = match survivors.is_empty() {
+        true => Kills::default(),
+        false => kill(&mut lab, &hunt).map_err(LabError::from)?,
+    };
+    drop(lab);
+    let not_called = not_called(&catalogue, &kills);
+    if kills.called.is_empty() && !survivors.is_empty() {
+        let reasons = not_called.iter().take(5).map(|it| format!("\n  {}: {}", it.name, it.why));
+        let reasons = String::from_iter(reasons);
+        return Err(Error::Input(format!(
+            "nothing public in these files could be called{reasons}"
+        )));
+    }
+
+    survivors.retain(|it| !kills.unrunnable.contains(it) || own.results.contains_key(it));
+    let id = |&mutant: &usize| mutation.mutants.list[mutant].id.clone();
+    let unreached = kills.unreached.iter().map(id).collect();
+    let tests = kills
+        .tests
+        .into_iter()
+        .map(|(pin, own)| Test { pin, mutants: own.iter().map(id).collect() });
+    let tests = tests.collect();
+    let is_kill = |it: &&MutantResult| matches!(it, MutantResult::Row(_)) && !it.survives();
+    let (total, killed_before) =
+        (mutation.mutants.list.len(), own.results.values().filter(is_kill).count());
+    let not_viable = total - equivalent - killed_before - survivors.len();
+    let mut survivors =
+        Vec::from_iter(survivors.iter().map(|&it| Survivor::of(&mutation.mutants, it)));
+
+    let project = (!is_named).then(|| config.folder());
+    let confirming = Confirming {
+        file: &file,
+        header: &HEADER,
+        project,
+        own_tests: own.calls.len(),
+        usual,
+        progress,
+    };
+    let written = confirming.write(&mut mutation, tests)?;
+    let killed = HashSet::<_>::from_iter(written.tests.iter().flat_map(|it| &it.mutants));
+    survivors.retain(|it| !killed.contains(&it.id));
+    let steps = written.tests.iter().map(|it| it.pin.script.len()).sum();
+    let crash = |it: sneakpath_explorer::Crash| Crash {
+        calls: calls_in_words(&catalogue, &it.script),
+        what: it.what,
+    };
+    Ok(WrittenTests {
+        file: (!written.tests.is_empty()).then(|| request.output.display().to_string()),
+        tests: written.tests.len(),
+        characters: written.characters,
+        code_mutants: CodeKills {
+            killed: killed_before + killed.len(),
+            skipped: mutation.mutants.skipped,
+            passed_over: mutation.passed_over.clone(),
+            added: Added { tests: written.tests.len(), steps },
+            total,
+            equivalent,
+            not_viable,
+            killed_before,
+            survivors,
+        },
+        confirmed_by: written.confirmed_by,
+        crashes: kills.crashes.into_iter().map(crash).collect(),
+        calls: budget.calls(),
+        cut_short: budget.is_cut_short(),
+        unreached,
+        not_called,
+        has_own_tests,
+    })
+}
+
+/// With whether the user has named it, and it is not just the project's.
+fn own_suite(request: &Request, config: &Config) -> Result<(Option<OwnSuite>, bool)> {
+    let Some(path) = request.suite.as_ref().or(config.suite.as_ref()) else {
+        return Ok(match &config.test_command {
+            Some(words) => (Some(OwnSuite::Command(words.clone())), true),
+            None => (own_suite_in(config.folder()).ok(), false),
+        });
+    };
+    output::spare(&request.output, [path.as_path()])?;
+    match own_suite_at(path)? {
+        None if request.suite.is_some() => Err(Error::Input(format!(
+            "with no model, --suite names your own tests, and {} is none",
+            path.display()
+        ))),
+        suite => {
+            Ok((suite.clone().or_else(|| own_suite_in(config.folder()).ok()), suite.is_some()))
+        }
+    }
+}
+
+fn prepare(
+    request: &Request,
+    language: &'static Language,
+    (config, suite): (&Config, Option<&OwnSuite>),
+    Context { jobs, progress }: Context,
+) -> Result<Mutation> {
+    let wanted = request.code.request(&request.mutation, config, Tested::ByOwnTestsAlone, jobs)?;
+    let mut wanted = wanted.ok_or_else(|| {
+        Error::Input("name the code to write tests for: --mutate PATH".to_owned())
+    })?;
+    wanted.stops_at_kill = true;
+    if wanted.paths.is_empty() && suite.is_none() {
+        wanted.paths.push(".".into());
+    }
+    let mut mutation = Mutation::prepare(wanted, config, None, suite.as_slice(), progress)?;
+    let mutants = &mut mutation.mutants;
+    // Its kills would be counted as the user's, and then be lost with it.
+    mutants.original.left_out = Some(files::resolved(&request.output));
+    let is_own = |file: usize| Language::of(&mutants.files[file].path) == Some(language);
+    let all = mutants.list.len();
+    mutants.list.retain(|it| it.changes.iter().all(|&it| is_own(mutants.changes[it].file)));
+    if mutants.list.len() < all {
+        let why = format!(
+            "{} is in {}, so it cannot test the files in other languages",
+            request.output.display(),
+            language.name
+        );
+        if mutants.list.is_empty() {
+            return Err(Error::Input(why));
+        }
+        progress.warn(&why);
+    }
+    Ok(mutation)
+}
+
+/// `None` if the project turns out to have no test of this code.
+fn verdicts(
+    request: &Request,
+    mutation: &Mutation,
+    suite: (&OwnSuite, &Settings),
+    config: &Config,
+    Context { progress, .. }: Context,
+) -> Result<Option<OwnVerdicts>> {
+    let (store, shards) = (Store::if_writable(config.folder(), progress)?, Shards::default());
+    let cell_cache = CellCache::new((store.as_ref(), &shards), request.fresh, mutation, &[])?;
+    progress.begin("running the tests with no mutant", None);
+    match mutation.own_verdicts(suite, &cell_cache, true)? {
+        Err(why) if why.is_lack_of_tests() => Ok(None),
+        verdicts => Ok(Some(verdicts?)),
+    }
+}
+
+fn not_called(catalogue: &Catalogue, kills: &Kills) -> Vec<NotCalled> {
+    let called =
+        HashSet::<_>::from_iter(kills.called.iter().map(|&it| catalogue.callables[it].title()));
+    let uncalled = kills.uncalled.iter().map(|&it| catalogue.callables[it].title());
+    let uncalled = indexmap::IndexSet::<_>::from_iter(uncalled.filter(|it| !called.contains(it)));
+    let why = "no object or arguments were found that it takes";
+    let all = uncalled
+        .into_iter()
+        .map(|name| (name, why.to_owned()))
+        .chain(catalogue.passed_over.clone());
+    all.map(|(name, why)| NotCalled { name, why }).collect()
+}

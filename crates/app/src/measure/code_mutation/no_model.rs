@@ -1,0 +1,103 @@
+//! The parts of a mutation that a search with no model needs: the code to call, and what the
+//! user's own tests leave alive.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value as Json;
+use sneakpath_connect::{Code, Origin, Settings};
+use sneakpath_languages::{Language, WithoutModel, foreign_folders, tool_caches};
+use sneakpath_mutate::{
+    CallTarget, LabError, MutantResult, Mutants, Original, OwnLab, OwnSuite, OwnTests, Plan,
+};
+
+use super::own_rows::OwnRows;
+use super::{CellCache, Mutation, sources, writable};
+use crate::error::{Error, Result};
+use crate::project::config::Config;
+use crate::project::subject::Subject;
+
+/// For one script, unless the user has set a `timeout`. Endless loops are ended sooner, by ticks.
+const DEADLINE: Duration = Duration::from_secs(3);
+
+/// What the user's own tests do.
+#[derive(Default)]
+pub struct OwnVerdicts {
+    pub results: BTreeMap<usize, MutantResult>,
+    /// For each test, its calls into the mutated code.
+    pub calls: Vec<Vec<Json>>,
+}
+
+pub fn without_model(language: &Language) -> Result<WithoutModel> {
+    let why = || Error::Input(format!("{} cannot be explored with no model", language.name));
+    language.without_model.ok_or_else(why)
+}
+
+fn call_target(language: &Language, sources: Vec<Code>, settings: Settings) -> Result<CallTarget> {
+    let is_usual = settings.step_deadline == Settings::default().step_deadline;
+    let deadline = if is_usual { DEADLINE } else { settings.step_deadline };
+    Ok(CallTarget { caller: without_model(language)?.caller, sources, settings, deadline })
+}
+
+/// The code that a subject names, with probes and no mutant.
+pub fn unmutated(
+    subject: &Subject,
+    code: &Code,
+    config: &Config,
+    usual: Settings,
+) -> Result<(Mutants, CallTarget)> {
+    let code = code.with_file(code.file().map(sources::real).transpose()?);
+    let (files, root, folder) = match code.file() {
+        Some(_) => {
+            let found = sources::find(&[], config.folder(), Some(subject), &[])?;
+            let (root, folder) = sources::root(&found.files, config, Some(subject), &[])?;
+            (sources::read_all(found, &[], &root)?.0, root, folder)
+        }
+        None => (Vec::new(), sources::real(Path::new(""))?, sources::real(Path::new(""))?),
+    };
+    let writable = writable::around(tool_caches(&files), &root);
+    let original = Original { root, foreign: foreign_folders(), writable, left_out: None };
+    let mutants = Mutants { original, files, changes: Vec::new(), list: Vec::new(), skipped: 0 };
+    let settings = Settings { folder, cache: None, ..usual };
+    Ok((mutants, call_target(Language::of_code(&code), vec![code], settings)?))
+}
+
+impl Mutation {
+    /// All that is public in its files of that language.
+    pub fn call_target(&self, language: &'static Language, usual: Settings) -> Result<CallTarget> {
+        let own = self.mutants.files.iter().filter(|it| Language::of(&it.path) == Some(language));
+        let code = |path| Code {
+            language: language.name,
+            driver: language.driver,
+            origin: Origin::File(self.mutants.original.root.join(path)),
+            name: None,
+        };
+        call_target(language, own.map(|it| code(&it.path)).collect(), self.settings(usual))
+    }
+
+    /// Those that are neither proved nor marked to be equivalent.
+    pub fn open_mutants(&self) -> Vec<usize> {
+        (0..self.mutants.list.len()).filter(|&it| self.is_open(it)).collect()
+    }
+
+    /// The inner error says that the tests do not pass, or do not run.
+    pub fn own_verdicts(
+        &self,
+        (suite, usual): (&OwnSuite, &Settings),
+        cell_cache: &CellCache<'_>,
+        records_calls: bool,
+    ) -> Result<std::result::Result<OwnVerdicts, LabError>> {
+        let tests = OwnTests { suite: suite.clone(), settings: self.settings(usual.clone()) };
+        let plan = Plan { records_calls, ..self.plan(false) };
+        let lab = &match OwnLab::open(&tests, &self.mutants, plan) {
+            Ok(lab) if lab.reaches_code() => lab,
+            Ok(_) => return Ok(Err(LabError::NothingReached)),
+            Err(why) => return Ok(Err(why)),
+        };
+        let (context, progress) = (&cell_cache.context(suite, &tests.settings), self.progress);
+        let rows = OwnRows { mutation: self, cell_cache, lab, context, lineage: None, progress };
+        let calls = lab.coverage().tests.iter().map(|it| it.recorded.clone()).collect();
+        Ok(Ok(OwnVerdicts { results: rows.judge(&self.open_mutants())?.0, calls }))
+    }
+}

@@ -1,0 +1,1 @@
+//! `harden` with no model, and `compare`.
