@@ -1,10 +1,12 @@
 //! Rust.
 
+mod caller;
 mod cargo;
 mod dialect;
 mod driver;
 mod export;
 mod library;
+mod pinned;
 mod placer;
 mod spelling;
 mod stub;
@@ -12,7 +14,7 @@ mod stub;
 use std::fs;
 use std::path::Path;
 
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -45,7 +47,7 @@ pub(crate) static RUST: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::CARGO_TEST],
     class_printer: &stub::RustStub,
-    without_model: None,
+    without_model: Some(WithoutModel { caller: &caller::RustCaller, printer: pinned::printer }),
 };
 
 /// A crate takes settings and its lock file from its workspace.

@@ -11,7 +11,7 @@ use super::Options;
 use crate::rust::MANIFEST;
 
 /// As `cargo metadata` lists it.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Dependency {
     name: String,
@@ -64,7 +64,7 @@ fn same_crate(one: &str, other: &str) -> bool {
     one.replace('-', "_") == other.replace('-', "_")
 }
 
-pub(super) fn nearest_manifest(folder: &Path) -> Option<PathBuf> {
+pub(crate) fn nearest_manifest(folder: &Path) -> Option<PathBuf> {
     let folder = std::path::absolute(Path::new(".").join(folder)).ok()?;
     folder.ancestors().map(|it| it.join(MANIFEST)).find(|it| it.is_file())
 }

@@ -1,8 +1,8 @@
 //! Builds the Rust driver: a harness around a crate's library, or around one file.
 
-mod cargo;
+pub(super) mod cargo;
 mod conversions;
-mod dependency;
+pub(super) mod dependency;
 mod glue;
 pub(super) mod items;
 mod tested_type;
@@ -17,9 +17,10 @@ use sneakpath_connect::LanguageTable;
 use sneakpath_connect::driver::{Binding, Built, Driver, Job, Library, bind};
 use sneakpath_process::{BuildError, Invocation, Words};
 
+use self::cargo::{Crate, EMPTY_MAIN, Program};
 use self::items::Items;
 use self::tested_type::TestedType;
-use self::woven::{NO_LINTS, RUNTIME_FILE};
+use self::woven::NO_LINTS;
 use super::MANIFEST;
 use crate::generated::{nothing_to_test, reset_member};
 use crate::launch::write_files;
@@ -54,11 +55,16 @@ pub struct Options {
 impl LanguageTable for Options {}
 
 impl Options {
+    /// Of a lone file.
+    pub(crate) fn edition(&self) -> &str {
+        self.edition.as_deref().unwrap_or("2024")
+    }
+
     /// For a lone file.
     pub(crate) fn rustc(&self, folder: &Path) -> Invocation {
         rustc_in(folder)
             .arg("--edition")
-            .arg(self.edition.as_deref().unwrap_or("2024"))
+            .arg(self.edition())
             .args(self.release.then_some("-O"))
             .args(self.features.0.iter().map(|name| format!("--cfg=feature={name:?}")))
             .args(&self.flags.0)
@@ -86,9 +92,13 @@ pub(super) struct RustDriver;
 
 impl Driver for RustDriver {
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
+        let options = &job.settings.languages.get::<Options>();
         let (executable, binding) = match job.code.library() {
-            Some(name) => cargo::build_dependency(job, name),
-            None if job.file.ends_with(MANIFEST) => cargo::build_crate(job),
+            Some(name) => build_crate(job, &Crate::needed(name, &job.file, options, job.builds)?),
+            None if job.file.ends_with(MANIFEST) => {
+                let found = Crate::at(&job.file, &job.code.origin, options, job.builds)?;
+                build_crate(job, &found.ok_or_else(|| no_library(job))?)
+            }
             None => build_file(job),
         }?;
         Ok(Built { invocation: Invocation::new(job.folder, executable), binding: Some(binding) })
@@ -128,12 +138,27 @@ fn harness(
     let reset = reset_member(&makers, job.settings.arguments.len(), &binding)?;
     let isolates =
         job.settings.languages.get::<Options>().isolate.unwrap_or(items.has_mutable_statics);
-    let runtime = match woven {
-        Some(root) => format!("#[path = {:?}]\nmod mutation;", root.join(RUNTIME_FILE)),
-        None => "mod mutation { pub fn next() {} pub fn report() {} }".to_owned(),
-    };
-    let main = glue::write(&tested, &binding, reset, isolates, &runtime)?;
+    let main = glue::write(&tested, &binding, reset, isolates, &woven::module(woven))?;
     Ok((main, Binding { declared: Some(Arc::new(items.clone())), ..binding }))
+}
+
+fn no_library(job: &Job<'_>) -> BuildError {
+    BuildError::Settings(format!(
+        "{} has no library: move the type to src/lib.rs, or name its file as FILE.rs:Type",
+        job.code.origin
+    ))
+}
+
+fn build_crate(job: &Job<'_>, tested: &Crate<'_>) -> Result<(PathBuf, Binding), BuildError> {
+    let found = harness(job, &tested.items, tested.woven.as_deref());
+    // Without a binding the crate is built all the same, since a compile error may be the cause.
+    let main = found.as_ref().map_or(EMPTY_MAIN, |(main, _)| main);
+    Ok((tested.build(&Program { main, modules: &RUNTIME, tables: "" })?, found?.1))
+}
+
+/// Declares a file that is in no crate. The import keeps its own `crate::` paths working.
+pub(crate) fn lone_module(file: &Path) -> String {
+    format!("\n#[path = {file:?}]\nmod subject;\nuse subject::*;\n")
 }
 
 fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
@@ -144,8 +169,7 @@ fn build_file(job: &Job<'_>) -> Result<(PathBuf, Binding), BuildError> {
     let check = rustc.clone().args(["--crate-type=lib", "--emit=metadata"]).arg(&job.file);
     let (main, binding) = harness(job, &Items::read(&job.file, "")?, woven::root_of(&job.file))
         .or_else(|problem| job.builds.run(&check).and(Err(problem)))?;
-    // The import keeps the file's own `crate::` paths working.
-    let main = format!("{main}\n#[path = {:?}]\nmod subject;\nuse subject::*;\n", job.file);
+    let main = main + &lone_module(&job.file);
     write_files(scratch, &[&RUNTIME[..], &[("main.rs", &main)]].concat())?;
     job.builds.run(&rustc.arg(scratch.join("main.rs")))?;
     Ok((scratch.join("harness"), binding))

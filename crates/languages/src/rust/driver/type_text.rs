@@ -32,6 +32,7 @@ pub(crate) fn inner_types(ty: &str) -> Vec<&str> {
     let (mut parts, mut depth, mut start) = (Vec::new(), 0, 0);
     for (at, letter) in ty.char_indices() {
         let (opens, closes) = ("<([".contains(letter), ">)]".contains(letter));
+        let closes = closes && !ty[..at].ends_with('-');
         if depth == 1 && (closes || letter == ',') {
             parts.push(&ty[start..at]);
         }
@@ -45,6 +46,18 @@ pub(crate) fn inner_types(ty: &str) -> Vec<&str> {
         _ => part.trim(),
     });
     parts.filter(|part| !part.is_empty() && !part.starts_with('\'')).collect()
+}
+
+/// Splits at the marks that are in no brackets.
+pub(crate) fn split_outside(text: &str, mark: char) -> Vec<&str> {
+    let (mut depth, mut previous) = (0, ' ');
+    let parts = text.split(|letter| {
+        let closes = ">)]".contains(letter) && previous != '-';
+        depth += i32::from("<([".contains(letter)) - i32::from(closes);
+        previous = letter;
+        depth == 0 && letter == mark
+    });
+    parts.map(str::trim).filter(|part| !part.is_empty()).collect()
 }
 
 /// With each name replaced that has a meaning.

@@ -22,6 +22,14 @@ pub(crate) fn root_of(file: &Path) -> Option<&Path> {
     file.ancestors().find(|folder| folder.join(RUNTIME_FILE).is_file())
 }
 
+/// Declares the module `mutation` of a harness, for code that is woven at `root` or not at all.
+pub(crate) fn module(root: Option<&Path>) -> String {
+    match root {
+        Some(root) => format!("#[path = {:?}]\nmod mutation;", root.join(RUNTIME_FILE)),
+        None => "mod mutation { pub fn next() {} pub fn report() {} }".to_owned(),
+    }
+}
+
 /// For any cargo that starts in the copy. Unlike flags, a wrapper leaves the user's own flags alone.
 pub(crate) fn silence_lints(outermost: &Path) -> Result<(), BuildError> {
     let (wrapper, folder) = (outermost.join(WRAPPER), outermost.join(".cargo"));
@@ -73,7 +81,7 @@ impl Turn {
     }
 
     pub fn prepare(&self, cargo: Invocation) -> Invocation {
-        without_lints(cargo.env("CARGO_TERM_COLOR", "never"), &self.root)
+        without_lints(cargo, &self.root)
     }
 
     /// Gives the lasting path of an executable.

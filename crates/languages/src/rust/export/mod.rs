@@ -17,7 +17,7 @@ use sneakpath_emit::{Case, Result, Spelling, commas};
 use self::arguments::{lending, usual_type};
 use self::results::described;
 use self::types::Types;
-use super::driver::items::Type;
+use super::driver::items::{LONE_FILE, Type};
 use super::driver::type_text::{head, inner_types};
 use super::spelling::SPELLING;
 
@@ -32,8 +32,6 @@ pub(super) const CARGO_TEST: Exporter = Exporter {
 
 const TAKEN: &[&str] =
     &["block_on", "fits", "handle", "member", "names", "near", "sorted", "texts", "words"];
-/// How the driver names a file that is no crate.
-const LONE_FILE: &str = "crate::subject::";
 
 struct CargoTestPrinter<'a> {
     subject: &'a ClassUnderTest,

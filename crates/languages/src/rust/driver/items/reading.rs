@@ -1,11 +1,13 @@
 //! Collects the items of a crate from its source files.
 
+use std::fs;
 use std::path::Path;
 
 use sneakpath_mutate::syntax::{Node, Source};
 use sneakpath_process::BuildError;
 
-use super::{Field, Function, Item, Items, Module, Type};
+use super::signatures::{generics, read_block, read_function, type_parameters};
+use super::{Field, File, Function, Item, Items, Module, Type};
 use crate::rust::dialect::GRAMMAR;
 use crate::rust::driver::type_text::{head, words};
 use crate::rust::driver::woven;
@@ -23,28 +25,37 @@ impl Items {
 
     fn read_file(&mut self, file: &Path, folder: &Path, module: &Module) -> Result<(), BuildError> {
         let source = Source::read(&GRAMMAR, file).map_err(BuildError::file("read", file))?;
+        let text = fs::read_to_string(file).map_err(BuildError::file("read", file))?;
+        self.files.push(File { path: file.into(), text });
         self.has_mutable_statics |= source.root().descendants().any(is_mutable_static);
-        self.read_module(source.root(), file.parent().unwrap_or(folder), folder, module)
+        self.read_module(source.root(), file, file.parent().unwrap_or(folder), folder, module)
     }
 
     /// `#[path]` starts at `beside`, and other modules' files are in `folder`.
     fn read_module(
         &mut self,
         body: Node<'_>,
+        file: &Path,
         beside: &Path,
         folder: &Path,
         module: &Module,
     ) -> Result<(), BuildError> {
         for (attributes, node) in attributed(body) {
-            let item = self.item(node, module);
+            let (file, marks) = (file.to_owned(), attributes.clone());
+            let item = Item { file, attributes: marks, ..self.item(node, module) };
             let is_conditional = module.is_conditional || attributes.contains("[cfg(");
             match node.kind() {
                 "struct_item" | "enum_item" | "type_item" => {
                     self.types.push(self.read_type(node, item, &attributes, is_conditional));
                 }
-                "trait_item" => self.traits.push(item),
+                "trait_item" => {
+                    let mut provided = self.functions_in(node, &item);
+                    provided.iter_mut().for_each(|it| it.of_trait = Some(item.name.clone()));
+                    self.provided.append(&mut provided);
+                    self.traits.push(item);
+                }
                 "function_item" => self.functions.extend(read_function(node, item)),
-                "impl_item" => self.read_impl(node, module),
+                "impl_item" => self.read_impl(node, &item),
                 "use_declaration" if item.is_public && module.is_public => {
                     let text = node.field("argument").map(Node::words).unwrap_or_default();
                     self.exports.push((module.clone(), text));
@@ -58,7 +69,7 @@ impl Items {
                     let written =
                         attributes.split_once("[path=\"").and_then(|it| it.1.split('"').next());
                     if let Some(body) = node.field("body") {
-                        self.read_module(body, &below, &below, &inner)?;
+                        self.read_module(body, &item.file, &below, &below, &inner)?;
                     } else if let Some(file) = written.map(|path| beside.join(path)) {
                         if file.is_file() {
                             self.read_file(&file, file.parent().unwrap_or(beside), &inner)?;
@@ -79,7 +90,8 @@ impl Items {
 
     fn item(&self, node: Node<'_>, module: &Module) -> Item {
         let is_public = self.is_visible(node.child("visibility_modifier").map_or("", Node::text));
-        Item { name: node.field_text("name").to_owned(), module: module.clone(), is_public }
+        let name = node.field_text("name").to_owned();
+        Item { name, module: module.clone(), is_public, ..Item::default() }
     }
 
     fn is_visible(&self, visibility: &str) -> bool {
@@ -117,6 +129,7 @@ impl Items {
         let is_enum = node.kind() == "enum_item" && !is_conditional;
         Type {
             generics: generics(node),
+            declared: type_parameters(node),
             fields: if node.kind() == "struct_item" { self.read_fields(node) } else { Vec::new() },
             variants: is_enum.then(|| unconditional_parts(node).map(variant).collect()),
             meaning: node.field("type").map(Node::words),
@@ -127,17 +140,28 @@ impl Items {
         }
     }
 
-    fn read_impl(&mut self, node: Node<'_>, module: &Module) {
-        let owner = head(node.field_text("type"));
+    fn read_impl(&mut self, node: Node<'_>, item: &Item) {
+        let block = read_block(node);
         let of_trait = node.field("trait").map(|name| head(name.text()).to_owned());
-        for (_, node) in node.field("body").map(attributed).unwrap_or_default() {
-            let function = read_function(node, self.item(node, module));
-            self.functions.extend(function.map(|function| Function {
-                owner: owner.to_owned(),
+        for function in self.functions_in(node, item) {
+            self.functions.push(Function {
+                owner: head(&block.ty).to_owned(),
                 of_trait: of_trait.clone(),
+                block: block.clone(),
                 ..function
-            }));
+            });
         }
+        self.blocks.push(block);
+    }
+
+    /// Those with a body, in an `impl` block or a trait. They have its attributes too.
+    fn functions_in(&self, node: Node<'_>, around: &Item) -> Vec<Function> {
+        let parts = node.field("body").map(attributed).unwrap_or_default().into_iter();
+        let read = |(attributes, node): (String, Node<'_>)| {
+            let (file, attributes) = (around.file.clone(), attributes + &around.attributes);
+            read_function(node, Item { file, attributes, ..self.item(node, &around.module) })
+        };
+        parts.filter(|(_, node)| node.kind() == "function_item").filter_map(read).collect()
     }
 }
 
@@ -159,38 +183,6 @@ fn attributed(parent: Node<'_>) -> Vec<(String, Node<'_>)> {
 fn unconditional_parts(owner: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let parts = owner.field("body").map(attributed).unwrap_or_default();
     parts.into_iter().filter(|(marks, _)| !marks.contains("[cfg(")).map(|(_, part)| part)
-}
-
-fn generics(node: Node<'_>) -> Vec<String> {
-    let all = node.field("type_parameters").into_iter().flat_map(Node::children);
-    let types =
-        all.filter(|it| it.kind() == "type_parameter" && it.field("default_type").is_none());
-    types.map(|parameter| parameter.field_text("name").to_owned()).collect()
-}
-
-/// Nothing for a function that is unsafe or that consumes its object.
-fn read_function(node: Node<'_>, item: Item) -> Option<Function> {
-    let list = node.field("parameters")?;
-    let modifiers = node.child("function_modifiers").map_or("", Node::text);
-    let receiver = match list.child("self_parameter").map(Node::text) {
-        Some(text) if !text.starts_with('&') => return None,
-        Some(text) if text.contains("mut ") => Some("&mut self"),
-        other => other.map(|_| "&self"),
-    };
-    let parameters = list.children().into_iter().filter_map(|it| it.field("type"));
-    let names = list.children().into_iter().filter_map(|it| it.field("pattern"));
-    let returns = node.field("return_type").map(Node::words).unwrap_or_default();
-    (!modifiers.contains("unsafe")).then(|| Function {
-        signature: format!("{}{}", item.name, list.words()),
-        item,
-        receiver,
-        parameters: parameters.map(Node::words).collect(),
-        parameter_names: names.map(|name| name.text().to_owned()).collect(),
-        generics: generics(node),
-        is_async: modifiers.contains("async") || words(&returns).any(|it| it.ends_with("Future")),
-        returns,
-        ..Function::default()
-    })
 }
 
 /// Errs on the safe side: only references to texts and slices, and plain numbers, cannot change.
