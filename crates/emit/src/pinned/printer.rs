@@ -39,6 +39,11 @@ pub trait Printer {
     /// Whether this call may stand inside another, or be a receiver, with no variable for its result.
     fn nests(&self, callable: &Callable) -> bool;
 
+    /// Whether no variable may have this name, as for a keyword.
+    fn reserves(&self, _name: &str) -> bool {
+        false
+    }
+
     /// `earlier` holds the code for the result of each earlier step. It is never [`Datum::Omitted`].
     fn argument(&mut self, of: Source<'_>, value: &Datum, earlier: &[String]) -> Result<String>;
 

@@ -54,7 +54,7 @@ impl Writer<'_> {
             let source = Source::Argument(callable, place);
             let mut code = self.printer.argument(source, value, &self.earlier)?;
             if self.checks(step, Checked::Argument(place)) {
-                let name = variable(&callable.inputs[place].name, self.catalogue, &mut self.names);
+                let name = self.variable(&callable.inputs[place].name);
                 let mut changes = self.pin.run.changes.iter();
                 let changed = changes.find(|it| (it.0, it.1) == (step, place)).map(|it| &it.2);
                 lines.extend(self.printer.bind(&name, source, &code, value)?);
@@ -86,7 +86,7 @@ impl Writer<'_> {
             }
             _ => {
                 let class = result.object().map_or("result", |it| &it.class);
-                let name = variable(class, self.catalogue, &mut self.names);
+                let name = self.variable(class);
                 let mut lines =
                     self.printer.bind(&name, Source::Result(callable), &code, result)?;
                 if is_checked {
@@ -108,6 +108,15 @@ impl Writer<'_> {
         match result.object().and_then(|it| it.same_as) {
             Some(first) => self.printer.expect_same(code, &self.earlier[first]),
             None => self.printer.expect(Source::Result(callable), code, is_variable, result),
+        }
+    }
+
+    fn variable(&mut self, noun: &str) -> String {
+        loop {
+            let name = variable(noun, self.catalogue, &mut self.names);
+            if !self.printer.reserves(&name) {
+                return name;
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use sneakpath_process::{BuildError, Invocation};
 use super::imports;
 use crate::launch::unpack;
 
-const FILES: &[(&str, &str)] = &embedded!(
+pub(super) const FILES: &[(&str, &str)] = &embedded!(
     "embedded/driver",
     [
         "sneakpath_driver/__init__.py",
@@ -37,10 +37,6 @@ const FILES: &[(&str, &str)] = &embedded!(
         "sneakpath_driver/waiting.py",
     ]
 );
-
-/// The working folder leaves the search path, so that the user's files cannot shadow its imports.
-const BOOTSTRAP: &str = "import sys; sys.path[:] = [*filter(None, sys.path), sys.argv.pop(1)]; \
-                         from sneakpath_driver.server import serve; serve()";
 
 /// The `[python]` table.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -75,6 +71,19 @@ pub(super) fn with_fixed_hashes(python: Invocation) -> Invocation {
     python.env("PYTHONHASHSEED", std::env::var_os("PYTHONHASHSEED").unwrap_or_else(|| "0".into()))
 }
 
+/// Starts the server of one of our packages, which are in `packages`.
+pub(super) fn serving(folder: &Path, python: &Path, package: &str, packages: &Path) -> Invocation {
+    // The working folder leaves the search path, so that the user's files cannot shadow its imports.
+    let bootstrap = format!(
+        "import sys; sys.path[:] = [*filter(None, sys.path), sys.argv.pop(1)]; \
+         from {package}.server import serve; serve()"
+    );
+    with_fixed_hashes(Invocation::new(folder, python))
+        .env("PYTHONDONTWRITEBYTECODE", "1")
+        .args(["-u", "-c", &bootstrap])
+        .arg(packages)
+}
+
 #[derive(Debug)]
 pub(super) struct PythonDriver;
 
@@ -83,11 +92,9 @@ impl Driver for PythonDriver {
         let options = &job.settings.languages.get::<Options>();
         let paths = options.paths(job.folder)?;
         let python = options.interpreter.as_deref().unwrap_or("python3".as_ref());
-        let invocation = with_fixed_hashes(Invocation::new(job.folder, python))
-            .env("PYTHONDONTWRITEBYTECODE", "1")
-            .args(["-u", "-c", BOOTSTRAP])
-            .args([&unpack(job.builds, "python", FILES)?, &job.file])
-            .args(paths);
+        let packages = unpack(job.builds, "python", FILES)?;
+        let invocation =
+            serving(job.folder, python, "sneakpath_driver", &packages).arg(&job.file).args(paths);
         Ok(Built { invocation, binding: None })
     }
 

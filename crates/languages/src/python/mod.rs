@@ -1,5 +1,6 @@
 //! Python.
 
+mod caller;
 mod codegen;
 mod dialect;
 mod driver;
@@ -7,10 +8,11 @@ mod export;
 mod imports;
 mod library;
 mod placer;
+mod printer;
 mod pytest;
 mod spelling;
 
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
 
 pub(crate) static PYTHON: Language = Language {
     name: "Python",
@@ -48,5 +50,5 @@ pub(crate) static PYTHON: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::PYTEST],
     class_printer: &codegen::PythonClass,
-    without_model: None,
+    without_model: Some(WithoutModel { caller: &caller::PythonCaller, printer: printer::new }),
 };

@@ -18,7 +18,7 @@ const FILES: &[(&str, &str)] =
     &embedded!("embedded/pytest", ["sneakpath_pytest_plugin.py", "sneakpath_pytest_server.py"]);
 const SERVE: &str = "from sneakpath_pytest_server import SERVER; SERVER.serve()";
 /// What pytest takes as the top of a project.
-const SETTINGS: &[&str] = &[
+pub(super) const SETTINGS: &[&str] = &[
     "pytest.ini",
     ".pytest.ini",
     "pytest.toml",
@@ -91,14 +91,14 @@ impl Framework for Pytest {
     }
 }
 
-fn is_test_file(file: &Path) -> bool {
+pub(super) fn is_test_file(file: &Path) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     name.strip_suffix(".py")
         .is_some_and(|stem| stem.starts_with("test_") || stem.ends_with("_test"))
 }
 
 /// That of the active environment, or else of the project's own.
-fn interpreter_for(folder: &Path) -> PathBuf {
+pub(super) fn interpreter_for(folder: &Path) -> PathBuf {
     let own =
         folder.ancestors().flat_map(|above| USUAL_ENVIRONMENTS.iter().map(|it| above.join(it)));
     let mut own = own.filter(|_| env::var_os("VIRTUAL_ENV").is_none());

@@ -75,6 +75,9 @@ class Clock:
         self.is_on = False
         self.restore_locks()
 
+    def on_deadlock(self) -> None:
+        """The main thread is about to wait for what nothing will bring about."""
+
     def is_busy(self) -> bool:
         """Whether anything has been left to happen later."""
         return bool(self.timers or self.results or self.scheduler.strands)

@@ -45,6 +45,8 @@ class Loop(asyncio.SelectorEventLoop):
         elif self.clock and self.clock.timers:
             self.clock.fire_next()
         else:
+            if self.clock and not self.clock.scheduler.has_outsiders():
+                self.clock.on_deadlock()
             return False
         return True
 

@@ -39,7 +39,7 @@ def is_installed(names: Names) -> bool:
     """The standard library starts threads only for its caller."""
     package = names.get("__name__", "").partition(".")[0]
     standard = getattr(sys, "stdlib_module_names", ("threading", "concurrent", "multiprocessing"))
-    return is_library(names) and package not in standard and package != __package__
+    return is_library(names) and package not in (*standard, __package__, "sneakpath_caller")
 
 
 def residence(thread: Any) -> Callable[[], bool]:

@@ -19,6 +19,9 @@ from .link import RUNTIME
 from .snapshot import Snapshot
 from .values import letters
 
+ALIAS = "_sneakpath_subject"
+"""The module of a file whose own name is taken, or is no name."""
+
 
 class HarnessError(Exception):
     """The class cannot be tested, which says nothing about any test."""
@@ -36,23 +39,18 @@ class SourceLoader(importlib.machinery.SourceFileLoader):
         return compiled(self.path)
 
 
-class Program:
-    """The user's file and the modules around it, which run afresh once a test changes them."""
+class Source:
+    """A file or a library that is under test."""
 
-    def __init__(self, file: str, paths: list[str], library: str | None) -> None:
+    def __init__(self, file: str, library: str | None, alias: str = ALIAS) -> None:
         """For a library, `file` is the folder that it is imported from."""
         self.file = Path(os.path.abspath(file))
         self.is_library = library is not None
+        self.in_package = False
         self.name = library or ""
-        root = self.file if library else self.locate_file()
-        self.folders = (root, Path.cwd(), *map(Path, paths))
-        self.loaded: set[str] = set()
-        self.snapshot: Snapshot | None = None
-        sys.path[:0] = [str(root), *paths]
-        sys.path += [str(root / "src" if library else self.file.parent), str(Path.cwd())]
-        sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder), self)
+        self.root = self.file if library else self.locate_file(alias)
 
-    def locate_file(self) -> Path:
+    def locate_file(self, alias: str) -> Path:
         """Names its module, and gives the folder above its packages."""
         root, packages = self.file.parent, list[str]()
         while (root / "__init__.py").is_file() and self.can_name_a_module(root.name):
@@ -63,17 +61,46 @@ class Program:
         if packages:
             self.name = ".".join(packages if stem == "__init__" else [*packages, stem])
         else:
-            self.name = stem if self.can_name_a_module(stem) else "_sneakpath_subject"
+            self.name = stem if self.can_name_a_module(stem) else alias
         return root
 
     @staticmethod
     def can_name_a_module(name: str) -> bool:
         return name != "" and "." not in name and name not in sys.modules
 
+    def join_search_path(self) -> None:
+        sys.path.insert(0, str(self.root))
+        sys.path.append(str(self.root / "src" if self.is_library else self.file.parent))
+
+    def run(self) -> ModuleType:
+        if self.is_library or self.in_package:
+            return importlib.import_module(self.name)
+        loader = SourceLoader(self.name, str(self.file))
+        spec = importlib.util.spec_from_loader(self.name, loader)
+        assert spec is not None
+        # Dataclasses look their module up while it is still running.
+        module = sys.modules[self.name] = importlib.util.module_from_spec(spec)
+        loader.exec_module(module)
+        return module
+
+
+class Program:
+    """The user's file and the modules around it, which run afresh once a test changes them."""
+
+    def __init__(self, source: Source, paths: list[str]) -> None:
+        self.source = source
+        self.folders = [source.root, Path.cwd(), *map(Path, paths)]
+        self.loaded: set[str] = set()
+        self.snapshot: Snapshot | None = None
+        sys.path[:0] = paths
+        source.join_search_path()
+        sys.path.append(str(Path.cwd()))
+        sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder), self)
+
     def owns(self, file: str) -> bool:
         """Installed libraries are slow or unsafe to run twice, even from the project's folder."""
         path = Path(file)
-        return path == self.file or (
+        return path == self.source.file or (
             path.suffix == ".py"
             and any(path.is_relative_to(folder) for folder in self.folders)
             and not path.is_relative_to(Path(os.__file__).parent)
@@ -98,19 +125,21 @@ class Program:
         try:
             module = self.run_afresh()
         except BaseException as error:
-            if isinstance(error, ModuleNotFoundError) and self.is_about_library(error):
-                raise HarnessError(
-                    f"{sys.executable} has no module `{error.name}`: install it, or set "
-                    "`interpreter` or `paths` under [python] (a package of another language has "
-                    "to be installed in the project, or named as LANGUAGE:LIBRARY:Class)"
-                ) from None
-            raise self.refusal("importing it", error) from None
+            raise self.failed_import(self.source, error) from None
         others = [sys.modules[name] for name in self.loaded if name in sys.modules]
-        self.snapshot = Snapshot(others if self.is_library else [module, *others])
+        self.snapshot = Snapshot(others if self.source.is_library else [module, *others])
         return module
 
-    def is_about_library(self, error: ModuleNotFoundError) -> bool:
-        return self.is_library and f"{self.name}.".startswith(f"{error.name}.")
+    def failed_import(self, source: Source, error: BaseException) -> HarnessError:
+        is_missing = isinstance(error, ModuleNotFoundError) and source.is_library
+        missing = getattr(error, "name", None)
+        if not (is_missing and f"{source.name}.".startswith(f"{missing}.")):
+            return self.refusal("importing it", error)
+        return HarnessError(
+            f"{sys.executable} has no module `{missing}`: install it, or set "
+            "`interpreter` or `paths` under [python] (a package of another language has "
+            "to be installed in the project, or named as LANGUAGE:LIBRARY:Class)"
+        )
 
     def run_afresh(self) -> ModuleType:
         for name in self.loaded:
@@ -119,15 +148,7 @@ class Program:
             parent, _, child = name.rpartition(".")
             if parent in sys.modules and parent not in self.loaded:
                 vars(sys.modules[parent]).pop(child, None)
-        if self.is_library or self.in_package:
-            return importlib.import_module(self.name)
-        loader = SourceLoader(self.name, str(self.file))
-        spec = importlib.util.spec_from_loader(self.name, loader)
-        assert spec is not None
-        # Dataclasses look their module up while it is still running.
-        module = sys.modules[self.name] = importlib.util.module_from_spec(spec)
-        loader.exec_module(module)
-        return module
+        return self.source.run()
 
     def describe(self, error: BaseException) -> str:
         """`ValueError: message (file.py:12)`, with the innermost line that is the user's."""
@@ -138,7 +159,7 @@ class Program:
         own, entry = None, error.__traceback__
         while entry:
             module = entry.tb_frame.f_globals.get("__name__")
-            if module == self.name or module in self.loaded:
+            if module == self.source.name or module in self.loaded:
                 own = entry
             entry = entry.tb_next
         place = ""
@@ -150,7 +171,7 @@ class Program:
     def refusal(self, doing: str, error: BaseException) -> HarnessError:
         """Also prints the traceback, without the frames of the driver and the import system."""
         report = traceback.TracebackException.from_exception(error)
-        hidden = ("<", os.path.dirname(__file__))
+        hidden = ("<", os.path.join(os.path.dirname(os.path.dirname(__file__)), "sneakpath_"))
         report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(hidden)]
         os.write(2, "".join(report.format()).encode(errors="replace"))
         return HarnessError(f"{doing} raised {self.describe(error)}")

@@ -142,6 +142,8 @@ class Scheduler:
                 return
             moments = [each for each in (clock.next_due(), due) if each is not None]
             if not moments:
+                if not self.has_outsiders():
+                    clock.on_deadlock()
                 self.bell.acquire()
             elif self.has_outsiders() and self.is_rung_before(min(moments)):
                 continue

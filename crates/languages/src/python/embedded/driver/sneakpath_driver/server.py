@@ -7,7 +7,7 @@ import sys
 
 from .ending import Exit
 from .link import take_channel
-from .program import HarnessError, Program
+from .program import HarnessError, Program, Source
 from .subject import Subject
 from .values import Message
 
@@ -36,7 +36,7 @@ def serve() -> None:
         try:
             if request["op"] == "hello":
                 settings = request["driver"]
-                subject = Subject(Program(file, paths, settings["library"]), settings)
+                subject = Subject(Program(Source(file, settings["library"]), paths), settings)
                 send({"protocol": 1, **dict.fromkeys(OFFERS, True), **subject.describe()})
             elif request["op"] == "bind":
                 subject.bind(request)

@@ -89,16 +89,6 @@ class Snapshot:
         except Exception:  # Only what was replaced is asked whether it is equal.
             return False
 
-    def restore(self) -> None:
-        """Puts back the contents of each container and cell."""
-        for live, copy in zip(cast(Any, self.live), cast(Any, self.copies)):
-            if isinstance(live, types.CellType):
-                live.cell_contents = copy.cell_contents
-            elif isinstance(live, CONTAINERS):
-                kind: Any = type(live) if isinstance(live, collections.OrderedDict) else type(copy)
-                kind.clear(live)
-                (kind.update if isinstance(live, (dict, set)) else kind.extend)(live, copy)
-
     def watch(self, live: object, copy: object) -> None:
         self.live.append(live)
         self.copies.append(copy)
@@ -139,8 +129,11 @@ class Snapshot:
             return []
         return self.contents(value)
 
+    def is_opaque(self, value: object) -> bool:
+        return not isinstance(value, enum.Enum) and not all(map(hides_nothing, type(value).__mro__))
+
     def contents(self, value: Any) -> Iterable[object]:
-        if not isinstance(value, enum.Enum) and not all(map(hides_nothing, type(value).__mro__)):
+        if self.is_opaque(value):
             raise Opaque
         yield type(value)
         yield getattr(value, "__dict__", None)

@@ -1,0 +1,1 @@
+"""Calls Python code that has no model. `calls/mod.rs` describes the protocol."""
