@@ -153,8 +153,7 @@ def prepare(name: str, facts: dict[str, Any], scratch: Path, options: Options) -
     return Project(folder, facts["file"], tools / "bin" / "python", suite)
 
 
-def trials_of(name: str, scratch: Path, options: Options) -> tuple[Trial, list[Trial]]:
-    """That of the correct code, and those of the faults."""
+def faults_of(name: str, scratch: Path, options: Options) -> tuple[Project, list[Fault]]:
     facts = tomllib.loads((STRUCTURES / name / "faults.toml").read_text())
     project = prepare(name, facts, scratch, options)
     text = (project.folder / project.file).read_text()
@@ -165,7 +164,13 @@ def trials_of(name: str, scratch: Path, options: Options) -> tuple[Trial, list[T
     # A larger sample holds the smaller ones, whose results are then known.
     random.Random(options.seed).shuffle(all_mutants)
     faults = [mistake(text, *each) for each in facts["mistakes"].items()]
-    faults += all_mutants[: options.sample]
+    return project, faults + all_mutants[: options.sample]
+
+
+def trials_of(name: str, scratch: Path, options: Options) -> tuple[Trial, list[Trial]]:
+    """That of the correct code, and those of the faults."""
+    project, faults = faults_of(name, scratch, options)
+    text = (project.folder / project.file).read_text()
     with ProcessPoolExecutor(options.jobs) as pool:
         tried = [Fault("the correct code", text), *faults]
         futures = [pool.submit(try_fault, project, fault, options) for fault in tried]

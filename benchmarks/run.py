@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 
 from code_mutation import code_mutation
+from comparing import comparing
 from drivers import drivers
 from exploration import exploration
 from fault_finding import fault_finding
@@ -50,6 +51,7 @@ def scoring() -> None:
 
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "code-mutation": code_mutation,
+    "comparing": comparing,
     "default-suites": default_suites,
     "drivers": drivers,
     "exploration": exploration,

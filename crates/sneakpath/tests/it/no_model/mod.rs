@@ -1,1 +1,4 @@
 //! `harden` with no model, and `compare`.
+
+mod comparing;
+mod hardening;

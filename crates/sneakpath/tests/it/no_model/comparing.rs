@@ -1,0 +1,70 @@
+//! What `compare` calls a difference, whatever the language.
+
+use serde_json::json;
+
+use crate::sandbox::{Run, Sandbox};
+
+fn compare(old: &str, new: &str, flags: &str) -> Run {
+    let sandbox = Sandbox::with(&[("old.py", old), ("new.py", new)]);
+    sandbox.run(&format!("compare old.py new.py --effort 40000steps {flags}"))
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn times_random_numbers_and_addresses_are_no_difference() {
+    let code = "import datetime, random, time, uuid
+class Ticket:
+    def __init__(self): self.id, self.made, self.count = uuid.uuid4().hex, time.time(), 0
+    def toss(self): return random.random() < 0.5
+    def today(self): return datetime.date.today().isoformat()
+    def address(self): return f'{object()!r} {id(self)}'
+    def place(self): return __file__
+    def risk(self):
+        if random.random() < 0.3: raise ValueError(self.id)
+    def add(self, n: int): self.count += n; return self.count
+";
+    let result = compare(code, code, "--json").exits(0).json();
+    assert!(result["compared"].as_array().unwrap().contains(&json!("Ticket.add")), "{result}");
+    let unsteady = json!({"name": "Ticket.toss", "why": "its results vary from run to run"});
+    assert!(result["not_compared"].as_array().unwrap().contains(&unsteady), "{result}");
+    compare(code, &code.replace("+= n", "+= abs(n)"), "").exits(1).prints("a.add(-1)");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_boundary_that_no_literal_names_is_found_by_halving() {
+    let code = "def fee(x: int):\n    if x * 7 + 3 > 61_022:\n        return 1\n    return 0\n";
+    let result = compare(code, &code.replace('>', ">="), "--json").exits(1).json();
+    let only = json!({"cause": "fee", "calls": ["fee(8717)"], "old": "0", "new": "1"});
+    assert_eq!(result["differences"], json!([only]));
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn time_passes_for_code_that_reads_the_clock() {
+    let code = "import time
+class Lease:
+    def __init__(self): self._end = time.monotonic() + 30
+    def holds(self):
+        if time.monotonic() < self._end: return True
+        return False
+";
+    compare(code, &code.replace("30", "31"), "").exits(1).prints("wait(30000ms)");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn what_is_removed_differs_and_nothing_in_common_is_no_pass() {
+    let (one, two) = ("def one(): return 1\n", "def two(): return 2\n");
+    compare(&format!("{one}{two}"), one, "").exits(1).prints("REMOVED  two");
+    compare(one, &format!("{one}{two}"), "").exits(0).prints("two: only the new version has it");
+    compare(one, two, "").exits(2).complains("nothing could be called");
+    compare(one, "def one(:\n", "").exits(2).complains("new.py:1");
+}
+
+#[test]
+fn only_code_can_be_compared() {
+    let sandbox = Sandbox::atm();
+    sandbox.run("compare atm.py atm.sneak").exits(2).complains("lists no calls");
+    sandbox.run("compare atm.py lost.py").exits(2).complains("there is no file lost.py");
+}

@@ -1,0 +1,101 @@
+//! What `harden` with no model promises, whatever the language.
+
+use std::net::TcpListener;
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+use crate::tools::tool;
+
+const HARDEN: &str = "harden --mutate shop.py -o test_more.py --effort 5000steps";
+const SHOP: &str = "def price(count: int) -> int:
+    if count > 10:
+        return count * 4
+    return count * 5
+
+
+def first(items: list[int]) -> int:
+    return items[0]
+";
+
+fn project(code: &str) -> Sandbox {
+    let config = format!("[python]\ninterpreter = {:?}\n", tool("pytest/bin/python"));
+    Sandbox::with(&[("shop.py", code), ("sneakpath.toml", &config)])
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn only_what_the_own_tests_miss_gets_a_test_and_a_second_run_loses_none() {
+    let sandbox = project(SHOP);
+    sandbox.write("test_shop.py", "import shop\ndef test_few(): assert shop.price(2) == 10\n");
+    let result = sandbox.run(&format!("{HARDEN} --json")).exits(0).json();
+    assert!(result["code_mutants"]["killed_before"].as_u64() > Some(0), "{result}");
+    assert_eq!(result["code_mutants"]["survivors"], json!([]));
+    assert_eq!(result["confirmed_by"], "pytest");
+    assert_eq!(result["crashes"][0]["calls"], json!(["first([])"]));
+    let written = sandbox.read("test_more.py");
+    assert!(written.contains("what the code does today") && !written.contains("IndexError"));
+
+    sandbox.run(HARDEN).exits(0);
+    assert_eq!(sandbox.read("test_more.py"), written);
+    sandbox.write("test_more.py", written + "# Mine now.\n");
+    sandbox.run(HARDEN).exits(2).complains("was edited by hand");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn nothing_unsteady_or_private_is_asserted() {
+    let sandbox = project(
+        "import itertools, random, time
+_ids = itertools.count(1)
+class Order:
+    def __init__(self): self._secret = 41 + 1
+    def number(self): return next(_ids) + 1
+    def year(self): return time.gmtime().tm_year + 1
+    def luck(self): return random.randint(0, 1) + 1
+    def total(self, n: int): return n + 1
+",
+    );
+    sandbox.run(HARDEN).exits(0);
+    let written = sandbox.read("test_more.py");
+    assert!(written.contains("total("), "{written}");
+    for word in ["_secret", "number() ==", "year() ==", "luck() =="] {
+        assert!(!written.contains(word), "{written}");
+    }
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn explored_code_reaches_neither_a_server_nor_a_file() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (port, outside) = (listener.local_addr().unwrap().port(), Sandbox::with(&[("kept", "1")]));
+    let sandbox = project(&format!(
+        "import os, socket
+def send(n: int):
+    try: socket.create_connection(('127.0.0.1', {port}), 1)
+    except OSError: pass
+    return n + 1
+def tidy(n: int):
+    try: os.remove({:?})
+    except OSError: pass
+    return n + 2
+def add(n: int): return n + 3
+",
+        outside.path("kept")
+    ));
+    sandbox.run(HARDEN).exits(0).prints("not called");
+    listener.set_nonblocking(true).unwrap();
+    assert!(listener.accept().is_err());
+    assert_eq!(outside.read("kept"), "1");
+    let written = sandbox.read("test_more.py");
+    assert!(!written.contains("send(") && !written.contains("tidy("), "{written}");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn code_with_nothing_public_is_no_success() {
+    let sandbox = project("def _hidden(n): return n + 1\n");
+    sandbox.run(HARDEN).exits(2).complains("nothing public");
+    sandbox.run("harden --mutate shop.py -o suite.json").exits(2).complains("is no source file");
+    assert!(!sandbox.path("test_more.py").exists());
+}
