@@ -1,5 +1,6 @@
 //! C.
 
+mod caller;
 mod ctest;
 mod dialect;
 mod driver;
@@ -7,11 +8,12 @@ mod export;
 mod extras;
 mod library;
 mod make;
+mod pinned;
 mod placer;
 mod spelling;
 mod stub;
 
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
 
 pub(crate) static C: Language = Language {
     name: "C",
@@ -36,5 +38,5 @@ pub(crate) static C: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::PROGRAM],
     class_printer: &stub::CStub,
-    without_model: None,
+    without_model: Some(WithoutModel { caller: &caller::CCaller, printer: pinned::printer }),
 };

@@ -20,6 +20,13 @@ pub(super) static SPELLING: Spelling = Spelling {
     ..Spelling::USUAL
 };
 
+/// The lines that include a file, with another name for its `main`. Not every path can be written.
+pub(super) fn inclusion(path: &str, main: Option<&str>) -> Option<String> {
+    let line = format!("#include \"{path}\"\n");
+    let renamed = main.map(|main| format!("#define main {main}\n{line}#undef main\n"));
+    (!path.contains(['"', '\n', '\r'])).then(|| renamed.unwrap_or(line))
+}
+
 fn may_start_trigraph(before: &str, letter: char) -> bool {
     letter == '?' && before.ends_with('?')
 }

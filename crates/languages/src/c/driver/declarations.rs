@@ -6,9 +6,14 @@ use indexmap::IndexMap;
 use sneakpath_mutate::syntax::{Node, Source};
 use sneakpath_process::BuildError;
 
+use super::definition::Definition;
+use super::preprocessed::Preprocessed;
 use super::status::Hit;
-use super::types::{Base, Field, Type};
+use super::types::{Base, FUNCTION, Field, Type};
 use crate::c::dialect::GRAMMAR;
+
+/// A variable that is declared so has no one place in the file.
+const ELSEWHERE: [&str; 4] = ["extern", "_Thread_local", "thread_local", "__thread"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
@@ -19,16 +24,24 @@ pub(crate) struct Function {
     pub signature: String,
     /// When its last parameter gets a value, if its body tells.
     pub hit: Option<Hit>,
+    pub is_static: bool,
+    pub definition: Option<Definition>,
 }
 
 #[derive(Default)]
 pub(crate) struct Declarations {
     pub functions: IndexMap<String, Function>,
     pub has_mutable_statics: bool,
+    /// Those that are defined outside functions, can change, and are shared by all threads.
+    pub variables: Vec<Field>,
+    /// The source and its headers, but not the system's, as the preprocessor names them.
+    pub files: Vec<String>,
     /// Typedefs by name, and enums as `enum tag`.
     types: HashMap<String, Type>,
     /// By what [`Base::Record`] holds.
     structs: HashMap<String, Vec<Field>>,
+    /// Unions, and structs with bit-fields or unnamed members.
+    irregular: HashSet<String>,
 }
 
 /// What a declarator adds to the type before it.
@@ -67,17 +80,17 @@ fn declarator(mut next: Option<Node<'_>>) -> Declarator<'_> {
     found
 }
 
-fn has_word(node: Node<'_>, word: &str) -> bool {
+pub(super) fn has_word(node: Node<'_>, word: &str) -> bool {
     node.children().iter().any(|child| child.text() == word)
 }
 
 impl Declarations {
     pub fn read(preprocessed: &str) -> Result<Self, BuildError> {
-        let source = Source::parse(&GRAMMAR, without_system_headers(preprocessed))
-            .map_err(BuildError::unreadable)?;
-        let mut found = Self::default();
+        let Preprocessed { text, origins } = Preprocessed::read(preprocessed);
+        let source = Source::parse(&GRAMMAR, text).map_err(BuildError::unreadable)?;
+        let mut found = Self { files: origins.files(), ..Self::default() };
         for item in source.root().children() {
-            found.read_item(item);
+            found.read_item(item, origins.file_at(item.range().end - 1));
             let locals = item.field("body").into_iter().flat_map(Node::descendants);
             let mut locals = locals.filter(|node| node.kind() == "declaration");
             found.has_mutable_statics |= locals.any(|it| has_word(it, "static") && is_mutable(it));
@@ -93,6 +106,18 @@ impl Declarations {
         }
     }
 
+    /// Whether it is a struct whose [`fields`](Self::fields) are all of it, each with its own address.
+    pub fn is_regular(&self, ty: &Type) -> bool {
+        let is_regular = matches!(&ty.base, Base::Record(name) if !self.irregular.contains(name));
+        is_regular && !self.fields(ty).is_empty()
+    }
+
+    /// The names of its functions, types and enumerators.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        let enumerators = self.types.values().flat_map(Type::enumerators);
+        self.functions.keys().chain(self.types.keys()).chain(enumerators)
+    }
+
     fn read_fields(&mut self, body: Node<'_>) -> Vec<Field> {
         let mut fields = Vec::new();
         for declaration in body.children() {
@@ -105,7 +130,7 @@ impl Declarations {
         fields
     }
 
-    fn read_item(&mut self, item: Node<'_>) {
+    fn read_item(&mut self, item: Node<'_>, file: &str) {
         if item.kind().ends_with("_specifier") {
             self.specifier(item);
         }
@@ -118,6 +143,9 @@ impl Declarations {
                 if ty.pointers == 0 {
                     ty.base_name.clone_from(&name);
                 }
+                if found.parameters.is_some() {
+                    ty.base = Base::Record(FUNCTION.to_owned());
+                }
                 self.types.insert(name, ty);
             } else if let Some(list) = found.parameters {
                 let parameter = |node: Node<'_>| {
@@ -125,13 +153,33 @@ impl Declarations {
                     Some(Type { arrays: 0, ..ty })
                 };
                 let parameters = list.children().into_iter().filter_map(parameter);
-                let parameters = parameters.filter(|ty| !ty.is_void()).collect();
+                let parameters = Vec::from_iter(parameters.filter(|ty| !ty.is_void()));
                 let signature = format!("{name}{}", list.words().replace("_Bool", "bool"));
                 let hit = self.hit_of(item, list).or_else(|| self.known_hit(&name));
+                let earlier = self.functions.get(&name);
+                let is_static = has_word(item, "static") || earlier.is_some_and(|it| it.is_static);
+                let named = list.children().into_iter();
+                let named = named.map(|it| (it, declarator(it.field("declarator")).name));
+                let named = Vec::from_iter(named.filter(|(it, _)| it.text() != "void"));
+                let definition = Definition::read(item, file, &named, &self.functions)
+                    .or_else(|| earlier?.definition.clone());
                 self.functions.insert(
                     name.clone(),
-                    Function { name, parameters, result: ty, signature, hit },
+                    Function {
+                        name,
+                        parameters,
+                        result: ty,
+                        signature,
+                        hit,
+                        is_static,
+                        definition,
+                    },
                 );
+            } else if is_mutable(item)
+                && !item.has_error()
+                && !ELSEWHERE.iter().any(|word| has_word(item, word))
+            {
+                self.variables.push(Field { name, ty });
             }
         }
     }
@@ -197,8 +245,15 @@ impl Declarations {
         if let (Base::Record(name), Some(body)) = (&base, body) {
             let fields = self.read_fields(body);
             self.structs.insert(name.clone(), fields);
+            let is_odd = |it: Node<'_>| {
+                it.field("declarator").is_none() || it.child("bitfield_clause").is_some()
+            };
+            if keyword == "union" || body.has_error() || body.children().into_iter().any(is_odd) {
+                self.irregular.insert(name.clone());
+            }
         }
-        let ty = Type { base, base_name, pointers: 0, arrays: 0, is_const: false };
+        let underlying = base_name.clone();
+        let ty = Type { base, base_name, underlying, pointers: 0, arrays: 0, is_const: false };
         if keyword == "enum" && !tag.is_empty() {
             self.types.insert(ty.base_name.clone(), ty.clone());
         }
@@ -227,7 +282,7 @@ fn declared(base: &Type, declarator: &Declarator<'_>) -> Type {
     let arrays = declarator.arrays + if has_pointer { 0 } else { base.arrays };
     let mut ty = Type { pointers: base.pointers + declarator.pointers, arrays, ..base.clone() };
     if declarator.points_to_function {
-        ty.base = Base::Record("a function".to_owned());
+        ty.base = Base::Record(FUNCTION.to_owned());
     }
     ty
 }
@@ -237,27 +292,4 @@ fn is_mutable(declaration: Node<'_>) -> bool {
         let is_mutable = found.is_mutable_pointer.unwrap_or(!has_word(declaration, "const"));
         found.parameters.is_none() && is_mutable
     })
-}
-
-/// Also drops the directives. System headers are large, and full of each compiler's extensions.
-fn without_system_headers(preprocessed: &str) -> String {
-    let (mut kept, mut system_headers, mut is_kept) = (String::new(), HashSet::new(), true);
-    for line in preprocessed.lines() {
-        if !line.starts_with('#') {
-            kept.extend(is_kept.then_some([line, "\n"]).into_iter().flatten());
-        } else if let Some((file, flags)) = line_marker(line) {
-            // Flag 1 enters a file. Flag 3 alone also marks the expansion of a system's macro.
-            if flags.starts_with(" 1 3") {
-                system_headers.insert(file);
-            }
-            is_kept = !system_headers.contains(file);
-        }
-    }
-    kept
-}
-
-/// Reads `# 12 "file" flags`.
-fn line_marker(line: &str) -> Option<(&str, &str)> {
-    let (number, rest) = line.strip_prefix("# ")?.split_once(" \"")?;
-    number.parse::<u32>().ok().and(rest.rsplit_once('"'))
 }

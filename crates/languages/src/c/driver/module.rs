@@ -9,8 +9,8 @@ use super::status::Hit;
 use super::types::{Base, Type};
 
 /// The functions that can start a test, the preferred first.
-const STARTS: [&str; 4] = ["reset", "new", "create", "init"];
-const RELEASES: [&str; 5] = ["free", "destroy", "delete", "deinit", "cleanup"];
+pub(crate) const STARTS: [&str; 4] = ["reset", "new", "create", "init"];
+pub(crate) const RELEASES: [&str; 5] = ["free", "destroy", "delete", "deinit", "cleanup"];
 
 /// One or two parameters that stand for one of the model's.
 #[derive(Clone, Debug)]

@@ -66,7 +66,7 @@ impl Hit {
 }
 
 /// Without brackets and casts.
-fn bare(node: Node<'_>) -> Node<'_> {
+pub(super) fn bare(node: Node<'_>) -> Node<'_> {
     let inner = match node.kind() {
         "parenthesized_expression" => node.last_child(),
         "cast_expression" => node.field("value"),
@@ -75,7 +75,7 @@ fn bare(node: Node<'_>) -> Node<'_> {
     inner.map_or(node, bare)
 }
 
-fn returned(statement: Node<'_>) -> Option<Node<'_>> {
+pub(super) fn returned(statement: Node<'_>) -> Option<Node<'_>> {
     (statement.kind() == "return_statement").then(|| statement.last_child().map(bare))?
 }
 
@@ -86,7 +86,7 @@ fn branches(value: Node<'_>) -> Vec<Node<'_>> {
     }
 }
 
-fn number(value: Node<'_>) -> Option<i64> {
+pub(super) fn number(value: Node<'_>) -> Option<i64> {
     let text = bare(value).text().replace(|it: char| it.is_whitespace() || "()".contains(it), "");
     match text.as_str() {
         "true" => Some(1),

@@ -2,7 +2,11 @@
 
 use sneakpath_connect::driver::Kind;
 
-#[derive(Clone, Debug, PartialEq)]
+/// What [`Base::Record`] holds for a pointer to a function.
+pub(crate) const FUNCTION: &str = "a function";
+const INTEGER_WORDS: [&str; 6] = ["signed", "unsigned", "char", "short", "int", "long"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Base {
     Void,
     Bool,
@@ -21,6 +25,8 @@ pub(crate) struct Type {
     pub base: Base,
     /// How C writes the base, without qualifiers.
     pub base_name: String,
+    /// The same, behind all the typedefs of the project.
+    pub underlying: String,
     /// Arrays count too.
     pub pointers: usize,
     /// How many of those, from the outermost, are arrays of a known length.
@@ -66,6 +72,31 @@ impl Type {
     /// Whether it is a struct, or points to one or to `void`.
     pub fn is_opaque(&self) -> bool {
         matches!(self.base, Base::Record(_) | Base::Void) && !self.is_void()
+    }
+
+    /// The least and the greatest of an integer, as on a 64-bit system. Not all that [`Base::Int`]
+    /// stands for is one: the system's other typedefs have no range.
+    pub fn range(&self) -> Option<(i64, i64)> {
+        let words = Vec::from_iter(self.underlying.split(' '));
+        let has = |word| words.contains(&word);
+        let fixed = self.underlying.strip_suffix("_t").map(|it| it.trim_start_matches('u'));
+        let bits = match fixed {
+            _ if self.kind() != Kind::Int => return None,
+            Some("size" | "ssize" | "ptrdiff" | "intptr" | "intmax" | "time" | "off") => 64,
+            Some(name) => {
+                let bits =
+                    name.strip_prefix("int")?.trim_start_matches(|it: char| !it.is_numeric());
+                bits.parse().ok().filter(|bits| (8..=64).contains(bits))?
+            }
+            None if !words.iter().all(|it| INTEGER_WORDS.contains(it)) => return None,
+            None if has("char") => 8,
+            None if has("short") => 16,
+            None if has("long") => 64,
+            None => 32,
+        };
+        let most = i64::MAX >> (64 - bits);
+        let is_unsigned = has("unsigned") || has("size_t") || self.underlying.starts_with("uint");
+        Some(if is_unsigned { (0, most.saturating_mul(2) | 1) } else { (-most - 1, most) })
     }
 
     pub fn enumerators(&self) -> &[String] {

@@ -15,8 +15,10 @@ use sneakpath_emit::{EmitError, Result, Spelling, commas};
 
 use super::driver::module::{Declared, Out, Signature};
 use super::driver::naming::is_success;
-use super::spelling::SPELLING;
+use super::spelling::{SPELLING, inclusion};
 use crate::generated::{Misfit, position};
+
+pub(super) const TEMPLATE: &str = include_str!("../embedded/export/tests.c.in");
 
 pub(super) const PROGRAM: Exporter = Exporter {
     name: "c",
@@ -139,7 +141,7 @@ impl Printer for ProgramPrinter<'_> {
     }
 
     fn template(&self) -> &'static str {
-        include_str!("../embedded/export/tests.c.in")
+        TEMPLATE
     }
 
     fn construct(&self, member: Option<&Member>, arguments: &[Argument<'_>]) -> Result<String> {
@@ -326,15 +328,14 @@ impl Printer for ProgramPrinter<'_> {
     }
 
     fn fields(&self, tests: &[TestText], _: &str) -> Result<Vec<(&'static str, String)>> {
-        if self.include.contains(['"', '\n', '\r']) {
-            return Err(refusal("a path with a quote or a line end"));
-        }
         let run = |TestText { title, identifier, .. }: &TestText| {
             format!(
                 "    failed += expect_passing({identifier}, {});\n",
                 SPELLING.string_literal(title)
             )
         };
-        Ok(vec![("include", self.include.clone()), ("runs", tests.iter().map(run).collect())])
+        let sources = inclusion(&self.include, Some("main_under_test"))
+            .ok_or_else(|| refusal("a path with a quote or a line end"))?;
+        Ok(vec![("sources", sources), ("runs", tests.iter().map(run).collect())])
     }
 }

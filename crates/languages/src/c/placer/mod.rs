@@ -15,8 +15,6 @@ use sneakpath_process::BuildError;
 
 const RUNTIME: &str = include_str!("../embedded/runtime/sneakpath_mutation.h");
 const RUNTIME_NAME: &str = "sneakpath_mutation.h";
-/// The driver defines this macro while it reads the declarations.
-const UNLESS_OUTLINE: &str = "\n#ifndef SNEAKPATH_OUTLINE\n";
 
 #[derive(Debug)]
 pub(super) struct CPlacer;
@@ -91,7 +89,8 @@ fn is_only_for_cplusplus(text: &str) -> bool {
 }
 
 /// Makes the file include itself as a system header, in which no flag turns a warning into an error.
-/// The outer pass is none, so `-MMD` still lists a header.
+/// The outer pass is none, so `-MMD` still lists a header. Under the macro that the driver defines
+/// while it reads the declarations, the file is as it was.
 fn enclose(file: &SourceFile, instrumenter: &mut Instrumenter) -> Result<(), BuildError> {
     let name = file.path.file_name().unwrap_or_default().to_string_lossy();
     if name.contains(['"', '\n', '\r']) {
@@ -101,13 +100,15 @@ fn enclose(file: &SourceFile, instrumenter: &mut Instrumenter) -> Result<(), Bui
     let hash = blake3::hash(file.path.as_os_str().as_encoded_bytes()).to_hex();
     let guard = format!("SNEAKPATH_INSIDE_{}", &hash[..12]);
     let head = format!(
-        "#ifndef {guard}\n#define {guard}\n#include \"{name}\"\n#undef {guard}\n#else\n\
-         {UNLESS_OUTLINE}#pragma GCC system_header\n#include \"{RUNTIME_NAME}\"\n#endif\n"
+        "#ifndef SNEAKPATH_OUTLINE\n\
+         #ifndef {guard}\n#define {guard}\n#include \"{name}\"\n#undef {guard}\n#else\n\
+         #pragma GCC system_header\n#include \"{RUNTIME_NAME}\"\n"
     );
     let start = file.text.len() - file.text.trim_start_matches('\u{feff}').len();
     instrumenter.wrap(start..start, vec![head.into()], Vec::new());
     let end = file.text.len();
-    instrumenter.wrap(end..end, vec!["\n\n#endif\n".into()], Vec::new());
+    let tail = format!("\n\n#endif\n#else\n{}\n\n#endif\n", &file.text[start..]);
+    instrumenter.wrap(end..end, vec![tail.into()], Vec::new());
     Ok(())
 }
 

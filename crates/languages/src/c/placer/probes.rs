@@ -4,7 +4,7 @@ use sneakpath_mutate::placer::{Instrumenter, ProbeKind};
 use sneakpath_mutate::syntax::Node;
 
 use super::sites::Macros;
-use super::{UNLESS_OUTLINE, is_bound, is_condition, is_constant, is_openmp};
+use super::{is_bound, is_condition, is_constant, is_openmp};
 
 pub(super) fn place(root: Node<'_>, macros: &Macros<'_>, instrumenter: &mut Instrumenter) {
     for node in root.children() {
@@ -157,14 +157,7 @@ fn entry(function: Node<'_>, body: Node<'_>, instrumenter: &mut Instrumenter) {
          sneakpath_record(\"{name}\", sneakpath_values, {count}); }}"
     );
     let at = body.range().start + 1;
-    // The braces of a faulty body may be in different arms of an `#if`.
-    if !body.has_error() {
-        let end = body.range().end - 1;
-        instrumenter.wrap(at..at, vec![UNLESS_OUTLINE.into(), text.into()], Vec::new());
-        instrumenter.wrap(end..end, vec!["\n#endif\n".into()], Vec::new());
-    } else {
-        instrumenter.wrap(at..at, vec![text.into()], Vec::new());
-    }
+    instrumenter.wrap(at..at, vec![text.into()], Vec::new());
 }
 
 fn name_in(declaration: Node<'_>) -> Option<&str> {

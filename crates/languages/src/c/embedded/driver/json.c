@@ -66,14 +66,8 @@ static void quote_part(Buffer *buffer, const char *text, size_t length) {
 
 static void quote(Buffer *buffer, const char *text) { quote_part(buffer, text, strlen(text)); }
 
-static void put_key(Buffer *buffer, const char *key) {
-    separate(buffer);
-    quote(buffer, key);
-    put(buffer, ":");
-}
-
 /* Unescapes in place. Sneakpath writes \u only for control characters. */
-static const char *read_text(char **at) {
+static const char *read_text(char **at, size_t *length) {
     static const char escapes[] = "bfnrt", meanings[] = "\b\f\n\r\t";
     char *start = *at + 1, *from = start, *to = start;
     for (; *from != '"'; from++) {
@@ -89,6 +83,7 @@ static const char *read_text(char **at) {
         }
     }
     *to = '\0';
+    *length = (size_t)(to - start);
     *at = from + 1;
     return start;
 }
@@ -99,12 +94,12 @@ static Json read_json(char **at) {
     char first = **at;
     if (first == '"') {
         value.kind = JSON_TEXT;
-        value.text = read_text(at);
+        value.text = read_text(at, &value.length);
     } else if (first == '[' || first == '{') {
         value.kind = JSON_LIST;
-        size_t capacity = 0;
+        size_t capacity = 0, key_length;
         for (++*at; **at != ']' && **at != '}'; *at += strspn(*at, ", ")) {
-            const char *key = first == '{' ? read_text(at) : NULL;
+            const char *key = first == '{' ? read_text(at, &key_length) : NULL;
             *at += strspn(*at, ": ");
             if (value.count == capacity) {
                 capacity = 2 * capacity + 2;

@@ -11,6 +11,12 @@ static struct {
     bool wants_texts;
 } given;
 
+static void put_key(Buffer *buffer, const char *key) {
+    separate(buffer);
+    quote(buffer, key);
+    put(buffer, ":");
+}
+
 static void give_part(const char *text, size_t length, bool is_text) {
     separate(&given.items);
     (is_text || given.wants_texts ? quote_part : append)(&given.items, text, length);

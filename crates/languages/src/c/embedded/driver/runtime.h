@@ -29,6 +29,8 @@ typedef enum { JSON_NULL, JSON_BOOL, JSON_INT, JSON_REAL, JSON_TEXT, JSON_LIST }
 typedef struct sneakpath_json {
     JsonKind kind;
     const char *key, *text;
+    /* Of a text, which may hold zeros. */
+    size_t length;
     long long integer;
     double real;
     struct sneakpath_json *items;

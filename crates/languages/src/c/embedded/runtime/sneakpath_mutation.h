@@ -105,6 +105,8 @@ SNEAKPATH_SHARED sneakpath_state sneakpath_now = {0};
 SNEAKPATH_SHARED __thread int sneakpath_depth = 0;
 /* The driver has a definition too, which stays null in a program with no runtime. */
 SNEAKPATH_SHARED void (*sneakpath_next)(int last_test_crashed) = 0;
+/* For the caller, which has one too: all probes are traced only in code that runs as no mutant. */
+SNEAKPATH_SHARED int sneakpath_may_be_mutant = 0;
 
 #ifdef __cplusplus
 extern "C++" {
@@ -353,6 +355,7 @@ SNEAKPATH_ONCE void sneakpath_obey(void) {
     for (index = 0; index < now->active.count; index++) sneakpath_on[now->active.items[index]] = 0;
     now->limit = sneakpath_number(&at);
     now->tracing = sneakpath_number(&at);
+    sneakpath_may_be_mutant = !now->tracing;
     sneakpath_numbers(&at, &now->active, SNEAKPATH_CHANGES);
     sneakpath_numbers(&at, &now->watched, SNEAKPATH_PROBES);
     for (index = 0; index < now->active.count; index++) sneakpath_on[now->active.items[index]] = 1;
@@ -371,7 +374,7 @@ SNEAKPATH_ONCE void sneakpath_end_test(int has_crashed) {
     }
     sneakpath_flush(has_crashed ? "x\nt\n" : "t\n");
     now->spent = 0;
-    now->unknown++;
+    now->unknown = (sneakpath_u64)sneakpath_getpid() << 32 | now->tests;
     sneakpath_depth = 0;
     sneakpath_obey();
 }
