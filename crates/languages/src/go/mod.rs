@@ -1,10 +1,12 @@
 //! Go.
 
+mod caller;
 mod dialect;
 mod driver;
 mod export;
 mod go_test;
 mod modules;
+mod pinned;
 mod placer;
 mod runtime;
 mod scopes;
@@ -16,7 +18,7 @@ use sneakpath_emit::{Case, Spelling};
 use sneakpath_process::Words;
 
 use self::modules::MANIFEST;
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
 
 const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go \
     goto if import interface map package range return select struct switch type var";
@@ -35,7 +37,7 @@ static SPELLING: Spelling = Spelling {
 struct Options {
     /// For `go test`.
     flags: Words,
-    /// For the driver's `go build`.
+    /// For the `go build` of the driver and of the caller.
     build_flags: Words,
     isolate: Option<bool>,
 }
@@ -73,7 +75,7 @@ pub(crate) static GO: Language = Language {
     spelling: &SPELLING,
     exporters: &[export::GO_TEST],
     class_printer: &stub::GoStub,
-    without_model: None,
+    without_model: Some(WithoutModel { caller: &caller::GoCaller, printer: pinned::printer }),
 };
 
 /// That which convention gives the package of a class.

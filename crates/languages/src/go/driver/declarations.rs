@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use sneakpath_mutate::syntax::{Node, Source};
-use sneakpath_process::BuildError;
 
-use crate::go::dialect::GRAMMAR;
 use crate::go::scopes::{listed, names_in};
 
 #[derive(Default)]
-pub(super) struct Declarations {
+pub(in crate::go) struct Declarations {
     pub types: Vec<DeclaredType>,
     pub functions: Vec<Function>,
     /// Each with the name of its receiver's type.
@@ -21,7 +19,7 @@ pub(super) struct Declarations {
     pub enumerations: Vec<String>,
 }
 
-pub(super) struct DeclaredType {
+pub(in crate::go) struct DeclaredType {
     pub name: String,
     pub parameters: Vec<TypeParameter>,
     pub is_interface: bool,
@@ -29,12 +27,12 @@ pub(super) struct DeclaredType {
 }
 
 #[derive(PartialEq, Eq)]
-pub(super) struct TypeParameter {
+pub(in crate::go) struct TypeParameter {
     pub name: String,
     pub constraint: String,
 }
 
-pub(super) struct Function {
+pub(in crate::go) struct Function {
     pub name: String,
     pub type_parameters: Vec<TypeParameter>,
     /// Their names. One that has none is empty.
@@ -44,20 +42,19 @@ pub(super) struct Function {
 }
 
 /// A type as it is written, as in `*Cache[K, V]`.
-pub(super) struct TypeUse {
+pub(in crate::go) struct TypeUse {
     pub text: String,
     pub name: String,
     pub arguments: Vec<String>,
 }
 
-pub(super) fn is_exported(name: &str) -> bool {
+pub(in crate::go) fn is_exported(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
 }
 
 impl Declarations {
     /// Adds those of a file.
-    pub fn read(&mut self, file: &Path) -> Result<(), BuildError> {
-        let source = Source::read(&GRAMMAR, file).map_err(BuildError::file("read", file))?;
+    pub fn add(&mut self, file: &Path, source: &Source) {
         for node in source.root().children() {
             match node.kind() {
                 "type_declaration" => {
@@ -79,7 +76,6 @@ impl Declarations {
                 _ => {}
             }
         }
-        Ok(())
     }
 
     fn add_method(&mut self, method: Node<'_>) {
@@ -140,7 +136,7 @@ impl Function {
 }
 
 impl TypeUse {
-    fn of(whole: Node<'_>) -> Self {
+    pub fn of(whole: Node<'_>) -> Self {
         let mut node = whole;
         while let ("pointer_type" | "parenthesized_type", Some(inner)) =
             (node.kind(), node.last_child())
@@ -157,11 +153,11 @@ impl TypeUse {
     }
 }
 
-fn usable_names(spec: Node<'_>) -> impl Iterator<Item = String> {
+pub(in crate::go) fn usable_names(spec: Node<'_>) -> impl Iterator<Item = String> {
     names_in(spec).into_iter().map(|name| name.text().to_owned()).filter(|name| name != "_")
 }
 
-fn type_parameters(declaration: Node<'_>) -> Vec<TypeParameter> {
+pub(in crate::go) fn type_parameters(declaration: Node<'_>) -> Vec<TypeParameter> {
     let groups = listed(declaration, "type_parameters").into_iter();
     let parameters = groups.flat_map(|group| {
         names_in(group).into_iter().map(move |name| TypeParameter {

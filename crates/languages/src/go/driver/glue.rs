@@ -14,7 +14,7 @@ use crate::go::dialect::GRAMMAR;
 use crate::go::{Options, SPELLING, runtime};
 
 /// What generated code calls the embedded package.
-pub(super) const DRIVER: &str = "_sneakpathDriver";
+pub(in crate::go) const DRIVER: &str = "_sneakpathDriver";
 
 /// The file that sets the target. It is a part of the target's package if that is the user's own, and
 /// else a program that imports all of its names.
@@ -130,7 +130,7 @@ impl<'a> Glue<'a> {
 }
 
 /// The names before a dot in a function, but for those of parameters.
-fn qualifiers_in(function: Node<'_>) -> Vec<&str> {
+pub(in crate::go) fn qualifiers_in(function: Node<'_>) -> Vec<&str> {
     let parameters = function.descendants().filter(|it| it.kind() == "parameter_declaration");
     let parameters = Vec::from_iter(parameters.flat_map(|it| it.fields("name")).map(Node::text));
     let qualifiers = function.descendants().filter_map(|node| match node.kind() {
@@ -156,7 +156,11 @@ pub(super) fn main_for(driver: &str, target: &Package) -> String {
 }
 
 /// The call that declares a package, unless it has nothing. Of a library's variables, only errors matter.
-fn declaration(package: &Package, declared: &Declarations, qualifier: &str) -> Option<String> {
+pub(in crate::go) fn declaration(
+    package: &Package,
+    declared: &Declarations,
+    qualifier: &str,
+) -> Option<String> {
     let is_own = package.is_own();
     let named =
         |name: &String, sign| format!("{{Name: {}, Value: {sign}{qualifier}{name}}}", quoted(name));
@@ -184,10 +188,10 @@ fn list(of: &str, items: impl Iterator<Item = String>) -> String {
     format!("[]{DRIVER}.{of}{{\n{}}}", String::from_iter(items.map(|item| item + ",\n")))
 }
 
-fn import(name: &str, path: &str) -> String {
+pub(in crate::go) fn import(name: &str, path: &str) -> String {
     format!("{name} {}\n", quoted(path))
 }
 
-fn quoted(text: &str) -> String {
+pub(in crate::go) fn quoted(text: &str) -> String {
     SPELLING.string_literal(text)
 }

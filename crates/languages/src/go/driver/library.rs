@@ -16,7 +16,7 @@ pub(super) fn is_standard(path: &str) -> bool {
 }
 
 /// Whether the folder holds a package.
-pub(super) fn has_sources(folder: &Path) -> bool {
+pub(in crate::go) fn has_sources(folder: &Path) -> bool {
     let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.any(|entry| entry.path().extension().is_some_and(|ending| ending == "go"))
 }

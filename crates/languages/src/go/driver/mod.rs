@@ -4,12 +4,12 @@
 //! and variables of packages. It is added to the user's packages by `go build -overlay`, so it sees
 //! what they do not export, and no file is written among theirs.
 
-mod declarations;
+pub(super) mod declarations;
 pub(super) mod expressions;
-mod glue;
-mod library;
-mod module;
-mod tested_type;
+pub(super) mod glue;
+pub(super) mod library;
+pub(super) mod module;
+pub(super) mod tested_type;
 
 use std::path::{Path, PathBuf};
 
@@ -32,15 +32,11 @@ const RUNTIME: &[(&str, &str)] = &embedded!(
         "arguments.go",
         "binding.go",
         "collections.go",
-        "enums.go",
-        "exceptions.go",
         "expressions.go",
         "handles.go",
-        "json.go",
         "listing.go",
         "makers.go",
         "members.go",
-        "memory.go",
         "outputs.go",
         "results.go",
         "serve.go",
@@ -48,24 +44,36 @@ const RUNTIME: &[(&str, &str)] = &embedded!(
         "subject.go",
         "surroundings.go",
         "target.go",
-        "timeline.go",
-        "variables.go",
     ]
 );
-/// Only for models with time, since it links the package `testing`.
-const VIRTUAL_TIME: &[(&str, &str)] = &embedded!("../embedded/driver", ["virtual_time.go"]);
+/// What the driver and the caller share.
+const COMMON: &[(&str, &str)] = &embedded!(
+    "../embedded/common",
+    [
+        "enums.go",
+        "exceptions.go",
+        "json.go",
+        "link.go",
+        "memory.go",
+        "packages.go",
+        "timeline.go",
+        "variables.go"
+    ]
+);
+/// Only where it is needed, since it links the package `testing`.
+const VIRTUAL_TIME: &[(&str, &str)] = &embedded!("../embedded/common", ["virtual_time.go"]);
 /// The folders that are added to the module.
 const RUNTIME_FOLDER: &str = "sneakpath_driver";
-const MAIN_FOLDER: &str = "sneakpath_main";
+pub(super) const MAIN_FOLDER: &str = "sneakpath_main";
 /// Go runs the `init` functions of a package in the order of their files' names, and this one's last.
-const GLUE_FILE: &str = "zzzz_sneakpath.go";
+pub(super) const GLUE_FILE: &str = "zzzz_sneakpath.go";
 
 #[derive(Debug)]
 pub(super) struct GoDriver;
 
 impl Driver for GoDriver {
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
-        let mut module = Module::open(job)?;
+        let mut module = Module::open(job.code, &job.file, job.settings, job.builds)?;
         let packages = module.packages()?;
         let Some(target) = packages.last() else {
             return Err(nothing_to_test(job, "it holds no package"));
@@ -87,6 +95,21 @@ impl Driver for GoDriver {
     }
 }
 
+/// The import path of the embedded package.
+pub(super) fn embedded_path(module: &Module<'_>) -> String {
+    format!("{}/{RUNTIME_FOLDER}", module.path)
+}
+
+/// Adds that package: these files, and the common ones.
+pub(super) fn add_embedded(
+    module: &mut Module<'_>,
+    files: &[(&str, &str)],
+    has_time: bool,
+) -> Result<(), BuildError> {
+    let mut all = files.iter().chain(COMMON).chain(VIRTUAL_TIME.iter().filter(|_| has_time));
+    all.try_for_each(|(name, text)| module.add(module.root.join(RUNTIME_FOLDER).join(name), text))
+}
+
 /// The last of the packages is the target.
 fn build_program(
     job: &Job<'_>,
@@ -96,11 +119,8 @@ fn build_program(
     tested: &TestedType,
 ) -> Result<PathBuf, BuildError> {
     let (target, others) = packages.split_last().expect("the target was found among them");
-    let (root, driver) = (module.root.clone(), format!("{}/{RUNTIME_FOLDER}", module.path));
-    for (name, text) in RUNTIME.iter().chain(VIRTUAL_TIME.iter().filter(|_| job.interface.has_time))
-    {
-        module.add(root.join(RUNTIME_FOLDER).join(name), text)?;
-    }
+    let (root, driver) = (module.root.clone(), embedded_path(module));
+    add_embedded(module, RUNTIME, job.interface.has_time)?;
 
     let mut glue = Glue::new(&driver, target, others, declared);
     for package in others {

@@ -8,7 +8,7 @@ use sneakpath_model::closest;
 use super::declarations::{Declarations, DeclaredType, Function, is_exported};
 
 /// What a type parameter becomes if the target gives it no argument.
-const USUAL_ARGUMENT: &str = "int";
+pub(in crate::go) const USUAL_ARGUMENT: &str = "int";
 
 /// All texts are as code in the type's package would write them.
 pub(super) struct TestedType {
@@ -191,7 +191,7 @@ fn only_type<'a>(
 }
 
 /// `Cache` and the two arguments, of `Cache[int, Pair[int, int]]`.
-fn split_arguments(named: &str) -> (&str, Vec<String>) {
+pub(in crate::go) fn split_arguments(named: &str) -> (&str, Vec<String>) {
     let Some((name, list)) = named.strip_suffix(']').and_then(|it| it.split_once('[')) else {
         return (named, Vec::new());
     };
@@ -211,6 +211,6 @@ fn arguments_for(name: &str, wanted: usize, given: Vec<String>) -> Result<Vec<St
     }
 }
 
-fn instantiated(name: &str, arguments: &[String]) -> String {
+pub(in crate::go) fn instantiated(name: &str, arguments: &[String]) -> String {
     if arguments.is_empty() { name.to_owned() } else { format!("{name}[{}]", arguments.join(",")) }
 }

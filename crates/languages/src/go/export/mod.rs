@@ -7,7 +7,7 @@ mod calls;
 mod expressions;
 mod file;
 mod handle;
-mod package;
+pub(super) mod package;
 
 use std::collections::BTreeMap;
 

@@ -95,7 +95,7 @@ impl Packages {
 }
 
 /// That of the other files in the folder, as they would name it outside their tests.
-fn package_beside(file: &Path) -> Option<String> {
+pub(in crate::go) fn package_beside(file: &Path) -> Option<String> {
     let entries = fs::read_dir(Path::new(".").join(file.with_file_name(""))).ok()?;
     let mut files = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
     files.retain(|it| {

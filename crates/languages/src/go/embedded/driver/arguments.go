@@ -10,10 +10,6 @@ import (
 	"unicode/utf8"
 )
 
-func isInteger(of reflect.Type) bool {
-	return reflect.Int <= of.Kind() && of.Kind() <= reflect.Uintptr
-}
-
 // argumentsFor converts the model's values, and adds what the driver supplies. The constructor's own
 // values have no shapes.
 func (s *subject) argumentsFor(m *member, values []interface{}, shapes []*shape) []reflect.Value {

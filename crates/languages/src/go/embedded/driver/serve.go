@@ -1,16 +1,11 @@
 package driver
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"runtime"
-	"syscall"
 )
-
-// The launcher has moved the protocol here, away from what the program reads and prints.
-const requestsDescriptor, repliesDescriptor = 3, 4
 
 type request struct {
 	Op       string
@@ -46,12 +41,9 @@ func (s *settings) needsExactly(name string) bool {
 }
 
 type server struct {
-	requests *bufio.Reader
-	replies  *os.File
-	// line is that of the last request, and reply is reused for each reply.
-	line, reply []byte
-	bound       *binding
-	variables   *snapshot
+	*link
+	bound     *binding
+	variables *snapshot
 	// isolates is set if each test needs a process of its own.
 	isolates, isUsed bool
 }
@@ -59,13 +51,7 @@ type server struct {
 // Serve answers requests until there are no more, and then exits.
 func Serve() {
 	hasGoroutines := runtime.NumGoroutine() > 1
-	syscall.CloseOnExec(requestsDescriptor)
-	syscall.CloseOnExec(repliesDescriptor)
-	s := &server{
-		requests:  bufio.NewReader(os.NewFile(requestsDescriptor, "requests")),
-		replies:   os.NewFile(repliesDescriptor, "replies"),
-		variables: takeSnapshot(),
-	}
+	s := &server{link: openLink(), variables: takeSnapshot()}
 	// A goroutine that started with the program may use the variables at any time.
 	cannotRestore := s.variables.isPartial || hasGoroutines && len(s.variables.regions) > 0
 	s.isolates = target.Isolation == "always" || target.Isolation == "" && cannotRestore
@@ -91,29 +77,10 @@ func (s *server) reportingRefusal(work func()) {
 	work()
 }
 
-func decode(text []byte, into interface{}) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if err := decoder.Decode(into); err != nil {
-		refuse("a request cannot be read: %v", err)
-	}
-}
-
 func (s *server) receive() *request {
-	var err error
-	if s.line, err = s.requests.ReadBytes('\n'); err != nil {
-		os.Exit(0)
-	}
 	asked := &request{}
-	decode(s.line, asked)
+	s.read(asked)
 	return asked
-}
-
-func (s *server) send(reply data) {
-	s.reply = append(appendJSON(s.reply[:0], reply), '\n')
-	if _, err := s.replies.Write(s.reply); err != nil {
-		os.Exit(1)
-	}
 }
 
 func (s *server) greet() {
@@ -162,9 +129,13 @@ func (s *server) test(work func(*subject)) {
 		target.BeforeTest()
 	}
 	s.isUsed = true
-	s.bound.time.run(func() {
+	deadlock := s.bound.time.run(func() {
 		s.reportingRefusal(func() { work(newSubject(s.bound)) })
 	})
+	if deadlock != nil {
+		fmt.Fprintln(os.Stderr, deadlock)
+		os.Exit(2)
+	}
 }
 
 func (s *server) serveBatch(batch *request) {

@@ -11,10 +11,7 @@ import (
 // A channel for outputs has room for so many in one step.
 const channelRoom = 256
 
-var (
-	contextType  = reflect.TypeOf((*context.Context)(nil)).Elem()
-	durationType = reflect.TypeOf(time.Duration(0))
-)
+var contextType = reflect.TypeOf((*context.Context)(nil)).Elem()
 
 // clock fits the interfaces that programs declare to have their time injected.
 type clock struct{}

@@ -48,6 +48,10 @@ var (
 // limitMemory is replaced where the system can do that.
 var limitMemory = func() {}
 
+// Overrun is what a tick past the limit does. It must not return. A panic would not do: it could be
+// recovered from, or be what the test expects.
+var Overrun = func() { os.Exit(overrunStatus) }
+
 // openFiles reads the first orders. Both files are nil if they are not there.
 func openFiles() (orders, trace *os.File) {
 	folder := os.Getenv("SNEAKPATH_CONTROL")
@@ -102,6 +106,11 @@ func Next() {
 	if limit > 0 {
 		limitMemory()
 	}
+}
+
+// Rewind lets a test be run once more within its limit of ticks.
+func Rewind() {
+	atomic.StoreUint64(&ticks, 0)
 }
 
 // Hit tells that a statement is next, or that a branch was taken.
@@ -182,10 +191,9 @@ func ring(now uint64) {
 	defer lock.Unlock()
 	next := 2 * now
 	if limit > 0 && now > limit {
-		// A panic could be recovered from, or be what the test expects.
 		note('o')
 		send()
-		os.Exit(overrunStatus)
+		Overrun()
 	} else if limit > 0 && next > limit {
 		next = limit
 	}

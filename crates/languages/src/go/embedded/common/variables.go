@@ -160,7 +160,7 @@ func (s *snapshot) keepMap(live reflect.Value) {
 // restore writes only what has changed, since some of the memory may be read-only.
 func (s *snapshot) restore() {
 	for _, it := range s.regions {
-		if !bytes.Equal(bytesOf(it.live), bytesOf(it.saved)) {
+		if it.hasChanged() {
 			it.live.Set(it.saved)
 		}
 	}
@@ -174,6 +174,24 @@ func (s *snapshot) restore() {
 			}
 		}
 	}
+}
+
+func (s *snapshot) hasChanged() bool {
+	for _, it := range s.regions {
+		if it.hasChanged() {
+			return true
+		}
+	}
+	for _, it := range s.maps {
+		if it.hasChanged() {
+			return true
+		}
+	}
+	return false
+}
+
+func (r region) hasChanged() bool {
+	return !bytes.Equal(bytesOf(r.live), bytesOf(r.saved))
 }
 
 func (m savedMap) hasChanged() bool {

@@ -145,8 +145,16 @@ func spellingsOf(names []string) (spellings []string) {
 	return spellings
 }
 
-// placeOfPanic gives the innermost line outside Go's runtime, as " (file.go:12)".
+// placeOfPanic gives its line as " (file.go:12)".
 func placeOfPanic() string {
+	if frame := frameOfPanic(); frame.File != "" {
+		return fmt.Sprintf(" (%s:%d)", path.Base(frame.File), frame.Line)
+	}
+	return ""
+}
+
+// frameOfPanic gives the innermost one outside Go's runtime.
+func frameOfPanic() runtime.Frame {
 	var places [64]uintptr
 	frames := runtime.CallersFrames(places[:runtime.Callers(0, places[:])])
 	for isPastPanic, hasMore := false, true; hasMore; {
@@ -155,11 +163,11 @@ func placeOfPanic() string {
 		isRuntime := strings.HasPrefix(frame.Function, "runtime.") ||
 			strings.HasPrefix(frame.Function, "internal/")
 		if isPastPanic && !isRuntime {
-			return fmt.Sprintf(" (%s:%d)", path.Base(frame.File), frame.Line)
+			return frame
 		}
 		isPastPanic = isPastPanic || frame.Function == "runtime.gopanic"
 	}
-	return ""
+	return runtime.Frame{}
 }
 
 // attempt gives what the work returns, or its panic. A refusal passes through.

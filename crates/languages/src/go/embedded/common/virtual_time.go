@@ -3,7 +3,6 @@
 package driver
 
 import (
-	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -21,22 +20,22 @@ func init() {
 			matchesAll := func(_, _ string) (bool, error) { return true, nil }
 			testing.Main(matchesAll, []testing.InternalTest{test}, nil, nil)
 		},
-		run:    func(test func()) { inBubble(host, test) },
+		run:    func(test func()) interface{} { return inBubble(host, test) },
 		settle: synctest.Wait,
 	}
 }
 
-func inBubble(host *testing.T, test func()) {
+func inBubble(host *testing.T, test func()) (deadlock interface{}) {
 	hasEnded := false
 	defer func() {
 		// A bubble panics if all of its goroutines are blocked. That is no fault once the test is over.
-		if deadlock := recover(); !hasEnded {
-			fmt.Fprintln(os.Stderr, deadlock)
-			os.Exit(2)
+		if value := recover(); !hasEnded {
+			deadlock = value
 		}
 	}()
 	synctest.Test(host, func(*testing.T) {
 		test()
 		hasEnded = true
 	})
+	return nil
 }

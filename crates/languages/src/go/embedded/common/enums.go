@@ -4,18 +4,25 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
 
 // constant is a member of an enumeration: a constant of a named integer or string type.
 type constant struct {
-	name string
+	name, packagePath string
 	// short lacks the words that only tell its type: Idle for StateIdle.
 	short string
 	value reflect.Value
 	// spellings are the letters of all that it goes by.
 	spellings []string
+}
+
+var durationType = reflect.TypeOf(time.Duration(0))
+
+func isInteger(of reflect.Type) bool {
+	return reflect.Int <= of.Kind() && of.Kind() <= reflect.Uintptr
 }
 
 // enums has the constants of each type, in the order of their declarations.
@@ -27,7 +34,7 @@ func findEnums() {
 			value := reflect.ValueOf(named.Value)
 			of := value.Type()
 			if of.PkgPath() != "" && of != durationType && (isInteger(of) || of.Kind() == reflect.String) {
-				enums[of] = append(enums[of], &constant{name: named.Name, value: value})
+				enums[of] = append(enums[of], &constant{name: named.Name, packagePath: declared.Path, value: value})
 			}
 		}
 	}

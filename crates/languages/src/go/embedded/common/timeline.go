@@ -4,17 +4,17 @@ package driver
 type timeline struct {
 	// host runs all the tests.
 	host func(serve func())
-	// run runs one test.
-	run func(test func())
+	// run runs one test. It gives what Go says of a deadlock, if that kept the test from its end.
+	run func(test func()) (deadlock interface{})
 	// settle waits until no goroutine of the test has anything left to do.
 	settle func()
 }
 
 var realTime = timeline{
 	host:   func(serve func()) { serve() },
-	run:    func(test func()) { test() },
+	run:    func(test func()) interface{} { test(); return nil },
 	settle: func() {},
 }
 
-// virtualTime is nil unless the model has time, and this Go has testing/synctest.
+// virtualTime is nil unless the tests need it, and this Go has testing/synctest.
 var virtualTime *timeline

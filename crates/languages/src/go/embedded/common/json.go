@@ -22,6 +22,9 @@ type entry struct {
 // foreign describes a value that fits no type of a model.
 type foreign string
 
+// verbatim is JSON already.
+type verbatim string
+
 // appendJSON is several times as fast as encoding/json, which a long run would feel.
 func appendJSON(json []byte, value data) []byte {
 	switch it := value.(type) {
@@ -36,6 +39,8 @@ func appendJSON(json []byte, value data) []byte {
 		return strconv.AppendFloat(json, it, 'g', -1, 64)
 	case string:
 		return appendText(json, it)
+	case verbatim:
+		return append(json, it...)
 	case foreign:
 		return append(appendText(append(json, `{"foreign":`...), string(it)), '}')
 	case []string:
