@@ -1,6 +1,6 @@
 //! What a test could call.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Datum;
 
@@ -53,7 +53,7 @@ pub enum Usage {
 }
 
 /// A parameter.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Input {
     pub name: String,
@@ -65,7 +65,7 @@ pub struct Input {
 }
 
 /// The values that a type has. In JSON, a name such as `"text"`, or as in `{"list":"text"}`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sort {
     /// Not declared, a type variable, or a type that holds anything.

@@ -1,5 +1,6 @@
 //! JavaScript and TypeScript.
 
+mod caller;
 mod dialect;
 mod driver;
 mod export;
@@ -8,11 +9,12 @@ mod html;
 mod layout;
 mod library;
 mod package;
+mod pinned;
 mod placer;
 mod spelling;
 mod stub;
 
-use crate::{FileKind, Language, OptionsTable};
+use crate::{FileKind, Language, OptionsTable, WithoutModel};
 
 pub(crate) static JAVASCRIPT: Language = Language {
     name: "JavaScript",
@@ -47,5 +49,8 @@ pub(crate) static JAVASCRIPT: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::NODE_TEST, export::PLAYWRIGHT],
     class_printer: &stub::JavaScriptStub,
-    without_model: None,
+    without_model: Some(WithoutModel {
+        caller: &caller::JavaScriptCaller,
+        printer: pinned::printer,
+    }),
 };

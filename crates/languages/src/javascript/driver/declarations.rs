@@ -120,7 +120,7 @@ fn declares_field(parameter: Node<'_>) -> bool {
     parameter.child("accessibility_modifier").is_some() || has_keyword(parameter, "readonly")
 }
 
-fn has_keyword(node: Node<'_>, keyword: &str) -> bool {
+pub(in crate::javascript) fn has_keyword(node: Node<'_>, keyword: &str) -> bool {
     node.tokens().iter().any(|token| token.kind() == keyword)
 }
 
@@ -136,7 +136,7 @@ fn name_of(node: Node<'_>) -> Option<&str> {
 }
 
 /// A class without a name of its own takes that of the variable or the property that it is given to.
-fn class_of(member: Node<'_>) -> Option<&str> {
+pub(in crate::javascript) fn class_of(member: Node<'_>) -> Option<&str> {
     let class = member.parent().filter(|body| body.kind() == "class_body")?.parent()?;
     let given = || match class.parent()? {
         place if place.kind() == "export_statement" => Some("default"),

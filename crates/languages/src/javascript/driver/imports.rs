@@ -1,7 +1,7 @@
 //! A class that is named by its package, as in `lru-cache:LRUCache` or `@scope/queue`.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sneakpath_connect::driver::{Claim, Library};
 
@@ -23,7 +23,7 @@ pub(super) fn library(text: &str, folder: &Path) -> Option<Library> {
 }
 
 /// `@scope/name` of `@scope/name/part`, if that is how npm spells names.
-fn package_of(path: &str) -> Option<&str> {
+pub(in crate::javascript) fn package_of(path: &str) -> Option<&str> {
     let segments = if path.starts_with('@') { 2 } else { 1 };
     let end = path.match_indices('/').nth(segments - 1).map_or(path.len(), |(at, _)| at);
     let is_name = |name: &str| {
@@ -37,9 +37,14 @@ fn package_of(path: &str) -> Option<&str> {
 /// Whether it is installed, or listed for a `build` to install.
 fn is_in_project(package: &str, folder: &Path) -> bool {
     let folder = std::path::absolute(Path::new(".").join(folder)).unwrap_or_default();
+    installed(package, &folder).is_some()
+        || Package::around(&folder).any(|own| own.depends_on(package))
+}
+
+/// Where a module in this absolute folder finds the package.
+pub(in crate::javascript) fn installed(package: &str, folder: &Path) -> Option<PathBuf> {
     let further = env::var_os("NODE_PATH").unwrap_or_default();
     let around = folder.ancestors().map(|above| above.join("node_modules"));
-    let mut places = around.chain(env::split_paths(&further).filter(|it| it.is_absolute()));
-    places.any(|place| place.join(package).is_dir())
-        || Package::around(&folder).any(|own| own.depends_on(package))
+    let places = around.chain(env::split_paths(&further).filter(|it| it.is_absolute()));
+    places.map(|place| place.join(package)).find(|it| it.is_dir())
 }

@@ -1,8 +1,8 @@
 //! Starts the driver for JavaScript and TypeScript.
 
-mod declarations;
-mod doc_comment;
-mod imports;
+pub(super) mod declarations;
+pub(super) mod doc_comment;
+pub(super) mod imports;
 
 use std::path::{Path, PathBuf};
 
@@ -14,27 +14,27 @@ use sneakpath_process::{BuildCache, BuildError, Invocation, Words};
 use crate::launch::{unpack, with_protocol_moved};
 
 const FILES: &[(&str, &str)] = &embedded!(
-    "../embedded/driver",
+    "../embedded",
     [
-        "arguments.mjs",
-        "channel.mjs",
-        "classes.mjs",
-        "clock.mjs",
-        "closing.mjs",
-        "declarations.mjs",
-        "errors.mjs",
-        "expressions.mjs",
-        "handles.mjs",
-        "members.mjs",
-        "packages.mjs",
-        "program.mjs",
-        "runtime.mjs",
-        "server.mjs",
-        "snapshot.mjs",
-        "sources.mjs",
-        "subject.mjs",
-        "typescript.mjs",
-        "values.mjs",
+        "driver/arguments.mjs",
+        "driver/channel.mjs",
+        "driver/classes.mjs",
+        "driver/clock.mjs",
+        "driver/closing.mjs",
+        "driver/declarations.mjs",
+        "driver/errors.mjs",
+        "driver/expressions.mjs",
+        "driver/handles.mjs",
+        "driver/members.mjs",
+        "driver/packages.mjs",
+        "driver/program.mjs",
+        "driver/runtime.mjs",
+        "driver/server.mjs",
+        "driver/snapshot.mjs",
+        "driver/sources.mjs",
+        "driver/subject.mjs",
+        "driver/typescript.mjs",
+        "driver/values.mjs",
     ]
 );
 
@@ -59,7 +59,8 @@ pub(super) struct JavaScriptDriver;
 
 impl Driver for JavaScriptDriver {
     fn build(&self, job: &Job<'_>) -> Result<Built, BuildError> {
-        let invocation = server(job.folder, &job.settings.languages.get::<Options>(), job.builds)?;
+        let options = job.settings.languages.get::<Options>();
+        let invocation = node(job.folder, &options, job.builds, "driver/server.mjs")?;
         Ok(Built { invocation: invocation.arg(&job.file), binding: None })
     }
 
@@ -76,12 +77,18 @@ impl Driver for JavaScriptDriver {
     }
 }
 
-/// The folder of the driver's scripts.
+/// The folder of the driver's scripts, and of the caller's, which import them.
 pub(super) fn scripts(builds: &BuildCache) -> Result<PathBuf, BuildError> {
-    unpack(builds, "node", FILES)
+    unpack(builds, "node", &[FILES, super::caller::FILES].concat())
 }
 
-fn server(folder: &Path, options: &Options, builds: &BuildCache) -> Result<Invocation, BuildError> {
+/// Runs one of those [`scripts`].
+pub(super) fn node(
+    folder: &Path,
+    options: &Options,
+    builds: &BuildCache,
+    script: &str,
+) -> Result<Invocation, BuildError> {
     let node = options.interpreter.as_deref().unwrap_or("node");
     let version = builds.run(&Invocation::new(folder, node).arg("--version"))?;
     let major = version.trim_start_matches('v').split('.').next().unwrap_or_default();
@@ -91,6 +98,6 @@ fn server(folder: &Path, options: &Options, builds: &BuildCache) -> Result<Invoc
             version.trim()
         )));
     }
-    let script = scripts(builds)?.join("server.mjs");
+    let script = scripts(builds)?.join(script);
     Ok(with_protocol_moved(folder, node).args(FLAGS).args(&options.flags.0).arg(script))
 }

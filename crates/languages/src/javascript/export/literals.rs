@@ -148,7 +148,7 @@ impl Literals<'_> {
 }
 
 /// As a key in an object's literal.
-pub(super) fn property(name: &str) -> String {
+pub(in crate::javascript) fn property(name: &str) -> String {
     match name {
         "__proto__" => format!("[{}]", SPELLING.string_literal(name)),
         _ if is_dotted_name(name) && !name.contains('.') => name.to_owned(),

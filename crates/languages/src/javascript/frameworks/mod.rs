@@ -26,7 +26,7 @@ use self::runner::ScriptRunner;
 use self::scope::Scope;
 use self::script::{Kind, Step, test_steps};
 use self::shell::{Word, assignment};
-use self::tool::{Tool, code_in, is_named_as_test};
+pub(super) use self::tool::{Tool, code_in, is_named_as_test};
 use super::JAVASCRIPT;
 use super::driver::{self, Options};
 use super::package::{Package, workspace_of};
@@ -114,12 +114,7 @@ impl Framework for Tests {
     }
 
     fn claims(&self, sample: &Path) -> bool {
-        let of_package = |package: Package| {
-            let by_script = steps_over(&package, sample).iter().find_map(Step::tool);
-            by_script.or_else(|| Tool::of_package(&package))
-        };
-        let tool =
-            || Tool::of_file(sample).or_else(|| Package::around(sample).find_map(of_package));
+        let tool = || Tool::of_file(sample).or_else(|| tool_for(sample));
         JAVASCRIPT.kind_of(sample).is_some() && self.0 == Some(tool().unwrap_or(Tool::NodeTest))
     }
 
@@ -136,6 +131,14 @@ impl Framework for Tests {
         steps.iter_mut().for_each(|step| apply(&options, step, &job.folder));
         Ok(Box::new(ScriptRunner::new(steps, named, hooks, job)?))
     }
+}
+
+/// The runner that the packages around a file would run it with.
+pub(super) fn tool_for(file: &Path) -> Option<Tool> {
+    Package::around(file).find_map(|package| {
+        let by_script = steps_over(&package, file).iter().find_map(Step::tool);
+        by_script.or_else(|| Tool::of_package(&package))
+    })
 }
 
 fn has_node_tests(mut files: impl Iterator<Item = PathBuf>) -> bool {
@@ -213,7 +216,7 @@ fn add_typescript(
     let is_built = job.settings.build.is_some();
     let is_needed = named.iter().any(is_typed) || !is_built && job.sources.iter().any(is_typed);
     if let (Kind::Tests(Tool::NodeTest, start), true) = (step.kind, is_needed) {
-        let compiler = driver::scripts(&job.builds)?.join("typescript.mjs");
+        let compiler = driver::scripts(&job.builds)?.join("driver/typescript.mjs");
         let cache = job.builds.scratch().to_string_lossy();
         let places = json!({"compiler": compiler.to_string_lossy(), "cache": cache});
         step.scope.export(&assignment("SNEAKPATH_TYPESCRIPT", &places.to_string()));

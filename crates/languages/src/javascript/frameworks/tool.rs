@@ -9,7 +9,7 @@ use crate::javascript::JAVASCRIPT;
 use crate::javascript::package::{MANIFEST, Package, json_in};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tool {
+pub(in crate::javascript) enum Tool {
     NodeTest,
     Jest,
     Vitest,
@@ -31,7 +31,7 @@ impl Tool {
     }
 
     /// The one that a command starts, and the word at which its own arguments start.
-    pub fn started_by(words: &[Word]) -> Option<(Self, usize)> {
+    pub(super) fn started_by(words: &[Word]) -> Option<(Self, usize)> {
         let at = |index: usize| {
             let next = words.get(index + 1).map_or("", |word| word.value.as_str());
             // A script of the project may be called `jest.js` too.
@@ -103,7 +103,7 @@ impl Tool {
 }
 
 /// The files of code at or below a path, down to this depth, in order.
-pub(super) fn code_in(path: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+pub(in crate::javascript) fn code_in(path: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
     let is_own = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || name != "node_modules" && !name.starts_with('.')
@@ -119,7 +119,7 @@ pub(super) fn code_in(path: &Path, depth: usize) -> impl Iterator<Item = PathBuf
 }
 
 /// As `node --test` and most other runners expect it.
-pub(super) fn is_named_as_test(file: &Path) -> bool {
+pub(in crate::javascript) fn is_named_as_test(file: &Path) -> bool {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     stem == "test"
         || stem.starts_with("test-")

@@ -65,7 +65,7 @@ class Timer {
   }
 
   refresh() {
-    this.due = this.clock.now + this.delay;
+    this.due = this.clock.read() + this.delay;
     this.close().clock.timers.set(this.id, this);
     return this;
   }
@@ -99,6 +99,8 @@ export class Clock {
   /** When the clock was last read, and what it had gained by then. */
   reading = { at: 0, gain: 0 };
   lastId = 0;
+  /** Whether it has been read, or a timer has been set, since this was cleared. */
+  isUsed = false;
   /** @type {Map<number, Timer>} */
   timers = new Map();
   /** @type {unknown[]} What the timers' functions returned. */
@@ -134,7 +136,7 @@ export class Clock {
         clearInterval: clear,
       });
     }
-    const now = () => EPOCH + Math.floor(this.now);
+    const now = () => EPOCH + Math.floor(this.read());
     const VirtualDate = new Proxy(Date, {
       construct: (real, values, target) =>
         Reflect.construct(real, values.length ? values : [now()], target),
@@ -145,7 +147,7 @@ export class Clock {
       this.#replace(globalThis, { Date: VirtualDate });
     }
     this.#replace(promises, { setTimeout: sleep });
-    this.#replace(performance, { now: () => UPTIME + this.now });
+    this.#replace(performance, { now: () => UPTIME + this.read() });
     const hrtime = ([seconds, nanoseconds] = [0, 0]) => {
       const passed = this.#microseconds() - seconds * 1e6 - Math.round(nanoseconds / 1000);
       return [Math.floor(passed / 1e6), (passed % 1e6) * 1000];
@@ -164,7 +166,7 @@ export class Clock {
   #microseconds() {
     const { at, gain } = this.reading;
     if (at !== this.now) this.reading = { at: this.now, gain: Math.min(gain + 1, MAX_GAIN) };
-    return Math.round(this.now * 1000) + this.reading.gain;
+    return Math.round(this.read() * 1000) + this.reading.gain;
   }
 
   /**
@@ -175,6 +177,11 @@ export class Clock {
     const real = Object.fromEntries(Object.keys(virtual).map((name) => [name, holder[name]]));
     this.#undo.push(() => Object.assign(holder, real));
     Object.assign(holder, virtual);
+  }
+
+  read() {
+    this.isUsed = true;
+    return this.now;
   }
 
   remove() {
@@ -222,15 +229,23 @@ export class Clock {
   }
 
   /**
-   * Lets as much time pass as the promise needs.
+   * Lets as much time pass as the promise needs, up to a limit. Says whether that has settled it.
    * @param {PromiseLike<unknown>} promise
+   * @param {number} ms
    */
-  async waitFor(promise) {
+  async settles(promise, ms) {
+    const end = this.now + ms;
     let isSettled = false;
     const note = () => (isSettled = true);
     promise.then(note, note);
     do await settle();
-    while (!isSettled && this.#fireBy(Infinity));
+    while (!isSettled && this.#fireBy(end));
+    return isSettled;
+  }
+
+  /** @param {PromiseLike<unknown>} promise */
+  async waitFor(promise) {
+    await this.settles(promise, Infinity);
     return promise;
   }
 }

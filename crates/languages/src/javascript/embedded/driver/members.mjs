@@ -32,7 +32,7 @@ export function holderOf(start, path) {
  * Own and inherited properties, with no getter run.
  * @param {any} object
  */
-function propertiesOf(object) {
+export function propertiesOf(object) {
   /** @type {Map<string, PropertyDescriptor>} */
   const found = new Map();
   const ends = [null, undefined, Object.prototype, Function.prototype];

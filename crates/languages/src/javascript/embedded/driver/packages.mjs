@@ -2,7 +2,7 @@
 
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { HarnessError } from "./errors.mjs";
 import { isVariableName } from "./expressions.mjs";
@@ -33,7 +33,8 @@ function locate(specifier, folder) {
  * @param {string} folder
  */
 export async function importPackage(specifier, folder) {
-  const loaded = await import(locate(specifier, folder));
+  const url = locate(specifier, folder);
+  const loaded = await import(url);
   // A compiler's CommonJS has the whole module as its default.
   const isCompiled = loaded.default?.__esModule && "default" in loaded.default;
   const exported = isCompiled ? loaded.default : loaded;
@@ -41,5 +42,7 @@ export async function importPackage(specifier, folder) {
   const all = { ...(typeof main === "function" ? { [main.name]: main } : main), ...exported };
   const variables = new Map(Object.entries(all).filter(([name]) => isVariableName(name)));
   variables.set("require", createRequire(join(folder, "index.js")));
-  return { exported, variables };
+  const { cache } = createRequire(import.meta.url);
+  const isCommonJs = !isCompiled && url.startsWith("file:") && fileURLToPath(url) in cache;
+  return { exported, variables, isCommonJs };
 }

@@ -51,39 +51,66 @@ export class Program {
 
   /** @returns {Promise<any>} What the file exports. */
   async load() {
+    this.forget();
+    const exported = await (this.library ? this.#addLibrary(this.library) : this.add(this.file));
+    this.watch();
+    return exported;
+  }
+
+  /** Each module will run again when it is next imported. */
+  forget() {
     this.#modules.clear();
     this.#commonJs.clear();
     this.scopes.clear();
+  }
+
+  /** Takes what the modules hold now to be pristine. */
+  watch() {
+    this.snapshot = new Snapshot([...this.scopes.values()], this.#foreign, this.#isAllProbed());
+  }
+
+  /**
+   * Runs a file, unless it has run.
+   * @param {string} file
+   * @returns {Promise<any>} What it exports.
+   */
+  async add(file) {
     try {
-      const exported = await this.#loadTarget();
-      this.snapshot = new Snapshot([...this.scopes.values()], this.#foreign, this.#isAllProbed());
-      return exported;
+      return this.#source(file).commonJs
+        ? { default: this.#require(file) }
+        : (await this.#run(this.#module(file))).namespace;
     } catch (error) {
       if (error instanceof HarnessError) throw error;
       // Stripping keeps the import of a type that is not marked as one, and a compiler drops it.
-      if (
-        error instanceof SyntaxError &&
-        [...this.sources.values()].some((each) => each.isStripped)
-      ) {
-        this.#mayStrip = false;
-        this.sources.clear();
-        return this.load();
-      }
-      throw this.refusal("importing it", error);
+      const stripped = [...this.sources.values()].filter((each) => each.isStripped);
+      if (!(error instanceof SyntaxError) || stripped.length === 0)
+        throw this.refusal("importing it", error);
+      this.#mayStrip = false;
+      for (const { file } of stripped.filter((each) => !this.scopes.has(each.file)))
+        for (const table of [this.sources, this.#modules, this.#commonJs]) table.delete(file);
+      for (const source of stripped) source.isStripped = false;
+      for (const [file, { status }] of this.#modules)
+        if (status !== "evaluated") this.#modules.delete(file);
+      return this.add(file);
     }
   }
 
-  async #loadTarget() {
-    if (this.library) {
-      const { exported, variables } = await importPackage(this.library, this.file);
+  /** @param {string} library */
+  async #addLibrary(library) {
+    try {
+      const { exported, variables } = await importPackage(library, this.file);
       this.#packageVariables = variables;
       for (const value of variables.values())
         if (typeof value === "function") this.noteCode(String(value));
       return exported;
+    } catch (error) {
+      throw error instanceof HarnessError ? error : this.refusal("importing it", error);
     }
-    return this.#source(this.file).commonJs
-      ? { default: this.#require(this.file) }
-      : (await this.#run(this.#module(this.file))).namespace;
+  }
+
+  /** @param {unknown} value Whether a library exports it. */
+  isForeign(value) {
+    return this.#foreign.has(value);
   }
 
   /** @param {string} code Some that a step may run. */

@@ -75,10 +75,10 @@ export class Snapshot {
   }
 
   holds() {
-    return this.isComplete && !this.#seesChange();
+    return this.isComplete && !this.seesChange();
   }
 
-  #seesChange() {
+  seesChange() {
     return this.#watches.some(({ read, copy }) => {
       const now = read();
       return now.length !== copy.length || now.some((part, at) => !Object.is(part, copy[at]));

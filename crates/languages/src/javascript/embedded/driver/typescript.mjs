@@ -1,6 +1,7 @@
 // Turns TypeScript into JavaScript, by Node itself or by the user's compiler. Types are not checked.
 
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import Module, { createRequire } from "node:module";
 import { tmpdir } from "node:os";
@@ -26,12 +27,35 @@ export function stripped(text) {
   }
 }
 
+/** @type {string | undefined} */
+let cache;
+
+/** @param {string} folder Loading the compiler takes longer than most tests do. */
+export function keepTranslationsIn(folder) {
+  cache = folder;
+}
+
 /**
  * @param {string} file
  * @param {string} text
  * @returns {Translation}
  */
 export function compiled(file, text) {
+  if (!cache) return translated(file, text);
+  const kept = join(cache, createHash("sha256").update(`${file}\0${text}`).digest("hex"));
+  if (fs.existsSync(kept)) return JSON.parse(fs.readFileSync(kept, "utf8"));
+  const { code, map } = translated(file, text);
+  fs.writeFileSync(`${kept}.${process.pid}`, JSON.stringify({ code, map }));
+  fs.renameSync(`${kept}.${process.pid}`, kept);
+  return { code, map };
+}
+
+/**
+ * @param {string} file
+ * @param {string} text
+ * @returns {Translation}
+ */
+function translated(file, text) {
   const compile = compilerFor(file);
   if (compile) return compile(text);
   const advice = `${basename(file)} needs a TypeScript compiler: run \`npm install --save-dev typescript\`, or put \`tsc\` on PATH`;

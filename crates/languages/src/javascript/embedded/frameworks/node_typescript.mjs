@@ -1,9 +1,7 @@
 // Lets Node load TypeScript through the project's compiler, for tests that no script says how to run.
 
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { register } from "node:module";
-import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import vm from "node:vm";
 import { isMainThread } from "node:worker_threads";
@@ -50,17 +48,12 @@ export async function load(url, context, next) {
   return { format, source, shortCircuit: true };
 }
 
-/** @param {string} file Loading the compiler takes longer than most tests do, so its work is kept. */
+/** @param {string} file */
 async function translated(file) {
-  const text = fs.readFileSync(file, "utf8");
-  const kept = join(places.cache, createHash("sha256").update(`${file}\0${text}`).digest("hex"));
-  if (fs.existsSync(kept)) return fs.readFileSync(kept, "utf8");
   /** @type {typeof import("../driver/typescript.mjs")} */
-  const { compiled } = await import(pathToFileURL(places.compiler).href);
-  const { code } = compiled(file, text);
-  fs.writeFileSync(`${kept}.${process.pid}`, code);
-  fs.renameSync(`${kept}.${process.pid}`, kept);
-  return code;
+  const { compiled, keepTranslationsIn } = await import(pathToFileURL(places.compiler).href);
+  keepTranslationsIn(places.cache);
+  return compiled(file, fs.readFileSync(file, "utf8")).code;
 }
 
 /** @param {string} code */
