@@ -1,15 +1,17 @@
 //! Java.
 
+mod caller;
 mod codegen;
 mod dialect;
 mod driver;
 mod export;
 mod junit;
 mod library;
+mod pinned;
 mod placer;
 mod spelling;
 
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
 
 pub(crate) static JAVA: Language = Language {
     name: "Java",
@@ -48,7 +50,7 @@ pub(crate) static JAVA: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::JUNIT],
     class_printer: &codegen::JavaClass,
-    without_model: None,
+    without_model: Some(WithoutModel { caller: &caller::JavaCaller, printer: pinned::printer }),
 };
 
 /// By the names that Maven looks for.

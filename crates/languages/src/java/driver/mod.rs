@@ -20,13 +20,14 @@ pub(crate) use self::sources::{Sources, package_of, root_of};
 pub(crate) use self::temporary::{
     TOOL_OPTIONS, export_temporary, quoted_option, temporary_option, users_tool_options,
 };
+pub(crate) use self::threads::needs_agent;
 pub(crate) use self::tools::{Tools, search_path};
 use crate::launch::unpack;
 
 /// Where mutation puts its runtime, below a source root.
 pub(crate) const RUNTIME_FILE: &str = "sneakpath/runtime/Switches.java";
 
-const DRIVER: &[(&str, &str)] = &embedded!(
+pub(super) const DRIVER: &[(&str, &str)] = &embedded!(
     "../embedded/driver",
     [
         "Agent.java",
@@ -94,6 +95,15 @@ impl Options {
         !self.class_path.0.is_empty()
     }
 
+    /// Those of the jars on `class_path`, with spaces between them.
+    pub(crate) fn jar_names(&self, folder: &Path) -> String {
+        let mut sources = Sources::default();
+        // A wrong entry is told when the code is built.
+        let _ = sources.add_configured(folder, self);
+        let names = sources.class_path.iter().filter_map(|it| it.file_name());
+        names.map(|it| format!(" {}", it.display())).collect()
+    }
+
     pub(crate) fn refuses_warnings(&self) -> bool {
         self.compiler_options.0.iter().any(|flag| flag == "-Werror")
     }
@@ -131,14 +141,11 @@ impl Driver for JavaDriver {
             (driver.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), classes)
         });
         let (driver, classes) = (driver?, classes?);
-        // The driver loads classes in folders itself, so that it can load them afresh.
-        let (folders, jars): (Vec<_>, Vec<_>) =
-            sources.class_path.iter().cloned().partition(|entry| entry.is_dir());
-        let folders = [vec![classes], folders].concat();
+        let (folders, jars) = sources.folders_and_jars(classes);
         let has_time = job.interface.has_time;
         let mut java = tools.java(&sources);
         // Only the agent reaches a library's reads of the clock.
-        if (has_time && job.code.library().is_some()) || threads::needs_agent(&folders, has_time) {
+        if (has_time && job.code.library().is_some()) || needs_agent(&folders, has_time) {
             java = java.args(tools.thread_options(&driver)?);
         }
         let invocation = (java.arg("-cp").arg(search_path([&driver].into_iter().chain(&jars))?))

@@ -10,6 +10,7 @@ use super::Options;
 /// Past this many files and folders, a build is not cached.
 const MAX_ENTRIES: usize = 50_000;
 
+#[derive(Clone, Default)]
 pub(crate) struct Sources {
     /// Empty for the default package.
     pub package: String,
@@ -54,7 +55,11 @@ impl Sources {
         Ok(sources)
     }
 
-    fn add_configured(&mut self, folder: &Path, options: &Options) -> Result<(), BuildError> {
+    pub(super) fn add_configured(
+        &mut self,
+        folder: &Path,
+        options: &Options,
+    ) -> Result<(), BuildError> {
         for entry in &options.source_path.0 {
             self.roots.push(existing(folder, entry, "source_path")?);
         }
@@ -81,6 +86,25 @@ impl Sources {
             self.files.push(file.into());
         }
         Ok(())
+    }
+
+    /// Both, with the package of the first.
+    pub fn joined(mut self, other: Self) -> Self {
+        let lists = [&mut self.files, &mut self.roots, &mut self.class_path];
+        for (own, mut more) in lists.into_iter().zip([other.files, other.roots, other.class_path]) {
+            more.retain(|it| !own.contains(it));
+            own.extend(more);
+        }
+        self
+    }
+
+    pub fn has_jars(&self) -> bool {
+        self.class_path.iter().any(|entry| entry.is_file())
+    }
+
+    /// The driver loads classes in folders itself, so that it can load them afresh.
+    pub fn folders_and_jars(&self, classes: PathBuf) -> (Vec<PathBuf>, Vec<PathBuf>) {
+        [classes].into_iter().chain(self.class_path.iter().cloned()).partition(|it| it.is_dir())
     }
 
     /// Maven and Gradle keep sources in `src/main/java` and `src/test/java`.

@@ -33,7 +33,7 @@ const TIMED_WAITS: &[&str] = &[
 const OUTSIDE: &[&str] = &["Socket", "java/net/http/", "HttpServer", "java/lang/Process"];
 
 /// `folders` hold the program's classes.
-pub(super) fn needs_agent(folders: &[PathBuf], has_time: bool) -> bool {
+pub(crate) fn needs_agent(folders: &[PathBuf], has_time: bool) -> bool {
     let mut found = HashSet::new();
     for entry in folders.iter().flat_map(walkdir::WalkDir::new).flatten() {
         let is_ours = entry.path().parent().is_some_and(|it| it.ends_with("sneakpath/runtime"));

@@ -29,8 +29,13 @@ impl<'a> Tools<'a> {
     }
 
     pub fn java(&self, sources: &Sources) -> Invocation {
-        let heap = is_mutated(sources).then(|| MUTANT_HEAP.to_owned());
-        self.jdk.java(&Vec::from_iter(heap.into_iter().chain(self.options.options.0.clone())))
+        self.java_with(is_mutated(sources).then_some(MUTANT_HEAP).as_slice())
+    }
+
+    /// The user's flags come after these, and so win.
+    pub fn java_with(&self, flags: &[&str]) -> Invocation {
+        let flags = flags.iter().map(|&flag| flag.to_owned());
+        self.jdk.java(&Vec::from_iter(flags.chain(self.options.options.0.clone())))
     }
 
     /// For a JVM that runs the user's tests.
@@ -130,11 +135,16 @@ impl<'a> Tools<'a> {
         let flags = &self.options.compiler_options.0;
         let compile = |classes: &Path, mutation: &[OsString]| {
             // An empty class path would mean the working folder, and any stale classes in it.
-            let class_path = search_path([&classes.into()].into_iter().chain(&sources.class_path))?;
+            let mut class_path = vec![classes.to_owned()];
+            // On a source path, this file would have `javac` look for libraries among modules.
+            let is_module = sources.roots.iter().any(|it| it.join("module-info.java").is_file());
+            class_path.extend(sources.roots.iter().filter(|_| is_module).cloned());
+            let class_path = search_path(class_path.iter().chain(&sources.class_path))?;
+            let source_path = ["-sourcepath".into(), search_path(&sources.roots)?];
             let javac = (self.jdk.javac(classes).args(mutation))
                 .args(["-g", "-parameters", "-Xprefer:source", "-nowarn"])
                 .args(["-cp".as_ref(), class_path.as_os_str()])
-                .args(["-sourcepath".as_ref(), search_path(&sources.roots)?.as_os_str()]);
+                .args(source_path.iter().filter(|_| !is_module));
             self.builds.run(&javac.args(flags).args(&sources.files)).map(drop)
         };
         let scratch = self.builds.scratch();

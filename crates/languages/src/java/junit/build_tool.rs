@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sneakpath_mutate::own_tests::{Job, run_to_end, verdict_of};
-use sneakpath_process::{BuildError, Ending, Invocation, on_path};
+use sneakpath_process::{BuildCache, BuildError, Ending, Invocation, on_path};
 
 use super::gradle::Gradle;
 use super::maven::Maven;
@@ -63,6 +63,16 @@ pub(super) trait Tool: Sync {
         job: &Job,
     ) -> Result<Invocation, BuildError>;
 
+    /// A command that shows the jars and source roots of the module's code, and compiles nothing.
+    fn paths_invocation(
+        &self,
+        build: &Build,
+        builds: &BuildCache,
+    ) -> Result<Invocation, BuildError>;
+
+    /// By the output of that command. It may give other paths too.
+    fn paths_in(&self, output: &str) -> Vec<PathBuf>;
+
     /// By the output of a command that failed.
     fn has_refused(&self, output: &str) -> bool;
 
@@ -103,7 +113,21 @@ impl Build {
     /// `None` if the tests are to run with no build tool.
     pub fn of(tests: &Path, job: &Job) -> Result<Option<Self>, BuildError> {
         let options = job.settings.languages.get::<Options>();
-        let inside = || tests.ancestors().take_while(|folder| folder.starts_with(&job.root));
+        let Some(mut build) = Self::around(tests, &job.root, &options)? else { return Ok(None) };
+        let wholes = ["", "src", "src/test", "src/test/java"];
+        if wholes.iter().all(|it| build.module.join(it) != tests) {
+            build.classes = test_files::classes_in(&test_files::in_java(tests))?;
+        }
+        Ok(Some(build))
+    }
+
+    /// That of the module which has this file or folder.
+    pub fn around(
+        place: &Path,
+        root: &Path,
+        options: &Options,
+    ) -> Result<Option<Self>, BuildError> {
+        let inside = || place.ancestors().take_while(|folder| folder.starts_with(root));
         let is_wanted = |tool: &&dyn Tool| match options.build_tool {
             Some(name) => name == tool.name(),
             None => !options.has_class_path(),
@@ -118,7 +142,7 @@ impl Build {
                 )),
             };
         };
-        let top = super::workspace_of(module).filter(|top| top.starts_with(&job.root));
+        let top = super::workspace_of(module).filter(|top| top.starts_with(root));
         let top = top.unwrap_or(module);
         let startable = tools_of(module).find_map(|tool| Some((tool, program(tool, top)?)));
         let (tool, program) = startable.ok_or_else(|| {
@@ -129,14 +153,19 @@ impl Build {
                 names.join(" test` or `")
             ))
         })?;
-        let is_whole =
-            ["", "src", "src/test", "src/test/java"].iter().any(|it| module.join(it) == tests);
-        let classes = match is_whole {
-            true => Vec::new(),
-            false => test_files::classes_in(&test_files::in_java(tests))?,
-        };
         let (module, top) = (module.to_owned(), top.to_owned());
-        Ok(Some(Self { tool, program, module, top, classes, is_offline: true }))
+        Ok(Some(Self { tool, program, module, top, classes: Vec::new(), is_offline: true }))
+    }
+
+    /// Changes with the module and with any build file, and not with the project's place.
+    pub fn description(&self) -> Vec<u8> {
+        const OTHERS: [&str; 2] = ["gradle.properties", "libs.versions.toml"];
+        let module = self.module.strip_prefix(&self.top).unwrap_or(&self.module);
+        let walk = walkdir::WalkDir::new(&self.top).max_depth(4).sort_by_file_name().into_iter();
+        let names = [self.tool.build_files(), &OTHERS].concat();
+        let files = walk.flatten().filter(|it| names.iter().any(|name| it.file_name() == *name));
+        let texts = files.flat_map(|it| fs::read(it.path()).unwrap_or_default());
+        module.as_os_str().as_encoded_bytes().iter().copied().chain(texts).collect()
     }
 
     /// As a user would type it.
@@ -161,9 +190,7 @@ impl Build {
             return Ok(ending);
         }
         let account = ending.account();
-        // A plugin may only remark that it is offline.
-        let mut complaints = account.lines().filter(|line| !line.contains("[INFO]"));
-        if self.is_offline && complaints.any(|line| WANTS.iter().any(|it| line.contains(it))) {
+        if self.is_offline && wants_download(&account) {
             self.is_offline = false;
             return self.run(goal, job, patience);
         }
@@ -196,6 +223,14 @@ impl Build {
             files.filter_map(|file| Some(fs::read_to_string(file).ok()?.to_lowercase()));
         texts.any(|text| words.iter().any(|word| text.contains(word)))
     }
+}
+
+/// By the output of a command that failed.
+pub(super) fn wants_download(output: &str) -> bool {
+    // A plugin may only remark that it is offline.
+    let mut complaints =
+        output.lines().filter(|it| !it.contains("[INFO]") && !it.contains("[DEBUG]"));
+    complaints.any(|line| WANTS.iter().any(|it| line.contains(it)))
 }
 
 /// The project's wrapper, unless that would have to download what is installed anyway.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use sneakpath_mutate::own_tests::Job;
-use sneakpath_process::{BuildError, Invocation};
+use sneakpath_process::{BuildCache, BuildError, Invocation};
 
 use super::build_tool::{Build, Goal, IN_PLACE_OF_JACOCO, QUICK_START, Tool, has_distribution};
 use crate::java::driver::{
@@ -13,6 +13,7 @@ use crate::java::driver::{
 use crate::launch::unpack;
 
 const INIT: &[(&str, &str)] = &embedded!("../embedded/junit", ["init.gradle"]);
+const PATHS: &[(&str, &str)] = &embedded!("../embedded/junit", ["paths.gradle"]);
 const SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 const FLAGS: [&str; 7] = [
     // A daemon has the confinement of the copy that started it.
@@ -59,30 +60,35 @@ impl Tool for Gradle {
         goal: Goal<'_>,
         job: &Job,
     ) -> Result<Invocation, BuildError> {
-        let (folder, words) = self.usual_words(build);
+        let (_, words) = self.usual_words(build);
         let (name, agent) = match goal {
             Goal::Compile => ("compile", ""),
             Goal::Test { may_stop_early: true } => ("some", ""),
             Goal::Test { may_stop_early: false } => ("all", ""),
             Goal::Survey { agent } => ("all", agent),
         };
-        let temporary = quoted_option(&temporary_option(&job.temporary));
-        let mut options = OsString::from(format!("{NO_NATIVE} {QUICK_START} {temporary} "));
-        options.push(users_tool_options().unwrap_or_default());
         let patterns = build.classes.iter().map(|class| format!("{class},{class}$*"));
-        Ok(Invocation::new(&folder, &build.program)
-            .env(TOOL_OPTIONS, options)
+        Ok(start(build, INIT, &job.builds, &job.temporary)?
             .env_or_none("SNEAKPATH_JAVA_TOOL_OPTIONS", users_tool_options())
             .env("SNEAKPATH_GOAL", name)
             .env("SNEAKPATH_IN_PLACE_OF_JACOCO", IN_PLACE_OF_JACOCO.join(" "))
             .env("SNEAKPATH_AGENT", agent)
             .env("SNEAKPATH_CLASSES", Vec::from_iter(patterns).join(","))
             .args(words)
-            .args(FLAGS)
-            .args((name == "all").then_some("--continue"))
-            .args(build.is_offline.then_some("--offline"))
-            .arg("--init-script")
-            .arg(unpack(&job.builds, "gradle", INIT)?.join(INIT[0].0)))
+            .args((name == "all").then_some("--continue")))
+    }
+
+    fn paths_invocation(
+        &self,
+        build: &Build,
+        builds: &BuildCache,
+    ) -> Result<Invocation, BuildError> {
+        Ok(start(build, PATHS, builds, builds.scratch())?.args(["--quiet", "sneakpathPaths"]))
+    }
+
+    fn paths_in(&self, output: &str) -> Vec<PathBuf> {
+        let paths = output.lines().filter_map(|line| line.strip_prefix("sneakpath-path "));
+        paths.map(PathBuf::from).collect()
     }
 
     fn has_refused(&self, output: &str) -> bool {
@@ -92,6 +98,24 @@ impl Tool for Gradle {
             .filter_map(|(_, rest)| rest.split('\'').next()?.rsplit(':').next())
             .any(|task| task.starts_with("compile"))
     }
+}
+
+/// In the module's folder, with this init script and no task yet.
+fn start(
+    build: &Build,
+    script: &[(&str, &str)],
+    builds: &BuildCache,
+    temporary: &Path,
+) -> Result<Invocation, BuildError> {
+    let temporary = quoted_option(&temporary_option(temporary));
+    let mut options = OsString::from(format!("{NO_NATIVE} {QUICK_START} {temporary} "));
+    options.push(users_tool_options().unwrap_or_default());
+    Ok(Invocation::new(&build.module, &build.program)
+        .env(TOOL_OPTIONS, options)
+        .args(FLAGS)
+        .args(build.is_offline.then_some("--offline"))
+        .arg("--init-script")
+        .arg(unpack(builds, "gradle", script)?.join(script[0].0)))
 }
 
 /// The nearest folder above with the settings of a build, which is where Gradle looks for them.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use sneakpath_mutate::own_tests::Job;
-use sneakpath_process::{BuildError, Invocation, variable};
+use sneakpath_process::{BuildCache, BuildError, Invocation, variable};
 
 use super::build_tool::{Build, Goal, IN_PLACE_OF_JACOCO, QUICK_START, Tool, has_distribution};
 use crate::java::driver::{
@@ -93,27 +93,35 @@ impl Tool for Maven {
                 for_tests += &format!(" {}", quoted_option(agent));
             }
         }
-        words.extend(build.is_offline.then(|| "--offline".to_owned()));
         if !build.classes.is_empty() {
             words.extend(
                 ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]
                     .map(String::from),
             );
         }
-        // Maven's script splits this variable at each space.
-        let temporary = temporary_option(&job.temporary);
-        let temporary = Some(temporary).filter(|it| !it.contains(char::is_whitespace));
-        let mut options = OsString::from(format!("{QUICK_START} "));
-        options.push(temporary.unwrap_or_default() + " ");
-        options.push(variable("MAVEN_OPTS").unwrap_or_default());
-        Ok(Invocation::new(&folder, &build.program)
-            .env("MAVEN_OPTS", options)
-            .env_or_none(TOOL_OPTIONS, users_tool_options())
-            .args(words)
-            .args(["--batch-mode", "-Dstyle.color=never"])
-            // Surefire adds these flags to the project's `argLine`, which no property can extend.
-            .arg(format!("-Dmaven.surefire.debug={for_tests}"))
-            .args(LINT.iter().chain(&SPOTLESS).map(|switch| format!("-D{switch}=true"))))
+        // Surefire adds these flags to the project's `argLine`, which no property can extend.
+        words.push(format!("-Dmaven.surefire.debug={for_tests}"));
+        Ok(start(build, &folder, &words, &job.temporary))
+    }
+
+    /// The compiler's plugin logs its settings, and is then skipped. Any other would need a download.
+    fn paths_invocation(
+        &self,
+        build: &Build,
+        builds: &BuildCache,
+    ) -> Result<Invocation, BuildError> {
+        let (folder, mut words) = self.usual_words(build);
+        words[0] = "compile".to_owned();
+        words.extend(["-X", "-Dmaven.main.skip=true"].map(String::from));
+        Ok(start(build, &folder, &words, builds.scratch()))
+    }
+
+    fn paths_in(&self, output: &str) -> Vec<PathBuf> {
+        let settings = output.lines().filter_map(|it| it.split_once("(f) ")?.1.split_once(" = ["));
+        let names = ["classpathElements", "compilePath", "compileSourceRoots"];
+        let lists = settings.filter(|(name, _)| names.contains(name));
+        let paths = lists.flat_map(|(_, list)| list.trim_end_matches(']').split(", "));
+        paths.map(PathBuf::from).collect()
     }
 
     fn has_refused(&self, output: &str) -> bool {
@@ -133,6 +141,22 @@ impl Tool for Maven {
         let mut errors = output.lines().filter(|line| line.contains("[ERROR]"));
         errors.any(|line| signs.iter().any(|sign| line.contains(sign)))
     }
+}
+
+fn start(build: &Build, folder: &Path, words: &[String], temporary: &Path) -> Invocation {
+    // Maven's script splits this variable at each space.
+    let temporary =
+        Some(temporary_option(temporary)).filter(|it| !it.contains(char::is_whitespace));
+    let mut options = OsString::from(format!("{QUICK_START} "));
+    options.push(temporary.unwrap_or_default() + " ");
+    options.push(variable("MAVEN_OPTS").unwrap_or_default());
+    Invocation::new(folder, &build.program)
+        .env("MAVEN_OPTS", options)
+        .env_or_none(TOOL_OPTIONS, users_tool_options())
+        .args(words)
+        .args(build.is_offline.then_some("--offline"))
+        .args(["--batch-mode", "-Dstyle.color=never"])
+        .args(LINT.iter().chain(&SPOTLESS).map(|switch| format!("-D{switch}=true")))
 }
 
 /// The outermost project that has this one among its modules, or among theirs.

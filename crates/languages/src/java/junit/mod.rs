@@ -5,6 +5,7 @@
 //! in such JVMs (`jvms`) without it (`fast`).
 
 mod build_tool;
+mod dependencies;
 mod edits;
 mod fast;
 mod fork;
@@ -30,6 +31,8 @@ use sneakpath_mutate::own_tests::{Job, Role, Runner};
 use sneakpath_process::BuildError;
 
 use self::build_tool::Build;
+pub(crate) use self::dependencies::Dependencies;
+pub(crate) use self::test_files::{in_java as java_files_in, types_in};
 use super::JAVA;
 
 #[derive(Debug)]

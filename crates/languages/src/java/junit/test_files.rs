@@ -27,7 +27,7 @@ pub(super) fn below(tests: &Path) -> Vec<PathBuf> {
     walk.flatten().map(DirEntry::into_path).filter(is_source).collect()
 }
 
-pub(super) fn in_java(tests: &Path) -> Vec<PathBuf> {
+pub(crate) fn in_java(tests: &Path) -> Vec<PathBuf> {
     let mut files = below(tests);
     files.retain(|file| file.extension().is_some_and(|it| it == "java"));
     files
@@ -45,17 +45,24 @@ pub(super) fn classes_in(files: &[PathBuf]) -> Result<Vec<String>, BuildError> {
     let mut classes = Vec::new();
     for file in files {
         let bytes = fs::read(file).map_err(BuildError::file("read", file))?;
-        let source = source_file(file.clone(), String::from_utf8_lossy(&bytes).into_owned());
-        let names = match source.as_ref().and_then(|source| source.parse().ok()) {
-            Some(tree) => (tree.root().children().into_iter())
-                .filter(|node| ["class_declaration", "record_declaration"].contains(&node.kind()))
-                .map(|node| node.field_text("name").to_owned())
-                .collect(),
-            None => vec![file.file_stem().unwrap_or_default().display().to_string()],
-        };
-        let package = package_of(&bytes);
-        let in_full = |name| format!("{package}.{name}").trim_start_matches('.').to_owned();
-        classes.extend(names.into_iter().map(in_full));
+        classes.extend(types_in(file, &bytes, &["class", "record"]));
     }
     Ok(classes)
+}
+
+/// The full names of a file's top-level types that are declared with one of these words.
+pub(crate) fn types_in(file: &Path, bytes: &[u8], words: &[&str]) -> Vec<String> {
+    let source = source_file(file.into(), String::from_utf8_lossy(bytes).into_owned());
+    let names = match source.as_ref().and_then(|source| source.parse().ok()) {
+        Some(tree) => (tree.root().children().into_iter())
+            .filter(|it| {
+                it.kind().strip_suffix("_declaration").is_some_and(|it| words.contains(&it))
+            })
+            .map(|node| node.field_text("name").to_owned())
+            .collect(),
+        None => vec![file.file_stem().unwrap_or_default().display().to_string()],
+    };
+    let package = package_of(bytes);
+    let in_full = |name| format!("{package}.{name}").trim_start_matches('.').to_owned();
+    names.into_iter().map(in_full).collect()
 }

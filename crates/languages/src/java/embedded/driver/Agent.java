@@ -20,7 +20,7 @@ public final class Agent implements ClassFileTransformer {
     private static final List<String> LEFT_ALONE = List.of(
             "Concurrent", "CopyOnWrite", "atomic/", "ThreadLocalRandom", "locks/LockSupport", "ForkJoin", "DelayScheduler");
 
-    private static Instrumentation instrumentation;
+    static Instrumentation instrumentation;
 
     private final Rewriting forJdk = new Rewriting(true, Waits.class, JdkCalls.class);
     private final Rewriting forJars;

@@ -76,7 +76,7 @@ final class Json {
         }
     }
 
-    private static void quote(String text, StringBuilder out) {
+    static void quote(String text, StringBuilder out) {
         out.append('"');
         for (int at = 0; at < text.length(); at++) {
             char letter = text.charAt(at);

@@ -44,6 +44,10 @@ public final class Main {
                 main.serve(Json.parse(request));
             }
         }
+        exit();
+    }
+
+    static void exit() {
         // Shutdown hooks cannot wait for a turn.
         Threads.current = null;
         // The program's own threads must not keep the JVM alive, and a shutdown hook may join this one.

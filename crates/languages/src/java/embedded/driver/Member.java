@@ -133,11 +133,7 @@ final class Member implements Comparable<Member> {
         if (scope != null) {
             receiver = scope.call(program, surroundings, null, new Object[] {object});
         }
-        if (generation != program.generation()) {
-            loaded = lookUpAgain(program);
-            generation = program.generation();
-        }
-        if (loaded instanceof Field) {
+        if (current(program) instanceof Field) {
             return ((Field) loaded).get(receiver);
         }
         Object[] arguments = given;
@@ -151,6 +147,15 @@ final class Member implements Comparable<Member> {
         return loaded instanceof Method
                 ? ((Method) loaded).invoke(receiver, arguments)
                 : ((Constructor<?>) loaded).newInstance(arguments);
+    }
+
+    /** In its class as that is loaded now. */
+    AccessibleObject current(Program program) throws ReflectiveOperationException {
+        if (generation != program.generation()) {
+            loaded = lookUpAgain(program);
+            generation = program.generation();
+        }
+        return loaded;
     }
 
     private AccessibleObject lookUpAgain(Program program) throws ReflectiveOperationException {

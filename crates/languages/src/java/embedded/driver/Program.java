@@ -28,6 +28,7 @@ final class Program {
     private final Map<String, byte[]> bytecode = new HashMap<>();
     private final Map<String, Pristine> pristine = new HashMap<>();
     private Loader loader;
+    private boolean hasSetBack;
     /** What is done to each class file that is loaded from now on, if anything. */
     Rewriting rewriting;
 
@@ -75,8 +76,13 @@ final class Program {
 
     /** A class of the file's package, one nested in the file's class, or one by its full name. */
     Class<?> find(String name) {
+        return find(prefix, prefix + fileName, name);
+    }
+
+    /** The same, for the package that the prefix names and for this outer class. */
+    Class<?> find(String prefix, String outer, String name) {
         String nested = name.replace('.', '$');
-        for (String candidate : List.of(prefix + nested, prefix + fileName + "$" + nested, name)) {
+        for (String candidate : List.of(prefix + nested, outer + "$" + nested, name)) {
             Class<?> found = load(candidate);
             if (found != null) {
                 return found;
@@ -113,10 +119,14 @@ final class Program {
         return loader;
     }
 
-    void restoreStatics() {
-        if (!setStaticsBack()) {
-            loadAfresh();
+    /** Gives whether anything may have changed. */
+    boolean restoreStatics() {
+        hasSetBack = false;
+        if (setStaticsBack()) {
+            return hasSetBack;
         }
+        loadAfresh();
+        return true;
     }
 
     /** "Name: message (File.java:12)", with the innermost line that is the user's. */
@@ -157,6 +167,7 @@ final class Program {
                         return false;
                     }
                     statics.set(first);
+                    hasSetBack = true;
                 }
             }
             return true;
@@ -188,7 +199,8 @@ final class Program {
         return pristine.get(name);
     }
 
-    private Class<?> load(String name) {
+    /** By its binary name, or null. */
+    Class<?> load(String name) {
         try {
             return Class.forName(name, false, loader);
         } catch (ClassNotFoundException absent) {

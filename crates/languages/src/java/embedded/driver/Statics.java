@@ -3,8 +3,10 @@ package sneakpath.driver;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,8 @@ final class Statics {
     /** Past this, looking costs about as much as loading the classes afresh. */
     private static final int MAX_VALUES = 2000;
     private static final Set<String> STATELESS = Set.of(
-            "java.lang.Object", "java.lang.Class", "java.util.regex.Pattern", "java.util.logging.Logger");
+            "java.lang.Object", "java.lang.Class", "java.util.regex.Pattern", "java.util.Locale",
+            "java.math.MathContext");
 
     final Class<?> type;
     final boolean hasInitialiser;
@@ -124,7 +127,8 @@ final class Statics {
             values.addAll(((Map<?, ?>) value).keySet());
             values.addAll(((Map<?, ?>) value).values());
         } else {
-            return STATELESS.contains(type.getName());
+            return STATELESS.contains(type.getName()) || type.getName().endsWith("Logger") || value instanceof Charset
+                    || (value instanceof Comparator && type.getName().startsWith("java.util."));
         }
         return true;
     }

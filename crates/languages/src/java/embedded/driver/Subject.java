@@ -8,9 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 
 /** The object under test, and how to make it. */
-final class Subject {
+final class Subject implements Supplier<VirtualTime> {
     final Arguments arguments;
     final Results results;
     final Handles handles = new Handles();
@@ -67,6 +68,12 @@ final class Subject {
             SystemTime.follow(this, true, hasRealDate);
             program.rewriting = new Rewriting(false, SystemTime.class, Waits.class);
         }
+    }
+
+    /** The clock of the instance that is in use. */
+    @Override
+    public VirtualTime get() {
+        return surroundings.clock();
     }
 
     /** The first that takes the arguments, or null. */

@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /** What the program calls in place of the JDK's clock; see {@link Rewriting}. */
 public final class SystemTime {
@@ -34,7 +35,7 @@ public final class SystemTime {
         }
     };
 
-    private static volatile Subject subject;
+    private static volatile Supplier<VirtualTime> clocks;
     private static Thread testThread;
     private static volatile boolean followsWaits;
     private static volatile boolean hasRealDate;
@@ -42,15 +43,15 @@ public final class SystemTime {
     private SystemTime() {}
 
     /** Without waits to follow, the time is real, but for what the program's threads have skipped. */
-    static void follow(Subject followed, boolean hasWaits, boolean keepsRealDate) {
+    static void follow(Supplier<VirtualTime> followed, boolean hasWaits, boolean keepsRealDate) {
         followsWaits = hasWaits;
         hasRealDate = keepsRealDate;
-        subject = followed;
+        clocks = followed;
         testThread = Thread.currentThread();
     }
 
     static VirtualTime clock() {
-        return subject.surroundings.clock();
+        return clocks.get();
     }
 
     /** Where threads take no turns, only a sleep of the test's own moves the clock. Gives whether it did. */

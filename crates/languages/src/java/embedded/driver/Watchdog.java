@@ -171,7 +171,7 @@ final class Watchdog implements Runnable {
     private static boolean isInProgram(StackTraceElement[] stack) {
         for (StackTraceElement frame : stack) {
             String type = frame.getClassName();
-            if (type.equals(Subject.class.getName()) || type.equals(Surroundings.class.getName())) {
+            if (type.equals(Member.class.getName()) || type.equals(Surroundings.class.getName())) {
                 return true;
             }
         }
