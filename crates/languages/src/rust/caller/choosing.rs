@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sneakpath_connect::Code;
 
-use super::listing::Entry;
+use super::entry::Entry;
 use crate::rust::MANIFEST;
 use crate::rust::driver::items::{File, Items};
 use crate::rust::driver::type_text::head;
@@ -35,7 +35,9 @@ fn chooser<'a>(
     let Some(file) = file_of(items, path) else { return Box::new(|_| false) };
     let is_here = move |entry: &Entry| {
         entry.file == file.path
-            || items.type_named(&entry.owner).is_some_and(|it| it.item.file == file.path)
+            || items
+                .type_near(&entry.owner, &entry.file)
+                .is_some_and(|it| it.item.file == file.path)
     };
     // What only the crate itself can call is tested through the rest of it.
     let serves_others = file.text.contains("pub(") || !entries.iter().any(is_here);

@@ -18,6 +18,14 @@ pub(super) fn of(items: &Items, options: &Options) -> Value {
     })
 }
 
+/// Whether a static variable can change after it is first set.
+pub(super) fn shares_state(items: &Items) -> bool {
+    let lines = items.files.iter().flat_map(|file| file.text.lines());
+    let mut statics = lines.filter(|line| line.split_whitespace().take(2).any(|it| it == "static"));
+    statics
+        .any(|line| ["static mut ", "Mutex", "RwLock", "Atomic"].iter().any(|it| line.contains(it)))
+}
+
 /// Their places, as a panic gives its own. No message would tell them from an `expect`.
 fn deliberate_panics(file: &File) -> Vec<String> {
     let name = file.path.file_name().unwrap_or_default().display();

@@ -18,6 +18,8 @@ pub(crate) struct Form {
     pub gives: Ty,
     pub failure: Option<Failure>,
     pub notation: Notation,
+    /// Whether the compiler may warn if the result is not used.
+    pub must_use: bool,
     /// The path of a trait that must be imported.
     pub needs: Option<String>,
 }
@@ -39,6 +41,10 @@ pub(crate) struct Parameter {
     pub is_implicit: bool,
     /// Whether the argument must show its type, since the call does not.
     pub is_inferred: bool,
+    /// Whether a reference to an array turns into the slice that it takes.
+    pub is_coerced: bool,
+    /// Whether it is declared to live for ever.
+    pub is_static: bool,
 }
 
 /// What an `Err` holds.
@@ -57,6 +63,8 @@ pub(crate) struct Notes {
     /// How the paths of the code start.
     pub root: String,
     pub edition: String,
+    /// Whether tests that run at once could meet in a static variable.
+    pub shares_state: bool,
     /// From the project's root: the manifest, or a file that is in no crate. Empty for a dependency.
     pub home: std::path::PathBuf,
 }

@@ -25,7 +25,7 @@ impl Scope {
     pub fn of_function(items: &Items, function: &Function) -> Self {
         let Function { block, declared, .. } = function;
         let mut meanings = Vec::new();
-        if let Some(owner) = items.type_named(&function.owner) {
+        if let Some(owner) = items.type_near(&function.owner, &function.item.file) {
             let given = inner_types(&block.ty).into_iter().zip(arguments_of(items, owner));
             let given = given.filter(|(name, _)| block.declared.names.iter().any(|it| it == name));
             meanings.extend(given.map(|(name, meant)| (name.to_owned(), meant)));

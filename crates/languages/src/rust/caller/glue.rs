@@ -13,7 +13,7 @@ pub(super) fn function(name: &str, form: &Form, has_receiver: bool) -> String {
         form.parameters.iter().any(|it| matches!(&it.ty, Ty::Mut(it) if it.has_objects()));
     let lasts = form.gives.has_objects()
         || changes_object
-        || form.parameters.iter().any(|it| may_keep(&it.ty));
+        || form.parameters.iter().any(|it| it.is_static || may_keep(&it.ty));
     let (mut before, mut after, mut arguments) = (String::new(), String::new(), Vec::new());
     for (place, parameter) in form.parameters.iter().enumerate() {
         let input = place.checked_sub(has_receiver.into());
@@ -131,7 +131,7 @@ fn closure(Callback { inputs, echo, gives }: &Callback, value: &str) -> String {
     format!(
         "{{ let make = |v: &rt::Json| -> rt::Fit<_> {{ Ok({make}) }}; \
          let does = rt::callback({value}, {}, |v| make(v).map(drop))?; \
-         move |{names}| match &does {{ rt::Callback::Gives(v) => make(v).unwrap(), {}_ => rt::throw() }} }}",
+         move |{names}| match &does {{ rt::Callback::Gives(v) => make(v).unwrap(), {}_ => unreachable!() }} }}",
         echoes.is_some(),
         echoes.unwrap_or_default()
     )

@@ -16,6 +16,7 @@ use crate::rust::driver::woven::{self, NO_LINTS};
 use crate::rust::driver::{Options, lone_module, rustc_in};
 
 pub(super) const CALLS_FILE: &str = "sneakpath_calls.rs";
+const IMPORTS: &str = "use {sneakpath_caller as rt, std::iter::FromIterator};";
 const RUNTIME_ROOT: &str = "caller/lib.rs";
 const RUNTIME_MANIFEST: &str = "[package]\nname = \"sneakpath_caller\"\nedition = \"2024\"\n\n\
     [workspace]\n\n[lib]\npath = \"caller/lib.rs\"\n";
@@ -96,7 +97,7 @@ impl<'a> Subject<'a> {
     /// `functions` has one line for each of the `names`. Gives the executable.
     pub fn build(&self, functions: &str, names: &[String]) -> Result<PathBuf, BuildError> {
         let runtime = unpack(self.builds, "rust-caller", &RUNTIME)?;
-        let calls = (CALLS_FILE, &*format!("use sneakpath_caller as rt; {functions}\n"));
+        let calls = (CALLS_FILE, &*format!("{IMPORTS} {functions}\n"));
         let Kind::Crate(found) = &self.kind else { return self.build_file(&runtime, calls, names) };
         let tables = format!(
             "\n[dependencies.sneakpath_caller]\npath = {}\n\n\
@@ -137,9 +138,9 @@ impl<'a> Subject<'a> {
 fn main(names: &[String], woven: Option<&Path>) -> String {
     let calls = String::from_iter(names.iter().map(|name| format!("calls::{name}, ")));
     format!(
-        "#[path = {CALLS_FILE:?}]\nmod calls;\n{}\n\nfn main() -> std::io::Result<()> {{\n    \
-         let (next, report) = (mutation::next, mutation::report);\n    \
-         sneakpath_caller::serve(sneakpath_caller::Program {{ calls: &[{calls}], next, report }})\n}}\n",
+        "#[path = {CALLS_FILE:?}]\nmod calls;\n{}\n\nfn main() -> std::io::Result<()> {{\n\
+         use {{mutation::*, sneakpath_caller::{{Program, serve}}}};\nunwind_on_overrun();\n\
+         serve(Program {{ calls: &[{calls}], next, report, has_overrun }})\n}}\n",
         woven::module(woven)
     )
 }

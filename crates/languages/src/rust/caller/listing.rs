@@ -1,10 +1,8 @@
 //! Lists what a test can call in a crate.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
-use serde_json::{Value, json};
-
+use super::entry::{Entry, Found};
 use super::form::{Form, Notation, Parameter};
 use super::generics::{Scope, arguments_of};
 use super::notation::{self, Spelt};
@@ -16,72 +14,28 @@ use crate::rust::driver::type_text::{head, referent, words};
 /// With a field of such a type, `&self` may change an object.
 const CELLS: [&str; 4] = ["Cell", "Mutex", "RwLock", "Atomic"];
 
-/// A callable, or why there is none.
-pub(super) struct Entry {
-    pub name: String,
-    pub owner: String,
-    pub file: PathBuf,
-    pub found: Result<Found, String>,
-    pub is_helper: bool,
-}
-
-pub(super) struct Found {
-    pub form: Form,
-    /// As the protocol has it.
-    usage: &'static str,
-    words: Option<&'static str>,
-}
-
-impl Entry {
-    pub fn title(&self) -> String {
-        if self.owner.is_empty() {
-            self.name.clone()
-        } else {
-            format!("{}.{}", self.owner, self.name)
-        }
-    }
-
-    /// Whether it makes an object or shows one, which the code under test may need.
-    pub fn can_help(&self) -> bool {
-        self.found.as_ref().is_ok_and(|it| {
-            it.usage == "getter" || !it.has_receiver() && it.form.gives.has_objects()
-        })
-    }
-
-    pub fn callable(&self) -> Option<Value> {
-        let found @ Found { form, usage, words } = self.found.as_ref().ok()?;
-        let inputs = form.parameters.iter().skip(found.has_receiver().into());
-        let inputs = inputs.map(|it| json!({"name": it.name, "sort": it.ty.sort()}));
-        Some(json!({
-            "name": if *usage == "constructor" { "new" } else { &self.name },
-            "words": words,
-            "owner": self.owner,
-            "usage": usage,
-            "inputs": Vec::from_iter(inputs),
-            "returns": form.gives.sort_of_result(),
-            "is_helper": self.is_helper,
-            "handle": form,
-        }))
-    }
-}
-
-impl Found {
-    pub fn has_receiver(&self) -> bool {
-        !["constructor", "function"].contains(&self.usage)
-    }
-}
-
 pub(super) fn of(items: &Items) -> Vec<Entry> {
-    let lister = Lister { items, resolver: Resolver::new(items) };
-    let inherited = items.blocks.iter().flat_map(|block| lister.inherited(block));
-    let functions = items.functions.iter().cloned().chain(inherited);
-    let functions = Vec::from_iter(functions.filter_map(|it| lister.function(&it)));
-    let mut entries = Vec::from_iter(items.types.iter().flat_map(|it| lister.without_code(it)));
-    entries.splice(..0, functions);
+    let provided = items.blocks.iter().flat_map(|block| inherited(items, block));
+    let functions = items.functions.iter().cloned().chain(provided);
+    let mut entries =
+        Vec::from_iter(functions.filter_map(|it| Lister::at(items, &it.item).function(&it)));
+    entries.extend(items.types.iter().flat_map(|it| Lister::at(items, &it.item).without_code(it)));
     // `cfg` may choose between two of one name.
     let mut seen = HashSet::new();
     entries.retain(|it| seen.insert((it.title(), it.callable().map(|it| it.to_string()))));
     entries
+}
+
+/// The functions that a trait of the crate provides, and that the block does not replace.
+fn inherited(items: &Items, block: &Block) -> Vec<Function> {
+    let (owner, of_trait) = (head(&block.ty), head(&block.of_trait));
+    let is_replaced = |name: &str| {
+        let mut own = items.functions.iter().filter(|it| it.item.name == name);
+        own.any(|it| it.owner == owner && it.block.of_trait == block.of_trait)
+    };
+    let provided = items.provided.iter().filter(|it| it.of_trait.as_deref() == Some(of_trait));
+    let kept = provided.filter(|it| !is_replaced(&it.item.name));
+    kept.map(|it| Function { owner: owner.into(), block: block.clone(), ..it.clone() }).collect()
 }
 
 struct Lister<'a> {
@@ -89,19 +43,9 @@ struct Lister<'a> {
     resolver: Resolver<'a>,
 }
 
-impl Lister<'_> {
-    /// The functions that a trait of the crate provides, and that the block does not replace.
-    fn inherited(&self, block: &Block) -> Vec<Function> {
-        let (owner, of_trait) = (head(&block.ty), head(&block.of_trait));
-        let is_replaced = |name: &str| {
-            let mut own = self.items.functions.iter().filter(|it| it.item.name == name);
-            own.any(|it| it.owner == owner && it.block.of_trait == block.of_trait)
-        };
-        let provided =
-            self.items.provided.iter().filter(|it| it.of_trait.as_deref() == Some(of_trait));
-        let kept = provided.filter(|it| !is_replaced(&it.item.name));
-        kept.map(|it| Function { owner: owner.into(), block: block.clone(), ..it.clone() })
-            .collect()
+impl<'a> Lister<'a> {
+    fn at(items: &'a Items, item: &'a Item) -> Self {
+        Self { items, resolver: Resolver::new(items, &item.file) }
     }
 
     fn path_of(&self, item: &Item) -> Option<String> {
@@ -111,7 +55,7 @@ impl Lister<'_> {
     /// `None` if it is not public.
     fn function(&self, function: &Function) -> Option<Entry> {
         let Function { item, block, .. } = function;
-        let own = self.items.type_named(&function.owner);
+        let own = self.items.type_near(&function.owner, &item.file);
         let scope = Scope::of_function(self.items, function);
         let path = match own {
             _ if block.ty.is_empty() => self.path_of(item)?,
@@ -124,8 +68,9 @@ impl Lister<'_> {
             }
         };
         let spelt = notation::of(self.items, function, &path, &self.given(function, &scope))?;
+        let name = if spelt.words == Some("text") { "to_string" } else { &item.name };
         Some(Entry {
-            name: item.name.trim_start_matches("r#").to_owned(),
+            name: name.trim_start_matches("r#").to_owned(),
             owner: own.map(|it| it.item.name.clone()).unwrap_or_default(),
             file: item.file.clone(),
             found: self.found(function, &scope, spelt),
@@ -150,7 +95,7 @@ impl Lister<'_> {
     }
 
     fn found(&self, function: &Function, scope: &Scope, spelt: Spelt) -> Result<Found, String> {
-        let own = self.items.type_named(&function.owner);
+        let own = self.items.type_near(&function.owner, &function.item.file);
         let is_deprecated = |item: &Item| item.attributes.contains("[deprecated");
         let obstacles = [
             (function.is_unsafe, "it is unsafe"),
@@ -167,17 +112,19 @@ impl Lister<'_> {
         let receiver = receiver.as_ref().map(|it| (own.map_or("value", |it| &it.item.name), it));
         let others = function.parameter_names.iter().map(String::as_str).zip(&function.parameters);
         let declared = receiver.into_iter().chain(others.filter(|_| !is_text));
+        let is_overloaded = self.is_overloaded(&function.block);
         let parameters = declared.enumerate().map(|(place, (name, text))| {
             let ty = self.resolver.argument(&scope.applied(text));
             let ty = ty.ok_or_else(|| format!("no value can be made for `{name}: {text}`"))?;
             let is_open = |word: &str| {
                 word == "impl" || function.declared.names.iter().any(|name| name == word)
             };
-            let is_inferred = words(text).any(is_open)
-                || function.block.of_trait.contains('<')
-                || place == 0 && receiver.is_some();
+            let is_inferred =
+                words(text).any(is_open) || is_overloaded || place == 0 && receiver.is_some();
             let name = words(name).last().unwrap_or("value").to_owned();
-            Ok(Parameter { name, ty, is_implicit: place < spelt.implicit, is_inferred })
+            let is_coerced = !is_overloaded && referent(text).starts_with('[');
+            let (is_implicit, is_static) = (place < spelt.implicit, text.contains("'static"));
+            Ok(Parameter { name, ty, is_implicit, is_inferred, is_coerced, is_static })
         });
         let parameters = parameters.collect::<Result<Vec<_>, String>>()?;
         let returns = match spelt.notation {
@@ -186,9 +133,23 @@ impl Lister<'_> {
             _ => &function.returns,
         };
         let Spelt { template, notation, words, needs, .. } = spelt;
-        let form = Form { template, parameters, gives: Ty::UNIT, failure: None, notation, needs };
-        let form = self.giving(form, &scope.applied(returns));
+        let (gives, failure) = (Ty::UNIT, None);
+        let form = Form { template, parameters, gives, failure, notation, needs, must_use: true };
+        let mut form = self.giving(form, &scope.applied(returns));
+        let is_plain = function.block.of_trait.is_empty()
+            && !function.item.attributes.contains("[must_use")
+            && (returns.starts_with('&') || form.gives.is_standard());
+        form.must_use = !is_plain && (form.gives != Ty::UNIT || notation == Notation::Place);
         Ok(Found { usage: self.usage(function, own, &form), form, words })
+    }
+
+    /// Whether the type of an argument chooses among several blocks. `From` always has one more.
+    fn is_overloaded(&self, block: &Block) -> bool {
+        let of_trait = head(&block.of_trait);
+        let is_alike =
+            |it: &&Block| head(&it.of_trait) == of_trait && head(&it.ty) == head(&block.ty);
+        let has_others = self.items.blocks.iter().filter(is_alike).count() > 1;
+        !of_trait.is_empty() && (has_others || of_trait.ends_with("From"))
     }
 
     /// An object is kept if the script can own it, or a clone of it. Any other result is only read.
@@ -221,6 +182,8 @@ impl Lister<'_> {
             };
             Some((made, suffix))
         });
+        // A method may give its object back, for a chain of calls.
+        let is_chained = matches!(&declared, Ty::Mut(it) if object(it).is_some_and(|it| Some(&it.name) == lent.as_ref()));
         form.gives = match kept {
             Some((made, suffix)) => {
                 form.template += suffix;
@@ -228,10 +191,7 @@ impl Lister<'_> {
                 let made = Ty::Object(made.clone());
                 if is_optional { Ty::Option(made.into()) } else { made }
             }
-            // It gives its object back, for a chain of calls.
-            None if matches!(&declared, Ty::Mut(it) if object(it).map(|it| &it.name) == lent.as_ref() && lent.is_some()) => {
-                Ty::Opaque
-            }
+            None if is_chained => Ty::Opaque,
             None => self.resolver.result(&value),
         };
         Form { failure, ..form }
@@ -252,9 +212,8 @@ impl Lister<'_> {
     }
 
     /// What a struct offers with no function: a derived `default`, its literal, and its public fields.
-    fn without_code(&self, ty: &Type) -> Vec<Entry> {
-        let is_first = self.items.type_named(&ty.item.name).is_some_and(|it| std::ptr::eq(it, ty));
-        let is_usable = is_first && !ty.item.attributes.contains("[deprecated");
+    fn without_code(&self, ty: &'a Type) -> Vec<Entry> {
+        let is_usable = !ty.item.attributes.contains("[deprecated");
         let made = self.path_of(&ty.item).and_then(|_| self.resolver.of_crate(ty, &[]));
         let Some(made @ Ty::Object(_)) = made.filter(|_| is_usable) else { return Vec::new() };
         let arguments = arguments_of(self.items, ty);
@@ -263,7 +222,11 @@ impl Lister<'_> {
             name: name.trim_start_matches("r#").to_owned(),
             owner: ty.item.name.clone(),
             file: ty.item.file.clone(),
-            found: Ok(Found { form, usage, words: None }),
+            found: Ok(Found {
+                form,
+                usage,
+                words: ty.wrapped().filter(|_| name == "0").map(|_| "value"),
+            }),
             is_helper: false,
         };
         let form = |template, parameters, notation| Form {
@@ -273,12 +236,15 @@ impl Lister<'_> {
             failure: None,
             notation,
             needs: None,
+            must_use: true,
         };
         let parameter = |name: &str, ty, is_implicit| Parameter {
             name: name.to_owned(),
             ty,
             is_implicit,
             is_inferred: false,
+            is_coerced: true,
+            is_static: false,
         };
         let mut entries = Vec::new();
         if ty.derives("Default") {

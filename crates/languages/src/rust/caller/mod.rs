@@ -1,6 +1,7 @@
 //! Builds the Rust caller: a harness with one function for each public callable of a crate.
 
 mod choosing;
+mod entry;
 mod facts;
 pub(super) mod form;
 mod generics;
@@ -18,9 +19,9 @@ use serde_json::json;
 use sneakpath_connect::calls::{Caller, Job};
 use sneakpath_process::{BuildError, Environment, Invocation};
 
+use self::entry::Entry;
 use self::form::Notes;
 use self::harness::{CALLS_FILE, Subject};
-use self::listing::Entry;
 use super::MANIFEST;
 use super::driver::Options;
 use crate::launch::write_files;
@@ -49,10 +50,11 @@ impl Caller for RustCaller {
             format!("it is no part of `{}`, and a file of tests is for one library", items.root());
         let apart = apart.map(|file| (from_root(file).display().to_string(), why.clone()));
         let (root, edition) = (items.root().to_owned(), subject.edition().to_owned());
+        let (home, shares_state) = (from_root(&subject.home), facts::shares_state(items));
         let catalogue = json!({
             "callables": Vec::from_iter(entries.iter().filter_map(Entry::callable)),
             "passed_over": Vec::from_iter(refused.chain(apart)),
-            "notes": Notes { root, edition, home: from_root(&subject.home) },
+            "notes": Notes { root, edition, home, shares_state },
         });
         // Apart from the program, which is then the same for each mutant.
         let listing = format!("{}\n{catalogue}", facts::of(items, options));

@@ -1,5 +1,7 @@
 //! Reads the text of a type, in which no type parameter is left.
 
+use std::path::Path;
+
 use super::form::Failure;
 use super::generics::{Scope, arguments_of, fitting};
 use super::ty::{Callback, Enum, Literal, Object, Ty};
@@ -14,15 +16,17 @@ const LENT_ITERATORS: [&str; 3] = ["Iter", "Keys", "Values"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Resolver<'a> {
-    pub items: &'a Items,
+    items: &'a Items,
+    /// That which the text is from.
+    file: &'a Path,
     /// A result is only read, so a part of it may be opaque, and its structs are no objects.
     is_result: bool,
     depth: usize,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(items: &'a Items) -> Self {
-        Self { items, is_result: false, depth: 0 }
+    pub fn new(items: &'a Items, file: &'a Path) -> Self {
+        Self { items, file, is_result: false, depth: 0 }
     }
 
     /// `None` if a test cannot make a value of it.
@@ -71,7 +75,7 @@ impl<'a> Resolver<'a> {
         let foreign = ["std", "core", "alloc", "io", "fmt", "result", "cmp", "slice", "anyhow"];
         let first = text.trim_start_matches(':').split("::").next().filter(|_| text.contains("::"));
         let is_foreign = first.is_some_and(|it| foreign.contains(&it));
-        let own = self.items.type_named(head(text)).filter(|_| !is_foreign)?;
+        let own = self.items.type_near(head(text), self.file).filter(|_| !is_foreign)?;
         // An alias `Result<T>` hides the standard one only where it is imported.
         let is_hidden = own.meaning.is_some()
             && own.item.name == "Result"
@@ -178,8 +182,8 @@ impl<'a> Resolver<'a> {
         Some(Ty::Callback(Callback { inputs: takes.len(), echo, gives: gives.into() }))
     }
 
-    pub fn of_crate(self, ty: &Type, written: &[&str]) -> Option<Ty> {
-        let Self { items, depth, is_result } = self;
+    pub fn of_crate(self, ty: &'a Type, written: &[&str]) -> Option<Ty> {
+        let Self { items, depth, is_result, .. } = self;
         let (name, path) = (ty.item.name.clone(), items.path_of(&ty.item)?);
         let usual = arguments_of(items, ty);
         let argument = |(at, usual): (usize, &String)| match written.get(at) {
@@ -188,7 +192,7 @@ impl<'a> Resolver<'a> {
         };
         let arguments = Vec::from_iter(usual.iter().enumerate().map(argument));
         let arguments = Vec::from_iter(arguments.iter().map(String::as_str));
-        let inside = Self { depth: depth + 1, ..self };
+        let inside = Self { depth: depth + 1, file: &ty.item.file, ..self };
         let spell = |text: &&str| match text.parse::<usize>() {
             Ok(_) => Some(text.to_string()),
             Err(_) => Some(Self { is_result: false, ..inside }.part(text)?.spelt()),

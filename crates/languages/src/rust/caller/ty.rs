@@ -116,6 +116,11 @@ impl Ty {
         })
     }
 
+    /// Whether it is plain data of the standard library.
+    pub fn is_standard(&self) -> bool {
+        self.is_comparable() && !self.has(|it| matches!(it, Self::Enum(_) | Self::Record(_)))
+    }
+
     pub fn is_byte(&self) -> bool {
         matches!(self, Self::Int(name) if name == "u8")
     }

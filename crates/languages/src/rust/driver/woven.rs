@@ -26,7 +26,9 @@ pub(crate) fn root_of(file: &Path) -> Option<&Path> {
 pub(crate) fn module(root: Option<&Path>) -> String {
     match root {
         Some(root) => format!("#[path = {:?}]\nmod mutation;", root.join(RUNTIME_FILE)),
-        None => "mod mutation { pub fn next() {} pub fn report() {} }".to_owned(),
+        None => "mod mutation { pub fn next() {} pub fn report() {} \
+                 pub fn unwind_on_overrun() {} pub fn has_overrun() -> bool { false } }"
+            .to_owned(),
     }
 }
 

@@ -9,7 +9,9 @@ use crate::rust::spelling::SPELLING;
 
 /// A real with more digits is likely to be rounded, and is compared with a tolerance.
 const LONGEST_EXACT: usize = 8;
-const TOLERANCE_DIGITS: i32 = 9;
+const TOLERANCE_DIGITS: f64 = 9.0;
+/// What is nearer to zero has the tolerance of this.
+const SMALLEST_SIZE: f64 = 0.001;
 
 /// `operand` is `code` in a form that a method may follow. It is not moved.
 pub(super) fn of(ty: &Ty, code: &str, operand: &str, expected: &Datum) -> Result<String> {
@@ -88,15 +90,11 @@ fn is_exact(value: &Datum) -> bool {
 fn nearness(ty: &Ty, operand: &str, expected: &Datum) -> Result<String> {
     let number = real(expected.bare()).ok_or_else(|| misfit(ty))?;
     let literal = |real: f64| Literals::default().of(ty, &real.into());
-    let power = number.abs().log10().floor() - f64::from(TOLERANCE_DIGITS);
-    // Below this, a tolerance would be rounded to zero.
-    let least = if ty.spelt() == "f32" { f32::MIN_10_EXP } else { f64::MIN_10_EXP };
+    let power = number.abs().max(SMALLEST_SIZE).log10().floor() - TOLERANCE_DIGITS;
     let sign = if number < 0.0 { '+' } else { '-' };
     Ok(match number {
         _ if number.is_nan() => format!("{operand}.is_nan()"),
-        _ if is_exact(expected) || power < least.into() => {
-            format!("{operand} == {}", literal(number)?)
-        }
+        _ if is_exact(expected) => format!("{operand} == {}", literal(number)?),
         _ => format!("({operand} {sign} {}).abs() < 1e{power}", literal(number.abs())?),
     })
 }

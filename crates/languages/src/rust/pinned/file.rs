@@ -21,6 +21,13 @@ fn panic_of<T>(call: impl FnOnce() -> T) -> Option<String> {
 }
 "#;
 
+const TAKE_TURN: &str = r"/// The code has static variables, so these tests must not run at once.
+fn take_turn() -> std::sync::MutexGuard<'static, ()> {
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    TURN.lock().unwrap_or_else(|poison| poison.into_inner())
+}
+";
+
 /// What the tests need besides themselves.
 #[derive(Default)]
 pub(super) struct Needs {
@@ -50,8 +57,10 @@ pub(super) fn text(
         _ => String::new(),
     };
     let header = String::from_iter(header.iter().map(|line| SPELLING.comment(line) + "\n"));
-    let helper = if needs.catches_panics { format!("\n{PANIC_OF}") } else { String::new() };
-    let text = format!("{header}\n{declaration}{}{hidden}{tests}{helper}", imports.lines());
+    let helpers =
+        [needs.catches_panics.then_some(PANIC_OF), notes.shares_state.then_some(TAKE_TURN)];
+    let helpers = String::from_iter(helpers.into_iter().flatten().flat_map(|it| ["\n", it]));
+    let text = format!("{header}\n{declaration}{}{hidden}{tests}{helpers}", imports.lines());
     formatted(&text, setting.file, &notes.edition).unwrap_or(text)
 }
 

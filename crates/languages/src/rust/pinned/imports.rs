@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 /// An import of one of these names would hide what tests use.
-const TAKEN: &str =
-    "Box Default Err From IntoIterator Iterator None Ok Option Ord Some String Vec panic_of";
+const TAKEN: &str = "Box Default Err From IntoIterator Iterator None Ok Option Ord Some String Vec panic_of take_turn";
 
 pub(super) struct Imports<'a> {
     /// How the paths of the code under test start.

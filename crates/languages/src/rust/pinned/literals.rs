@@ -6,9 +6,6 @@ use sneakpath_emit::{EmitError, Result, commas};
 use crate::rust::caller::ty::{Callback, Enum, Literal, Ty, tuple};
 use crate::rust::spelling::SPELLING;
 
-/// As the harness words it.
-const THROWN: &str = "the callback fails";
-
 #[derive(Clone, Copy, Default)]
 pub(super) struct Literals<'a> {
     /// The code for the result of each earlier step.
@@ -67,13 +64,18 @@ impl Literals<'_> {
 
     /// Where an array would not pass for a slice.
     pub fn sized(self, ty: &Ty, value: &Datum) -> Result<String> {
-        Ok(self.of(ty, value)? + if matches!(ty, Ty::Slice(_)) { "[..]" } else { "" })
+        let code = self.of(ty, value)?;
+        Ok(match ty {
+            Ty::Slice(_) if code.starts_with("[] as ") => format!("({code})[..]"),
+            Ty::Slice(_) => code + "[..]",
+            _ => code,
+        })
     }
 
     fn collection(self, ty: &Ty, items: &[Datum]) -> Result<String> {
         Ok(match ty {
             Ty::Slice(item) if items.is_empty() && self.shows_type => {
-                format!("([] as [{}; 0])", item.spelt())
+                format!("[] as [{}; 0]", item.spelt())
             }
             Ty::Slice(item) | Ty::Array(item, _) => format!("[{}]", self.all(item, items)?),
             Ty::Iterator(item) => {
@@ -130,14 +132,9 @@ impl Literals<'_> {
                 *first = "it";
                 format!("{before}it")
             }
-            (calls::Callback::Echoes, ..) => return Err(misfit(&callback.gives)),
-            // With no value to tell it, the type of the result would be `!`.
-            (calls::Callback::Throws, ..) if self.shows_type && *callback.gives != Ty::UNIT => {
-                format!("-> {} {{ panic!({THROWN:?}) }}", callback.gives.spelt())
-            }
-            (calls::Callback::Throws, ..) => format!("panic!({THROWN:?})"),
             (calls::Callback::Gives(_), ..) if *callback.gives == Ty::UNIT => "{}".to_owned(),
             (calls::Callback::Gives(value), ..) => self.of(&callback.gives, value)?,
+            _ => return Err(misfit(&callback.gives)),
         };
         Ok(format!("|{}| {body}", names.join(", ")))
     }

@@ -95,12 +95,19 @@ impl Printer for CargoTest<'_> {
         };
         let parameter = parameter(callable, input)?;
         let literals = Literals { earlier, shows_type: parameter.is_inferred };
-        match (&parameter.ty, parameter.lending().1) {
-            // Behind a type parameter, an array would not turn into a slice.
-            (Ty::Ref(_), ty) if parameter.is_inferred && !parameter.is_implicit => {
-                literals.sized(ty, value)
+        let (lending, ty) = parameter.lending();
+        match ty {
+            Ty::Slice(item) if !lending.is_empty() && parameter.is_coerced => {
+                let items = literals::items(ty, value)?;
+                match literals::bytes(item, &items).filter(|_| lending == "&") {
+                    Some(bytes) => Ok(bytes),
+                    None if items.is_empty() && parameter.is_inferred => {
+                        Ok(format!("[] as {}", parameter.ty.spelt()))
+                    }
+                    None => literals.of(ty, value),
+                }
             }
-            (_, ty) => literals.of(ty, value),
+            _ => literals.sized(ty, value),
         }
     }
 
@@ -129,6 +136,8 @@ impl Printer for CargoTest<'_> {
                     format!("({code}_{name})")
                 }
                 _ if has_suffix && code.starts_with(['-', '&']) => format!("({code})"),
+                // It is a reference already.
+                Ty::Slice(_) if code.starts_with("b\"") => code,
                 _ => format!("{lending}{code}"),
             });
         }
@@ -159,13 +168,12 @@ impl Printer for CargoTest<'_> {
 
     fn perform(&mut self, callable: &Callable, call: &str) -> Result<Lines> {
         let form: Form = read(&callable.handle)?;
-        let code = driven(&form, &success(&form, call));
-        let ignoring = if form.gives == Ty::UNIT && form.notation != Notation::Place {
-            ""
-        } else {
-            "let _ = "
-        };
-        Ok(vec![format!("{ignoring}{code};")])
+        let is_iterator = matches!(form.gives, Ty::Iterator(_));
+        Ok(vec![match form.failure {
+            Some(_) if !is_iterator => format!("assert!({}.is_ok());", operand(&form, call)),
+            _ if form.must_use => format!("let _ = {};", driven(&form, &success(&form, call))),
+            _ => format!("{call};"),
+        }])
     }
 
     fn expect(
@@ -253,7 +261,8 @@ impl Printer for CargoTest<'_> {
     }
 
     fn test(&mut self, words: &str, body: Lines) -> String {
-        let mut text = String::new();
+        let turn = self.notes.shares_state.then_some("    let _turn = take_turn();\n");
+        let mut text = turn.unwrap_or_default().to_owned();
         for line in body {
             let name = line.strip_prefix("let ").and_then(|rest| rest.split(' ').next());
             let line = match name.filter(|name| self.changed.contains(*name)) {

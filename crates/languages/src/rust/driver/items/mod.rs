@@ -3,7 +3,7 @@
 mod reading;
 mod signatures;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::type_text::{head, words};
 
@@ -155,6 +155,12 @@ impl Items {
     pub fn type_named(&self, name: &str) -> Option<&Type> {
         let named = self.types.iter().filter(|ty| ty.item.name == name);
         named.min_by_key(|ty| self.path_of(&ty.item).is_none())
+    }
+
+    /// What the name most likely means in that file.
+    pub fn type_near(&self, name: &str, file: &Path) -> Option<&Type> {
+        let own = self.types.iter().find(|ty| ty.item.name == name && ty.item.file == file);
+        own.or_else(|| self.type_named(name))
     }
 
     /// Whether the trait is derived, or has a block.

@@ -14,7 +14,6 @@ pub type Fit<T> = Result<T, Misfit>;
 pub enum Callback {
     Gives(Json),
     Echoes,
-    Throws,
 }
 
 pub fn truth(value: &Json) -> Fit<bool> {
@@ -75,11 +74,10 @@ pub fn variant(value: &Json) -> Fit<(&str, &[Json])> {
     Ok((text(member.field("member").items().last().ok_or(Misfit)?)?, fields))
 }
 
-/// `check` tries to make the closure's result.
+/// `check` tries to make the closure's result. None panics, since that is no way to fail in Rust.
 pub fn callback(value: &Json, can_echo: bool, check: impl Fn(&Json) -> Fit<()>) -> Fit<Callback> {
     match value.field("callback") {
-        Json::Text(kind) if kind == "throws" => Ok(Callback::Throws),
-        Json::Text(_) if can_echo => Ok(Callback::Echoes),
+        Json::Text(kind) if kind == "echoes" && can_echo => Ok(Callback::Echoes),
         gives @ Json::Object(_) => {
             check(gives.field("gives")).map(|()| Callback::Gives(gives.field("gives").clone()))
         }

@@ -18,7 +18,7 @@ mod serve;
 
 pub use self::arguments::*;
 pub use self::json::Json;
-pub use self::panics::{attempt, throw};
+pub use self::panics::attempt;
 pub use self::results::*;
 pub use self::script::{Glue, Step};
 pub use self::serve::{Program, serve};

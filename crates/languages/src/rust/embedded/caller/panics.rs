@@ -6,9 +6,6 @@ use std::panic::{self, AssertUnwindSafe};
 use crate::results::raised;
 use crate::{Fit, Json};
 
-/// A test's closure panics with the same words.
-const THROWN: &str = "the callback fails";
-
 thread_local!(static IS_DELIBERATE: Cell<bool> = const { Cell::new(false) });
 
 /// `deliberate` has each `panic!` and `assert!` of the code, as in `lib.rs:12:9`.
@@ -19,11 +16,6 @@ pub(crate) fn watch(deliberate: Vec<String>) {
             deliberate.iter().any(|it| place.rsplit('/').next() == Some(it))
         }));
     }));
-}
-
-pub fn throw() -> ! {
-    IS_DELIBERATE.set(true);
-    panic::resume_unwind(Box::new(THROWN))
 }
 
 /// A panic becomes the result.

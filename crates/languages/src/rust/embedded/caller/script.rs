@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::{Ref, RefCell, RefMut};
 
 use crate::results::{bounded, fields, object, raised, tagged};
-use crate::{Fit, Json, Misfit, attempt, guard, inspection, integer};
+use crate::{Fit, Json, Misfit, Program, attempt, guard, inspection, integer};
 
 /// Makes the arguments of one callable, calls it, and shows its result.
 pub type Glue = for<'a> fn(&Step<'a>) -> Fit<Json>;
@@ -68,13 +68,13 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub fn of(script: &[Json], calls: &[Glue]) -> Self {
+    pub fn of(script: &[Json], program: &Program) -> Self {
         let slots = Vec::from_iter(script.iter().map(|_| Slot::default()));
         let (mut results, changes) = (Vec::new(), RefCell::default());
         for (place, step) in script.iter().enumerate() {
-            let result = guarded(|| match step.items() {
+            let result = guarded(program, || match step.items() {
                 [callable, receiver, Json::List(arguments)] => {
-                    let glue = calls.get(integer::<usize>(callable)?).ok_or(Misfit)?;
+                    let glue = program.calls.get(integer::<usize>(callable)?).ok_or(Misfit)?;
                     glue(&Step { receiver, arguments, place, slots: &slots, changes: &changes })
                         .map(bounded)
                 }
@@ -83,7 +83,7 @@ impl Run {
                     Err(Misfit) => tagged("void", Vec::new()),
                 }),
             });
-            let goes_on = matches!(result.field("raised").field("blame").text(), "" | "deliberate");
+            let goes_on = is_sound(&result);
             results.push(result);
             if !goes_on {
                 break;
@@ -91,11 +91,12 @@ impl Run {
         }
         // A test drops its objects too, and fails if that does.
         for slot in slots.into_iter().rev().filter_map(RefCell::into_inner) {
-            let ending = guarded(|| {
+            let ending = guarded(program, || {
                 drop(slot);
                 Ok(Json::Null)
             });
-            if let Some(last) = results.last_mut().filter(|_| ending != Json::Null) {
+            if let Some(last) = results.last_mut().filter(|it| ending != Json::Null && is_sound(it))
+            {
                 *last = raised("panic", "an object cannot be dropped", "crash", "panic");
             }
         }
@@ -110,9 +111,14 @@ impl Run {
     }
 }
 
-fn guarded(work: impl FnOnce() -> Fit<Json>) -> Json {
+fn is_sound(result: &Json) -> bool {
+    matches!(result.field("raised").field("blame").text(), "" | "deliberate")
+}
+
+fn guarded(program: &Program, work: impl FnOnce() -> Fit<Json>) -> Json {
     let misfit = |why| raised("misfit", why, "misfit", "");
     match guard::watching(|| attempt(work)) {
+        _ if (program.has_overrun)() => raised("endless", "it takes too long", "endless", ""),
         Some(Ok(result)) => result,
         Some(Err(Misfit)) => misfit("a value is of another type, or is moved or borrowed"),
         None => misfit("the call changes a file, starts a process, uses the network or waits"),

@@ -19,6 +19,7 @@ pub struct Program {
     /// For mutation, which must know where scripts start, and what a copy of the process saw.
     pub next: fn(),
     pub report: fn(),
+    pub has_overrun: fn() -> bool,
 }
 
 struct Server {
@@ -80,18 +81,18 @@ impl Server {
     fn run_in_copy(&self, script: &[Json]) -> String {
         let run = self.run(script);
         (self.program.report)();
-        let leaves_state = Run::of(script, self.program.calls).results != run.results;
+        let leaves_state = Run::of(script, &self.program).results != run.results;
         run.line(leaves_state)
     }
 
     /// Where repeats disagree, the result is one that no other process gives.
     fn run(&self, script: &[Json]) -> Run {
-        let mut run = Run::of(script, self.program.calls);
+        let mut run = Run::of(script, &self.program);
         let unsteady = || tagged("typed", vec![words("unsteady"), Json::Null]);
         for _ in 0..self.repeats {
             // This starts the count of ticks afresh.
             (self.program.report)();
-            let again = Run::of(script, self.program.calls);
+            let again = Run::of(script, &self.program);
             for (place, result) in run.results.iter_mut().enumerate() {
                 if again.results.get(place) != Some(result) {
                     *result = unsteady();

@@ -55,6 +55,8 @@ struct State {
     /// Past so many ticks, there is something to do.
     alarm: AtomicU64,
     tracing: AtomicU64,
+    has_overrun: AtomicBool,
+    unwinds: AtomicBool,
     depth: &'static LocalKey<Cell<usize>>,
     /// Under Rust's own harness, how the names of this program's tests start.
     unit: Option<String>,
@@ -100,6 +102,8 @@ fn load() -> &'static State {
         calls: AtomicU64::new(0),
         alarm: AtomicU64::new(0),
         tracing: AtomicU64::new(0),
+        has_overrun: AtomicBool::new(false),
+        unwinds: AtomicBool::new(false),
         depth: &DEPTH,
         unit: std::env::var("SNEAKPATH_UNIT").ok(),
         log: Mutex::new(log),
@@ -190,6 +194,7 @@ impl State {
         for counter in [&self.ticks, &self.calls, &self.alarm] {
             counter.store(0, Relaxed);
         }
+        self.has_overrun.store(false, Relaxed);
     }
 
     /// The harness has no hooks, but gives each test a thread of its name. What is hit under no such
@@ -250,9 +255,17 @@ impl State {
         let log = self.log();
         let limit = if log.limit == 0 { u64::MAX } else { log.limit };
         if ticks >= limit {
-            // A panic could be caught, or be what the test expects.
-            log.say("o\n");
-            _exit(OVERRUN_STATUS);
+            if !self.has_overrun.swap(true, Relaxed) {
+                log.say("o\n");
+            }
+            // A panic could be caught, or be what a test expects.
+            if !self.unwinds.load(Relaxed) || ticks / 2 >= limit {
+                _exit(OVERRUN_STATUS);
+            }
+            drop(log);
+            if !std::thread::panicking() {
+                std::panic::resume_unwind(Box::new(()));
+            }
         } else if log.is_told_of_tests {
             self.alarm.store(limit, Relaxed);
         } else {
@@ -375,6 +388,15 @@ pub fn next() {
     }
     state.flush(&mut log, "t\n");
     state.read_orders(&mut log);
+}
+
+/// For a program that asks [`has_overrun`] after each call: too many ticks end the call alone.
+pub fn unwind_on_overrun() {
+    state().unwinds.store(true, Relaxed);
+}
+
+pub fn has_overrun() -> bool {
+    state().has_overrun.load(Relaxed)
 }
 
 /// For a copy of the process that has run a test: writes what its parent's `next()` cannot know.
