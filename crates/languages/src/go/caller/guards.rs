@@ -1,5 +1,5 @@
 //! Go has no hook for files, processes or the clock. So a call of the caller is put before each of
-//! the user's statements that names a way to them.
+//! the user's statements that names a way to them. Another keeps collections small.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -89,6 +89,11 @@ pub(super) fn guarded<'a>(
         let (root, imports) = (source.root(), imports_of(source));
         let mut insertions = BTreeMap::<usize, String>::new();
         for node in root.descendants() {
+            for size in sizes_in(node, &imports) {
+                *insertions.entry(size.range().start).or_default() +=
+                    &format!("{DRIVER}.Sized({DRIVER}.Whole(");
+                *insertions.entry(size.range().end).or_default() += "))";
+            }
             let guard = match node.kind() {
                 "selector_expression" => guard_of(node, &imports),
                 "identifier" => aliases.get(node.text()).cloned(),
@@ -114,6 +119,25 @@ pub(super) fn guarded<'a>(
         Some((file, text))
     });
     texts.collect()
+}
+
+/// The arguments of a call that say how much it allocates, but for literals.
+fn sizes_in<'a>(call: Node<'a>, imports: &HashMap<&str, &str>) -> Vec<Node<'a>> {
+    let Some(function) = call.field("function") else { return Vec::new() };
+    let arguments = listed(call, "arguments");
+    // A package may have a `make` of its own, but that takes no type.
+    let makes = function.text() == "make"
+        && arguments.first().is_some_and(|it| it.kind().ends_with("_type"));
+    let repeats = function.field_text("field") == "Repeat"
+        && matches!(
+            imports.get(function.field_text("operand")),
+            Some(&("strings" | "bytes" | "slices"))
+        );
+    arguments
+        .into_iter()
+        .skip(1)
+        .filter(|it| (makes || repeats) && it.descendants().any(|it| it.kind() == "identifier"))
+        .collect()
 }
 
 /// The paths of a file's imports, by the names that it has for them.

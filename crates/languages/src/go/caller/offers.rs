@@ -25,7 +25,9 @@ pub(super) fn offers_of(items: &[Item<'_>], wanted: &[&Wanted], qualifier: &str)
         let name = instantiated(&item.name, &arguments_for(item, items, wanted))
             .replace(['\n', '\r'], " ");
         let what = match (item.node.kind(), &item.owner) {
-            (_, Some(owner)) => format!("Owner: {}", quoted(owner)),
+            (_, Some(owner)) => {
+                format!("Owner: {}, TakesNil: {}", quoted(owner), takes_nil(item.node))
+            }
             ("function_declaration", _) => format!("Function: {qualifier}{name}"),
             // An interface is met where a function gives one.
             ("type_spec", _) if item.node.field("type")?.kind() != "interface_type" => {
@@ -42,6 +44,19 @@ pub(super) fn offers_of(items: &[Item<'_>], wanted: &[&Wanted], qualifier: &str)
         Some(Offer { name, is_tested: item.is_tested, code })
     });
     offers.collect()
+}
+
+/// Whether a method compares its pointer receiver with nil.
+fn takes_nil(method: Node<'_>) -> bool {
+    let receiver =
+        listed(method, "receiver").into_iter().find(|it| it.field_text("type").starts_with('*'));
+    receiver.is_some_and(|receiver| {
+        let operands = [receiver.field_text("name"), "nil"];
+        method.descendants().any(|it| {
+            it.kind() == "binary_expression"
+                && ["left", "right"].map(|side| it.field_text(side)) == operands
+        })
+    })
 }
 
 fn parameters_in(group: Node<'_>) -> Vec<String> {

@@ -25,6 +25,7 @@ const CALLER: &[(&str, &str)] = &embedded!(
         "classes.go",
         "failures.go",
         "forms.go",
+        "guards.go",
         "inspection.go",
         "members.go",
         "offers.go",

@@ -252,8 +252,8 @@ fn panic_check(label: &str, statement: &str, of: &str, message: Option<&str>) ->
 /// Code whose results are not used.
 pub(super) fn statement(handle: &Handle, code: &str) -> String {
     // `go vet` wants the text of these used.
-    let is_text =
-        ["String", "Error"].contains(&&*handle.name) && handle.signature.inputs.is_empty();
+    let is_text = ["String", "Error"].iter().any(|it| handle.name.ends_with(it))
+        && handle.signature.inputs.is_empty();
     match handle.signature.results.len() {
         1 if !handle.signature.has_error && (is_text || !handle.is_call()) => format!("_ = {code}"),
         _ => code.to_owned(),

@@ -101,15 +101,15 @@ impl GoPrinter {
                 })
                 .collect(),
             Datum::Record(fields) => {
-                let given = fields.iter().filter(|(_, it)| *it != Datum::Omitted());
-                let spelt = given.map(|(name, it)| {
-                    let of = form
-                        .fields
-                        .get(name)
-                        .ok_or_else(|| refusal(format!("there is no field `{name}`")))?;
-                    Ok(format!("{name}: {}", self.literal(of, it, Context::Assigned, earlier)?))
-                });
-                spelt.collect()
+                let mut spelt = Vec::new();
+                for (name, value) in fields.iter().filter(|(_, it)| *it != Datum::Omitted()) {
+                    let of = form.fields.get(name).ok_or_else(no_literal)?;
+                    let code = self.literal(of, value, Context::Assigned, earlier)?;
+                    if !self.zero(of).is_ok_and(|zero| zero == code.trim_end_matches(".0")) {
+                        spelt.push(format!("{name}: {code}"));
+                    }
+                }
+                Ok(spelt)
             }
             _ => Err(no_literal()),
         }
@@ -140,11 +140,18 @@ impl GoPrinter {
                 Some(self.literal(of, value, Context::Assigned, earlier)?)
             }
             (Some(of), Callback::Throws) => Some(self.zero(of)?),
-            (Some(_), Callback::Echoes) => {
+            (Some(of), Callback::Echoes) => {
                 for (place, input) in inputs.iter_mut().enumerate() {
-                    input.insert_str(0, if place == 0 { "first " } else { "_ " });
+                    input.insert_str(0, if place == 0 { "it " } else { "_ " });
                 }
-                Some("first".to_owned())
+                let first = signature.inputs.first().unwrap_or(of);
+                let is_predicate =
+                    self.form(of).kind == Kind::Bool && self.form(first).kind != Kind::Bool;
+                Some(if is_predicate {
+                    format!("it != {}", self.zero(first)?)
+                } else {
+                    "it".to_owned()
+                })
             }
         });
         let fails = *callback == Callback::Throws;

@@ -1,5 +1,6 @@
 //! `harden` with no model, and `compare`.
 
 mod comparing;
+mod go;
 mod hardening;
 mod rust;

@@ -186,12 +186,15 @@ func (r *run) setCallback(made reflect.Value, behaviour interface{}) bool {
 	of := made.Type()
 	results, hasError := resultsOf(of)
 	tag, given := untagged(behaviour)
+	// It echoes a number or a text as other languages would, by whether that is not zero.
+	isPredicate := len(results) == 1 && results[0].kind == boolKind && of.NumIn() > 0 &&
+		(formOf(of.In(0)).kind == intKind || formOf(of.In(0)).kind == textKind)
 	switch {
 	case of.IsVariadic() || len(results) > 1 || hasError && of.Out(len(results)) != errorType:
 		return false
 	case len(results) == 1 && tag == "gives":
 		r.argument(given, results[0])
-	case len(results) == 1 && behaviour == "echoes" && (of.NumIn() == 0 || !of.In(0).AssignableTo(of.Out(0))):
+	case len(results) == 1 && behaviour == "echoes" && !isPredicate && (of.NumIn() == 0 || !of.In(0).AssignableTo(of.Out(0))):
 		return false
 	}
 	made.Set(reflect.MakeFunc(of, func(arguments []reflect.Value) []reflect.Value {
@@ -206,6 +209,8 @@ func (r *run) setCallback(made reflect.Value, behaviour interface{}) bool {
 			panic(callbackFailure)
 		case len(results) == 1 && tag == "gives":
 			values[0] = r.argument(given, results[0])
+		case isPredicate:
+			values[0].SetBool(!arguments[0].IsZero())
 		case len(results) == 1:
 			values[0].Set(arguments[0])
 		}

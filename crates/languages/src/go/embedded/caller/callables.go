@@ -30,6 +30,8 @@ type callable struct {
 	results  []*form
 	// isLiteral is set for a struct's, whose arguments go by their names.
 	hasError, isVariadic, isLiteral bool
+	// bringsNil is set if it gives the code a nil by itself, such as a field that is left out.
+	bringsNil bool
 	// isSupplied is set for what the caller itself provides. A failure of that says nothing of the code.
 	isTested, isSupplied bool
 	// invoke gets a receiver that is a pointer, unless its class is an interface.

@@ -44,7 +44,7 @@ func classOf(f *form) *class {
 
 func shortName(of reflect.Type) string {
 	switch {
-	case offeredPackages[of.PkgPath()]:
+	case offeredPackages[of.PkgPath()] || strings.EqualFold(of.PkgPath(), of.Name()) && of.Name() != "":
 		return plainName(of)
 	case of.Name() != "":
 		return strings.SplitN(of.String(), "[", 2)[0]

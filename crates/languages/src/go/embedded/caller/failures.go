@@ -22,7 +22,6 @@ var (
 	endless = &failure{class: "endless", blame: "endless"}
 	// interruption holds the *failure that ends the current script, which any goroutine may set.
 	interruption atomic.Value
-	usesClock    int32
 	// What is left of a runtime error without its particulars.
 	crashClass = regexp.MustCompile(`^(?:runtime error: )?([a-z ]*[a-z])`)
 )
@@ -43,18 +42,6 @@ func (f *failure) datum() data {
 func interrupt(why *failure) {
 	interruption.Store(why)
 	runtime.Goexit()
-}
-
-// Forbid is put before each statement that does what no test should. Packages may still load.
-func Forbid(what string) {
-	if interruption.Load() != nil {
-		interrupt(misfit("it uses " + what))
-	}
-}
-
-// UseClock is put before each statement that reads the clock or sets a timer.
-func UseClock() {
-	atomic.StoreInt32(&usesClock, 1)
 }
 
 // failureOfError names an error by the first exported variable that it is, or else by an exported type.

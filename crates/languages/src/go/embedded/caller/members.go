@@ -37,11 +37,26 @@ func methodsOf(owner *class) (methods []*callable) {
 			made := ofMethod(owner, method, declared.Parameters)
 			made.isTested = declared.IsTested || owner.isTested && declared.Owner != plainName(owner.of)
 			methods = append(methods, made)
+			if declared.TakesNil && declared.Owner == plainName(owner.of) && isPublic(declared.Owner) {
+				methods = append(methods, onNil(made))
+			}
 		} else if method.IsExported() && (isOpen || method.Name == "String" && !owner.isOffered()) {
 			methods = append(methods, ofMethod(owner, method, nil))
 		}
 	}
 	return methods
+}
+
+// onNil makes a function that calls the method on a nil pointer.
+func onNil(method *callable) *callable {
+	made, pointer := *method, reflect.PtrTo(method.receiver.of)
+	made.name, made.words = "nil."+method.name, method.name+" of nil"
+	made.usage, made.receiver, made.bringsNil = asFunction, nil, true
+	made.code = strings.Replace(method.code, "$r", "("+spelt(pointer)+")(nil)", 1)
+	made.invoke = func(_ reflect.Value, arguments []reflect.Value) []reflect.Value {
+		return method.invoke(reflect.Zero(pointer), arguments)
+	}
+	return &made
 }
 
 // methodsOfValue gives those of a named number or text, as functions that take it first.
@@ -166,7 +181,7 @@ func literalOf(owner *class) *callable {
 	} else if of.Kind() != reflect.Struct {
 		return nil
 	}
-	made.code, made.isLiteral = spelt(of)+"{$*}", true
+	made.code, made.isLiteral, made.bringsNil = spelt(of)+"{$*}", true, true
 	if hasPointerMethods(of) {
 		made.code, made.results[0] = "&"+made.code, formOf(reflect.PtrTo(of))
 	}

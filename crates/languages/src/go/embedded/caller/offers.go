@@ -15,6 +15,8 @@ type Offered struct {
 	Owner          string
 	Parameters     []Parameter
 	IsTested       bool
+	// TakesNil is set for a method that compares its receiver with nil.
+	TakesNil bool
 
 	packagePath string
 }

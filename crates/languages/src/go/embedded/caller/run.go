@@ -97,8 +97,7 @@ func (r *run) call(step []interface{}) (result data, held reflect.Value, failed 
 	if last := len(arguments) - 1; called.isVariadic && arguments[last].Len() == 0 {
 		arguments[last] = reflect.Zero(arguments[last].Type())
 	}
-	// The fields that a literal leaves out are nil.
-	r.hasNil = r.hasNil || called.isLiteral
+	r.hasNil = r.hasNil || called.bringsNil
 	var values []reflect.Value
 	failed = r.guarded(called.isSupplied, func() { values = r.invoke(called, receiver, arguments) })
 	for index, it := range called.inputs {

@@ -44,13 +44,13 @@ func standardMakers() []*callable {
 		return made
 	}
 	instant := func(seconds int64) time.Time { return time.Unix(seconds, 0).UTC() }
-	date := func(year, month, day int) time.Time {
-		return time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	date := func(year int, month time.Month, day int) time.Time {
+		return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 	}
 	shifted := func(value int64, bits uint) *big.Int { return new(big.Int).Lsh(big.NewInt(value), bits) }
 	return []*callable{
 		maker("`time`Unix($0, 0).UTC()", instant, within("seconds", -1e10, 1e10)),
-		maker("`time`Date($0, `time`Month($1), $2, 0, 0, 0, 0, `time`UTC)", date,
+		maker("`time`Date($0, $1, $2, 0, 0, 0, 0, `time`UTC)", date,
 			within("year", 1970, 2100), within("month", 1, 12), within("day", 1, 31)),
 		maker("`math/big`NewInt($0)", big.NewInt, free("value")),
 		maker("new(`math/big`Int).Lsh(`math/big`NewInt($0), $1)", shifted, free("value"), within("bits", 0, 128)),
