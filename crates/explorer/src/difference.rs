@@ -71,7 +71,7 @@ fn tells_apart(expected: &Datum, got: &Datum) -> bool {
     }
 }
 
-fn is_plain(value: &Datum) -> bool {
+pub fn is_plain(value: &Datum) -> bool {
     !matches!(value, Datum::Object(_) | Datum::Earlier(_) | Datum::Callback(_))
         && value.parts().into_iter().all(is_plain)
 }

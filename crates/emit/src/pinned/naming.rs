@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sneakpath_connect::calls::{Call, Callable, Catalogue, Datum, Step, Usage};
 
-use super::{Checked, Pin};
+use super::{Check, Checked, Pin};
 use crate::identifiers;
 
 /// Of a text that stands in a name.
@@ -25,8 +25,14 @@ pub(super) fn words(
     names_class: bool,
     taken: &mut HashSet<String>,
 ) -> String {
-    let last = pin.checks.iter().max().map_or(pin.script.len() - 1, |check| check.step);
     let of = |call: &Call| &catalogue.callables[call.callable];
+    // What the last action gives says more than a getter after it.
+    let is_action =
+        |step: usize| pin.script[step].call().is_some_and(|it| of(it).usage != Usage::Getter);
+    let last_action = (0..pin.script.len()).rfind(|&it| is_action(it));
+    let is_asserted = |&step: &usize| pin.checks.contains(&Check { step, what: Checked::Result });
+    let last_check = pin.checks.iter().max().map_or(pin.script.len() - 1, |check| check.step);
+    let last = last_action.filter(is_asserted).unwrap_or(last_check);
     let Some(call) = pin.script[last].call() else { return numbered("waiting", taken) };
     let callable = of(call);
     let class =
@@ -60,18 +66,22 @@ pub(super) fn words(
     numbered(wordings.iter().find(|it| !taken.contains(*it)).unwrap_or(&wordings[0]), taken)
 }
 
-/// One word, which is the name of no class or function, so that it hides none.
-pub(super) fn variable(noun: &str, catalogue: &Catalogue, taken: &mut HashSet<String>) -> String {
+/// One word, which is free, and is the name of no class or function, so that it hides none.
+pub(super) fn variable(
+    noun: &str,
+    catalogue: &Catalogue,
+    is_free: impl Fn(&str) -> bool,
+) -> String {
     let words = plain(noun);
-    let mut nouns = words.split(' ').rev().filter(|it| it.starts_with(char::is_alphabetic));
-    let word = nouns.next().unwrap_or("value");
+    let words = Vec::from_iter(words.split(' ').filter(|it| it.starts_with(char::is_alphabetic)));
+    let (word, whole) = words.last().map_or(("value", String::new()), |it| (it, words.concat()));
     let hides = |name: &str| {
         let mut callables = catalogue.callables.iter();
         callables.any(|it| it.owner == name || it.owner.is_empty() && it.name == name)
     };
     let numbered = (2..).map(|number| format!("{word}{number}"));
-    let mut names = [word.to_owned()].into_iter().chain(numbered);
-    names.find(|it| !hides(it) && taken.insert(it.clone())).unwrap_or_default()
+    let mut names = [word.to_owned(), whole].into_iter().chain(numbered);
+    names.find(|it| !it.is_empty() && !hides(it) && is_free(it)).unwrap_or_default()
 }
 
 fn numbered(words: &str, taken: &mut HashSet<String>) -> String {

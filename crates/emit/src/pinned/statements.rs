@@ -112,12 +112,10 @@ impl Writer<'_> {
     }
 
     fn variable(&mut self, noun: &str) -> String {
-        loop {
-            let name = variable(noun, self.catalogue, &mut self.names);
-            if !self.printer.reserves(&name) {
-                return name;
-            }
-        }
+        let is_free = |name: &str| !self.names.contains(name) && !self.printer.reserves(name);
+        let name = variable(noun, self.catalogue, is_free);
+        self.names.insert(name.clone());
+        name
     }
 
     fn checks(&self, step: usize, what: Checked) -> bool {

@@ -8,7 +8,7 @@ use sneakpath_emit::pinned::{Check, Checked, Pin};
 use sneakpath_mutate::Version;
 
 use super::{Hunter, Quarry};
-use crate::difference::sound_steps;
+use crate::difference::{is_plain, sound_steps};
 use crate::search::Entry;
 use crate::steady::{Strain, note_differences};
 use crate::{Result, editing};
@@ -185,26 +185,29 @@ fn fewest_checks(killer: &Entry, failures: &Failures, steady: &[bool]) -> Vec<Ch
         chosen.insert(best);
     }
     let results = &killer.seen.run.results;
+    // A look that asserts nothing would only puzzle a reader.
+    let looks = chosen.iter().filter(|it| it.step >= killer.body && it.what == Checked::Ending);
+    let looks = Vec::from_iter(looks.filter(|it| is_telling(&results[it.step])).copied());
+    chosen.extend(looks.into_iter().map(|it| Check { what: Checked::Result, ..it }));
     if let Some(&Check { step, what: Checked::Ending }) =
         chosen.last().filter(|it| results[it.step].raised().is_none())
     {
         let steps = (step..results.len()).filter(|&it| steady[it]);
-        let is_telling = |&it: &usize| match results[it].bare() {
-            Datum::Void() | Datum::Null | Datum::Raised(_) => false,
-            Datum::Object(object) => object.text.is_some(),
-            plain => {
-                let mut is_plain = true;
-                plain.visit(&mut |it| is_plain &= it.object().is_none());
-                is_plain
-            }
-        };
         let told = steps
             .clone()
-            .find(is_telling)
+            .find(|&it| is_telling(&results[it]))
             .or(steps.clone().find(|&it| results[it] != Datum::Void()));
         chosen.extend(told.map(|step| Check { step, what: Checked::Result }));
     }
     chosen.into_iter().collect()
+}
+
+fn is_telling(result: &Datum) -> bool {
+    match result.bare() {
+        Datum::Void() | Datum::Raised(_) => false,
+        Datum::Object(object) => object.text.is_some(),
+        other => is_plain(other),
+    }
 }
 
 #[cfg(test)]

@@ -89,7 +89,10 @@ pub fn kill(lab: &mut CallLab<'_>, hunt: &Hunt<'_>) -> Result<Kills> {
         hunter.take_turn(quarry)?;
         quarry.spent += (hunt.budget.spent() - before).max(share.min(1000));
     }
-    all.iter_mut().filter(|it| it.is_open()).try_for_each(|it| hunter.catch_up(it))?;
+    for quarry in all.iter_mut().filter(|it| it.is_open()) {
+        hunter.catch_up(quarry)?;
+        hunter.resort(quarry)?;
+    }
     debug!(
         "{} survive {} steps",
         all.iter().filter(|it| it.is_open()).count(),
@@ -120,11 +123,11 @@ impl Hunter<'_, '_> {
         let patience = IDLE_ROUNDS + self.lab.catalogue().callables.len().min(200) / 2;
         let mut idle = 0;
         while idle < patience && budget.has_used_less_than(0.4) {
-            let findings = self.search.corpus.findings;
+            let probes = self.search.corpus.probes_hit();
             if self.round(&Aim::default())?.is_empty() {
                 break;
             }
-            let is_idle = self.search.corpus.findings == findings && !self.search.has_waiting();
+            let is_idle = self.search.corpus.probes_hit() == probes && !self.search.has_waiting();
             idle = if is_idle { idle + 1 } else { 0 };
         }
         debug!("kept {} scripts in {} steps", self.search.corpus.entries.len(), budget.spent());
@@ -171,7 +174,15 @@ impl Hunter<'_, '_> {
         let rounds = if self.lab.is_lone(quarry.mutant) { 6 } else { 2 };
         let entries = (0..rounds).map(|_| self.round(&aim)).collect::<Result<Vec<_>>>()?;
         quarry.entries_met = self.search.corpus.entries.len();
-        self.meet(quarry, entries.concat())
+        self.meet(quarry, entries.concat())?;
+        if quarry.spent > 0 { self.resort(quarry) } else { Ok(()) }
+    }
+
+    /// A test with arguments of an odd type is better than none.
+    fn resort(&mut self, quarry: &mut Quarry) -> Result<()> {
+        quarry.takes_any_script = true;
+        let script = quarry.last_resort.take();
+        self.meet(quarry, script.into_iter().collect())
     }
 
     /// In growing batches, since most mutants fall to the first few scripts.
@@ -188,8 +199,13 @@ impl Hunter<'_, '_> {
             pairs.sort_by_key(|(entry, _)| (!self.search.trusts(&entry.script), entry.body));
             for (entry, seen) in pairs {
                 quarry.note(self.lab, entry, seen);
-                if quarry.is_open() && self.first_failure(entry, seen).is_some() {
+                if !quarry.is_open() || self.first_failure(entry, seen).is_none() {
+                    continue;
+                }
+                if quarry.takes_any_script || self.search.trusts(&entry.script) {
                     self.secure(quarry, entry, seen)?;
+                } else {
+                    quarry.last_resort.get_or_insert_with(|| entry.clone());
                 }
             }
             (left, size) = (&left[all.len()..], (4 * size).min(128));

@@ -18,6 +18,9 @@ pub(super) struct Quarry {
     /// `None` if any script may show it.
     sites: Option<Vec<usize>>,
     pub killer: Option<Rc<Entry>>,
+    /// It kills, but with arguments that the code is not likely meant for.
+    pub last_resort: Option<Rc<Entry>>,
+    pub takes_any_script: bool,
     pub is_unrunnable: bool,
     pub false_kills: u32,
     /// The steps of its turns.

@@ -51,8 +51,6 @@ pub struct Corpus {
     probes: FxHashSet<usize>,
     /// All that were ever kept, in order.
     pub entries: Vec<Rc<Entry>>,
-    /// How many things are known, so that a search can tell that it finds no more.
-    pub findings: usize,
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -120,7 +118,6 @@ impl Corpus {
                 let old = known.get(&mark).map(|it| it.body);
                 // One that is only a little shorter is not worth its runs on every mutant.
                 if old.map_or(known.len() < most, |old| 3 * entry.body < 2 * old) {
-                    self.findings += usize::from(old.is_none() && most == usize::MAX);
                     known.insert(mark, entry.clone());
                     is_kept = true;
                 }
@@ -137,6 +134,10 @@ impl Corpus {
 
     pub fn has_unknown_probe(&self, entry: &Entry) -> bool {
         entry.seen.trace.hits.keys().any(|it| !self.probes.contains(it))
+    }
+
+    pub fn probes_hit(&self) -> usize {
+        self.probes.len()
     }
 
     pub fn has_probe(&self, probe: usize) -> bool {
