@@ -6,6 +6,7 @@
 
 mod budget;
 mod comparing;
+mod covering;
 mod crashes;
 mod difference;
 mod editing;
@@ -18,6 +19,7 @@ mod wording;
 
 pub use budget::Budget;
 pub use comparing::{Comparison, Difference, compare};
+pub use covering::{CodeCriterion, CoveringTest, Explored, covering_row};
 pub use crashes::Crash;
 pub use killing::{Hunt, Kills, kill};
 pub use search::{Search, Trial};

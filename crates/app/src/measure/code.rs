@@ -1,11 +1,12 @@
 //! Suites against the mutants of the code.
 
-use sneakpath_connect::Target;
+use sneakpath_connect::{Settings, Target};
 use sneakpath_engine::{Oracle, Progress};
+use sneakpath_explorer::CodeCriterion;
 use sneakpath_model::{Machine, Model, counted};
 use sneakpath_mutate::{ModelTests, OwnSuite};
 
-use super::code_mutation::{Campaign, CellCache, Mutation, Translator};
+use super::code_mutation::{Campaign, CellCache, CoveringSuites, Mutation, Translator};
 use super::shards::Inputs;
 use super::{Entry, recording};
 use crate::error::{Error, Result};
@@ -63,10 +64,16 @@ impl CodeRun<'_> {
             }
             return Ok(());
         }
-        let of_model = entries.iter().enumerate().filter(|(_, entry)| entry.own_suite.is_none());
+        let (covering, others): (Vec<_>, Vec<_>) =
+            entries.iter().enumerate().partition(|(_, entry)| !entry.covering.is_empty());
+        let of_model = others.into_iter().filter(|(_, entry)| entry.own_suite.is_none());
         let of_model: Vec<_> = of_model.map(|(suite, entry)| (suite, &entry.tests[..])).collect();
         if let Some(machine) = machine.as_ref().filter(|_| !of_model.is_empty()) {
             campaign.run_model_suites(&self.harness(machine)?, &of_model, true)?;
+        }
+        if !covering.is_empty() {
+            let suites = Vec::from_iter(covering.iter().map(|it| (it.0, &it.1.covering[..])));
+            campaign.run_covering_suites(&suites, self.settings_with_no_model())?;
         }
         let mut calls = Vec::new();
         for (suite, entry) in entries.iter_mut().enumerate() {
@@ -102,6 +109,15 @@ impl CodeRun<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Suites that cover the mutated files, for each criterion and seed.
+    pub fn cover(&self, criteria: &[CodeCriterion], seeds: &[u64]) -> Result<CoveringSuites> {
+        self.mutation.covering_suites(criteria, seeds, self.settings_with_no_model())
+    }
+
+    fn settings_with_no_model(&self) -> Settings {
+        self.implementation.deadlines.settings(self.config)
     }
 
     fn function_prefix(&self) -> Option<String> {

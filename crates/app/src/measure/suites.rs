@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use sneakpath_engine::{
     Criterion, Operator, Progress, Settings, StateSpace, Test, count_steps, generate,
 };
+use sneakpath_explorer::CoveringTest;
 use sneakpath_model::Model;
 use sneakpath_mutate::OwnSuite;
 
@@ -30,6 +31,8 @@ pub struct Entry {
     /// The scored operators whose mutants it was made to kill.
     pub circular: Vec<Operator>,
     pub own_suite: Option<OwnSuite>,
+    /// In place of `tests`, in a suite that covers the code and knows no model.
+    pub covering: Vec<CoveringTest>,
     /// With an own suite: for each of `tests`, the record's test that made those calls.
     pub owners: Vec<usize>,
     /// With an own suite, once it has run.

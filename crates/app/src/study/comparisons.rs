@@ -132,7 +132,7 @@ impl Questions<'_> {
         let mut ask =
             |question, blocks| sections.push(section(question, &condition.words(), blocks));
         let rows: Vec<_> = all.iter().copied().filter(|it| self.is_named(&it.technique)).collect();
-        if self.plan.techniques.len() > 1 {
+        if self.plan.techniques_on(condition.mutants).len() > 1 {
             let techniques = |score, value| {
                 compare(&by_technique(&rows, value), &Names { score, group: "technique" }, None)
             };
@@ -221,12 +221,14 @@ impl Questions<'_> {
                 compare(&by_technique(&rows, |it| Some(it.ms)), &names, None),
             )
         };
-        self.plan.techniques.iter().flat_map(|it| ask(&it.name)).collect()
+        self.plan.techniques_on(all[0].condition.mutants).into_iter().flat_map(ask).collect()
     }
 
-    /// For each set of mutants, if several oracles were tried.
+    /// For each set of mutants, if several oracles were tried. No level changes a suite that covers
+    /// the code, so those would only water the differences down.
     pub fn across_oracles(&self, findings: &mut Findings) {
         let rows = self.data.scores.iter().filter(|it| self.is_named(&it.technique));
+        let rows = rows.filter(|it| !self.plan.covers_code(&it.technique));
         let sets = grouped_by(rows, |it| Condition { oracle: None, ..it.condition.clone() });
         for (condition, rows) in sets.iter().filter(|_| self.plan.oracles.len() > 1) {
             let values = rows.iter().map(|it| Observation {
@@ -241,7 +243,7 @@ impl Questions<'_> {
             let answer = |blocks| section("Which oracle is better", &condition.words(), blocks);
             findings.results.push(answer([vec![ranking], verdict].concat()));
             findings.analyses.push(answer(paired));
-            if self.plan.techniques.len() > 1 {
+            if rows.iter().any(|it| it.technique != rows[0].technique) {
                 let factors = ["technique", "oracle"].map(String::from);
                 let shared = if has_subjects(rows) { "subject" } else { "suite" };
                 let both = analysis::anova(&table(means(rows)), "MS", &factors);

@@ -6,6 +6,7 @@
 use std::path::Path;
 
 use sneakpath_engine::{Criterion, Settings};
+use sneakpath_explorer::CodeCriterion;
 use sneakpath_model::grouped;
 
 use super::plan::{Adequate, Detection, Named, Plan, PlannedSubject, Source, Technique};
@@ -27,6 +28,8 @@ const FORMAT: u64 = 1;
 const MAX_SEEDS: usize = 1_000;
 const MAX_DRAWS: usize = 100_000;
 const MAX_POOL_TEST_STEPS: usize = 1_000;
+const CODE_CRITERIA: [(&str, CodeCriterion); 2] =
+    [("code-statements", CodeCriterion::Statements), ("code-branches", CodeCriterion::Branches)];
 const KEYS: &[&str] = &[
     "format",
     "title",
@@ -101,6 +104,11 @@ fn parse(text: &str, title: String, folder: &Path) -> Parsed<Plan> {
     if let Some(name) = names().find(is_twin) {
         let why = format!("`{name}` is the name of a random twin; choose another");
         return Err(complaint(table["techniques"].span(), why));
+    }
+    let has_no_code = !plan.families.is_empty() && !plan.families.contains(&Family::Code);
+    if let Some(name) = names().find(|it| has_no_code && plan.covers_code(it)) {
+        let why = format!("`{name}` runs only on code mutants, which this leaves out");
+        return Err(complaint(table["mutants"].span(), why));
     }
     Ok(plan)
 }
@@ -211,10 +219,27 @@ fn subject(item: &Item<'_>, folder: &Path) -> Parsed<PlannedSubject> {
 
 /// As `round-trip+sneak-paths`.
 fn criteria(item: &Item<'_>) -> Parsed<(String, Source)> {
-    let mut criteria: Vec<Criterion> = Vec::new();
+    let mut written = Vec::new();
     for item in each(item) {
-        for name in string(item)?.split(['+', ',']) {
-            criteria.push(name.trim().parse().map_err(|why| complaint(item.span(), why))?);
+        written.extend(string(item)?.split(['+', ',']).map(|name| (name.trim(), item.span())));
+    }
+    let mut criteria: Vec<Criterion> = Vec::new();
+    for (name, span) in &written {
+        let refusal = |why: String| complaint(span.clone(), why);
+        match CODE_CRITERIA.iter().find(|it| it.0.eq_ignore_ascii_case(name)) {
+            Some(&(name, own)) if written.len() == 1 => {
+                return Ok((name.into(), Source::Code(own)));
+            }
+            Some(_) => {
+                return Err(refusal(format!(
+                    "`{name}` is a technique by itself; a study scores the union of every two"
+                )));
+            }
+            None if name.starts_with("code") => {
+                let [one, other] = CODE_CRITERIA.map(|it| it.0);
+                return Err(refusal(format!("expected \"{one}\" or \"{other}\"")));
+            }
+            None => criteria.push(name.parse().map_err(|why| complaint(span.clone(), why))?),
         }
     }
     if criteria.is_empty() {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use sneakpath_engine::{Criterion, Operator, Oracle, Walks};
+use sneakpath_explorer::CodeCriterion;
 use sneakpath_mutate::Choice;
 
 use crate::project::subject::Subject;
@@ -62,6 +63,27 @@ pub enum Source {
     Command(Vec<String>),
     /// The own tests that each subject's configuration names.
     Configured,
+    /// Calls that a search finds in the mutated files, with no model.
+    Code(CodeCriterion),
+}
+
+impl Technique {
+    pub fn code_criterion(&self) -> Option<CodeCriterion> {
+        if let Source::Code(criterion) = self.source { Some(criterion) } else { None }
+    }
+}
+
+impl Plan {
+    /// Those that have scores on such mutants. Calls of the code cannot be run on a model.
+    pub fn techniques_on(&self, mutants: Family) -> Vec<&str> {
+        let has_scores = |it: &&Technique| mutants == Family::Code || it.code_criterion().is_none();
+        self.techniques.iter().filter(has_scores).map(|it| it.name.as_str()).collect()
+    }
+
+    /// Whether it names a technique that has an oracle of its own, whatever `oracles` says.
+    pub fn covers_code(&self, technique: &str) -> bool {
+        self.techniques.iter().any(|it| it.name == technique && it.code_criterion().is_some())
+    }
 }
 
 /// Delamaro's suites, which are adequate for some operators and scored on all.

@@ -9,13 +9,13 @@ use sneakpath_engine::{
 use sneakpath_mutate::Choice;
 
 use super::data::{Condition, Data};
-use super::plan::{Detection, Named, Plan};
+use super::plan::{Detection, Named, Plan, Technique};
 use super::subject::OpenSubject;
 use super::suites::Suites;
 use super::{adequacy, detection, tally};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::measure::code_mutation::{CellCache, Mutation, PassedOver, Request};
+use crate::measure::code_mutation::{CellCache, CoveringSuites, Mutation, PassedOver, Request};
 use crate::measure::shards::{Inputs, Shards};
 use crate::measure::{CodeRun, Entry, Origin, as_seen_at, score_model, shards};
 use crate::project::Project;
@@ -142,7 +142,7 @@ impl<'a> SubjectRun<'a> {
         let (request, own_suites) = (self.request(&self.code_sets[0]), self.subject.own_suites());
         let mut inputs = self.with_code(request, self.oracles[0], |run| run.inputs(&own_suites))?;
         for (technique, origin) in self.runner.plan.techniques.iter().zip(&self.subject.origins) {
-            if let Some(file) = origin.file() {
+            if let Some(file) = origin.as_ref().and_then(Origin::file) {
                 inputs.add(format!("the suite `{}`", technique.name), files::read(&file)?.text());
             }
         }
@@ -156,18 +156,21 @@ impl<'a> SubjectRun<'a> {
             return Ok(());
         }
         let subject = self.subject;
-        let criteria: Vec<_> = subject.origins.iter().flat_map(Origin::criteria).copied().collect();
+        let criteria: Vec<_> =
+            subject.origins.iter().flatten().flat_map(Origin::criteria).copied().collect();
         let space = subject.project().map(|it| it.explore(&criteria)).transpose()?;
         let space = space.as_ref();
         let suites = self.suites(space)?;
         let transitions = space.filter(|_| tallies).map(|space| self.transitions(space, &suites));
         let transitions = transitions.transpose()?;
+        let on_model = &suites.on_model();
         for &oracle in &self.oracles {
-            let records = self.records(space, &suites, oracle)?;
+            let records = self.records(space, [on_model, &suites], oracle)?;
             for (condition, mut record) in records.into_iter().filter(|_| tallies) {
                 let place = (subject.name.as_str(), &condition);
                 tally::settle(&mut record, condition.mutants, plan.drops_unkilled)?;
-                tally::add(data, place, &record, &suites.trials, transitions.as_deref());
+                let scored = if condition.mutants == Family::Model { on_model } else { &suites };
+                tally::add(data, place, &record, &scored.trials, transitions.as_deref());
                 if let Some(adequate) = &plan.adequate {
                     data.adequate.extend(adequacy::draw(place, &record, adequate, plan.seeds[0]));
                 }
@@ -183,19 +186,31 @@ impl<'a> SubjectRun<'a> {
     fn suites(&self, space: Option<&StateSpace<'_>>) -> Result<Suites> {
         let Runner { plan, progress, .. } = *self.runner;
         let subject = self.subject;
-        let mut suites = Suites::new(plan, &subject.origins, space, subject.config(), progress)?;
+        let sources = (&subject.origins[..], &self.covering_suites()?);
+        let mut suites = Suites::new(plan, sources, space, subject.config(), progress)?;
         let Some(space) = space else { return Ok(suites) };
         let mut lengths = Vec::new();
         for entry in &mut suites.entries {
             lengths.push(match entry.own_suite {
                 Some(_) => self.record_own_tests(entry)?,
-                None => entry.tests.iter().map(Test::cost).collect(),
+                None if entry.covering.is_empty() => entry.tests.iter().map(Test::cost).collect(),
+                None => entry.covering.iter().map(|it| it.cost).collect(),
             });
         }
         if plan.has_random_twins {
             suites.add_twins(space, &lengths);
         }
         Ok(suites)
+    }
+
+    fn covering_suites(&self) -> Result<CoveringSuites> {
+        let plan = self.runner.plan;
+        let criteria = Vec::from_iter(plan.techniques.iter().filter_map(Technique::code_criterion));
+        if criteria.is_empty() {
+            return Ok(CoveringSuites::new());
+        }
+        let request = self.request(&self.code_sets[0]);
+        self.with_code(request, None, |run| run.cover(&criteria, &plan.seeds))
     }
 
     /// Only a run shows what own tests are to the model, and what each costs. Returns the costs.
@@ -214,23 +229,27 @@ impl<'a> SubjectRun<'a> {
         let covered =
             coverage(space, &criteria, &Settings::default(), &tests, self.runner.progress)?;
         let tallies = covered.iter().map(|it| it.by_criterion[0].1);
-        Ok(tallies.map(|it| tally::ratio(it.covered, it.total() - it.infeasible)).collect())
+        let shares = tallies.map(|it| tally::ratio(it.covered, it.total() - it.infeasible));
+        let of_entry =
+            |(share, entry): (Option<_>, &Entry)| share.filter(|_| entry.covering.is_empty());
+        Ok(shares.zip(&suites.entries).map(of_entry).collect())
     }
 
     /// The kills of all suites, for each set of operators.
     fn records(
         &self,
         space: Option<&StateSpace<'_>>,
-        suites: &Suites,
+        [on_model, suites]: [&Suites; 2],
         oracle: Option<Oracle>,
     ) -> Result<Vec<(Condition, Record)>> {
         let mut records = Vec::new();
         if suites.entries.is_empty() {
             return Ok(records);
         }
-        if let Some(model) = self.subject.project().zip(space).filter(|_| self.scores_model) {
+        let scores_model = self.scores_model && !on_model.trials.is_empty();
+        if let Some(model) = self.subject.project().zip(space).filter(|_| scores_model) {
             for set in &self.model_sets {
-                let record = self.on_model(model, set, oracle, suites)?;
+                let record = self.on_model(model, set, oracle, on_model)?;
                 records.push((self.condition(Family::Model, &set.name, oracle), record));
             }
         }
@@ -354,7 +373,7 @@ impl<'a> SubjectRun<'a> {
         for line in PassedOver::by_reason(&mutation.passed_over, usize::MAX) {
             self.runner.progress.warn(&format!("passed over: {line}"));
         }
-        let suite_files = subject.origins.iter().filter_map(Origin::file);
+        let suite_files = subject.origins.iter().flatten().filter_map(Origin::file);
         let unread: Vec<_> = suite_files.chain(unread.iter().cloned()).collect();
         let cell_cache = &CellCache::new((store, shards), is_fresh, mutation, &unread)?;
         let implementation = &ImplementationOptions::default();

@@ -6,21 +6,23 @@ use sneakpath_connect::Target;
 use sneakpath_engine::Progress;
 use sneakpath_model::Model;
 use sneakpath_mutate::OwnSuite;
+use sneakpath_process::{BuildCache, Invocation};
 
 use super::plan::{Plan, PlannedSubject, Source};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::measure::Origin;
 use crate::project::Project;
 use crate::project::config::Config;
+use crate::project::implementation::end_children_on_signal;
 use crate::project::subject::Subject;
 use crate::runs::record::Family;
 
 /// A subject that is ready to run.
 pub struct OpenSubject {
     pub name: String,
-    /// One for each technique of the plan.
-    pub origins: Vec<Origin>,
+    /// One for each technique of the plan, and `None` for one that covers the code.
+    pub origins: Vec<Option<Origin>>,
     basis: Basis,
 }
 
@@ -47,7 +49,7 @@ impl OpenSubject {
             || plan.detection.is_some()
             || plan.families.contains(&Family::Model)
             || plan.techniques.iter().any(|it| matches!(it.source, Source::Criteria(_)))
-            || origins.iter().any(|origin| origin.own_suite().is_none());
+            || origins.iter().flatten().any(|origin| origin.own_suite().is_none());
         let basis = if needs_model {
             let mut project = Project::open(Some(path), progress)?;
             planned.overrule(&mut project.config);
@@ -56,7 +58,15 @@ impl OpenSubject {
             planned.overrule(&mut plain);
             Basis::CodeOnly(plain.into())
         };
-        Ok(Self { name: planned.name.clone(), origins, basis })
+        let subject = Self { name: planned.name.clone(), origins, basis };
+        if let Some(technique) = plan.techniques.iter().find(|it| it.code_criterion().is_some())
+            && !subject.has_code()
+        {
+            let why = format!("`{}` has no code to cover: set `impl` or `mutate`", technique.name);
+            return Err(Error::Input(why));
+        }
+        fetch_code(subject.config(), progress)?;
+        Ok(subject)
     }
 
     pub fn config(&self) -> &Config {
@@ -83,7 +93,7 @@ impl OpenSubject {
     }
 
     pub fn own_suites(&self) -> Vec<&OwnSuite> {
-        self.origins.iter().filter_map(Origin::own_suite).collect()
+        self.origins.iter().flatten().filter_map(Origin::own_suite).collect()
     }
 
     pub fn has_code(&self) -> bool {
@@ -92,6 +102,24 @@ impl OpenSubject {
             || !mutate.is_empty()
             || !self.own_suites().is_empty()
     }
+}
+
+/// Code that others wrote is not there until the subject's `build` has taken it from its registry.
+fn fetch_code(config: &Config, progress: &dyn Progress) -> Result<()> {
+    let mut files = config.mutate.clone();
+    if let Some(subject @ Subject::Program { target: Target::Code(_), .. }) = &config.subject {
+        files.extend(subject.files());
+    }
+    let Some(build) = config.run.build.as_ref().filter(|_| files.iter().any(|it| !it.exists()))
+    else {
+        return Ok(());
+    };
+    progress.begin("fetching the code", None);
+    end_children_on_signal()?;
+    let deadline = config.build_timeout.unwrap_or(config.run.build_deadline);
+    let command = Invocation::of_words(&files::resolved(config.folder()), &build.0);
+    let built = command.and_then(|it| BuildCache::open(None, deadline)?.run(&it));
+    built.map(drop).map_err(|why| Error::Harness(why.to_string()))
 }
 
 impl PlannedSubject {

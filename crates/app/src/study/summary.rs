@@ -35,7 +35,7 @@ pub fn section(plan: &Plan, rows: &[&Score]) -> Section {
         phrases::table(&Vec::from_iter(heading.split(',')), overall),
     ];
 
-    let names: Vec<_> = plan.techniques.iter().map(|it| it.name.as_str()).collect();
+    let names = plan.techniques_on(rows[0].condition.mutants);
     let of_subject = by_subject.iter().map(|(subject, rows)| {
         let own = grouped_by(rows.iter().copied(), |row| row.technique.as_str());
         let scores = names.iter().map(|name| percent(mean(&own[name], |it| Some(it.ms))));
@@ -81,6 +81,14 @@ fn caveats(plan: &Plan, rows: &[&Score]) -> Vec<Block> {
     let mut caveats = Vec::new();
     if plan.drops_unkilled {
         caveats.push(Block::Caveat("Mutants that no suite kills count as equivalent.".into()));
+    }
+    let covering = rows.iter().filter(|it| it.condition.oracle.is_some()).map(|it| &it.technique);
+    let covering = IndexSet::<_>::from_iter(covering.filter(|it| plan.covers_code(it)));
+    if !covering.is_empty() {
+        caveats.push(Block::Caveat(format!(
+            "The oracle of {} is what the unmutated code gives, at every level.",
+            listed(&Vec::from_iter(covering))
+        )));
     }
     let circular = rows.iter().filter(|row| row.circular).map(|row| &row.technique);
     let circular = Vec::from_iter(circular.collect::<IndexSet<_>>());

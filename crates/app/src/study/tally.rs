@@ -60,7 +60,7 @@ pub fn add(
     let operators = mutants.iter().flat_map(|it| &it.changes).map(|it| &it.operator);
     let operators: BTreeSet<_> = operators.collect();
     let mut seen_suites = BTreeSet::new();
-    for &Trial { ref technique, seed, suite } in trials {
+    for &Trial { ref technique, seed, suite, .. } in trials {
         let (all, subsuming) = (scores.score_where(suite, |_| true), scores.subsuming_score(suite));
         let (steps, ms) = (record.cost(suite), share(all).expect("some mutant counts"));
         let [statements, branches] = record.code_coverage(suite).map(share);

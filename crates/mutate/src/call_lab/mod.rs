@@ -16,10 +16,10 @@ use tracing::debug;
 
 use self::worker::Worker;
 use crate::copy::ProjectCopy;
-use crate::harness::{HarnessError, LabError, tick_limit};
+use crate::harness::{Coverage, HarnessError, LabError, tick_limit};
 use crate::mutants::Mutants;
 use crate::placer::{Probe, ProbeKind};
-use crate::weaving::{Build, Buildable, Refusal, Setback, with_most_switches};
+use crate::weaving::{Build, Buildable, Refusal, Setback, Uncompiled, with_most_switches};
 
 /// No script that takes more is worth a test.
 const MAX_TICKS: u64 = 50_000;
@@ -141,6 +141,13 @@ impl<'a> CallLab<'a> {
 
     pub fn is_hit_at_load(&self, probe: usize) -> bool {
         self.at_load.contains(&probe)
+    }
+
+    /// What the build leaves out. The coverage spares it the search in the code that has run.
+    pub fn uncompiled(&self, coverage: &Coverage) -> Uncompiled {
+        Uncompiled::find(self.mutants, &coverage.hit(self.probes()), &[], |files| {
+            Build::plain(self.target, self.mutants, files).map(drop).map_err(|why| why.to_string())
+        })
     }
 
     /// The copy that the code runs in. A result that names it differs from run to run.

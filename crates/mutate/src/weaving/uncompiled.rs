@@ -24,7 +24,7 @@ struct Suspect {
 
 impl Uncompiled {
     /// Why a mutant there counts in no score.
-    pub(crate) const REASON: &str = "the build leaves this code out";
+    pub const REASON: &str = "the build leaves this code out";
 
     /// `is_compiled` tells of each file whether that is known already of all of it.
     /// `build` gets all the files, and gives the compiler's words if it refuses them.
@@ -70,7 +70,7 @@ impl Uncompiled {
         self.0.iter().any(|(own, part)| *own == file && covers(part, range))
     }
 
-    pub(crate) fn holds_mutant(&self, mutants: &Mutants, mutant: usize) -> bool {
+    pub fn holds_mutant(&self, mutants: &Mutants, mutant: usize) -> bool {
         mutants.changes_of(mutant).all(|change| self.holds(change.file, &change.range))
     }
 }

@@ -23,10 +23,10 @@ use crate::runs::record;
 use crate::runs::record::{Family, Record, Status};
 
 pub struct Campaign<'a> {
-    mutation: &'a Mutation,
-    cell_cache: &'a CellCache<'a>,
-    record: &'a mut Record,
-    progress: &'a dyn Progress,
+    pub(super) mutation: &'a Mutation,
+    pub(super) cell_cache: &'a CellCache<'a>,
+    pub(super) record: &'a mut Record,
+    pub(super) progress: &'a dyn Progress,
     probes: HashMap<(usize, std::ops::Range<usize>, ProbeKind), usize>,
 }
 
@@ -216,7 +216,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// Gives what is hit as the code loads. Each lab numbers its probes in its own way.
-    fn note_hits(
+    pub(super) fn note_hits(
         &mut self,
         (probes, uncompiled): (&[Probe], &Uncompiled),
         coverage: &Coverage,
@@ -253,7 +253,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// Those that still count.
-    fn open_mutants(&self) -> Vec<usize> {
+    pub(super) fn open_mutants(&self) -> Vec<usize> {
         let rows = &self.record.code_mutants;
         (0..rows.len()).filter(|&it| rows[it].status == Status::Viable).collect()
     }
@@ -271,7 +271,11 @@ impl<'a> Campaign<'a> {
     }
 }
 
-fn enter(row: &mut record::Mutant, columns: impl Iterator<Item = usize>, result: MutantResult) {
+pub(super) fn enter(
+    row: &mut record::Mutant,
+    columns: impl Iterator<Item = usize>,
+    result: MutantResult,
+) {
     match result {
         MutantResult::NotViable(why) => {
             (row.status, row.reason, row.cells) = (Status::NotViable, Some(why), Vec::new())

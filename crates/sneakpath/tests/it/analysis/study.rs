@@ -95,6 +95,56 @@ suites = 4
 
 #[test]
 #[ignore = "needs Python"]
+fn suites_that_cover_the_code_stand_beside_the_models_on_code_mutants_alone() {
+    let subject = r#"subjects = { path = "counter", impl = "counter.py:Counter" }"#;
+    let design = "techniques = ['states', 'code-statements', 'Code-Branches']
+operators = ['ror,transfer', 'ssdl']
+oracles = ['outputs', 'full']
+equal_length = true";
+    let sandbox = with_study(&format!("{subject}\n{design}"));
+    let results = sandbox.run("study small.toml --json").exits(0).json();
+    let scores = rows(&results, "scores");
+    let of =
+        |technique: &str| Vec::from_iter(scores.iter().filter(|it| it["technique"] == technique));
+    let (statements, branches) = (of("code-statements"), of("code-branches"));
+    // Sets of operators, and oracles. Only `states` also meets the model's mutants.
+    assert_eq!([statements.len(), branches.len(), of("states").len()], [4, 4, 6]);
+    for (row, twin) in branches.iter().zip(of("random like code-branches")) {
+        assert_eq!([&row["statements"], &row["branches"]], [1.0, 1.0]);
+        assert_eq!([&row["steps"], &twin["steps"]], [&branches[0]["steps"]; 2]);
+        assert!(row["killed"].as_u64() > Some(0) && row["transitions"].is_null(), "{row}");
+    }
+    assert_eq!(statements[0]["statements"], 1.0);
+    assert_eq!(branches[0]["killed"], branches[2]["killed"]);
+    let is_mixed = |it: &&Value| [&it["first"], &it["second"]] == ["states", "code-branches"];
+    let pair = rows(&results, "overlap").iter().find(is_mixed).unwrap();
+    let count = |column: &str| pair[column].as_u64().unwrap();
+    assert_eq!(branches[0]["killed"], count("both") + count("only_second"));
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn fetched_code_is_covered_with_no_model_and_chance_kills_no_mutant() {
+    let code = "import random
+def shifted(n: int) -> int:
+    return n + 3
+def noise(n: int) -> float:
+    return random.random() + 3
+";
+    let sandbox = Sandbox::with(&[
+        ("dice/registry.txt", code),
+        ("dice/fetch.sh", "[ -f dice.py ] || cp registry.txt dice.py"),
+        ("dice/sneakpath.toml", "mutate = 'dice.py'\nbuild = 'sh fetch.sh'"),
+        ("small.toml", "subjects = 'dice'\ntechniques = 'code-statements'\noperators = 'ssdl'"),
+    ]);
+    let results = sandbox.run("study small.toml --json").exits(0).json();
+    let score = &rows(&results, "scores")[0];
+    assert_eq!([&score["killed"], &score["scored"]], [1, 2]);
+    assert_eq!(sandbox.run("study small.toml --json --fresh").exits(0).json(), results);
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_detected_fault_was_reached_and_infected_the_state() {
     let subject = r#"subjects = { path = "counter", impl = "counter.py:Counter" }"#;
     let design = "operators = 'ror,aor'\n[detection]\npairs = 30\nrounds = 2\nlength = 5";
@@ -119,6 +169,9 @@ fn a_mistake_in_a_study_is_shown_with_its_line() {
         ("techniques = [\"tour\", \"Tour\"]", "comes twice"),
         ("technique = \"tour\"", "techniques"),
         ("techniques = \"tour\"\nseeds = 1e9", "the most is 1,000"),
+        ("techniques = \"code-paths\"", "code-branches"),
+        ("techniques = \"tour+code-branches\"", "a technique by itself"),
+        ("techniques = \"code-branches\"\nmutants = \"model\"", "only on code mutants"),
         ("format = 2\nnew_key = 1", "has format 2"),
     ];
     for (line, complaint) in mistakes {
@@ -126,6 +179,8 @@ fn a_mistake_in_a_study_is_shown_with_its_line() {
         sandbox.run("study small.toml").exits(2).complains("small.toml:").complains(complaint);
     }
     with_study(SUBJECTS).run("study small.toml").exits(2).complains("needs `techniques`");
+    let sandbox = with_study("subjects = 'counter'\ntechniques = 'code-branches'");
+    sandbox.run("study small.toml").exits(2).complains("has no code to cover");
 }
 
 #[test]
