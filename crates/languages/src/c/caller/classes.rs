@@ -46,9 +46,15 @@ impl<'a> Public<'a> {
         self.function.name.rsplit_once('_').filter(|(_, last)| STARTS.contains(last))
     }
 
-    fn fills(self, base: &Base) -> bool {
+    pub fn fills(self, base: &Base) -> bool {
         let first = self.function.parameters.first();
         first.is_some_and(|it| it.base == *base && it.pointers == 1 && !it.is_const)
+    }
+
+    /// The place of the parameter through which it makes such a struct, as a constructor.
+    pub fn fresh_place(self, base: &Base) -> Option<usize> {
+        let is_out = |it: &Type| it.base == *base && it.pointers == 2;
+        self.function.parameters.iter().position(is_out).or(self.fills(base).then_some(0))
     }
 
     /// Whether it gives such a struct without needing one. The root of a tree may be null.
@@ -159,6 +165,9 @@ fn of_struct<'a>(ty: Type, unit: &'a Unit, functions: &[Public<'a>]) -> Option<C
         (Data::of(&ty, &unit.declarations).is_some(), !unit.declarations.fields(&ty).is_empty());
     // Of several ways to make one, only the first is taken, since each has its own release.
     let rank = |it: Public<'_>| match (it.as_start()?.1, it.function.result.pointers) {
+        _ if it.function.parameters.iter().any(|it| it.base == *base && it.pointers == 2) => {
+            Some(0)
+        }
         ("reset", _) if it.fills(base) && is_complete => Some(3),
         _ if it.fills(base) => is_complete.then_some(2),
         (_, 1) if it.makes(base) => Some(0),
@@ -180,7 +189,10 @@ fn of_struct<'a>(ty: Type, unit: &'a Unit, functions: &[Public<'a>]) -> Option<C
     // Where one object may take over another, no rule tells which of them to release.
     let may_keep = |it: &Public<'_>| {
         let is_other = |&(place, ty): &(usize, &Type)| {
-            ty.base == *base && !ty.is_const && (place > 0 || it.function.result.base == *base)
+            ty.base == *base
+                && ty.pointers < 2
+                && !ty.is_const
+                && (place > 0 || it.function.result.base == *base)
         };
         it.function.parameters.iter().enumerate().any(|it| is_other(&it))
     };

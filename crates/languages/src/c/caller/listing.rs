@@ -8,7 +8,7 @@ use sneakpath_connect::{Code, letters};
 
 use super::classes::{Class, Classes, Public};
 use super::data::{Data, Form, or_null};
-use super::parameters::{self, First, Parameters};
+use super::parameters::{self, Own, Parameters};
 use super::signature::{Callee, Giving, Parameter, Passing, Signature};
 use super::units::{Unit, real};
 use crate::c::driver::declarations::Function;
@@ -50,7 +50,15 @@ impl<'a> Listing<'a> {
         let classes = Classes::among(&functions);
         let (mut callables, mut passed_over) = (Vec::new(), Vec::new());
         for &public in &functions {
-            let (name, listed) = (&public.function.name, listed(public, &classes));
+            let name = &public.function.name;
+            let started = classes.0.iter().find(|it| it.starts.contains(&name.as_str()));
+            // A second start shows what the first leaves out, unless it would leak what that made.
+            let may_restart = started.is_some_and(|class| {
+                let is_in_place = class.ty.as_ref().is_none_or(|it| public.fills(&it.base));
+                is_in_place && class.release.is_none() && public.function.result.is_void()
+            });
+            let restart = may_restart.then(|| listed(public, None, &classes).ok()).flatten();
+            let listed = listed(public, started, &classes);
             let owner = listed.as_ref().map_or("", |it| &it.owner);
             let is_meant = |wanted: &str| {
                 name == wanted
@@ -61,7 +69,10 @@ impl<'a> Listing<'a> {
             let is_tested =
                 sources.iter().any(|it| Some(&*it.0) == file && it.1.is_none_or(is_meant));
             match listed {
-                Ok(listed) => callables.push(Listed { is_helper: !is_tested, ..listed }),
+                Ok(listed) => {
+                    let both = [listed].into_iter().chain(restart);
+                    callables.extend(both.map(|it| Listed { is_helper: !is_tested, ..it }));
+                }
                 Err(_) if classes.0.iter().any(|it| it.release == Some(name.as_str())) => {}
                 Err(why) => passed_over.extend(is_tested.then(|| (name.clone(), why))),
             }
@@ -134,8 +145,12 @@ fn public_in<'a>(units: &'a [Unit], is_named: &dyn Fn(&str) -> bool) -> Vec<Publ
     found.into_values().collect()
 }
 
-/// The error says why it cannot be called.
-fn listed<'a>(public: Public<'a>, classes: &Classes<'_>) -> Result<Listed<'a>, String> {
+/// As a constructor of `started`, if there is that. The error says why it cannot be called.
+fn listed<'a>(
+    public: Public<'a>,
+    started: Option<&Class<'_>>,
+    classes: &Classes<'_>,
+) -> Result<Listed<'a>, String> {
     let Public { unit, function, definition } = public;
     let Function { name, parameters: types, result, .. } = function;
     if definition.is_inline && !function.is_static {
@@ -144,28 +159,31 @@ fn listed<'a>(public: Public<'a>, classes: &Classes<'_>) -> Result<Listed<'a>, S
     if classes.0.iter().any(|it| it.is_released_by(function)) {
         return Err("it frees an object, which another may own or still need".to_owned());
     }
-    let started = classes.0.iter().find(|it| it.starts.contains(&name.as_str()));
     let takes_root = |class: &&Class<'_>| class.starts.is_empty() && public.makes(&types[0].base);
     let of_first = types.first().and_then(|it| classes.of(it));
-    let (first, receiver) = match (started, of_first) {
-        (Some(own), Some(class)) if own.owner == class.owner => (First::Fresh, None),
-        (Some(_), _) => (First::Input, None),
-        (None, Some(class)) if takes_root(&class) => (First::Input, None),
-        (None, Some(class)) => (First::Receiver, Some(class)),
-        (None, None) => (First::Input, classes.of_name(name)),
+    let (own, receiver) = match (started, of_first) {
+        (Some(class), _) => {
+            let place = class.ty.as_ref().and_then(|it| public.fresh_place(&it.base));
+            (place.map_or(Own::None, Own::Fresh), None)
+        }
+        (None, Some(class)) if takes_root(&class) => (Own::None, None),
+        (None, Some(class)) => (Own::Receiver, Some(class)),
+        (None, None) => (Own::None, classes.of_name(name)),
     };
-    let Parameters { all, inputs, trusts_arguments } = parameters::of(public, first, classes)?;
+    let Parameters { all, inputs, trusts_arguments } = parameters::of(public, own, classes)?;
     let made = started.or(classes.of(result));
-    let giving = match made.map(|class| class.ty.as_ref().map(Type::name)) {
-        Some(None) => Giving::Statics { success: success(public) },
-        Some(Some(ty)) if first == First::Fresh => Giving::Fresh { ty, success: success(public) },
-        Some(Some(ty)) if result.pointers == 0 => Giving::Struct { ty },
-        Some(Some(ty)) => Giving::Pointer { ty, is_const: result.is_const },
-        None => Giving::Data(result_data(result, unit).ok_or_else(|| {
+    let giving = match (made.map(|class| class.ty.as_ref().map(Type::name)), own) {
+        (Some(None), _) => Giving::Statics { success: success(public) },
+        (Some(Some(ty)), Own::Fresh(place)) => {
+            Giving::Fresh { ty, is_pointer: types[place].pointers == 2, success: success(public) }
+        }
+        (Some(Some(ty)), _) if result.pointers == 0 => Giving::Struct { ty },
+        (Some(Some(ty)), _) => Giving::Pointer { ty, is_const: result.is_const },
+        (None, _) => Giving::Data(result_data(result, unit).ok_or_else(|| {
             format!("no test can check its result of the type `{}`", result.name().trim_end())
         })?),
     };
-    let only_reads = definition.only_reads || first == First::Receiver && types[0].is_const;
+    let only_reads = definition.only_reads || own == Own::Receiver && types[0].is_const;
     let usage = match receiver {
         _ if started.is_some() => CONSTRUCTOR,
         Some(_) if inputs.is_empty() && only_reads && !result.is_void() => GETTER,
@@ -242,7 +260,7 @@ fn unwritten_members<'a>(class: &Class<'a>, callables: &[Listed<'a>]) -> Vec<Lis
         is_helper: own().all(|it| it.is_helper),
     };
     let mut found = Vec::from_iter(class.starts_as_zeros.then(|| {
-        let giving = Giving::Fresh { ty: ty.name(), success: None };
+        let giving = Giving::Fresh { ty: ty.name(), is_pointer: false, success: None };
         let zeros = member("new", Callee::Nothing, Passing::Fresh, giving, ty);
         Listed { usage: CONSTRUCTOR, made: Some(class.owner.clone()), ..zeros }
     }));

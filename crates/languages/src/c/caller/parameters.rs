@@ -16,12 +16,14 @@ const INDEX_WORDS: &str = "at begin end first from hi high i idx index j l last 
     middle off offset pos position r right start stop to";
 const OUTPUT_WORDS: [&str; 7] = ["buf", "buffer", "out", "output", "dst", "dest", "result"];
 
-/// What the first parameter is for.
+/// How a function is given the object that it belongs to.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum First {
-    Input,
+pub(super) enum Own {
+    None,
+    /// As its first parameter.
     Receiver,
-    Fresh,
+    /// The parameter at this place is where it puts a new one, or a pointer to that.
+    Fresh(usize),
 }
 
 #[derive(Default)]
@@ -36,7 +38,7 @@ pub(super) struct Parameters {
 /// The error says why it cannot be called.
 pub(super) fn of(
     public: Public<'_>,
-    first: First,
+    own: Own,
     classes: &Classes<'_>,
 ) -> Result<Parameters, String> {
     let (types, named) = (&public.function.parameters, &public.definition.parameters);
@@ -52,8 +54,8 @@ pub(super) fn of(
         };
         named.get(place).is_some_and(is_named) && types[place].range().is_some()
     };
-    let passing = |(place, ty): (usize, &Type)| match (place, first) {
-        (0, First::Fresh) => Ok(Passing::Fresh),
+    let passing = |(place, ty): (usize, &Type)| match own {
+        Own::Fresh(fresh) if fresh == place => Ok(Passing::Fresh),
         _ => passing(public, place, may_count(place + 1), classes).ok_or_else(|| refusal(ty)),
     };
     let mut passings = types.iter().enumerate().map(passing).collect::<Result<Vec<_>, _>>()?;
@@ -85,7 +87,7 @@ pub(super) fn of(
             _ => None,
         };
         let sort =
-            sort(&passing, most, named.is_tested).filter(|_| place > 0 || first == First::Input);
+            sort(&passing, most, named.is_tested).filter(|_| place > 0 || own != Own::Receiver);
         found.all.push(Parameter { passing, input: sort.as_ref().map(|_| found.inputs.len()) });
         found.inputs.extend(sort.map(|sort| json!({"name": named.name, "sort": sort})));
     }

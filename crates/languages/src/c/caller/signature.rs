@@ -65,9 +65,11 @@ pub(crate) enum Giving {
     Struct {
         ty: String,
     },
+    /// It is written through a parameter, or a pointer to it is.
     /// `success` follows the call to make a condition, as `== 0` does, if it gives a status.
     Fresh {
         ty: String,
+        is_pointer: bool,
         success: Option<String>,
     },
     /// The object is the file's static variables.

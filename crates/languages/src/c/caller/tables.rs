@@ -103,6 +103,7 @@ impl Tables<'_> {
             Giving::Data(_) => "DATA",
             Giving::Pointer { .. } => "POINTER",
             Giving::Struct { .. } => "STRUCT",
+            Giving::Fresh { is_pointer: true, .. } => "FRESH_POINTER",
             Giving::Fresh { .. } => "FRESH",
             Giving::Statics { .. } => "STATICS",
         };
@@ -138,6 +139,7 @@ impl Tables<'_> {
                 owner = Some(own);
                 (if *is_copied { "OBJECT_COPY" } else { "OBJECT" }, UNKNOWN.to_owned())
             }
+            Passing::Fresh if item.pointers > 0 => ("FRESH", described(&item)),
             Passing::Fresh => ("FRESH", result.to_owned()),
         };
         format!(

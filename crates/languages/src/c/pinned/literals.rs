@@ -126,6 +126,19 @@ fn fields<'a>(data: &'a Data, value: &'a Datum) -> Result<Vec<(&'a str, &'a Data
     values.iter().map(typed).collect()
 }
 
+/// What a value is whose bytes are all zero.
+pub(super) fn zero(data: &Data) -> Datum {
+    match &data.form {
+        Form::Float | Form::Double => 0.0.into(),
+        Form::Text => Datum::Null,
+        Form::Chars => Datum::Text(String::new()),
+        Form::Record(fields) => {
+            Datum::Record(fields.iter().map(|(name, it)| (name.clone(), zero(it))).collect())
+        }
+        _ => Datum::Int(0),
+    }
+}
+
 fn is_zero(value: &Datum) -> bool {
     matches!(value, Datum::Int(0) | Datum::Bool(false) | Datum::Null) || *value == 0.0.into()
 }

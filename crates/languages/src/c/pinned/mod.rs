@@ -9,7 +9,7 @@ use sneakpath_connect::calls::{Callable, Datum, Raised};
 use sneakpath_emit::pinned::{Lines, Printer, Setting, Source};
 use sneakpath_emit::{EmitError, Result, Template, commas, mentions};
 
-use self::literals::{assertions, braces, item_assertions, items, literal, unfit};
+use self::literals::{assertions, braces, item_assertions, items, literal, unfit, zero};
 use super::caller::Notes;
 use super::caller::data::{Data, Form};
 use super::caller::signature::{Callee, Giving, Passing, Signature};
@@ -69,8 +69,8 @@ fn declaration(ty: &str, name: &str) -> String {
 }
 
 /// What stands for the new object in a call, until a variable takes its place.
-fn nameless(ty: &str) -> String {
-    format!("&({ty}){{0}}")
+fn nameless(ty: &str, is_pointer: bool) -> String {
+    if is_pointer { format!("&({ty} *){{NULL}}") } else { format!("&({ty}){{0}}") }
 }
 
 fn indented(lines: Lines) -> impl Iterator<Item = String> {
@@ -79,6 +79,19 @@ fn indented(lines: Lines) -> impl Iterator<Item = String> {
 
 fn block(head: &str, body: Lines) -> Lines {
     [format!("{head}{{")].into_iter().chain(indented(body)).chain(["}".to_owned()]).collect()
+}
+
+/// A block keeps the variable of one result from that of another, so a single one is not needed.
+fn without_lone_block(mut body: Lines) -> Lines {
+    let starts = Vec::from_iter((0..body.len()).filter(|&at| body[at] == "{"));
+    if let [start] = starts[..]
+        && let Some(length) = body[start..].iter().position(|it| it == "}")
+    {
+        let inner = body[start + 1..start + length].iter().map(|it| it.trim_start().to_owned());
+        let inner = Vec::from_iter(inner);
+        body.splice(start..=start + length, inner);
+    }
+    body
 }
 
 /// A call, with the check of its status if it is a constructor that has one.
@@ -122,7 +135,9 @@ impl ProgramPrinter<'_> {
     fn bind_result(&mut self, name: &str, callable: &Callable, call: &str) -> Result<Lines> {
         let (Signature { callee, giving, release, .. }, own) =
             (signature(callable)?, self.safe(name));
-        self.is_address.insert(name.to_owned(), matches!(giving, Giving::Pointer { .. }));
+        let is_pointer =
+            matches!(giving, Giving::Pointer { .. } | Giving::Fresh { is_pointer: true, .. });
+        self.is_address.insert(name.to_owned(), is_pointer);
         let lines = match &giving {
             Giving::Data(data) => vec![format!("{} = {call};", declaration(&data.name, &own))],
             Giving::Pointer { ty, is_const: true } => {
@@ -131,10 +146,17 @@ impl ProgramPrinter<'_> {
             Giving::Pointer { ty, .. } => vec![format!("{ty} *{own} = {call};")],
             Giving::Struct { ty } => vec![format!("{ty} {own} = {call};")],
             Giving::Fresh { ty, .. } => {
-                let start =
-                    statement(&giving, &call.replacen(&nameless(ty), &format!("&{own}"), 1));
+                let start = statement(
+                    &giving,
+                    &call.replacen(&nameless(ty, is_pointer), &format!("&{own}"), 1),
+                );
                 let start = Some(start).filter(|_| !matches!(callee, Callee::Nothing));
-                [format!("{ty} {own} = {{0}};")].into_iter().chain(start).collect()
+                let empty = if is_pointer {
+                    format!("{ty} *{own} = NULL;")
+                } else {
+                    format!("{ty} {own} = {{0}};")
+                };
+                [empty].into_iter().chain(start).collect()
             }
             Giving::Statics { .. } => vec![statement(&giving, call)],
         };
@@ -216,7 +238,9 @@ impl Printer for ProgramPrinter<'_> {
         let Signature { callee, parameters, giving, .. } = signature(callable)?;
         let all = parameters.iter().map(|it| match (&it.passing, &giving) {
             (Passing::Length(of), _) => self.lengths.get(of).map(usize::to_string),
-            (Passing::Fresh, Giving::Fresh { ty, .. }) => Some(nameless(ty)),
+            (Passing::Fresh, Giving::Fresh { ty, is_pointer, .. }) => {
+                Some(nameless(ty, *is_pointer))
+            }
             (passing, _) => {
                 let code = it.input.map_or(receiver, |input| arguments.get(input)?.as_deref())?;
                 Some(self.passed(passing, code))
@@ -257,10 +281,13 @@ impl Printer for ProgramPrinter<'_> {
     ) -> Result<Lines> {
         let code = &if is_variable { self.safe(code) } else { code.to_owned() };
         match of {
-            Source::Argument(callable, input) => match parameter(callable, input)?.1 {
-                Passing::One(data) => assertions(code, &data, expected),
-                Passing::Items { item, .. } => {
-                    item_assertions(code, &item, &items(expected).ok_or_else(|| unfit(&item))?)
+            Source::Argument(callable, input) => match parameter(callable, input)? {
+                (_, Passing::One(data)) => assertions(code, &data, expected),
+                (place, Passing::Items { item, .. }) => {
+                    // One that has not changed is as it was given, before it was filled up.
+                    let mut all = items(expected).ok_or_else(|| unfit(&item))?;
+                    all.resize(self.lengths.get(&place).map_or(all.len(), |&it| it), zero(&item));
+                    item_assertions(code, &item, &all)
                 }
                 _ => Err(refusal("only what a pointer leads to can change")),
             },
@@ -305,6 +332,7 @@ impl Printer for ProgramPrinter<'_> {
         let releases =
             Vec::from_iter(body.iter().rev().filter_map(|it| self.releases.get(it)).cloned());
         body.extend(releases);
+        let body = without_lone_block(body);
         let name = self.safe(&format!("test_{}", words.replace(' ', "_")));
         let lines = block(&format!("static void {name}(void) "), body);
         self.tests.push(name);
@@ -329,6 +357,6 @@ impl Printer for ProgramPrinter<'_> {
         let runs = self.tests.drain(..).map(|name| format!("    RUN({name});\n")).collect();
         let fields = [("sources", sources), ("tests", tests), ("runs", runs)];
         let comment = String::from_iter(header.iter().map(|line| SPELLING.comment(line) + "\n"));
-        Ok(format!("{comment}\n{}", Template::new(TEMPLATE, &fields).keeping_what_is_used()))
+        Ok(format!("{comment}{}", Template::new(TEMPLATE, &fields).keeping_what_is_used()))
     }
 }

@@ -1,5 +1,6 @@
 //! `harden` with no model, and `compare`.
 
+mod c;
 mod comparing;
 mod go;
 mod hardening;

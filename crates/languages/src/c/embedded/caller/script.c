@@ -152,10 +152,12 @@ static void give(const Function *function, void *result, void *fresh) {
     *own = (Given){function, result, function->giving != SNEAKPATH_GIVES_DATA};
     if (function->giving == SNEAKPATH_GIVES_FRESH) own->at = fresh;
     if (function->giving == SNEAKPATH_GIVES_STATICS) own->at = NULL;
-    if (function->giving == SNEAKPATH_GIVES_POINTER) own->is_object = (own->at = *(void **)result);
+    bool is_pointer = function->giving == SNEAKPATH_GIVES_POINTER ||
+                      function->giving == SNEAKPATH_GIVES_FRESH_POINTER;
+    if (is_pointer) own->is_object = (own->at = *(void **)(fresh ? fresh : result));
     if (own->is_object) {
         put_object(own);
-    } else if (function->giving == SNEAKPATH_GIVES_POINTER) {
+    } else if (is_pointer) {
         put(&shared->results, "null");
     } else {
         Showing showing = {.out = &shared->results};
@@ -169,12 +171,13 @@ static void take_call(const Json *call) {
     const Function *function = sneakpath_functions[call->items[0].integer];
     const Parameter *parameters = function->parameters;
     Passed passed[MOST_PARAMETERS];
-    void *arguments[MOST_PARAMETERS];
+    void *arguments[MOST_PARAMETERS], *fresh = NULL;
     size_t count = 0;
     if (function->receiver) object_of(&call->items[1], function->receiver);
     for (; parameters[count].passing != SNEAKPATH_END; count++) {
         passed[count] = (Passed){0};
         arguments[count] = pass(&parameters[count], call, &passed[count], passed);
+        if (parameters[count].passing == SNEAKPATH_FRESH) fresh = passed[count].pointer;
     }
     /* A length may come before its array. */
     for (size_t at = 0; at < count; at++) {
@@ -191,7 +194,7 @@ static void take_call(const Json *call) {
         put_raised("Failure", "", "deliberate");
         return;
     }
-    give(function, result, count ? passed[0].pointer : NULL);
+    give(function, result, fresh);
     for (size_t at = 0; at < count; at++) note_change(&parameters[at], &passed[at]);
 }
 

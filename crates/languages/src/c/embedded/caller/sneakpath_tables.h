@@ -49,7 +49,7 @@ typedef struct {
         SNEAKPATH_LENGTH,
         SNEAKPATH_OBJECT,
         SNEAKPATH_OBJECT_COPY,
-        /* Zeroed memory for the object that the function makes. */
+        /* Zeroed memory for the object that the function makes, or for a pointer to it. */
         SNEAKPATH_FRESH
     } passing;
     /* That of the value, or of each item. */
@@ -73,6 +73,7 @@ typedef struct {
         SNEAKPATH_GIVES_POINTER,
         SNEAKPATH_GIVES_STRUCT,
         SNEAKPATH_GIVES_FRESH,
+        SNEAKPATH_GIVES_FRESH_POINTER,
         SNEAKPATH_GIVES_STATICS
     } giving;
     /* That of the result, or else of the object. */
