@@ -181,20 +181,28 @@ func (r *run) setFields(made reflect.Value, fields []interface{}, f *form) bool 
 	return true
 }
 
+// canEcho and isPredicate take the type of a function that has a result.
+func canEcho(of reflect.Type) bool {
+	return isPredicate(of) || of.NumIn() > 0 && of.In(0).AssignableTo(of.Out(0))
+}
+
+// A predicate echoes a number or a text as in other languages, by whether that is not zero.
+func isPredicate(of reflect.Type) bool {
+	return of.NumIn() > 0 && formOf(of.Out(0)).kind == boolKind &&
+		(formOf(of.In(0)).kind == intKind || formOf(of.In(0)).kind == textKind)
+}
+
 // setCallback makes a function that fails by its error if it has one, and else by a panic.
 func (r *run) setCallback(made reflect.Value, behaviour interface{}) bool {
 	of := made.Type()
 	results, hasError := resultsOf(of)
 	tag, given := untagged(behaviour)
-	// It echoes a number or a text as other languages would, by whether that is not zero.
-	isPredicate := len(results) == 1 && results[0].kind == boolKind && of.NumIn() > 0 &&
-		(formOf(of.In(0)).kind == intKind || formOf(of.In(0)).kind == textKind)
 	switch {
 	case of.IsVariadic() || len(results) > 1 || hasError && of.Out(len(results)) != errorType:
 		return false
 	case len(results) == 1 && tag == "gives":
 		r.argument(given, results[0])
-	case len(results) == 1 && behaviour == "echoes" && !isPredicate && (of.NumIn() == 0 || !of.In(0).AssignableTo(of.Out(0))):
+	case len(results) == 1 && behaviour == "echoes" && !canEcho(of):
 		return false
 	}
 	made.Set(reflect.MakeFunc(of, func(arguments []reflect.Value) []reflect.Value {
@@ -209,7 +217,7 @@ func (r *run) setCallback(made reflect.Value, behaviour interface{}) bool {
 			panic(callbackFailure)
 		case len(results) == 1 && tag == "gives":
 			values[0] = r.argument(given, results[0])
-		case isPredicate:
+		case len(results) == 1 && isPredicate(of):
 			values[0].SetBool(!arguments[0].IsZero())
 		case len(results) == 1:
 			values[0].Set(arguments[0])

@@ -92,6 +92,9 @@ func sortOfForm(f *form, depth int) data {
 			return nil
 		case len(results) == 0:
 			return object{{"callback", "void"}}
+		case canEcho(f.of) && results[0].isScalar():
+			// The search lets only a callback echo whose result may be anything.
+			return oneOf(inner("callback", results[0]), object{{"callback", "any"}})
 		default:
 			return inner("callback", results[0])
 		}
