@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::harness::CALLS_FILE;
 use crate::rust::driver::Options;
 use crate::rust::driver::items::{File, Items};
 
@@ -14,6 +15,7 @@ pub(super) fn of(items: &Items, options: &Options) -> Value {
     json!({
         "isolates": options.isolate.unwrap_or(items.has_mutable_statics),
         "has_hashing": items.files.iter().any(has_hashing),
+        "calls_file": CALLS_FILE,
         "panics": Vec::from_iter(items.files.iter().flat_map(deliberate_panics)),
     })
 }
@@ -26,20 +28,20 @@ pub(super) fn shares_state(items: &Items) -> bool {
         .any(|line| ["static mut ", "Mutex", "RwLock", "Atomic"].iter().any(|it| line.contains(it)))
 }
 
-/// Their places, as a panic gives its own. No message would tell them from an `expect`.
-fn deliberate_panics(file: &File) -> Vec<String> {
-    let name = file.path.file_name().unwrap_or_default().display();
-    let mut places = Vec::new();
-    for (number, line) in (1..).zip(file.text.lines()) {
-        for (end, _) in line.match_indices('!') {
-            let is_in_path = |it: char| it.is_alphanumeric() || "_:".contains(it);
-            let before = line[..end].trim_end_matches(is_in_path);
-            if line[before.len()..end].rsplit(':').next().is_some_and(|it| DELIBERATE.contains(&it))
-            {
-                let widths = before.chars().map(|it| if it == '\t' { TAB_WIDTH } else { 1 });
-                places.push(format!("{name}:{number}:{}", 1 + widths.sum::<usize>()));
-            }
-        }
-    }
-    places
+/// The place of each, as a panic gives its own, and how its message starts.
+fn deliberate_panics(file: &File) -> Vec<(String, &str)> {
+    let (name, text) = (file.path.file_name().unwrap_or_default().display(), &file.text);
+    let breaks = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));
+    let panic = |(end, _)| {
+        let before =
+            text[..end].trim_end_matches(|it: char| it.is_alphanumeric() || "_:".contains(it));
+        text[before.len()..end].rsplit(':').next().filter(|it| DELIBERATE.contains(it))?;
+        let line = 1 + breaks.partition_point(|&at| at < end);
+        let widths =
+            before.rsplit('\n').next()?.chars().map(|it| if it == '\t' { TAB_WIDTH } else { 1 });
+        let message = text[end..].split(");").next()?.split('"').nth(1).unwrap_or("assertion");
+        let place = format!("{name}:{line}:{}", 1 + widths.sum::<usize>());
+        Some((place, message.split(['{', '\\']).next()?))
+    };
+    text.match_indices('!').filter_map(panic).collect()
 }

@@ -87,7 +87,8 @@ fn made(ty: &Ty, value: &str) -> String {
         }
         Ty::Pointer(path, inner) => format!("{path}::new({})", made(inner, value)),
         Ty::Slice(item) => each(item),
-        Ty::Array(item, _) => format!("rt::array({})?", each(item)),
+        Ty::Array(item, Some(length)) => format!("rt::array::<_, {length}>({})?", each(item)),
+        Ty::Array(item, None) => format!("rt::array({})?", each(item)),
         Ty::List(_, item) | Ty::Set(_, item) => {
             format!("{}::from_iter({})", ty.spelt(), each(item))
         }

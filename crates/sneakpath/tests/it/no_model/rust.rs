@@ -22,6 +22,7 @@ fn tests_of_every_kind_of_type_pass_without_a_warning() {
     let tests = sandbox.read("tests/pinned.rs");
     for expected in [
         "panic_of(|| Match::<i32>::new(0))",
+        "panic_of(|| widest([0",
         "Err(Refusal::Full { .. })",
         "let mut match_ = ",
         "matches!(Size::Small.grown(), Size::Box(1, ",

@@ -37,7 +37,7 @@ pub fn serve(program: Program) -> io::Result<()> {
     let (facts, catalogue) = listing.split_once('\n').unwrap_or_default();
     let facts = Json::parse(facts).unwrap_or(Json::Null);
     let holds = |fact| *facts.field(fact) == Json::Bool(true);
-    panics::watch(facts.field("panics").items().iter().map(Json::plain).collect());
+    panics::watch(&facts);
     let repeats =
         if holds("has_hashing") && env::var_os(DISTURBED).is_some() { REPEATS } else { 0 };
     let server = Server { program, replies, isolates: holds("isolates"), repeats };

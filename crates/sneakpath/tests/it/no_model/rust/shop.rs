@@ -140,6 +140,12 @@ pub fn checksum(bytes: impl AsRef<[u8]>, pause: Duration) -> (u128, Duration) {
     (u128::MAX - bytes.as_ref().len() as u128, pause / 7)
 }
 
+#[track_caller]
+pub fn widest<const N: usize>(widths: [u8; N]) -> u8 {
+    assert!(widths[0] != 0, "the first of {N} is empty");
+    widths.into_iter().max().unwrap_or_default()
+}
+
 pub fn middle(numbers: &[i32]) -> i32 {
     numbers[numbers.len() / 2]
 }
