@@ -21,6 +21,7 @@ pub(super) const CALLER: &[(&str, &str)] = &embedded!(
         "Blames.java",
         "Caller.java",
         "Guard.java",
+        "Helpers.java",
         "Inputs.java",
         "JavaType.java",
         "Lambda.java",
@@ -30,8 +31,10 @@ pub(super) const CALLER: &[(&str, &str)] = &embedded!(
         "Offers.java",
         "Operation.java",
         "Outputs.java",
+        "Overloads.java",
         "Owner.java",
         "Scripts.java",
+        "Serialized.java",
         "Sorts.java",
         "StandIn.java",
         "Standard.java"

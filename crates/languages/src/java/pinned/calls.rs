@@ -95,6 +95,7 @@ impl JunitPrinter {
             Form::Assign => format!("{target}.{name} = {list}"),
             Form::Index => format!("{target}[{list}]"),
             Form::Contents => target,
+            Form::Serialized => format!("serialized({target})"),
         };
         Ok(call + &handle.suffix)
     }

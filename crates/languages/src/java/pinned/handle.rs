@@ -51,6 +51,7 @@ pub(super) enum Form {
     Assign,
     Stub,
     Contents,
+    Serialized,
     Length,
     Index,
 }

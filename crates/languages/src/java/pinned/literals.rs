@@ -7,15 +7,6 @@ use super::handle::{Method, Type};
 use super::scope::Scope;
 use crate::java::spelling::SPELLING;
 
-pub(super) const MAP_OF: &str = r#"    @SuppressWarnings("unchecked")
-    private static <K, V> @Map<K, V> mapOf(Object... keysAndValues) {
-        @Map<K, V> map = new @LinkedHashMap<K, V>();
-        for (int i = 0; i < keysAndValues.length; i += 2) {
-            map.put((K) keysAndValues[i], (V) keysAndValues[i + 1]);
-        }
-        return map;
-    }"#;
-
 pub(super) struct Literals<'a> {
     pub scope: &'a mut Scope,
     /// The class of the tests.

@@ -3,6 +3,7 @@
 mod assertions;
 mod calls;
 mod handle;
+mod helpers;
 mod literals;
 mod project;
 mod scope;
@@ -15,7 +16,7 @@ use sneakpath_emit::{EmitError, Result};
 
 use self::assertions::{ASSERTIONS, assertion};
 use self::handle::{Form, Handle, Notes, Type, read};
-use self::literals::{Literals, MAP_OF};
+use self::literals::Literals;
 use self::project::{Framework, Project};
 use self::scope::Scope;
 use super::spelling::SPELLING;
@@ -51,7 +52,11 @@ pub(super) fn printer<'a>(setting: &Setting<'a>) -> Result<Box<dyn Printer + 'a>
     if packages.iter().all(String::is_empty) && !packages.is_empty() {
         scope.require_package("", "the code")?;
     }
-    let methods = ASSERTIONS.iter().chain(&["mapOf", "wait"]).map(|&it| it.to_owned()).collect();
+    let methods = ASSERTIONS
+        .iter()
+        .chain(&["mapOf", "serialized", "wait"])
+        .map(|&it| it.to_owned())
+        .collect();
     Ok(Box::new(JunitPrinter {
         project,
         scope,
@@ -238,11 +243,7 @@ impl Printer for JunitPrinter {
 
     fn file(&mut self, header: &[String], tests: &[String]) -> Result<String> {
         let mut members = tests.to_vec();
-        if tests.iter().any(|it| it.contains("mapOf(")) {
-            let (map, linked) =
-                (self.scope.class("java.util/Map")?, self.scope.class("java.util/LinkedHashMap")?);
-            members.push(MAP_OF.replace("@Map", &map).replace("@LinkedHashMap", &linked));
-        }
+        members.extend(helpers::methods_for(&tests.concat(), &mut self.scope)?);
         members.extend(self.scope.declarations(&tests.concat()));
         let body = members.join("\n\n");
         let home = if self.project.framework == Framework::Jupiter {

@@ -4,4 +4,5 @@ mod c;
 mod comparing;
 mod go;
 mod hardening;
+mod java;
 mod rust;

@@ -31,6 +31,10 @@ final class Inputs {
         final Object value;
         final JavaType type;
         final Owner owner;
+        /** Of an iterator or a view: the object that it came from. */
+        Object source;
+        /** Of an iterator: whether its source may have changed since. */
+        boolean isStale;
 
         Held(Object value, JavaType type, Owner owner) {
             this.value = value;

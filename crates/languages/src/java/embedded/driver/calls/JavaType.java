@@ -70,6 +70,12 @@ final class JavaType {
         return new JavaType(raw, arguments);
     }
 
+    /** With the plainest type arguments, or null if there are none within its bounds. */
+    static JavaType instanceOf(Class<?> type) {
+        List<JavaType> arguments = choose(type.getTypeParameters(), new HashMap<>());
+        return arguments == null ? null : new JavaType(type, arguments);
+    }
+
     /** Binds each variable to the plainest type within its bounds. Gives those, or null if one has none. */
     static List<JavaType> choose(TypeVariable<?>[] variables, Map<Type, JavaType> bound) {
         List<JavaType> chosen = new ArrayList<>();

@@ -86,7 +86,7 @@ final class Offers {
         return new ArrayList<>(found.values());
     }
 
-    /** Its methods and fields, with those that it inherits from any class but Object. Null names mean all. */
+    /** Its methods and fields, with those that it inherits from any class but Object. Null names mean all the JDK's. */
     List<Operation> members(JavaType type, Set<String> namesOfJdk) {
         Map<String, Operation> found = new TreeMap<>();
         Map<Type, JavaType> bound = type.bindings();
@@ -137,7 +137,7 @@ final class Offers {
     }
 
     private void add(Map<String, Operation> found, Operation operation, Executable declared,
-            List<Executable> overloads, Map<Type, JavaType> bound) {
+            List<Executable> namesakes, Map<Type, JavaType> bound) {
         boolean isErased = operation.home.isErased() && operation.form != Form.STATIC;
         List<JavaType> witness = isErased ? List.of() : JavaType.choose(declared.getTypeParameters(), bound);
         if (witness == null) {
@@ -147,20 +147,13 @@ final class Offers {
         if (operation.form == Form.OF_CONSTANT) {
             operation.taking("constant", operation.home, "never");
         }
-        List<JavaType> taken = inputsOf(declared, bound, isErased);
-        List<List<JavaType>> rivals = new ArrayList<>();
-        for (Executable other : overloads) {
-            List<JavaType> its = inputsOf(other, bound, isErased);
-            boolean isCalled = !other.isSynthetic() && !Modifier.isPrivate(other.getModifiers());
-            if (isCalled && other != declared && !erasures(its).equals(erasures(taken))) {
-                rivals.add(its);
-            }
-        }
+        Overloads overloads = new Overloads(declared, namesakes, bound, isErased);
+        List<JavaType> taken = overloads.inputs;
         Parameter[] parameters = declared.getParameters();
         boolean isUsable = true;
         for (int place = 0; place < parameters.length; place++) {
             String name = declared.getDeclaringClass().getModule().isNamed() ? null : Keywords.nameOf(parameters[place]);
-            operation.taking(name == null ? "value" : name, taken.get(place), castFor(taken, place, rivals));
+            operation.taking(name == null ? "value" : name, taken.get(place), overloads.castFor(place));
             isUsable &= isVisible(taken.get(place)) && !taken.get(place).isWildcard();
         }
         if (declared instanceof Method) {
@@ -174,14 +167,14 @@ final class Offers {
             refused.put(operation.title(), "a test cannot name one of its types");
             return;
         }
-        operation.handle.put("spreads", declared.isVarArgs() && rivals.isEmpty());
+        operation.handle.put("spreads", declared.isVarArgs() && overloads.isAlone());
         for (Class<?> thrown : declared.getExceptionTypes()) {
             if (!RuntimeException.class.isAssignableFrom(thrown) && !Error.class.isAssignableFrom(thrown)) {
                 operation.handle.put("throws", Exception.class.isAssignableFrom(thrown) ? "Exception" : "Throwable");
             }
         }
         notePackage(operation, declared);
-        found.putIfAbsent(operation.name + erasures(taken), operation.of(declared));
+        found.putIfAbsent(operation.name + Overloads.erasures(taken), operation.of(declared));
     }
 
     private static void setResult(Operation operation, JavaType result) {
@@ -215,41 +208,6 @@ final class Offers {
         if (!Modifier.isPublic(member.getModifiers())) {
             operation.handle.put("package", member.getDeclaringClass().getPackageName());
         }
-    }
-
-    private static List<JavaType> inputsOf(Executable declared, Map<Type, JavaType> bound, boolean isErased) {
-        List<JavaType> inputs = new ArrayList<>();
-        for (Parameter parameter : declared.getParameters()) {
-            inputs.add(JavaType.of(isErased ? parameter.getType() : parameter.getParameterizedType(), bound));
-        }
-        return inputs;
-    }
-
-    private static List<Class<?>> erasures(List<JavaType> types) {
-        List<Class<?>> erasures = new ArrayList<>();
-        for (JavaType type : types) {
-            erasures.add(type.raw);
-        }
-        return erasures;
-    }
-
-    /** "always" if another overload could take an argument of a subtype, and "untyped" if only null or a lambda. */
-    private static String castFor(List<JavaType> taken, int place, List<List<JavaType>> rivals) {
-        String cast = "never";
-        JavaType own = taken.get(place);
-        for (List<JavaType> rival : rivals) {
-            JavaType other = rival.size() == taken.size() ? rival.get(place) : own;
-            if (other.raw != own.raw) {
-                boolean mayShareSubtype = !other.raw.isAssignableFrom(own.raw)
-                        && (other.raw.isInterface() || own.raw.isInterface())
-                        && !Modifier.isFinal(other.raw.getModifiers() | own.raw.getModifiers());
-                if (own.boxed.isAssignableFrom(other.boxed) || mayShareSubtype) {
-                    return "always";
-                }
-                cast = other.raw.isPrimitive() ? cast : "untyped";
-            }
-        }
-        return cast;
     }
 
     /** By the conventions of beans and records. `getAndAdd` and `getNextId` are none. */

@@ -11,20 +11,22 @@ import java.util.Map;
 
 /** One callable of the catalogue. */
 final class Operation {
-    /** How a test writes it. */
+    /** How a test writes it. From METHOD on, they need an object. */
     enum Form {
         NEW,
         STATIC,
-        METHOD,
         /** A method of an enum, whose constant is the first input. */
         OF_CONSTANT,
         STATIC_FIELD,
-        FIELD,
-        ASSIGN,
         /** An anonymous class, in which each method that has a result gives one of the inputs. */
         STUB,
+        METHOD,
+        FIELD,
+        ASSIGN,
         /** The receiver itself, as plain data. */
         CONTENTS,
+        /** A copy of the receiver, by serialisation. */
+        SERIALIZED,
         LENGTH,
         INDEX
     }
@@ -48,6 +50,8 @@ final class Operation {
     final List<Owner> refinements = new ArrayList<>();
     /** In place of the sort of its only input. */
     Object narrowedSort;
+    /** How far it is from the code under test. */
+    int depth;
     boolean isHelper;
     boolean isGetter;
     /** Whether its exceptions say nothing of the code under test. */
@@ -75,7 +79,7 @@ final class Operation {
     }
 
     boolean needsObject() {
-        return form == Form.METHOD || form == Form.FIELD || form == Form.ASSIGN || form.compareTo(Form.STUB) > 0;
+        return form.compareTo(Form.METHOD) >= 0;
     }
 
     String title() {
@@ -93,6 +97,8 @@ final class Operation {
                 return null;
             case CONTENTS:
                 return object;
+            case SERIALIZED:
+                return Serialized.copy(object, program.generation());
             case LENGTH:
                 return Array.getLength(object);
             case INDEX:
@@ -107,7 +113,8 @@ final class Operation {
         List<Object> listed = new ArrayList<>();
         List<Object> parameters = new ArrayList<>();
         for (int place = 0; place < inputs.size(); place++) {
-            listed.add(Map.of("name", inputNames.get(place), "sort", sorts.ofInput(this, place)));
+            Object sort = sorts.ofInput(this, place);
+            listed.add(Map.of("name", inputNames.get(place), "sort", sort, "hints", sort.equals("any") ? Sorts.HINTS : List.of()));
             Lambda lambda = Lambda.of(inputs.get(place));
             parameters.add(Map.of("type", inputs.get(place).toString(), "cast", casts.get(place),
                     "lambda", lambda == null ? List.of() : List.of(lambda.describe())));

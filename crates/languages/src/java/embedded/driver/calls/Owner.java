@@ -7,6 +7,11 @@ final class Owner {
     boolean isTested;
     /** Whether it is a list that stands in for a listener, and keeps what that is told. */
     boolean isRecorder;
+    /** Whether it is a collection that the code under test implements, at least for some results. */
+    boolean isView;
+    /** Whether those are listed already. */
+    boolean hasMakers;
+    boolean hasMethods;
     /** Whether anything gives an object of it. */
     boolean isMade;
 

@@ -2,6 +2,8 @@ package sneakpath.driver;
 
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
@@ -125,13 +127,13 @@ final class Scripts {
         int start = out.length();
         int step = inputs.earlier.size();
         long before = time.elapsedMs();
+        Held held = receiver == null ? Held.NOTHING : inputs.earlier.get(receiver.intValue());
         Object[] values = null;
         String[] given = null;
         Throwable thrown = null;
         Guard.isTripped = false;
         Guard.isOn = true;
         try {
-            Held held = receiver == null ? Held.NOTHING : inputs.earlier.get(receiver.intValue());
             if (held.owner != operation.receiver) {
                 throw new Misfit("it is a method of another class");
             }
@@ -139,7 +141,9 @@ final class Scripts {
             given = describeChangeable(values, data);
             Object result = operation.form == Operation.Form.STUB ? StandIn.ofStub(inputs, operation.home, data)
                     : operation.call(program, held.value, values);
-            inputs.earlier.add(report(operation, operation.isAwaited ? await(result) : result, out));
+            Held made = report(operation, operation.isAwaited ? await(result) : result, out);
+            followIterators(operation, held, made);
+            inputs.earlier.add(made);
         } catch (InvocationTargetException | Error | ExecutionException error) {
             thrown = Program.unwrap(error);
         } catch (ReflectiveOperationException | RuntimeException | InterruptedException | TimeoutException error) {
@@ -153,13 +157,30 @@ final class Scripts {
         if (Guard.isTripped || time.elapsedMs() - before > MAX_SLEEP_MS) {
             thrown = new Misfit(Guard.isTripped ? "it reaches outside the program" : "it sleeps");
         }
+        if (held.isStale && !(thrown instanceof ConcurrentModificationException)) {
+            thrown = new Misfit("its collection has changed, so it may do anything");
+        }
         noteChanges(step, values, given);
         if (thrown == null) {
             return true;
         }
         out.setLength(start);
+        inputs.earlier.subList(step, inputs.earlier.size()).clear();
         inputs.earlier.add(Held.NOTHING);
         return raise(thrown, operation, out);
+    }
+
+    private void followIterators(Operation operation, Held receiver, Held made) {
+        Object source = receiver.source == null ? receiver.value : receiver.source;
+        boolean isDerived = made.owner != null && (made.owner.isView || made.value instanceof Iterator);
+        if (isDerived && made.value != receiver.value) {
+            made.source = source;
+        } else if (source != null && !operation.isGetter
+                && (operation.result.raw == void.class || !(receiver.value instanceof Iterator))) {
+            for (Held other : inputs.earlier) {
+                other.isStale |= other != receiver && other.source == source && other.value instanceof Iterator;
+            }
+        }
     }
 
     private Object[] arguments(Operation operation, List<?> data) throws ReflectiveOperationException {
@@ -216,6 +237,7 @@ final class Scripts {
                 owner = refined;
             }
         }
+        owner = owner != null && owner.isView && result.getClass().getModule().isNamed() ? null : owner;
         boolean isValue = owner == null || Standard.isValue(owner.type.raw) && !owner.isTested;
         if (!(isValue && outputs.plain(result, out))) {
             int same = -1;

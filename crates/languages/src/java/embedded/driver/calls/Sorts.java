@@ -18,6 +18,10 @@ import java.util.stream.BaseStream;
 
 /** Which values a type has, in the catalogue's terms. */
 final class Sorts {
+    /** For an input that takes any object. */
+    static final List<Object> HINTS = List.of("text", range(Integer.MIN_VALUE, Integer.MAX_VALUE),
+            Map.of("one_of", List.of("bool", "real", "null")),
+            Map.of("one_of", List.of(Map.of("list", "text"), Map.of("map", List.of("text", "text")), "null")));
     private static final Map<Class<?>, Object> SCALARS = new HashMap<>(Map.of(
             Boolean.class, "bool", Character.class, "letter", String.class, "text", CharSequence.class, "text",
             Double.class, "real", Float.class, "real", Void.class, "void", byte[].class, "bytes"));
@@ -75,6 +79,8 @@ final class Sorts {
         } else if (type.raw == Object.class && operation.receiver != null && !operation.home.arguments.isEmpty()) {
             // As in `contains(Object)`, which is meant for what the object holds.
             sorts = of(operation.home.part(operation.name.endsWith("Value") ? operation.home.arguments.size() - 1 : 0), false);
+        } else if (type.raw == Collection.class && type.part(0).raw == Object.class && operation.receiver != null) {
+            sorts = of(new JavaType(Collection.class, List.of(operation.home.part(0))), true);
         }
         boolean isReceiver = operation.form == Operation.Form.OF_CONSTANT && place == 0;
         if (sorts.isEmpty() || !type.raw.isPrimitive() && !operation.isHelper && !isReceiver && !sorts.contains("any")) {

@@ -1,0 +1,5 @@
+package zoo;
+
+public abstract class Shape {
+    public abstract double area();
+}
