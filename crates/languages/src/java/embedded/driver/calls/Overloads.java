@@ -51,6 +51,9 @@ final class Overloads {
         String cast = "never";
         JavaType own = inputs.get(place);
         for (List<JavaType> rival : rivals) {
+            if (rival.size() == inputs.size() && takesBox(own) && differsInBoxing(rival)) {
+                return "always";
+            }
             JavaType other = rival.size() == inputs.size() ? rival.get(place) : own;
             if (other.raw != own.raw) {
                 boolean mayShareSubtype = !other.raw.isAssignableFrom(own.raw)
@@ -63,5 +66,20 @@ final class Overloads {
             }
         }
         return cast;
+    }
+
+    private static boolean takesBox(JavaType type) {
+        return Number.class.isAssignableFrom(type.raw) || type.raw == Character.class || type.raw == Boolean.class
+                || Sorts.holdsAnything(type.raw);
+    }
+
+    /** Then a literal that has to be boxed would let it win, as `f(long)` does over `f(Integer)`, or tie. */
+    private boolean differsInBoxing(List<JavaType> rival) {
+        for (int place = 0; place < inputs.size(); place++) {
+            if (rival.get(place).raw.isPrimitive() != inputs.get(place).raw.isPrimitive()) {
+                return true;
+            }
+        }
+        return false;
     }
 }
