@@ -20,11 +20,12 @@ pub(super) static SPELLING: Spelling = Spelling {
     ..Spelling::USUAL
 };
 
-/// The lines that include a file, with another name for its `main`. Not every path can be written.
-pub(super) fn inclusion(path: &str, main: Option<&str>) -> Option<String> {
-    let line = format!("#include \"{path}\"\n");
-    let renamed = main.map(|main| format!("#define main {main}\n{line}#undef main\n"));
-    (!path.contains(['"', '\n', '\r'])).then(|| renamed.unwrap_or(line))
+/// The lines that include a file, and give some of its names the ending. Not every path can be written.
+pub(super) fn inclusion(path: &str, renamed: &[String], ending: &str) -> Option<String> {
+    let before =
+        String::from_iter(renamed.iter().map(|it| format!("#define {it} {it}_{ending}\n")));
+    let after = String::from_iter(renamed.iter().map(|it| format!("#undef {it}\n")));
+    (!path.contains(['"', '\n', '\r'])).then(|| format!("{before}#include \"{path}\"\n{after}"))
 }
 
 fn may_start_trigraph(before: &str, letter: char) -> bool {

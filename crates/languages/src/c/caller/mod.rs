@@ -51,8 +51,8 @@ const USUAL_INCLUDES: [&str; 4] = ["include", "inc", "src", "."];
 /// The notes of a catalogue.
 #[derive(Default, Deserialize, Serialize)]
 pub(super) struct Notes {
-    /// What tests include, and whether each has a `main`.
-    pub files: Vec<(PathBuf, bool)>,
+    /// What tests include, each with its names that would clash there.
+    pub files: Vec<(PathBuf, Vec<String>)>,
     /// Those that a variable must not hide.
     pub names: Vec<String>,
 }
@@ -118,10 +118,7 @@ fn notes(units: &[Unit], root: &Path) -> Notes {
     let root = units::real(root);
     let file = |unit: &Unit| {
         let path = unit.file.strip_prefix(&root).unwrap_or(&unit.file);
-        (
-            path.to_string_lossy().into_owned().into(),
-            unit.declarations.functions.contains_key("main"),
-        )
+        (path.to_string_lossy().into_owned().into(), unit.clashes(units))
     };
     let mut names = Vec::from_iter(units.iter().flat_map(|it| it.declarations.names()).cloned());
     names.sort();

@@ -30,6 +30,19 @@ impl Unit {
         Some(&self.files[self.declarations.files.iter().position(|it| it == name)?])
     }
 
+    /// Its `main`, and its own `static` functions whose names another unit has too.
+    pub fn clashes(&self, all: &[Self]) -> Vec<String> {
+        let is_shared = |name: &str| {
+            all.iter().filter(|it| it.declarations.functions.contains_key(name)).count() > 1
+        };
+        let own = self.declarations.functions.values().filter(|function| {
+            let file = function.definition.as_ref().and_then(|it| self.path_of(&it.file));
+            let is_private = function.is_static && file.is_some_and(|it| !is_header(it));
+            function.name == "main" || is_private && is_shared(&function.name)
+        });
+        own.map(|it| it.name.clone()).collect()
+    }
+
     fn defined(&self) -> impl Iterator<Item = &String> {
         let functions = self.declarations.functions.values();
         functions.filter(|it| it.definition.is_some() && !it.is_static).map(|it| &it.name)

@@ -90,7 +90,7 @@ impl<'a> Compiler<'a> {
 
 /// A unit of the user's file, and then a generated header.
 pub(crate) fn including(file: &Path, header: &str) -> Result<String, BuildError> {
-    let line = file.to_str().and_then(|path| inclusion(path, None)).ok_or_else(|| {
+    let line = file.to_str().and_then(|path| inclusion(path, &[], "")).ok_or_else(|| {
         let why = "C cannot include a file with a quote or a line end in its path";
         BuildError::Settings(why.to_owned())
     })?;

@@ -334,7 +334,7 @@ impl Printer for ProgramPrinter<'_> {
                 SPELLING.string_literal(title)
             )
         };
-        let sources = inclusion(&self.include, Some("main_under_test"))
+        let sources = inclusion(&self.include, &["main".to_owned()], "under_test")
             .ok_or_else(|| refusal("a path with a quote or a line end"))?;
         Ok(vec![("sources", sources), ("runs", tests.iter().map(run).collect())])
     }

@@ -340,12 +340,10 @@ impl Printer for ProgramPrinter<'_> {
     }
 
     fn file(&mut self, header: &[String], tests: &[String]) -> Result<String> {
-        let (mut sources, mut mains, tests) = (String::new(), 0, tests.concat());
-        for (file, has_main) in &self.notes.files {
-            mains += usize::from(*has_main);
-            let main = has_main.then(|| format!("main_under_test_{mains}"));
+        let (mut sources, tests) = (String::new(), tests.concat());
+        for ((file, clashes), number) in self.notes.files.iter().zip(1..) {
             let path = (self.setting.way_to)(&self.setting.root.join(file));
-            let lines = inclusion(&path, main.as_deref());
+            let lines = inclusion(&path, clashes, &format!("of_file_{number}"));
             sources += &lines
                 .ok_or_else(|| refusal("C cannot include a path with a quote or a line end"))?;
         }

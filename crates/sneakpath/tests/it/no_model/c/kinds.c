@@ -30,8 +30,10 @@ void negate(const int *items, size_t count, int *negated) {
 
 void show(char letter, char *buffer, size_t size) { snprintf(buffer, size, "\xe9%c", letter); }
 
+static bool is_empty(size_t length) { return !length; }
+
 uint64_t flipped(const void *data, size_t length) {
-    return length ? UINT64_MAX - *(const uint8_t *)data : 0;
+    return is_empty(length) ? 0 : UINT64_MAX - *(const uint8_t *)data;
 }
 
 int apply(int (*function)(int)) { return function(1); }

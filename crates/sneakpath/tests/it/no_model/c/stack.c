@@ -14,6 +14,8 @@ Status stack_create(size_t capacity, Stack **made) {
     return STACK_OK;
 }
 
+static int is_empty(const Stack *stack) { return !stack->size; }
+
 void stack_free(Stack *stack) { free(stack); }
 
 Status stack_push(Stack *stack, int item) {
@@ -23,7 +25,7 @@ Status stack_push(Stack *stack, int item) {
 }
 
 Status stack_pop(Stack *stack, int *out) {
-    if (!stack->size) return STACK_EMPTY;
+    if (is_empty(stack)) return STACK_EMPTY;
     *out = stack->items[--stack->size];
     return STACK_OK;
 }
