@@ -23,7 +23,7 @@ use super::spelling::SPELLING;
 /// Ends the handle of an exception that only comes once the result is iterated over.
 const ITERATING: &str = " while iterating";
 /// The word on the start of an iterator that may have no end. The caller takes so many items.
-const FIRST: &str = "first 20";
+const FIRST: &str = "first 8";
 const FAIL: &str = "def fail(*_):\n    raise RuntimeError(\"failed\")\n";
 
 /// How a callable is written. `entry.py` explains the fields.
@@ -77,7 +77,7 @@ impl PythonPrinter<'_> {
     fn drained(&mut self, code: &str, word: &str) -> Result<String> {
         Ok(match word {
             "iterable" => format!("list({code})"),
-            FIRST => format!("list({}({code}, 20))", self.imports.code("itertools:islice")?),
+            FIRST => format!("list({}({code}, 8))", self.imports.code("itertools:islice")?),
             _ => code.to_owned(),
         })
     }

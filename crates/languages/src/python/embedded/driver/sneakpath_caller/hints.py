@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from .sorts import CALLBACK, INT, NUMBER, Place, Sort, Sorts, is_open
+from .sorts import CALLBACK, INT, NUMBER, Place, Sort, Sorts, is_open, options_in
 from .usage import LIST, Usage, body_of
 
 BY_NAME: tuple[tuple[str, Sort], ...] = (
@@ -44,8 +44,14 @@ def hints_for(
     hints = [sorts.among(examples)]
     if declared == "text":
         found = usage_of(sorts, place, parameter).found
-        choices = (each.get("among", ()) for each in found if isinstance(each, dict))
-        hints.append(sorts.among(it for each in choices for it in each if isinstance(it, str)))
+        hints.append(
+            sorts.among(it for each in found for it in members_in(each) if type(it) is str)
+        )
+    elif members := members_in(declared):
+        # Of many sentinels, a parameter often takes only those that it is compared with.
+        found = usage_of(sorts, place, parameter).found
+        compared = [it for it in members if any(it in members_in(each) for each in found)]
+        hints.append(0 < len(compared) < len(members) and {"among": compared})
     elif is_open(declared):
         default = parameter.default
         has_default = default is not parameter.empty and default is not None
@@ -61,9 +67,14 @@ def hints_for(
     return [each for at, each in enumerate(hints) if each and each not in (*hints[:at], "any")]
 
 
+def members_in(sort: Sort) -> list[Any]:
+    options = (each for each in options_in(sort) if isinstance(each, dict))
+    return [member for each in options for member in each.get("among", ())]
+
+
 def narrows(hint: Sort, declared: Sort) -> bool:
     """Whether it only says more about what is declared, as a list of texts does about a list."""
-    options = declared.get("one_of", [declared]) if isinstance(declared, dict) else [declared]
+    options = options_in(declared)
     shapes = {"among", *(key for each in options if isinstance(each, dict) for key in each)}
     shapes |= {"record"} if "map" in shapes else set()
     return "any" in options or (isinstance(hint, dict) and not shapes.isdisjoint(hint))

@@ -23,8 +23,8 @@ from .timing import WatchedClock
 if TYPE_CHECKING:
     from sneakpath_driver.loop import Loop
 
-MAX_ITEMS = 20
-"""So many are taken from an iterator, which may have no end."""
+MAX_ITEMS, FIRST_ITEMS = 40, 8
+"""An iterator with so many may have no end, and only its first are compared."""
 LONGEST_SLEEP = 50_000
 """In microseconds. A test would really sleep."""
 VOID = {"void": list[object]()}
@@ -187,8 +187,10 @@ class Runner:
         return named, watched
 
     def drained(self, iterable: Any) -> Datum:
-        items = self.decoder.earlier[-1] = [*itertools.islice(iterable, MAX_ITEMS)]
-        word = "iterable" if len(items) < MAX_ITEMS else f"first {MAX_ITEMS}"
+        items, word = [*itertools.islice(iterable, MAX_ITEMS)], "iterable"
+        if len(items) == MAX_ITEMS:
+            items, word = items[:FIRST_ITEMS], f"first {FIRST_ITEMS}"
+        self.decoder.earlier[-1] = items
         return {"typed": [word, self.encoder.datum(items)]}
 
     def result(self, entry: Entry, value: Any) -> Datum:

@@ -67,11 +67,14 @@ class Place(NamedTuple):
         return found
 
 
+def options_in(sort: Sort) -> list[Sort]:
+    return list(sort.get("one_of", [sort])) if isinstance(sort, dict) else [sort]
+
+
 def one_of(options: list[Sort]) -> Sort:
     flat: list[Sort] = []
     for option in filter(None, options):
-        parts = option.get("one_of", [option]) if isinstance(option, dict) else [option]
-        flat += [part for part in parts if part not in flat]
+        flat += [part for part in options_in(option) if part not in flat]
     return {"one_of": flat} if len(flat) > 1 else next(iter(flat), None)
 
 

@@ -28,8 +28,9 @@ class State(Snapshot):
                 self.classes.append((value, dict(vars(value))))
             if type(value).__name__ == "_lru_cache_wrapper":
                 self.caches.append(value)
-            # A weak dictionary is a cache, and no test can tell.
-            if type(value).__module__ != "weakref":
+            # A weak dictionary is a cache. What stands in for the clock is not the code's.
+            home = (value if type(value) is types.FunctionType else type(value)).__module__
+            if not home.startswith(("weakref", "sneakpath_driver.", "sneakpath_caller.")):
                 return [*super().parts(value)]
         return []
 
