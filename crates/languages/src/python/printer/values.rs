@@ -36,7 +36,9 @@ impl Values<'_> {
             Datum::Real(real) => real_code(real.get(), reals),
             Datum::Text(text) => SPELLING.string_literal(text),
             Datum::Bytes(bytes) => format!("b\"{}\"", String::from_iter(bytes.iter().map(byte))),
-            Datum::Earlier(step) => self.earlier[*step].clone(),
+            Datum::Earlier(step) => {
+                self.earlier.get(*step).filter(|it| !it.is_empty()).ok_or_else(no_literal)?.clone()
+            }
             Datum::List(items) => format!("[{}]", self.all(items, reals)?),
             Datum::Tuple(items) if items.len() == 1 => format!("({},)", self.all(items, reals)?),
             Datum::Tuple(items) => format!("({})", self.all(items, reals)?),

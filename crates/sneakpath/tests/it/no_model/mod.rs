@@ -5,4 +5,5 @@ mod comparing;
 mod go;
 mod hardening;
 mod java;
+mod python;
 mod rust;

@@ -30,7 +30,7 @@ def describe(
     """`has_null` tells whether the script has passed `None` to anything."""
     try:
         message = str(error)[:MAX_LETTERS].encode(errors="replace").decode()
-    except Exception:
+    except BaseException:
         message = ""
     # A test can only name a public class.
     kind = next(each for each in type(error).__mro__ if reference_of(each))

@@ -26,7 +26,7 @@ from .members import (
 )
 from .names import Names, exported, reference_of
 from .project import Project, Target
-from .signatures import Unfit, only_forwards, read_signature, telling
+from .signatures import only_forwards, read_signature, telling
 from .sorts import Place, Sorts, is_open, one_of, owners_in
 from .syntax import bare, bare_code
 
@@ -102,8 +102,8 @@ class Catalogue:
         own = [
             each
             for each in classes
-            if isinstance(each, type) and not issubclass(each, (BaseException, tuple, *bases))
-            if each not in bases and is_mentioned(each, words)
+            if isinstance(each, type) and {BaseException, tuple, *bases}.isdisjoint(each.__mro__)
+            if is_mentioned(each, words)
         ]
         imported = words.union(*map(vars, modules))
         makers = [each for each in standard.MAKERS if each.is_suggested_by(imported)]
@@ -233,7 +233,7 @@ class Catalogue:
         try:
             read_signature(entry, function, skipped, self.sorts)
             self.entries.append(entry)
-        except Unfit as why:
+        except Exception as why:  # Annotations are code too, and may raise anything.
             if self.project.owns(getattr(bare(function), "__module__", None)):
                 owner = entry.place.owner.__name__ if entry.place.owner else ""
                 title = owner if entry.usage == "constructor" else f"{owner}.{entry.name}"

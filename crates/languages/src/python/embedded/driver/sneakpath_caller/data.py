@@ -17,6 +17,8 @@ from .sorts import is_sendable
 MAX_LEVELS, MAX_PARTS, MAX_LETTERS = 4, 60, 400
 MAX_INSIDE_LEVELS, MAX_INSIDE_PARTS = 6, 150
 OMITTED = {"omitted": list[object]()}
+NOTHING = object()
+"""Stands for the result of a step that has thrown."""
 PLAIN = frozenset({type(None), bool, int, float, str, bytes, tuple, list, dict, set})
 SEQUENCES = (list, tuple, collections.deque)
 SETS = (set, frozenset)
@@ -45,6 +47,8 @@ class Decoder:
             return datum
         ((kind, content),) = datum.items()
         if kind == "earlier":
+            if self.earlier[content] is NOTHING:
+                raise Misfit("that step has no result")
             return self.earlier[content]
         if kind in ("tuple", "set", "bytes"):
             return {"tuple": tuple, "set": set, "bytes": bytes}[kind](self.value(content))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import blame
 from .catalogue import Catalogue
-from .data import OMITTED, PLAIN, Decoder, Encoder
+from .data import NOTHING, OMITTED, PLAIN, Decoder, Encoder
 from .entry import Entry
 from .guard import Guard, Misfit
 from .names import Datum
@@ -114,7 +114,7 @@ class Runner:
 
     def take(self, step: Any) -> Datum:
         earlier = self.decoder.earlier
-        earlier.append(None)
+        earlier.append(NOTHING)
         if type(step) is list:
             return self.call(self.entries[step[0]], step[1], step[2])
         if "inspect" in step:
@@ -194,12 +194,13 @@ class Runner:
         return {"typed": [word, self.encoder.datum(items)]}
 
     def result(self, entry: Entry, value: Any) -> Datum:
+        earlier = self.decoder.earlier
         if value is None:
+            earlier[-1] = None
             return VOID if entry.returns == "void" else None
         if type(value) is types.CoroutineType:
             value.close()
             raise Misfit("it is not declared as async")
-        earlier = self.decoder.earlier
         datum = self.encoder.datum(value)
         if type(datum) is dict and "object" in datum and not datum["object"].get("text"):
             first = next((step for step, each in enumerate(earlier) if each is value), None)

@@ -32,6 +32,8 @@ def read_signature(entry: Entry, function: Any, skipped: int, sorts: Sorts) -> N
     entry.is_async = any(map(inspect.iscoroutinefunction, (function, bare(function))))
     if inspect.isgeneratorfunction(function) and entry.words is None:
         entry.gives = "items"
+    elif is_context_manager(function):
+        entry.form, entry.gives = f"with {entry.form}:\n    pass", "nothing"
     if entry.gives in ("nothing", "truth"):
         entry.returns = "bool" if entry.gives == "truth" else "void"
     else:
@@ -58,6 +60,12 @@ def read_parameters(entry: Entry, parameters: list[Parameter], sorts: Sorts) -> 
         entry.inputs += [Input(each, sort, is_optional) for _ in range(SPREAD if is_spread else 1)]
         if not is_named:
             entry.positional = len(entry.inputs)
+
+
+def is_context_manager(function: Any) -> bool:
+    """Whether `contextlib` has made it from a generator, so that a mere call runs none of it."""
+    file = getattr(getattr(function, "__code__", None), "co_filename", "")
+    return file.endswith("/contextlib.py") and inspect.isgeneratorfunction(bare(function))
 
 
 def only_forwards(function: Any) -> bool:

@@ -258,7 +258,8 @@ class Sorts:
 def is_plain_class(value: object) -> bool:
     """Whether `issubclass` takes it."""
     is_generic = typing.get_origin(value) is not None or value is Any
-    return isinstance(value, type) and not (is_generic or getattr(value, "_is_protocol", False))
+    is_structural = getattr(value, "_is_protocol", False) or hasattr(value, "__total__")
+    return isinstance(value, type) and not (is_generic or is_structural)
 
 
 def is_sendable(text: str) -> bool:

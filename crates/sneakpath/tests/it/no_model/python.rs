@@ -1,0 +1,106 @@
+//! What is particular to Python code with no model.
+
+use crate::sandbox::Sandbox;
+use crate::tools::tool;
+
+fn project(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::with(files);
+    let config = format!("[python]\ninterpreter = {:?}\n", tool("pytest/bin/python"));
+    sandbox.write("sneakpath.toml", config);
+    sandbox
+}
+
+/// The tests for a file, which pytest has confirmed.
+fn hardened(sandbox: &Sandbox, file: &str, parts: &[&str]) -> String {
+    let command = format!("harden --mutate {file} -o tests/test_more.py --effort 3000steps --json");
+    let result = sandbox.run(&command).exits(0).json();
+    assert_eq!(result["confirmed_by"], "pytest", "{result}");
+    let written = sandbox.read("tests/test_more.py");
+    for part in parts {
+        assert!(written.contains(part), "{part} is not in\n{written}");
+    }
+    written
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn operators_iterators_sentinels_and_coroutines_are_written_as_python_has_them() {
+    let code = "import itertools
+from datetime import date
+MISSING = object()
+class List:
+    def __init__(self): self._items = set()
+    def __contains__(self, item: int): return item in self._items
+    async def put(self, item: int): self._items.add(item)
+def counted(start: int): return itertools.count(start)
+def first_of(day: date): return day.replace(day=1)
+def third(x: float): return x / 3
+def guarded(action):
+    try: return action()
+    except RuntimeError: return MISSING
+";
+    let sandbox = project(&[("shop/__init__.py", ""), ("shop/things.py", code)]);
+    let parts = [
+        "from shop.things import ",
+        "await list2.put(",
+        " in list2\n",
+        "asyncio.run(scenario())",
+        "list(islice(counted(",
+        ") == date(",
+        "assert guarded(fail) is MISSING",
+    ];
+    hardened(&sandbox, "shop/things.py", &parts);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn untyped_parameters_get_what_their_use_suggests_and_unittest_stays_unittest() {
+    let code = "def _cost(row): return row['price'] * row['count']
+def total(rows): return sum(_cost(row) for row in rows)
+def one(): return 1
+";
+    let own = "import unittest
+from bill import one
+class One(unittest.TestCase):
+    def test_one(self): self.assertEqual(one(), 1)
+";
+    let sandbox = project(&[("bill.py", code), ("tests/test_bill.py", own)]);
+    let parts = ["(unittest.TestCase):", "self.assertEqual(total([{", "\"price\": "];
+    let written = hardened(&sandbox, "bill.py", &parts);
+    assert!(!written.contains("pytest") && !written.contains("sys.path"), "{written}");
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_file_with_a_standard_modules_name_is_tested_but_not_where_it_waits_or_exits() {
+    let code = "import os, threading, time
+def double(n: int): print(n); return n * 2
+def nap(): time.sleep(5); return True
+def stuck(): return threading.Event().wait()
+def ask(): return input()
+def leave(): os._exit(os.EX_OK)
+";
+    let written = hardened(&project(&[("queue.py", code)]), "queue.py", &["assert double("]);
+    for call in ["nap()", "stuck()", "ask()", "leave()"] {
+        assert!(!written.contains(call), "{written}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn what_modules_and_classes_hold_is_put_back_between_sequences() {
+    let code = "import functools
+_seen = {}
+class Ticket:
+    last = 0
+    def __init__(self):
+        Ticket.last += 1
+        _seen[Ticket.last] = self
+    def number(self): return _square(len(_seen))
+@functools.cache
+def _square(n): return n * n
+";
+    let sandbox = Sandbox::with(&[("old.py", code), ("new.py", &code.replace("n * n", "n"))]);
+    sandbox.run("compare old.py old.py --effort 2000steps").exits(0);
+    sandbox.run("compare old.py new.py --effort 2000steps").exits(1).prints("old  4");
+}
