@@ -80,7 +80,8 @@ def stuck(): return threading.Event().wait()
 def ask(): return input()
 def leave(): os._exit(os.EX_OK)
 ";
-    let written = hardened(&project(&[("queue.py", code)]), "queue.py", &["assert double("]);
+    let written =
+        hardened(&project(&[("lib/queue.py", code)]), "lib/queue.py", &["assert double("]);
     for call in ["nap()", "stuck()", "ask()", "leave()"] {
         assert!(!written.contains(call), "{written}");
     }
@@ -93,10 +94,10 @@ fn what_modules_and_classes_hold_is_put_back_between_sequences() {
 _seen = {}
 class Ticket:
     last = 0
-    def __init__(self):
+    def draw(self):
         Ticket.last += 1
         _seen[Ticket.last] = self
-    def number(self): return _square(len(_seen))
+        return _square(len(_seen))
 @functools.cache
 def _square(n): return n * n
 ";
