@@ -52,6 +52,10 @@ impl Budget {
         self.spent.get()
     }
 
+    pub(crate) fn charge(&self, steps: u64) {
+        self.spent.update(|it| it + steps);
+    }
+
     pub(crate) fn is_left(&self) -> bool {
         self.has_used_less_than(1.0)
     }
@@ -76,7 +80,7 @@ impl Budget {
         for seen in &all {
             let steps = seen.run.results.len() as u64;
             let restart = if seen.loss.is_some() { RESTART } else { 0 };
-            self.spent.update(|it| it + 1 + steps + seen.trace.ticks / TICKS_IN_A_STEP + restart);
+            self.charge(1 + steps + seen.trace.ticks / TICKS_IN_A_STEP + restart);
             self.calls.update(|it| it + steps);
         }
         Ok(all)

@@ -1,21 +1,24 @@
 //! Finds the shortest calls on which two versions of some code differ.
 
+mod causes;
 mod pairing;
 mod verdict;
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_connect::calls::{Catalogue, Script, Step, Usage};
 use sneakpath_emit::pinned::{Check, Pin};
 use sneakpath_engine::Progress;
 use sneakpath_mutate::{CallLab, ProbeKind, Seen, Version};
 
+use self::causes::Causes;
 use self::pairing::Pairing;
-use self::verdict::{Parting, parting};
+use self::verdict::{Parting, Way, parting};
 use crate::budget::Budget;
-use crate::difference::Strictness;
-use crate::search::{Aim, Entry};
+use crate::difference::{Strictness, sound_steps};
+use crate::search::{Aim, Corpus, Entry};
 use crate::shrink::shrink;
 use crate::steady::{Strain, steady_steps};
 use crate::wording::calls_in_words;
@@ -25,9 +28,9 @@ const ROUND: usize = 64;
 /// Once there is a difference, the search ends after so many rounds with no new cause.
 const IDLE_ROUNDS: usize = 40;
 const MAX_CAUSES: usize = 50;
-/// Of the scripts that part in the same way, so many are shrunk.
-const SHRUNK_OF_A_KIND: u32 = 2;
-/// After so many differences by chance, a callable's results are no longer compared.
+/// Each costs a new process, or a deadline, so shrinking gives up early.
+const MAX_LOSSES: u32 = 3;
+/// After so many differences by chance, that way of a callable's is no longer compared.
 const MAX_DOUBTS: u32 = 4;
 const STRAIN: Strain = Strain { is_as_a_test: false, repeats: 16 };
 
@@ -67,12 +70,9 @@ struct Comparer<'a, 'l> {
     strictness: Strictness,
     budget: &'a Budget,
     search: Search,
-    doubts: Vec<u32>,
-    /// How often scripts have parted in each way.
-    kinds: IndexMap<(usize, usize, u8), u32>,
-    /// By the callable that has the cause, and the way of parting.
-    causes: IndexMap<(usize, u8), (Script, Difference)>,
-    hit: [rustc_hash::FxHashSet<usize>; 2],
+    doubts: FxHashMap<(usize, Way), u32>,
+    causes: Causes,
+    hit: [FxHashSet<usize>; 2],
 }
 
 pub fn compare<'l>(
@@ -95,9 +95,8 @@ pub fn compare<'l>(
         } else {
             Strictness::TwoLanguages
         },
-        doubts: vec![0; catalogue.callables.len()],
-        kinds: IndexMap::new(),
-        causes: IndexMap::new(),
+        doubts: FxHashMap::default(),
+        causes: Causes::default(),
         hit: Default::default(),
         labs,
         pairing,
@@ -108,15 +107,15 @@ pub fn compare<'l>(
     progress.begin("comparing", None);
     let (mut scripts, mut idle) = (0, 0);
     while budget.is_left()
-        && comparer.causes.len() < MAX_CAUSES
+        && comparer.causes.count() < MAX_CAUSES
         && (idle < IDLE_ROUNDS || budget.is_to_be_spent)
     {
-        let causes = comparer.causes.len();
+        let causes = comparer.causes.count();
         match comparer.round()? {
             0 => break,
             count => scripts += count,
         }
-        idle = if comparer.causes.len() == causes && causes > 0 { idle + 1 } else { 0 };
+        idle = if comparer.causes.count() == causes && causes > 0 { idle + 1 } else { 0 };
     }
     Ok(Comparison { scripts, ..comparer.conclude() })
 }
@@ -141,21 +140,19 @@ impl Comparer<'_, '_> {
             }
             let parting = self.parting(&trial.script, &seen);
             let [old, new] = seen;
-            let marks =
-                new.trace.hits.iter().map(|(&it, hits)| {
-                    !(it as u64) ^ u64::from(hits.values.0.max(1).ilog2()) << 32
-                });
-            let mut marks = Vec::from_iter(marks);
-            marks.sort_unstable();
+            let marks = Corpus::marks_of_other(&new);
             let entry = self.search.learn(trial, old, &marks);
             parting.map(|it| self.examine(&entry, &it)).transpose()?;
         }
         Ok(count)
     }
 
+    fn compares(&self, callable: usize, way: Way) -> bool {
+        self.doubts.get(&(callable, way)).is_none_or(|&it| it < MAX_DOUBTS)
+    }
+
     fn parting(&self, script: &Script, seen: &[Seen; 2]) -> Option<Parting> {
-        let is_compared = |callable: usize| self.doubts[callable] < MAX_DOUBTS;
-        let parting = parting(script, seen, self.strictness, is_compared)?;
+        let parting = parting(script, seen, self.strictness, |it, way| self.compares(it, way))?;
         (!parting.may_be_a_misfit || self.search.trusts(&script[..=parting.step]))
             .then_some(parting)
     }
@@ -170,75 +167,65 @@ impl Comparer<'_, '_> {
     fn examine(&mut self, entry: &Entry, parting: &Parting) -> Result<()> {
         let is_sent = |it: usize| !matches!(entry.script[it], Step::Inspect(_));
         let script = editing::only(&entry.script[..=parting.step], is_sent);
-        let (shown_by, cause) = self.suspects(&script);
-        let count = self.kinds.entry((shown_by, cause, parting.way)).or_default();
-        if *count >= if parting.is_loss { 1 } else { SHRUNK_OF_A_KIND } {
+        let (suspects, way) = (self.suspects(&script), parting.way);
+        if !self.causes.wants(suspects, parting) {
             return Ok(());
         }
-        *count += 1;
-        let Some(long) = self.confirmed(&script, parting.is_loss)? else {
-            self.doubts[shown_by] += 1;
-            self.kinds.entry((shown_by, cause, parting.way)).and_modify(|it| *it -= 1);
+        let Some(long) = self.confirmed(&script, way)? else {
+            *self.doubts.entry((suspects.0, way)).or_default() += 1;
             return Ok(());
         };
+        self.causes.note_examined(suspects, parting);
         let (catalogue, mut losses) = (self.catalogue.clone(), 0);
         let short = shrink(&catalogue, script.clone(), |script| {
-            let seen = if losses < 3 { self.run(&[script])?.pop() } else { None };
+            let seen = if losses < MAX_LOSSES { self.run(&[script])?.pop() } else { None };
+            losses += u32::from(seen.iter().flatten().any(|it| it.loss.is_some()));
             let own = seen.and_then(|it| self.parting(script, &it));
-            losses += u32::from(own.as_ref().is_some_and(|it| it.is_loss));
-            Ok(own.filter(|it| it.way == parting.way).map(|it| it.step + 1))
+            Ok(own.filter(|it| it.way == way).map(|it| it.step + 1))
         })?;
-        let shorter = if short == script { None } else { self.confirmed(&short, parting.is_loss)? };
-        let (script, difference) = shorter.map_or((script, long), |it| (short, it));
-        let key = (self.suspects(&script).1, parting.way);
-        if self.causes.get(&key).is_none_or(|(old, _)| script.len() < old.len()) {
-            self.causes.insert(key, (script, difference));
-        }
+        let shorter = if short == script { None } else { self.confirmed(&short, way)? };
+        let (script, (parting, difference)) = shorter.map_or((script, long), |it| (short, it));
+        self.causes.add(self.suspects(&script).1, &parting, script, difference);
         Ok(())
     }
 
-    /// `None` unless its last step differs, and each version gives the same there every time.
-    fn confirmed(&mut self, script: &Script, is_loss: bool) -> Result<Option<Difference>> {
-        let Some(seen) = self.run(&[script])?.pop() else { return Ok(None) };
-        let parting = self
-            .parting(script, &seen)
-            .filter(|it| it.step + 1 == script.len() && it.is_loss == is_loss);
-        let Some(Parting { step, what, words: [old, new], .. }) = parting else { return Ok(None) };
+    /// `None` unless its last step differs so, and each version gives the same there every time.
+    fn confirmed(&mut self, script: &Script, way: Way) -> Result<Option<(Parting, Difference)>> {
+        let (Some(seen), step) = (self.run(&[script])?.pop(), script.len() - 1) else {
+            return Ok(None);
+        };
+        let parting = self.parting(script, &seen).filter(|it| (it.step, it.way) == (step, way));
+        let Some(parting) = parting else { return Ok(None) };
         let scripts = self.pairing.scripts(script);
         for side in (0..2).filter(|&it| seen[it].loss.is_none()) {
-            let steady = steady_steps(
-                self.labs[side],
-                self.budget,
-                (&scripts[side], &seen[side].run),
-                STRAIN,
-            )?;
-            if steady.get(step) != Some(&true) {
+            let own = (&scripts[side], &seen[side].run);
+            if steady_steps(self.labs[side], self.budget, own, STRAIN)?.get(step) != Some(&true) {
                 return Ok(None);
             }
         }
         let ([_, for_new], [Seen { run, .. }, _]) = (scripts, seen);
-        let is_sound = crate::difference::sound_steps(&run) == script.len();
-        Ok(Some(Difference {
+        let (is_sound, checks) =
+            (sound_steps(&run) > step, vec![Check { step, what: way.checked() }]);
+        let [old, new] = parting.words.clone();
+        let difference = Difference {
             calls: calls_in_words(&self.catalogue, script),
             cause: self.catalogue.callables[self.suspects(script).1].title(),
-            test: is_sound.then(|| Pin {
-                script: for_new,
-                run,
-                checks: vec![Check { step, what }],
-            }),
+            test: is_sound.then_some(Pin { script: for_new, run, checks }),
             old,
             new,
-        }))
+        };
+        Ok(Some((parting, difference)))
     }
 
     fn conclude(self) -> Comparison {
         let Pairing { old, new, partners } = self.pairing;
         let titles = |catalogue: &Catalogue, places: &mut dyn Iterator<Item = usize>| {
             let own = places.map(|it| &catalogue.callables[it]).filter(|it| !it.is_helper);
-            Vec::from_iter(indexmap::IndexSet::<_>::from_iter(own.map(|it| it.title())))
+            Vec::from_iter(IndexSet::<_>::from_iter(own.map(|it| it.title())))
         };
         let (called, uncalled) = self.search.called();
-        let is_unsteady = |it: &usize| self.doubts[*it] >= MAX_DOUBTS;
+        let is_unsteady =
+            |&it: &usize| [Way::Result, Way::Ending].iter().any(|&way| !self.compares(it, way));
         let statements = [0, 1].map(|side| {
             let probes = self.labs[side].probes().iter().enumerate();
             let own = Vec::from_iter(
@@ -260,21 +247,9 @@ impl Comparer<'_, '_> {
                 new,
                 &mut (0..new.callables.len()).filter(|&it| !partners.contains(&Some(it))),
             ),
-            differences: distinct(self.causes.into_values().collect()),
+            differences: self.causes.into_differences(),
             statements,
             scripts: 0,
         }
     }
-}
-
-/// A wrong state shows in many calls, so scripts that differ only in their last one have one cause.
-fn distinct(mut all: Vec<(Script, Difference)>) -> Vec<Difference> {
-    all.sort_by_key(|(script, _)| script.len());
-    let run_up = |script: &Script| {
-        let calls = script[..script.len() - 1].iter().map(|it| it.call().map(|it| it.callable));
-        Some(Vec::from_iter(calls)).filter(|it| it.len() > 2)
-    };
-    let mut seen = rustc_hash::FxHashSet::default();
-    all.retain(|(script, _)| run_up(script).is_none_or(|it| seen.insert(it)));
-    all.into_iter().map(|it| it.1).collect()
 }

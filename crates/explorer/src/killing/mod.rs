@@ -28,6 +28,7 @@ const ROUND: usize = 48;
 const IDLE_ROUNDS: usize = 12;
 /// The steps that a survivor's turns may take, unless the user has asked for an effort.
 const STEPS_OF_A_SURVIVOR: u64 = 60_000;
+const LEAST_OF_A_TURN: u64 = 200;
 /// Of the scripts that are known, a mutant meets at most so many.
 const MAX_KNOWN_SCRIPTS: usize = 400;
 
@@ -82,12 +83,15 @@ pub fn kill(lab: &mut CallLab<'_>, hunt: &Hunt<'_>) -> Result<Kills> {
     debug!("{} survive the first scripts", all.iter().filter(|it| it.is_open()).count());
     let share = if hunt.budget.is_to_be_spent { u64::MAX } else { STEPS_OF_A_SURVIVOR };
     while hunt.budget.is_left()
+        && !hunter.search.corpus.entries.is_empty()
         && let Some(quarry) = all.iter_mut().filter(|it| it.is_open()).min_by_key(|it| it.spent)
         && quarry.spent < share
     {
         let before = hunt.budget.spent();
         hunter.take_turn(quarry)?;
-        quarry.spent += (hunt.budget.spent() - before).max(share.min(1000));
+        // Where nothing can be called, a turn would cost nothing, and never be the last.
+        hunt.budget.charge(LEAST_OF_A_TURN);
+        quarry.spent += hunt.budget.spent() - before;
     }
     for quarry in all.iter_mut().filter(|it| it.is_open()) {
         hunter.catch_up(quarry)?;

@@ -88,11 +88,22 @@ fn kind_of(value: &Datum, has_parts: bool) -> u64 {
     }
 }
 
+/// In order, each with how often it was hit.
+fn probes_of(seen: &Seen) -> Vec<(usize, u32)> {
+    let hits = seen.trace.hits.iter();
+    let mut probes = Vec::from_iter(hits.map(|(&it, hits)| (it, size_class(hits.values.0))));
+    probes.sort_unstable();
+    probes
+}
+
 impl Corpus {
+    /// What another version has done, as the `more` of [`Self::offer`].
+    pub fn marks_of_other(seen: &Seen) -> Vec<u64> {
+        probes_of(seen).into_iter().map(|it| !hash(it)).collect()
+    }
+
     pub fn offer(&mut self, entry: &Rc<Entry>, more: &[u64]) {
-        let hits = entry.seen.trace.hits.iter();
-        let mut probes = Vec::from_iter(hits.map(|(&it, hits)| (it, size_class(hits.values.0))));
-        probes.sort_unstable();
+        let probes = probes_of(&entry.seen);
         self.probes.extend(probes.iter().map(|it| it.0));
         let probes = probes.into_iter().map(hash).chain(more.iter().copied()).collect();
         let (mut states, mut results, mut before) = (Vec::new(), Vec::new(), 0);
