@@ -99,6 +99,11 @@ pub enum Sort {
 }
 
 impl Catalogue {
+    /// Whether a test starts with this owner. An iterator, say, only comes from another's method.
+    pub fn is_entrance(&self, owner: &str) -> bool {
+        self.callables.iter().any(|it| it.owner == owner && !it.is_helper && !it.needs_object())
+    }
+
     /// Whether a script means the same in both.
     pub fn lists_the_same_as(&self, other: &Self) -> bool {
         let key = |it: &Callable| (it.title(), it.inputs.len());

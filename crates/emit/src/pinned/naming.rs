@@ -15,7 +15,7 @@ pub(super) fn has_many_classes(catalogue: &Catalogue, pins: &[Pin]) -> bool {
     let calls = pins.iter().flat_map(|pin| &pin.script).filter_map(Step::call);
     let callables = calls.map(|call| &catalogue.callables[call.callable]);
     let owners = callables.filter(|it| !it.is_helper).map(|it| &it.owner);
-    HashSet::<_>::from_iter(owners).len() > 1
+    HashSet::<_>::from_iter(owners).iter().filter(|it| catalogue.is_entrance(it)).count() > 1
 }
 
 /// As in `pop after push gives 1`. More is said only if that tells it from an earlier test.

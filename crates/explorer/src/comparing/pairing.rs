@@ -17,7 +17,10 @@ pub(super) struct Pairing<'a> {
 
 fn classes(catalogue: &Catalogue) -> Vec<&str> {
     let own = catalogue.callables.iter().filter(|it| !it.is_helper && it.needs_object());
-    indexmap::IndexSet::<_>::from_iter(own.map(|it| &*it.owner)).into_iter().collect()
+    let all = indexmap::IndexSet::<_>::from_iter(own.map(|it| &*it.owner));
+    let (entrances, others): (Vec<_>, _) =
+        all.into_iter().partition(|it| catalogue.is_entrance(it));
+    if entrances.is_empty() { others } else { entrances }
 }
 
 /// `getSize`, `is_empty` and `size` are named without what one language puts before them.
