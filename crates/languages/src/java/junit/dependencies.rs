@@ -24,7 +24,7 @@ impl Dependencies {
             return Ok(Self::default());
         };
         let (top, key) = (build.top.clone(), build.description());
-        let folder = builds.cached("java-dependencies", &[&key], |folder| {
+        let folder = builds.cached_for_user("java-dependencies", &[&key], |folder| {
             let paths = ask(&mut build, builds)?;
             // Each copy of the project is in another place.
             let inner = paths.iter().map(|it| it.strip_prefix(&top).unwrap_or(it).display());

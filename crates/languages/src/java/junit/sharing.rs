@@ -9,6 +9,8 @@ use sneakpath_mutate::own_tests::Job;
 use sneakpath_process::BuildError;
 
 use super::build_tool::Build;
+use super::test_files;
+use crate::java::driver::RUNTIME_FILE;
 
 /// Stands for the folder of a copy in JSON.
 const COPY: &str = "\\u0000";
@@ -18,9 +20,21 @@ pub(super) fn copy_of(job: &Job) -> String {
     job.temporary.parent().unwrap_or(&job.root).display().to_string()
 }
 
-/// The same in each copy.
+/// The same in each copy. It changes with the tests, to which `harden` adds between two runs.
 pub(super) fn key_of(build: &Build, job: &Job) -> Vec<u8> {
-    format!("{} {:?}", build.module.display(), build.classes).replace(&copy_of(job), "").into()
+    let is_test = |file: &PathBuf| {
+        let inner = file.strip_prefix(&build.top).unwrap_or(file);
+        let mut above_sources = inner.iter().take_while(|it| *it != "src");
+        let is_built = above_sources.any(|it| it == "target" || it == "build");
+        let is_woven = job.sources.contains(file) || file.ends_with(RUNTIME_FILE);
+        test_files::is_test(file, &build.top) && !is_built && !is_woven
+    };
+    let mut tests = blake3::Hasher::new();
+    for file in test_files::below(&build.top).into_iter().filter(is_test) {
+        tests.update(&fs::read(file).unwrap_or_default());
+    }
+    let key = format!("{} {:?} {}", build.module.display(), build.classes, tests.finalize());
+    key.replace(&copy_of(job), "").into()
 }
 
 pub(super) fn write(file: PathBuf, value: &impl Serialize, job: &Job) -> Result<(), BuildError> {

@@ -114,7 +114,8 @@ final class Operation {
         List<Object> parameters = new ArrayList<>();
         for (int place = 0; place < inputs.size(); place++) {
             Object sort = sorts.ofInput(this, place);
-            listed.add(Map.of("name", inputNames.get(place), "sort", sort, "hints", sort.equals("any") ? Sorts.HINTS : List.of()));
+            List<Object> hints = sort.equals("any") ? Sorts.HINTS : List.of();
+            listed.add(Map.of("name", inputNames.get(place), "sort", sort, "hints", hints));
             Lambda lambda = Lambda.of(inputs.get(place));
             parameters.add(Map.of("type", inputs.get(place).toString(), "cast", casts.get(place),
                     "lambda", lambda == null ? List.of() : List.of(lambda.describe())));
