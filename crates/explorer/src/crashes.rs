@@ -5,7 +5,7 @@ use sneakpath_connect::calls::{Blame, Script};
 use sneakpath_mutate::{CallLab, Seen, Version};
 
 use crate::budget::Budget;
-use crate::shrink::shrink;
+use crate::shrink::{MAX_LOSSES, shrink};
 use crate::wording::datum_in_words;
 use crate::{Result, Search};
 
@@ -27,6 +27,9 @@ type Kind = Option<(usize, String)>;
 pub(crate) struct Crashes(IndexMap<Kind, Crash>);
 
 fn crash_in(script: &Script, seen: &Seen) -> Option<(Kind, Crash)> {
+    if seen.trace.overran {
+        return None;
+    }
     if let Some(loss) = &seen.loss {
         let what = loss.to_string().lines().next().unwrap_or_default().to_owned();
         return Some((None, Crash { script: script.clone(), what }));
@@ -60,10 +63,12 @@ impl Crashes {
                     .filter(|it| it.0 == kind)
                     .map(|it| it.1))
             };
-            // Each attempt at a lost process would cost a new one, or a deadline.
-            if kind.is_some() {
-                script = shrink(&catalogue, script, |it| Ok(again(it)?.map(|it| it.script.len())))?;
-            }
+            let mut losses = 0;
+            script = shrink(&catalogue, script, |it| {
+                let crash = if losses < MAX_LOSSES { again(it)? } else { None };
+                losses += u32::from(crash.is_some() && kind.is_none());
+                Ok(crash.map(|it| it.script.len()))
+            })?;
             crashes.extend(again(&script)?);
         }
         Ok(crashes)

@@ -119,6 +119,7 @@ pub fn are_alike(one: &Datum, two: &Datum, strictness: Strictness) -> bool {
             // C's members start with the name of their enum.
             one.ends_with(&two) && !two.is_empty() || two.ends_with(&one) && !one.is_empty()
         }
+        (Text(text), Null) | (Null, Text(text)) => text.is_empty(),
         // One says that all went well, and the other says nothing.
         (Void(), _) | (_, Void()) => true,
         _ => false,

@@ -7,6 +7,8 @@ use crate::{Result, editing};
 
 /// Each is a run or two, so this bounds the time that one test takes.
 const MAX_ATTEMPTS: usize = 600;
+/// A lost process costs a new one, or a deadline, so a caller of [`shrink`] gives up after so many.
+pub const MAX_LOSSES: u32 = 4;
 /// People count from one. A test with zeros also tells fewer mistakes apart.
 const PLAIN_NUMBERS: [i64; 10] = [1, 2, 3, 0, 4, 5, 10, -1, 100, 1000];
 const PLAIN_TEXTS: [&str; 4] = ["a", "b", "abc", ""];

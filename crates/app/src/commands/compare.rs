@@ -117,14 +117,15 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Compar
     let reasons = [
         (only_in_old, "only the old version has it"),
         (found.only_in_new, "only the new version has it"),
-        (found.uncalled, "no object or arguments were found that it takes"),
         (found.unsteady, "its results vary from run to run"),
     ];
     let reasons = reasons
         .into_iter()
         .flat_map(|(names, why)| names.into_iter().map(move |it| (it, why.to_owned())));
     let reasons = indexmap::IndexSet::<_>::from_iter(
-        reasons.chain(catalogues.iter().flat_map(|it| it.passed_over.clone())),
+        reasons
+            .chain(found.uncalled)
+            .chain(catalogues.iter().flat_map(|it| it.passed_over.clone())),
     );
     let not_compared =
         Vec::from_iter(reasons.into_iter().map(|(name, why)| NotCompared { name, why }));

@@ -147,7 +147,7 @@ fn in_words(value: &Datum) -> Option<String> {
                 && plain(text).split(' ').count() <= MAX_VALUE_WORDS;
             (is_wordy && is_short && !plain(text).is_empty()).then(|| text.clone())?
         }
-        whole @ (Datum::List(_) | Datum::Set(_) | Datum::Map(_) | Datum::Tuple(_)) => {
+        whole @ (Datum::List(_) | Datum::Set(_) | Datum::Map(_)) => {
             match whole.parts().len() / if matches!(whole, Datum::Map(_)) { 2 } else { 1 } {
                 0 => "no items".to_owned(),
                 1 => "one item".to_owned(),

@@ -19,7 +19,7 @@ use self::verdict::{Parting, Way, parting};
 use crate::budget::Budget;
 use crate::difference::{Strictness, sound_steps};
 use crate::search::{Aim, Corpus, Entry};
-use crate::shrink::shrink;
+use crate::shrink::{MAX_LOSSES, shrink};
 use crate::steady::{Strain, steady_steps};
 use crate::wording::calls_in_words;
 use crate::{Result, Search, editing};
@@ -28,8 +28,6 @@ const ROUND: usize = 64;
 /// Once there is a difference, the search ends after so many rounds with no new cause.
 const IDLE_ROUNDS: usize = 40;
 const MAX_CAUSES: usize = 50;
-/// Each costs a new process, or a deadline, so shrinking gives up early.
-const MAX_LOSSES: u32 = 3;
 /// After so many differences by chance, that way of a callable's is no longer compared.
 const MAX_DOUBTS: u32 = 4;
 const STRAIN: Strain = Strain { is_as_a_test: false, repeats: 16 };
@@ -55,10 +53,11 @@ pub struct Comparison {
     pub has_seen_a_result: bool,
     /// The titles of callables.
     pub compared: Vec<String>,
-    pub uncalled: Vec<String>,
     pub unsteady: Vec<String>,
     pub only_in_old: Vec<String>,
     pub only_in_new: Vec<String>,
+    /// Each with the reason.
+    pub uncalled: Vec<(String, String)>,
     /// For each version, its statements that ran, and all of them. A library has none.
     pub statements: [(usize, usize); 2],
 }
@@ -223,7 +222,11 @@ impl Comparer<'_, '_> {
             let own = places.map(|it| &catalogue.callables[it]).filter(|it| !it.is_helper);
             Vec::from_iter(IndexSet::<_>::from_iter(own.map(|it| it.title())))
         };
-        let (called, uncalled) = self.search.called();
+        let (called, mut uncalled) = (self.search.called(), self.search.uncalled());
+        let compared = titles(old, &mut called.iter().copied());
+        uncalled.retain(|it| {
+            partners[it.0].is_some() && !compared.contains(&old.callables[it.0].title())
+        });
         let is_unsteady =
             |&it: &usize| [Way::Result, Way::Ending].iter().any(|&way| !self.compares(it, way));
         let statements = [0, 1].map(|side| {
@@ -241,7 +244,10 @@ impl Comparer<'_, '_> {
                 .any(|it| !is_unsteady(it) && old.callables[*it].usage != Usage::Constructor),
             compared: titles(old, &mut called.iter().copied().filter(|it| !is_unsteady(it))),
             unsteady: titles(old, &mut called.iter().copied().filter(is_unsteady)),
-            uncalled: titles(old, &mut uncalled.into_iter().filter(|&it| partners[it].is_some())),
+            uncalled: uncalled
+                .into_iter()
+                .map(|(it, why)| (old.callables[it].title(), why))
+                .collect(),
             only_in_old: titles(old, &mut (0..partners.len()).filter(|&it| partners[it].is_none())),
             only_in_new: titles(
                 new,

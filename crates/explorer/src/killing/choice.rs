@@ -185,10 +185,10 @@ fn fewest_checks(killer: &Entry, failures: &Failures, steady: &[bool]) -> Vec<Ch
         chosen.insert(best);
     }
     let results = &killer.seen.run.results;
-    // A look that asserts nothing would only puzzle a reader.
-    let looks = chosen.iter().filter(|it| it.step >= killer.body && it.what == Checked::Ending);
-    let looks = Vec::from_iter(looks.filter(|it| is_telling(&results[it.step])).copied());
-    chosen.extend(looks.into_iter().map(|it| Check { what: Checked::Result, ..it }));
+    // A call whose result is dropped would puzzle a reader.
+    let calls = chosen.iter().filter(|it| it.what == Checked::Ending);
+    let calls = Vec::from_iter(calls.filter(|it| is_telling(&results[it.step])).copied());
+    chosen.extend(calls.into_iter().map(|it| Check { what: Checked::Result, ..it }));
     if let Some(&Check { step, what: Checked::Ending }) =
         chosen.last().filter(|it| results[it.step].raised().is_none())
     {

@@ -53,9 +53,9 @@ pub struct Kills {
     /// The survivors that no script has reached.
     pub unreached: Vec<usize>,
     pub crashes: Vec<Crash>,
-    /// The callables under test that ran, and those that never did.
+    /// The callables under test that ran, and those that never did, with the reason.
     pub called: Vec<usize>,
-    pub uncalled: Vec<usize>,
+    pub uncalled: Vec<(usize, String)>,
 }
 
 struct Hunter<'a, 'l> {
@@ -109,7 +109,7 @@ pub fn kill(lab: &mut CallLab<'_>, hunt: &Hunt<'_>) -> Result<Kills> {
     let those = |is_one: &dyn Fn(&Quarry) -> bool| {
         all.iter().filter(|it| is_one(it)).map(|it| it.mutant).collect()
     };
-    let (called, uncalled) = search.called();
+    let (called, uncalled) = (search.called(), search.uncalled());
     Ok(Kills {
         tests,
         unrunnable: those(&|it| it.is_unrunnable),

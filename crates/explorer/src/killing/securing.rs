@@ -9,14 +9,12 @@ use sneakpath_mutate::{Seen, Version};
 use super::{Hunter, Quarry};
 use crate::difference::{failed_checks, sound_steps};
 use crate::search::Entry;
-use crate::shrink::shrink;
+use crate::shrink::{MAX_LOSSES, shrink};
 use crate::steady::{Strain, steady_steps};
 use crate::{Result, editing};
 
-/// After so many, a callable's results are held to be unsteady.
+/// After so many in a row, a callable's results are held to be unsteady.
 const MAX_DOUBTS: u32 = 6;
-/// Each costs a new process, or a deadline, so shrinking gives up early.
-const MAX_LOSSES: u32 = 4;
 const AS_A_TEST: Strain = Strain { is_as_a_test: true, repeats: 8 };
 
 impl Hunter<'_, '_> {
@@ -68,12 +66,10 @@ impl Hunter<'_, '_> {
         mutated: &Seen,
     ) -> Result<Option<Rc<Entry>>> {
         let steady = self.steady(entry, Strain { repeats: 2, ..AS_A_TEST })?;
-        let (sound, unsteady): (Vec<_>, Vec<_>) =
-            self.failures(entry, mutated).into_iter().partition(|it| steady[it.step]);
-        for call in unsteady.iter().take(1).filter_map(|it| entry.script[it.step].call()) {
-            self.doubts[call.callable] += 1;
-        }
-        let Some(&goal) = sound.iter().min_by_key(|it| it.what == Checked::Message) else {
+        // What is unsteady in a long script may be steady in a short one, as the order of a set is.
+        let failures = self.failures(entry, mutated).into_iter();
+        let Some(goal) = failures.min_by_key(|it| (!steady[it.step], it.what == Checked::Message))
+        else {
             return Ok(None);
         };
         // An unsteady call could pass for the kill while it is shrunk.
@@ -95,7 +91,12 @@ impl Hunter<'_, '_> {
             };
             Ok(self.failures(&usual, &mutated).iter().find(counts).map(|it| it.step + 1))
         })?;
-        let Some(killer) = self.with_steady_looks(short)? else { return Ok(None) };
+        let last = short.last().and_then(Step::call).map(|it| it.callable);
+        let Some(killer) = self.with_steady_looks(short)? else {
+            last.into_iter().for_each(|it| self.doubts[it] += 1);
+            return Ok(None);
+        };
+        last.into_iter().for_each(|it| self.doubts[it] = 0);
         let Some(mutated) = self.against(mutant, &killer)? else { return Ok(None) };
         let checks = Vec::from_iter(self.first_failure(&killer, &mutated));
         let pin = Pin { script: killer.script.clone(), run: killer.seen.run.clone(), checks };

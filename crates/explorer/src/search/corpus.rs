@@ -155,12 +155,14 @@ impl Corpus {
         self.probes.contains(&probe)
     }
 
-    /// Each finding is as likely as any other of its kind, and the latest more so.
+    /// The latest findings are the likeliest.
     pub fn choose(&self, random: &mut Random) -> Option<Rc<Entry>> {
         let kinds = [&self.by_probe, &self.by_probe, &self.by_state, &self.by_result];
         let known = Some(kinds[random.random_range(0..kinds.len())]).filter(|it| !it.is_empty());
         let known = known.or(Some(&self.by_result).filter(|it| !it.is_empty()))?;
         let start = if random.random_bool(0.4) { known.len() * 4 / 5 } else { 0 };
-        Some(known[random.random_range(start..known.len())].clone())
+        // The shorter of two, since each child pays for all its parent's steps.
+        let two = [(); 2].map(|()| &known[random.random_range(start..known.len())]);
+        two.into_iter().min_by_key(|it| it.body).cloned()
     }
 }

@@ -7,6 +7,7 @@ use sneakpath_mutate::Seen;
 use super::Trial;
 use super::boundary::Edge;
 use crate::values::Guesses;
+use crate::wording::datum_in_words;
 
 const MAX_KNOWN_VALUES: usize = 200;
 /// A method that has left its object as it was so often is taken to be a getter.
@@ -27,6 +28,8 @@ pub(super) struct Habit {
     pub sound: u32,
     /// Those with a result.
     pub fine: u32,
+    /// What it last threw that no test may expect.
+    pub refusal: Option<String>,
     /// The class of the last object that it gave.
     pub gives: Option<String>,
     /// How often it was in a script that hung or ran on and on.
@@ -125,7 +128,15 @@ impl Habits {
             habit.calls += 1;
             habit.sound += u32::from(matches!(blame, None | Some(Blame::Deliberate)));
             habit.fine += u32::from(blame.is_none());
+            if habit.sound == 0 {
+                habit.refusal = Some(datum_in_words(result));
+            }
+            // Where most arguments are refused, each that is taken is a start for the next.
+            let is_rare = blame.is_none() && habit.calls > 30 && habit.fine * 4 < habit.calls;
             for (input, value) in habit.inputs.iter_mut().zip(&call.arguments) {
+                if is_rare && matches!(value, Datum::Text(_) | Datum::Bytes(_)) {
+                    input.add(value);
+                }
                 let names_type = result.raised().is_some_and(|it| it.class.starts_with("Type"));
                 input.guesses.note(value, blame != Some(Blame::Misfit) && !names_type);
             }

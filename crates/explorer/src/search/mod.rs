@@ -19,7 +19,7 @@ use sneakpath_mutate::{Seen, SourceFile};
 
 use self::boundary::{Boundaries, Lead};
 pub(crate) use self::corpus::{Corpus, Entry};
-use self::habits::Habits;
+use self::habits::{Habit, Habits};
 use crate::Random;
 use crate::difference::sound_steps;
 use crate::values::Literals;
@@ -152,9 +152,23 @@ impl Search {
         Some(crate::editing::only(&trial.script, |it| trial.script[it].call().is_some()))
     }
 
-    /// Those under test that have given a result or a deliberate exception, and the others.
-    pub(crate) fn called(&self) -> (Vec<usize>, Vec<usize>) {
-        let own = (0..self.habits.of.len()).filter(|&it| !self.catalogue.callables[it].is_helper);
-        own.partition(|&it| self.habits.of[it].sound > 0)
+    /// Those under test that have given a result or a deliberate exception.
+    pub(crate) fn called(&self) -> Vec<usize> {
+        self.own_callables().filter(|&it| self.habits.of[it].sound > 0).collect()
+    }
+
+    /// The others, each with the reason.
+    pub(crate) fn uncalled(&self) -> Vec<(usize, String)> {
+        let why = |callable: usize| match &self.habits.of[callable] {
+            Habit { refusal: Some(thrown), .. } => format!("every call fails; the last {thrown}"),
+            Habit { overruns: 1.., .. } => "it hangs, or ends the process".to_owned(),
+            _ => "no object or arguments were found for it".to_owned(),
+        };
+        let others = self.own_callables().filter(|&it| self.habits.of[it].sound == 0);
+        others.map(|it| (it, why(it))).collect()
+    }
+
+    fn own_callables(&self) -> impl Iterator<Item = usize> {
+        (0..self.habits.of.len()).filter(|&it| !self.catalogue.callables[it].is_helper)
     }
 }

@@ -73,6 +73,9 @@ impl Literals {
                 }
             }
         }
+        for comment in comments.iter().filter_map(|it| file.text.get(it.clone())) {
+            quoted(comment).for_each(|it| self.all.add(&Datum::Text(it.to_owned())));
+        }
     }
 
     /// `function` may have its class before it. One with none of its own gets them all.
@@ -80,6 +83,18 @@ impl Literals {
         let name = function.rsplit(['.', ':']).next().unwrap_or(function);
         self.by_function.get(name).unwrap_or(&self.all)
     }
+}
+
+/// Documentation shows by example what a function takes.
+fn quoted(comment: &str) -> impl Iterator<Item = &str> {
+    let of_line = |line| {
+        ['"', '\''].into_iter().flat_map(move |quote| {
+            let parts = Vec::from_iter(str::split(line, quote));
+            let is_paired = parts.len() % 2 == 1;
+            parts.into_iter().skip(1).step_by(2).filter(move |_| is_paired)
+        })
+    };
+    comment.lines().flat_map(of_line)
 }
 
 fn read(node: Node<'_>, file: &SourceFile) -> (Option<Datum>, Option<Hir>) {

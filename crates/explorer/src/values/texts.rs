@@ -6,7 +6,9 @@ use rand::seq::IndexedRandom;
 use super::{Maker, patterns};
 
 const MAX_LETTERS: usize = 80;
-const WORDS: [&str; 12] = ["", "abc", "Abc", "ABC", "a b", " ", "ab", "ba", "0", "12", "aB", "é"];
+const WORDS: [&str; 13] =
+    ["", "abc", "Abc", "ABC", "a b", " ", "ab", "ba", "0", "12", "aB", "é", "Ωж中"];
+const SEPARATORS: [&str; 8] = [".", ".", ".", "-", ":", ",", " ", "/"];
 const LETTERS: &[u8] = b"abcxyzAZ0159  ..,,--__//:=+*#\"'()[]\n\t";
 
 impl Maker<'_> {
@@ -16,11 +18,24 @@ impl Maker<'_> {
             16..30 => self.context.texts.choose(self.random).cloned(),
             30..42 => self.literal(|it| &it.patterns).map(|it| patterns::sample(&it, self.random)),
             42..62 => Some((0..self.random.random_range(2..=5)).map(|_| self.piece()).collect()),
+            72..80 => Some(self.numeral()),
             62..72 => WORDS.choose(self.random).map(|&it| it.to_owned()),
             _ => None,
         };
         let key = char::from(b'a' + self.random.random_range(0..self.breadth.min(26)) as u8);
         text.map_or_else(|| key.to_string(), |it| it.chars().take(MAX_LETTERS).collect())
+    }
+
+    /// As a number, a version, a time or a range is written, perhaps with a unit.
+    fn numeral(&mut self) -> String {
+        let separator = SEPARATORS.choose(self.random).unwrap_or(&".");
+        let numbers = (0..self.random.random_range(1..=3)).map(|_| self.whole(0, 9999).to_string());
+        let numeral = Vec::from_iter(numbers).join(separator);
+        match self.random.random_range(0..6) {
+            0 => self.piece() + &numeral,
+            1 | 2 => numeral + &self.piece(),
+            _ => numeral,
+        }
     }
 
     fn piece(&mut self) -> String {

@@ -236,12 +236,10 @@ fn verdicts(
 fn not_called(catalogue: &Catalogue, kills: &Kills) -> Vec<NotCalled> {
     let called =
         HashSet::<_>::from_iter(kills.called.iter().map(|&it| catalogue.callables[it].title()));
-    let uncalled = kills.uncalled.iter().map(|&it| catalogue.callables[it].title());
-    let uncalled = indexmap::IndexSet::<_>::from_iter(uncalled.filter(|it| !called.contains(it)));
-    let why = "no object or arguments were found that it takes";
-    let all = uncalled
-        .into_iter()
-        .map(|name| (name, why.to_owned()))
-        .chain(catalogue.passed_over.clone());
+    let uncalled =
+        kills.uncalled.iter().map(|(it, why)| (catalogue.callables[*it].title(), why.clone()));
+    let uncalled =
+        indexmap::IndexMap::<_, _>::from_iter(uncalled.filter(|it| !called.contains(&it.0)));
+    let all = uncalled.into_iter().chain(catalogue.passed_over.clone());
     all.map(|(name, why)| NotCalled { name, why }).collect()
 }
