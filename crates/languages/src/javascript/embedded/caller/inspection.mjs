@@ -9,17 +9,20 @@ import { number } from "./results.mjs";
 
 const [MAX_LEVELS, MAX_ITEMS, MAX_PARTS, MAX_LETTERS] = [5, 16, 150, 60];
 
-/** @type {((object: object, name: string) => unknown) | undefined} V8's way for debuggers. */
-const readPrivate = (() => {
-  v8.setFlagsFromString("--allow-natives-syntax");
-  try {
-    return /** @type {any} */ (
-      Function("object", "name", "return %GetPrivateMember(object, name)")
-    );
-  } catch {
-    return undefined;
-  }
-})();
+/** @type {Function | undefined} */
+let reader;
+
+/**
+ * V8's way for debuggers. It throws where V8 has none. The flag slows the loading of Node's own
+ * modules, so it is set late.
+ * @param {object} object
+ * @param {string} name
+ */
+function readPrivate(object, name) {
+  if (!reader) v8.setFlagsFromString("--allow-natives-syntax");
+  reader ??= Function("object", "name", "return %GetPrivateMember(object, name)");
+  return reader(object, name);
+}
 
 /** @type {WeakMap<object, string[]>} By the prototype. */
 const privateFields = new WeakMap();
@@ -27,7 +30,7 @@ const privateFields = new WeakMap();
 /** @param {object} object */
 function privateFieldsOf(object) {
   const prototype = Object.getPrototypeOf(object);
-  if (!prototype || !readPrivate) return [];
+  if (!prototype) return [];
   let names = privateFields.get(prototype);
   if (names) return names;
   let text = "";
@@ -74,7 +77,7 @@ export function inspect(start) {
       if ("value" in own && typeof own.value !== "function") fields.push([name, part(own.value)]);
     }
     for (const name of privateFieldsOf(value))
-      fields.push([name, part(readPrivate?.(value, name))]);
+      fields.push([name, part(readPrivate(value, name))]);
     return fields.length === 0 && level === 1 ? null : { record: fields };
   };
   return look(start, 1);
