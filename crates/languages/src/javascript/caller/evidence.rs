@@ -31,6 +31,8 @@ pub(super) struct Evidence {
     pub likely: Vec<Sort>,
     /// What the code asks whether it is.
     pub tested: Vec<Sort>,
+    /// Whether the code asks for its `typeof`.
+    pub is_guarded: bool,
     /// Whether the code asks whether it is there.
     pub is_optional: bool,
     /// Whether it is indexed or looped over.

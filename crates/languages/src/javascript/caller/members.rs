@@ -41,6 +41,7 @@ pub(super) struct Member {
     is_static: bool,
     is_private: bool,
     is_signature: bool,
+    emits: Vec<String>,
     manner: Manner,
 }
 
@@ -81,7 +82,7 @@ impl<'a> Reader<'a> {
         member.is_private = access != "public"
             || ["@private", "@protected", "@internal"].iter().any(|tag| comment.has(tag));
         let mut variables = Vec::new();
-        let mut scopes = Vec::from_iter(std::iter::successors(Some(value), |it| it.parent()));
+        let mut scopes = Vec::from_iter(outwards(value));
         scopes.retain(|it| it.field("type_parameters").is_some());
         let written = scopes.iter().rev().map(|it| self.types.bind_variables(*it, &mut variables));
         let type_arguments = written.last().unwrap_or_default();
@@ -98,6 +99,7 @@ impl<'a> Reader<'a> {
             () => "function",
         };
         member.is_signature = value.field("body").is_none();
+        member.emits = value.descendants().filter_map(emitted_event).collect();
         member.parameters = self.parameters(value, comment, &variables);
         (member.returns, member.manner) = self.result(value, comment, &variables);
         if member.name == "constructor" {
@@ -146,7 +148,7 @@ impl<'a> Reader<'a> {
         };
         let statement =
             std::iter::successors(Some(node), |it| it.parent().filter(is_wrapper)).last()?;
-        let root = std::iter::successors(Some(node), |it| it.parent()).last()?;
+        let root = outwards(node).last()?;
         let before = root.text().get(..statement.range().start - root.range().start)?;
         before.trim_end().ends_with("*/").then(|| DocComment::at_end_of(before))
     }
@@ -156,9 +158,14 @@ pub(super) fn is_function(node: Node<'_>) -> bool {
     FUNCTIONS.contains(&node.kind())
 }
 
+/// Itself, and then those around it up to its file.
+pub(super) fn outwards(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(Some(node), |it| it.parent())
+}
+
 /// The nearest such node around this one.
 pub(super) fn enclosing<'a>(node: Node<'a>, is_it: impl Fn(Node<'a>) -> bool) -> Option<Node<'a>> {
-    std::iter::successors(node.parent(), |it| it.parent()).find(|it| is_it(*it))
+    outwards(node).skip(1).find(|it| is_it(*it))
 }
 
 pub(super) fn parameters_of(function: Node<'_>) -> Vec<Node<'_>> {
@@ -166,6 +173,13 @@ pub(super) fn parameters_of(function: Node<'_>) -> Vec<Node<'_>> {
     let mut all = listed.unwrap_or_else(|| function.fields("parameter"));
     all.retain(|it| it.field_text("pattern") != "this");
     all
+}
+
+fn emitted_event(call: Node<'_>) -> Option<String> {
+    let arguments =
+        call.field("arguments").filter(|_| call.field_text("function").ends_with(".emit"))?;
+    let name = arguments.children().into_iter().next().filter(|it| it.kind() == "string")?;
+    Some(name.text().trim_matches(['"', '\'']).to_owned())
 }
 
 /// Where something is named, and what it holds.
@@ -215,7 +229,10 @@ fn owner_of(site: Node<'_>) -> Option<(&str, bool)> {
         "interface_body" | "object_type" => return None,
         "formal_parameters" => return Some((class_of(parent.parent()?)?, false)),
         "object" => match parent.parent()? {
-            list if list.kind() == "arguments" => list.children().first()?.text(),
+            list if list.kind() == "arguments" => {
+                let is_mixed_in = !list.parent()?.field_text("function").contains("define");
+                list.children().first().filter(|_| is_mixed_in)?.text()
+            }
             place => place.field("left").or(place.field("name")).map_or("", Node::text),
         },
         _ => site.field("left").map_or("", |it| it.field_text("object")),

@@ -31,6 +31,7 @@ pub(super) const FILES: &[(&str, &str)] = &embedded!(
         "caller/exports.mjs",
         "caller/guards.mjs",
         "caller/inspection.mjs",
+        "caller/members.mjs",
         "caller/modules.mjs",
         "caller/owners.mjs",
         "caller/results.mjs",

@@ -116,13 +116,15 @@ impl<'a> Reader<'a> {
             matches!(input.sort, Sort::Text | Sort::Bool) || input.sort == sorts::number();
         traits.needs_cast |= is_typed && is_guessed && (has_annotation || !has_plain_default);
         traits.is_guessed = is_guessed || is_vague;
-        if !evidence.tested.is_empty() && input.sort != Sort::Any && !is_rest {
-            let others = [Datum::Null, Datum::Int(1), Datum::Text("a".to_owned())];
-            traits.wrong_values = others.into_iter().filter(|it| !fits(it, &input.sort)).collect();
-            traits.wrong_values.truncate(2);
+        let checks_type = evidence.is_guarded || evidence.tested.iter().any(|it| *it != Sort::Null);
+        if !is_rest && (checks_type || !evidence.tested.is_empty()) {
+            let others = [Datum::Null, Datum::Int(1), Datum::Text("a".to_owned())].into_iter();
+            let mut others = others.take(if checks_type { 3 } else { 1 });
+            traits.wrong_values = others.find(|it| !fits(it, &input.sort)).into_iter().collect();
         }
-        if !traits.wrong_values.is_empty() {
-            input.sort = union([input.sort, Sort::Among(traits.wrong_values.clone())]);
+        for value in traits.wrong_values.clone() {
+            let sort = if value == Datum::Null { Sort::Null } else { Sort::Among(vec![value]) };
+            input.sort = union([input.sort, sort]);
         }
         Parameter { input, traits }
     }

@@ -72,10 +72,10 @@ impl<'a> Reader<'a> {
 
     pub(super) fn product(&self, function: Node<'a>, name: &str) -> Option<Product<'a>> {
         let declared = function.field("return_type").and_then(Node::last_child);
-        if let Some(name) = declared.map(|it| it.field("name").unwrap_or(it).text())
+        if let Some(name) = declared.map(|it| it.field("name").unwrap_or(it))
             && let Some(node) = self.types.body_of(name).filter(|it| self.has_functions(*it))
         {
-            return Some(Product { name: name.to_owned(), node });
+            return Some(Product { name: name.text().to_owned(), node });
         }
         let values = returned_by(function).into_iter().map(|it| self.value_of(it, function));
         let node = values.into_iter().find(|it| is_function(*it) || self.has_functions(*it))?;

@@ -19,7 +19,9 @@ const TAKE_TEXTS: &str = "parseInt parseFloat Number.parseInt Number.parseFloat 
 const TAKE_OBJECTS: &str = "Object.keys Object.values Object.entries";
 const TEST_NUMBERS: &str = "Number.isInteger Number.isSafeInteger Number.isFinite Number.isNaN \
     isFinite isNaN";
-const VISIT_ITEMS: &str = "every filter find findIndex flatMap forEach map some sort";
+const VISIT_ITEMS: &str =
+    "every filter find findIndex flatMap forEach map reduce reduceRight some sort";
+const KEEP_THE_TYPE: &str = "concat filter reverse slice sort toSorted";
 
 pub(super) struct Uses<'a> {
     /// Where each name, and each field such as `this.size`, is mentioned.
@@ -98,6 +100,8 @@ impl<'a> Uses<'a> {
         let class = || enclosing(name, |it| it.kind() == "class_body").unwrap_or(self.root);
         let mut range =
             if is_field { class().range() } else { name.range().end..scope.range().end };
+        // A check of a field is none of the argument.
+        let (tested, is_guarded) = (value.tested.len(), value.is_guarded);
         for &mention in self.mentions.get(name.text()).into_iter().flatten() {
             if !range.contains(&mention.range().start) || is_hidden(mention, scope) && !is_field {
                 continue;
@@ -106,6 +110,10 @@ impl<'a> Uses<'a> {
                 Some(assignment) => range.end = assignment.range().end,
                 None => self.follow(mention, value, hops),
             }
+        }
+        if is_field {
+            value.tested.truncate(tested);
+            value.is_guarded = is_guarded;
         }
     }
 
@@ -128,8 +136,13 @@ impl<'a> Uses<'a> {
             "member_expression" if is("object") => {
                 value.is_optional |= parent.child("optional_chain").is_some();
                 let name = parent.field_text("property");
+                let place = usize::from(name.starts_with("reduce"));
                 if let Some(visitor) = visitor_of(parent).filter(|_| is_among(name, VISIT_ITEMS)) {
-                    self.passed_to(visitor, 0, value.item(), hops);
+                    self.passed_to(visitor, place, value.item(), hops);
+                }
+                let call = parent.parent().filter(|it| it.field("function") == Some(parent));
+                if let Some(call) = call.filter(|_| is_among(name, KEEP_THE_TYPE)) {
+                    self.follow(call, value, hops + 1);
                 }
                 if !parent.parent().is_some_and(|it| is_assigned(it, parent)) {
                     self.follow(parent, value.property(name), hops);
@@ -157,7 +170,11 @@ impl<'a> Uses<'a> {
             }
             "spread_element" => match parent.parent().filter(|it| it.kind() == "object") {
                 Some(object) => self.follow(object, value, hops),
-                None => value.is_sequence = true,
+                None => {
+                    value.is_sequence = true;
+                    let copy = parent.parent().filter(|it| it.kind() == "array");
+                    copy.into_iter().for_each(|it| self.follow(it, value, hops + 1));
+                }
             },
             "binary_expression"
             | "augmented_assignment_expression"
@@ -183,6 +200,7 @@ impl<'a> Uses<'a> {
                 let name = whole.parent().and_then(|it| it.child("string"));
                 let name = name.map_or("", |it| it.text().trim_matches(['"', '\'']));
                 value.is_optional |= name == "undefined";
+                value.is_guarded |= name != "undefined";
                 value.tested.extend(sort_named(name));
             }
             "instanceof" if is_first => {

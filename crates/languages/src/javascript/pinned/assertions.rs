@@ -5,8 +5,8 @@ use sneakpath_connect::calls::{Datum, Raised};
 use sneakpath_emit::Result;
 use sneakpath_emit::pinned::{Lines, Source};
 
-use super::ScriptPrinter;
 use super::literals::is_standard_class;
+use super::{Handle, ScriptPrinter};
 use crate::javascript::spelling::SPELLING;
 
 /// A real with more digits may owe the last of them to the order of its sums.
@@ -41,6 +41,8 @@ impl ScriptPrinter {
         expected: &Datum,
     ) -> Result<Lines> {
         let has_expect = self.project.has_expect();
+        let is_sure = matches!(of, Source::Result(it) if Handle::of(it).manner.is_sure);
+        let may_be_missing = self.project.is_typed && !is_sure;
         if let Datum::Object(object) = expected
             && object.text.is_none()
         {
@@ -54,7 +56,7 @@ impl ScriptPrinter {
             } else {
                 actual.to_owned()
             };
-            let dot = if self.project.is_typed { "?." } else { "." };
+            let dot = if may_be_missing { "?." } else { "." };
             return self.assertion(
                 of,
                 &format!("{whole}{dot}map((item) => ({{ ...item }}))"),
@@ -65,7 +67,12 @@ impl ScriptPrinter {
         let is_compound = literal.ends_with([']', '}', ')']);
         Ok(vec![match (expected, has_expect) {
             (Datum::Real(real), _) if is_rounded(real.get()) => {
-                self.nearness(actual, real.get(), &literal)
+                let number = format!("Number({actual})");
+                self.nearness(
+                    if may_be_missing && !has_expect { &number } else { actual },
+                    real.get(),
+                    &literal,
+                )
             }
             (_, true) if literal == "undefined" => format!("expect({actual}).toBeUndefined();"),
             (_, true) if literal == "null" => format!("expect({actual}).toBeNull();"),
@@ -91,8 +98,7 @@ impl ScriptPrinter {
         if self.project.has_expect() {
             return format!("expect({actual}).toBeCloseTo({literal}, {digits});");
         }
-        let actual =
-            if self.project.is_typed { format!("Number({actual})") } else { actual.to_owned() };
+
         let difference = format!("{actual} - {literal}").replace(" - -", " + ");
         format!("assert.ok(Math.abs({difference}) < 1e{});", 0.0 - digits)
     }

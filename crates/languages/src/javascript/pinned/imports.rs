@@ -17,7 +17,7 @@ use crate::javascript::spelling::SPELLING;
 /// In the order in which they are imported.
 const OF_FRAMEWORKS: [&str; 8] =
     ["afterEach", "describe", "expect", "it", "jest", "mock", "test", "vi"];
-const OTHER_NAMES: [&str; 7] = ["assert", "exports", "module", "require", "Math", "Number", "item"];
+const OTHER_NAMES: [&str; 6] = ["assert", "exports", "module", "require", "Math", "Number"];
 
 /// How a test reaches a value.
 #[derive(Clone, Default, Deserialize)]

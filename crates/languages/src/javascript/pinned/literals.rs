@@ -1,6 +1,6 @@
 //! Arguments and results as JavaScript. An argument must be just what arguments.mjs makes.
 
-use sneakpath_connect::calls::{Callback, Datum, Object};
+use sneakpath_connect::calls::{Callback, Datum, Object, Sort};
 use sneakpath_emit::pinned::Source;
 use sneakpath_emit::{EmitError, Result, commas, is_dotted_name};
 
@@ -29,9 +29,13 @@ pub(super) fn member(holder: &str, name: &str) -> String {
     }
 }
 
-/// Whether TypeScript gives it, in a variable, a type that any parameter for it takes.
-pub(super) fn has_plain_type(value: &Datum) -> bool {
-    matches!(value, Datum::List(items) if matches!(items[..], [Datum::Int(_), ..]))
+/// Whether TypeScript gives it, in a variable, a type that a parameter of this sort takes.
+pub(super) fn has_plain_type(value: &Datum, sort: &Sort) -> bool {
+    let is_wide = |item: &Sort| match item {
+        Sort::OneOf(options) => matches!(options[..], [Sort::Int(..), Sort::Real]),
+        _ => matches!(item, Sort::Any | Sort::Bool | Sort::Int(..) | Sort::Text),
+    };
+    matches!(sort, Sort::List(item) | Sort::Set(item) if is_wide(item)) && !value.parts().is_empty()
 }
 
 impl ScriptPrinter {
@@ -154,8 +158,11 @@ impl Literals<'_> {
             ("no prototype", _) => {
                 format!("Object.assign(Object.create(null), {})", self.value(inner)?)
             }
-            ("array with fields", Datum::Tuple(parts)) => {
-                format!("Object.assign({})", self.all(parts)?)
+            ("array with fields", _) => {
+                format!(
+                    "Object.assign({})",
+                    self.all(&Vec::from_iter(inner.parts().into_iter().cloned()))?
+                )
             }
             _ => return Err(unwritable(word)),
         })

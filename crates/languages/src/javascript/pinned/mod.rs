@@ -46,6 +46,8 @@ enum Form {
     Apply,
     /// The items of the receiver.
     Spread,
+    /// Adds a listener, which collects in an array what it is given.
+    Listen,
 }
 
 impl Handle {
@@ -113,11 +115,15 @@ fn unwrapped<'a>(code: &str, result: &'a Datum) -> (String, &'a Datum) {
     }
 }
 
+fn with_listener(call: &str, listener: &str) -> String {
+    format!("{}, {listener});", call.strip_suffix(')').unwrap_or(call))
+}
+
 impl Printer for ScriptPrinter {
     fn nests(&self, callable: &Callable) -> bool {
         let Handle { form, manner, .. } = Handle::of(callable);
         let is_known = manner.is_sure || form == Form::New || !self.project.is_typed;
-        is_known && !manner.is_async && !manner.is_generator
+        is_known && form != Form::Listen && !manner.is_async && !manner.is_generator
     }
 
     fn argument(&mut self, of: Source<'_>, value: &Datum, earlier: &[String]) -> Result<String> {
@@ -146,7 +152,7 @@ impl Printer for ScriptPrinter {
                 format!("new {target}<{}>({given})", manner.type_arguments.join(", "))
             }
             Form::New => format!("new {target}({given})"),
-            Form::Call => format!("{target}({given})"),
+            Form::Call | Form::Listen => format!("{target}({given})"),
             Form::Apply => format!("{receiver}({given})"),
             Form::Read => target,
             Form::Write if given.is_empty() => format!("{target} = undefined"),
@@ -160,13 +166,26 @@ impl Printer for ScriptPrinter {
         if self.imports.is_taken(name) {
             self.renamed.insert(name.to_owned());
         }
+        if matches!(of, Source::Result(callable) if Handle::of(callable).form == Form::Listen) {
+            let name = self.safe(name);
+            let (annotation, rest) = if self.project.is_typed {
+                (": unknown[]", "...values: unknown[]")
+            } else {
+                ("", "...values")
+            };
+            let listening = with_listener(code, &format!("({rest}) => {name}.push(values)"));
+            return Ok(vec![format!("const {name}{annotation} = [];"), listening]);
+        }
         let (mut code, value) = unwrapped(code, value);
         let mut annotation = String::new();
         match of {
             _ if !self.project.is_typed => {}
             // Apart from its call, `[]` has no type, and a literal too wide a one.
-            Source::Argument(..) if !literals::has_plain_type(value) => annotation += ": any",
-            Source::Argument(..) => {}
+            Source::Argument(callable, place) => {
+                if !literals::has_plain_type(value, &callable.inputs[place].sort) {
+                    annotation += ": any";
+                }
+            }
             Source::Result(callable) => {
                 let Handle { form, manner, .. } = Handle::of(callable);
                 let whole =
@@ -186,6 +205,7 @@ impl Printer for ScriptPrinter {
         let Handle { form, manner, .. } = Handle::of(callable);
         Ok(vec![match form {
             _ if manner.is_generator => format!("Array.from({call});"),
+            Form::Listen => with_listener(call, "() => {}"),
             Form::Read | Form::Spread if !manner.is_async => format!("void {call};"),
             // With no semicolons, a line must not start with a bracket.
             _ if call.starts_with(['[', '(']) => format!("void {call};"),
@@ -200,6 +220,13 @@ impl Printer for ScriptPrinter {
         is_variable: bool,
         expected: &Datum,
     ) -> Result<Lines> {
+        if matches!(of, Source::Result(callable) if Handle::of(callable).form == Form::Listen) {
+            return if is_variable {
+                Ok(Lines::new())
+            } else {
+                Ok(vec![with_listener(code, "() => {}")])
+            };
+        }
         let (whole, expected) = unwrapped(code, expected);
         let actual = if is_variable { self.safe(code) } else { whole };
         self.assertion(of, &actual, expected)

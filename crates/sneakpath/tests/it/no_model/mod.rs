@@ -5,5 +5,6 @@ mod comparing;
 mod go;
 mod hardening;
 mod java;
+mod javascript;
 mod python;
 mod rust;

@@ -1,4 +1,4 @@
-//! Reads the types of TypeScript and JSDoc as sorts. Names are looked up in all files at once.
+//! Reads the types of TypeScript and JSDoc as sorts.
 
 mod generics;
 mod named;
@@ -10,12 +10,13 @@ use sneakpath_mutate::syntax::Node;
 
 pub(super) use self::reading::Reading;
 use super::files::File;
+use super::members::outwards;
 use crate::javascript::driver::doc_comment::DocComment;
 
 #[derive(Default)]
 pub(super) struct Types<'a> {
     /// Aliases, interfaces, enums and classes.
-    named: HashMap<&'a str, Vec<Node<'a>>>,
+    named: HashMap<&'a str, Vec<(Node<'a>, &'a File)>>,
     /// The values of constants, for `typeof`.
     constants: HashMap<&'a str, Node<'a>>,
     /// JSDoc's comments with a `@typedef` or a `@callback`, by the name that they give.
@@ -45,7 +46,7 @@ impl<'a> Types<'a> {
         types
     }
 
-    fn note(&mut self, node: Node<'a>, file: &File) {
+    fn note(&mut self, node: Node<'a>, file: &'a File) {
         let name = node.field_text("name");
         let (is_class, is_value) = match node.kind() {
             "class_declaration" | "abstract_class_declaration" => (true, true),
@@ -60,7 +61,7 @@ impl<'a> Types<'a> {
             }
             _ => return,
         };
-        self.named.entry(name).or_default().push(node);
+        self.named.entry(name).or_default().push((node, file));
         if is_value {
             self.homes.entry(name).or_insert_with(|| file.path.to_string_lossy().into_owned());
         }
@@ -74,6 +75,18 @@ impl<'a> Types<'a> {
         }
     }
 
+    /// Of several of that name, the one in the same file, or else in one that this seems to import.
+    fn declaration_of(&self, mention: Node<'_>) -> Option<Node<'a>> {
+        let all = self.named.get(mention.text())?;
+        let distance = |(_, file): &&(Node<'a>, &File)| {
+            let text = outwards(mention).last().map_or("", Node::text);
+            let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
+            (!std::ptr::eq(text, file.source.root().text()), !text.contains(&format!("/{stem}")))
+        };
+        let nearest = if all.len() == 1 { all.first() } else { all.iter().min_by_key(distance) };
+        nearest.map(|(node, _)| *node)
+    }
+
     pub fn is_class(&self, name: &str) -> bool {
         self.classes.iter().any(|(own, _)| *own == name)
     }
@@ -84,8 +97,8 @@ impl<'a> Types<'a> {
     }
 
     /// The members of an interface, or of an alias for an object's type.
-    pub fn body_of(&self, name: &str) -> Option<Node<'a>> {
-        let declaration = self.named.get(name)?.first()?;
+    pub fn body_of(&self, mention: Node<'_>) -> Option<Node<'a>> {
+        let declaration = self.declaration_of(mention)?;
         let body = declaration.field("body").or(declaration.field("value"))?;
         matches!(body.kind(), "interface_body" | "object_type").then_some(body)
     }

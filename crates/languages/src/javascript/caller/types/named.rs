@@ -4,6 +4,7 @@ use sneakpath_connect::calls::{Datum, Input, Sort};
 use sneakpath_mutate::syntax::Node;
 
 use super::reading::{Reading, both, constant, is_key, keyed, text_of};
+use crate::javascript::caller::members::outwards;
 use crate::javascript::caller::sorts::{self, NEVER, defined, dictionary, options, union};
 use crate::javascript::driver::doc_comment::{DocComment, ParameterTag};
 
@@ -11,22 +12,23 @@ use crate::javascript::driver::doc_comment::{DocComment, ParameterTag};
 const MAX_NESTING: usize = 2;
 
 impl Reading<'_> {
-    pub(super) fn named(&mut self, name: &str, arguments: &[Sort]) -> Sort {
+    pub(super) fn named(&mut self, mention: Node<'_>, arguments: &[Sort]) -> Sort {
+        let name = mention.text();
         if let Some((_, sort)) = self.variables.iter().rev().find(|(own, _)| own == name) {
             return sort.clone();
         }
         let types = self.types;
-        let (declarations, comment) = (types.named.get(name), types.documented.get(name));
-        if declarations.is_none() && comment.is_none() {
+        let (declaration, comment) = (types.declaration_of(mention), types.documented.get(name));
+        if declaration.is_none() && comment.is_none() {
             return self.standard(name, arguments);
         }
         if self.open.iter().filter(|it| *it == name).count() >= MAX_NESTING {
             return NEVER;
         }
         self.open.push(name.to_owned());
-        let sort = match (declarations, comment) {
+        let sort = match (declaration, comment) {
             _ if types.is_class(name) => sorts::object(name),
-            (Some(declarations), _) => self.declared(declarations[0], arguments),
+            (Some(declaration), _) => self.declared(declaration, arguments),
             (None, comment) => comment.map_or(NEVER, |it| self.defined_by(*it)),
         };
         self.open.pop();
@@ -35,13 +37,17 @@ impl Reading<'_> {
 
     /// A member of an enum, or a type in a namespace.
     pub(super) fn qualified(&mut self, node: Node<'_>) -> Sort {
-        let (holder, name) = (node.field_text("module"), node.field_text("name"));
-        let member = Datum::Member(holder.to_owned(), name.to_owned());
-        match self.types.named.get(holder).map(|it| it[0].kind()) {
-            Some("enum_declaration") if sorts::fits(&member, &self.named(holder, &[])) => {
-                Sort::Among(vec![member])
-            }
-            _ => self.named(name, &[]),
+        let (Some(holder), Some(name)) = (node.field("module"), node.field("name")) else {
+            return NEVER;
+        };
+        if self.types.declaration_of(holder).is_none_or(|it| it.kind() != "enum_declaration") {
+            return self.named(name, &[]);
+        }
+        let member = Datum::Member(holder.text().to_owned(), name.text().to_owned());
+        if sorts::fits(&member, &self.named(holder, &[])) {
+            Sort::Among(vec![member])
+        } else {
+            NEVER
         }
     }
 
@@ -74,7 +80,7 @@ impl Reading<'_> {
             statement.kind() == "export_statement"
                 && statement.descendants().any(|it| it == declaration || is_export_of(it, name))
         };
-        let root = std::iter::successors(Some(declaration), |it| it.parent()).last();
+        let root = outwards(declaration).last();
         if root.is_some_and(|root| root.children().into_iter().any(exports)) {
             let member = |it: Node<'_>| {
                 let own = it.field("name").unwrap_or(it).text().trim_matches(['"', '\'']);

@@ -53,18 +53,20 @@ impl<'a> Reading<'a> {
         let children = node.children();
         match (node.kind(), &children[..]) {
             _ if self.nodes > MAX_NODES => NEVER,
-            ("predefined_type" | "type_identifier" | "identifier", _) => {
-                self.named(node.text(), &[])
-            }
+            ("predefined_type" | "type_identifier" | "identifier", _) => self.named(node, &[]),
             ("nested_type_identifier", _) => self.qualified(node),
             ("generic_type", [name, arguments]) => {
-                let name = name.field("name").unwrap_or(*name).text();
+                let name = name.field("name").unwrap_or(*name);
                 let arguments = self.all(&arguments.children());
                 self.named(name, &arguments)
             }
             ("union_type", _) => union(self.all(&children)),
             ("intersection_type", _) => {
                 self.all(&children).into_iter().reduce(both).unwrap_or(NEVER)
+            }
+            ("conditional_type", [_, _, one, other]) => {
+                self.traits.needs_cast = true;
+                union(self.all(&[*one, *other]))
             }
             ("flow_maybe_type", [inner]) => union([self.sort(*inner), Sort::Null]),
             ("array_type", [item]) => {

@@ -1,12 +1,11 @@
 // Lists what a test could call. What is there comes from the loaded code, and its types from the
 // source. None of the code is called, so every mutant lists the same.
 
-import { EventEmitter } from "node:events";
-
 import { isClass } from "../driver/classes.mjs";
 import { HarnessError } from "../driver/errors.mjs";
-import { Declared, overloads, parameter, undeclared, visitSorts } from "./declared.mjs";
-import { exportsOf, importOf, isBuiltIn } from "./exports.mjs";
+import { Declared, parameter, undeclared, visitSorts } from "./declared.mjs";
+import { exportsOf, importOf, isOfPlatform } from "./exports.mjs";
+import { EVENTS, constructorsOf, membersOf } from "./members.mjs";
 import { valueAt } from "./modules.mjs";
 import { Owners } from "./owners.mjs";
 
@@ -18,7 +17,7 @@ import { Owners } from "./owners.mjs";
  * @typedef {import("./owners.mjs").Owner} Owner
  *
  * @typedef {object} Callable
- * @property {"new" | "call" | "read" | "write" | "spread"} form
+ * @property {"new" | "call" | "read" | "write" | "spread" | "listen"} form
  * @property {string} name
  * @property {Member} member
  * @property {Owner} [owner]
@@ -35,7 +34,8 @@ const STANDARD = {
 };
 /** @type {import("./modules.mjs").Module} */
 const GLOBALS = { file: "", specifier: "", exported: globalThis, isCommonJs: false };
-const USAGES = { new: "constructor", call: "method", read: "getter", write: "setter" };
+/** @type {Record<string, string>} Any other form is a method. */
+const USAGES = { new: "constructor", read: "getter", write: "setter" };
 
 export class Catalogue {
   /** @type {Callable[]} */
@@ -117,9 +117,9 @@ export class Catalogue {
     const names = [place.path.at(-1) ?? "", value.name];
     const scopes = holders.filter((each) => each !== undefined);
     const members = this.declared.ofFunction(value, names, scopes, place.module.file);
-    const isForeign = isBuiltIn(value) || this.modules.program.isForeign(value);
+    const isForeign = isOfPlatform(value) || this.modules.program.isForeign(value);
     const isPrivate = members[0].is_private && members[0].owner;
-    if (this.#listed.has(value) || isForeign || isPrivate || name in EventEmitter.prototype) return;
+    if (this.#listed.has(value) || isForeign || isPrivate) return;
     if (owner && this.declared.isPrivate(owner.declaredAs, name)) return;
     this.#listed.add(value);
     if (this.#isClass(value, members[0])) return this.#addClass(exported, false);
@@ -146,7 +146,7 @@ export class Catalogue {
     const isKnownByExport = this.declared.ofObjects(value.name).length === 0;
     const declaredAs = isKnownByExport && name in this.job.homes ? name : value.name;
     const owner = this.owners.add({ name, declaredAs, file, find: () => valueAt(place) });
-    const members = this.#constructorsOf(owner);
+    const members = constructorsOf(owner, this.declared);
     if (this.job.abstract.includes(declaredAs)) return;
     if (members[0].is_private && members[0].owner)
       this.#passedOver.push([name, "its constructor is not public"]);
@@ -157,54 +157,12 @@ export class Catalogue {
   }
 
   /**
-   * Its own, or those of the nearest base that has any.
-   * @param {Owner} owner
-   */
-  #constructorsOf(owner) {
-    for (const [maker, name] of lineOf(owner)) {
-      const isOwn = (/** @type {Member} */ it) =>
-        it.role === "function" &&
-        (it.owner ? it.owner === name && it.name === "constructor" : it.name === name);
-      const found = this.declared.members.filter(isOwn);
-      if (found.length > 0) return overloads(found, owner.file);
-      if (maker.length > 0) return [undeclared(maker)];
-    }
-    return [undeclared([])];
-  }
-
-  /**
    * @param {Owner} owner
    * @param {boolean} isHelper Then only its getters are listed.
    */
   #addMembers(owner, isHelper) {
-    const taken = new Set(["constructor"]);
-    /** @type {(form: Callable["form"], name: string, member?: Member) => void} */
-    const add = (form, name, member = undeclared([])) => {
-      if (form === "read" || !isHelper)
-        this.callables.push({ form, name, owner, member, isHelper });
-    };
-    for (const [maker, scope] of lineOf(owner)) {
-      const properties = Object.getOwnPropertyDescriptors(maker?.prototype ?? {});
-      const declared = this.declared.ofObjects(scope);
-      for (const name of [...Object.keys(properties), ...declared.map((each) => each.name)]) {
-        if (taken.has(name)) continue;
-        taken.add(name);
-        if (this.declared.isPrivate(scope, name)) continue;
-        const { value, get, set } = Object.hasOwn(properties, name) ? properties[name] : {};
-        const methods = declared.filter((it) => it.name === name && it.role === "function");
-        const getter = this.declared.ofProperty(scope, name, "getter");
-        const setter = this.declared.ofProperty(scope, name, "setter");
-        if (typeof value === "function") {
-          const all = this.declared.ofFunction(value, [name, value.name], [scope], owner.file);
-          for (const member of all) add("call", name, member);
-        } else if (methods.length > 0) {
-          for (const member of overloads(methods, owner.file)) add("call", name, member);
-        } else if (get || getter) add("read", name, getter);
-        if ((set || (setter && !maker)) && !setter?.is_private)
-          add("write", name, setter ?? undeclared({ length: 1 }));
-      }
-    }
-    if (owner.find?.().prototype[Symbol.iterator]) add("spread", "items");
+    const own = membersOf(owner, this.declared).filter(({ form }) => form === "read" || !isHelper);
+    this.callables.push(...own.map((callable) => ({ ...callable, isHelper })));
   }
 
   /** Adds the classes, shapes and enums that parameters and results have, and then theirs. */
@@ -253,6 +211,10 @@ export class Catalogue {
 
   /** @param {string} name */
   #addShape(name) {
+    if (name === EVENTS) {
+      const owner = this.owners.add({ name, declaredAs: name, file: "", methods: [] });
+      this.callables.push({ form: "spread", name: "events", owner, member: undeclared([]) });
+    }
     const functions = this.declared.ofObjects(name).filter(({ role }) => role === "function");
     if (functions.length === 0) return;
     const methods = functions.map((each) => each.name);
@@ -271,7 +233,7 @@ export class Catalogue {
 
   /** @param {Callable} callable */
   #describe({ form, name, owner, place, member, isHelper }) {
-    const usage = place && form !== "new" ? "function" : USAGES[form === "spread" ? "call" : form];
+    const usage = place && form !== "new" ? "function" : (USAGES[form] ?? "method");
     const inputs = member.parameters.map(({ input }) => this.#withOwners(input));
     const { sort } = this.#withOwners({ sort: member.returns });
     const from = place?.module === GLOBALS ? { name: place.path[0] } : place && importOf(place);
@@ -312,20 +274,4 @@ function within(all, name) {
   const last = name.split(".").at(-1);
   const top = all.find((each) => each.name === last) ?? all.find((it) => it.value?.name === last);
   return top ? [top, ...all.filter((each) => each.holder === top.value)] : [];
-}
-
-/**
- * The class and its bases, but for those of the platform, each with the name that it is declared by.
- * @param {Owner} owner
- * @returns {[any, string][]}
- */
-function lineOf({ find, declaredAs }) {
-  /** @type {[any, string][]} */
-  const line = [[find?.(), declaredAs]];
-  for (let at = find?.().prototype; at && (at = Object.getPrototypeOf(at)); ) {
-    const base = at.constructor;
-    if (base?.prototype !== at || isBuiltIn(base) || base === EventEmitter) break;
-    line.push([base, base.name]);
-  }
-  return line;
 }

@@ -27,7 +27,8 @@
  * @property {boolean} [is_static]
  * @property {boolean} [is_private]
  * @property {boolean} [is_signature] Whether it has no body: an overload, or one in a `.d.ts`.
- * @property {object} [manner] For the printer.
+ * @property {string[]} [emits] The names of the events that it emits.
+ * @property {{is_async: boolean}} [manner] The rest of it is for the printer.
  *
  * @typedef {object} Job
  * @property {string} root
@@ -58,7 +59,7 @@ export class Declared {
    * @returns {Member[]}
    */
   ofFunction(value, names, owners, file) {
-    const named = names.flatMap((name) => this.#byName.get(name) ?? []);
+    const named = [...new Set(names)].flatMap((name) => this.#byName.get(name) ?? []);
     const functions = named.filter(({ role, name }) => role === "function" && name);
     // The last is for a function that got to its place in some indirect way.
     const groups = owners.map((owner) => functions.filter((each) => each.owner === owner));

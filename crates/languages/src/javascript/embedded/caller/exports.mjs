@@ -1,6 +1,8 @@
 // Finds what a module exports, and says how a test imports that.
 
+import { EventEmitter } from "node:events";
 import { basename, dirname } from "node:path";
+import * as streams from "node:stream";
 
 import { isClass } from "../driver/classes.mjs";
 import { propertiesOf } from "../driver/members.mjs";
@@ -37,7 +39,9 @@ export function exportsOf(module) {
     if (!holdsExports(value) || place.path.length >= LONGEST_PATH || searched.has(value)) continue;
     searched.add(value);
     const isWhole = module.isCommonJs && place.path.length === 1;
+    const base = platformBaseOf(value);
     for (const [name, property] of propertiesOf(value)) {
+      if (name in base && !Object.hasOwn(value, name)) continue;
       const isWanted = isWhole || Object(property.value) === property.value;
       if (name.startsWith("_") || !isWanted || !("value" in property)) continue;
       found.push({ name, value: property.value, place: below(place, name), holder: value });
@@ -54,12 +58,28 @@ function holdsExports(value) {
   if (typeof value === "function") return true;
   if (Object(value) !== value) return false;
   const maker = Object.getPrototypeOf(value)?.constructor;
-  return !maker || maker === Object || !isBuiltIn(maker);
+  return !maker || maker === Object || !isOfPlatform(maker);
 }
 
-/** @param {Function} value */
-export function isBuiltIn(value) {
-  return Reflect.get(globalThis, value.name) === value;
+/**
+ * Whether it is the language's or Node's.
+ * @param {Function} value
+ */
+export function isOfPlatform(value) {
+  const homes = [globalThis, streams, { EventEmitter }];
+  return homes.some((home) => Reflect.get(home, value.name) === value);
+}
+
+/**
+ * What an object or a class inherits from the platform.
+ * @param {any} value
+ * @returns {object}
+ */
+function platformBaseOf(value) {
+  const base = Object.getPrototypeOf(value);
+  if (!base) return {};
+  const maker = typeof base === "function" && base.prototype ? base : base.constructor;
+  return typeof maker === "function" && isOfPlatform(maker) ? base : platformBaseOf(base);
 }
 
 /**

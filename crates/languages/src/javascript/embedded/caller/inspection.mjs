@@ -76,8 +76,7 @@ export function inspect(start) {
       const own = Object.getOwnPropertyDescriptor(value, name) ?? {};
       if ("value" in own && typeof own.value !== "function") fields.push([name, part(own.value)]);
     }
-    for (const name of privateFieldsOf(value))
-      fields.push([name, part(readPrivate(value, name))]);
+    for (const name of privateFieldsOf(value)) fields.push([name, part(readPrivate(value, name))]);
     return fields.length === 0 && level === 1 ? null : { record: fields };
   };
   return look(start, 1);

@@ -1,6 +1,6 @@
 // The kinds of object that have methods: classes, and the shapes that factories return.
 
-import { isBuiltIn } from "./exports.mjs";
+import { isOfPlatform } from "./exports.mjs";
 
 /**
  * @typedef {object} Owner
@@ -64,7 +64,7 @@ export class Owners {
    */
   fitting(type) {
     const named = this.all.filter((owner) => owner.declaredAs === type || owner.name === type);
-    const bases = named.flatMap((owner) => owner.find?.() ?? []).filter((it) => !isBuiltIn(it));
+    const bases = named.flatMap((owner) => owner.find?.() ?? []).filter((it) => !isOfPlatform(it));
     const isDerived = (/** @type {Owner} */ owner) =>
       bases.some((base) => owner.find?.().prototype instanceof base);
     return [...new Set([...named, ...this.all.filter(isDerived)])].map(({ name }) => name);

@@ -89,7 +89,8 @@ class Encoder {
         const items = value.map(part);
         if (names.length === value.length) return items;
         const fields = this.record(value, names.slice(value.length), level);
-        return fields && { typed: ["array with fields", { tuple: [items, fields] }] };
+        const both = { record: Object.entries({ items, fields }) };
+        return fields && { typed: ["array with fields", both] };
       }
       case Object.prototype:
         return this.record(value, keys(value), level);

@@ -5,6 +5,7 @@ import { isOmitted, make } from "./arguments.mjs";
 import { isDoubtful, isGarbage, raised } from "./blame.mjs";
 import { Misfit, guard } from "./guards.mjs";
 import { inspect } from "./inspection.mjs";
+import { EVENTS } from "./members.mjs";
 import { valueAt } from "./modules.mjs";
 import { MAX_PARTS, encode, encodeByFields } from "./results.mjs";
 
@@ -144,6 +145,7 @@ export class Runner {
     let value;
     try {
       value = perform(callable, object, values);
+      if (callable.member.manner?.is_async && value?.then) value = Promise.resolve(value);
     } finally {
       if (!(value instanceof Promise)) noteChanges();
     }
@@ -189,10 +191,11 @@ export class Runner {
    * @param {any} value
    * @returns {Datum}
    */
-  #result({ member }, value) {
+  #result({ form, member }, value) {
     const { earlier, results, named, when } = this.#now;
     earlier[results.length] = value;
     if (value === undefined) return VOID;
+    if (form === "listen") return { object: { class: EVENTS } };
     if (Object(value) !== value) {
       const isIt = (/** @type {Datum} */ it) =>
         named.has(it?.member?.[0]) && make(it, {}, this.#now) === value;
@@ -254,5 +257,11 @@ function perform({ form, name, place }, object, values) {
       return void (object[name] = values[0]);
     case "spread":
       return itemsOf(object);
+    case "listen": {
+      /** @type {unknown[][]} */
+      const events = [];
+      object.on(values[0], (/** @type {unknown[]} */ ...given) => events.push(given));
+      return events;
+    }
   }
 }
