@@ -21,6 +21,7 @@ const TEST_NUMBERS: &str = "Number.isInteger Number.isSafeInteger Number.isFinit
     isFinite isNaN";
 const VISIT_ITEMS: &str =
     "every filter find findIndex flatMap forEach map reduce reduceRight some sort";
+const CALL_FUNCTIONS: &str = "apply bind call";
 const KEEP_THE_TYPE: &str = "concat filter reverse slice sort toSorted";
 
 pub(super) struct Uses<'a> {
@@ -133,6 +134,9 @@ impl<'a> Uses<'a> {
             "parenthesized_expression" | "await_expression" => self.follow(parent, value, hops),
             "variable_declarator" if is("value") => pass_to("name", value),
             "assignment_expression" if is("right") => pass_to("left", value),
+            "member_expression" if is_among(parent.field_text("property"), CALL_FUNCTIONS) => {
+                value.result.get_or_insert_default();
+            }
             "member_expression" if is("object") => {
                 value.is_optional |= parent.child("optional_chain").is_some();
                 let name = parent.field_text("property");

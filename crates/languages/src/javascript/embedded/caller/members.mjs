@@ -51,7 +51,10 @@ export function membersOf(owner, declared) {
     for (const name of [...Object.keys(properties), ...own.map((each) => each.name)]) {
       if (taken.has(name)) continue;
       taken.add(name);
-      if (declared.isPrivate(scope, name)) continue;
+      // A `.d.ts` need not repeat what a class overrides.
+      const overrides = maker && name in Object(Object.getPrototypeOf(maker.prototype));
+      const isImplied = overrides && !own.some((each) => each.name === name && each.is_private);
+      if (isImplied ? name.startsWith("_") : declared.isPrivate(scope, name)) continue;
       const { value, get, set } = Object.hasOwn(properties, name) ? properties[name] : {};
       const methods = own.filter((it) => it.name === name && it.role === "function");
       const getter = declared.ofProperty(scope, name, "getter");
