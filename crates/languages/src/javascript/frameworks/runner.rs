@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use sneakpath_mutate::Verdict;
 use sneakpath_mutate::own_tests::{
     Job, Report, Role, Run, Runner, Warmth, command_runner, run_to_end,
 };
@@ -236,6 +237,12 @@ impl Runner for ScriptRunner {
             if whole.end.is_failure() || has_failure && run.may_stop_early {
                 break;
             }
+        }
+        // Jest, Vitest and Mocha fail if there is no test, which is then reported as just that.
+        let finds_none = ["No tests found", "No test files found"];
+        let says_so = finds_none.iter().any(|it| whole.account.contains(it));
+        if whole.results.is_empty() && run.units.is_none() && says_so {
+            whole.end = Verdict::Passed;
         }
         Ok(whole)
     }
