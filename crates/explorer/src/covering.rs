@@ -14,7 +14,7 @@ use tracing::debug;
 use crate::budget::Budget;
 use crate::difference::{failed_checks, sound_steps};
 use crate::search::{Aim, Entry};
-use crate::shrink::shrink;
+use crate::shrink::{MAX_LOSSES, shrink};
 use crate::steady::{Strain, steady_steps};
 use crate::{Result, Search, editing};
 
@@ -137,8 +137,15 @@ impl<'a, 'l> Explored<'a, 'l> {
     fn test_of(&mut self, entry: &Entry, goal: usize) -> Result<Option<(CoveringTest, Entry)>> {
         let start =
             editing::only(&entry.script, |it| !matches!(entry.script[it], Step::Inspect(_)));
-        let short = shrink(&self.lab.catalogue().clone(), start, |script| {
-            Ok(self.sound_run(script.clone())?.filter(|it| it.hits(goal)).map(|it| it.body))
+        let (catalogue, mut losses) = (self.lab.catalogue().clone(), 0);
+        let short = shrink(&catalogue, start, |script| {
+            if losses >= MAX_LOSSES {
+                return Ok(None);
+            }
+            let seen = self.budget.run_one(self.lab, Version::Original, script)?;
+            losses += u32::from(seen.as_ref().is_some_and(|it| it.loss.is_some()));
+            let entry = seen.map(|it| Entry::new(script.clone(), script.len(), it));
+            Ok(entry.filter(|it| is_sound(it) && it.hits(goal)).map(|it| it.body))
         })?;
         let Some(alone) = self.sound_run(short)? else { return Ok(None) };
         let (cost, mut whole) = (alone.body, self.with_looks(alone)?);
