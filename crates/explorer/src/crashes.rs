@@ -1,7 +1,7 @@
 //! The crashes that a search meets. They may be bugs, so they are shown and never asserted.
 
 use indexmap::IndexMap;
-use sneakpath_connect::calls::{Blame, Script};
+use sneakpath_connect::calls::{Blame, Catalogue, Script};
 use sneakpath_mutate::{CallLab, Seen, Version};
 
 use crate::budget::Budget;
@@ -19,14 +19,14 @@ pub struct Crash {
     pub what: String,
 }
 
-/// A callable, and what it throws. A lost process has neither.
-type Kind = Option<(usize, String)>;
+/// The name of a callable, which classes may inherit, and what it throws. A lost process has neither.
+type Kind = Option<(String, String)>;
 
 /// The shortest script of each kind.
 #[derive(Default)]
 pub(crate) struct Crashes(IndexMap<Kind, Crash>);
 
-fn crash_in(script: &Script, seen: &Seen) -> Option<(Kind, Crash)> {
+fn crash_in(catalogue: &Catalogue, script: &Script, seen: &Seen) -> Option<(Kind, Crash)> {
     if seen.trace.overran {
         return None;
     }
@@ -36,13 +36,16 @@ fn crash_in(script: &Script, seen: &Seen) -> Option<(Kind, Crash)> {
     }
     let (result, steps) = (seen.run.results.last()?, seen.run.results.len());
     let raised = result.raised().filter(|it| it.blame == Blame::Crash)?;
-    let kind = (script[steps - 1].call()?.callable, raised.class.clone());
+    let kind = (
+        catalogue.callables[script[steps - 1].call()?.callable].name.clone(),
+        raised.class.clone(),
+    );
     Some((Some(kind), Crash { script: script[..steps].to_vec(), what: datum_in_words(result) }))
 }
 
 impl Crashes {
     pub fn note(&mut self, search: &Search, script: &Script, seen: &Seen) {
-        let Some((kind, crash)) = crash_in(script, seen) else { return };
+        let Some((kind, crash)) = crash_in(&search.catalogue, script, seen) else { return };
         let is_better = match self.0.get(&kind) {
             Some(old) => crash.script.len() < old.script.len(),
             None => self.0.len() < MAX_KINDS,
@@ -59,7 +62,7 @@ impl Crashes {
             let mut again = |script: &Script| -> Result<_> {
                 let seen = budget.run_one(lab, Version::Original, script)?;
                 Ok(seen
-                    .and_then(|it| crash_in(script, &it))
+                    .and_then(|it| crash_in(&catalogue, script, &it))
                     .filter(|it| it.0 == kind)
                     .map(|it| it.1))
             };

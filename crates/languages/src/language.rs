@@ -40,14 +40,10 @@ pub struct Language {
     pub exporters: &'static [Exporter],
     /// For `init`'s stubs and, if it prints the bodies of methods too, for `codegen`.
     pub class_printer: &'static dyn ClassPrinter,
-    pub without_model: Option<WithoutModel>,
-}
-
-/// What `compare` and `harden` need for code that has no model.
-#[derive(Clone, Copy)]
-pub struct WithoutModel {
+    /// For code that has no model.
     pub caller: &'static dyn Caller,
-    pub printer: MakePrinter,
+    /// For the tests that are found for such code.
+    pub pin_printer: MakePrinter,
 }
 
 /// Source files that share a grammar.

@@ -22,9 +22,7 @@ mod python;
 mod rust;
 mod target;
 
-pub use language::{
-    FileKind, Language, OptionsTable, WithoutModel, exporters, frameworks, source_file,
-};
+pub use language::{FileKind, Language, OptionsTable, exporters, frameworks, source_file};
 pub use layout::{Layout, ToolCache, foreign_folders, tool_caches};
 pub use target::{TargetError, folder_forms, parse_target, target_forms};
 

@@ -5,14 +5,13 @@ use std::time::Duration;
 
 use sneakpath_connect::Settings;
 use sneakpath_connect::calls::Catalogue;
-use sneakpath_emit::pinned::{self, MakePrinter, Pin, Printer, Setting};
+use sneakpath_emit::pinned::{self, Pin, Printer, Setting};
 use sneakpath_explorer::Budget;
 use sneakpath_languages::Language;
 
 use crate::error::Result;
 use crate::files::output::Kind;
 use crate::files::{self, output};
-use crate::measure::code_mutation::without_model;
 use crate::project::flag_values::Amount;
 
 /// What the user has asked for, or else the usual steps within the usual time.
@@ -29,7 +28,6 @@ pub(super) struct PinnedFile<'a> {
     pub path: &'a Path,
     absolute: PathBuf,
     language: &'static Language,
-    make_printer: MakePrinter,
     catalogue: &'a Catalogue,
     root: &'a Path,
     settings: &'a Settings,
@@ -43,8 +41,8 @@ impl<'a> PinnedFile<'a> {
         (catalogue, root): (&'a Catalogue, &'a Path),
         settings: &'a Settings,
     ) -> Result<Self> {
-        let (absolute, make_printer) = (files::resolved(path), without_model(language)?.printer);
-        let file = Self { path, absolute, language, make_printer, catalogue, root, settings };
+        let absolute = files::resolved(path);
+        let file = Self { path, absolute, language, catalogue, root, settings };
         file.with_printer(|_| Ok(()))?;
         Ok(file)
     }
@@ -82,7 +80,7 @@ impl<'a> PinnedFile<'a> {
         let way_to =
             &|place: &Path| files::way(files::folder_of(file), place).display().to_string();
         let mut printer =
-            (self.make_printer)(&Setting { catalogue, root, file, settings, way_to })?;
+            (self.language.pin_printer)(&Setting { catalogue, root, file, settings, way_to })?;
         Ok(print(&mut *printer)?)
     }
 }

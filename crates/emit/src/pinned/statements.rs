@@ -6,7 +6,7 @@ use sneakpath_connect::calls::{Call, Callable, Catalogue, Datum, Step, Usage};
 
 use super::naming::variable;
 use super::{Check, Checked, Lines, Pin, Printer, Source};
-use crate::Result;
+use crate::{EmitError, Result};
 
 /// Fewer equal statements in a row read better than a loop.
 const SHORTEST_LOOP: usize = 4;
@@ -36,6 +36,10 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn step(&mut self, step: usize) -> Result<Lines> {
         self.earlier.push(String::new());
+        if self.pin.script[step].needs().iter().any(|&it| self.earlier[it].is_empty()) {
+            let why = "a call uses the result of one that has thrown";
+            return Err(EmitError::Inexpressible(why.to_owned()));
+        }
         match &self.pin.script[step] {
             Step::Inspect(_) => Ok(Lines::new()),
             Step::Wait(milliseconds) => self.printer.wait(*milliseconds),

@@ -43,7 +43,7 @@ pub(crate) struct Aim<'a> {
 }
 
 pub struct Search {
-    catalogue: Rc<Catalogue>,
+    pub(crate) catalogue: Rc<Catalogue>,
     random: Random,
     literals: Literals,
     habits: Habits,
@@ -54,6 +54,8 @@ pub struct Search {
     /// Whether scripts may let time pass, once the code is seen to read it.
     may_wait: bool,
     uses_time: bool,
+    /// Whether calls can affect each other through something other than their objects.
+    has_shared_state: bool,
 }
 
 impl Search {
@@ -72,6 +74,7 @@ impl Search {
             waiting: VecDeque::new(),
             may_wait: false,
             uses_time: false,
+            has_shared_state: false,
             catalogue,
             literals,
         }
@@ -110,6 +113,7 @@ impl Search {
     pub(crate) fn learn(&mut self, trial: Trial, seen: Seen, more: &[u64]) -> Rc<Entry> {
         self.habits.note(&trial, &seen);
         self.uses_time |= seen.run.uses_time;
+        self.has_shared_state |= seen.run.leaves_state;
         let Trial { script, body, lead } = trial;
         let entry = Rc::new(Entry::new(script, body, seen));
         let sound = sound_steps(&entry.seen.run);

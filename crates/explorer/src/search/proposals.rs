@@ -14,8 +14,17 @@ use crate::editing;
 /// A longer script gets no more steps.
 const MAX_STEPS: usize = 400;
 
+/// What a walk may do besides calling the methods of its objects.
+#[derive(Clone, Copy)]
+struct Moves {
+    waits: bool,
+    /// Calling any function or constructor.
+    strays: bool,
+}
+
 pub(super) fn next(search: &mut Search, aim: &Aim<'_>) -> Option<Trial> {
-    let waits = search.may_wait && search.uses_time;
+    let moves =
+        Moves { waits: search.may_wait && search.uses_time, strays: search.has_shared_state };
     let parent = match aim.parents.choose(&mut search.random) {
         Some(parent) if search.random.random_bool(0.85) => Some(parent.clone()),
         _ if search.random.random_bool(0.8) => search.corpus.choose(&mut search.random),
@@ -24,19 +33,19 @@ pub(super) fn next(search: &mut Search, aim: &Aim<'_>) -> Option<Trial> {
     let Some(parent) = parent else {
         let mut draft = Draft::new(search, aim.function);
         draft.start()?;
-        return draft.walked(waits);
+        return draft.walked(moves);
     };
     let (way, body) = (search.random.random_range(0..100), parent.body);
-    let has_objects = body < parent.script.len();
+    let has_state = body < parent.script.len() || moves.strays;
     let cut = search.random.random_range(1..=body);
     match way {
-        0..35 if has_objects && body < MAX_STEPS => {
-            Draft::after(search, &parent, body, aim.function).walked(waits)
+        0..35 if has_state && body < MAX_STEPS => {
+            Draft::after(search, &parent, body, aim.function).walked(moves)
         }
-        35..43 if has_objects => Draft::after(search, &parent, cut, aim.function).walked(waits),
-        43..58 if has_objects && body < MAX_STEPS => {
+        35..43 if has_state => Draft::after(search, &parent, cut, aim.function).walked(moves),
+        43..58 if has_state && body < MAX_STEPS => {
             let mut draft = Draft::after(search, &parent, cut, aim.function);
-            draft.walk(1 + way % 3, waits);
+            draft.walk(1 + way % 3, moves);
             let (added, script) = (draft.steps.script.len() - cut, &mut draft.steps.script);
             editing::append(script, &parent.script[cut..], cut);
             Some(Trial { script: draft.steps.script, body: body + added, lead: None })
@@ -94,18 +103,19 @@ impl Draft<'_> {
         let weight =
             |&it: &usize| habits.of[it].weight() / f64::from(habits.of[it].calls + 20).sqrt();
         let &callable = own.choose_weighted(self.random, weight).ok()?;
-        self.steps.call(callable, None, self.random)
+        let is_second = catalogue.callables[callable].is_single && !self.steps.objects.is_empty();
+        if is_second { None } else { self.steps.call(callable, None, self.random) }
     }
 
-    fn walked(mut self, waits: bool) -> Option<Trial> {
+    fn walked(mut self, moves: Moves) -> Option<Trial> {
         let most = *[1, 1, 2, 2, 3, 4, 4, 8, 8, 16, 32, 64].choose(self.random)?;
         let count = self.random.random_range(most / 2..=most).max(1);
-        self.walk(count, waits);
+        self.walk(count, moves);
         self.finish()
     }
 
     /// Each walk favours other methods, since an even mix never fills or empties anything.
-    fn walk(&mut self, count: usize, waits: bool) {
+    fn walk(&mut self, count: usize, moves: Moves) {
         let (catalogue, habits) = (self.steps.catalogue, self.steps.habits);
         let (taste, mut object): (u64, _) = (self.random.random(), None);
         let weight = |&it: &usize| {
@@ -115,7 +125,7 @@ impl Draft<'_> {
             habits.of[it].weight() * liking * if is_minor { 0.15 } else { 1.0 }
         };
         for _ in 0..count {
-            if waits && self.random.random_bool(0.2) {
+            if moves.waits && self.random.random_bool(0.2) {
                 let time = self.steps.time(self.random);
                 self.steps.script.push(Step::Wait(time));
                 continue;
@@ -129,6 +139,10 @@ impl Draft<'_> {
                 let usable = Vec::from_iter(usable);
                 let weight = |it: &&(usize, String)| if is_own(it) { 20 } else { 1 };
                 object = usable.choose_weighted(self.random, weight).ok().map(|&it| it.clone());
+            }
+            if moves.strays && (object.is_none() || self.random.random_bool(0.1)) {
+                self.start();
+                continue;
             }
             let Some((receiver, class)) = &object else { return };
             let Ok(&method) = habits.methods[class].choose_weighted(self.random, weight) else {

@@ -13,7 +13,7 @@ mod placer;
 mod spelling;
 mod stub;
 
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 pub(crate) static C: Language = Language {
     name: "C",
@@ -38,5 +38,6 @@ pub(crate) static C: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::PROGRAM],
     class_printer: &stub::CStub,
-    without_model: Some(WithoutModel { caller: &caller::CCaller, printer: pinned::printer }),
+    caller: &caller::CCaller,
+    pin_printer: pinned::printer,
 };

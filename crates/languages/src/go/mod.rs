@@ -18,7 +18,7 @@ use sneakpath_emit::{Case, Spelling};
 use sneakpath_process::Words;
 
 use self::modules::MANIFEST;
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go \
     goto if import interface map package range return select struct switch type var";
@@ -75,7 +75,8 @@ pub(crate) static GO: Language = Language {
     spelling: &SPELLING,
     exporters: &[export::GO_TEST],
     class_printer: &stub::GoStub,
-    without_model: Some(WithoutModel { caller: &caller::GoCaller, printer: pinned::printer }),
+    caller: &caller::GoCaller,
+    pin_printer: pinned::printer,
 };
 
 /// That which convention gives the package of a class.

@@ -11,7 +11,7 @@ mod pinned;
 mod placer;
 mod spelling;
 
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 pub(crate) static JAVA: Language = Language {
     name: "Java",
@@ -50,7 +50,8 @@ pub(crate) static JAVA: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::JUNIT],
     class_printer: &codegen::JavaClass,
-    without_model: Some(WithoutModel { caller: &caller::JavaCaller, printer: pinned::printer }),
+    caller: &caller::JavaCaller,
+    pin_printer: pinned::printer,
 };
 
 /// By the names that Maven looks for.

@@ -14,7 +14,7 @@ mod placer;
 mod spelling;
 mod stub;
 
-use crate::{FileKind, Language, OptionsTable, WithoutModel};
+use crate::{FileKind, Language, OptionsTable};
 
 pub(crate) static JAVASCRIPT: Language = Language {
     name: "JavaScript",
@@ -49,8 +49,6 @@ pub(crate) static JAVASCRIPT: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::NODE_TEST, export::PLAYWRIGHT],
     class_printer: &stub::JavaScriptStub,
-    without_model: Some(WithoutModel {
-        caller: &caller::JavaScriptCaller,
-        printer: pinned::printer,
-    }),
+    caller: &caller::JavaScriptCaller,
+    pin_printer: pinned::printer,
 };

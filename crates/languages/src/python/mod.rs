@@ -12,7 +12,7 @@ mod printer;
 mod pytest;
 mod spelling;
 
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 pub(crate) static PYTHON: Language = Language {
     name: "Python",
@@ -50,5 +50,6 @@ pub(crate) static PYTHON: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::PYTEST],
     class_printer: &codegen::PythonClass,
-    without_model: Some(WithoutModel { caller: &caller::PythonCaller, printer: printer::new }),
+    caller: &caller::PythonCaller,
+    pin_printer: printer::new,
 };

@@ -14,7 +14,7 @@ mod stub;
 use std::fs;
 use std::path::Path;
 
-use crate::{FileKind, Language, Layout, OptionsTable, ToolCache, WithoutModel};
+use crate::{FileKind, Language, Layout, OptionsTable, ToolCache};
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -47,7 +47,8 @@ pub(crate) static RUST: Language = Language {
     spelling: &spelling::SPELLING,
     exporters: &[export::CARGO_TEST],
     class_printer: &stub::RustStub,
-    without_model: Some(WithoutModel { caller: &caller::RustCaller, printer: pinned::printer }),
+    caller: &caller::RustCaller,
+    pin_printer: pinned::printer,
 };
 
 /// A crate takes settings and its lock file from its workspace.

@@ -17,7 +17,9 @@ use crate::commands::Context;
 use crate::commands::pinned_file::{PinnedFile, budget};
 use crate::error::{Error, Result};
 use crate::files::{self, output};
-use crate::measure::code_mutation::{CellCache, Mutation, OwnVerdicts, own_suite_at, own_suite_in};
+use crate::measure::code_mutation::{
+    CellCache, Mutation, OwnVerdicts, is_only_test_file, own_suite_at, own_suite_in,
+};
 use crate::measure::shards::Shards;
 use crate::project::config::Config;
 use crate::project::options::Tested;
@@ -74,7 +76,7 @@ pub(super) fn run(
     let (suite, is_named) = own_suite(request, config)?;
     let mut mutation = prepare(request, language, (config, suite.as_ref()), context)?;
     let usual = &request.implementation.deadlines.settings(config);
-    let target = mutation.call_target(language, usual.clone())?;
+    let target = mutation.call_target(language, usual.clone());
     let own = suite.as_ref().map(|it| verdicts(request, &mutation, (it, usual), config, context));
     let own = own.transpose()?.flatten();
     let (has_own_tests, own) = (own.is_some(), own.unwrap_or_default());
@@ -229,6 +231,13 @@ fn verdicts(
     progress.begin("running the tests with no mutant", None);
     match mutation.own_verdicts(suite, &cell_cache, true)? {
         Err(why) if why.is_lack_of_tests() => Ok(None),
+        // The framework was found by the very file that the copy lacks.
+        Err(why)
+            if !why.is_finding()
+                && is_only_test_file(&request.output, &mutation.mutants.original.root) =>
+        {
+            Ok(None)
+        }
         verdicts => Ok(Some(verdicts?)),
     }
 }

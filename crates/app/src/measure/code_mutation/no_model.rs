@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value as Json;
 use sneakpath_connect::{Code, Origin, Settings};
-use sneakpath_languages::{Language, WithoutModel, foreign_folders, tool_caches};
+use sneakpath_languages::{Language, foreign_folders, tool_caches};
 use sneakpath_mutate::{
     CallTarget, LabError, MutantResult, Mutants, Original, OwnLab, OwnSuite, OwnTests, Plan,
 };
@@ -29,15 +29,10 @@ pub struct OwnVerdicts {
     pub calls: Vec<Vec<Json>>,
 }
 
-pub fn without_model(language: &Language) -> Result<WithoutModel> {
-    let why = || Error::Input(format!("{} cannot be explored with no model", language.name));
-    language.without_model.ok_or_else(why)
-}
-
-fn call_target(language: &Language, sources: Vec<Code>, settings: Settings) -> Result<CallTarget> {
+fn call_target(language: &Language, sources: Vec<Code>, settings: Settings) -> CallTarget {
     let is_usual = settings.step_deadline == Settings::default().step_deadline;
     let deadline = if is_usual { DEADLINE } else { settings.step_deadline };
-    Ok(CallTarget { caller: without_model(language)?.caller, sources, settings, deadline })
+    CallTarget { caller: language.caller, sources, settings, deadline }
 }
 
 /// The code that a subject names, with probes and no mutant.
@@ -60,12 +55,12 @@ pub fn unmutated(
     let original = Original { root, foreign: foreign_folders(), writable, left_out: None };
     let mutants = Mutants { original, files, changes: Vec::new(), list: Vec::new(), skipped: 0 };
     let settings = Settings { folder, cache: None, ..usual };
-    Ok((mutants, call_target(Language::of_code(&code), vec![code], settings)?))
+    Ok((mutants, call_target(Language::of_code(&code), vec![code], settings)))
 }
 
 impl Mutation {
     /// All that is public in its files of that language.
-    pub fn call_target(&self, language: &'static Language, usual: Settings) -> Result<CallTarget> {
+    pub fn call_target(&self, language: &'static Language, usual: Settings) -> CallTarget {
         let own = self.mutants.files.iter().filter(|it| Language::of(&it.path) == Some(language));
         let code = |path| Code {
             language: language.name,

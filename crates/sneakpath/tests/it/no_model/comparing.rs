@@ -54,6 +54,13 @@ class Lease:
 
 #[test]
 #[ignore = "needs Python"]
+fn functions_that_share_state_are_called_in_sequence() {
+    let code = "_items = []\ndef put(n: int): _items.append(n)\ndef take(): return _items.pop() if _items else None\n";
+    compare(code, &code.replace("pop()", "pop(0)"), "").exits(1).prints("DIFFERS  take");
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn what_is_removed_differs_and_nothing_in_common_is_no_pass() {
     let (one, two) = ("def one(): return 1\n", "def two(): return 2\n");
     compare(&format!("{one}{two}"), one, "").exits(1).prints("REMOVED  two");
