@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_connect::calls::{Catalogue, Script, Step, Usage};
+use sneakpath_connect::calls::{Callable, Catalogue, Script, Step, Usage};
 use sneakpath_emit::pinned::{Check, Pin};
 use sneakpath_engine::Progress;
 use sneakpath_mutate::{CallLab, ProbeKind, Seen, Version};
@@ -248,14 +248,30 @@ impl Comparer<'_, '_> {
                 .into_iter()
                 .map(|(it, why)| (old.callables[it].title(), why))
                 .collect(),
-            only_in_old: titles(old, &mut (0..partners.len()).filter(|&it| partners[it].is_none())),
-            only_in_new: titles(
-                new,
-                &mut (0..new.callables.len()).filter(|&it| !partners.contains(&Some(it))),
-            ),
+            only_in_old: unpaired(old, |it| partners[it].is_some()),
+            only_in_new: unpaired(new, |it| partners.contains(&Some(it))),
             differences: self.causes.into_differences(),
             statements,
             scripts: 0,
         }
     }
+}
+
+/// An overload is told from the others by its inputs.
+fn unpaired(catalogue: &Catalogue, is_paired: impl Fn(usize) -> bool) -> Vec<String> {
+    let all = &catalogue.callables;
+    let own = (0..all.len()).filter(|&it| !is_paired(it) && !all[it].is_helper).map(|it| &all[it]);
+    let title = |one: &Callable| match all
+        .iter()
+        .filter(|it| (&it.owner, &it.name) == (&one.owner, &one.name))
+        .count()
+    {
+        1 => one.title(),
+        _ => format!(
+            "{}({})",
+            one.title(),
+            Vec::from_iter(one.inputs.iter().map(|it| &*it.name)).join(", ")
+        ),
+    };
+    own.map(title).collect()
 }

@@ -1,5 +1,9 @@
 //! Which callable of the new version stands for which of the old, and what both can be sent.
 
+use std::cmp::Reverse;
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 use sneakpath_connect::calls::{
     Call, Callable, Catalogue, Datum, Input, Script, Sort, Step, Usage,
 };
@@ -17,7 +21,7 @@ pub(super) struct Pairing<'a> {
 
 fn classes(catalogue: &Catalogue) -> Vec<&str> {
     let own = catalogue.callables.iter().filter(|it| !it.is_helper && it.needs_object());
-    let all = indexmap::IndexSet::<_>::from_iter(own.map(|it| &*it.owner));
+    let all = IndexSet::<_>::from_iter(own.map(|it| &*it.owner));
     let (entrances, others): (Vec<_>, _) =
         all.into_iter().partition(|it| catalogue.is_entrance(it));
     if entrances.is_empty() { others } else { entrances }
@@ -35,46 +39,55 @@ fn noun(callable: &Callable) -> String {
     bare.unwrap_or(&name).to_owned()
 }
 
+/// For two of the same name. `renamed` are classes that are taken to be one.
+fn stands_for(one: &Callable, two: &Callable, renamed: Option<(&str, &str)>) -> bool {
+    let shared = one.inputs.len().min(two.inputs.len());
+    // Some languages have no functions outside a class.
+    let are_functions = [one, two].iter().all(|it| it.usage == Usage::Function)
+        && (one.owner.is_empty() || two.owner.is_empty());
+    (are_functions
+        || renamed == Some((&one.owner, &two.owner))
+        || letters(&one.owner) == letters(&two.owner))
+        && one.needs_object() == two.needs_object()
+        && [one, two].iter().all(|it| it.inputs[shared..].iter().all(|it| it.is_optional))
+}
+
+/// Greater is more alike. The first says whether both can be sent the same arguments.
+fn likeness(one: &Callable, two: &Callable) -> (bool, [bool; 3], usize) {
+    let sorts = || one.inputs.iter().zip(&two.inputs).map(|(one, two)| (&one.sort, &two.sort));
+    (
+        sorts().all(|(one, two)| common(one, two).is_some()),
+        [one.name == two.name, one.usage == two.usage, one.inputs.len() == two.inputs.len()],
+        sorts().filter(|(one, two)| one == two).count(),
+    )
+}
+
 impl<'a> Pairing<'a> {
     pub fn of(old: &'a Catalogue, new: &'a Catalogue) -> Self {
         let renamed = match (&classes(old)[..], &classes(new)[..]) {
             (&[one], &[two]) => Some((one, two)),
             _ => None,
         };
-        let likeness = |one: &Callable, two: &Callable| {
-            let is_same_owner = letters(&one.owner) == letters(&two.owner)
-                || renamed == Some((&one.owner, &two.owner))
-                // Some languages have no functions outside a class.
-                || [one, two].iter().all(|it| it.usage == Usage::Function) && (one.owner.is_empty() || two.owner.is_empty());
-            let shared = one.inputs.len().min(two.inputs.len());
-            let is_callable =
-                [one, two].iter().all(|it| it.inputs[shared..].iter().all(|it| it.is_optional));
-            let sorts =
-                one.inputs.iter().zip(&two.inputs).map(|(one, two)| common(&one.sort, &two.sort));
-            let is_named_so = letters(&one.name) == letters(&two.name) || noun(one) == noun(two);
-            (is_same_owner
-                && is_named_so
-                && one.needs_object() == two.needs_object()
-                && is_callable)
-                .then(|| {
-                    let equal =
-                        one.inputs.iter().zip(&two.inputs).filter(|it| it.0.sort == it.1.sort);
-                    let is_same = (one.name == two.name, one.usage == two.usage);
-                    (
-                        is_same,
-                        one.inputs.len() == two.inputs.len(),
-                        equal.count(),
-                        sorts.flatten().count(),
-                    )
-                })
-        };
+        let mut namesakes = FxHashMap::<_, IndexSet<_>>::default();
+        for (place, callable) in new.callables.iter().enumerate() {
+            for name in [letters(&callable.name), noun(callable)] {
+                namesakes.entry(name).or_default().insert(place);
+            }
+        }
         let partner = |one: &Callable| {
-            let rated = new
-                .callables
-                .iter()
-                .enumerate()
-                .filter_map(|(place, it)| Some((likeness(one, it)?, place)));
-            rated.rev().max_by_key(|it| it.0).map(|it| it.1)
+            let places = [letters(&one.name), noun(one)].map(|it| namesakes.get(&it));
+            let places = IndexSet::<_>::from_iter(places.into_iter().flatten().flatten().copied());
+            let fitting =
+                places.into_iter().filter(|&it| stands_for(one, &new.callables[it], renamed));
+            let rated =
+                Vec::from_iter(fitting.map(|it| (likeness(one, &new.callables[it]), Reverse(it))));
+            let &((takes_the_same, ..), Reverse(best)) = rated.iter().max()?;
+            // Where a type has changed, the calls show that. An overload is simply another one.
+            let is_overloaded = || {
+                let is_own = |it: &&Callable| (&it.owner, &it.name) == (&one.owner, &one.name);
+                rated.len() > 1 || old.callables.iter().filter(is_own).count() > 1
+            };
+            (takes_the_same || !is_overloaded()).then_some(best)
         };
         Self { old, new, partners: old.callables.iter().map(partner).collect() }
     }

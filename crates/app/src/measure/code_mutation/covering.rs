@@ -54,7 +54,7 @@ impl Mutation {
     fn target_to_cover(&self, usual: Settings) -> Result<CallTarget> {
         let mut languages = self.mutants.files.iter().map(|it| Language::of(&it.path));
         match languages.next().flatten() {
-            Some(first) if languages.all(|it| it == Some(first)) => self.call_target(first, usual),
+            Some(first) if languages.all(|it| it == Some(first)) => Ok(self.call_target(first, usual)),
             _ => Err(Error::Input(
                 "to be covered with no model, the mutated files must be in one language, and no page"
                     .to_owned(),

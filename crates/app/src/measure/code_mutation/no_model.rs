@@ -14,7 +14,7 @@ use sneakpath_mutate::{
 
 use super::own_rows::OwnRows;
 use super::{CellCache, Mutation, sources, writable};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::project::config::Config;
 use crate::project::subject::Subject;
 
