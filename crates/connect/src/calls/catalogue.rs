@@ -60,6 +60,8 @@ pub struct Input {
     pub sort: Sort,
     /// Whether it may be [`Datum::Omitted`]. If a later one then cannot be given, the call is a misfit.
     pub is_optional: bool,
+    /// Whether it is passed only by its name, so that its place means nothing.
+    pub is_keyword_only: bool,
     /// Where no type is declared: what its default value, or its use in the code, suggests.
     pub hints: Vec<Sort>,
 }

@@ -74,6 +74,8 @@ pub struct Object {
     pub class: String,
     /// What shows all its value, if it is of a standard type such as a date or a decimal.
     pub text: Option<String>,
+    /// Of plain data that is too large to send: a hash of all of it, the same for equal data.
+    pub digest: Option<String>,
     /// The first step that gave this very object, if an earlier one did.
     pub same_as: Option<usize>,
 }

@@ -20,7 +20,8 @@
 //!
 //! The process can write only to `TMPDIR`, and can open no socket. A test that is written from a
 //! script will have no such guard, so a caller gives a [`Blame::Misfit`] for a call that tries to change
-//! a file, start a process or use the network, even if the code catches the error.
+//! a file, start a process or use the network, even if the code catches the error. So too for one that
+//! looks at files or the environment, since elsewhere it may go on to do harm.
 //!
 //! The code reads a virtual clock where the language has one. Random numbers are not seeded, so that
 //! what depends on them shows as unsteady.
