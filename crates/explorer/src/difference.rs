@@ -83,6 +83,17 @@ pub enum Strictness {
     TwoLanguages,
 }
 
+/// Whether [`are_alike`] sees all of it.
+pub fn is_whole(value: &Datum, strictness: Strictness) -> bool {
+    match value {
+        Datum::Object(object) => {
+            strictness == Strictness::OneLanguage
+                && (object.text.is_some() || object.digest.is_some())
+        }
+        _ => value.parts().into_iter().all(|it| is_whole(it, strictness)),
+    }
+}
+
 pub fn are_alike(one: &Datum, two: &Datum, strictness: Strictness) -> bool {
     use Datum::{Bool, Int, List, Map, Member, Null, Object, Real, Record, Set, Text, Tuple, Void};
     let alike = |one: &Datum, two: &Datum| are_alike(one, two, strictness);
@@ -106,7 +117,8 @@ pub fn are_alike(one: &Datum, two: &Datum, strictness: Strictness) -> bool {
         }
         // Two versions may have named their classes otherwise. Their getters tell the rest.
         (Object(one), Object(two)) => {
-            is_loose || (&one.text, one.same_as) == (&two.text, two.same_as)
+            is_loose
+                || (&one.text, &one.digest, one.same_as) == (&two.text, &two.digest, two.same_as)
         }
         (Member(_, one), Member(_, two)) if !is_loose => one == two,
         (Void() | Null, Void() | Null) => true,

@@ -1,5 +1,7 @@
 //! Finds what a script gives only by chance, by the clock, or because of where and when it runs.
 
+use std::sync::LazyLock;
+
 use sneakpath_connect::calls::{Datum, Run, Script};
 use sneakpath_mutate::{CallLab, Version};
 
@@ -12,6 +14,16 @@ const SHIFTS: [u64; 4] =
     [9_607 * HOUR + 780_123, 22_814 * HOUR + 61_007, 40_003 * HOUR, 71_019 * HOUR];
 /// A slow machine may let so many milliseconds pass between two calls.
 const DRIFT: u64 = 250;
+
+/// A shorter value of a variable occurs in results by chance.
+const SHORTEST_SETTING: usize = 5;
+
+/// The values of the environment. A result with one differs on another machine, and may be a secret.
+static SURROUNDINGS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let values = std::env::vars_os().filter_map(|(_, value)| value.into_string().ok());
+    let is_word = |it: &str| it.len() < 12 && it.chars().all(char::is_alphabetic);
+    values.filter(|it| it.len() >= SHORTEST_SETTING && !is_word(it)).collect()
+});
 
 /// What the script will have to stand.
 #[derive(Clone, Copy)]
@@ -30,7 +42,8 @@ pub fn steady_steps(
     Strain { is_as_a_test, repeats }: Strain,
 ) -> Result<Vec<bool>> {
     let place = lab.place().to_string_lossy().into_owned();
-    let mut steady = Vec::from_iter(usual.results.iter().map(|it| !names(it, &place)));
+    let is_local = |value: &Datum| SURROUNDINGS.iter().chain([&place]).any(|it| names(value, it));
+    let mut steady = Vec::from_iter(usual.results.iter().map(|it| !is_local(it)));
     let drift = if is_as_a_test { DRIFT } else { 0 };
     let shifts = SHIFTS.iter().filter(|_| usual.uses_time);
     let shifted = Vec::from_iter(shifts.map(|&it| editing::with_waits(script, it, drift)));

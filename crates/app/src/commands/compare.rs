@@ -117,6 +117,10 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Compar
     let reasons = [
         (only_in_old, "only the old version has it"),
         (found.only_in_new, "only the new version has it"),
+        (
+            found.outlined,
+            "some of its results are too large or hold objects, so only their outline was compared",
+        ),
         (found.unsteady, "its results vary from run to run"),
     ];
     let reasons = reasons

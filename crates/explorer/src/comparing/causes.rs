@@ -56,6 +56,8 @@ impl Causes {
     pub fn into_differences(self) -> Vec<Difference> {
         let mut all = Vec::from_iter(self.shortest.into_values());
         all.sort_by_key(|(script, _)| script.len());
+        let mut scripts = FxHashSet::default();
+        all.retain(|(script, _)| scripts.insert(script.clone()));
         let mut run_ups = FxHashSet::default();
         all.retain(|(script, _)| {
             let calls = script[..script.len() - 1].iter().map(|it| it.call().map(|it| it.callable));

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_connect::calls::{Callable, Catalogue, Script, Step, Usage};
+use sneakpath_connect::calls::{Callable, Catalogue, Datum, Run, Script, Step};
 use sneakpath_emit::pinned::{Check, Pin};
 use sneakpath_engine::Progress;
 use sneakpath_mutate::{CallLab, ProbeKind, Seen, Version};
@@ -17,7 +17,7 @@ use self::causes::Causes;
 use self::pairing::Pairing;
 use self::verdict::{Parting, Way, parting};
 use crate::budget::Budget;
-use crate::difference::{Strictness, sound_steps};
+use crate::difference::{Strictness, failed_checks, is_whole, sound_steps};
 use crate::search::{Aim, Corpus, Entry};
 use crate::shrink::{MAX_LOSSES, shrink};
 use crate::steady::{Strain, steady_steps};
@@ -49,11 +49,13 @@ pub struct Comparison {
     /// The shortest first.
     pub differences: Vec<Difference>,
     pub scripts: usize,
-    /// Whether more than the making of objects was compared.
+    /// Whether any value was compared.
     pub has_seen_a_result: bool,
     /// The titles of callables.
     pub compared: Vec<String>,
     pub unsteady: Vec<String>,
+    /// Those with results that cannot be seen into.
+    pub outlined: Vec<String>,
     pub only_in_old: Vec<String>,
     pub only_in_new: Vec<String>,
     /// Each with the reason.
@@ -71,6 +73,10 @@ struct Comparer<'a, 'l> {
     search: Search,
     doubts: FxHashMap<(usize, Way), u32>,
     causes: Causes,
+    /// The callables that have given a value which could be compared, and those that have given
+    /// one which could not.
+    told: FxHashSet<usize>,
+    outlined: FxHashSet<usize>,
     hit: [FxHashSet<usize>; 2],
 }
 
@@ -81,7 +87,9 @@ pub fn compare<'l>(
     progress: &dyn Progress,
 ) -> Result<Comparison> {
     let [old, new] = [&labs[0], &labs[1]].map(|it| it.catalogue().clone());
-    let pairing = &Pairing::of(&old, &new);
+    let strictness =
+        if are_in_one_language { Strictness::OneLanguage } else { Strictness::TwoLanguages };
+    let pairing = &Pairing::of(&old, &new, strictness);
     let catalogue = Rc::new(pairing.catalogue());
     let files = labs.iter().flat_map(|it| &it.mutants().files);
     let mut search = Search::new(catalogue.clone(), files, seed).with_waits();
@@ -89,11 +97,9 @@ pub fn compare<'l>(
         .filter(|&it| pairing.partners[it].is_none())
         .for_each(|it| search.retire(it));
     let mut comparer = Comparer {
-        strictness: if are_in_one_language {
-            Strictness::OneLanguage
-        } else {
-            Strictness::TwoLanguages
-        },
+        strictness,
+        told: FxHashSet::default(),
+        outlined: FxHashSet::default(),
         doubts: FxHashMap::default(),
         causes: Causes::default(),
         hit: Default::default(),
@@ -126,7 +132,12 @@ impl Comparer<'_, '_> {
             let own = Vec::from_iter(both.iter().map(|it| &it[side]));
             self.budget.run(self.labs[side], Version::Original, &own)
         });
-        Ok(old?.into_iter().zip(new?).map(Into::into).collect())
+        let mut new = new?;
+        scripts
+            .iter()
+            .zip(&mut new)
+            .for_each(|(it, seen)| self.pairing.renumber_changes(it, &mut seen.run));
+        Ok(old?.into_iter().zip(new).map(Into::into).collect())
     }
 
     fn round(&mut self) -> Result<usize> {
@@ -137,6 +148,7 @@ impl Comparer<'_, '_> {
             for (hit, seen) in self.hit.iter_mut().zip(&seen) {
                 hit.extend(seen.trace.hits.keys());
             }
+            self.note_results(&trial.script, &seen[0].run);
             let parting = self.parting(&trial.script, &seen);
             let [old, new] = seen;
             let marks = Corpus::marks_of_other(&new);
@@ -144,6 +156,18 @@ impl Comparer<'_, '_> {
             parting.map(|it| self.examine(&entry, &it)).transpose()?;
         }
         Ok(count)
+    }
+
+    fn note_results(&mut self, script: &Script, run: &Run) {
+        for (step, result) in script.iter().zip(&run.results[..sound_steps(run)]) {
+            let Some(call) = step.call() else { continue };
+            match result.bare() {
+                Datum::Void() => {}
+                Datum::Object(object) if self.search.has_methods(&object.class) => {}
+                _ if is_whole(result, self.strictness) => _ = self.told.insert(call.callable),
+                _ => _ = self.outlined.insert(call.callable),
+            }
+        }
     }
 
     fn compares(&self, callable: usize, way: Way) -> bool {
@@ -188,7 +212,7 @@ impl Comparer<'_, '_> {
         Ok(())
     }
 
-    /// `None` unless its last step differs so, and each version gives the same there every time.
+    /// `None` unless its last step differs so, and that is no chance.
     fn confirmed(&mut self, script: &Script, way: Way) -> Result<Option<(Parting, Difference)>> {
         let (Some(seen), step) = (self.run(&[script])?.pop(), script.len() - 1) else {
             return Ok(None);
@@ -196,20 +220,33 @@ impl Comparer<'_, '_> {
         let parting = self.parting(script, &seen).filter(|it| (it.step, it.way) == (step, way));
         let Some(parting) = parting else { return Ok(None) };
         let scripts = self.pairing.scripts(script);
+        let mut is_steady = [true; 2];
         for side in (0..2).filter(|&it| seen[it].loss.is_none()) {
             let own = (&scripts[side], &seen[side].run);
-            if steady_steps(self.labs[side], self.budget, own, STRAIN)?.get(step) != Some(&true) {
-                return Ok(None);
-            }
+            let steady = steady_steps(self.labs[side], self.budget, own, STRAIN)?;
+            is_steady[side] = steady.get(step) == Some(&true);
         }
-        let ([_, for_new], [Seen { run, .. }, _]) = (scripts, seen);
-        let (is_sound, checks) =
-            (sound_steps(&run) > step, vec![Check { step, what: way.checked() }]);
+        let stands = match is_steady {
+            [true, true] => true,
+            // One has become random. Across languages, one may only lack a clock that can be moved.
+            [true, false] | [false, true] if self.strictness == Strictness::OneLanguage => {
+                let again = self.run(&[script; STRAIN.repeats])?;
+                again.iter().all(|it| self.parting(script, it).is_some_and(|it| it.step == step))
+            }
+            _ => false,
+        };
+        if !stands {
+            return Ok(None);
+        }
+        let ([_, for_new], [of_old, of_new]) = (scripts, seen);
+        let checks = vec![Check { step, what: way.checked() }];
+        let would_fail =
+            is_steady[0] && failed_checks(script, &of_old.run, &of_new).contains(&checks[0]);
         let [old, new] = parting.words.clone();
         let difference = Difference {
             calls: calls_in_words(&self.catalogue, script),
             cause: self.catalogue.callables[self.suspects(script).1].title(),
-            test: is_sound.then_some(Pin { script: for_new, run, checks }),
+            test: would_fail.then_some(Pin { script: for_new, run: of_old.run, checks }),
             old,
             new,
         };
@@ -217,7 +254,7 @@ impl Comparer<'_, '_> {
     }
 
     fn conclude(self) -> Comparison {
-        let Pairing { old, new, partners } = self.pairing;
+        let Pairing { old, new, partners, .. } = self.pairing;
         let titles = |catalogue: &Catalogue, places: &mut dyn Iterator<Item = usize>| {
             let own = places.map(|it| &catalogue.callables[it]).filter(|it| !it.is_helper);
             Vec::from_iter(IndexSet::<_>::from_iter(own.map(|it| it.title())))
@@ -239,10 +276,12 @@ impl Comparer<'_, '_> {
             (own.iter().filter(has_run).count(), own.len())
         });
         Comparison {
-            has_seen_a_result: called
-                .iter()
-                .any(|it| !is_unsteady(it) && old.callables[*it].usage != Usage::Constructor),
+            has_seen_a_result: self.told.iter().any(|it| !is_unsteady(it)),
             compared: titles(old, &mut called.iter().copied().filter(|it| !is_unsteady(it))),
+            outlined: titles(
+                old,
+                &mut called.iter().copied().filter(|it| self.outlined.contains(it)),
+            ),
             unsteady: titles(old, &mut called.iter().copied().filter(is_unsteady)),
             uncalled: uncalled
                 .into_iter()

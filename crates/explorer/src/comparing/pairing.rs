@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use sneakpath_connect::calls::{
-    Call, Callable, Catalogue, Datum, Input, Script, Sort, Step, Usage,
+    Call, Callable, Catalogue, Datum, Input, Run, Script, Sort, Step, Usage,
 };
 use sneakpath_connect::letters;
 
+use crate::difference::Strictness;
 use crate::values::fits;
 
 /// Scripts are made for the old version's callables, with the types that either declares.
@@ -17,6 +18,8 @@ pub(super) struct Pairing<'a> {
     pub new: &'a Catalogue,
     /// For each of the old.
     pub partners: Vec<Option<usize>>,
+    /// For each of the old, where its partner has each of its inputs.
+    places: Vec<Vec<Option<usize>>>,
 }
 
 fn classes(catalogue: &Catalogue) -> Vec<&str> {
@@ -39,9 +42,23 @@ fn noun(callable: &Callable) -> String {
     bare.unwrap_or(&name).to_owned()
 }
 
+/// For each input of the one, that of the other: by name where a call would name it, else by place.
+fn places(one: &Callable, two: &Callable) -> Vec<Option<usize>> {
+    let namesake = |input: &Input| {
+        two.inputs.iter().position(|it| {
+            let is_named =
+                input.is_keyword_only || it.is_keyword_only || input.is_optional && it.is_optional;
+            is_named && it.name == input.name && !it.name.is_empty()
+        })
+    };
+    let named = Vec::from_iter(one.inputs.iter().map(namesake));
+    let is_free = |&place: &usize| place < two.inputs.len() && !named.contains(&Some(place));
+    (0..named.len()).map(|place| named[place].or(Some(place).filter(is_free))).collect()
+}
+
 /// For two of the same name. `renamed` are classes that are taken to be one.
 fn stands_for(one: &Callable, two: &Callable, renamed: Option<(&str, &str)>) -> bool {
-    let shared = one.inputs.len().min(two.inputs.len());
+    let places = places(one, two);
     // Some languages have no functions outside a class.
     let are_functions = [one, two].iter().all(|it| it.usage == Usage::Function)
         && (one.owner.is_empty() || two.owner.is_empty());
@@ -49,12 +66,14 @@ fn stands_for(one: &Callable, two: &Callable, renamed: Option<(&str, &str)>) -> 
         || renamed == Some((&one.owner, &two.owner))
         || letters(&one.owner) == letters(&two.owner))
         && one.needs_object() == two.needs_object()
-        && [one, two].iter().all(|it| it.inputs[shared..].iter().all(|it| it.is_optional))
+        && one.inputs.iter().zip(&places).all(|(it, place)| it.is_optional || place.is_some())
+        && two.inputs.iter().zip(0..).all(|(it, own)| it.is_optional || places.contains(&Some(own)))
 }
 
 /// Greater is more alike. The first says whether both can be sent the same arguments.
 fn likeness(one: &Callable, two: &Callable) -> (bool, [bool; 3], usize) {
-    let sorts = || one.inputs.iter().zip(&two.inputs).map(|(one, two)| (&one.sort, &two.sort));
+    let pairs = || one.inputs.iter().zip(places(one, two));
+    let sorts = || pairs().filter_map(|(one, place)| Some((&one.sort, &two.inputs[place?].sort)));
     (
         sorts().all(|(one, two)| common(one, two).is_some()),
         [one.name == two.name, one.usage == two.usage, one.inputs.len() == two.inputs.len()],
@@ -63,19 +82,24 @@ fn likeness(one: &Callable, two: &Callable) -> (bool, [bool; 3], usize) {
 }
 
 impl<'a> Pairing<'a> {
-    pub fn of(old: &'a Catalogue, new: &'a Catalogue) -> Self {
+    pub fn of(old: &'a Catalogue, new: &'a Catalogue, strictness: Strictness) -> Self {
         let renamed = match (&classes(old)[..], &classes(new)[..]) {
             (&[one], &[two]) => Some((one, two)),
             _ => None,
         };
+        // In one language, another name breaks its users.
+        let names = |it: &Callable| match strictness {
+            Strictness::OneLanguage => [it.name.clone(), it.name.clone()],
+            Strictness::TwoLanguages => [letters(&it.name), noun(it)],
+        };
         let mut namesakes = FxHashMap::<_, IndexSet<_>>::default();
         for (place, callable) in new.callables.iter().enumerate() {
-            for name in [letters(&callable.name), noun(callable)] {
+            for name in names(callable) {
                 namesakes.entry(name).or_default().insert(place);
             }
         }
         let partner = |one: &Callable| {
-            let places = [letters(&one.name), noun(one)].map(|it| namesakes.get(&it));
+            let places = names(one).map(|it| namesakes.get(&it));
             let places = IndexSet::<_>::from_iter(places.into_iter().flatten().flatten().copied());
             let fitting =
                 places.into_iter().filter(|&it| stands_for(one, &new.callables[it], renamed));
@@ -89,16 +113,29 @@ impl<'a> Pairing<'a> {
             };
             (takes_the_same || !is_overloaded()).then_some(best)
         };
-        Self { old, new, partners: old.callables.iter().map(partner).collect() }
+        let partners = Vec::from_iter(old.callables.iter().map(partner));
+        let of_pair = |(one, two): (_, &Option<usize>)| {
+            two.map_or(Vec::new(), |it| places(one, &new.callables[it]))
+        };
+        Self {
+            old,
+            new,
+            places: old.callables.iter().zip(&partners).map(of_pair).collect(),
+            partners,
+        }
     }
 
     pub fn catalogue(&self) -> Catalogue {
         let mut catalogue = self.old.clone();
         for (one, partner) in catalogue.callables.iter_mut().zip(&self.partners) {
             let Some(two) = partner.map(|it| &self.new.callables[it]) else { continue };
-            one.inputs.truncate(two.inputs.len());
+            let places = places(one, two);
             one.is_single |= two.is_single;
-            for (input, other) in one.inputs.iter_mut().zip(&two.inputs) {
+            for (input, place) in one.inputs.iter_mut().zip(places) {
+                let Some(other) = place.map(|it| &two.inputs[it]) else {
+                    input.sort = Sort::Among(vec![Datum::Omitted()]);
+                    continue;
+                };
                 input.sort = common(&input.sort, &other.sort).unwrap_or(input.sort.clone());
                 input.is_optional &= other.is_optional;
                 input.hints.extend(
@@ -111,25 +148,40 @@ impl<'a> Pairing<'a> {
 
     /// As the old version and the new are sent it.
     pub fn scripts(&self, script: &[Step]) -> [Script; 2] {
-        let for_side = |catalogue: &Catalogue, place_of: &dyn Fn(usize) -> usize| {
-            let call = |Call { callable, receiver, arguments }: &Call| {
-                let callable = place_of(*callable);
-                let inputs = catalogue.callables[callable].inputs.iter().enumerate();
-                let argument = |(place, input): (usize, &Input)| {
-                    arguments.get(place).map_or(Datum::Omitted(), |it| conformed(it, &input.sort))
-                };
-                Step::Call(Call {
-                    callable,
-                    receiver: *receiver,
-                    arguments: inputs.map(argument).collect(),
-                })
-            };
-            script.iter().map(|step| step.call().map_or_else(|| step.clone(), call)).collect()
+        let for_old = |call: &Call| {
+            let inputs = call.arguments.iter().zip(&self.old.callables[call.callable].inputs);
+            Call {
+                arguments: inputs.map(|(it, input)| conformed(it, &input.sort)).collect(),
+                ..*call
+            }
         };
-        [
-            for_side(self.old, &|it| it),
-            for_side(self.new, &|it| self.partners[it].unwrap_or_default()),
-        ]
+        let for_new = |call: &Call| {
+            let callable = self.partners[call.callable].unwrap_or_default();
+            let argument = |(place, input): (usize, &Input)| {
+                let given = self.old_place(call, place).map(|it| &call.arguments[it]);
+                given.map_or(Datum::Omitted(), |it| conformed(it, &input.sort))
+            };
+            let arguments = self.new.callables[callable].inputs.iter().enumerate().map(argument);
+            Call { callable, receiver: call.receiver, arguments: arguments.collect() }
+        };
+        [&for_old as &dyn Fn(&Call) -> Call, &for_new].map(|side| {
+            let step =
+                |step: &Step| step.call().map_or_else(|| step.clone(), |it| Step::Call(side(it)));
+            script.iter().map(step).collect()
+        })
+    }
+
+    /// Numbers the changed arguments of the new version's run as the script does.
+    pub fn renumber_changes(&self, script: &[Step], run: &mut Run) {
+        for (step, place, _) in &mut run.changes {
+            let old =
+                script.get(*step).and_then(Step::call).and_then(|it| self.old_place(it, *place));
+            *place = old.unwrap_or(*place);
+        }
+    }
+
+    fn old_place(&self, call: &Call, new_place: usize) -> Option<usize> {
+        self.places[call.callable].iter().position(|&it| it == Some(new_place))
     }
 }
 

@@ -145,6 +145,10 @@ impl Search {
         })
     }
 
+    pub(crate) fn has_methods(&self, class: &str) -> bool {
+        self.habits.methods.contains_key(class)
+    }
+
     /// Whether it has only ever read its object.
     pub(crate) fn only_reads(&self, callable: usize) -> bool {
         self.habits.of[callable].only_reads()

@@ -123,8 +123,10 @@ impl Confirming<'_> {
     /// By the project's whole command where that finds the file, since the tests may disturb others.
     fn judge(&self, mutation: &Mutation) -> Result<Verdict> {
         self.progress.begin("running the new tests", None);
-        if let Some(suite) = self.project.and_then(|it| own_suite_in(it).ok()) {
-            match self.judge_by(mutation, &suite, self.own_tests)? {
+        if let Some(project) = self.project {
+            let verdict =
+                own_suite_in(project).ok().map(|it| self.judge_by(mutation, &it, self.own_tests));
+            match verdict.transpose()?.unwrap_or(Verdict::Refusal(LabError::NoTests)) {
                 Verdict::Refusal(why) if why.is_lack_of_tests() => {
                     let file = self.file.path.display();
                     self.progress.warn(&format!("the project's own command does not find {file}"));

@@ -1,7 +1,7 @@
 //! `harden` with no model: tests in the project's framework, whose oracle is the code as it is.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -28,10 +28,9 @@ use crate::runs::store::Store;
 /// The search may take so long, and more for each mutant. Its steps end it sooner unless the code is slow.
 const TIME: Duration = Duration::from_secs(25);
 const TIME_FOR_A_MUTANT: Duration = Duration::from_millis(250);
-const HEADER: [&str; 2] = [
-    "These tests record what the code does today, right or wrong: check each before you rely on it.",
-    "Each kills a mutant that the other tests miss.",
-];
+const CAUTION: &str = "These tests record what the code does today, right or wrong, so read them.";
+/// The start of the header's line that names the code.
+const PURPOSE: &str = "Each kills a mutant of";
 
 #[derive(Serialize)]
 pub struct WrittenTests {
@@ -75,6 +74,7 @@ pub(super) fn run(
     output::guard(&request.output, output::Kind::Pinned(language, "harden"))?;
     let (suite, is_named) = own_suite(request, config)?;
     let mut mutation = prepare(request, language, (config, suite.as_ref()), context)?;
+    let purpose = purpose(request, &mutation)?;
     let usual = &request.implementation.deadlines.settings(config);
     let target = mutation.call_target(language, usual.clone());
     let own = suite.as_ref().map(|it| verdicts(request, &mutation, (it, usual), config, context));
@@ -124,7 +124,7 @@ pub(super) fn run(
     let project = (!is_named).then(|| config.folder());
     let confirming = Confirming {
         file: &file,
-        header: &HEADER,
+        header: &[CAUTION, &purpose],
         project,
         own_tests: own.calls.len(),
         usual,
@@ -161,6 +161,23 @@ pub(super) fn run(
         not_called,
         has_own_tests,
     })
+}
+
+/// Refuses to replace the tests of other code.
+fn purpose(request: &Request, mutation: &Mutation) -> Result<String> {
+    let way = |path: &PathBuf| files::way(&mutation.mutants.original.root, &files::resolved(path));
+    let paths = mutation.request.paths.iter().map(|it| way(it).display().to_string());
+    let paths = Vec::from_iter(BTreeSet::from_iter(paths.filter(|it| !it.is_empty()))).join(", ");
+    let purpose = format!("{PURPOSE} {}.", if paths.is_empty() { "the project" } else { &paths });
+    let old = std::fs::read_to_string(&request.output).unwrap_or_default();
+    match old.lines().find_map(|line| Some(line[line.find(PURPOSE)?..].trim_end())) {
+        Some(line) if line != purpose => Err(Error::Input(format!(
+            "{} holds the tests of{}, so it is not overwritten: name another file, or delete this one first",
+            request.output.display(),
+            line[PURPOSE.len()..].trim_end_matches('.')
+        ))),
+        _ => Ok(purpose),
+    }
 }
 
 /// With whether the user has named it, and it is not just the project's.

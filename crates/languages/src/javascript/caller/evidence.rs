@@ -68,7 +68,13 @@ impl Evidence {
                 (Sort::Any, sorts::options(union(all)))
             }
         };
-        Input { name: name.to_owned(), sort, is_optional: self.is_optional, hints }
+        Input {
+            name: name.to_owned(),
+            sort,
+            is_optional: self.is_optional,
+            hints,
+            ..Input::default()
+        }
     }
 
     fn needed_sort(&self, types: &Types<'_>) -> Sort {

@@ -25,7 +25,7 @@ pub(super) fn object(class: &str) -> Sort {
 }
 
 pub(super) fn field(name: &str, sort: Sort, is_optional: bool) -> Input {
-    Input { name: name.to_owned(), sort, is_optional, hints: Vec::new() }
+    Input { name: name.to_owned(), sort, is_optional, ..Input::default() }
 }
 
 /// The members of a union, or else the sort itself.

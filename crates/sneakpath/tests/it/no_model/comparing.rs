@@ -70,6 +70,25 @@ fn what_is_removed_differs_and_nothing_in_common_is_no_pass() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn what_cannot_be_seen_into_is_no_pass_and_new_randomness_is_a_difference() {
+    let boxed = "class _Box: pass\ndef pack(n: int): return [_Box()]\n";
+    compare(boxed, boxed, "").exits(2).complains("only their outline");
+    let random = "import random\ndef next(n: int): return random.random()\n";
+    compare("def next(n: int): return n + 1\n", random, "").exits(1).prints("DIFFERS  next");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn optional_parameters_match_by_name_and_a_new_spelling_is_a_removal() {
+    let old = "def to_sum(a=1, b=2): return a + 10 * b\n";
+    compare(old, &old.replace("b=2", "c=7, b=2"), "").exits(0);
+    let same = "def one(): return 1\n";
+    let new = old.replace("to_sum", "toSum") + same;
+    compare(&format!("{old}{same}"), &new, "").exits(1).prints("REMOVED  to_sum");
+}
+
+#[test]
 fn only_code_can_be_compared() {
     let sandbox = Sandbox::atm();
     sandbox.run("compare atm.py atm.sneak").exits(2).complains("lists no calls");

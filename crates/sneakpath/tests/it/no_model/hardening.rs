@@ -38,6 +38,8 @@ fn only_what_the_own_tests_miss_gets_a_test_and_a_second_run_loses_none() {
 
     sandbox.run(HARDEN).exits(0);
     assert_eq!(sandbox.read("test_more.py"), written);
+    sandbox.write("other.py", SHOP);
+    sandbox.run(&HARDEN.replace("shop", "other")).exits(2).complains("holds the tests of shop.py");
     sandbox.write("test_more.py", written + "# Mine now.\n");
     sandbox.run(HARDEN).exits(2).complains("was edited by hand");
 }
