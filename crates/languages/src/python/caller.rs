@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = &embedded!(
         "sneakpath_caller/entry.py",
         "sneakpath_caller/guard.py",
         "sneakpath_caller/hints.py",
+        "sneakpath_caller/machine.py",
         "sneakpath_caller/members.py",
         "sneakpath_caller/names.py",
         "sneakpath_caller/project.py",

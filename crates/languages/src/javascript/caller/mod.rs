@@ -25,6 +25,7 @@ pub(super) const FILES: &[(&str, &str)] = &embedded!(
     "../embedded",
     [
         "caller/arguments.mjs",
+        "caller/asker.mjs",
         "caller/blame.mjs",
         "caller/catalogue.mjs",
         "caller/declared.mjs",

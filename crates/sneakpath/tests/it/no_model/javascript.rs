@@ -122,3 +122,23 @@ export class Lease {
     sandbox.write("new.mjs", code);
     sandbox.shell("node --test lease.test.mjs").exits(0);
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_call_that_looks_at_files_or_asks_about_the_machine_gets_no_test() {
+    let code = "const fs = require('fs'), os = require('os'), path = require('path')
+exports.clean = () => (fs.existsSync('cache.db') ? 1 : 2)
+exports.purge = () => (process.env.APP_DIR ? 1 : 2)
+exports.home = () => os.homedir() + '/.rc'
+exports.full = () => path.resolve('a') + 'b'
+exports.mode = () => (process.env.NODE_ENV === 'odd' ? 1 : 2)
+exports.late = () => require('./late.json') + require('seven') + 1
+";
+    let files =
+        [("app.js", code), ("late.json", "3"), ("node_modules/seven.js", "module.exports = 7")];
+    let tests = harden(&Sandbox::with(&files), "app.js", "app.test.js", "", "node:test");
+    assert_has(&tests, &["mode()", "late()"]);
+    for call in ["clean(", "purge(", "home(", "full("] {
+        assert!(!tests.contains(call), "`{call}` in:\n{tests}");
+    }
+}

@@ -105,3 +105,19 @@ def _square(n): return n * n
     sandbox.run("compare old.py old.py --effort 2000steps").exits(0);
     sandbox.run("compare old.py new.py --effort 2000steps").exits(1).prints("old  4");
 }
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_call_that_asks_about_the_machine_gets_no_test() {
+    let code = "import gettext, os, pathlib
+def purge(): return 1 if os.getenv('APP_DIR') else 2
+def home(): return str(pathlib.Path.home()) + '/.rc'
+def full(): return os.path.abspath('a') + 'b'
+def cpus(): return os.cpu_count() + 1
+def greet(): return gettext.find('app', os.devnull) or 'Hello'
+";
+    let written = hardened(&project(&[("app.py", code)]), "app.py", &["greet()"]);
+    for call in ["purge()", "home()", "full()", "cpus()"] {
+        assert!(!written.contains(call), "{written}");
+    }
+}

@@ -6,10 +6,25 @@ import dns from "node:dns";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import net from "node:net";
+import os from "node:os";
 import workers from "node:worker_threads";
+
+import { isPlatformAsking } from "./asker.mjs";
 
 const CHANGES_FILES =
   /^(appendFile|l?ch(mod|own)|copyFile|cp|createWriteStream|(sym|un)?link|l?utimes|mkdir|mkdtemp|rename|rm|rmdir|truncate|watch|watchFile|writeFile)(Sync)?$/;
+const LOOKS_AT_FILES =
+  /^(access|createReadStream|exists|glob|l?stat|open|openAsBlob|opendir|readdir|readFile|readlink|realpath|statfs)(Sync)?$/;
+/** @type {[string, object, string[]][]} */
+const QUESTIONS = [
+  ["the home folder", os, ["homedir"]],
+  ["the temporary folder", os, ["tmpdir"]],
+  ["the working folder", process, ["cwd"]],
+  ["the user", os, ["userInfo"]],
+  ["the user", process, ["getuid", "geteuid", "getgid", "getegid"]],
+  ["the host's name or addresses", os, ["hostname", "networkInterfaces"]],
+  ["the number of CPUs", os, ["cpus", "availableParallelism"]],
+];
 const TAKES_DESCRIPTOR = /^(close|f[a-z]+|readv?|readFile|writev?)(Sync)?$/;
 
 /** The script is at fault, and the code is not. */
@@ -24,22 +39,28 @@ export const guard = {
 
 /** @param {string} what */
 function refuse(what) {
-  guard.breach = what;
-  throw new Misfit(`it calls \`${what}\``);
+  guard.breach = `it ${what}`;
+  throw new Misfit(guard.breach);
+}
+
+function isCodeAsking() {
+  return guard.isOn && !isPlatformAsking();
 }
 
 /**
  * @param {any} holder
  * @param {string[]} names
  * @param {(values: any[]) => boolean} isRefused
+ * @param {string} [what] What such a call does, if its name does not say.
  */
-function watch(holder, names, isRefused = () => guard.isOn) {
+function watch(holder, names, isRefused = () => guard.isOn, what) {
   for (const name of names.filter((each) => typeof holder[each] === "function")) {
+    const deed = what ?? `calls \`${name}\``;
     holder[name] = new Proxy(holder[name], {
       apply: (real, self, values) =>
-        isRefused(values) ? refuse(name) : Reflect.apply(real, self, values),
+        isRefused(values) ? refuse(deed) : Reflect.apply(real, self, values),
       construct: (real, values, target) =>
-        isRefused(values) ? refuse(name) : Reflect.construct(real, values, target),
+        isRefused(values) ? refuse(deed) : Reflect.construct(real, values, target),
     });
   }
 }
@@ -56,7 +77,28 @@ function guardFiles() {
     watch(holder, named(CHANGES_FILES));
     watch(holder, named(TAKES_DESCRIPTOR), ([first]) => guard.isOn && isOurs(first));
     watch(holder, ["open", "openSync"], ([, flags]) => guard.isOn && !onlyReads(flags));
+    watch(holder, named(LOOKS_AT_FILES), isCodeAsking, "looks at a file");
   }
+}
+
+/** With other answers, a test would fail on another machine, or do there what was never seen here. */
+function guardMachine() {
+  for (const [what, holder, names] of QUESTIONS)
+    watch(holder, names, isCodeAsking, `asks for ${what}`);
+  const check = (/** @type {string | symbol} */ name) => {
+    if (typeof name === "string" && name !== "NODE_ENV" && isCodeAsking())
+      refuse("uses the environment");
+  };
+  process.env = new Proxy(process.env, {
+    get: (real, name) => (check(name), Reflect.get(real, name)),
+    set: (real, name, value) => (check(name), Reflect.set(real, name, value)),
+    has: (real, name) => (check(name), Reflect.has(real, name)),
+    getOwnPropertyDescriptor: (real, name) => (
+      check(name),
+      Reflect.getOwnPropertyDescriptor(real, name)
+    ),
+    ownKeys: (real) => (check(""), Reflect.ownKeys(real)),
+  });
 }
 
 function silence() {
@@ -73,6 +115,7 @@ function silence() {
 export function installGuards() {
   silence();
   guardFiles();
+  guardMachine();
   watch(childProcess, Object.keys(childProcess));
   watch(workers, ["Worker"]);
   watch(net.Socket.prototype, ["connect"]);
@@ -88,7 +131,7 @@ export function installGuards() {
   watch(process, ["exit", "abort"], () => true);
   const stdin = Object.getOwnPropertyDescriptor(process, "stdin");
   Object.defineProperty(process, "stdin", {
-    get: () => (guard.isOn ? refuse("process.stdin") : stdin?.get?.call(process)),
+    get: () => (guard.isOn ? refuse("reads the terminal") : stdin?.get?.call(process)),
   });
   syncBuiltinESMExports();
 }

@@ -1,12 +1,14 @@
 // Turns a result into the protocol's data. Two results that a test's strict comparison takes for
 // equal give equal data, so keys are sorted.
 
+import { createHash } from "node:crypto";
 import { types } from "node:util";
 
 /** @typedef {import("./declared.mjs").Datum} Datum */
 
 const [MAX_LEVELS, MAX_LETTERS] = [4, 400];
 export const MAX_PARTS = 60;
+const [MAX_DIGEST_LEVELS, MAX_DIGEST_PARTS, LETTERS_IN_PART] = [50, 20_000, 200];
 const UNDEFINED = { typed: ["undefined", null] };
 const TOO_LARGE = Symbol("too large");
 const { getPrototypeOf, keys } = Object;
@@ -47,6 +49,14 @@ function sorted(items) {
 
 class Encoder {
   parts = 0;
+  maxLevels = MAX_LEVELS;
+  maxParts = MAX_PARTS;
+
+  /** @param {string} value */
+  text(value) {
+    if (value.length > MAX_LETTERS || /\p{Surrogate}/u.test(value)) throw TOO_LARGE;
+    return value;
+  }
 
   /**
    * @param {any} value
@@ -54,7 +64,7 @@ class Encoder {
    * @returns {Datum}
    */
   datum(value, level) {
-    if (level > MAX_LEVELS || ++this.parts > MAX_PARTS) throw TOO_LARGE;
+    if (level > this.maxLevels || ++this.parts > this.maxParts) throw TOO_LARGE;
     switch (typeof value) {
       case "undefined":
         return UNDEFINED;
@@ -67,8 +77,7 @@ class Encoder {
           typed: ["bigint", Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`],
         };
       case "string":
-        if (value.length > MAX_LETTERS || /\p{Surrogate}/u.test(value)) throw TOO_LARGE;
-        return value;
+        return this.text(value);
     }
     if (value === null) return null;
     const data = typeof value === "object" ? this.#data(value, level + 1) : undefined;
@@ -83,7 +92,7 @@ class Encoder {
     const part = (/** @type {unknown} */ each) => this.datum(each, level);
     switch (getPrototypeOf(value)) {
       case Array.prototype: {
-        if (value.length > MAX_PARTS) throw TOO_LARGE;
+        if (value.length > this.maxParts) throw TOO_LARGE;
         const names = keys(value);
         if (value.length > 0 && names[value.length - 1] !== `${value.length - 1}`) return;
         const items = value.map(part);
@@ -104,7 +113,8 @@ class Encoder {
         return { map: sorted(Array.from(value, (/** @type {unknown[]} */ it) => it.map(part))) };
       case Uint8Array.prototype:
       case Buffer.prototype: {
-        if (value.length > MAX_PARTS) throw TOO_LARGE;
+        this.parts += Math.floor(value.length / LETTERS_IN_PART);
+        if (value.length > this.maxParts) throw TOO_LARGE;
         const bytes = { bytes: [...value] };
         return Buffer.isBuffer(value) ? { typed: ["Buffer", bytes] } : bytes;
       }
@@ -129,6 +139,25 @@ class Encoder {
   }
 }
 
+/** Gives the datum that a result would be, were the protocol's limits far wider. */
+class WideEncoder extends Encoder {
+  maxLevels = MAX_DIGEST_LEVELS;
+  maxParts = MAX_DIGEST_PARTS;
+
+  /** @param {string} value */
+  text(value) {
+    this.parts += Math.floor(value.length / LETTERS_IN_PART);
+    if (this.parts > this.maxParts) throw TOO_LARGE;
+    return value;
+  }
+}
+
+/** @param {unknown} value */
+function digestOf(value) {
+  const datum = ifSmall(() => new WideEncoder().datum(value, 1));
+  if (datum !== undefined) return createHash("sha256").update(stringify(datum)).digest("base64");
+}
+
 /**
  * @param {() => Datum} encoding
  * @returns {Datum} Undefined if it is too large.
@@ -144,7 +173,9 @@ function ifSmall(encoding) {
 /** @param {unknown} value */
 export function encode(value) {
   const datum = ifSmall(() => new Encoder().datum(value, 1));
-  return datum === undefined ? { object: { class: classOf(value) } } : datum;
+  return datum === undefined
+    ? { object: { class: classOf(value), digest: digestOf(value) } }
+    : datum;
 }
 
 /**

@@ -86,7 +86,7 @@ export class Runner {
       } catch (error) {
         result = this.#raised(error);
       }
-      if (guard.breach) result = this.#raised(new Misfit(`it calls \`${guard.breach}\``));
+      if (guard.breach) result = this.#raised(new Misfit(guard.breach));
       now.results.push(result);
       if (result?.raised && result.raised.blame !== "deliberate") break;
     }
@@ -101,7 +101,7 @@ export class Runner {
   /** What goes wrong after a test's last statement fails it too. */
   #blameLastStep() {
     if (!guard.breach && this.#strays.length === 0) return;
-    const error = guard.breach ? new Misfit(`it calls \`${guard.breach}\``) : this.#strays[0];
+    const error = guard.breach ? new Misfit(guard.breach) : this.#strays[0];
     const result = this.#raised(error);
     if (result.raised.blame === "deliberate") result.raised.blame = "misfit";
     this.#now.results.splice(-1, 1, result);

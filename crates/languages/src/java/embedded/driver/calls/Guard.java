@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Stops a call that would change a file, start a process, use the network or the terminal, or end the JVM. */
+/** Stops a call that would use a file, the environment, the network or the terminal, start a process, or end the JVM. */
 public final class Guard implements ClassFileTransformer {
     /** A class of the JDK, and the methods through which all such work passes. */
     private static final String[] GATES = {
@@ -31,17 +31,42 @@ public final class Guard implements ClassFileTransformer {
         "java/net/InetAddress$NameServiceAddresses get",
         "sun/nio/ch/SelectorProviderImpl openDatagramChannel openServerSocketChannel openSocketChannel",
     };
+    /** The JDK passes through these for its own ends too, such as to load a class. */
+    private static final String[] WINDOWS = {
+        "java/lang/System getProperty",
+        "java/lang/ProcessEnvironment$StringEnvironment containsKey entrySet get isEmpty keySet size values",
+        "java/io/File canExecute canRead canWrite exists getAbsolutePath getCanonicalPath isDirectory isFile "
+                + "lastModified length list listFiles",
+        "java/io/FileInputStream open",
+        "java/io/RandomAccessFile open",
+        "sun/nio/fs/UnixFileSystemProvider checkAccess exists isDirectory isRegularFile newByteChannel "
+                + "newDirectoryStream readAttributes readAttributesIfExists",
+    };
+    /** Classes whose names start so ask on behalf of whoever calls them. */
+    private static final String[] RELAYS = {
+        Guard.class.getName(), "java.io.", "java.nio.file.", "sun.nio.fs.", "java.lang.System",
+        "java.lang.ProcessEnvironment", "java.util.Collections$", "java.util.Map", "java.util.Scanner",
+    };
 
     /** Whether the code is running, and not the caller. */
     static volatile boolean isOn;
     static volatile boolean isTripped;
 
-    private final Map<String, List<String>> gates = new HashMap<>();
+    /** By class and method, the name of what it calls first. */
+    private final Map<String, Map<String, String>> gates = new HashMap<>();
 
     private Guard() {
-        for (String row : GATES) {
+        add(GATES, "passing");
+        add(WINDOWS, "looking");
+    }
+
+    private void add(String[] rows, String check) {
+        for (String row : rows) {
             List<String> words = List.of(row.split(" "));
-            gates.put(words.get(0), words.subList(1, words.size()));
+            gates.putIfAbsent(words.get(0), new HashMap<>());
+            for (String method : words.subList(1, words.size())) {
+                gates.get(words.get(0)).put(method, check);
+            }
         }
     }
 
@@ -78,6 +103,26 @@ public final class Guard implements ClassFileTransformer {
         }
     }
 
+    /** Called first in each of the windows, with the receiver or the name of a property. */
+    public static void looking(Object subject) {
+        if (isOn && (!(subject instanceof String) || ((String) subject).startsWith("user.")) && isCodeAsking()) {
+            passing(subject);
+        }
+    }
+
+    private static boolean isCodeAsking() {
+        for (StackTraceElement frame : new Throwable().getStackTrace()) {
+            boolean isRelay = false;
+            for (String start : RELAYS) {
+                isRelay |= frame.getClassName().startsWith(start);
+            }
+            if (!isRelay) {
+                return frame.getModuleName() == null && !frame.getClassName().startsWith("sneakpath.");
+            }
+        }
+        return false;
+    }
+
     @Override
     public byte[] transform(Module module, ClassLoader loader, String name, Class<?> loaded, ProtectionDomain domain,
             byte[] original) {
@@ -86,10 +131,11 @@ public final class Guard implements ClassFileTransformer {
         }
         try {
             ClassFile file = new ClassFile(original);
-            int passing = file.addMethod(Guard.class, "passing", "(Ljava/lang/Object;)V");
             for (MethodCode code : file.methods()) {
-                if (!code.isStatic && gates.get(name).contains(code.name)) {
-                    code.callFirst(passing);
+                String check = gates.get(name).get(code.name);
+                // A static method passes its first argument in place of a receiver.
+                if (check != null && (!code.isStatic || code.descriptor.startsWith("(Ljava/lang/String;"))) {
+                    code.callFirst(file.addMethod(Guard.class, check, "(Ljava/lang/Object;)V"));
                 }
             }
             return file.toBytes();

@@ -3,6 +3,7 @@ package sneakpath.driver;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -15,6 +16,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.BaseStream;
@@ -24,6 +26,9 @@ final class Outputs {
     private static final int MAX_LEVELS = 4;
     private static final int MAX_PARTS = 60;
     private static final int MAX_LETTERS = 400;
+    private static final int MAX_DIGEST_LEVELS = 50;
+    private static final int MAX_DIGEST_PARTS = 20_000;
+    private static final int LETTERS_IN_PART = 200;
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
@@ -39,6 +44,7 @@ final class Outputs {
     /** Null unless it inspects, which leaves out what is too much, and never fails. */
     private Map<Object, Object> inspected;
     private int partsLeft;
+    private boolean isDigesting;
 
     Outputs(Offers offers) {
         this.offers = offers;
@@ -48,7 +54,7 @@ final class Outputs {
     boolean plain(Object value, StringBuilder out) {
         int start = out.length();
         inspected = null;
-        partsLeft = MAX_PARTS;
+        partsLeft = isDigesting ? MAX_DIGEST_PARTS : MAX_PARTS;
         try {
             if (write(value, 0, true, out)) {
                 return true;
@@ -58,6 +64,20 @@ final class Outputs {
         }
         out.setLength(start);
         return false;
+    }
+
+    /** A hash of what `plain` would write with far wider limits, or null. A stream can be read only once. */
+    String digest(Object value) {
+        if (value instanceof BaseStream || !value.getClass().isArray() && !value.getClass().getModule().isNamed()) {
+            return null;
+        }
+        StringBuilder whole = new StringBuilder();
+        isDigesting = true;
+        try {
+            return plain(value, whole) ? UUID.nameUUIDFromBytes(whole.toString().getBytes(StandardCharsets.UTF_8)).toString() : null;
+        } finally {
+            isDigesting = false;
+        }
     }
 
     void inspect(Object value, StringBuilder out) {
@@ -72,10 +92,13 @@ final class Outputs {
         }
     }
 
-    static void object(String name, String text, int sameAs, StringBuilder out) {
+    static void object(String name, String text, String digest, int sameAs, StringBuilder out) {
         Json.quote(name, out.append("{\"object\":{\"class\":"));
         if (text != null) {
             Json.quote(text, out.append(",\"text\":"));
+        }
+        if (digest != null) {
+            Json.quote(digest, out.append(",\"digest\":"));
         }
         if (sameAs >= 0) {
             out.append(",\"same_as\":").append(sameAs);
@@ -86,13 +109,14 @@ final class Outputs {
     /** An array's `equals` is that of any object, so it `mayBeArray` only by itself, or within arrays. */
     private boolean write(Object value, int level, boolean mayBeArray, StringBuilder out) {
         boolean isInspecting = inspected != null;
+        int levels = isDigesting ? MAX_DIGEST_LEVELS : MAX_LEVELS + (isInspecting ? 2 : 0);
         int start = out.length();
         partsLeft--;
         if (value == null || value instanceof Integer || value instanceof Boolean) {
             out.append(value);
             return true;
         } else if (partsLeft >= 0 && (scalar(value, out)
-                || level < MAX_LEVELS + (isInspecting ? 2 : 0) && compound(value, level, mayBeArray || isInspecting, out))) {
+                || level < levels && compound(value, level, mayBeArray || isInspecting, out))) {
             return true;
         }
         out.setLength(start);
@@ -101,7 +125,13 @@ final class Outputs {
     }
 
     private boolean scalar(Object value, StringBuilder out) {
-        if (value instanceof String) {
+        if (value instanceof String && isDigesting) {
+            partsLeft -= ((String) value).length() / LETTERS_IN_PART;
+            if (partsLeft >= 0) {
+                Json.quote((String) value, out);
+            }
+            return partsLeft >= 0;
+        } else if (value instanceof String) {
             return text((String) value, out);
         } else if (value instanceof Double) {
             real(value.toString(), out);
@@ -124,7 +154,7 @@ final class Outputs {
             if (inspected != null) {
                 return text(value.toString(), out);
             }
-            object(value.getClass().getSimpleName(), value.toString(), -1, open(JavaType.of(value.getClass()).toString(), out));
+            object(value.getClass().getSimpleName(), value.toString(), null, -1, open(JavaType.of(value.getClass()).toString(), out));
         } else {
             return false;
         }
@@ -143,7 +173,7 @@ final class Outputs {
             return close(out);
         } else if (type.isArray()) {
             List<Object> items = new ArrayList<>();
-            for (int place = 0; place < Array.getLength(value) && place <= MAX_PARTS; place++) {
+            for (int place = 0; place < Array.getLength(value) && place <= (isDigesting ? partsLeft : MAX_PARTS); place++) {
                 items.add(Array.get(value, place));
             }
             JavaType own = JavaType.of(type);

@@ -244,7 +244,8 @@ final class Scripts {
             for (int step = inputs.earlier.size() - 1; step >= 0 && !(result instanceof String); step--) {
                 same = inputs.earlier.get(step).value == result && inputs.earlier.get(step).owner != null ? step : same;
             }
-            Outputs.object(owner == null ? operation.result.raw.getSimpleName() : owner.name, null, same, out);
+            String name = owner == null ? operation.result.raw.getSimpleName() : owner.name;
+            Outputs.object(name, null, isValue ? outputs.digest(result) : null, same, out);
         }
         return new Held(result, owner == null ? operation.result : owner.type, owner);
     }

@@ -248,6 +248,7 @@ class Catalogue:
         inputs = []
         for position, each in enumerate(entry.inputs):
             said = {"name": each.name, "sort": each.sort, "is_optional": each.is_optional}
+            said["is_keyword_only"] = each.parameter.kind is each.parameter.KEYWORD_ONLY
             if has_hints and entry.place.function:
                 # A guess that fails is no reason to give up.
                 with contextlib.suppress(Exception):

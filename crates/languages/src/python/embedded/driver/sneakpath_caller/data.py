@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import dataclasses
+import hashlib
 import math
 from collections import abc
 from typing import Any
@@ -16,6 +17,7 @@ from .sorts import is_sendable
 
 MAX_LEVELS, MAX_PARTS, MAX_LETTERS = 4, 60, 400
 MAX_INSIDE_LEVELS, MAX_INSIDE_PARTS = 6, 150
+MAX_DIGEST_LEVELS, MAX_DIGEST_PARTS, BYTES_IN_PART = 50, 20_000, 200
 OMITTED = {"omitted": list[object]()}
 NOTHING = object()
 """Stands for the result of a step that has thrown."""
@@ -84,6 +86,8 @@ class Decoder:
 
 
 class Encoder:
+    max_levels, max_parts = MAX_LEVELS, MAX_PARTS
+
     def __init__(self, names: Names) -> None:
         self.names = names
         self.parts = 0
@@ -100,17 +104,21 @@ class Encoder:
         try:
             return self.part(value, 0)
         except TooLarge:
-            return {"object": {"class": type(value).__name__}}
+            digest = Digester(self.names).digest(value)
+            return {"object": {"class": type(value).__name__, "digest": digest}}
+
+    def scalar(self, value: Any) -> Datum:
+        return scalar(value)
 
     def part(self, value: Any, level: int) -> Datum:
         kind: Any = type(value)
         self.parts += 1
-        if self.parts > MAX_PARTS or level > MAX_LEVELS:
+        if self.parts > self.max_parts or level > self.max_levels:
             raise TooLarge
         if value is None or kind is bool:
             return value
         if kind in (int, float, str, bytes):
-            return scalar(value)
+            return self.scalar(value)
         if member := self.names.member(value):
             return member
         owner = self.owner_of(kind)
@@ -135,7 +143,7 @@ class Encoder:
             return {"map": sorted(entries, key=order)}
         if base not in (list, tuple, *SETS):
             exact: Any = str.__str__(value) if base is str else base(value)
-            return scalar(bytes(exact) if base is bytearray else exact)
+            return self.scalar(bytes(exact) if base is bytearray else exact)
         items = [self.part(each, level) for each in base.__iter__(value)]
         if base in SETS:
             return {"set": sorted(items, key=order)}
@@ -198,6 +206,33 @@ class Encoder:
             return {"map": [[self.held(each, level, seen) for each in it] for it in entries]}
         items = [self.held(each, level, seen) for each in [*base.__iter__(value)][:MAX_PARTS]]
         return {"set": sorted(items, key=order)} if base in SETS else items
+
+
+class Digester(Encoder):
+    """Hashes the datum that a result would be, were the protocol's limits far wider."""
+
+    max_levels, max_parts = MAX_DIGEST_LEVELS, MAX_DIGEST_PARTS
+
+    def digest(self, value: Any) -> str | None:
+        try:
+            return hashed(ascii(self.part(value, 0)).encode())
+        except (TooLarge, RecursionError):
+            return None
+
+    def scalar(self, value: Any) -> Datum:
+        kind: Any = type(value)
+        if kind is float or (kind is int and value.bit_length() < 64):
+            return value
+        whole: Any = hex(value) if kind is int else value
+        self.parts += len(whole) // BYTES_IN_PART
+        if self.parts > self.max_parts:
+            raise TooLarge
+        content = whole if kind is bytes else whole.encode(errors="surrogatepass")
+        return {kind.__name__: hashed(content)}
+
+
+def hashed(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=16).hexdigest()
 
 
 def scalar(value: Any) -> Datum:

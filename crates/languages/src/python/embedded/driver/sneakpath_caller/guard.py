@@ -22,7 +22,8 @@ FORBIDDEN = {
     "starts or signals a process": "os.exec os.fork os.forkpty os.kill os.killpg os.posix_spawn "
     "os.spawn os.system subprocess.Popen signal.pthread_kill webbrowser.open",
     "uses the network": "socket.bind socket.connect socket.getaddrinfo socket.gethostbyaddr "
-    "socket.gethostbyname socket.gethostname socket.sendto urllib.Request syslog.syslog",
+    "socket.gethostbyname socket.sendto urllib.Request syslog.syslog",
+    "asks for the host name": "socket.gethostname",
     "changes the process": "os.chdir os.putenv os.unsetenv resource.setrlimit",
     "reads the terminal": "builtins.input builtins.breakpoint",
 }

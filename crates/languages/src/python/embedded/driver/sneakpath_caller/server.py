@@ -11,6 +11,7 @@ from sneakpath_driver.program import HarnessError
 
 from .catalogue import Catalogue
 from .guard import Guard
+from .machine import guard_machine
 from .project import Project
 from .runner import Runner
 from .timing import WatchedClock
@@ -32,6 +33,7 @@ def serve() -> None:
         request = decode(line.decode())
         if request["op"] == "list":
             clock, guard = WatchedClock(is_disturbed), Guard(job["root"])
+            guard_machine(guard)
             try:
                 project = Project(job)
                 announce = test_announcer() or (lambda: None)
