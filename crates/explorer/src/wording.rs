@@ -71,7 +71,10 @@ fn said(value: &Datum, name: &dyn Fn(usize) -> String) -> String {
         Datum::Object(object) => match (&object.text, object.same_as) {
             (Some(text), _) => format!("{}({text:?})", object.class),
             (None, Some(_)) => format!("the same {}", object.class),
-            (None, None) => format!("a {}", object.class),
+            (None, None) => match &object.digest {
+                Some(digest) => format!("a large {} with the hash {digest}", object.class),
+                None => format!("a {}", object.class),
+            },
         },
         Datum::Raised(raised) if raised.message.is_empty() => format!("throws {}", raised.class),
         Datum::Raised(raised) => format!("throws {}({:?})", raised.class, raised.message),
