@@ -113,7 +113,7 @@ mod tests {
             ["assert (", "    first(1)", r#"    == "a long text""#, ")"]
         );
         assert_eq!(
-            wrapped("run(1, lambda value, *_: value)", 30)[2],
+            wrapped("run(1, lambda value, *_: value)", 29)[2],
             "    lambda value, *_: value,"
         );
     }
