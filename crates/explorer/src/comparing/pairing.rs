@@ -44,14 +44,18 @@ fn noun(callable: &Callable) -> String {
 
 /// For each input of the one, that of the other: by name where a call would name it, else by place.
 fn places(one: &Callable, two: &Callable) -> Vec<Option<usize>> {
-    let namesake = |input: &Input| {
-        two.inputs.iter().position(|it| {
+    let namesake = |(place, input): (usize, &Input)| {
+        // The items of a variadic parameter share its name.
+        let earlier = one.inputs[..place].iter().filter(|it| it.name == input.name).count();
+        let mut namesakes = (0..two.inputs.len()).filter(|&it| two.inputs[it].name == input.name);
+        namesakes.nth(earlier).filter(|&own| {
+            let both = [input, &two.inputs[own]];
             let is_named =
-                input.is_keyword_only || it.is_keyword_only || input.is_optional && it.is_optional;
-            is_named && it.name == input.name && !it.name.is_empty()
+                both.iter().any(|it| it.is_keyword_only) || both.iter().all(|it| it.is_optional);
+            is_named && !input.name.is_empty()
         })
     };
-    let named = Vec::from_iter(one.inputs.iter().map(namesake));
+    let named = Vec::from_iter(one.inputs.iter().enumerate().map(namesake));
     let is_free = |&place: &usize| place < two.inputs.len() && !named.contains(&Some(place));
     (0..named.len()).map(|place| named[place].or(Some(place).filter(is_free))).collect()
 }

@@ -83,6 +83,8 @@ fn what_cannot_be_seen_into_is_no_pass_and_new_randomness_is_a_difference() {
 fn optional_parameters_match_by_name_and_a_new_spelling_is_a_removal() {
     let old = "def to_sum(a=1, b=2): return a + 10 * b\n";
     compare(old, &old.replace("b=2", "c=7, b=2"), "").exits(0);
+    let variadic = "def count(*items): return len(items)\n";
+    compare(variadic, variadic, "").exits(0);
     let same = "def one(): return 1\n";
     let new = old.replace("to_sum", "toSum") + same;
     compare(&format!("{old}{same}"), &new, "").exits(1).prints("REMOVED  to_sum");
