@@ -29,7 +29,7 @@ pub struct Compare {
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// How long to search: a time such as 30s or 5min, or 100000steps [default: about 10 s]
+    /// How long to search: a time such as 30s or 5min, or 100000steps [default: about 20 s]
     #[arg(long, value_name = "AMOUNT", value_parser = flag_values::amount)]
     effort: Option<Amount>,
 
