@@ -9,6 +9,7 @@ from measure import ROOT, TARGET
 
 TOOLS = TARGET / "tools"
 SPIN = "6.5.2"
+JAVA_8 = "openjdk=8.0.472"
 # PIT and StrykerJS open sockets to their workers, so they get a network that has only loopback.
 LOOPBACK_ONLY = ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
@@ -24,6 +25,28 @@ def python_tools(name: str, *requirements: str) -> Path:
         subprocess.run([folder / "bin" / "python", *install, *requirements], check=True)
         stamp.write_text(wanted)
     return folder
+
+
+def maven_jar(artifact: str) -> Path:
+    """It is named as GROUP:NAME:VERSION, with `:jar:sources` for its sources."""
+    folder = TOOLS / "jars" / artifact.replace(":", "-")
+    if not any(folder.glob("*.jar")):
+        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
+        options = [f"-Dartifact={artifact}", f"-DoutputDirectory={folder}"]
+        maven = ["mvn", "--batch-mode", "--quiet"]
+        subprocess.run([*maven, goal, *options], stdout=sys.stderr, check=True)
+    return next(folder.glob("*.jar"))
+
+
+def java_8() -> Path:
+    """The folder of its programs, from conda-forge."""
+    folder = TOOLS / "java-8"
+    if not (folder / "bin" / "javac").exists():
+        if not shutil.which("micromamba"):
+            sys.exit(f"this benchmark needs a JDK 8 in {folder}, or micromamba to fetch it")
+        create = ["micromamba", "create", "--quiet", "--yes", "--prefix", str(folder)]
+        subprocess.run([*create, "--channel", "conda-forge", JAVA_8], check=True)
+    return folder / "bin"
 
 
 def aalpy() -> Path:

@@ -21,6 +21,7 @@ from selection import selection
 from suite_sizes import suite_sizes
 from web import web
 from workers import workers
+from writing_tests import writing_tests
 
 
 def default_suites() -> None:
@@ -65,6 +66,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "suite-sizes": suite_sizes,
     "web": web,
     "workers": workers,
+    "writing-tests": writing_tests,
 }
 
 
