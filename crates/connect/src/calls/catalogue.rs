@@ -1,5 +1,7 @@
 //! What a test could call.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Datum;
@@ -11,6 +13,9 @@ pub struct Catalogue {
     pub callables: Vec<Callable>,
     /// The name of all that is public but cannot be called, and why.
     pub passed_over: Vec<(String, String)>,
+    /// The variables of the environment that the code was seen to read as it loaded. With each may
+    /// come a value that would make a difference.
+    pub variables: BTreeMap<String, Option<String>>,
     /// Whatever else the language needs to write tests.
     pub notes: serde_json::Value,
 }

@@ -1,5 +1,6 @@
 //! Runs scripts on code that has no model: as it is, with its surroundings disturbed, or as a mutant.
 
+mod variables;
 mod worker;
 
 use std::collections::{BTreeSet, HashSet};

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use sneakpath_connect::calls::{Catalogue, Loss, Script, Session};
 use sneakpath_connect::mutant_switch::{Control, Orders, Trace, VARIABLE};
-use sneakpath_process::{Environment, TemporaryFolder};
+use sneakpath_process::{Environment, Invocation, TemporaryFolder};
 
+use super::variables::Variable;
 use super::{Built, CallTarget, Seen};
 use crate::harness::HarnessError;
 use crate::weaving::Build;
@@ -14,6 +15,8 @@ pub(super) struct Worker<'a> {
     target: &'a CallTarget,
     session: Option<Session>,
     environment: Environment,
+    /// Those of the code's own that its next process gets otherwise than the user has them.
+    pub variables: Vec<Variable>,
     control: Control,
     /// That of `control`.
     _folder: TemporaryFolder,
@@ -30,7 +33,8 @@ impl<'a> Worker<'a> {
         let folder = folder.map_err(HarnessError::Control)?;
         let control = Control::in_folder(folder.path()).map_err(HarnessError::Control)?;
         environment.push((VARIABLE, folder.path().into()));
-        Ok(Self { target, session: None, environment, control, _folder: folder, build })
+        let variables = Vec::new();
+        Ok(Self { target, session: None, environment, variables, control, _folder: folder, build })
     }
 
     pub fn is_running(&self) -> bool {
@@ -46,7 +50,9 @@ impl<'a> Worker<'a> {
         self.stop();
         self.order(orders)?;
         let Build { program, copy, .. } = &*self.build;
-        let invocation = program.invocation.clone().envs(&self.environment);
+        let vary = |all: Invocation, it: &Variable| all.env_or_none(&it.name, it.value.as_ref());
+        let invocation = self.variables.iter().fold(program.invocation.clone(), vary);
+        let invocation = invocation.envs(&self.environment);
         let deadline = self.target.settings.greeting_deadline;
         let started = copy.isolation().apply(|| Session::start(&invocation, deadline));
         let (mut session, catalogue) =

@@ -11,13 +11,28 @@ const RELAYS = new Set([
 ]);
 const FRAMES = 12;
 
-/** Whether Node or the driver asks for its own ends, such as to load a module. */
-export function isPlatformAsking() {
+/** The files of the calls that have led here, the innermost first. */
+function askers() {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, { stackTraceLimit: FRAMES });
-  Error.prepareStackTrace = (_, sites) => sites.map((site) => site.getFileName());
-  const files = /** @type {(string | null)[]} */ (/** @type {unknown} */ (new Error().stack));
+  Error.prepareStackTrace = (_, sites) => sites.map((site) => site.getFileName() ?? "");
+  const files = /** @type {string[]} */ (/** @type {unknown} */ (new Error().stack));
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  const asker = files.find((file) => file && !RELAYS.has(file));
-  return LOADERS.some((start) => asker?.startsWith(start));
+  return files.filter((file) => file && !RELAYS.has(file));
+}
+
+/** @param {string} [file] */
+function isPlatform(file) {
+  return LOADERS.some((start) => file?.startsWith(start));
+}
+
+/** Whether Node or the driver asks for its own ends, such as to load a module. */
+export function isPlatformAsking() {
+  return isPlatform(askers()[0]);
+}
+
+/** Whether the project's own code asks, by itself or through a library. */
+export function isProjectAsking() {
+  const asker = askers().find((file) => !file.includes("/node_modules/"));
+  return asker !== undefined && !isPlatform(asker);
 }

@@ -9,7 +9,7 @@ import net from "node:net";
 import os from "node:os";
 import workers from "node:worker_threads";
 
-import { isPlatformAsking } from "./asker.mjs";
+import { isPlatformAsking, isProjectAsking } from "./asker.mjs";
 
 const CHANGES_FILES =
   /^(appendFile|l?ch(mod|own)|copyFile|cp|createWriteStream|(sym|un)?link|l?utimes|mkdir|mkdtemp|rename|rm|rmdir|truncate|watch|watchFile|writeFile)(Sync)?$/;
@@ -35,6 +35,8 @@ export const guard = {
   isOn: false,
   /** What the code has tried since this was emptied. It may have caught the error. */
   breach: "",
+  /** @type {Set<string>} The variables that the project has read while the guard was off. */
+  variables: new Set(),
 };
 
 /** @param {string} what */
@@ -86,8 +88,9 @@ function guardMachine() {
   for (const [what, holder, names] of QUESTIONS)
     watch(holder, names, isCodeAsking, `asks for ${what}`);
   const check = (/** @type {string | symbol} */ name) => {
-    if (typeof name === "string" && name !== "NODE_ENV" && isCodeAsking())
-      refuse("uses the environment");
+    if (typeof name !== "string") return;
+    if (name !== "NODE_ENV" && isCodeAsking()) refuse("uses the environment");
+    if (name && !guard.isOn && isProjectAsking()) guard.variables.add(name);
   };
   process.env = new Proxy(process.env, {
     get: (real, name) => (check(name), Reflect.get(real, name)),

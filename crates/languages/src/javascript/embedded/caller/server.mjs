@@ -11,7 +11,7 @@ import { runtimeAbove } from "../driver/runtime.mjs";
 import { keepTranslationsIn } from "../driver/typescript.mjs";
 import { markDeliberateErrors } from "./blame.mjs";
 import { Catalogue } from "./catalogue.mjs";
-import { installGuards } from "./guards.mjs";
+import { guard, installGuards } from "./guards.mjs";
 import { Modules } from "./modules.mjs";
 import { Runner } from "./runner.mjs";
 
@@ -36,7 +36,9 @@ for (const line of lines()) {
   const request = decode(line);
   if (request.op === "list") {
     try {
-      send(await catalogue.list());
+      const listing = await catalogue.list();
+      const variables = Object.fromEntries([...guard.variables].map((name) => [name, null]));
+      send({ ...listing, variables });
     } catch (error) {
       if (!(error instanceof HarnessError)) throw error;
       send({ error: error.message });
