@@ -61,6 +61,11 @@ pub trait Printer {
     /// Makes a call for its effect. It must not fail.
     fn perform(&mut self, callable: &Callable, call: &str) -> Result<Lines>;
 
+    /// The same, where the test must also do what the caller did with the result, such as iterate.
+    fn discard(&mut self, callable: &Callable, call: &str, _result: &Datum) -> Result<Lines> {
+        self.perform(callable, call)
+    }
+
     /// `code` is a call, or a variable if `is_variable`. Reals are to be equal within a billionth
     /// of their size. An object with no text is only to be there, and of its class where that can
     /// be said; none is within other data.

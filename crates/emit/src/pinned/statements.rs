@@ -83,7 +83,7 @@ impl Writer<'_> {
         let is_checked = self.checks(step, Checked::Result);
         match self.users_of(step)[..] {
             [] if is_checked => self.expect(callable, &code, false, result),
-            [] => self.printer.perform(callable, &code),
+            [] => self.printer.discard(callable, &code, result),
             [user] if !is_checked && self.nests(step, user, callable, &code) => {
                 self.earlier[step] = code;
                 Ok(Lines::new())

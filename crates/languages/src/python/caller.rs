@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = &embedded!(
         "sneakpath_caller/entry.py",
         "sneakpath_caller/guard.py",
         "sneakpath_caller/hints.py",
+        "sneakpath_caller/keywords.py",
         "sneakpath_caller/machine.py",
         "sneakpath_caller/members.py",
         "sneakpath_caller/names.py",
@@ -28,9 +29,11 @@ const FILES: &[(&str, &str)] = &embedded!(
         "sneakpath_caller/sorts.py",
         "sneakpath_caller/standard.py",
         "sneakpath_caller/state.py",
+        "sneakpath_caller/stubs.py",
         "sneakpath_caller/syntax.py",
         "sneakpath_caller/timing.py",
         "sneakpath_caller/usage.py",
+        "sneakpath_caller/variables.py",
     ]
 );
 

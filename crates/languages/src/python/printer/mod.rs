@@ -22,6 +22,8 @@ use super::spelling::SPELLING;
 
 /// Ends the handle of an exception that only comes once the result is iterated over.
 const ITERATING: &str = " while iterating";
+/// The word on all the items of an iterator or a view.
+const WHOLE: &str = "iterable";
 /// The word on the start of an iterator that may have no end. The caller takes so many items.
 const FIRST: &str = "first 8";
 const FAIL: &str = "def fail(*_):\n    raise RuntimeError(\"failed\")\n";
@@ -76,7 +78,7 @@ impl PythonPrinter<'_> {
     /// As the caller has read a result that is an iterator or a view.
     fn drained(&mut self, code: &str, word: &str) -> Result<String> {
         Ok(match word {
-            "iterable" => format!("list({code})"),
+            WHOLE => format!("list({code})"),
             FIRST => format!("list({}({code}, 8))", self.imports.code("itertools:islice")?),
             _ => code.to_owned(),
         })
@@ -164,6 +166,15 @@ impl Printer for PythonPrinter<'_> {
             // A linter takes a bare expression for a mistake.
             _ => vec![format!("_ = {call}")],
         })
+    }
+
+    fn discard(&mut self, callable: &Callable, call: &str, result: &Datum) -> Result<Lines> {
+        match result {
+            Datum::Typed(word, _) if [WHOLE, FIRST].contains(&word.as_str()) => {
+                Ok(vec![self.drained(call, word)?])
+            }
+            _ => self.perform(callable, call),
+        }
     }
 
     fn expect(

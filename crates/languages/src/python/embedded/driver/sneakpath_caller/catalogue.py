@@ -28,7 +28,7 @@ from .names import Names, exported, reference_of
 from .project import Project, Target
 from .signatures import only_forwards, read_signature, telling
 from .sorts import Place, Sorts, is_open, one_of, owners_in
-from .syntax import bare, bare_code
+from .syntax import bare, bare_code, may_act
 
 MAX_HELPER_CLASSES = 40
 FUNCTION = "{@}({*})"
@@ -212,6 +212,9 @@ class Catalogue:
 
     def add_operator(self, name: str, place: Place) -> None:
         words, form, gives, negation = OPERATORS[name]
+        if name == "__iter__" and may_act(getattr(place.owner, "__len__", None)):
+            # `list(x)` would first ask for the length.
+            form = "iter({0})"
         is_used_up = name == "__iter__" and hasattr(place.owner, "__next__")
         usage = "getter" if name in READING and not is_used_up else "method"
         entry = Entry(name, usage, form, place, words=words, gives=gives, negation=negation)

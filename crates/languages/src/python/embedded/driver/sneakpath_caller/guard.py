@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import os
 import resource
 import signal
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 MAX_MEMORY = 2 << 30
@@ -82,6 +83,14 @@ class Guard:
     def start(self) -> None:
         self.is_on, self.breach = True, None
         signal.setitimer(signal.ITIMER_VIRTUAL, MAX_SECONDS, MAX_SECONDS / 10)
+
+    @contextlib.contextmanager
+    def lifted(self) -> Iterator[None]:
+        was_on, self.is_on = self.is_on, False
+        try:
+            yield
+        finally:
+            self.is_on = was_on
 
     def time_out(self, *_: object) -> None:
         if self.is_on:

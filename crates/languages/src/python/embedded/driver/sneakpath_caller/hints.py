@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from .keywords import reads_of
 from .sorts import CALLBACK, INT, NUMBER, Place, Sort, Sorts, is_open, options_in
 from .usage import LIST, Usage, body_of
 
@@ -87,6 +88,10 @@ def usage_of(sorts: Sorts, place: Place, parameter: inspect.Parameter) -> Usage:
         usage.of_field(parameter.name, place.owner)
         return usage
     usage.of_name(parameter.name, body)
+    for read in reads_of(place.function).get(parameter.name, ()):
+        if not isinstance(read, ast.Compare):
+            usage.of_node(read, body)
+        usage.found += [usage.like(body.value_of(it)) for it in getattr(read, "args", ())[1:]]
     if parameter.kind is parameter.VAR_POSITIONAL:
         lists = (each for each in usage.conclusion() if isinstance(each, dict) and "list" in each)
         usage = Usage(sorts)

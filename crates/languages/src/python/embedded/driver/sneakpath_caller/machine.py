@@ -41,7 +41,7 @@ def guard_machine(guard: Guard) -> None:
 
 
 def is_standard_asking(frame: FrameType | None) -> bool:
-    """Whether the standard library asks for its own ends, as `gettext` does."""
+    """Whether the standard library asks for its own ends, as `zoneinfo` does."""
     while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in RELAYS:
         frame = frame.f_back
     file = frame.f_code.co_filename if frame else ""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import gc
 import itertools
+import operator
 import sys
 import types
 from typing import TYPE_CHECKING, Any
@@ -187,6 +188,8 @@ class Runner:
         return named, watched
 
     def drained(self, iterable: Any) -> Datum:
+        # As `list` does in a test. The length of a view may cost a call of the code.
+        operator.length_hint(iterable)
         items, word = [*itertools.islice(iterable, MAX_ITEMS)], "iterable"
         if len(items) == MAX_ITEMS:
             items, word = items[:FIRST_ITEMS], f"first {FIRST_ITEMS}"

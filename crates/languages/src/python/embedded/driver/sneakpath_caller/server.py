@@ -15,6 +15,7 @@ from .machine import guard_machine
 from .project import Project
 from .runner import Runner
 from .timing import WatchedClock
+from .variables import Variables
 
 
 def serve() -> None:
@@ -34,6 +35,7 @@ def serve() -> None:
         if request["op"] == "list":
             clock, guard = WatchedClock(is_disturbed), Guard(job["root"])
             guard_machine(guard)
+            variables = Variables(guard)
             try:
                 project = Project(job)
                 announce = test_announcer() or (lambda: None)
@@ -44,7 +46,7 @@ def serve() -> None:
             # Only the process that the search starts from is asked for its sorts.
             listing = catalogue.describe(has_hints=not (is_disturbed or project.is_mutant()))
             runner = Runner(project, catalogue, clock, guard)
-            send(listing)
+            send({**listing, "variables": variables.read})
             continue
         announce()
         for script in request["scripts"]:

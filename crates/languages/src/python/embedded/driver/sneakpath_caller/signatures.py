@@ -7,8 +7,10 @@ from inspect import Parameter
 from typing import Any
 
 from .entry import Entry, Input
+from .keywords import keywords_of
 from .members import is_usable
 from .sorts import Sorts
+from .stubs import with_stub
 from .syntax import bare
 
 SPREAD = 2
@@ -22,12 +24,15 @@ class Unfit(Exception):
 def read_signature(entry: Entry, function: Any, skipped: int, sorts: Sorts) -> None:
     """`skipped` is 1 where the first parameter gets the object."""
     try:
-        signature = inspect.signature(function)
+        signature = with_stub(inspect.signature(function), function)
     except (TypeError, ValueError, NameError):
         raise Unfit("it has no signature") from None
     parameters = [*signature.parameters.values()]
     if parameters and parameters[0].kind is not Parameter.VAR_POSITIONAL:
         del parameters[:skipped]
+    if parameters and parameters[-1].kind is Parameter.VAR_KEYWORD:
+        keywords = keywords_of(function, parameters.pop())
+        parameters += [each for each in keywords if each.name not in signature.parameters]
     read_parameters(entry, parameters, sorts)
     entry.is_async = any(map(inspect.iscoroutinefunction, (function, bare(function))))
     if inspect.isgeneratorfunction(function) and entry.words is None:
@@ -49,7 +54,7 @@ def read_parameters(entry: Entry, parameters: list[Parameter], sorts: Sorts) -> 
         is_optional = each.default is not each.empty or is_spread
         may_be_named = each.kind is each.POSITIONAL_OR_KEYWORD and is_optional and not spreads
         is_named = may_be_named or each.kind is each.KEYWORD_ONLY
-        if each.kind is each.VAR_KEYWORD or (has_gap and not is_named):
+        if has_gap and not is_named:
             continue
         sort = sorts.declared(each.annotation, entry.place)
         if sort is None and not is_optional:

@@ -99,17 +99,29 @@ def definition_of(function: Any) -> tuple[Tree, Function] | None:
     return (tree, min(later, key=lambda each: each.lineno)) if later else None
 
 
+def may_act(function: Any) -> bool:
+    """Whether it has a statement that is there for its effect."""
+    found = definition_of(function)
+    statements = (
+        (each for each in ast.walk(found[1]) if isinstance(each, ast.Expr)) if found else ()
+    )
+    return any(isinstance(each.value, ast.Call) for each in statements)
+
+
+def stub_of(file: str) -> ast.Module:
+    """It is empty if the module has none."""
+    return tree_of(f"{file}i").root
+
+
 @functools.cache
 def names_for_checkers(module: str) -> dict[str, Any]:
-    """What the module imports and defines under `if TYPE_CHECKING`, which annotations may use."""
+    """What annotations may use from under `if TYPE_CHECKING`, and from the module's stub."""
     own = getattr(sys.modules.get(module), "__dict__", {})
-    scope = dict(own)
-    statements = tree_of(own.get("__file__") or "").root.body
-    for block in (each for each in statements if isinstance(each, ast.If)):
-        if not ast.unparse(block.test).endswith("TYPE_CHECKING"):
-            continue
-        for statement in block.body:
-            if isinstance(statement, (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)):
-                with contextlib.suppress(Exception):
-                    exec(f"from __future__ import annotations\n{ast.unparse(statement)}", scope)
+    scope, file = dict(own), own.get("__file__") or ""
+    blocks = (each for each in tree_of(file).root.body if isinstance(each, ast.If))
+    hidden = (each for each in blocks if ast.unparse(each.test).endswith("TYPE_CHECKING"))
+    for statement in (*(each for block in hidden for each in block.body), *stub_of(file).body):
+        if isinstance(statement, (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)):
+            with contextlib.suppress(Exception):
+                exec(f"from __future__ import annotations\n{ast.unparse(statement)}", scope)
     return {name: value for name, value in scope.items() if name not in own}
