@@ -24,7 +24,7 @@ mod weaving;
 
 pub use call_lab::{CallLab, CallTarget, Seen, Version};
 pub use change::{Change, CodeOperator, Level, covers};
-pub use copy::{Fingerprint, Foreign, ForeignFolders, Original, Pointers, ProjectCopy};
+pub use copy::{Fingerprint, Foreign, ForeignFolders, Original, Overlay, Pointers, ProjectCopy};
 pub use dialect::Dialect;
 pub use harden::Hardening;
 pub use harness::{

@@ -100,8 +100,10 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Compar
         (CallLab::open(&old.1, &old.0)?, CallLab::open(&new.1, &new.0)?);
     let catalogues = [&old_lab, &new_lab].map(|it| it.catalogue().clone());
     let place = (&*catalogues[1], &*new.0.original.root);
-    let file =
-        request.output.as_deref().map(|it| PinnedFile::new(it, language, place, &new.1.settings));
+    let file = request
+        .output
+        .as_deref()
+        .map(|it| PinnedFile::new(it, (language, "compare"), place, &new.1.settings));
     let file = file.transpose()?;
     let (seed, budget) = (
         request.seed.or(config.seed).unwrap_or_default(),
@@ -147,7 +149,7 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Compar
         let pins = Vec::from_iter(pins.filter(|it| file.can_hold(it)));
         let header = "These tests expect what the old version does, so each fails until the new one does the same.";
         if !pins.is_empty() {
-            file.write("compare", &[header], &pins)?;
+            file.write(&file.text(&[header], &pins)?)?;
         }
         Ok(pins.len())
     };

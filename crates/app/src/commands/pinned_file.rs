@@ -26,8 +26,10 @@ pub(super) fn budget(asked: Option<Amount>, steps: Option<u64>, time: Duration) 
 pub(super) struct PinnedFile<'a> {
     /// As the user named it.
     pub path: &'a Path,
-    absolute: PathBuf,
+    pub absolute: PathBuf,
     language: &'static Language,
+    /// That which writes it.
+    command: &'static str,
     catalogue: &'a Catalogue,
     root: &'a Path,
     settings: &'a Settings,
@@ -37,12 +39,12 @@ impl<'a> PinnedFile<'a> {
     /// It is an error if the language can put no tests there.
     pub fn new(
         path: &'a Path,
-        language: &'static Language,
+        (language, command): (&'static Language, &'static str),
         (catalogue, root): (&'a Catalogue, &'a Path),
         settings: &'a Settings,
     ) -> Result<Self> {
         let absolute = files::resolved(path);
-        let file = Self { path, absolute, language, catalogue, root, settings };
+        let file = Self { path, absolute, language, command, catalogue, root, settings };
         file.with_printer(|_| Ok(()))?;
         Ok(file)
     }
@@ -53,23 +55,26 @@ impl<'a> PinnedFile<'a> {
         statements.inspect_err(|why| tracing::debug!("a test cannot be written: {why:?}")).is_ok()
     }
 
-    /// Gives the tests' names, and the file's length in characters.
-    pub fn write(
-        &self,
-        command: &'static str,
-        header: &[&str],
-        pins: &[Pin],
-    ) -> Result<(Vec<String>, usize)> {
-        let (header, names) = (
-            Vec::from_iter(header.iter().map(|&it| it.to_owned())),
-            pinned::names(self.catalogue, pins),
-        );
+    /// The words that the tests are named by.
+    pub fn names(&self, pins: &[Pin]) -> Vec<String> {
+        pinned::names(self.catalogue, pins)
+    }
+
+    /// With its seal.
+    pub fn text(&self, header: &[&str], pins: &[Pin]) -> Result<String> {
+        let header = Vec::from_iter(header.iter().map(|&it| it.to_owned()));
         let text =
             self.with_printer(|printer| pinned::file(printer, self.catalogue, &header, pins))?;
-        let kind = Kind::Pinned(self.language, command);
-        let text = kind.sealed(&text);
+        Ok(self.kind().sealed(&text))
+    }
+
+    pub fn write(&self, text: &str) -> Result<()> {
         files::make_folder(files::folder_of(&self.absolute))?;
-        output::write_text(self.path, kind, &text).map(|()| (names, text.chars().count()))
+        output::write_text(self.path, self.kind(), text)
+    }
+
+    fn kind(&self) -> Kind<'static> {
+        Kind::Pinned(self.language, self.command)
     }
 
     fn with_printer<T>(

@@ -65,6 +65,9 @@ impl Original {
                 };
                 found.contents.insert(self.way_to(&path), content);
             }
+            if let Some((file, text)) = self.added_file() {
+                found.contents.insert(file.into(), blake3::hash(text.as_bytes()).to_string());
+            }
             let is_apart =
                 |it: &&PathBuf| !it.starts_with(&self.root) && !self.root.starts_with(it);
             for path in inputs.iter().filter(is_apart) {

@@ -38,8 +38,24 @@ pub struct Original {
     pub foreign: ForeignFolders,
     /// Where programs in a copy may write besides: caches, and what the user has opened.
     pub writable: Vec<PathBuf>,
-    /// A file that no copy has, since it is about to be replaced.
-    pub left_out: Option<PathBuf>,
+    pub overlay: Option<Overlay>,
+}
+
+/// A file that is about to be replaced, as every copy has it.
+#[derive(Clone, Debug)]
+pub struct Overlay {
+    /// Absolute, and without links.
+    pub file: PathBuf,
+    /// With none, the copies lack the file.
+    pub text: Option<String>,
+}
+
+impl Original {
+    /// The overlay's path from the root and its text, if the copies have that file.
+    fn added_file(&self) -> Option<(&Path, &str)> {
+        let Overlay { file, text } = self.overlay.as_ref()?;
+        Some((file.strip_prefix(&self.root).ok()?, text.as_deref()?))
+    }
 }
 
 /// It is deleted when it is dropped.
@@ -51,7 +67,7 @@ pub struct ProjectCopy {
 }
 
 impl ProjectCopy {
-    pub(crate) fn of(original: &Original) -> Result<Self, BuildError> {
+    pub fn of(original: &Original) -> Result<Self, BuildError> {
         let copy = || {
             let outer = unconfined(TemporaryFolder::new)?;
             let (root, environment) = (PathBuf::new(), Mutex::default());
@@ -63,10 +79,14 @@ impl ProjectCopy {
             copy.redirect_variables();
             Ok(copy)
         };
-        copy().map_err(|source| BuildError::System {
+        let copy = copy().map_err(|source| BuildError::System {
             problem: format!("cannot copy {} to mutate it", original.root.display()),
             source,
-        })
+        })?;
+        if let Some((file, text)) = original.added_file() {
+            copy.write(file, text)?;
+        }
+        Ok(copy)
     }
 
     fn fill(&self) -> io::Result<()> {
@@ -149,7 +169,8 @@ impl ProjectCopy {
         self.tree().iter().chain(path.iter().skip(1)).collect()
     }
 
-    fn original_of(&self, path: &Path) -> PathBuf {
+    /// The user's own path for one in the copy.
+    pub fn original_of(&self, path: &Path) -> PathBuf {
         Path::new("/").join(path.strip_prefix(self.tree()).unwrap_or(path))
     }
 

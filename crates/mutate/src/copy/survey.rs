@@ -88,7 +88,7 @@ impl Survey<'_> {
                     Some(Foreign::History) if os::can_confine() => self.add(path, Stand::Neighbour),
                     Some(Foreign::History | Foreign::Made) => {}
                     None if is_temporary(&path)
-                        || self.original.left_out.as_ref() == Some(&path) => {}
+                        || self.original.overlay.as_ref().is_some_and(|it| it.file == path) => {}
                     None if kind.is_symlink() => self.add_link(path)?,
                     None if kind.is_dir() && self.is_ignored(&path) && self.is_large(&path) => {
                         self.add(path, Stand::Lent);

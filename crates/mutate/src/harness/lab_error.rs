@@ -83,6 +83,16 @@ impl LabError {
         )
     }
 
+    /// Whether what runs the tests is not installed.
+    pub fn is_lack_of_tool(&self) -> bool {
+        matches!(
+            self.innermost(),
+            Self::Harness(HarnessError::Build(
+                BuildError::NoTool(_) | BuildError::CannotStart { .. }
+            ))
+        )
+    }
+
     /// The one of the user's own that has failed with no mutant.
     pub fn failing_test(&self) -> Option<&str> {
         match self.innermost() {

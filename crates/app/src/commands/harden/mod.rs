@@ -2,6 +2,7 @@
 
 mod confirming;
 mod no_model;
+mod standing;
 
 use std::path::{Path, PathBuf};
 

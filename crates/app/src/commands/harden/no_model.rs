@@ -9,17 +9,16 @@ use sneakpath_connect::Settings;
 use sneakpath_connect::calls::Catalogue;
 use sneakpath_explorer::{Hunt, Kills, calls_in_words, kill};
 use sneakpath_languages::Language;
-use sneakpath_mutate::{CallLab, LabError, MutantResult, OwnSuite};
+use sneakpath_mutate::{CallLab, LabError, Overlay, OwnSuite};
 
 use super::confirming::{Confirming, Test};
-use super::{Added, CodeKills, Request, Survivor};
+use super::standing::survivors_of;
+use super::{CodeKills, Request};
 use crate::commands::Context;
 use crate::commands::pinned_file::{PinnedFile, budget};
 use crate::error::{Error, Result};
 use crate::files::{self, output};
-use crate::measure::code_mutation::{
-    CellCache, Mutation, OwnVerdicts, is_only_test_file, own_suite_at, own_suite_in,
-};
+use crate::measure::code_mutation::{CellCache, Mutation, OwnVerdicts, own_suite_at, own_suite_in};
 use crate::measure::shards::Shards;
 use crate::project::config::Config;
 use crate::project::options::Tested;
@@ -72,68 +71,44 @@ pub(super) fn run(
 ) -> Result<WrittenTests> {
     let (config, progress) = (&Config::of_folder(Path::new(""))?, context.progress);
     output::guard(&request.output, output::Kind::Pinned(language, "harden"))?;
-    let (suite, is_named) = own_suite(request, config)?;
+    let (mut suite, is_suite_named) = own_suite(request, config)?;
     let mut mutation = prepare(request, language, (config, suite.as_ref()), context)?;
+    if !is_suite_named && request.output.exists() {
+        // The framework may have been found by the very file that is replaced.
+        suite = mutation.suite_in_copy()?;
+    }
     let purpose = purpose(request, &mutation)?;
     let usual = &request.implementation.deadlines.settings(config);
-    let target = mutation.call_target(language, usual.clone());
     let own = suite.as_ref().map(|it| verdicts(request, &mutation, (it, usual), config, context));
     let own = own.transpose()?.flatten();
     let (has_own_tests, own) = (own.is_some(), own.unwrap_or_default());
-    let mut survivors = mutation.open_mutants();
-    let equivalent = mutation.mutants.list.len() - survivors.len();
-    survivors.retain(|it| own.results.get(it).is_none_or(MutantResult::survives));
 
     progress.begin("building the mutants", None);
+    let target = mutation.call_target(language, usual.clone());
     let mut lab = CallLab::open(&target, &mutation.mutants)?;
+    lab.vary_environment();
     let (catalogue, root) = (lab.catalogue().clone(), &mutation.mutants.original.root.clone());
-    let file = PinnedFile::new(&request.output, language, (&catalogue, root), &target.settings)?;
+    let place = (&*catalogue, root.as_path());
+    let file = PinnedFile::new(&request.output, (language, "harden"), place, &target.settings)?;
+    let survivors = survivors_of(&mutation, &own);
     let time = TIME + TIME_FOR_A_MUTANT * survivors.len() as u32;
     let (budget, can_write) = (&budget(request.effort, None, time), &|pin: &_| file.can_hold(pin));
     let (seed, own_calls) = (mutation.request.seed, &own.calls);
     let hunt = Hunt { mutants: &survivors, own_calls, seed, budget, can_write, progress };
-    let kills = match survivors.is_empty() {
-        true => Kills::default(),
-        false => kill(&mut lab, &hunt).map_err(LabError::from)?,
-    };
-    drop(lab);
-    let not_called = not_called(&catalogue, &kills);
-    if kills.called.is_empty() && !survivors.is_empty() {
-        let reasons = not_called.iter().take(5).map(|it| format!("\n  {}: {}", it.name, it.why));
-        let reasons = String::from_iter(reasons);
-        return Err(Error::Input(format!(
-            "nothing public in these files could be called{reasons}"
-        )));
-    }
+    let kills = search(lab, &hunt)?;
 
-    survivors.retain(|it| !kills.unrunnable.contains(it) || own.results.contains_key(it));
+    let not_called = not_called(&catalogue, &kills);
+    let mut code_mutants =
+        CodeKills::by_own_tests(&mutation, &own, |it| kills.unrunnable.contains(it));
     let id = |&mutant: &usize| mutation.mutants.list[mutant].id.clone();
     let unreached = kills.unreached.iter().map(id).collect();
-    let tests = kills
-        .tests
-        .into_iter()
-        .map(|(pin, own)| Test { pin, mutants: own.iter().map(id).collect() });
-    let tests = tests.collect();
-    let is_kill = |it: &&MutantResult| matches!(it, MutantResult::Row(_)) && !it.survives();
-    let (total, killed_before) =
-        (mutation.mutants.list.len(), own.results.values().filter(is_kill).count());
-    let not_viable = total - equivalent - killed_before - survivors.len();
-    let mut survivors =
-        Vec::from_iter(survivors.iter().map(|&it| Survivor::of(&mutation.mutants, it)));
-
-    let project = (!is_named).then(|| config.folder());
-    let confirming = Confirming {
-        file: &file,
-        header: &[CAUTION, &purpose],
-        project,
-        own_tests: own.calls.len(),
-        usual,
-        progress,
-    };
+    let test = |(pin, own): (_, Vec<_>)| Test { pin, mutants: own.iter().map(id).collect() };
+    let tests = kills.tests.into_iter().map(test).collect();
+    let (header, own_tests) = (&[CAUTION, &purpose], own.calls.len());
+    let confirming = Confirming { file: &file, header, is_suite_named, own_tests, usual, progress };
     let written = confirming.write(&mut mutation, tests)?;
-    let killed = HashSet::<_>::from_iter(written.tests.iter().flat_map(|it| &it.mutants));
-    survivors.retain(|it| !killed.contains(&it.id));
-    let steps = written.tests.iter().map(|it| it.pin.script.len()).sum();
+    code_mutants.add(&written);
+
     let crash = |it: sneakpath_explorer::Crash| Crash {
         calls: calls_in_words(&catalogue, &it.script),
         what: it.what,
@@ -142,25 +117,29 @@ pub(super) fn run(
         file: (!written.tests.is_empty()).then(|| request.output.display().to_string()),
         tests: written.tests.len(),
         characters: written.characters,
-        code_mutants: CodeKills {
-            killed: killed_before + killed.len(),
-            skipped: mutation.mutants.skipped,
-            passed_over: mutation.passed_over.clone(),
-            added: Added { tests: written.tests.len(), steps },
-            total,
-            equivalent,
-            not_viable,
-            killed_before,
-            survivors,
-        },
         confirmed_by: written.confirmed_by,
         crashes: kills.crashes.into_iter().map(crash).collect(),
         calls: budget.calls(),
         cut_short: budget.is_cut_short(),
+        code_mutants,
         unreached,
         not_called,
         has_own_tests,
     })
+}
+
+/// It is an error if there are survivors and nothing can be called.
+fn search(mut lab: CallLab<'_>, hunt: &Hunt<'_>) -> Result<Kills> {
+    if hunt.mutants.is_empty() {
+        return Ok(Kills::default());
+    }
+    let kills = kill(&mut lab, hunt).map_err(LabError::from)?;
+    if !kills.called.is_empty() {
+        return Ok(kills);
+    }
+    let reasons = not_called(lab.catalogue(), &kills).into_iter().take(5);
+    let reasons = String::from_iter(reasons.map(|it| format!("\n  {}: {}", it.name, it.why)));
+    Err(Error::Input(format!("nothing public in these files could be called{reasons}")))
 }
 
 /// Refuses to replace the tests of other code.
@@ -217,7 +196,7 @@ fn prepare(
     let mut mutation = Mutation::prepare(wanted, config, None, suite.as_slice(), progress)?;
     let mutants = &mut mutation.mutants;
     // Its kills would be counted as the user's, and then be lost with it.
-    mutants.original.left_out = Some(files::resolved(&request.output));
+    mutants.original.overlay = Some(Overlay { file: files::resolved(&request.output), text: None });
     let is_own = |file: usize| Language::of(&mutants.files[file].path) == Some(language);
     let all = mutants.list.len();
     mutants.list.retain(|it| it.changes.iter().all(|&it| is_own(mutants.changes[it].file)));
@@ -248,13 +227,6 @@ fn verdicts(
     progress.begin("running the tests with no mutant", None);
     match mutation.own_verdicts(suite, &cell_cache, true)? {
         Err(why) if why.is_lack_of_tests() => Ok(None),
-        // The framework was found by the very file that the copy lacks.
-        Err(why)
-            if !why.is_finding()
-                && is_only_test_file(&request.output, &mutation.mutants.original.root) =>
-        {
-            Ok(None)
-        }
         verdicts => Ok(Some(verdicts?)),
     }
 }

@@ -8,8 +8,8 @@ use serde_json::Value as Json;
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Cell, Progress, ShortKillers, Test};
 use sneakpath_mutate::{
-    Coverage, Lab, Level, ModelTests, MutantResult, OwnLab, OwnSuite, OwnTests, Plan, Probe,
-    ProbeKind, Uncompiled,
+    Coverage, Lab, LabError, Level, ModelTests, MutantResult, OwnSuite, Probe, ProbeKind,
+    Uncompiled,
 };
 
 use super::Mutation;
@@ -169,10 +169,9 @@ impl<'a> Campaign<'a> {
         records_calls: bool,
     ) -> Result<(Vec<Vec<Json>>, Audited)> {
         let Self { mutation, cell_cache, progress, .. } = *self;
-        let tests = OwnTests { suite: own_suite.clone(), settings: mutation.settings(usual) };
-        let plan = Plan { records_calls, ..mutation.plan(false) };
+        let tests = &mutation.own_tests(own_suite, usual);
         progress.begin("running the tests with no mutant", None);
-        let lab = &OwnLab::open(&tests, &mutation.mutants, plan)?;
+        let lab = &mutation.own_lab(tests, records_calls)?;
         let (first, coverage) = (self.record.tests.len(), lab.coverage());
         for (name, trace) in lab.names().iter().cloned().zip(&coverage.tests) {
             let id = id_of(format!("{}\0{name}", self.record.suites[suite].name));
@@ -186,12 +185,12 @@ impl<'a> Campaign<'a> {
         let columns = Vec::from_iter(first..self.record.tests.len());
         self.record.suites[suite].load_hits =
             self.note_hits((lab.probes(), lab.uncompiled()), coverage, &columns);
-        let context = &cell_cache.context(own_suite, &tests.settings);
         let lineage = lab.dependence().map(|dependence| {
             Lineage::of(&mutation.mutants, &cell_cache.files, (lab.names(), &dependence))
         });
-        let (rows, audited) = OwnRows { mutation, cell_cache, lab, context, lineage, progress }
-            .judge(&self.open_mutants())?;
+        let (rows, audited) = OwnRows::new(mutation, cell_cache, (tests, lab), lineage)
+            .judge(&self.open_mutants())?
+            .ok_or(LabError::NothingReached)?;
         for (mutant, result) in rows {
             enter(&mut self.record.code_mutants[mutant], columns.iter().copied(), result);
         }

@@ -36,10 +36,8 @@ impl Mutation {
         suite: &[Test],
         progress: &'a dyn Progress,
     ) -> Result<Hardened> {
-        let open = (0..self.mutants.list.len()).filter(|&mutant| self.is_open(mutant));
-        let wanted: Vec<_> = open.map(|mutant| (mutant, Vec::from_iter(0..suite.len()))).collect();
-        let mut survivors: Vec<_> = wanted.iter().map(|&(mutant, _)| mutant).collect();
-        let equivalent = self.mutants.list.len() - wanted.len();
+        let mut survivors = self.open_mutants();
+        let equivalent = self.mutants.list.len() - survivors.len();
         if self.is_idle() {
             return Ok(Hardened { equivalent, ..Hardened::default() });
         }
@@ -63,7 +61,7 @@ impl Mutation {
         cell_cache.run_model_tests(
             self,
             &batch,
-            wanted.into_iter(),
+            survivors.iter().map(|&mutant| (mutant, Vec::from_iter(0..suite.len()))),
             (progress, "running the mutants"),
             &note,
         )?;

@@ -29,7 +29,7 @@ pub use harden::Hardened;
 pub use ignore::Marks;
 pub use no_model::{OwnVerdicts, unmutated};
 pub use own_rows::Audited;
-pub use own_tests::{is_only_test_file, own_suite_at, own_suite_in};
+pub use own_tests::{own_suite_at, own_suite_in};
 use sneakpath_connect::{Secrets, Settings, Target};
 use sneakpath_engine::{Oracle, Progress};
 use sneakpath_languages::{foreign_folders, tool_caches};
@@ -116,7 +116,7 @@ impl Mutation {
         for folder in &config.writable {
             writable.push(sources::real(folder)?);
         }
-        let original = Original { root, foreign: foreign_folders(), writable, left_out: None };
+        let original = Original { root, foreign: foreign_folders(), writable, overlay: None };
         let (choices, skipped_calls) = (request.operators.clone(), config.skip_calls.clone());
         let mut mutants = Mutants::of(original, files, Selection { choices, skipped_calls })
             .map_err(|why| Error::Input(why.to_string()))?;
@@ -223,7 +223,12 @@ impl Mutation {
 
     /// Whether `since` has left only mutants that are held to be equivalent, so no test need run.
     pub fn is_idle(&self) -> bool {
-        self.request.since.is_some() && !(0..self.mutants.list.len()).any(|it| self.is_open(it))
+        self.request.since.is_some() && self.open_mutants().is_empty()
+    }
+
+    /// Those that are neither proved nor marked to be equivalent.
+    pub fn open_mutants(&self) -> Vec<usize> {
+        (0..self.mutants.list.len()).filter(|&it| self.is_open(it)).collect()
     }
 
     /// Whether it is neither proved nor marked to be equivalent.

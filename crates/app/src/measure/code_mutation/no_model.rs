@@ -9,11 +9,11 @@ use serde_json::Value as Json;
 use sneakpath_connect::{Code, Origin, Settings};
 use sneakpath_languages::{Language, foreign_folders, tool_caches};
 use sneakpath_mutate::{
-    CallTarget, LabError, MutantResult, Mutants, Original, OwnLab, OwnSuite, OwnTests, Plan,
+    CallTarget, LabError, MutantResult, Mutants, Original, OwnSuite, ProjectCopy,
 };
 
 use super::own_rows::OwnRows;
-use super::{CellCache, Mutation, sources, writable};
+use super::{CellCache, Mutation, own_suite_at, own_suite_in, sources, writable};
 use crate::error::Result;
 use crate::project::config::Config;
 use crate::project::subject::Subject;
@@ -52,7 +52,7 @@ pub fn unmutated(
         None => (Vec::new(), sources::real(Path::new(""))?, sources::real(Path::new(""))?),
     };
     let writable = writable::around(tool_caches(&files), &root);
-    let original = Original { root, foreign: foreign_folders(), writable, left_out: None };
+    let original = Original { root, foreign: foreign_folders(), writable, overlay: None };
     let mutants = Mutants { original, files, changes: Vec::new(), list: Vec::new(), skipped: 0 };
     let settings = Settings { folder, cache: None, ..usual };
     Ok((mutants, call_target(Language::of_code(&code), vec![code], settings)))
@@ -71,28 +71,47 @@ impl Mutation {
         call_target(language, own.map(|it| code(&it.path)).collect(), self.settings(usual))
     }
 
-    /// Those that are neither proved nor marked to be equivalent.
-    pub fn open_mutants(&self) -> Vec<usize> {
-        (0..self.mutants.list.len()).filter(|&it| self.is_open(it)).collect()
-    }
-
-    /// The inner error says that the tests do not pass, or do not run.
+    /// The inner error says that the tests do not pass, do not run, or run none of the code.
     pub fn own_verdicts(
         &self,
         (suite, usual): (&OwnSuite, &Settings),
         cell_cache: &CellCache<'_>,
         records_calls: bool,
     ) -> Result<std::result::Result<OwnVerdicts, LabError>> {
-        let tests = OwnTests { suite: suite.clone(), settings: self.settings(usual.clone()) };
-        let plan = Plan { records_calls, ..self.plan(false) };
-        let lab = &match OwnLab::open(&tests, &self.mutants, plan) {
-            Ok(lab) if lab.reaches_code() => lab,
-            Ok(_) => return Ok(Err(LabError::NothingReached)),
+        let tests = &self.own_tests(suite, usual.clone());
+        let lab = &match self.own_lab(tests, records_calls) {
+            Ok(lab) => lab,
             Err(why) => return Ok(Err(why)),
         };
-        let (context, progress) = (&cell_cache.context(suite, &tests.settings), self.progress);
-        let rows = OwnRows { mutation: self, cell_cache, lab, context, lineage: None, progress };
         let calls = lab.coverage().tests.iter().map(|it| it.recorded.clone()).collect();
-        Ok(Ok(OwnVerdicts { results: rows.judge(&self.open_mutants())?.0, calls }))
+        let judged =
+            OwnRows::new(self, cell_cache, (tests, lab), None).judge(&self.open_mutants())?;
+        Ok(judged
+            .map(|(results, _)| OwnVerdicts { results, calls })
+            .ok_or(LabError::NothingReached))
+    }
+
+    /// The project's tests, by the files that a copy has.
+    pub fn suite_in_copy(&self) -> Result<Option<OwnSuite>> {
+        self.found_in_copy(|copy| own_suite_in(&copy.path_of(&self.folder)).ok())
+    }
+
+    /// The tests of a file that a copy has. Its path is absolute.
+    pub fn suite_in_copy_at(&self, file: &Path) -> Result<Option<OwnSuite>> {
+        if !file.starts_with(&self.mutants.original.root) {
+            return Ok(None);
+        }
+        self.found_in_copy(|copy| own_suite_at(&copy.path_of(file)).ok().flatten())
+    }
+
+    fn found_in_copy(
+        &self,
+        find: impl FnOnce(&ProjectCopy) -> Option<OwnSuite>,
+    ) -> Result<Option<OwnSuite>> {
+        let copy = ProjectCopy::of(&self.mutants.original).map_err(LabError::from)?;
+        Ok(find(&copy).map(|suite| {
+            let parts = suite.parts().iter().map(|(it, path)| (*it, copy.original_of(path)));
+            OwnSuite::InFrameworks(parts.collect())
+        }))
     }
 }

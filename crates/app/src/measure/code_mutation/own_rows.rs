@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
+use sneakpath_connect::Settings;
 use sneakpath_engine::{Cell, Progress};
 use sneakpath_model::counted;
 use sneakpath_mutate::own_tests::{Judged, Way};
-use sneakpath_mutate::{Keep, LabError, MutantResult, OwnLab, Wanted};
+use sneakpath_mutate::{Keep, LabError, MutantResult, OwnLab, OwnSuite, OwnTests, Plan, Wanted};
 
 use super::Mutation;
 use super::cell_cache::{Batch, CellCache};
@@ -26,20 +27,37 @@ pub struct Audited {
     pub flaky_tests: Vec<String>,
 }
 
+impl Mutation {
+    pub(super) fn own_tests(&self, suite: &OwnSuite, usual: Settings) -> OwnTests {
+        OwnTests { suite: suite.clone(), settings: self.settings(usual) }
+    }
+
+    /// Runs the tests with no mutant.
+    pub(super) fn own_lab<'a>(
+        &'a self,
+        tests: &'a OwnTests,
+        records_calls: bool,
+    ) -> std::result::Result<OwnLab<'a>, LabError> {
+        OwnLab::open(tests, &self.mutants, Plan { records_calls, ..self.plan(false) })
+    }
+}
+
 pub(super) struct OwnRows<'a> {
-    pub mutation: &'a Mutation,
-    pub cell_cache: &'a CellCache<'a>,
-    pub lab: &'a OwnLab<'a>,
+    mutation: &'a Mutation,
+    cell_cache: &'a CellCache<'a>,
+    lab: &'a OwnLab<'a>,
     /// From [`CellCache::context`].
-    pub context: &'a str,
-    pub lineage: Option<Lineage>,
-    pub progress: &'a dyn Progress,
+    context: String,
+    lineage: Option<Lineage>,
+    progress: &'a dyn Progress,
 }
 
 /// By the mutant.
+type Results = BTreeMap<usize, MutantResult>;
+
 #[derive(Default)]
 struct Rows {
-    results: BTreeMap<usize, MutantResult>,
+    results: Results,
     /// Those that no earlier run has given.
     new: BTreeSet<usize>,
 }
@@ -57,9 +75,20 @@ impl Rows {
     }
 }
 
-impl OwnRows<'_> {
-    /// A shard gives no audit, since the merge sees all rows.
-    pub fn judge(&self, mutants: &[usize]) -> Result<(BTreeMap<usize, MutantResult>, Audited)> {
+impl<'a> OwnRows<'a> {
+    pub fn new(
+        mutation: &'a Mutation,
+        cell_cache: &'a CellCache<'a>,
+        (tests, lab): (&OwnTests, &'a OwnLab<'a>),
+        lineage: Option<Lineage>,
+    ) -> Self {
+        let context = cell_cache.context(&tests.suite, &tests.settings);
+        Self { mutation, cell_cache, lab, context, lineage, progress: mutation.progress }
+    }
+
+    /// `None` if the tests run none of the code: they hit no probe, and kill no mutant. A shard gives
+    /// no audit, since the merge sees all rows.
+    pub fn judge(&self, mutants: &[usize]) -> Result<Option<(Results, Audited)>> {
         let (lab, reused_before) = (self.lab, self.cell_cache.reused_cells());
         let (mut rows, mut audited, way) = (Rows::default(), Audited::default(), lab.way());
         if let Some(why) = lab.obstacle() {
@@ -67,7 +96,7 @@ impl OwnRows<'_> {
         }
         self.settle(&mut rows, mutants, way, false)?;
         if self.cell_cache.is_shard() {
-            return Ok((rows.results, audited));
+            return Ok(Some((rows.results, audited)));
         }
 
         let mut wrong = self.audit(&rows, way, &mut audited)?;
@@ -87,10 +116,10 @@ impl OwnRows<'_> {
             self.settle(&mut rows, &again, Way::Plain, is_stale)?;
         }
         if !lab.reaches_code() && mutants.iter().all(|&mutant| rows.killers(mutant).is_empty()) {
-            return Err(LabError::NothingReached.into());
+            return Ok(None);
         }
         audited.flaky_tests = self.flaky_tests();
-        Ok((rows.results, audited))
+        Ok(Some((rows.results, audited)))
     }
 
     /// The mutants whose verdict is that of one on which the audit disagrees.

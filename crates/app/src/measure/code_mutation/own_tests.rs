@@ -23,16 +23,6 @@ pub fn is_test(path: &Path) -> bool {
         || Layout::all().any(|layout| (layout.is_test)(name))
 }
 
-/// Whether it exists, and no other source file of the project is named or placed as tests are.
-pub fn is_only_test_file(file: &Path, root: &Path) -> bool {
-    let Ok(file) = file.canonicalize() else { return false };
-    let is_other_test = |it: PathBuf| {
-        let mut inner = it.ancestors().take_while(|&it| it != root);
-        it != file && Language::of_source(&it).is_some() && inner.any(is_test)
-    };
-    !own_files(root, |_| true).flatten().take(MAX_FILES).any(is_other_test)
-}
-
 /// `None` for a file that is no source code, and so may be a suite of the model's.
 pub fn own_suite_at(named: &Path) -> Result<Option<OwnSuite>> {
     if !named.is_dir() && Language::of(named).is_none() {

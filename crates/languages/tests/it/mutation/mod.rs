@@ -34,12 +34,8 @@ pub fn mutants(project: &Project, files: &[&str], operators: &[CodeOperator]) ->
     };
     let root = project.path("").canonicalize().unwrap();
     let files = Vec::from_iter(files.iter().map(file));
-    let original = Original {
-        root,
-        foreign: foreign_folders(),
-        writable: tool_caches(&files),
-        left_out: None,
-    };
+    let original =
+        Original { root, foreign: foreign_folders(), writable: tool_caches(&files), overlay: None };
     Mutants::of(original, files, operators).unwrap()
 }
 

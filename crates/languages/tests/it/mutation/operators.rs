@@ -30,7 +30,7 @@ fn of(name: &str, text: &str, selection: impl Into<Selection>) -> Result<Mutants
             root: PathBuf::new(),
             foreign: Default::default(),
             writable: Vec::new(),
-            left_out: None,
+            overlay: None,
         },
         vec![file],
         selection,

@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use serde_json::json;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, quoted};
 use crate::tools::tool;
 
 const HARDEN: &str = "harden --mutate shop.py -o test_more.py --effort 5000steps";
@@ -100,4 +100,60 @@ fn code_with_nothing_public_is_no_success() {
     sandbox.run(HARDEN).exits(2).complains("nothing public");
     sandbox.run("harden --mutate shop.py -o suite.json").exits(2).complains("is no source file");
     assert!(!sandbox.path("test_more.py").exists());
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn tests_that_did_not_run_are_kept_only_for_want_of_a_framework() {
+    let sandbox = project("def double(n: int): return n * 2\n");
+    let file = sandbox.path("test_more.py");
+    // The user's folder has no new file while the framework runs.
+    sandbox.write("conftest.py", format!("import os\nraise OSError(os.path.exists({file:?}))\n"));
+    sandbox.run(HARDEN).exits(3).complains("are not kept").complains("OSError: False");
+    assert!(!file.exists());
+
+    let python = quoted(&tool("pytest/bin/python"));
+    sandbox.shell(&format!("{python} -m venv --without-pip bare")).exits(0);
+    sandbox.write("sneakpath.toml", "[python]\ninterpreter = \"bare/bin/python\"\n");
+    // The second run does not take the file that it replaces for the project's tests.
+    for _ in 0..2 {
+        sandbox.run(HARDEN).exits(0).complains("no framework has run test_more.py");
+    }
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn own_tests_that_kill_count_though_they_hit_no_probe() {
+    let sandbox = project("def double(n: int): return n * 2\n");
+    let text = "def double(n: int): return n * 2";
+    let test = format!("def test_text(): assert open('shop.py').read().strip() == {text:?}\n");
+    sandbox.write("test_shop.py", test);
+    let result = sandbox.run(&format!("{HARDEN} --operators aor --json")).exits(0).json();
+    assert_eq!(result["code_mutants"]["killed_before"], result["code_mutants"]["total"]);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn what_depends_on_a_setting_that_is_read_at_load_gets_no_test() {
+    let sandbox = project(
+        "import shutil, settings
+def purge():
+    if settings.FOLDER: shutil.rmtree(settings.FOLDER)
+    return 'purged'
+def limit(): return settings.LIMIT + 1
+def double(n: int): return n * 2
+",
+    );
+    sandbox.write(
+        "settings.py",
+        "import os
+def setting(name, usual=None): return os.environ.get('SHOP_' + name, usual)
+FOLDER, LIMIT = setting('FOLDER'), int(setting('LIMIT', 20))
+RATE = {'low': 2}[setting('RATE', 'low')]
+",
+    );
+    sandbox.run(HARDEN).exits(0);
+    let written = sandbox.read("test_more.py");
+    assert!(written.contains("double("), "{written}");
+    assert!(!written.contains("purge(") && !written.contains("limit() =="), "{written}");
 }

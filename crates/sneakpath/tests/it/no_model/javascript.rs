@@ -129,6 +129,8 @@ fn a_call_that_looks_at_files_or_asks_about_the_machine_gets_no_test() {
     let code = "const fs = require('fs'), os = require('os'), path = require('path')
 exports.clean = () => (fs.existsSync('cache.db') ? 1 : 2)
 exports.purge = () => (process.env.APP_DIR ? 1 : 2)
+const { APP_LIMIT = 20 } = process.env
+exports.limit = () => Number(APP_LIMIT) + 1
 exports.home = () => os.homedir() + '/.rc'
 exports.full = () => path.resolve('a') + 'b'
 exports.mode = () => (process.env.NODE_ENV === 'odd' ? 1 : 2)
@@ -138,7 +140,7 @@ exports.late = () => require('./late.json') + require('seven') + 1
         [("app.js", code), ("late.json", "3"), ("node_modules/seven.js", "module.exports = 7")];
     let tests = harden(&Sandbox::with(&files), "app.js", "app.test.js", "", "node:test");
     assert_has(&tests, &["mode()", "late()"]);
-    for call in ["clean(", "purge(", "home(", "full("] {
+    for call in ["clean(", "purge(", "home(", "full(", "limit(), 21"] {
         assert!(!tests.contains(call), "`{call}` in:\n{tests}");
     }
 }

@@ -32,6 +32,15 @@ class List:
     def __init__(self): self._items = set()
     def __contains__(self, item: int): return item in self._items
     async def put(self, item: int): self._items.add(item)
+class Once:
+    def __init__(self): self._items = [7]
+    def __len__(self): self._items.clear(); return 0
+    def __iter__(self): return iter(self._items)
+class Tape:
+    def __init__(self): self._read = 0
+    def _read_one(self, _): self._read += 2
+    def play(self): return map(self._read_one, 'a')
+    def place(self): return self._read
 def counted(start: int): return itertools.count(start)
 def first_of(day: date): return day.replace(day=1)
 def third(x: float): return x / 3
@@ -46,6 +55,8 @@ def guarded(action):
         " in list2\n",
         "asyncio.run(scenario())",
         "list(islice(counted(",
+        "list(iter(once)) == [7]",
+        "list(tape.play())",
         ") == date(",
         "assert guarded(fail) is MISSING",
     ];
@@ -58,14 +69,23 @@ fn untyped_parameters_get_what_their_use_suggests_and_unittest_stays_unittest() 
     let code = "def _cost(row): return row['price'] * row['count']
 def total(rows): return sum(_cost(row) for row in rows)
 def one(): return 1
+def taxed(**options): return options['net'] * options.get('rate', 3)
+def tag(value): return [value]
 ";
+    let stub = "from typing import Literal\ndef tag(value: Literal['sale']) -> list[str]: ...\n";
     let own = "import unittest
 from bill import one
 class One(unittest.TestCase):
     def test_one(self): self.assertEqual(one(), 1)
 ";
-    let sandbox = project(&[("bill.py", code), ("tests/test_bill.py", own)]);
-    let parts = ["(unittest.TestCase):", "self.assertEqual(total([{", "\"price\": "];
+    let sandbox = project(&[("bill.py", code), ("bill.pyi", stub), ("tests/test_bill.py", own)]);
+    let parts = [
+        "(unittest.TestCase):",
+        "self.assertEqual(total([{",
+        "\"price\": ",
+        "taxed(net=",
+        "tag(\"sale\")",
+    ];
     let written = hardened(&sandbox, "bill.py", &parts);
     assert!(!written.contains("pytest") && !written.contains("sys.path"), "{written}");
 }
@@ -114,10 +134,18 @@ def purge(): return 1 if os.getenv('APP_DIR') else 2
 def home(): return str(pathlib.Path.home()) + '/.rc'
 def full(): return os.path.abspath('a') + 'b'
 def cpus(): return os.cpu_count() + 1
-def greet(): return gettext.find('app', os.devnull) or 'Hello'
+def greet(): return gettext.translation('other', 'locale', fallback=True).gettext('Hello')
+def _texts(): return gettext.translation('app', os.path.dirname(__file__), fallback=True)
+def agree(): return _texts().gettext('Yes') + '!'
+_ = _texts().gettext
+def nod(): return _('Yes') + '.'
 ";
-    let written = hardened(&project(&[("app.py", code)]), "app.py", &["greet()"]);
-    for call in ["purge()", "home()", "full()", "cpus()"] {
+    let sandbox = project(&[("app.py", code)]);
+    // A catalogue with one message.
+    let head = [0x9504_12de, 0, 1, 28, 36, 0, 0, 3, 44, 2, 48].map(u32::to_le_bytes).concat();
+    sandbox.write("de/LC_MESSAGES/app.mo", [&head[..], b"Yes\0Ja\0"].concat());
+    let written = hardened(&sandbox, "app.py", &["greet()"]);
+    for call in ["purge()", "home()", "full()", "cpus()", "agree()", "nod() =="] {
         assert!(!written.contains(call), "{written}");
     }
 }
