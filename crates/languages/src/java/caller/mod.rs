@@ -20,8 +20,10 @@ pub(super) const CALLER: &[(&str, &str)] = &embedded!(
     [
         "Blames.java",
         "Caller.java",
+        "Disorder.java",
         "Guard.java",
         "Helpers.java",
+        "Hooks.java",
         "Inputs.java",
         "JavaType.java",
         "Lambda.java",
@@ -41,8 +43,17 @@ pub(super) const CALLER: &[(&str, &str)] = &embedded!(
     ]
 );
 
-/// A made-up capacity should fail at once, and blame is read from a stack trace.
-const FLAGS: [&str; 2] = ["-Xmx128m", "-XX:-OmitStackTraceInFastThrow"];
+const FLAGS: [&str; 6] = [
+    // A made-up capacity should fail at once.
+    "-Xmx128m",
+    // Blame is read from a stack trace.
+    "-XX:-OmitStackTraceInFastThrow",
+    // `Disorder.java` changes two constants that these read.
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=exclude,java.util.ImmutableCollections$Set12*::*",
+    "-XX:CompileCommand=exclude,java.util.ImmutableCollections$SetN$*::*",
+    "-XX:CompileCommand=exclude,java.util.ImmutableCollections$MapN$*::*",
+];
 
 #[derive(Debug)]
 pub(super) struct JavaCaller;

@@ -34,6 +34,9 @@ impl Literals<'_> {
                 Ok(letter(it))
             }
             (Datum::Text(it), _) => Ok(text(it)),
+            (Datum::Member(..), _) if declared.standard() == "Class" => {
+                Ok(format!("{}.class", self.scope.write(&declared.part(0))?))
+            }
             (Datum::Member(_, name), _) => Ok(format!("{}.{name}", self.scope.write(declared)?)),
             (Datum::Bytes(bytes), _) => {
                 let each = bytes.iter().map(|it| it.cast_signed().to_string());

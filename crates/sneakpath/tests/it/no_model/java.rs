@@ -43,13 +43,41 @@ fn tests_of_every_kind_of_signature_compile_as_java_8_and_pass() {
         "Zoo.twice(new Square())",
         "assertEquals(new BigDecimal(",
         "scheduler.advance(",
+        "Zoo.named(Number.class)",
     ] {
         assert!(tests.contains(expected), "no `{expected}` in:\n{tests}");
     }
-    for unwanted in ["quit(", "log(", "stamp("] {
+    for unwanted in ["quit(", "log(", "localise(", "stamp("] {
         assert!(!tests.contains(unwanted), "`{unwanted}` in:\n{tests}");
     }
     sandbox.shell(&compiled(&sandbox, file)).exits(0);
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn an_order_that_each_jvm_draws_once_is_never_asserted() {
+    let code = r#"import java.util.*;
+        public class Menu {
+            enum Course { SOUP, FISH }
+            static final Set<Course> ALL = new HashSet<>(EnumSet.allOf(Course.class));
+            static final boolean IS_LOUD = System.getenv("MENU_IS_LOUD") != null;
+            public static String courses() { return ALL.toString(); }
+            public static String drinks() { return Set.of("tea", "milk").toString(); }
+            public static String prices() { return Map.of(1, 2, 3, 4).toString(); }
+            public static int count() { return ALL.size(); }
+        }
+        class Broken {
+            static final int SIZE = Integer.parseInt("");
+            static int size() { return SIZE; }
+        }"#;
+    let sandbox = Sandbox::with(&[("Menu.java", code)]);
+    let run = sandbox.run("harden --mutate Menu.java -o MenuTest.java --effort 3000steps --jobs 1");
+    run.exits(0).prints("Broken: loading it raised java.lang.NumberFormatException");
+    let tests = sandbox.read("MenuTest.java");
+    assert!(tests.contains("assertEquals(2, Menu.count());"), "{tests}");
+    for unwanted in ["courses(", "drinks(", "prices(", "Broken"] {
+        assert!(!tests.contains(unwanted), "`{unwanted}` in:\n{tests}");
+    }
 }
 
 #[test]

@@ -8,10 +8,13 @@ final class Mutation {
 
     /** Null if the code is not mutated. */
     private Method next;
+    private Method restart;
 
     Mutation(ClassLoader loader) {
         try {
-            next = loader.loadClass(PACKAGE + "Switches").getMethod("next");
+            Class<?> switches = loader.loadClass(PACKAGE + "Switches");
+            restart = switches.getMethod("restart");
+            next = switches.getMethod("next");
         } catch (ReflectiveOperationException absent) {
             next = null;
         }
@@ -22,9 +25,18 @@ final class Mutation {
     }
 
     void next() {
+        call(next);
+    }
+
+    /** Forgets what the present test has done so far. */
+    void restart() {
+        call(restart);
+    }
+
+    private static void call(Method method) {
         try {
-            if (next != null) {
-                next.invoke(null);
+            if (method != null) {
+                method.invoke(null);
             }
         } catch (ReflectiveOperationException error) {
             throw new IllegalStateException("the runtime of the mutated code failed", error);

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -116,6 +117,15 @@ public class Zoo<K extends Comparable<K>, V> {
             return 2;
         }
         return 1;
+    }
+
+    public static int localise() {
+        Locale.setDefault(Locale.GERMANY);
+        return 1;
+    }
+
+    public static String named(Class<? extends Number> type) {
+        return type.getSimpleName() + "s";
     }
 
     public static long stamp() {

@@ -23,6 +23,8 @@ public final class Caller {
     private final Program program;
     private final Scripts.Time time = new Scripts.Time();
     private Scripts scripts;
+    /** Null unless the process is disturbed. */
+    private Disorder disorder;
 
     private Caller(Json plan, List<String> folders) throws IOException {
         this.plan = plan;
@@ -32,10 +34,6 @@ public final class Caller {
 
     /** Takes the `Plan` of `caller/mod.rs`, and the folders of the user's classes. The protocol is on 3 and 4. */
     public static void main(String[] args) throws IOException {
-        // Identity hashes are the same in each run of a JVM, unless some have been drawn.
-        for (long count = IS_DISTURBED ? 1 + System.nanoTime() % 97 : 0; count > 0; count--) {
-            System.identityHashCode(new Object());
-        }
         Caller caller = new Caller(Json.parse(args[0]), Arrays.asList(args).subList(1, args.length));
         try (InputStream input = new FileInputStream("/dev/fd/3");
                 OutputStream replies = new FileOutputStream("/dev/fd/4")) {
@@ -56,7 +54,12 @@ public final class Caller {
         }
         program.mutation.next();
         for (Json script : request.get("scripts").items()) {
-            scripts.run((List<?>) script.value, request.get("keeps_state").isTrue(), line);
+            boolean keepsState = request.get("keeps_state").isTrue();
+            if (disorder == null) {
+                scripts.run((List<?>) script.value, keepsState, line);
+            } else {
+                disorder.run(scripts, (List<?>) script.value, keepsState, line);
+            }
             program.mutation.next();
             send(line, replies);
         }
@@ -75,11 +78,7 @@ public final class Caller {
                 relatives.add(find(name.text()));
             }
             Listing listing = new Listing(relatives);
-            for (Json subject : plan.get("subjects").items()) {
-                Class<?> type = find(subject.get("class").text());
-                listing.offers.homes.addAll(Program.owns(type) ? List.of(type.getPackageName()) : List.of());
-                initialise(type);
-            }
+            loadSubjects(listing);
             for (Json subject : plan.get("subjects").items()) {
                 add(find(subject.get("class").text()), subject.get("name").text(), listing);
             }
@@ -97,12 +96,31 @@ public final class Caller {
 
     private void takeOver() {
         Guard.install();
+        disorder = IS_DISTURBED ? new Disorder(program) : null;
         SystemTime.follow(time, true, false);
         if (plan.get("has_threads").isTrue()) {
             program.rewriting = new Rewriting(true, SystemTime.class, Waits.class, AsyncCalls.class);
             Threads.begin(program.rewriting, true);
         } else {
             program.rewriting = new Rewriting(false, SystemTime.class, Waits.class);
+        }
+    }
+
+    /** A class that fails as it loads is no reason to leave the others uncalled. */
+    private void loadSubjects(Listing listing) throws ClassNotFoundException {
+        int left = plan.get("subjects").items().size();
+        for (Json subject : plan.get("subjects").items()) {
+            Class<?> type = find(subject.get("class").text());
+            listing.offers.homes.addAll(Program.owns(type) ? List.of(type.getPackageName()) : List.of());
+            try {
+                initialise(type);
+            } catch (LinkageError error) {
+                if (--left == 0) {
+                    throw error;
+                }
+                // The lines of woven code are not the user's, so no place is named.
+                listing.passedOver.put(type.getSimpleName(), "loading it raised " + Program.unwrap(error));
+            }
         }
     }
 

@@ -1,25 +1,21 @@
 package sneakpath.driver;
 
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.lang.instrument.ClassFileTransformer;
-import java.lang.instrument.UnmodifiableClassException;
-import java.security.ProtectionDomain;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 
-/** Stops a call that would use a file, the environment, the network or the terminal, start a process, or end the JVM. */
-public final class Guard implements ClassFileTransformer {
+/** Stops a call that would use a file, the environment, the network, the terminal or a process, or change the JVM. */
+public final class Guard {
     /** A class of the JDK, and the methods through which all such work passes. */
     private static final String[] GATES = {
         "java/lang/Runtime exit halt addShutdownHook",
+        "java/lang/System clearProperty setErr setIn setOut setProperties setProperty",
+        "java/util/Locale setDefault",
+        "java/util/TimeZone setDefault",
         "java/lang/ProcessBuilder start",
-        "java/io/File createNewFile delete deleteOnExit mkdir renameTo setExecutable setLastModified setReadable "
-                + "setReadOnly setWritable",
+        "java/lang/ProcessHandleImpl destroy destroyForcibly",
+        "java/io/File createNewFile createTempFile delete deleteOnExit mkdir renameTo setExecutable setLastModified "
+                + "setReadable setReadOnly setWritable",
         "java/io/FileOutputStream open",
         "java/io/RandomAccessFile write writeBytes setLength",
         "java/nio/file/spi/FileSystemProvider newOutputStream",
@@ -39,8 +35,8 @@ public final class Guard implements ClassFileTransformer {
                 + "lastModified length list listFiles",
         "java/io/FileInputStream open",
         "java/io/RandomAccessFile open",
-        "sun/nio/fs/UnixFileSystemProvider checkAccess exists isDirectory isRegularFile newByteChannel "
-                + "newDirectoryStream readAttributes readAttributesIfExists",
+        "sun/nio/fs/UnixFileSystemProvider checkAccess exists getFileAttributeView isDirectory isRegularFile "
+                + "newByteChannel newDirectoryStream readAttributes readAttributesIfExists",
     };
     /** Classes whose names start so ask on behalf of whoever calls them. */
     private static final String[] RELAYS = {
@@ -52,38 +48,10 @@ public final class Guard implements ClassFileTransformer {
     static volatile boolean isOn;
     static volatile boolean isTripped;
 
-    /** By class and method, the name of what it calls first. */
-    private final Map<String, Map<String, String>> gates = new HashMap<>();
-
-    private Guard() {
-        add(GATES, "passing");
-        add(WINDOWS, "looking");
-    }
-
-    private void add(String[] rows, String check) {
-        for (String row : rows) {
-            List<String> words = List.of(row.split(" "));
-            gates.putIfAbsent(words.get(0), new HashMap<>());
-            for (String method : words.subList(1, words.size())) {
-                gates.get(words.get(0)).put(method, check);
-            }
-        }
-    }
+    private Guard() {}
 
     static void install() {
-        Guard guard = new Guard();
-        Agent.instrumentation.addTransformer(guard, true);
-        List<Class<?>> loaded = new ArrayList<>();
-        for (Class<?> type : Agent.instrumentation.getAllLoadedClasses()) {
-            if (guard.gates.containsKey(type.getName().replace('.', '/'))) {
-                loaded.add(type);
-            }
-        }
-        try {
-            Agent.instrumentation.retransformClasses(loaded.toArray(new Class<?>[0]));
-        } catch (UnmodifiableClassException | UnsupportedOperationException | LinkageError refused) {
-            throw new HarnessError("this JVM cannot keep the code from changing files: " + refused);
-        }
+        new Hooks(Guard.class).add("passing", GATES).add("looking", WINDOWS).install();
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(System.out);
         System.setIn(new InputStream() {
@@ -110,37 +78,24 @@ public final class Guard implements ClassFileTransformer {
         }
     }
 
+    /** A class that loads does not count: that is done once, whichever call needs the class first. */
     private static boolean isCodeAsking() {
+        StackTraceElement asker = null;
         for (StackTraceElement frame : new Throwable().getStackTrace()) {
-            boolean isRelay = false;
-            for (String start : RELAYS) {
-                isRelay |= frame.getClassName().startsWith(start);
+            if (frame.getMethodName().equals("<clinit>")) {
+                return false;
             }
-            if (!isRelay) {
-                return frame.getModuleName() == null && !frame.getClassName().startsWith("sneakpath.");
+            asker = asker != null || isRelay(frame) ? asker : frame;
+        }
+        return asker != null && asker.getModuleName() == null && !asker.getClassName().startsWith("sneakpath.");
+    }
+
+    private static boolean isRelay(StackTraceElement frame) {
+        for (String start : RELAYS) {
+            if (frame.getClassName().startsWith(start)) {
+                return true;
             }
         }
         return false;
-    }
-
-    @Override
-    public byte[] transform(Module module, ClassLoader loader, String name, Class<?> loaded, ProtectionDomain domain,
-            byte[] original) {
-        if (loader != null || !gates.containsKey(name)) {
-            return null;
-        }
-        try {
-            ClassFile file = new ClassFile(original);
-            for (MethodCode code : file.methods()) {
-                String check = gates.get(name).get(code.name);
-                // A static method passes its first argument in place of a receiver.
-                if (check != null && (!code.isStatic || code.descriptor.startsWith("(Ljava/lang/String;"))) {
-                    code.callFirst(file.addMethod(Guard.class, check, "(Ljava/lang/Object;)V"));
-                }
-            }
-            return file.toBytes();
-        } catch (IOException impossible) {
-            throw new IllegalStateException(impossible);
-        }
     }
 }

@@ -176,6 +176,9 @@ final class Inputs {
     }
 
     private Object member(String name, JavaType type) throws ReflectiveOperationException {
+        if (type.raw == Class.class && name.equals("class") && type.part(0).arguments.isEmpty()) {
+            return program.current(type.part(0).raw);
+        }
         for (Object constant : type.raw.isEnum() ? program.current(type.raw).getEnumConstants() : new Object[0]) {
             if (((Enum<?>) constant).name().equals(name)) {
                 return constant;

@@ -19,7 +19,8 @@ final class Listing {
     final Offers offers = new Offers();
     /** By their types. */
     final Map<String, Owner> owners = new LinkedHashMap<>();
-    private final Map<String, String> passedOver = new TreeMap<>();
+    /** Why a class or a member is not called, by its name. */
+    final Map<String, String> passedOver = new TreeMap<>();
     private final Helpers helpers;
 
     /** The relatives are classes that may stand for an abstract one. */

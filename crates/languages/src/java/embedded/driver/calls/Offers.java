@@ -105,7 +105,7 @@ final class Offers {
             boolean isFiltered = namesOfJdk != null && declarer.getModule().isNamed();
             for (Method method : declarer.getDeclaredMethods()) {
                 if (isOffered(method, type.raw, withPackage) && (!isFiltered || namesOfJdk.contains(method.getName()))
-                        && method.trySetAccessible()) {
+                        && !isImplicitHash(method) && method.trySetAccessible()) {
                     Form form = Modifier.isStatic(method.getModifiers()) ? Form.STATIC
                             : type.raw.isEnum() ? Form.OF_CONSTANT : Form.METHOD;
                     Operation operation = new Operation(form, method.getName(), type, null);
@@ -119,6 +119,12 @@ final class Offers {
             }
         }
         return new ArrayList<>(found.values());
+    }
+
+    /** How a record's is computed is left to the JDK. */
+    private static boolean isImplicitHash(Method method) {
+        return method.getName().equals("hashCode") && Modifier.isFinal(method.getModifiers())
+                && Types.isRecord(method.getDeclaringClass());
     }
 
     private void addField(Map<String, Operation> found, JavaType home, Field field, JavaType type) {

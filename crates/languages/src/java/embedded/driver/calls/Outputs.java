@@ -3,6 +3,8 @@ package sneakpath.driver;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,6 +31,8 @@ final class Outputs {
     private static final int MAX_DIGEST_LEVELS = 50;
     private static final int MAX_DIGEST_PARTS = 20_000;
     private static final int LETTERS_IN_PART = 200;
+    private static final MathContext DIGESTED_DIGITS = new MathContext(7);
+    private static final double NEGLIGIBLE = 1e-11;
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
@@ -274,9 +278,15 @@ final class Outputs {
         return true;
     }
 
-    private static void real(String written, StringBuilder out) {
+    private void real(String written, StringBuilder out) {
         boolean isFinite = Character.isDigit(written.charAt(written.length() - 1));
-        out.append(isFinite ? written : "{\"real\":\"" + written + "\"}");
+        if (isFinite && isDigesting) {
+            // Hashes have no tolerance.
+            BigDecimal exact = new BigDecimal(written);
+            out.append(Math.abs(exact.doubleValue()) < NEGLIGIBLE ? 0 : exact.round(DIGESTED_DIGITS).doubleValue());
+        } else {
+            out.append(isFinite ? written : "{\"real\":\"" + written + "\"}");
+        }
     }
 
     private static StringBuilder open(String word, StringBuilder out) {

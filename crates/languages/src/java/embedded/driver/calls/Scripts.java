@@ -145,7 +145,9 @@ final class Scripts {
             followIterators(operation, held, made);
             inputs.earlier.add(made);
         } catch (InvocationTargetException | Error | ExecutionException error) {
-            thrown = Program.unwrap(error);
+            boolean isOfLoading = error instanceof ExceptionInInitializerError
+                    || error.getCause() instanceof ExceptionInInitializerError;
+            thrown = isOfLoading ? new Misfit("a class does not load") : Program.unwrap(error);
         } catch (ReflectiveOperationException | RuntimeException | InterruptedException | TimeoutException error) {
             thrown = new Misfit(error.getClass().getSimpleName());
         }

@@ -122,6 +122,9 @@ final class Sorts {
                 members.add(Map.of("member", List.of(raw.getSimpleName(), ((Enum<?>) constant).name())));
             }
             sorts.addAll(members.isEmpty() ? List.of() : List.of(Map.of("among", members)));
+        } else if (raw == Class.class && type.part(0).arguments.isEmpty()) {
+            Object literal = Map.of("member", List.of(type.part(0).raw.getSimpleName(), "class"));
+            sorts.add(Map.of("among", List.of(literal)));
         } else if (Containers.isCollection(raw)) {
             sorts.add(Map.of(Set.class.isAssignableFrom(raw) ? "set" : "list", oneOf(of(type.part(0), false))));
         } else if (isMap(raw)) {
