@@ -12,8 +12,10 @@ use crate::go::scopes::{listed, names_in};
 
 const SYSTEM_CALLS: &str = "Chmod Chown Exec Exit ForkExec Kill Mkdir Open RawSyscall* Reboot Rename \
     Rmdir Socket Syscall* Tgkill Unlink";
-/// By package. A star stands for any ending.
-const FORBIDDEN: &[(&str, &str)] = &[
+/// Names by their package. A star stands for any ending.
+type Table = &'static [(&'static str, &'static str)];
+
+pub(super) const FORBIDDEN: Table = &[
     ("crypto/tls", "Dial* Listen"),
     ("database/sql", "Open*"),
     ("fmt", "Scan Scanf Scanln"),
@@ -26,13 +28,25 @@ const FORBIDDEN: &[(&str, &str)] = &[
     (
         "os",
         "Chdir Chmod Chown Chtimes Clearenv CopyFS Create* Exit FindProcess Lchown Link Mkdir* NewFile \
-        OpenFile OpenRoot Remove* Rename Setenv StartProcess Symlink Truncate Unsetenv WriteFile",
+        Remove* Rename Setenv StartProcess Symlink Truncate Unsetenv WriteFile",
     ),
     ("os/exec", "Command*"),
     ("os/signal", "Ignore Notify*"),
     ("syscall", SYSTEM_CALLS),
 ];
-const CLOCK: &[(&str, &str)] = &[
+/// What these find is otherwise on another machine, where the code may go on to do harm.
+pub(super) const LOOKS: Table = &[
+    ("io/ioutil", "ReadDir ReadFile"),
+    (
+        "os",
+        "DirFS Environ Executable ExpandEnv Getenv Getwd Hostname LookupEnv Lstat Open* ReadDir \
+        ReadFile Readlink Stat User*",
+    ),
+    ("os/exec", "LookPath"),
+    ("os/user", "Current Lookup*"),
+    ("path/filepath", "Abs EvalSymlinks Glob Walk WalkDir"),
+];
+const CLOCK: Table = &[
     ("context", "WithDeadline* WithTimeout*"),
     ("time", "After* NewTicker NewTimer Now Since Sleep Tick Until"),
 ];
@@ -155,16 +169,17 @@ fn imports_of(source: &Source) -> HashMap<&str, &str> {
 fn guard_of(selector: Node<'_>, imports: &HashMap<&str, &str>) -> Option<Guard> {
     let (path, name) =
         (*imports.get(selector.field_text("operand"))?, selector.field_text("field"));
+    if is_in(FORBIDDEN, path, name) || is_in(LOOKS, path, name) {
+        return Some(Guard::Forbid(format!("{path}.{name}")));
+    }
+    is_in(CLOCK, path, name).then_some(Guard::UseClock)
+}
+
+pub(super) fn is_in(table: Table, package: &str, name: &str) -> bool {
     let matches = |pattern: &str| {
         pattern.strip_suffix('*').map_or(pattern == name, |it| name.starts_with(it))
     };
-    let is_in = |table: &[(&str, &str)]| {
-        table.iter().any(|(own, names)| *own == path && names.split_whitespace().any(matches))
-    };
-    if is_in(FORBIDDEN) {
-        return Some(Guard::Forbid(format!("{path}.{name}")));
-    }
-    is_in(CLOCK).then_some(Guard::UseClock)
+    table.iter().any(|(own, names)| *own == package && names.split_whitespace().any(matches))
 }
 
 /// The package's variables that are another name for such a function, as in `var now = time.Now`.

@@ -3,6 +3,7 @@
 //! As for the driver, an overlay adds generated code to the user's packages. That code offers their
 //! functions and types, and the running caller works out which of them can be called.
 
+mod gates;
 mod generics;
 mod guards;
 mod offers;

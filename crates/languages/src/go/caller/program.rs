@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use sneakpath_emit::{commas, mentions};
 use sneakpath_process::BuildError;
 
+use super::gates::{self, GATE};
 use super::guards::{Habits, guarded};
 use super::offers::{Offer, offers_of};
 use super::scope::{Wanted, items_of};
@@ -42,6 +43,8 @@ pub(super) struct Program<'a> {
     parts: Vec<Part>,
     habits: Habits,
     is_woven: bool,
+    /// The paths of the packages that have gates.
+    gated: Vec<String>,
     /// What the printer of tests knows of each package.
     packages: Vec<Value>,
     passed_over: Vec<(String, String)>,
@@ -59,9 +62,9 @@ struct Part {
 }
 
 impl<'a> Program<'a> {
-    /// Also adds the guards to the module.
+    /// Also adds the guards and the gates to the module.
     pub fn read(
-        module: Module<'a>,
+        mut module: Module<'a>,
         wanted: &[Wanted],
         root: &Path,
         passed_over: Vec<(String, String)>,
@@ -75,6 +78,7 @@ impl<'a> Program<'a> {
         let is_alone = packages.iter().filter(is_wanted).count() == 1;
         let mut program = Self {
             is_woven: packages.iter().any(|it| it.import_path == runtime::MODULE),
+            gated: gates::add(&mut module, &packages)?,
             module,
             parts: Vec::new(),
             habits: Habits::default(),
@@ -188,6 +192,11 @@ impl<'a> Program<'a> {
         imports.extend(self.is_woven.then(|| import(runtime::NAME, runtime::MODULE)));
         let (mut body, mut home) = (String::new(), None);
         let setup = self.setup();
+        for path in &self.gated {
+            let alias = format!("_sneakpathGated_{path}");
+            imports += &import(&alias, path);
+            body += &format!("{alias}.{GATE} = {DRIVER}.Pass\n");
+        }
         for part in &self.parts {
             let (Package { name, dir, import_path, .. }, statements) =
                 (&part.package, part.statements());

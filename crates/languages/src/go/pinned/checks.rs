@@ -11,6 +11,8 @@ use crate::go::driver::glue::quoted;
 
 /// A longer value is put in a variable, and not written twice.
 const LONGEST_REPEATED: usize = 24;
+/// The caller sends only so many bytes of one.
+const LONGEST_MESSAGE: usize = 400;
 /// The first and the last line of the function that holds a call that should panic.
 pub(super) const PANIC_SCOPE: [&str; 2] = ["func() {", "}()"];
 
@@ -195,6 +197,11 @@ impl GoPrinter {
         raised: &Raised,
         checks_message: bool,
     ) -> Result<Lines> {
+        let is_altered = raised.message.len() >= LONGEST_MESSAGE
+            || raised.message.contains(char::REPLACEMENT_CHARACTER);
+        if checks_message && is_altered {
+            return Err(refusal("the message is too long to expect, or is no UTF-8"));
+        }
         let (label, message) = (handle.label(), quoted(&raised.message));
         let (way, name) = raised.handle.split_once(' ').unwrap_or((raised.handle.as_str(), ""));
         let name = if name.contains('`') { self.names.code(name)? } else { name.to_owned() };

@@ -31,8 +31,28 @@ fn each_kind_of_signature_gets_tests_that_pass_gofmt_and_vet() {
     ] {
         assert!(tests.contains(code), "no `{code}` in:\n{tests}");
     }
-    // One writes a file, and the other reads the clock.
-    assert!(!tests.contains("Save(") && !tests.contains("Year("), "{tests}");
+    // They write a file, read the environment, and read the clock.
+    assert!(["Save(", "Home(", "Year("].iter().all(|it| !tests.contains(it)), "{tests}");
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_call_gets_no_test_if_a_library_would_remove_files_for_it() {
+    let library = "package tidy\nimport \"os\"\nfunc Up(path string) { _ = os.RemoveAll(path) }\n";
+    let code = r#"package shop
+        import "tidy"
+        func Close() int { tidy.Up("stock"); return 1 }
+        func Open() int { return 2 }"#;
+    let sandbox = Sandbox::with(&[
+        ("go.mod", "module shop\ngo 1.18\nrequire tidy v0.0.0\nreplace tidy => ./tidy\n"),
+        ("tidy/go.mod", "module tidy\n"),
+        ("tidy/tidy.go", library),
+        ("shop.go", code),
+    ]);
+    let run = sandbox.run("harden --mutate shop.go -o shop_test.go --effort 1000steps --jobs 1");
+    run.exits(0).prints("it uses os.RemoveAll");
+    let tests = sandbox.read("shop_test.go");
+    assert!(tests.contains("Open()") && !tests.contains("Close()"), "{tests}");
 }
 
 #[test]
@@ -49,12 +69,8 @@ func Join(counts map[string]int) (text string) {
 
 func Wait() { <-make(chan int) }
 
-func Fee(weight int) int {
-	if weight > 20 {
-		return 5
-	}
-	return 2
-}
+// Its result is too large to show.
+func Fees(weight int) []bool { return append(make([]bool, 99), weight > 20) }
 
 func main() {}
 "#;
@@ -63,6 +79,6 @@ func main() {}
     let run = sandbox
         .run("compare old/main.go new/main.go --effort 3000steps")
         .exits(1)
-        .prints("Fee(20)");
+        .prints("Fees(20)");
     assert!(!run.stdout.contains("Join({"), "{}", run.stdout);
 }

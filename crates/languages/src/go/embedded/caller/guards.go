@@ -8,11 +8,24 @@ const maxSize = 1 << 24
 // usesClock is set once the current script has.
 var usesClock int32
 
+// isPlaying is set while a script's steps are taken.
+var isPlaying int32
+
 // Forbid is put before each statement that does what no test should. Packages may still load.
 func Forbid(what string) {
 	if interruption.Load() != nil {
 		interrupt(misfit("it uses " + what))
 	}
+}
+
+// Pass is called by the gates in Go's own packages, which the caller itself uses between scripts.
+func Pass(what string, stops bool) {
+	if atomic.LoadInt32(&isPlaying) == 0 {
+		return
+	} else if stops {
+		Forbid(what)
+	}
+	interruption.Store(misfit("it uses " + what))
 }
 
 // UseClock is put before each statement that reads the clock or sets a timer.

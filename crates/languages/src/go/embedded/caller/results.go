@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"hash/fnv"
 	"math"
 	"reflect"
 	"sort"
@@ -12,6 +13,17 @@ import (
 
 // The limits of a result that is shown as plain data.
 const maxDepth, maxParts, maxLetters = 4, 60, 400
+
+// limits say how much a picture may hold.
+type limits struct{ depth, parts, letters int }
+
+var (
+	ofResult = limits{maxDepth, maxParts, maxLetters}
+	ofDigest = limits{50, 20000, 100000}
+)
+
+// A hash has no tolerance, so it takes fewer digits of a real, and none of a tiny one.
+const digestedDigits, negligible = 7, 1e-11
 
 var void = object{{"void", []data{}}}
 
@@ -32,7 +44,7 @@ func (r *run) result(value reflect.Value, f *form) data {
 	isCollection := f.kind == bytesKind || f.kind == listKind || f.kind == setKind || f.kind == mapKind
 	if isCollection && value.Len() == 0 {
 		// Code and its tests seldom tell nil from empty.
-		return new(picture).collection(value, f, 0)
+		return (&picture{most: ofResult}).collection(value, f, 0)
 	}
 	if isNil(value) {
 		return nil
@@ -42,7 +54,7 @@ func (r *run) result(value reflect.Value, f *form) data {
 		if shown, isWhole := plainly(value, f); isWhole {
 			return shown
 		}
-		return object{{"object", object{{"class", f.of.String()}, {"same_as", r.firstToGive(value)}}}}
+		return object{{"object", object{{"class", f.of.String()}, {"digest", digestOf(value, f)}, {"same_as", r.firstToGive(value)}}}}
 	}
 	described := object{{"class", own.name}, {"same_as", r.firstToGive(value)}}
 	if standard := standardTexts[f.of]; standard.show != nil {
@@ -74,15 +86,25 @@ func (r *run) firstToGive(value reflect.Value) data {
 
 // picture shows plain data so exactly that its literal is deeply equal to it.
 type picture struct {
+	most  limits
 	parts int
 	// isLacking is set if the value is too large, or holds an object.
 	isLacking bool
 }
 
 func plainly(value reflect.Value, f *form) (shown data, isWhole bool) {
-	var taken picture
+	taken := picture{most: ofResult}
 	shown = taken.show(value, f, 0)
 	return shown, !taken.isLacking
+}
+
+// digestOf gives a hash of all of the value, or nil if it holds an object or is far too large.
+func digestOf(value reflect.Value, f *form) data {
+	taken, hash := picture{most: ofDigest}, fnv.New64a()
+	if hash.Write(appendJSON(nil, taken.show(value, f, 0))); taken.isLacking {
+		return nil
+	}
+	return strconv.FormatUint(hash.Sum64(), 16)
 }
 
 func (p *picture) lacks() data {
@@ -91,7 +113,7 @@ func (p *picture) lacks() data {
 }
 
 func (p *picture) show(value reflect.Value, f *form, depth int) data {
-	if p.parts++; p.parts > maxParts || depth >= maxDepth || p.isLacking {
+	if p.parts++; p.parts > p.most.parts || depth >= p.most.depth || p.isLacking {
 		return p.lacks()
 	}
 	if isNil(value) {
@@ -104,7 +126,7 @@ func (p *picture) show(value reflect.Value, f *form, depth int) data {
 	}
 	switch f.kind {
 	case textKind:
-		if value.Len() > maxLetters {
+		if value.Len() > p.most.letters {
 			return p.lacks()
 		} else if !utf8.ValidString(value.String()) {
 			return typed("string", bytesDatum([]byte(value.String())))
@@ -115,7 +137,14 @@ func (p *picture) show(value reflect.Value, f *form, depth int) data {
 			return typed("nanoseconds", value.Int())
 		}
 		return value.Int() / int64(time.Millisecond)
-	case boolKind, intKind, realKind:
+	case realKind:
+		if p.most == ofResult {
+			return scalarDatum(value)
+		} else if math.Abs(value.Float()) < negligible {
+			return "0"
+		}
+		return strconv.FormatFloat(value.Float(), 'g', digestedDigits, 64)
+	case boolKind, intKind:
 		return scalarDatum(value)
 	case anyKind:
 		return p.dynamic(value.Elem(), depth)
@@ -151,9 +180,9 @@ func (p *picture) dynamic(value reflect.Value, depth int) data {
 }
 
 func (p *picture) collection(value reflect.Value, f *form, depth int) data {
-	if f.kind == bytesKind && value.Len() <= maxLetters {
+	if f.kind == bytesKind && value.Len() <= p.most.letters {
 		return bytesDatum(value.Bytes())
-	} else if value.Len() > maxParts {
+	} else if value.Len() > p.most.parts {
 		return p.lacks()
 	}
 	items := make([]data, 0, value.Len())

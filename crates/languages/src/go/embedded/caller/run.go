@@ -3,6 +3,7 @@ package driver
 import (
 	"fmt"
 	"reflect"
+	"sync/atomic"
 	"time"
 )
 
@@ -29,12 +30,14 @@ func (r *run) play(script []interface{}) {
 		done := make(chan struct{})
 		go func() {
 			defer close(done)
+			atomic.StoreInt32(&isPlaying, 1)
 			for index := 0; index < len(script) && r.take(script[index]); index++ {
 			}
 			r.hasEnded = true
 		}()
 		<-done
 	})
+	atomic.StoreInt32(&isPlaying, 0)
 	if !r.hasEnded {
 		why := interruption.Load().(*failure)
 		if why == nil {

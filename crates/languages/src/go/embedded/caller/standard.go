@@ -24,7 +24,7 @@ var standardTexts = map[reflect.Type]struct {
 	reflect.TypeOf(time.Time{}):  {"$r.Format(`time`RFC3339Nano)", func(it interface{}) string { return it.(time.Time).Format(time.RFC3339Nano) }},
 	reflect.TypeOf(&big.Int{}):   {"$r.String()", func(it interface{}) string { return it.(*big.Int).String() }},
 	reflect.TypeOf(&big.Rat{}):   {"$r.String()", func(it interface{}) string { return it.(*big.Rat).String() }},
-	reflect.TypeOf(&big.Float{}): {"$r.String()", func(it interface{}) string { return it.(*big.Float).String() }},
+	reflect.TypeOf(&big.Float{}): {"$r.Text('g', -1)", func(it interface{}) string { return it.(*big.Float).Text('g', -1) }},
 }
 
 // standardMakers give the values of Go's library that parameters often need.

@@ -63,6 +63,8 @@ func (s *Shelf) First() Parcel { return s.parcels[0] }
 
 func (s *Shelf) Save(path string) { _ = os.WriteFile(path, nil, 0o600) }
 
+func Home() string { return os.Getenv("SHELF_HOME") + "/" }
+
 func (s *Shelf) Watch(events chan<- Parcel) {}
 
 type Stack[T any] struct{ items []T }
