@@ -141,6 +141,7 @@ fn closure(Callback { inputs, echo, gives }: &Callback, value: &str) -> String {
 /// For a whole result, which may be kept or used up.
 fn outcome(ty: &Ty, value: &str) -> String {
     match ty {
+        _ if *ty.referent() == Ty::Opaque => "rt::unseen()".to_owned(),
         _ if ty.is_void() => "rt::tagged(\"void\", Vec::new())".to_owned(),
         Ty::Object(Object { name, path, derives_debug, .. }) => {
             let debug = if *derives_debug { "Some(format!(\"{it:?}\"))" } else { "None" };
@@ -153,7 +154,7 @@ fn outcome(ty: &Ty, value: &str) -> String {
             )
         }
         Ty::Iterator(item) => {
-            format!("rt::Json::List(rt::first({value}.map(|v| {})))", shown(item, "v"))
+            format!("rt::yielded({value}.map(|v| {}))", shown(item, "v"))
         }
         _ => shown(ty, value),
     }

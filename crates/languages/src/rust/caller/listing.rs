@@ -191,7 +191,7 @@ impl<'a> Lister<'a> {
                 let made = Ty::Object(made.clone());
                 if is_optional { Ty::Option(made.into()) } else { made }
             }
-            None if is_chained => Ty::Opaque,
+            None if is_chained => Ty::UNIT,
             None => self.resolver.result(&value),
         };
         Form { failure, ..form }

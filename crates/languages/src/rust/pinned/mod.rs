@@ -20,6 +20,8 @@ use super::spelling::SPELLING;
 
 /// The harness takes so many items of an iterator, which may be endless.
 const MOST_ITEMS: usize = 61;
+/// It sends only so many letters of one.
+const LONGEST_MESSAGE: usize = 400;
 
 pub(super) fn printer<'a>(setting: &Setting<'a>) -> Result<Box<dyn Printer + 'a>> {
     Ok(Box::new(CargoTest {
@@ -222,6 +224,9 @@ impl Printer for CargoTest<'_> {
         checks_message: bool,
     ) -> Result<Lines> {
         let form: Form = read(&callable.handle)?;
+        if checks_message && raised.message.chars().count() >= LONGEST_MESSAGE {
+            return Err(EmitError::Inexpressible("the message is too long to expect".into()));
+        }
         let text = SPELLING.string_literal(&raised.message);
         let Some(failure) = form.failure.as_ref().filter(|_| raised.handle != "panic") else {
             let call = match form.notation {

@@ -31,7 +31,9 @@ fn tests_of_every_kind_of_type_pass_without_a_warning() {
     ] {
         assert!(tests.contains(expected), "no `{expected}` in:\n{tests}");
     }
-    assert!(!tests.contains("save(") && !tests.contains("middle(&[])"), "{tests}");
+    for unwanted in ["save(", "is_stocked(", "is_loud(", "middle(&[])"] {
+        assert!(!tests.contains(unwanted), "`{unwanted}` in:\n{tests}");
+    }
     sandbox.shell("RUSTFLAGS=-Dwarnings cargo check --tests --target-dir target").exits(0);
 }
 
@@ -42,10 +44,11 @@ fn files_differ_by_their_results_and_not_by_hashing_or_statics() {
         static NEXT: AtomicU8 = AtomicU8::new(0);
         pub fn ticket() -> u8 { NEXT.fetch_add(1, Ordering::Relaxed) }
         pub fn listed(codes: HashSet<u8>) -> Vec<u8> { codes.into_iter().collect() }
-        pub fn fee(weight: u8) -> bool { weight > 20 }";
+        pub fn fees(weight: u8) -> Vec<bool> { vec![weight > 20; 99] }
+        pub fn home() -> std::net::Ipv4Addr { [127, 0, 0, 1].into() }";
     let sandbox = Sandbox::with(&[("old.rs", old), ("new.rs", &old.replace("> 20", ">= 20"))]);
     let result = sandbox.run("compare old.rs new.rs --effort 3000steps --json").exits(1).json();
-    let only =
-        serde_json::json!({"cause": "fee", "calls": ["fee(20)"], "old": "false", "new": "true"});
-    assert_eq!(result["differences"], serde_json::json!([only]));
+    let [only] = &result["differences"].as_array().unwrap()[..] else { panic!("{result}") };
+    assert_eq!(only["calls"], serde_json::json!(["fees(20)"]));
+    assert_eq!(result["not_compared"][0]["name"], "home", "{result}");
 }

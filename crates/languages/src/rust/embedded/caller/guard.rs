@@ -1,5 +1,5 @@
-//! Notices a call that does what no test should: change a file, start a process, use the network,
-//! read the terminal or sleep.
+//! Notices a call that does what no test should: use a file, the environment, a process or the
+//! network, read the terminal or sleep.
 //!
 //! The standard library is linked into the program, so it finds these functions before those of libc.
 
@@ -20,17 +20,17 @@ pub fn watching<T>(work: impl FnOnce() -> T) -> Option<T> {
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod libc {
-    use std::ffi::{c_char, c_void};
+    use std::ffi::{CStr, c_char, c_void};
 
     use super::{HAS_REFUSED, IS_WATCHING, Relaxed};
 
     const WORKING_FOLDER: i32 = -100;
-    const WRITE_ACCESS: i32 = 0b11;
 
     #[repr(C)]
     struct Buffer(*mut c_void, usize);
 
     unsafe extern "C" {
+        static environ: *const *const c_char;
         safe fn close(descriptor: i32) -> i32;
         fn openat64(folder: i32, path: *const c_char, flags: i32, ...) -> i32;
         fn readv(descriptor: i32, buffers: *const Buffer, count: i32) -> isize;
@@ -45,20 +45,39 @@ mod libc {
     macro_rules! answer {
         ($result:expr => $($name:ident)*) => {$(
             #[unsafe(no_mangle)]
-            extern "C" fn $name() -> i32 {
-                $result
+            extern "C" fn $name() -> isize {
+                $result as isize
             }
         )*};
     }
 
     answer!(refuse() => chdir chmod linkat mkdir rename rmdir symlink unlink unlinkat);
-    answer!(refuse() => execvp getaddrinfo posix_spawnp socket);
-    // A sleep that fails would be tried again.
-    answer!(refuse().max(0) => clock_nanosleep nanosleep);
+    answer!(refuse() => chown lchown lstat64 readlink setenv stat64 statx unsetenv);
+    // A process that needs `fork` gets a pipe first, and what its copy is refused would not be seen.
+    answer!(refuse() => execvp getaddrinfo kill pipe2 posix_spawnp socket);
+    // A sleep that fails would be tried again. The others fail with a null pointer.
+    answer!(refuse().max(0) => clock_nanosleep nanosleep getcwd opendir realpath);
+
+    #[unsafe(no_mangle)]
+    unsafe extern "C" fn getenv(name: *const c_char) -> *const c_char {
+        // SAFETY: the name is a text, and `environ` a list of texts that ends in null.
+        unsafe {
+            let name = CStr::from_ptr(name).to_bytes();
+            // The standard library asks for these itself.
+            if !name.starts_with(b"RUST_") {
+                HAS_REFUSED.store(true, Relaxed);
+            }
+            let mut entries = (0..).map(|at| *environ.add(at)).take_while(|it| !it.is_null());
+            let value = entries.find_map(|entry| {
+                CStr::from_ptr(entry).to_bytes().strip_prefix(name)?.strip_prefix(b"=")
+            });
+            value.map_or(std::ptr::null(), |it| it.as_ptr().cast())
+        }
+    }
 
     #[unsafe(no_mangle)]
     unsafe extern "C" fn open64(path: *const c_char, flags: i32, mode: u32) -> i32 {
-        if flags & WRITE_ACCESS != 0 && IS_WATCHING.load(Relaxed) {
+        if IS_WATCHING.load(Relaxed) {
             return refuse();
         }
         // SAFETY: the arguments are those of `open`.

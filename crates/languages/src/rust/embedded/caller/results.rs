@@ -1,6 +1,7 @@
 //! Writes results as the protocol has them.
 
 use std::fmt::Display;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use crate::Json;
@@ -8,6 +9,9 @@ use crate::Json;
 const MAX_LEVELS: usize = 4;
 const MAX_PARTS: usize = 60;
 const MAX_LETTERS: usize = 400;
+const MAX_DIGESTED_PARTS: usize = 20_000;
+/// A hash has no tolerance, so it takes seven digits of a real, and none of one below this.
+const NEGLIGIBLE: f64 = 1e-11;
 
 pub(crate) fn fields<const N: usize>(fields: [(&str, Json); N]) -> Json {
     Json::Object(fields.map(|(name, value)| (name.to_owned(), value)).into())
@@ -46,7 +50,18 @@ pub fn span(time: Duration) -> Json {
 
 /// As many as show whether there are too many.
 pub fn first(items: impl Iterator<Item = Json>) -> Vec<Json> {
-    items.take(MAX_PARTS + 1).collect()
+    items.take(MAX_DIGESTED_PARTS + 1).collect()
+}
+
+/// It takes no more than a test does, since the iterator may be endless.
+pub fn yielded(items: impl Iterator<Item = Json>) -> Json {
+    let items = Vec::from_iter(items.take(MAX_PARTS + 1));
+    if items.len() > MAX_PARTS { unseen() } else { Json::List(items) }
+}
+
+/// What stands for a value of which nothing can be said.
+pub fn unseen() -> Json {
+    object("value", Json::Null)
 }
 
 pub fn sorted(kind: &str, items: impl Iterator<Item = Json>) -> Json {
@@ -85,7 +100,28 @@ pub fn failure(class: &str, message: &str) -> Json {
 
 /// The value itself, unless it is too large for a test.
 pub(crate) fn bounded(value: Json) -> Json {
-    if fits(&value, MAX_LEVELS, &mut { MAX_PARTS }) { value } else { object("value", Json::Null) }
+    if fits(&value, MAX_LEVELS, &mut { MAX_PARTS }) {
+        return value;
+    }
+    let mut hash = DefaultHasher::new();
+    let digest = digest(&value, &mut hash).map_or(Json::Null, |()| words(&hash.finish()));
+    fields([("object", fields([("class", words("value")), ("digest", digest)]))])
+}
+
+/// `None` if a part of the value is missing.
+fn digest(value: &Json, hash: &mut DefaultHasher) -> Option<()> {
+    match value {
+        Json::List(items) => {
+            (items.len() <= MAX_DIGESTED_PARTS).then(|| items.len().hash(hash))?;
+            return items.iter().try_for_each(|item| digest(item, hash));
+        }
+        Json::Object(_) if *value == record(Vec::new()) => return None,
+        Json::Object(fields) => return fields.iter().try_for_each(|(_, it)| digest(it, hash)),
+        Json::Real(real) if real.abs() < NEGLIGIBLE => "0".hash(hash),
+        Json::Real(real) => format!("{real:.6e}").hash(hash),
+        _ => value.to_string().hash(hash),
+    }
+    Some(())
 }
 
 fn fits(value: &Json, levels: usize, room: &mut usize) -> bool {

@@ -121,7 +121,7 @@ fn guarded(program: &Program, work: impl FnOnce() -> Fit<Json>) -> Json {
         _ if (program.has_overrun)() => raised("endless", "it takes too long", "endless", ""),
         Some(Ok(result)) => result,
         Some(Err(Misfit)) => misfit("a value is of another type, or is moved or borrowed"),
-        None => misfit("the call changes a file, starts a process, uses the network or waits"),
+        None => misfit("the call reaches outside the program, or waits"),
     }
 }
 

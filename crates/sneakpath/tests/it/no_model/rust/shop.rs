@@ -154,6 +154,14 @@ pub fn save(count: u8) -> bool {
     std::fs::write(std::env::temp_dir().join("saved"), [count]).is_ok()
 }
 
+pub fn is_stocked() -> bool {
+    !std::path::Path::new("stock").exists()
+}
+
+pub fn is_loud() -> bool {
+    std::env::var("SHOP_IS_LOUD") != Ok("no".into())
+}
+
 pub fn count<T: PartialEq>(items: &[T], text: &[u8], tag: &'static str) -> usize {
     items.len() + text.len() + tag.len()
 }
