@@ -47,9 +47,17 @@ fn what_is_undefined_or_unsteady_in_c_is_never_asserted() {
     assert!(!crashes.contains("at(["), "{crashes}");
     let written = sandbox.read("pinned.c");
     assert!(written.contains("sign("));
-    for call in ["quits(", "overflows(", "recurses(", "unset(", "stamp(", "saves("] {
+    for call in ["quits(", "overflows(", "recurses(", "unset(", "stamp(", "saves(", "listens("] {
         assert!(!written.contains(call), "`{call}` is in:\n{written}");
     }
+}
+
+#[test]
+fn c_texts_that_are_too_long_to_show_are_still_compared() {
+    let old = "#include <string.h>
+        const char *rule(void) { static char line[500]; memset(line, '-', 498); return line; }";
+    let sandbox = Sandbox::with(&[("old.c", old), ("new.c", &old.replace("498", "499"))]);
+    sandbox.run("compare old.c new.c --effort 500steps").exits(1).prints("rule()");
 }
 
 #[test]

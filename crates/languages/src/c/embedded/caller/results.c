@@ -3,6 +3,8 @@
 #include "caller.h"
 
 enum { MOST_LEVELS = 4, MOST_PARTS = 60, LONGEST_TEXT = 400, MOST_INSPECTED_ITEMS = 16 };
+/* What is larger than a result may be is shown as a hash, up to these limits. */
+enum { MOST_DIGESTED_PARTS = 1000, LONGEST_DIGESTED_TEXT = 20000, LETTERS_IN_PART = 100 };
 
 typedef struct {
     Buffer *out;
@@ -10,7 +12,17 @@ typedef struct {
     bool inspects;
     int parts;
     bool is_too_large;
+    /* Whether a hash would not do: a part is left out, or is a real, which needs a tolerance. */
+    bool has_no_digest;
 } Showing;
+
+static bool has_room(const Showing *showing) {
+    return showing->parts <= (showing->inspects ? MOST_PARTS : MOST_DIGESTED_PARTS);
+}
+
+static size_t longest_text(const Showing *showing) {
+    return showing->inspects ? LONGEST_TEXT : LONGEST_DIGESTED_TEXT;
+}
 
 static void put_integer(Buffer *out, long long value) {
     char digits[24], *first = digits + sizeof digits;
@@ -22,7 +34,12 @@ static void put_integer(Buffer *out, long long value) {
 }
 
 static void show_bytes(Showing *showing, const unsigned char *bytes, size_t count) {
-    if ((showing->is_too_large |= count > LONGEST_TEXT)) count = 0;
+    showing->is_too_large |= count > LONGEST_TEXT;
+    if (count > longest_text(showing)) {
+        showing->has_no_digest = true;
+        count = 0;
+    }
+    if (count > LONGEST_TEXT) showing->parts += (int)(count / LETTERS_IN_PART);
     put(showing->out, "{\"bytes\":[");
     for (size_t index = 0; index < count; index++) {
         separate(showing->out);
@@ -34,7 +51,8 @@ static void show_bytes(Showing *showing, const unsigned char *bytes, size_t coun
 /* As bytes, unless it is UTF-8 and ends within its room. */
 static void show_text(Showing *showing, const char *text, size_t room) {
     const unsigned char *bytes = (const unsigned char *)text;
-    size_t length = strnlen(text, room <= LONGEST_TEXT ? room : LONGEST_TEXT + 1), valid = 0, step;
+    size_t most = longest_text(showing), valid = 0, step;
+    size_t length = strnlen(text, room <= most ? room : most + 1);
     while (valid < length && (step = sequence_length(bytes + valid, length - valid))) valid += step;
     if (valid == length && length < room && length <= LONGEST_TEXT) {
         quote_part(showing->out, text, length);
@@ -82,7 +100,7 @@ static void show(Showing *showing, const Type *type, const void *at, int level);
 static void show_items(Showing *showing, const Type *item, const char *at, size_t count, int level) {
     if (showing->inspects && count > MOST_INSPECTED_ITEMS) count = MOST_INSPECTED_ITEMS;
     put(showing->out, "[");
-    for (size_t index = 0; index < count && showing->parts <= MOST_PARTS; index++) {
+    for (size_t index = 0; index < count && has_room(showing); index++) {
         separate(showing->out);
         show(showing, item, at + index * item->size, level + 1);
     }
@@ -123,8 +141,10 @@ static void show_target(Showing *showing, const Type *item, const char *target, 
 }
 
 static void show(Showing *showing, const Type *type, const void *at, int level) {
-    if (++showing->parts > MOST_PARTS || level >= MOST_LEVELS + showing->inspects) {
-        showing->is_too_large = true;
+    showing->is_too_large |= ++showing->parts > MOST_PARTS;
+    showing->has_no_digest |= type->kind == SNEAKPATH_REAL;
+    if (!has_room(showing) || level >= MOST_LEVELS + showing->inspects) {
+        showing->is_too_large = showing->has_no_digest = true;
         put(showing->out, "null");
         return;
     }
@@ -153,6 +173,15 @@ static void show(Showing *showing, const Type *type, const void *at, int level) 
 /* Replaces what was shown from `start` on, if it is more than a result may hold. */
 static void limit(const Showing *showing, size_t start) {
     if (!showing->is_too_large) return;
+    /* FNV-1a. */
+    unsigned long long hash = 0xcbf29ce484222325;
+    for (size_t at = start; at < showing->out->length; at++) {
+        hash = (hash ^ (unsigned char)showing->out->bytes[at]) * 0x100000001b3;
+    }
+    char digest[32];
+    snprintf(digest, sizeof digest, ",\"digest\":\"%llx\"", hash);
     shorten(showing->out, start);
-    put(showing->out, "{\"object\":{\"class\":\"data\"}}");
+    put(showing->out, "{\"object\":{\"class\":\"data\"");
+    if (!showing->has_no_digest && has_room(showing)) put(showing->out, digest);
+    put(showing->out, "}}");
 }

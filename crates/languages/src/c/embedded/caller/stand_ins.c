@@ -22,8 +22,21 @@ REFUSED(execl) REFUSED(execlp) REFUSED(execv) REFUSED(execvp) REFUSED(execve) RE
 REFUSED(kill) REFUSED(killpg) REFUSED(alarm) REFUSED(pause) REFUSED(socket) REFUSED(getaddrinfo)
 REFUSED(sleep) REFUSED(usleep) REFUSED(nanosleep) REFUSED(clock_nanosleep) REFUSED(pthread_create)
 REFUSED(getchar) REFUSED(scanf) REFUSED(__isoc99_scanf) REFUSED(__isoc23_scanf)
-REFUSED(read) REFUSED(write) REFUSED(dup) REFUSED(ioctl)
+REFUSED(read) REFUSED(write) REFUSED(dup) REFUSED(ioctl) REFUSED(execle) REFUSED(execvpe)
+REFUSED(stat) REFUSED(stat64) REFUSED(lstat) REFUSED(lstat64) REFUSED(access) REFUSED(readlink)
+REFUSED(realpath) REFUSED(getcwd) REFUSED(unlinkat) REFUSED(renameat) REFUSED(mkdirat)
+REFUSED(mkfifo) REFUSED(shm_open) REFUSED(shm_unlink)
 /* clang-format on */
+
+STAND_IN(char *, getenv, (const char *name)) {
+    extern char **environ;
+    if (is_in_script) misfit("it calls `getenv`, which no test should");
+    size_t length = strlen(name);
+    for (char **entry = environ; entry && *entry; entry++) {
+        if (!strncmp(*entry, name, length) && (*entry)[length] == '=') return *entry + length + 1;
+    }
+    return NULL;
+}
 
 static void refuse_fork(void) { misfit("it calls `fork`, which no test should"); }
 

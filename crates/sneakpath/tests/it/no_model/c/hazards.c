@@ -26,3 +26,5 @@ int unset(void) { return *(int *)malloc(sizeof(int)) / 2; }
 long stamp(void) { return time(NULL) + 1; }
 
 int saves(void) { return fopen("saved", "w") ? 1 : 2; }
+
+int listens(void) { return getenv("HAZARDS_ARE_LOUD") ? 1 : 2; }
