@@ -7,6 +7,7 @@ use sneakpath_connect::calls::Script;
 use sneakpath_mutate::{CallLab, Seen, Version};
 
 use crate::Result;
+use crate::search::Entry;
 
 /// So many statements of the code cost about as much as sending one step.
 const TICKS_IN_A_STEP: u64 = 10;
@@ -22,6 +23,7 @@ pub struct Budget {
     pub(crate) is_to_be_spent: bool,
     spent: Cell<u64>,
     calls: Cell<u64>,
+    losses: Cell<u32>,
     is_cut_short: Cell<bool>,
 }
 
@@ -34,6 +36,7 @@ impl Budget {
             is_to_be_spent,
             spent: Cell::default(),
             calls: Cell::default(),
+            losses: Cell::default(),
             is_cut_short: Cell::default(),
         }
     }
@@ -50,6 +53,11 @@ impl Budget {
 
     pub(crate) fn spent(&self) -> u64 {
         self.spent.get()
+    }
+
+    /// The processes that have hung or died.
+    pub(crate) fn losses(&self) -> u32 {
+        self.losses.get()
     }
 
     pub(crate) fn charge(&self, steps: u64) {
@@ -81,17 +89,16 @@ impl Budget {
             let steps = seen.run.results.len() as u64;
             let restart = if seen.loss.is_some() { RESTART } else { 0 };
             self.charge(1 + steps + seen.trace.ticks / TICKS_IN_A_STEP + restart);
+            self.losses.update(|it| it + u32::from(seen.loss.is_some()));
             self.calls.update(|it| it + steps);
         }
         Ok(all)
     }
 
-    pub(crate) fn run_one(
-        &self,
-        lab: &mut CallLab<'_>,
-        version: Version,
-        script: &Script,
-    ) -> Result<Option<Seen>> {
-        Ok(self.run(lab, version, &[script])?.pop())
+    /// All its steps count as its body.
+    pub(crate) fn on_original(&self, lab: &mut CallLab<'_>, script: Script) -> Result<Entry> {
+        let seen = self.run(lab, Version::Original, &[&script])?.pop().unwrap_or_default();
+        let body = script.len();
+        Ok(Entry::new(script, body, seen))
     }
 }

@@ -2,26 +2,23 @@
 //!
 //! No mutant has a say in them. Their oracle is what the original steadily gives.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use sneakpath_connect::calls::{Blame, Loss, Run, Script, Step};
+use sneakpath_connect::calls::{Blame, Loss, Run, Script};
 use sneakpath_emit::pinned::Checked;
 use sneakpath_engine::{Cause, Cell};
 use sneakpath_mutate::{CallLab, MutantResult, ProbeKind, Seen, Version};
-use tracing::debug;
 
 use crate::budget::Budget;
 use crate::difference::{failed_checks, sound_steps};
-use crate::search::{Aim, Entry};
-use crate::shrink::{MAX_LOSSES, shrink};
+use crate::exploring::Patience;
+use crate::redundancy::without_redundant;
+use crate::search::Entry;
+use crate::shrink::shrink;
 use crate::steady::{Strain, steady_steps};
 use crate::{Result, Search, editing};
 
-/// The scripts of one round.
-const ROUND: usize = 48;
-/// Exploring ends after so many rounds with nothing new, and one more for every two callables.
-const IDLE_ROUNDS: usize = 24;
+const PATIENCE: Patience = Patience { idle_rounds: 24, share: 1.0 };
 /// No clock ends the search, so that a seed gives the same tests on every machine.
 const MAX_STEPS: u64 = 500_000;
 /// They only ever run in a caller, on its virtual clock and each from a fresh start.
@@ -90,23 +87,12 @@ pub struct Explored<'a, 'l> {
 impl<'a, 'l> Explored<'a, 'l> {
     /// The lab should have no mutants, or their sites would guide the search.
     pub fn of(lab: &'a mut CallLab<'l>, seed: u64) -> Result<Self> {
-        let catalogue = lab.catalogue().clone();
-        let patience = IDLE_ROUNDS + catalogue.callables.len().min(200) / 2;
-        let mut search = Search::new(catalogue, &lab.mutants().files, seed).with_waits();
-        let (budget, mut sound, mut idle) = (Budget::new(Some(MAX_STEPS), None, false), vec![], 0);
-        let mut hit = BTreeSet::new();
-        while idle < patience && budget.is_left() {
-            let (trials, known) = (search.propose(ROUND, &Aim::default()), hit.len());
-            let scripts = Vec::from_iter(trials.iter().map(|it| &it.script));
-            let all = budget.run(lab, Version::Original, &scripts)?;
-            let entries = trials.into_iter().zip(all).map(|it| search.learn(it.0, it.1, &[]));
-            for entry in entries.filter(|it| is_sound(it)) {
-                hit.extend(entry.seen.trace.hits.keys().copied());
-                sound.push(entry);
-            }
-            idle = if hit.len() == known { idle + 1 } else { 0 };
-        }
-        debug!("hit {} of {} probes in {} steps", hit.len(), lab.probes().len(), budget.spent());
+        let mut search =
+            Search::new(lab.catalogue().clone(), &lab.mutants().files, seed).with_waits();
+        let (budget, mut sound) = (Budget::new(Some(MAX_STEPS), None, false), Vec::new());
+        search.explore((lab, &budget), PATIENCE, |_, entry| {
+            sound.extend(is_sound(entry).then(|| entry.clone()))
+        })?;
         sound.sort_by_cached_key(|it| (!search.trusts(&it.script), it.body));
         Ok(Self { lab, search, budget, sound })
     }
@@ -121,7 +107,7 @@ impl<'a, 'l> Explored<'a, 'l> {
         let mut routes = Vec::from_iter(goals.filter_map(route));
         routes.sort_by_key(|(_, entry)| std::cmp::Reverse(entry.body));
 
-        let mut tests = Vec::<(CoveringTest, BTreeSet<usize>)>::new();
+        let mut tests = Vec::<(CoveringTest, Vec<usize>)>::new();
         for (goal, entry) in &routes {
             if !tests.iter().any(|(_, covered)| covered.contains(goal))
                 && let Some((test, whole)) = self.test_of(entry, *goal)?
@@ -130,22 +116,16 @@ impl<'a, 'l> Explored<'a, 'l> {
                 tests.push((test, covered.collect()));
             }
         }
-        Ok(without_redundant(tests))
+        let tests = without_redundant(tests, |it| it.1.clone());
+        Ok(tests.into_iter().map(|it| it.0).collect())
     }
 
     /// `None` if the code does not do the same again.
     fn test_of(&mut self, entry: &Entry, goal: usize) -> Result<Option<(CoveringTest, Entry)>> {
-        let start =
-            editing::only(&entry.script, |it| !matches!(entry.script[it], Step::Inspect(_)));
-        let (catalogue, mut losses) = (self.lab.catalogue().clone(), 0);
-        let short = shrink(&catalogue, start, |script| {
-            if losses >= MAX_LOSSES {
-                return Ok(None);
-            }
-            let seen = self.budget.run_one(self.lab, Version::Original, script)?;
-            losses += u32::from(seen.as_ref().is_some_and(|it| it.loss.is_some()));
-            let entry = seen.map(|it| Entry::new(script.clone(), script.len(), it));
-            Ok(entry.filter(|it| is_sound(it) && it.hits(goal)).map(|it| it.body))
+        let start = editing::without_inspections(&entry.script);
+        let short = shrink((&self.lab.catalogue().clone(), &self.budget), start, |script| {
+            let entry = self.budget.on_original(self.lab, script.clone())?;
+            Ok((is_sound(&entry) && entry.hits(goal)).then_some(entry.body))
         })?;
         let Some(alone) = self.sound_run(short)? else { return Ok(None) };
         let (cost, mut whole) = (alone.body, self.with_looks(alone)?);
@@ -164,40 +144,26 @@ impl<'a, 'l> Explored<'a, 'l> {
     /// A getter that crashes here is left out.
     fn with_looks(&mut self, alone: Entry) -> Result<Entry> {
         let Some(mut script) = self.search.with_looks(&alone) else { return Ok(alone) };
-        while let Some(seen) = self.budget.run_one(self.lab, Version::Original, &script)? {
-            match sound_steps(&seen.run) {
-                all if all == script.len() => return Ok(Entry::new(script, alone.body, seen)),
-                look if look >= alone.body => script = editing::without(&script, look..look + 1),
-                _ => break,
+        loop {
+            let whole = self.budget.on_original(self.lab, script)?;
+            match sound_steps(&whole.seen.run) {
+                all if all == whole.body => return Ok(Entry { body: alone.body, ..whole }),
+                look if look >= alone.body => {
+                    script = editing::without(&whole.script, look..look + 1)
+                }
+                _ => return Ok(alone),
             }
         }
-        Ok(alone)
     }
 
     fn sound_run(&mut self, script: Script) -> Result<Option<Entry>> {
-        let (seen, body) =
-            (self.budget.run_one(self.lab, Version::Original, &script)?, script.len());
-        Ok(seen.map(|it| Entry::new(script, body, it)).filter(is_sound))
+        Ok(Some(self.budget.on_original(self.lab, script)?).filter(is_sound))
     }
 }
 
 /// Whether a test may expect all that it did.
 fn is_sound(entry: &Entry) -> bool {
     entry.seen.loss.is_none() && sound_steps(&entry.seen.run) == entry.script.len()
-}
-
-/// Each test comes with the goals that it covers. The first are the first to go.
-fn without_redundant<T>(mut tests: Vec<(T, BTreeSet<usize>)>) -> Vec<T> {
-    let mut kept = Vec::new();
-    while !tests.is_empty() {
-        let own = tests.remove(0);
-        let has_other =
-            |goal| kept.iter().chain(&tests).any(|it: &(T, BTreeSet<_>)| it.1.contains(goal));
-        if !own.1.iter().all(has_other) {
-            kept.push(own);
-        }
-    }
-    kept.into_iter().map(|it| it.0).collect()
 }
 
 /// The cells of one mutant. Each test comes with what it does to the original in this lab.
@@ -253,16 +219,4 @@ fn cells_of(
         left = &left[all.len()..];
     }
     Ok(Some(cells))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn of_two_tests_that_could_each_go_one_stays() {
-        let tests = [("long", [1, 2]), ("twin", [1, 2]), ("other", [2, 3])];
-        let tests = tests.map(|(name, goals)| (name, BTreeSet::from(goals)));
-        assert_eq!(without_redundant(tests.into()), ["twin", "other"]);
-    }
 }

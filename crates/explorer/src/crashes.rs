@@ -2,10 +2,11 @@
 
 use indexmap::IndexMap;
 use sneakpath_connect::calls::{Blame, Catalogue, Script};
-use sneakpath_mutate::{CallLab, Seen, Version};
+use sneakpath_mutate::{CallLab, Seen};
 
 use crate::budget::Budget;
-use crate::shrink::{MAX_LOSSES, shrink};
+use crate::search::Entry;
+use crate::shrink::shrink;
 use crate::wording::datum_in_words;
 use crate::{Result, Search};
 
@@ -44,7 +45,7 @@ fn crash_in(catalogue: &Catalogue, script: &Script, seen: &Seen) -> Option<(Kind
 }
 
 impl Crashes {
-    pub fn note(&mut self, search: &Search, script: &Script, seen: &Seen) {
+    pub fn note(&mut self, search: &Search, Entry { script, seen, .. }: &Entry) {
         let Some((kind, crash)) = crash_in(&search.catalogue, script, seen) else { return };
         let is_better = match self.0.get(&kind) {
             Some(old) => crash.script.len() < old.script.len(),
@@ -60,18 +61,17 @@ impl Crashes {
         let (catalogue, mut crashes) = (lab.catalogue().clone(), Vec::new());
         for (kind, Crash { mut script, .. }) in self.0 {
             let mut again = |script: &Script| -> Result<_> {
-                let seen = budget.run_one(lab, Version::Original, script)?;
-                Ok(seen
-                    .and_then(|it| crash_in(&catalogue, script, &it))
+                let entry = budget.on_original(lab, script.clone())?;
+                Ok(crash_in(&catalogue, script, &entry.seen)
                     .filter(|it| it.0 == kind)
                     .map(|it| it.1))
             };
-            let mut losses = 0;
-            script = shrink(&catalogue, script, |it| {
-                let crash = if losses < MAX_LOSSES { again(it)? } else { None };
-                losses += u32::from(crash.is_some() && kind.is_none());
-                Ok(crash.map(|it| it.script.len()))
-            })?;
+            script =
+                shrink(
+                    (&catalogue, budget),
+                    script,
+                    |it| Ok(again(it)?.map(|it| it.script.len())),
+                )?;
             crashes.extend(again(&script)?);
         }
         Ok(crashes)

@@ -132,6 +132,10 @@ pub fn are_alike(one: &Datum, two: &Datum, strictness: Strictness) -> bool {
             one.ends_with(&two) && !two.is_empty() || two.ends_with(&one) && !one.is_empty()
         }
         (Text(text), Null) | (Null, Text(text)) => text.is_empty(),
+        // A caller that cannot read a type gives no more than its name.
+        (Object(object), other) | (other, Object(object)) if *other != Null => {
+            object.text.is_none() && object.digest.is_none() || *other == Void()
+        }
         // One says that all went well, and the other says nothing.
         (Void(), _) | (_, Void()) => true,
         _ => false,

@@ -23,6 +23,11 @@ pub fn without(script: &[Step], gone: Range<usize>) -> Script {
     only(script, |place| !gone.contains(&place))
 }
 
+/// What a test could do of it.
+pub fn without_inspections(script: &[Step]) -> Script {
+    only(script, |place| !matches!(script[place], Step::Inspect(_)))
+}
+
 /// Adds `rest` to a script whose first `shared` steps are those that came before it.
 pub fn append(script: &mut Script, rest: &[Step], shared: usize) {
     let start = script.len();
@@ -30,6 +35,21 @@ pub fn append(script: &mut Script, rest: &[Step], shared: usize) {
         step.renumber(|it| if it < shared { it } else { it - shared + start });
         step
     }));
+}
+
+/// Adds the steps of `other` from `start` on, as done to `object` in place of its own `stand_in`.
+/// Those that need another of its earlier steps are left out.
+pub fn graft(script: &mut Script, other: &[Step], start: usize, [stand_in, object]: [usize; 2]) {
+    let mut places = Vec::from_iter((0..start).map(|it| (it == stand_in).then_some(object)));
+    for step in &other[start..] {
+        let stays = step.needs().iter().all(|&it| places[it].is_some());
+        places.push(stays.then_some(script.len()));
+        if stays {
+            let mut step = step.clone();
+            step.renumber(|it| places[it].unwrap_or_default());
+            script.push(step);
+        }
+    }
 }
 
 /// With a wait before each step, so that the step at `n` comes to `2n + 1`.

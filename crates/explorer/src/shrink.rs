@@ -1,25 +1,31 @@
 //! Cuts a script down to the fewest steps and the plainest arguments that still show something.
 
-use sneakpath_connect::calls::{Catalogue, Datum, Input, Script, Sort, Step};
+use sneakpath_connect::calls::{Callback, Catalogue, Datum, Input, Script, Sort, Step};
 
+use crate::budget::Budget;
 use crate::values::fits;
 use crate::{Result, editing};
 
 /// Each is a run or two, so this bounds the time that one test takes.
 const MAX_ATTEMPTS: usize = 600;
-/// A lost process costs a new one, or a deadline, so a caller of [`shrink`] gives up after so many.
-pub const MAX_LOSSES: u32 = 4;
+/// A lost process costs a new one, or a deadline, so shrinking ends after so many.
+const MAX_LOSSES: u32 = 4;
 /// People count from one. A test with zeros also tells fewer mistakes apart.
 const PLAIN_NUMBERS: [i64; 10] = [1, 2, 3, 0, 4, 5, 10, -1, 100, 1000];
 const PLAIN_TEXTS: [&str; 4] = ["a", "b", "abc", ""];
 
 /// `shows` gives how many of a script's steps it needs, if it still shows the thing.
 pub fn shrink(
-    catalogue: &Catalogue,
+    (catalogue, budget): (&Catalogue, &Budget),
     script: Script,
-    shows: impl FnMut(&Script) -> Result<Option<usize>>,
+    mut shows: impl FnMut(&Script) -> Result<Option<usize>>,
 ) -> Result<Script> {
-    let mut shrinker = Shrinker { catalogue, best: script, shows, attempts: 0 };
+    let (mut attempts, most_losses) = (0..MAX_ATTEMPTS, budget.losses() + MAX_LOSSES);
+    let shows = |script: &Script| match attempts.next() {
+        Some(_) if budget.losses() < most_losses => shows(script),
+        _ => Ok(None),
+    };
+    let mut shrinker = Shrinker { catalogue, best: script, shows };
     loop {
         let before = shrinker.best.clone();
         shrinker.remove_steps()?;
@@ -34,15 +40,13 @@ struct Shrinker<'a, F> {
     catalogue: &'a Catalogue,
     best: Script,
     shows: F,
-    attempts: usize,
 }
 
 impl<F: FnMut(&Script) -> Result<Option<usize>>> Shrinker<'_, F> {
     fn attempt(&mut self, mut script: Script) -> Result<bool> {
-        if script.is_empty() || script == self.best || self.attempts >= MAX_ATTEMPTS {
+        if script.is_empty() || script == self.best {
             return Ok(false);
         }
-        self.attempts += 1;
         let Some(needed) = (self.shows)(&script)? else { return Ok(false) };
         script.truncate(needed);
         self.best = script;
@@ -153,7 +157,13 @@ fn plainer(value: &Datum) -> Vec<Datum> {
             let plain = PLAIN_TEXTS.into_iter().take_while(|it| it != text).map(str::to_owned);
             let letters = Vec::from_iter(text.chars()).into_boxed_slice();
             let cuts = shorter(&letters).into_iter().filter(|_| !PLAIN_TEXTS.contains(&&**text));
-            plain.chain(cuts.map(String::from_iter)).map(Datum::Text).collect()
+            let runs = with_plainer_runs(&letters).filter(|_| !PLAIN_TEXTS.contains(&&**text));
+            plain.chain(cuts.map(String::from_iter)).chain(runs).map(Datum::Text).collect()
+        }
+        Datum::Callback(Callback::Throws) => {
+            let results =
+                [Datum::Int(1), Datum::Bool(true), Datum::Text("a".to_owned()), Datum::Null];
+            results.map(|it| Datum::Callback(Callback::Gives(it.into()))).into()
         }
         Datum::Bytes(bytes) => shorter(bytes).into_iter().map(Datum::Bytes).collect(),
         Datum::List(items) => shorter(items).into_iter().map(Datum::List).collect(),
@@ -163,6 +173,22 @@ fn plainer(value: &Datum) -> Vec<Datum> {
         _ => Vec::new(),
     };
     fewer.into_iter().chain(of_parts().map(with_part)).collect()
+}
+
+/// With `1` or `2` for one of its numbers, or `a` for one of its words.
+fn with_plainer_runs(letters: &[char]) -> impl Iterator<Item = String> {
+    let kind = |it: &char| (it.is_ascii_digit(), it.is_alphabetic());
+    let runs =
+        Vec::from_iter(letters.chunk_by(|one, two| kind(one) == kind(two)).map(String::from_iter));
+    (0..runs.len()).flat_map(move |place| {
+        let plain: &[&str] = match runs[place].chars().next().as_ref().map(kind) {
+            Some((true, _)) => &["1", "2", "0"],
+            Some((_, true)) => &["a"],
+            _ => &[],
+        };
+        let plainer = plain.iter().take_while(|&&it| it != runs[place]);
+        Vec::from_iter(plainer.map(|it| runs[..place].concat() + it + &runs[place + 1..].concat()))
+    })
 }
 
 fn plainer_numbers(whole: i64) -> Vec<i64> {
@@ -182,7 +208,13 @@ fn plainer_reals(real: f64) -> Vec<f64> {
         return plainer_numbers(real as i64).into_iter().map(|it| it as f64).collect();
     }
     let rounded = [1.0, 10.0, 100.0].map(|scale| (real * scale).round() / scale);
-    [1.0, 0.5].into_iter().chain(rounded).take_while(|&it| it.to_bits() != real.to_bits()).collect()
+    let short = (0..3).filter_map(|digits| format!("{real:.digits$e}").parse().ok());
+    [1.0, 0.5]
+        .into_iter()
+        .chain(rounded)
+        .chain(short)
+        .take_while(|&it| it.to_bits() != real.to_bits())
+        .collect()
 }
 
 /// Without a half, a quarter and so on, down to single items.

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sneakpath_connect::calls::{Datum, Run, Script};
+use sneakpath_connect::calls::{Datum, Run, Script, Step};
 use sneakpath_mutate::{CallLab, Version};
 
 use crate::budget::Budget;
@@ -44,7 +44,9 @@ pub fn steady_steps(
     let place = lab.place().to_string_lossy().into_owned();
     let is_local = |value: &Datum| SURROUNDINGS.iter().chain([&place]).any(|it| names(value, it));
     let mut steady = Vec::from_iter(usual.results.iter().map(|it| !is_local(it)));
-    let drift = if is_as_a_test { DRIFT } else { 0 };
+    // A test that lets time pass runs on a clock of its own.
+    let has_own_clock = script.iter().any(|it| matches!(it, Step::Wait(_)));
+    let drift = if is_as_a_test && !has_own_clock { DRIFT } else { 0 };
     let shifts = SHIFTS.iter().filter(|_| usual.uses_time);
     let shifted = Vec::from_iter(shifts.map(|&it| editing::with_waits(script, it, drift)));
     let scripts = Vec::from_iter(shifted.iter().chain([script]));

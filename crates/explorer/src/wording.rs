@@ -1,6 +1,7 @@
 //! Scripts and results as text for people, in no particular language.
 
-use sneakpath_connect::calls::{Callback, Catalogue, Datum, Step, Usage};
+use sneakpath_connect::calls::{COLLECTION, Callback, Catalogue, Datum, Step, Usage};
+use sneakpath_emit::commas;
 
 /// One for each call or wait, as in `a = Stack(2)` and `a.push(1)`.
 pub fn calls_in_words(catalogue: &Catalogue, script: &[Step]) -> Vec<String> {
@@ -27,6 +28,9 @@ pub fn calls_in_words(catalogue: &Catalogue, script: &[Step]) -> Vec<String> {
         let head =
             call.receiver.map_or(callable.title(), |it| format!("{}.{}", name(it), callable.name));
         let text = match callable.usage {
+            _ if callable.owner == COLLECTION && !arguments.is_empty() => {
+                format!("{}[{arguments}]", call.receiver.map(name).unwrap_or_default())
+            }
             Usage::Getter => head,
             Usage::Setter => format!("{head} = {arguments}"),
             _ => format!("{head}({arguments})"),
@@ -79,8 +83,4 @@ fn said(value: &Datum, name: &dyn Fn(usize) -> String) -> String {
         Datum::Raised(raised) if raised.message.is_empty() => format!("throws {}", raised.class),
         Datum::Raised(raised) => format!("throws {}({:?})", raised.class, raised.message),
     }
-}
-
-fn commas(parts: impl Iterator<Item = String>) -> String {
-    Vec::from_iter(parts).join(", ")
 }

@@ -6,6 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Datum;
 
+/// The owner of two helper methods, which a caller may list so that the objects within a result are
+/// seen. `length` takes nothing, and `item` an index or a key. Their receiver is any result that is
+/// a list, a tuple, a map or a record, and an item that is not there is a misfit.
+pub const COLLECTION: &str = "[]";
+
 /// All that is public in some code, with what makes its arguments.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

@@ -155,6 +155,11 @@ impl Datum {
         }
     }
 
+    /// Whether it, or anything within it, is such.
+    pub fn any(&self, is_such: &impl Fn(&Self) -> bool) -> bool {
+        is_such(self) || self.parts().into_iter().any(|it| it.any(is_such))
+    }
+
     /// Itself, and all within it.
     pub fn visit<'a>(&'a self, each: &mut impl FnMut(&'a Self)) {
         each(self);

@@ -17,6 +17,24 @@ pub struct Pin {
     pub script: Script,
     pub run: Run,
     pub checks: Vec<Check>,
+    /// Those that say most of it come first.
+    pub occasions: Vec<Occasion>,
+}
+
+/// A condition of the code that a step meets.
+#[derive(Clone, Debug)]
+pub struct Occasion {
+    pub step: usize,
+    /// As in `size is over 3`.
+    pub words: String,
+    /// Whether the test is there for it, and few others meet it.
+    pub is_telling: bool,
+}
+
+impl Pin {
+    pub fn new(script: Script, run: Run, checks: Vec<Check>) -> Self {
+        Self { script, run, checks, occasions: Vec::new() }
+    }
 }
 
 /// One assertion. That a step throws, or does not, is always checked.

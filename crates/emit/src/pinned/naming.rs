@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use sneakpath_connect::calls::{Call, Callable, Catalogue, Datum, Step, Usage};
+use sneakpath_connect::calls::{Call, Callable, Catalogue, Datum, Sort, Step, Usage};
 
-use super::{Check, Checked, Pin};
+use super::{Check, Checked, Occasion, Pin};
 use crate::identifiers;
 
 /// Of a text that stands in a name.
@@ -18,7 +18,7 @@ pub(super) fn has_many_classes(catalogue: &Catalogue, pins: &[Pin]) -> bool {
     HashSet::<_>::from_iter(owners).iter().filter(|it| catalogue.is_entrance(it)).count() > 1
 }
 
-/// As in `pop after push gives 1`. More is said only if that tells it from an earlier test.
+/// As in `pop after push gives 1`, or `pop fails with Empty when size is 0`. More is said only if that tells it from an earlier test.
 pub(super) fn words(
     catalogue: &Catalogue,
     pin: &Pin,
@@ -32,7 +32,10 @@ pub(super) fn words(
     let last_action = (0..pin.script.len()).rfind(|&it| is_action(it));
     let is_asserted = |&step: &usize| pin.checks.contains(&Check { step, what: Checked::Result });
     let last_check = pin.checks.iter().max().map_or(pin.script.len() - 1, |check| check.step);
-    let last = last_action.filter(is_asserted).unwrap_or(last_check);
+    let refusal = (0..pin.script.len()).rfind(|&it| pin.run.results[it].raised().is_some());
+    let is_its_point = |&step: &usize| pin.checks.iter().any(|it| it.step == step);
+    let last =
+        refusal.filter(is_its_point).or(last_action.filter(is_asserted)).unwrap_or(last_check);
     let Some(call) = pin.script[last].call() else { return numbered("waiting", taken) };
     let callable = of(call);
     let class =
@@ -44,7 +47,7 @@ pub(super) fn words(
     let with = arguments(callable, call);
     let after = |count: usize, has_arguments: bool| {
         let mut own = Vec::from_iter(causes.iter().copied());
-        own.retain(|it| has_arguments || of(it).usage != Usage::Constructor);
+        own.retain(|it| has_arguments || !only_makes(of(it)));
         let said =
             own.chunk_by(|one, other| one.callable == other.callable).take(count).map(|it| {
                 let times =
@@ -58,11 +61,24 @@ pub(super) fn words(
     let wordings = [("", after(1, false)), (&with, after(1, false))]
         .into_iter()
         .chain([(&*with, after(2, false)), (&with, after(1, true))])
-        .skip(usize::from(causes.iter().all(|it| of(it).usage == Usage::Constructor)))
+        .skip(usize::from(causes.iter().all(|it| only_makes(of(it)))))
         .map(|(with, after)| {
             plain(&format!("{class} {} {with} {after} {outcome}", action(callable)))
         });
-    let wordings = Vec::from_iter(wordings);
+    let is_cause = |step: usize| {
+        is_action(step) && pin.script[step].call().is_some_and(|it| !of(it).is_helper)
+    };
+    let cause = (0..last).rfind(|&it| is_cause(it));
+    let when = |is_telling: bool| {
+        let own = pin.occasions.iter().filter(move |it| it.is_telling == is_telling);
+        own.filter_map(|Occasion { step, words, .. }| {
+            let after = if *step == last { String::new() } else { after(1, false) };
+            let said = format!("{class} {} {after} {outcome} when {words}", action(callable));
+            (*step == last || Some(*step) == cause).then(|| plain(&said))
+        })
+    };
+    let wordings =
+        Vec::from_iter(when(true).take(1).chain(wordings).chain(when(true)).chain(when(false)));
     numbered(wordings.iter().find(|it| !taken.contains(*it)).unwrap_or(&wordings[0]), taken)
 }
 
@@ -88,6 +104,14 @@ fn numbered(words: &str, taken: &mut HashSet<String>) -> String {
     let cases = (2..).map(|number| format!("{words} case {number}"));
     let mut all = [words.to_owned()].into_iter().chain(cases);
     all.find(|it| taken.insert(it.clone())).unwrap_or_default()
+}
+
+/// As a constructor or a factory does.
+fn only_makes(callable: &Callable) -> bool {
+    let is_object = |sort: &Sort| matches!(sort, Sort::Object(_));
+    let gives_object = matches!(&callable.returns, Sort::OneOf(sorts) if sorts.iter().any(is_object))
+        || is_object(&callable.returns);
+    callable.usage == Usage::Constructor || callable.usage == Usage::Function && gives_object
 }
 
 fn action(callable: &Callable) -> String {

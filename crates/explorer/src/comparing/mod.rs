@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sneakpath_connect::calls::{Callable, Catalogue, Datum, Run, Script, Step};
+use sneakpath_connect::calls::{COLLECTION, Callable, Catalogue, Datum, Script, Step};
 use sneakpath_emit::pinned::{Check, Pin};
 use sneakpath_engine::Progress;
 use sneakpath_mutate::{CallLab, ProbeKind, Seen, Version};
@@ -19,7 +19,7 @@ use self::verdict::{Parting, Way, parting};
 use crate::budget::Budget;
 use crate::difference::{Strictness, failed_checks, is_whole, sound_steps};
 use crate::search::{Aim, Corpus, Entry};
-use crate::shrink::{MAX_LOSSES, shrink};
+use crate::shrink::shrink;
 use crate::steady::{Strain, steady_steps};
 use crate::wording::calls_in_words;
 use crate::{Result, Search, editing};
@@ -77,6 +77,9 @@ struct Comparer<'a, 'l> {
     /// one which could not.
     told: FxHashSet<usize>,
     outlined: FxHashSet<usize>,
+    /// Those that have given a collection with objects, and those whose objects were taken out.
+    holders: FxHashSet<usize>,
+    emptied: FxHashSet<usize>,
     hit: [FxHashSet<usize>; 2],
 }
 
@@ -100,6 +103,8 @@ pub fn compare<'l>(
         strictness,
         told: FxHashSet::default(),
         outlined: FxHashSet::default(),
+        holders: FxHashSet::default(),
+        emptied: FxHashSet::default(),
         doubts: FxHashMap::default(),
         causes: Causes::default(),
         hit: Default::default(),
@@ -148,7 +153,7 @@ impl Comparer<'_, '_> {
             for (hit, seen) in self.hit.iter_mut().zip(&seen) {
                 hit.extend(seen.trace.hits.keys());
             }
-            self.note_results(&trial.script, &seen[0].run);
+            self.note_results(&trial.script, &seen);
             let parting = self.parting(&trial.script, &seen);
             let [old, new] = seen;
             let marks = Corpus::marks_of_other(&new);
@@ -158,13 +163,23 @@ impl Comparer<'_, '_> {
         Ok(count)
     }
 
-    fn note_results(&mut self, script: &Script, run: &Run) {
-        for (step, result) in script.iter().zip(&run.results[..sound_steps(run)]) {
+    fn note_results(&mut self, script: &Script, [old, new]: &[Seen; 2]) {
+        let results = old.run.results[..sound_steps(&old.run)].iter().zip(&new.run.results);
+        for (step, (result, other)) in script.iter().zip(results) {
             let Some(call) = step.call() else { continue };
+            if self.catalogue.callables[call.callable].owner == COLLECTION {
+                let holder = call.receiver.and_then(|it| script[it].call());
+                self.emptied.extend(holder.map(|it| it.callable));
+            }
             match result.bare() {
                 Datum::Void() => {}
-                Datum::Object(object) if self.search.has_methods(&object.class) => {}
+                _ if is_whole(result, self.strictness) && !is_whole(other, self.strictness) => {
+                    self.outlined.insert(call.callable);
+                }
                 _ if is_whole(result, self.strictness) => _ = self.told.insert(call.callable),
+                _ if self.search.sees_into(result, &|it| is_whole(it, self.strictness)) => {
+                    self.holders.extend(result.object().is_none().then_some(call.callable));
+                }
                 _ => _ = self.outlined.insert(call.callable),
             }
         }
@@ -188,8 +203,7 @@ impl Comparer<'_, '_> {
     }
 
     fn examine(&mut self, entry: &Entry, parting: &Parting) -> Result<()> {
-        let is_sent = |it: usize| !matches!(entry.script[it], Step::Inspect(_));
-        let script = editing::only(&entry.script[..=parting.step], is_sent);
+        let script = editing::without_inspections(&entry.script[..=parting.step]);
         let (suspects, way) = (self.suspects(&script), parting.way);
         if !self.causes.wants(suspects, parting) {
             return Ok(());
@@ -199,11 +213,8 @@ impl Comparer<'_, '_> {
             return Ok(());
         };
         self.causes.note_examined(suspects, parting);
-        let (catalogue, mut losses) = (self.catalogue.clone(), 0);
-        let short = shrink(&catalogue, script.clone(), |script| {
-            let seen = if losses < MAX_LOSSES { self.run(&[script])?.pop() } else { None };
-            losses += u32::from(seen.iter().flatten().any(|it| it.loss.is_some()));
-            let own = seen.and_then(|it| self.parting(script, &it));
+        let short = shrink((&self.catalogue.clone(), self.budget), script.clone(), |script| {
+            let own = self.run(&[script])?.pop().and_then(|it| self.parting(script, &it));
             Ok(own.filter(|it| it.way == way).map(|it| it.step + 1))
         })?;
         let shorter = if short == script { None } else { self.confirmed(&short, way)? };
@@ -246,7 +257,7 @@ impl Comparer<'_, '_> {
         let difference = Difference {
             calls: calls_in_words(&self.catalogue, script),
             cause: self.catalogue.callables[self.suspects(script).1].title(),
-            test: would_fail.then_some(Pin { script: for_new, run: of_old.run, checks }),
+            test: would_fail.then_some(Pin::new(for_new, of_old.run, checks)),
             old,
             new,
         };
@@ -266,6 +277,9 @@ impl Comparer<'_, '_> {
         });
         let is_unsteady =
             |&it: &usize| [Way::Result, Way::Ending].iter().any(|&way| !self.compares(it, way));
+        let is_outlined = |it: &usize| {
+            self.outlined.contains(it) || self.holders.contains(it) && !self.emptied.contains(it)
+        };
         let statements = [0, 1].map(|side| {
             let probes = self.labs[side].probes().iter().enumerate();
             let own = Vec::from_iter(
@@ -278,10 +292,7 @@ impl Comparer<'_, '_> {
         Comparison {
             has_seen_a_result: self.told.iter().any(|it| !is_unsteady(it)),
             compared: titles(old, &mut called.iter().copied().filter(|it| !is_unsteady(it))),
-            outlined: titles(
-                old,
-                &mut called.iter().copied().filter(|it| self.outlined.contains(it)),
-            ),
+            outlined: titles(old, &mut called.iter().copied().filter(|it| is_outlined(it))),
             unsteady: titles(old, &mut called.iter().copied().filter(is_unsteady)),
             uncalled: uncalled
                 .into_iter()

@@ -3,18 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use sneakpath_connect::calls::{Datum, Script, Step};
+use sneakpath_connect::calls::{Datum, Step};
 use sneakpath_emit::pinned::{Check, Checked, Pin};
-use sneakpath_mutate::Version;
 
 use super::{Hunter, Quarry};
 use crate::difference::{is_plain, sound_steps};
+use crate::redundancy::without_redundant;
 use crate::search::Entry;
-use crate::steady::{Strain, note_differences};
+use crate::steady::Strain;
 use crate::{Result, editing};
 
 /// A result that differs once in twenty runs gets by this one time in twenty-five.
 const AT_LAST: Strain = Strain { is_as_a_test: true, repeats: 64 };
+const MAX_CHOICES: usize = 3;
 
 /// By the mutant, the checks that it fails.
 type Failures = BTreeMap<usize, Vec<Check>>;
@@ -23,34 +24,30 @@ impl Hunter<'_, '_> {
     pub(super) fn choose_tests(&mut self, all: &[Quarry]) -> Result<Vec<(Pin, Vec<usize>)>> {
         self.lab.restart();
         let killers = self.killers.clone();
-        let mut failures = vec![Failures::new(); killers.len()];
         let steady =
             killers.iter().map(|it| self.steady(it, AT_LAST)).collect::<Result<Vec<_>>>()?;
-        for quarry in all.iter().filter(|it| it.killer.is_some()) {
-            let places =
-                Vec::from_iter((0..killers.len()).filter(|&it| quarry.may_show_in(&killers[it])));
-            let mut places = places.into_iter().rev().collect::<Vec<_>>();
-            // Its own comes first, since a lost process ends the row.
-            places.sort_by_key(|&it| {
-                quarry.killer.as_ref().is_none_or(|own| own.script != killers[it].script)
-            });
-            let scripts = Vec::from_iter(places.iter().map(|&it| &killers[it].script));
-            let ticks =
-                places.iter().map(|&it| killers[it].seen.trace.ticks).max().unwrap_or_default();
-            for (&place, seen) in
-                places.iter().zip(self.on_mutant(quarry.mutant, &scripts, ticks)?)
-            {
-                let mut failed = self.failures(&killers[place], &seen);
-                failed.retain(|it| steady[place][it.step]);
-                failures[place].extend((!failed.is_empty()).then_some((quarry.mutant, failed)));
-            }
-        }
-        spare_messages(&mut failures);
+        let mut failures = self.failures_of_all(all, &steady)?;
         let mut tests = Vec::new();
-        for (place, mutants) in fewest(&failures, |it| killers[it].body) {
-            failures[place].retain(|mutant, _| mutants.contains(mutant));
-            let pin = self.pinned(&killers[place], &failures[place], &steady[place])?;
-            tests.extend(pin.map(|it| (it, mutants)));
+        // Where a test has to go, others may take over its mutants.
+        for _ in 0..MAX_CHOICES {
+            let (mut chosen, mut refused) = (Vec::new(), Vec::new());
+            let mut spared = failures.clone();
+            spare_messages(&mut spared);
+            for (place, mutants) in fewest(&spared, |it| killers[it].body) {
+                spared[place].retain(|mutant, _| mutants.contains(mutant));
+                match self.pinned(&killers[place], &spared[place], &steady[place])? {
+                    Some(pin) => chosen.push((place, (pin, mutants))),
+                    None => refused.push(place),
+                }
+            }
+            let gone = self.troublemakers(&Vec::from_iter(chosen.iter().map(|it| &it.1.0)))?;
+            refused.extend(gone.into_iter().map(|it| chosen[it].0));
+            tests =
+                chosen.into_iter().filter(|it| !refused.contains(&it.0)).map(|it| it.1).collect();
+            if refused.is_empty() {
+                break;
+            }
+            refused.into_iter().for_each(|it| failures[it].clear());
         }
         // Tests of one callable stand together, the simplest first.
         let last_call = |pin: &Pin| {
@@ -58,7 +55,29 @@ impl Hunter<'_, '_> {
             calls.clone().find(|&it| !self.search.only_reads(it)).or(calls.next())
         };
         tests.sort_by_key(|(pin, _)| (last_call(pin), pin.script.len()));
-        self.keep_those_that_get_along(tests)
+        Ok(tests)
+    }
+
+    /// For each killer, what it does to all the mutants that are killed.
+    fn failures_of_all(&mut self, all: &[Quarry], steady: &[Vec<bool>]) -> Result<Vec<Failures>> {
+        let killers = self.killers.clone();
+        let mut failures = vec![Failures::new(); killers.len()];
+        for quarry in all {
+            let Some(own) = &quarry.killer else { continue };
+            let places = (0..killers.len()).rev().filter(|&it| quarry.may_show_in(&killers[it]));
+            let mut places = Vec::from_iter(places);
+            // Its own comes first, since a lost process ends the row.
+            places.sort_by_key(|&it| own.script != killers[it].script);
+            let scripts = Vec::from_iter(places.iter().map(|&it| &killers[it].script));
+            let ticks = places.iter().map(|&it| killers[it].seen.trace.ticks).max();
+            let row = self.on_mutant(quarry.mutant, &scripts, ticks.unwrap_or_default())?;
+            for (&place, seen) in places.iter().zip(row) {
+                let mut failed = self.failures(&killers[place], &seen);
+                failed.retain(|it| steady[place][it.step]);
+                failures[place].extend((!failed.is_empty()).then_some((quarry.mutant, failed)));
+            }
+        }
+        Ok(failures)
     }
 
     /// Without the looks that no check needs, if it kills as well so.
@@ -70,15 +89,19 @@ impl Hunter<'_, '_> {
     ) -> Result<Option<Pin>> {
         let checks = fewest_checks(killer, failures, steady);
         let last = checks.iter().map(|it| it.step).max().unwrap_or_default();
-        let is_kept = |step: usize| {
-            step <= last && (step < killer.body || checks.iter().any(|it| it.step == step))
-        };
+        let mut kept = BTreeSet::from_iter(
+            (0..killer.body.min(last + 1)).chain(checks.iter().map(|it| it.step)),
+        );
+        // A look may be at what an earlier look has given.
+        for step in (0..=last).rev() {
+            if kept.contains(&step) {
+                kept.extend(killer.script[step].needs());
+            }
+        }
+        let is_kept = |step: usize| kept.contains(&step);
         let place_of = |step: usize| (0..step).filter(|&it| is_kept(it)).count();
-        let mut pin = Pin {
-            script: killer.script[..=last].to_vec(),
-            run: killer.seen.run.clone(),
-            checks: checks.clone(),
-        };
+        let mut pin =
+            Pin::new(killer.script[..=last].to_vec(), killer.seen.run.clone(), checks.clone());
         if let Some(short) = self.on_original(editing::only(&killer.script, is_kept))? {
             let checks =
                 Vec::from_iter(checks.iter().map(|it| Check { step: place_of(it.step), ..*it }));
@@ -91,40 +114,11 @@ impl Hunter<'_, '_> {
                     .any(|it| it.what == Checked::Ending || checks.contains(it));
             }
             if kills_all {
-                pin = Pin { script: short.script, run: short.seen.run, checks };
+                pin = Pin::new(short.script, short.seen.run, checks);
             }
         }
         pin.run.results.truncate(pin.script.len());
         Ok(Some(pin).filter(|it| (self.hunt.can_write)(it)))
-    }
-
-    /// They will share a process, in any order. One that leaves something behind goes before those
-    /// that it disturbs.
-    fn keep_those_that_get_along(
-        &mut self,
-        mut tests: Vec<(Pin, Vec<usize>)>,
-    ) -> Result<Vec<(Pin, Vec<usize>)>> {
-        loop {
-            self.lab.restart();
-            let order = Vec::from_iter((0..tests.len()).chain((0..tests.len()).rev()));
-            let scripts: Vec<&Script> = order.iter().map(|&it| &tests[it].0.script).collect();
-            let all = self.hunt.budget.run(
-                self.lab,
-                Version::Disturbed { keeps_state: true },
-                &scripts,
-            )?;
-            let fails = |&(&test, seen): &(&usize, &sneakpath_mutate::Seen)| {
-                let Pin { run, checks, .. } = &tests[test].0;
-                let mut steady = vec![true; run.results.len()];
-                note_differences(&mut steady, run, &seen.run);
-                checks.iter().any(|it| !steady[it.step])
-            };
-            let Some(failure) = order.iter().zip(&all).position(|it| fails(&it)) else {
-                return Ok(tests);
-            };
-            let culprit = order[..failure].iter().rfind(|&&it| tests[it].0.run.leaves_state);
-            tests.remove(*culprit.unwrap_or(&order[failure]));
-        }
     }
 }
 
@@ -154,19 +148,13 @@ fn fewest(failures: &[Failures], length: impl Fn(usize) -> usize) -> Vec<(usize,
         open.retain(|it| !failures[best].contains_key(it));
         chosen.push(best);
     }
-    chosen.sort_by_key(|&it| length(it));
-    for test in chosen.clone().into_iter().rev() {
-        let has_other =
-            |mutant| chosen.iter().any(|&it| it != test && failures[it].contains_key(mutant));
-        if failures[test].keys().all(has_other) {
-            chosen.retain(|&it| it != test);
-        }
-    }
+    chosen.sort_by_key(|&it| Reverse(length(it)));
+    let chosen = without_redundant(chosen, |&it| failures[it].keys().copied().collect());
     let mut taken = BTreeSet::new();
     let own = |test: usize| {
         (test, failures[test].keys().copied().filter(|&it| taken.insert(it)).collect())
     };
-    chosen.into_iter().map(own).collect()
+    chosen.into_iter().rev().map(own).collect()
 }
 
 /// The last of them asserts a value or an exception, even if the mutants only need the call.

@@ -4,13 +4,15 @@
 //! take turns, in which new scripts are made from those that came nearest to killing them.
 
 mod choice;
+mod occasions;
 mod quarry;
 mod securing;
+mod sharing;
 
 use std::rc::Rc;
 
 use serde_json::Value as Json;
-use sneakpath_connect::calls::Script;
+use sneakpath_connect::calls::{Datum, Run, Script, Step};
 use sneakpath_emit::pinned::Pin;
 use sneakpath_engine::Progress;
 use sneakpath_mutate::{CallLab, Seen, Version};
@@ -19,15 +21,15 @@ use tracing::debug;
 use self::quarry::Quarry;
 use crate::budget::Budget;
 use crate::crashes::{Crash, Crashes};
+use crate::exploring::Patience;
 use crate::search::{Aim, Entry};
 use crate::{Result, Search};
 
-/// The scripts of one round.
-const ROUND: usize = 48;
-/// Exploring ends after so many rounds with no new branch, and one more for every two callables.
-const IDLE_ROUNDS: usize = 12;
+const PATIENCE: Patience = Patience { idle_rounds: 12, share: 0.4 };
 /// The steps that a survivor's turns may take, unless the user has asked for an effort.
 const STEPS_OF_A_SURVIVOR: u64 = 60_000;
+/// Few survivors share so many, since the last to fall are the hardest.
+const STEPS_OF_FEW_SURVIVORS: u64 = 400_000;
 const LEAST_OF_A_TURN: u64 = 200;
 /// Of the scripts that are known, a mutant meets at most so many.
 const MAX_KNOWN_SCRIPTS: usize = 400;
@@ -71,6 +73,10 @@ struct Hunter<'a, 'l> {
 
 pub fn kill(lab: &mut CallLab<'_>, hunt: &Hunt<'_>) -> Result<Kills> {
     let mut search = Search::new(lab.catalogue().clone(), &lab.mutants().files, hunt.seed);
+    let run = Run { results: vec![Datum::Void()], ..Run::default() };
+    if (hunt.can_write)(&Pin::new(vec![Step::Wait(1)], run, Vec::new())) {
+        search = search.with_waits();
+    }
     search.learn_from(hunt.own_calls);
     let doubts = vec![0; lab.catalogue().callables.len()];
     let mut all = Vec::from_iter(hunt.mutants.iter().map(|&it| Quarry::new(lab, it)));
@@ -81,11 +87,15 @@ pub fn kill(lab: &mut CallLab<'_>, hunt: &Hunt<'_>) -> Result<Kills> {
     // Even with no budget left, or a slow exploration would have been for nothing.
     all.iter_mut().try_for_each(|quarry| hunter.catch_up(quarry))?;
     debug!("{} survive the first scripts", all.iter().filter(|it| it.is_open()).count());
-    let share = if hunt.budget.is_to_be_spent { u64::MAX } else { STEPS_OF_A_SURVIVOR };
+    let share = |survivors: usize| match hunt.budget.is_to_be_spent {
+        true => u64::MAX,
+        false => STEPS_OF_A_SURVIVOR.max(STEPS_OF_FEW_SURVIVORS / survivors as u64),
+    };
     while hunt.budget.is_left()
         && !hunter.search.corpus.entries.is_empty()
+        && let survivors = all.iter().filter(|it| it.is_open()).count()
         && let Some(quarry) = all.iter_mut().filter(|it| it.is_open()).min_by_key(|it| it.spent)
-        && quarry.spent < share
+        && quarry.spent < share(survivors)
     {
         let before = hunt.budget.spent();
         hunter.take_turn(quarry)?;
@@ -104,7 +114,8 @@ pub fn kill(lab: &mut CallLab<'_>, hunt: &Hunt<'_>) -> Result<Kills> {
     );
 
     hunt.progress.begin("choosing the tests", None);
-    let tests = hunter.choose_tests(&all)?;
+    let mut tests = hunter.choose_tests(&all)?;
+    hunter.add_occasions(&mut tests)?;
     let Hunter { lab, search, crashes, .. } = hunter;
     let those = |is_one: &dyn Fn(&Quarry) -> bool| {
         all.iter().filter(|it| is_one(it)).map(|it| it.mutant).collect()
@@ -122,33 +133,15 @@ pub fn kill(lab: &mut CallLab<'_>, hunt: &Hunt<'_>) -> Result<Kills> {
 
 impl Hunter<'_, '_> {
     fn explore(&mut self) -> Result<()> {
-        let Hunt { budget, progress, .. } = *self.hunt;
-        progress.begin("exploring the code", None);
-        let patience = IDLE_ROUNDS + self.lab.catalogue().callables.len().min(200) / 2;
-        let mut idle = 0;
-        while idle < patience && budget.has_used_less_than(0.4) {
-            let probes = self.search.corpus.probes_hit();
-            if self.round(&Aim::default())?.is_empty() {
-                break;
-            }
-            let is_idle = self.search.corpus.probes_hit() == probes && !self.search.has_waiting();
-            idle = if is_idle { idle + 1 } else { 0 };
-        }
-        debug!("kept {} scripts in {} steps", self.search.corpus.entries.len(), budget.spent());
-        Ok(())
+        let Self { hunt, lab, search, crashes, .. } = self;
+        hunt.progress.begin("exploring the code", None);
+        search.explore((lab, hunt.budget), PATIENCE, |search, it| crashes.note(search, it))
     }
 
-    /// Runs new scripts on the original.
     fn round(&mut self, aim: &Aim<'_>) -> Result<Vec<Rc<Entry>>> {
-        let trials = self.search.propose(ROUND, aim);
-        let scripts = Vec::from_iter(trials.iter().map(|it| &it.script));
-        let all = self.hunt.budget.run(self.lab, Version::Original, &scripts)?;
-        let learn = |(trial, seen)| {
-            let entry = self.search.learn(trial, seen, &[]);
-            self.crashes.note(&self.search, &entry.script, &entry.seen);
-            entry
-        };
-        Ok(trials.into_iter().zip(all).map(learn).collect())
+        let entries = self.search.round(self.lab, self.hunt.budget, aim)?;
+        entries.iter().for_each(|it| self.crashes.note(&self.search, it));
+        Ok(entries)
     }
 
     /// Has the mutant meet what was found since its last turn: the killers of others first.
@@ -173,7 +166,8 @@ impl Hunter<'_, '_> {
         }
         let parents = quarry.parents(self.lab, &self.search.corpus);
         let change = self.lab.mutants().changes_of(quarry.mutant).next();
-        let aim = Aim { parents: &parents, function: change.map(|it| &*it.function) };
+        let literals = change.map(|it| self.search.literals_around(it));
+        let aim = Aim { parents: &parents, literals: literals.as_ref().map_or(&[], |it| it) };
         // One with a process of its own has to repay its start.
         let rounds = if self.lab.is_lone(quarry.mutant) { 6 } else { 2 };
         let entries = (0..rounds).map(|_| self.round(&aim)).collect::<Result<Vec<_>>>()?;
@@ -200,13 +194,13 @@ impl Hunter<'_, '_> {
             let all = self.on_mutant(quarry.mutant, &scripts, ticks)?;
             quarry.is_unrunnable = all.is_empty();
             let mut pairs = Vec::from_iter(batch.iter().zip(&all));
-            pairs.sort_by_key(|(entry, _)| (!self.search.trusts(&entry.script), entry.body));
+            pairs.sort_by_key(|(entry, _)| (!self.search.is_natural(entry), entry.body));
             for (entry, seen) in pairs {
                 quarry.note(self.lab, entry, seen);
                 if !quarry.is_open() || self.first_failure(entry, seen).is_none() {
                     continue;
                 }
-                if quarry.takes_any_script || self.search.trusts(&entry.script) {
+                if quarry.takes_any_script || self.search.is_natural(entry) {
                     self.secure(quarry, entry, seen)?;
                 } else {
                     quarry.last_resort.get_or_insert_with(|| entry.clone());

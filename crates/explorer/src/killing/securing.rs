@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use sneakpath_connect::calls::{Script, Step};
 use sneakpath_emit::pinned::{Check, Checked, Pin};
-use sneakpath_mutate::{Seen, Version};
+use sneakpath_mutate::Seen;
 
 use super::{Hunter, Quarry};
 use crate::difference::{failed_checks, sound_steps};
 use crate::search::Entry;
-use crate::shrink::{MAX_LOSSES, shrink};
+use crate::shrink::shrink;
 use crate::steady::{Strain, steady_steps};
 use crate::{Result, editing};
 
@@ -33,9 +33,8 @@ impl Hunter<'_, '_> {
     }
 
     pub(super) fn on_original(&mut self, script: Script) -> Result<Option<Entry>> {
-        let seen = self.hunt.budget.run_one(self.lab, Version::Original, &script)?;
-        let body = script.len();
-        Ok(seen.filter(|it| it.loss.is_none()).map(|it| Entry::new(script, body, it)))
+        Ok(Some(self.hunt.budget.on_original(self.lab, script)?)
+            .filter(|it| it.seen.loss.is_none()))
     }
 
     pub(super) fn against(&mut self, mutant: usize, entry: &Entry) -> Result<Option<Seen>> {
@@ -76,14 +75,10 @@ impl Hunter<'_, '_> {
         let shaky = Vec::from_iter(entry.script.iter().zip(&steady).filter(|it| !it.1));
         let shaky = Vec::from_iter(shaky.iter().filter_map(|it| it.0.call()).map(|it| it.callable));
         let own = entry.script[goal.step].call().map(|it| it.callable);
-        let start =
-            editing::only(&entry.script[..=goal.step], |it| entry.script[it].call().is_some());
-        let (catalogue, mut losses) = (self.lab.catalogue().clone(), 0);
-        let short = shrink(&catalogue, start, |script| {
-            let usual = if losses < MAX_LOSSES { self.on_original(script.clone())? } else { None };
-            let Some(usual) = usual else { return Ok(None) };
+        let start = editing::without_inspections(&entry.script[..=goal.step]);
+        let short = shrink((&self.lab.catalogue().clone(), self.hunt.budget), start, |script| {
+            let Some(usual) = self.on_original(script.clone())? else { return Ok(None) };
             let Some(mutated) = self.against(mutant, &usual)? else { return Ok(None) };
-            losses += u32::from(mutated.loss.is_some());
             let counts = |check: &&Check| {
                 let callable = script[check.step].call().map(|it| it.callable);
                 (check.what != Checked::Message || goal.what == Checked::Message)
@@ -99,7 +94,7 @@ impl Hunter<'_, '_> {
         last.into_iter().for_each(|it| self.doubts[it] = 0);
         let Some(mutated) = self.against(mutant, &killer)? else { return Ok(None) };
         let checks = Vec::from_iter(self.first_failure(&killer, &mutated));
-        let pin = Pin { script: killer.script.clone(), run: killer.seen.run.clone(), checks };
+        let pin = Pin::new(killer.script.clone(), killer.seen.run.clone(), checks);
         if pin.checks.is_empty() || !(self.hunt.can_write)(&pin) {
             return Ok(None);
         }

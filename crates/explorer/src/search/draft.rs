@@ -5,15 +5,12 @@ use rand::seq::IndexedRandom;
 use sneakpath_connect::calls::{Call, Catalogue, Datum, Script, Step, Usage};
 
 use super::habits::Habits;
-use super::{Entry, Search, Trial};
+use super::{Entry, Search};
 use crate::Random;
 use crate::values::{Literals, Maker, Pool, fits};
 
 /// How deep one object's making may need others.
 const MAX_DEPTH: usize = 3;
-/// The latest objects, and the first, are looked at in the end.
-const OBJECTS_LOOKED_AT: usize = 2;
-const MAX_LOOKS: usize = 10;
 
 pub(super) struct Draft<'a> {
     pub random: &'a mut Random,
@@ -25,21 +22,21 @@ pub(super) struct Steps<'a> {
     pub catalogue: &'a Catalogue,
     pub habits: &'a Habits,
     literals: &'a Literals,
-    /// The literals of the function that is aimed at.
+    /// The literals of the code that is aimed at.
     aim: Option<&'a Pool>,
     pub script: Script,
     /// The steps that give an object, or are expected to, with its class.
     pub objects: Vec<(usize, String)>,
-    context: Pool,
+    pub context: Pool,
     breadth: i64,
     depth: usize,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(search: &'a mut Search, function: Option<&str>) -> Self {
+    pub fn new(search: &'a mut Search, aim: &'a [Pool]) -> Self {
         let Search { catalogue, random, literals, habits, .. } = search;
         let steps = Steps {
-            aim: function.map(|it| literals.of(it)),
+            aim: aim.choose(random),
             script: Script::new(),
             objects: Vec::new(),
             context: Pool::default(),
@@ -53,13 +50,8 @@ impl<'a> Draft<'a> {
     }
 
     /// It starts with the first steps of one that has run.
-    pub fn after(
-        search: &'a mut Search,
-        entry: &Entry,
-        steps: usize,
-        function: Option<&str>,
-    ) -> Self {
-        let mut draft = Self::new(search, function);
+    pub fn after(search: &'a mut Search, entry: &Entry, steps: usize, aim: &'a [Pool]) -> Self {
+        let mut draft = Self::new(search, aim);
         let own = &mut draft.steps;
         own.script = entry.script[..steps].to_vec();
         for (place, (step, result)) in entry.script.iter().zip(&entry.seen.run.results).enumerate()
@@ -73,38 +65,6 @@ impl<'a> Draft<'a> {
             own.objects.extend(object.map(|it| (place, it.class.clone())));
         }
         draft
-    }
-
-    /// Adds the steps that look at its objects. `None` if it has no call.
-    pub fn finish(self) -> Option<Trial> {
-        let Self { random, steps: Steps { mut script, mut objects, habits, catalogue, .. } } = self;
-        let body = Some(script.len()).filter(|_| script.iter().any(|it| it.call().is_some()))?;
-        objects.retain(|(_, class)| habits.methods.contains_key(class));
-        objects.drain(
-            1.min(objects.len())
-                ..objects.len().saturating_sub(OBJECTS_LOOKED_AT).max(1).min(objects.len()),
-        );
-        for (object, class) in objects {
-            let look = |&callable: &usize| {
-                let arguments = vec![Datum::Omitted(); catalogue.callables[callable].inputs.len()];
-                Step::Call(Call { callable, receiver: Some(object), arguments })
-            };
-            let methods = habits.methods[&class].iter().copied().filter(|&it| {
-                let (habit, inputs) = (&habits.of[it], &catalogue.callables[it].inputs);
-                let is_sound = habit.sound * 10 + 10 >= habit.calls * 9;
-                is_sound && !habit.is_retired && inputs.iter().all(|it| it.is_optional)
-            });
-            let getters = Vec::from_iter(methods.clone().filter(|&it| habits.of[it].only_reads()));
-            let mut chosen = Vec::from_iter(getters.sample(random, MAX_LOOKS));
-            chosen.sort_unstable();
-            script.extend(chosen.into_iter().map(look));
-            script.push(Step::Inspect(object));
-            let doubted = Vec::from_iter(methods.filter(|&it| habits.of[it].is_in_question()));
-            if let Some(method) = doubted.choose(random).filter(|_| random.random_bool(0.3)) {
-                script.extend([look(method), Step::Inspect(object)]);
-            }
-        }
-        Some(Trial { script, body, lead: None })
     }
 }
 
@@ -126,10 +86,14 @@ impl Steps<'_> {
         let optional = own.inputs.iter().filter(|it| it.is_optional).count();
         let share_given =
             if random.random_bool(0.3) { 0.0 } else { (1.5 / optional.max(1) as f64).min(0.7) };
-        let argument = |place: usize| match own.inputs[place].is_optional {
-            true if !random.random_bool(share_given) => Some(Datum::Omitted()),
-            true => self.argument(callable, place, random).or(Some(Datum::Omitted())),
-            false => self.argument(callable, place, random),
+        let argument = |place: usize| {
+            let value = match own.inputs[place].is_optional {
+                true if !random.random_bool(share_given) => Datum::Omitted(),
+                true => self.argument(callable, place, random).unwrap_or(Datum::Omitted()),
+                false => self.argument(callable, place, random)?,
+            };
+            self.context.add_as_latest(&value);
+            Some(value)
         };
         let arguments = (0..own.inputs.len()).map(argument).collect::<Option<_>>()?;
         Some(self.push(Call { callable, receiver, arguments }))

@@ -1,11 +1,14 @@
 //! What each callable has been seen to do.
 
 use indexmap::{IndexMap, IndexSet};
-use sneakpath_connect::calls::{Blame, Callable, Catalogue, Datum, Sort, Step, Usage};
+use sneakpath_connect::calls::{
+    Blame, COLLECTION, Callable, Catalogue, Datum, Object, Sort, Step, Usage,
+};
 use sneakpath_mutate::Seen;
 
 use super::Trial;
 use super::boundary::Edge;
+use super::looks::Held;
 use crate::values::Guesses;
 use crate::wording::datum_in_words;
 
@@ -32,6 +35,8 @@ pub(super) struct Habit {
     pub refusal: Option<String>,
     /// The class of the last object that it gave.
     pub gives: Option<String>,
+    /// The objects within the last collection that it gave with any.
+    pub holds: Vec<Held>,
     /// How often it was in a script that hung or ran on and on.
     pub overruns: u32,
     losses: u32,
@@ -66,8 +71,17 @@ impl Habit {
                 Usage::Constructor => Some(callable.owner.clone()),
                 _ => class_in(&callable.returns),
             },
-            is_getter: callable.usage == Usage::Getter,
+            is_getter: callable.usage == Usage::Getter || callable.owner == COLLECTION,
             ..Self::default()
+        }
+    }
+
+    fn note_objects(&mut self, own: Option<&Object>, result: &Datum) {
+        if let Some(object) = own {
+            self.gives = Some(object.class.clone());
+        }
+        if let held @ [_, ..] = &Held::all_in(result)[..] {
+            self.holds = held.to_vec();
         }
     }
 
@@ -109,6 +123,15 @@ impl Habits {
         Self { of: catalogue.callables.iter().map(|it| Habit::of(it, &classes)).collect(), methods }
     }
 
+    /// `length` and `item`, if the caller has them.
+    pub fn collection_helpers(&self) -> Option<[usize; 2]> {
+        let own = self.methods.get(COLLECTION)?.iter().copied();
+        let with = |inputs| {
+            own.clone().find(|&it| self.of[it].inputs.len() == inputs && !self.of[it].is_retired)
+        };
+        Some([with(0)?, with(1)?])
+    }
+
     pub fn note(&mut self, Trial { script, .. }: &Trial, Seen { run, loss, .. }: &Seen) {
         let is_endless = run.results.last().and_then(Datum::raised).map(|it| it.blame);
         if loss.is_some() {
@@ -140,9 +163,9 @@ impl Habits {
                 let names_type = result.raised().is_some_and(|it| it.class.starts_with("Type"));
                 input.guesses.note(value, blame != Some(Blame::Misfit) && !names_type);
             }
-            if let Some(object) = result.object().filter(|it| self.methods.contains_key(&it.class))
-            {
-                habit.gives = Some(object.class.clone());
+            if self.methods.get(COLLECTION).is_none_or(|it| !it.contains(&call.callable)) {
+                let object = result.object().filter(|it| self.methods.contains_key(&it.class));
+                habit.note_objects(object, result);
             }
             let gives_nothing = matches!(result, Datum::Void() | Datum::Null | Datum::Raised(_))
                 || result.object().is_some_and(|it| it.same_as.is_some());

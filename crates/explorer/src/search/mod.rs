@@ -6,6 +6,7 @@ mod boundary;
 mod corpus;
 mod draft;
 mod habits;
+mod looks;
 mod own_calls;
 mod proposals;
 
@@ -14,15 +15,15 @@ use std::rc::Rc;
 
 use rand::SeedableRng;
 use serde_json::Value as Json;
-use sneakpath_connect::calls::{Catalogue, Script, Step};
-use sneakpath_mutate::{Seen, SourceFile};
+use sneakpath_connect::calls::{Catalogue, Datum, Script, Sort, Step};
+use sneakpath_mutate::{Change, Seen, SourceFile};
 
 use self::boundary::{Boundaries, Lead};
 pub(crate) use self::corpus::{Corpus, Entry};
 use self::habits::{Habit, Habits};
 use crate::Random;
 use crate::difference::sound_steps;
-use crate::values::Literals;
+use crate::values::{Literals, Pool};
 
 /// A script to run, whose result the search wants to know.
 #[derive(Clone)]
@@ -38,8 +39,8 @@ pub struct Trial {
 pub(crate) struct Aim<'a> {
     /// Scripts that come near. With none, any may be a parent.
     pub parents: &'a [Rc<Entry>],
-    /// The function whose literals are the likeliest arguments.
-    pub function: Option<&'a str>,
+    /// The likeliest arguments. Each script draws on one of these.
+    pub literals: &'a [Pool],
 }
 
 pub struct Search {
@@ -91,6 +92,14 @@ impl Search {
         self.waiting.extend(trials);
     }
 
+    /// Those of its function, and the few that stand nearest to it, as in one row of a table.
+    pub(crate) fn literals_around(&self, change: &Change) -> [Pool; 2] {
+        [
+            self.literals.of(&change.function).clone(),
+            self.literals.near(change.file, change.range.start),
+        ]
+    }
+
     /// It is never called again.
     pub(crate) fn retire(&mut self, callable: usize) {
         self.habits.of[callable].is_retired = true;
@@ -120,7 +129,7 @@ impl Search {
         if sound < entry.script.len() {
             // What came before the misfit may be worth having.
             if sound > 0 && sound != body && self.corpus.has_unknown_probe(&entry) {
-                let start = draft::Draft::after(self, &entry, sound.min(body), None).finish();
+                let start = draft::Draft::after(self, &entry, sound.min(body), &[]).finish();
                 self.waiting.extend(start.filter(|_| self.waiting.len() < 8));
             }
             if sound < body || entry.seen.loss.is_some() {
@@ -145,8 +154,29 @@ impl Search {
         })
     }
 
-    pub(crate) fn has_methods(&self, class: &str) -> bool {
-        self.habits.methods.contains_key(class)
+    /// Whether it trusts the script, and no call gets by with null in place of an object.
+    pub(crate) fn is_natural(&self, Entry { script, seen, .. }: &Entry) -> bool {
+        let wants_object = |sort: &Sort| matches!(sort, Sort::OneOf(sorts) if sorts.iter().any(|it| matches!(it, Sort::Object(_))));
+        let fine = script.iter().zip(&seen.run.results).filter(|it| it.1.raised().is_none());
+        let mut arguments = fine.filter_map(|it| it.0.call()).flat_map(|call| {
+            call.arguments.iter().zip(&self.catalogue.callables[call.callable].inputs)
+        });
+        self.trusts(script)
+            && !arguments.any(|(it, input)| *it == Datum::Null && wants_object(&input.sort))
+    }
+
+    /// Whether later steps can show each part of a result that is not plain in itself.
+    pub(crate) fn sees_into(&self, value: &Datum, is_plain: &impl Fn(&Datum) -> bool) -> bool {
+        match value.bare() {
+            _ if is_plain(value) => true,
+            Datum::Object(object) => self.habits.methods.contains_key(&object.class),
+            Datum::Set(_) => false,
+            Datum::Map(entries) if !entries.iter().all(|it| is_plain(&it.0)) => false,
+            whole => {
+                self.habits.collection_helpers().is_some()
+                    && whole.parts().into_iter().all(|it| self.sees_into(it, is_plain))
+            }
+        }
     }
 
     /// Whether it has only ever read its object.
@@ -156,8 +186,8 @@ impl Search {
 
     /// The entry's body, and then a look at its objects.
     pub(crate) fn with_looks(&mut self, entry: &Entry) -> Option<Script> {
-        let trial = draft::Draft::after(self, entry, entry.body, None).finish()?;
-        Some(crate::editing::only(&trial.script, |it| trial.script[it].call().is_some()))
+        let trial = draft::Draft::after(self, entry, entry.body, &[]).finish()?;
+        Some(crate::editing::without_inspections(&trial.script))
     }
 
     /// Those under test that have given a result or a deliberate exception.

@@ -100,7 +100,7 @@ fn datum(json: &Json, sort: &Sort) -> Option<Datum> {
 }
 
 fn trial(search: &mut Search, calls: &[Recorded]) -> Option<Trial> {
-    let mut draft = Draft::new(search, None);
+    let mut draft = Draft::new(search, &[]);
     let Draft { random, steps } = &mut draft;
     for (callable, given) in calls {
         let own = &steps.catalogue.callables[*callable];

@@ -31,7 +31,7 @@ pub(super) fn next(search: &mut Search, aim: &Aim<'_>) -> Option<Trial> {
         _ => None,
     };
     let Some(parent) = parent else {
-        let mut draft = Draft::new(search, aim.function);
+        let mut draft = Draft::new(search, aim.literals);
         draft.start()?;
         return draft.walked(moves);
     };
@@ -40,11 +40,11 @@ pub(super) fn next(search: &mut Search, aim: &Aim<'_>) -> Option<Trial> {
     let cut = search.random.random_range(1..=body);
     match way {
         0..35 if has_state && body < MAX_STEPS => {
-            Draft::after(search, &parent, body, aim.function).walked(moves)
+            Draft::after(search, &parent, body, aim.literals).walked(moves)
         }
-        35..43 if has_state => Draft::after(search, &parent, cut, aim.function).walked(moves),
+        35..43 if has_state => Draft::after(search, &parent, cut, aim.literals).walked(moves),
         43..58 if has_state && body < MAX_STEPS => {
-            let mut draft = Draft::after(search, &parent, cut, aim.function);
+            let mut draft = Draft::after(search, &parent, cut, aim.literals);
             draft.walk(1 + way % 3, moves);
             let (added, script) = (draft.steps.script.len() - cut, &mut draft.steps.script);
             editing::append(script, &parent.script[cut..], cut);
@@ -55,8 +55,32 @@ pub(super) fn next(search: &mut Search, aim: &Aim<'_>) -> Option<Trial> {
             let body = editing::without(&parent.script[..body], cut - 1..cut).len();
             (body > 0).then_some(Trial { script, body, lead: None })
         }
+        63..75 if has_state && body < MAX_STEPS => after_another(search, &parent, aim),
         _ => with_other_argument(search, &parent, aim),
     }
+}
+
+/// Does to an object with another past what the parent does to its first, since some code matters
+/// only after two rare things, as a reset does.
+fn after_another(search: &mut Search, parent: &Entry, aim: &Aim<'_>) -> Option<Trial> {
+    let results = parent.seen.run.results.iter().take(parent.body).enumerate();
+    let (stand_in, class) =
+        results.filter_map(|(at, it)| Some((at, &it.object()?.class))).next()?;
+    let other = search.corpus.choose(&mut search.random)?;
+    let mut draft = Draft::after(search, &other, other.body, aim.literals);
+    let object = draft.steps.objects.iter().find(|it| it.1 == *class)?.0;
+    if draft.random.random_bool(0.4) {
+        draft.walk(1, Moves { waits: false, strays: false });
+    }
+    let latest = if draft.random.random_bool(0.6) { stand_in + 1 } else { parent.body };
+    let start = draft.random.random_range(stand_in + 1..=latest);
+    editing::graft(
+        &mut draft.steps.script,
+        &parent.script[..parent.body],
+        start,
+        [stand_in, object],
+    );
+    draft.finish()
 }
 
 fn with_other_argument(search: &mut Search, parent: &Rc<Entry>, aim: &Aim<'_>) -> Option<Trial> {
@@ -68,10 +92,15 @@ fn with_other_argument(search: &mut Search, parent: &Rc<Entry>, aim: &Aim<'_>) -
     let places = Vec::from_iter(places);
     let start = if search.random.random_bool(0.4) { places.len().saturating_sub(3) } else { 0 };
     let &(step, place) = places[start..].choose(&mut search.random)?;
-    let Draft { random, mut steps } = Draft::after(search, parent, step, aim.function);
+    let Draft { random, mut steps } = Draft::after(search, parent, step, aim.literals);
     let mut changed = parent.script[step].clone();
     match &mut changed {
         Step::Call(call) => {
+            call.arguments
+                .iter()
+                .enumerate()
+                .filter(|it| it.0 != place)
+                .for_each(|it| steps.context.add_as_latest(it.1));
             let (callable, old) = (call.callable, &call.arguments[place]);
             let is_optional = steps.catalogue.callables[callable].inputs[place].is_optional;
             let may_vary = !matches!(old, Datum::Omitted() | Datum::Earlier(_) | Datum::Member(..));

@@ -14,6 +14,8 @@ use super::patterns;
 /// A longer text is a message.
 const LONGEST_TEXT: usize = 30;
 const MAX_OF_A_KIND: usize = 300;
+/// On each side of a place.
+const NEIGHBOURS: usize = 2;
 
 /// Values to draw from, each once.
 #[derive(Clone, Default)]
@@ -28,6 +30,8 @@ pub struct Pool {
 pub struct Literals {
     pub all: Pool,
     by_function: FxHashMap<String, Pool>,
+    /// For each file, in the order of its text, with their offsets.
+    by_place: Vec<Vec<(usize, Datum)>>,
 }
 
 fn add<T: PartialEq>(values: &mut Vec<T>, value: T) {
@@ -37,6 +41,12 @@ fn add<T: PartialEq>(values: &mut Vec<T>, value: T) {
 }
 
 impl Pool {
+    /// A text comes last even if it was known.
+    pub fn add_as_latest(&mut self, value: &Datum) {
+        self.texts.retain(|it| !matches!(value, Datum::Text(text) if text == it));
+        self.add(value);
+    }
+
     /// With all that is in it, and the sizes of its collections.
     pub fn add(&mut self, value: &Datum) {
         value.visit(&mut |it| match it {
@@ -54,6 +64,8 @@ impl Pool {
 
 impl Literals {
     pub fn add_file(&mut self, file: &SourceFile) {
+        let number = self.by_place.len();
+        self.by_place.push(Vec::new());
         let Ok(source) = file.parse() else { return };
         let (comments, mut waiting) = (source.comments(), vec![(source.root(), "")]);
         while let Some((node, function)) = waiting.pop() {
@@ -66,6 +78,7 @@ impl Literals {
             waiting.extend(node.children().into_iter().rev().map(|it| (it, function)));
             let (value, pattern) = read(node, file);
             let pattern = pattern.map(Rc::new);
+            self.by_place[number].extend(value.clone().map(|it| (node.range().start, it)));
             if value.is_some() || pattern.is_some() {
                 for pool in [&mut self.all, self.by_function.entry(function.into()).or_default()] {
                     value.iter().for_each(|it| pool.add(it));
@@ -76,6 +89,14 @@ impl Literals {
         for comment in comments.iter().filter_map(|it| file.text.get(it.clone())) {
             quoted(comment).for_each(|it| self.all.add(&Datum::Text(it.to_owned())));
         }
+    }
+
+    pub fn near(&self, file: usize, offset: usize) -> Pool {
+        let (all, mut pool) = (&self.by_place[file], Pool::default());
+        let next = all.partition_point(|it| it.0 < offset);
+        let near = next.saturating_sub(NEIGHBOURS)..all.len().min(next + NEIGHBOURS);
+        all[near].iter().for_each(|it| pool.add(&it.1));
+        pool
     }
 
     /// `function` may have its class before it. One with none of its own gets them all.

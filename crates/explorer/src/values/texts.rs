@@ -9,13 +9,19 @@ const MAX_LETTERS: usize = 80;
 const WORDS: [&str; 13] =
     ["", "abc", "Abc", "ABC", "a b", " ", "ab", "ba", "0", "12", "aB", "é", "Ωж中"];
 const SEPARATORS: [&str; 8] = [".", ".", ".", "-", ":", ",", " ", "/"];
+/// The first letter of each: Latin, Greek, Cyrillic, Chinese and emoji.
+const ALPHABETS: [char; 6] = ['a', 'a', 'α', 'а', '一', '😀'];
+const ALPHABET_SIZE: u32 = 24;
 const LETTERS: &[u8] = b"abcxyzAZ0159  ..,,--__//:=+*#\"'()[]\n\t";
 
 impl Maker<'_> {
     pub fn text(&mut self) -> String {
         let text = match self.random.random_range(0..100) {
             0..16 => self.literal(|it| &it.texts),
-            16..30 => self.context.texts.choose(self.random).cloned(),
+            16..26 => self.context.texts.choose(self.random).cloned(),
+            // Code that takes two texts most often asks how alike they are.
+            26..30 | 80..90 => self.context.texts.last().map(|it| self.varied_text(it)),
+            90..95 => Some(self.run_of_letters()),
             30..42 => self.literal(|it| &it.patterns).map(|it| patterns::sample(&it, self.random)),
             42..62 => Some((0..self.random.random_range(2..=5)).map(|_| self.piece()).collect()),
             72..80 => Some(self.numeral()),
@@ -38,11 +44,21 @@ impl Maker<'_> {
         }
     }
 
+    /// Of one script. Many different ones fill whatever table the code keeps of them.
+    fn run_of_letters(&mut self) -> String {
+        let first = ALPHABETS[self.random.random_range(0..ALPHABETS.len())];
+        let (count, is_ordered) =
+            (self.random.random_range(2..=ALPHABET_SIZE), self.random.random());
+        let place = |it| if is_ordered { it } else { self.random.random_range(0..ALPHABET_SIZE) };
+        (0..count).map(place).filter_map(|it| char::from_u32(u32::from(first) + it)).collect()
+    }
+
     fn piece(&mut self) -> String {
         let piece = match self.random.random_range(0..10) {
             0..4 => self.literal(|it| &it.texts),
             4 | 5 => Some(self.whole(0, 100_000).to_string()),
             6 => WORDS.choose(self.random).map(|&it| it.to_owned()),
+            7 => SEPARATORS.choose(self.random).map(|it| format!("{it}{}", self.whole(0, 9))),
             _ => None,
         };
         piece.unwrap_or_else(|| self.letter().to_string())
@@ -62,7 +78,17 @@ impl Maker<'_> {
     }
 
     pub(super) fn varied_text(&mut self, text: &str) -> String {
-        let letters = Vec::from_iter(text.chars());
+        let mut letters = Vec::from_iter(text.chars());
+        if letters.len() > 1 && self.random.random_bool(0.2) {
+            let at = self.random.random_range(1..letters.len());
+            match self.random.random_range(0..6) {
+                0 => letters.reverse(),
+                1 => letters.rotate_left(at),
+                2 => letters[at] = letters[self.random.random_range(0..at)],
+                _ => letters.swap(at - 1, at),
+            }
+            return String::from_iter(letters);
+        }
         let start = match self.random.random_range(0..6) {
             0 => 0,
             1 => letters.len(),

@@ -1,6 +1,7 @@
 //! Source code as a syntax tree. Only this module knows the parser, which is tree-sitter.
 
 mod call;
+mod conditions;
 mod constructs;
 mod fault;
 mod grammar;
@@ -15,6 +16,7 @@ use std::{fs, io};
 use tree_sitter::{LanguageError, Parser, Tree};
 
 pub use self::call::Call;
+pub use self::conditions::Condition;
 pub use self::grammar::Grammar;
 use self::grammar::KindTable;
 pub use self::kinds::{Mark, Role};

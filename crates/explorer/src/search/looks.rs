@@ -1,0 +1,112 @@
+//! The steps at the end of a script, which show what its objects hold.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use sneakpath_connect::calls::{Call, Datum, Step};
+
+use super::Trial;
+use super::draft::Draft;
+
+/// The latest objects, and the first, are looked at.
+const OBJECTS_LOOKED_AT: usize = 2;
+const MAX_GETTERS: usize = 10;
+
+/// An object within a collection.
+#[derive(Clone, PartialEq)]
+pub(super) struct Held {
+    /// The indexes or keys that lead to it.
+    keys: Vec<Datum>,
+    class: String,
+}
+
+impl Held {
+    pub fn all_in(value: &Datum) -> Vec<Self> {
+        let is_object = |it: &Datum| it.object().is_some();
+        let keyed: Vec<(Datum, &Datum)> = match value.bare() {
+            whole if !whole.any(&is_object) => return Vec::new(),
+            Datum::List(items) | Datum::Tuple(items) => (0..).map(Datum::Int).zip(items).collect(),
+            Datum::Map(entries) => {
+                let plain = entries.iter().filter(|it| !it.0.any(&is_object));
+                plain.map(|(key, it)| (key.bare().clone(), it)).collect()
+            }
+            Datum::Record(fields) => {
+                fields.iter().map(|(name, it)| (Datum::Text(name.clone()), it)).collect()
+            }
+            _ => return Vec::new(),
+        };
+        let of_part = |(key, part): (Datum, &Datum)| {
+            let own = part.object().map(|it| Self { keys: Vec::new(), class: it.class.clone() });
+            own.into_iter().chain(Self::all_in(part)).map(move |mut it| {
+                it.keys.insert(0, key.clone());
+                it
+            })
+        };
+        keyed.into_iter().flat_map(of_part).collect()
+    }
+}
+
+impl Draft<'_> {
+    /// Adds the steps that look at its objects. `None` if it has no call.
+    pub fn finish(mut self) -> Option<Trial> {
+        let script = &self.steps.script;
+        let body = Some(script.len()).filter(|_| script.iter().any(|it| it.call().is_some()))?;
+        let mut objects = std::mem::take(&mut self.steps.objects);
+        objects.retain(|(_, class)| self.steps.habits.methods.contains_key(class));
+        let latest = objects.len().saturating_sub(OBJECTS_LOOKED_AT);
+        if latest > 1 {
+            objects.drain(1..latest);
+        }
+        objects.iter().for_each(|(object, class)| self.look_at(*object, class));
+        self.look_into_a_collection();
+        Some(Trial { script: self.steps.script, body, lead: None })
+    }
+
+    fn look_at(&mut self, object: usize, class: &str) {
+        let Self { random, steps } = self;
+        let (habits, callables) = (steps.habits, &steps.catalogue.callables);
+        let look = |&callable: &usize| {
+            let arguments = vec![Datum::Omitted(); callables[callable].inputs.len()];
+            Step::Call(Call { callable, receiver: Some(object), arguments })
+        };
+        let Some(methods) = habits.methods.get(class) else { return };
+        let methods = methods.iter().copied().filter(|&it| {
+            let (habit, inputs) = (&habits.of[it], &callables[it].inputs);
+            let is_sound = habit.sound * 10 + 10 >= habit.calls * 9;
+            is_sound && !habit.is_retired && inputs.iter().all(|it| it.is_optional)
+        });
+        let getters = Vec::from_iter(methods.clone().filter(|&it| habits.of[it].only_reads()));
+        let mut chosen = Vec::from_iter(getters.sample(random, MAX_GETTERS));
+        chosen.sort_unstable();
+        steps.script.extend(chosen.into_iter().map(look));
+        steps.script.push(Step::Inspect(object));
+        let doubted = Vec::from_iter(methods.filter(|&it| habits.of[it].is_in_question()));
+        if let Some(method) = doubted.choose(random).filter(|_| random.random_bool(0.3)) {
+            steps.script.extend([look(method), Step::Inspect(object)]);
+        }
+    }
+
+    /// It comes last, since a script ends at an item that is not there.
+    fn look_into_a_collection(&mut self) -> Option<()> {
+        let (habits, script) = (self.steps.habits, &mut self.steps.script);
+        let [length, item] = habits.collection_helpers()?;
+        let holders = script.iter().enumerate().filter_map(|(place, step)| {
+            let held = &habits.of[step.call()?.callable].holds;
+            (!held.is_empty()).then_some((place, held))
+        });
+        let holders = Vec::from_iter(holders);
+        let &(mut object, held) = holders[holders.len().saturating_sub(3)..].choose(self.random)?;
+        // The first are there most often.
+        let places = [(); 2].map(|()| self.random.random_range(0..held.len()));
+        let Held { keys, class } = &held[places[0].min(places[1])];
+        for (depth, key) in keys.iter().enumerate() {
+            let call = |callable, arguments| {
+                Step::Call(Call { callable, receiver: Some(object), arguments })
+            };
+            script.extend((depth + 1 == keys.len()).then(|| call(length, Vec::new())));
+            script.push(call(item, vec![key.clone()]));
+            object = script.len() - 1;
+        }
+        self.look_at(object, class);
+        Some(())
+    }
+}
