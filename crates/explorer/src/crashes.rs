@@ -1,7 +1,7 @@
 //! The crashes that a search meets. They may be bugs, so they are shown and never asserted.
 
 use indexmap::IndexMap;
-use sneakpath_connect::calls::{Blame, Catalogue, Script};
+use sneakpath_connect::calls::{Blame, Catalogue, Datum, Loss, Script, Step};
 use sneakpath_mutate::{CallLab, Seen};
 
 use crate::budget::Budget;
@@ -12,6 +12,7 @@ use crate::{Result, Search};
 
 /// More are no more likely to be read.
 const MAX_KINDS: usize = 20;
+const HUGE: u64 = 100_000;
 
 pub struct Crash {
     /// Its last call crashes, unless the process was lost.
@@ -28,7 +29,10 @@ type Kind = Option<(String, String)>;
 pub(crate) struct Crashes(IndexMap<Kind, Crash>);
 
 fn crash_in(catalogue: &Catalogue, script: &Script, seen: &Seen) -> Option<(Kind, Crash)> {
-    if seen.trace.overran {
+    // That a huge count takes long is no bug.
+    let is_huge = |it: &Datum| matches!(it, Datum::Int(whole) if whole.unsigned_abs() > HUGE);
+    let mut arguments = script.iter().filter_map(Step::call).flat_map(|it| &it.arguments);
+    if seen.trace.overran || seen.loss == Some(Loss::Hang) && arguments.any(|it| it.any(&is_huge)) {
         return None;
     }
     if let Some(loss) = &seen.loss {

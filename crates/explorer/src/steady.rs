@@ -6,6 +6,7 @@ use sneakpath_connect::calls::{Datum, Run, Script, Step};
 use sneakpath_mutate::{CallLab, Version};
 
 use crate::budget::Budget;
+use crate::search::Entry;
 use crate::{Result, editing};
 
 const HOUR: u64 = 3_600_000;
@@ -14,6 +15,8 @@ const SHIFTS: [u64; 4] =
     [9_607 * HOUR + 780_123, 22_814 * HOUR + 61_007, 40_003 * HOUR, 71_019 * HOUR];
 /// A slow machine may let so many milliseconds pass between two calls.
 const DRIFT: u64 = 250;
+/// A test had better stand the first of these too.
+pub const PAUSES: [u64; 2] = [20 * DRIFT, DRIFT];
 
 /// A shorter value of a variable occurs in results by chance.
 const SHORTEST_SETTING: usize = 5;
@@ -44,9 +47,7 @@ pub fn steady_steps(
     let place = lab.place().to_string_lossy().into_owned();
     let is_local = |value: &Datum| SURROUNDINGS.iter().chain([&place]).any(|it| names(value, it));
     let mut steady = Vec::from_iter(usual.results.iter().map(|it| !is_local(it)));
-    // A test that lets time pass runs on a clock of its own.
-    let has_own_clock = script.iter().any(|it| matches!(it, Step::Wait(_)));
-    let drift = if is_as_a_test && !has_own_clock { DRIFT } else { 0 };
+    let drift = if is_as_a_test && !has_own_clock(script) { DRIFT } else { 0 };
     let shifts = SHIFTS.iter().filter(|_| usual.uses_time);
     let shifted = Vec::from_iter(shifts.map(|&it| editing::with_waits(script, it, drift)));
     let scripts = Vec::from_iter(shifted.iter().chain([script]));
@@ -58,6 +59,27 @@ pub fn steady_steps(
         note_differences(&mut steady, usual, &run);
     }
     Ok(steady)
+}
+
+/// Whether the step gives the same if so many milliseconds pass before each.
+pub fn stands_pauses(
+    (lab, budget): (&mut CallLab<'_>, &Budget),
+    Entry { script, seen, .. }: &Entry,
+    step: usize,
+    pause: u64,
+) -> Result<bool> {
+    if !seen.run.uses_time || has_own_clock(script) {
+        return Ok(true);
+    }
+    let paused = budget.on_original(lab, editing::with_waits(&script[..=step], 0, pause))?;
+    let mut steady = vec![true; seen.run.results.len()];
+    note_differences(&mut steady, &seen.run, &without_waits(paused.seen.run));
+    Ok(steady[step])
+}
+
+/// A test that lets time pass does not run on the real clock.
+fn has_own_clock(script: &Script) -> bool {
+    script.iter().any(|it| matches!(it, Step::Wait(_)))
 }
 
 pub fn note_differences(steady: &mut [bool], usual: &Run, other: &Run) {

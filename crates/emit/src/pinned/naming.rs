@@ -25,61 +25,79 @@ pub(super) fn words(
     names_class: bool,
     taken: &mut HashSet<String>,
 ) -> String {
-    let of = |call: &Call| &catalogue.callables[call.callable];
-    // What the last action gives says more than a getter after it.
-    let is_action =
-        |step: usize| pin.script[step].call().is_some_and(|it| of(it).usage != Usage::Getter);
-    let last_action = (0..pin.script.len()).rfind(|&it| is_action(it));
-    let is_asserted = |&step: &usize| pin.checks.contains(&Check { step, what: Checked::Result });
-    let last_check = pin.checks.iter().max().map_or(pin.script.len() - 1, |check| check.step);
-    let refusal = (0..pin.script.len()).rfind(|&it| pin.run.results[it].raised().is_some());
-    let is_its_point = |&step: &usize| pin.checks.iter().any(|it| it.step == step);
-    let last =
-        refusal.filter(is_its_point).or(last_action.filter(is_asserted)).unwrap_or(last_check);
-    let Some(call) = pin.script[last].call() else { return numbered("waiting", taken) };
-    let callable = of(call);
-    let class =
-        if names_class && callable.usage != Usage::Constructor { &callable.owner } else { "" };
-    let before = pin.script[..last].iter().filter_map(Step::call).rev();
-    let mut causes = Vec::from_iter(before.filter(|it| !of(it).is_helper));
-    causes.retain(|it| of(it).usage != Usage::Getter);
-    let outcome = outcome(pin, last, callable);
-    let with = arguments(callable, call);
-    let after = |count: usize, has_arguments: bool| {
-        let mut own = Vec::from_iter(causes.iter().copied());
-        own.retain(|it| has_arguments || !only_makes(of(it)));
-        let said =
-            own.chunk_by(|one, other| one.callable == other.callable).take(count).map(|it| {
-                let times =
-                    if it.len() > 1 { format!("{} times", it.len()) } else { String::new() };
-                let with = if has_arguments { arguments(of(it[0]), it[0]) } else { String::new() };
-                format!("{} {with} {times}", action(of(it[0])))
-            });
-        let said = Vec::from_iter(said).into_iter().rev().collect::<Vec<_>>().join(" and ");
-        if said.is_empty() { said } else { format!("after {said}") }
-    };
-    let wordings = [("", after(1, false)), (&with, after(1, false))]
-        .into_iter()
-        .chain([(&*with, after(2, false)), (&with, after(1, true))])
-        .skip(usize::from(causes.iter().all(|it| only_makes(of(it)))))
-        .map(|(with, after)| {
-            plain(&format!("{class} {} {with} {after} {outcome}", action(callable)))
-        });
-    let is_cause = |step: usize| {
-        is_action(step) && pin.script[step].call().is_some_and(|it| !of(it).is_helper)
-    };
-    let cause = (0..last).rfind(|&it| is_cause(it));
+    let step = point_of(catalogue, pin);
+    let Some(call) = pin.script[step].call() else { return numbered("waiting", taken) };
+    let callable = &catalogue.callables[call.callable];
+    let is_member = callable.usage != Usage::Constructor && !callable.is_helper;
+    let class = if names_class && is_member { &callable.owner } else { "" };
+    let (subject, outcome) =
+        (format!("{class} {}", action(callable)), outcome(pin, step, callable));
+    let (past, with) = (Past::of(catalogue, pin, step), arguments(callable, call));
+    let usual = [
+        past.last_change().map(|_| past.in_words(1, false)),
+        Some(format!("{with} {}", past.in_words(1, false))),
+        Some(format!("{with} {}", past.in_words(2, false))),
+        Some(format!("{with} {}", past.in_words(1, true))),
+    ];
+    let usual = usual.into_iter().flatten().map(|it| format!("{subject} {it} {outcome}"));
     let when = |is_telling: bool| {
         let own = pin.occasions.iter().filter(move |it| it.is_telling == is_telling);
-        own.filter_map(|Occasion { step, words, .. }| {
-            let after = if *step == last { String::new() } else { after(1, false) };
-            let said = format!("{class} {} {after} {outcome} when {words}", action(callable));
-            (*step == last || Some(*step) == cause).then(|| plain(&said))
+        own.filter_map(|Occasion { step: at, words, .. }| match *at == step {
+            true => Some(format!("{subject} {outcome} when {words}")),
+            false => (Some(*at) == past.last_change())
+                .then(|| format!("{subject} {outcome} {} when {words}", past.in_words(1, false))),
         })
     };
-    let wordings =
-        Vec::from_iter(when(true).take(1).chain(wordings).chain(when(true)).chain(when(false)));
-    numbered(wordings.iter().find(|it| !taken.contains(*it)).unwrap_or(&wordings[0]), taken)
+    let all = when(true).take(1).chain(usual).chain(when(true)).chain(when(false));
+    let all = Vec::from_iter(all.map(|it| plain(&it)));
+    numbered(all.iter().find(|it| !taken.contains(*it)).unwrap_or(&all[0]), taken)
+}
+
+/// The step that a test is about. An exception, or what the last action gives, says more than a
+/// getter after it.
+fn point_of(catalogue: &Catalogue, Pin { script, run, checks, .. }: &Pin) -> usize {
+    let is_checked = |&step: &usize| checks.iter().any(|it| it.step == step);
+    let is_asserted = |&step: &usize| checks.contains(&Check { step, what: Checked::Result });
+    let is_action = |call: &Call| catalogue.callables[call.callable].usage != Usage::Getter;
+    let refusal = run.results[..script.len()].iter().rposition(|it| it.raised().is_some());
+    let action = script.iter().rposition(|it| it.call().is_some_and(is_action));
+    let last_check = checks.iter().max().map_or(script.len() - 1, |it| it.step);
+    refusal.filter(is_checked).or(action.filter(is_asserted)).unwrap_or(last_check)
+}
+
+/// The calls that lead up to a step, the latest first, each with its place.
+struct Past<'a>(Vec<(usize, &'a Callable, &'a Call)>);
+
+impl<'a> Past<'a> {
+    fn of(catalogue: &'a Catalogue, pin: &'a Pin, step: usize) -> Self {
+        let calls = (0..=step).rev().filter_map(|at| {
+            let call = pin.script[at].call()?;
+            Some((at, &catalogue.callables[call.callable], call))
+        });
+        // A helper only shows what the call before it has given.
+        let is_shown = calls.clone().next().is_some_and(|it| it.1.is_helper);
+        let own = calls.skip(1).filter(|it| !it.1.is_helper).enumerate();
+        let own = own.filter(|(age, it)| it.1.usage != Usage::Getter || is_shown && *age == 0);
+        Self(own.map(|it| it.1).collect())
+    }
+
+    fn last_change(&self) -> Option<usize> {
+        self.0.iter().find(|it| !only_makes(it.1)).map(|it| it.0)
+    }
+
+    /// As in `after push 3 times and pop`. How an object was made matters only by its arguments.
+    fn in_words(&self, count: usize, has_arguments: bool) -> String {
+        let own = Vec::from_iter(self.0.iter().filter(|it| has_arguments || !only_makes(it.1)));
+        let runs = own.chunk_by(|one, other| one.2.callable == other.2.callable).take(count);
+        let mut said = Vec::from_iter(runs.map(|run| {
+            let (_, callable, call) = run[0];
+            let times = if run.len() > 1 { format!("{} times", run.len()) } else { String::new() };
+            let with = if has_arguments { arguments(callable, call) } else { String::new() };
+            format!("{} {with} {times}", action(callable))
+        }));
+        said.reverse();
+        if said.is_empty() { String::new() } else { format!("after {}", said.join(" and ")) }
+    }
 }
 
 /// One word, which is free, and is the name of no class or function, so that it hides none.
@@ -183,5 +201,15 @@ fn in_words(value: &Datum) -> Option<String> {
 }
 
 fn plain(text: &str) -> String {
-    identifiers::words(text).join(" ").to_lowercase()
+    let letters = Vec::from_iter(text.chars());
+    // The `C` of `LRUCache` starts a word.
+    let follows_capitals = |at: usize| {
+        let around = letters.get(at.wrapping_sub(2)..at + 3);
+        around.is_some_and(|it| {
+            it[..3].iter().all(|it| it.is_uppercase()) && it[3..].iter().all(|it| it.is_lowercase())
+        })
+    };
+    let spaced = (0..letters.len())
+        .flat_map(|at| follows_capitals(at).then_some(' ').into_iter().chain([letters[at]]));
+    identifiers::words(&String::from_iter(spaced)).join(" ").to_lowercase()
 }

@@ -10,7 +10,7 @@ use super::{Hunter, Quarry};
 use crate::difference::{failed_checks, sound_steps};
 use crate::search::Entry;
 use crate::shrink::shrink;
-use crate::steady::{Strain, steady_steps};
+use crate::steady::{PAUSES, Strain, stands_pauses, steady_steps};
 use crate::{Result, editing};
 
 /// After so many in a row, a callable's results are held to be unsteady.
@@ -75,6 +75,15 @@ impl Hunter<'_, '_> {
         let shaky = Vec::from_iter(entry.script.iter().zip(&steady).filter(|it| !it.1));
         let shaky = Vec::from_iter(shaky.iter().filter_map(|it| it.0.call()).map(|it| it.callable));
         let own = entry.script[goal.step].call().map(|it| it.callable);
+        // A smaller number may be a shorter time, which a slow machine lets pass.
+        let mut pause = None;
+        for long in PAUSES {
+            if pause.is_none()
+                && stands_pauses((self.lab, self.hunt.budget), entry, goal.step, long)?
+            {
+                pause = Some(long);
+            }
+        }
         let start = editing::without_inspections(&entry.script[..=goal.step]);
         let short = shrink((&self.lab.catalogue().clone(), self.hunt.budget), start, |script| {
             let Some(usual) = self.on_original(script.clone())? else { return Ok(None) };
@@ -84,7 +93,13 @@ impl Hunter<'_, '_> {
                 (check.what != Checked::Message || goal.what == Checked::Message)
                     && (callable == own || !callable.is_some_and(|it| shaky.contains(&it)))
             };
-            Ok(self.failures(&usual, &mutated).iter().find(counts).map(|it| it.step + 1))
+            let Some(&Check { step, .. }) = self.failures(&usual, &mutated).iter().find(counts)
+            else {
+                return Ok(None);
+            };
+            let stands =
+                pause.map(|it| stands_pauses((self.lab, self.hunt.budget), &usual, step, it));
+            Ok(stands.unwrap_or(Ok(true))?.then_some(step + 1))
         })?;
         let last = short.last().and_then(Step::call).map(|it| it.callable);
         let Some(killer) = self.with_steady_looks(short)? else {

@@ -76,7 +76,10 @@ impl Draft<'_> {
         });
         let getters = Vec::from_iter(methods.clone().filter(|&it| habits.of[it].only_reads()));
         let mut chosen = Vec::from_iter(getters.sample(random, MAX_GETTERS));
-        chosen.sort_unstable();
+        // A getter may tidy up, and so hide what the next would have shown.
+        if random.random_bool(0.7) {
+            chosen.sort_unstable();
+        }
         steps.script.extend(chosen.into_iter().map(look));
         steps.script.push(Step::Inspect(object));
         let doubted = Vec::from_iter(methods.filter(|&it| habits.of[it].is_in_question()));

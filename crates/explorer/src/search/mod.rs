@@ -154,14 +154,20 @@ impl Search {
         })
     }
 
-    /// Whether it trusts the script, and no call gets by with null in place of an object.
+    /// Whether it trusts the script, no call gets by with null in place of an object, and no object
+    /// is passed to itself.
     pub(crate) fn is_natural(&self, Entry { script, seen, .. }: &Entry) -> bool {
         let wants_object = |sort: &Sort| matches!(sort, Sort::OneOf(sorts) if sorts.iter().any(|it| matches!(it, Sort::Object(_))));
         let fine = script.iter().zip(&seen.run.results).filter(|it| it.1.raised().is_none());
         let mut arguments = fine.filter_map(|it| it.0.call()).flat_map(|call| {
             call.arguments.iter().zip(&self.catalogue.callables[call.callable].inputs)
         });
+        let is_reflexive = |it: &Step| {
+            let receiver = it.call().and_then(|it| it.receiver);
+            it.needs().iter().skip(1).any(|&it| Some(it) == receiver)
+        };
         self.trusts(script)
+            && !script.iter().any(is_reflexive)
             && !arguments.any(|(it, input)| *it == Datum::Null && wants_object(&input.sort))
     }
 

@@ -53,6 +53,11 @@ impl Maker<'_> {
         let special = match self.random.random_range(0..100) {
             0..15 => self.literal(|it| &it.reals),
             15..25 => self.context.reals.choose(self.random).copied(),
+            26..29 if !self.is_wary => {
+                let exponent = self.literal(|it| &it.wholes).filter(|it| it.abs_diff(0) < 300);
+                let sign = if self.random.random_bool(0.3) { -1 } else { 1 };
+                exponent.and_then(|it| format!("1e{}", sign * it).parse().ok())
+            }
             25 if !self.is_wary => {
                 [f64::NAN, f64::INFINITY, -f64::INFINITY].choose(self.random).copied()
             }

@@ -21,7 +21,8 @@ impl Maker<'_> {
             16..26 => self.context.texts.choose(self.random).cloned(),
             // Code that takes two texts most often asks how alike they are.
             26..30 | 80..90 => self.context.texts.last().map(|it| self.varied_text(it)),
-            90..95 => Some(self.run_of_letters()),
+            90..94 => Some(self.run_of_letters()),
+            94..96 => self.piece().chars().next().and_then(|it| self.of_a_limit(&it.to_string())),
             30..42 => self.literal(|it| &it.patterns).map(|it| patterns::sample(&it, self.random)),
             42..62 => Some((0..self.random.random_range(2..=5)).map(|_| self.piece()).collect()),
             72..80 => Some(self.numeral()),
@@ -53,6 +54,14 @@ impl Maker<'_> {
         (0..count).map(place).filter_map(|it| char::from_u32(u32::from(first) + it)).collect()
     }
 
+    /// Repeated or cut to about a length that the code mentions.
+    fn of_a_limit(&mut self, text: &str) -> Option<String> {
+        let length =
+            self.literal(|it| &it.wholes)?.saturating_add(self.random.random_range(-1..=1));
+        let length = usize::try_from(length).ok().filter(|&it| it <= MAX_LETTERS)?;
+        Some(text.chars().cycle().take(length).collect())
+    }
+
     fn piece(&mut self) -> String {
         let piece = match self.random.random_range(0..10) {
             0..4 => self.literal(|it| &it.texts),
@@ -78,6 +87,11 @@ impl Maker<'_> {
     }
 
     pub(super) fn varied_text(&mut self, text: &str) -> String {
+        if self.random.random_bool(0.05)
+            && let Some(fitted) = self.of_a_limit(text)
+        {
+            return fitted;
+        }
         let mut letters = Vec::from_iter(text.chars());
         if letters.len() > 1 && self.random.random_bool(0.2) {
             let at = self.random.random_range(1..letters.len());
