@@ -195,6 +195,10 @@ impl Build {
             return self.run(goal, job, patience);
         }
         match matches!(goal, Goal::Compile) || self.tool.has_refused(&account) {
+            true if lacks_junit(&account) => Err(BuildError::NoTool(format!(
+                "`{}` cannot compile the tests: add the JUnit that they import to the build's dependencies",
+                self.command()
+            ))),
             true => Err(BuildError::TestsFailed { tool: self.command(), account }),
             false => Ok(ending),
         }
@@ -223,6 +227,11 @@ impl Build {
             files.filter_map(|file| Some(fs::read_to_string(file).ok()?.to_lowercase()));
         texts.any(|text| words.iter().any(|word| text.contains(word)))
     }
+}
+
+fn lacks_junit(account: &str) -> bool {
+    let lacks = |package| account.contains(&format!("package {package} does not exist"));
+    lacks("org.junit") || lacks("org.junit.jupiter.api")
 }
 
 /// By the output of a command that failed.

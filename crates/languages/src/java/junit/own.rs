@@ -84,12 +84,6 @@ fn test(
     let ending = build.run(goal, job, patience)?;
     let cases = reports::since(start, &build.top).into_iter().flat_map(|it| it.cases);
     let mut report = Report::new(cases.filter_map(result).collect(), true, &ending);
-    if report.results.is_empty() && lacks_junit(&report.account) {
-        let command = build.command();
-        return Err(BuildError::NoTool(format!(
-            "`{command}` cannot compile the tests, since the build does not depend on their JUnit"
-        )));
-    }
     if ending.status.is_some() && build.tool.has_crashed(&report.account) {
         report.end = Verdict::failed(Cause::Crash, abridged(&report.account));
     }
@@ -98,12 +92,6 @@ fn test(
         report.end = Verdict::failed(Cause::Wrong, abridged(&report.account));
     }
     Ok(report)
-}
-
-fn lacks_junit(account: &str) -> bool {
-    ["org.junit", "org.junit.jupiter.api"]
-        .iter()
-        .any(|package| account.contains(&format!("package {package} does not exist")))
 }
 
 /// Named as `Results.java` names it, unless the tool has only a display name.
