@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use sneakpath_connect::calls::{
-    Blame, COLLECTION, Callable, Catalogue, Datum, Object, Sort, Step, Usage,
+    Blame, COLLECTION, Call, Callable, Catalogue, Datum, Object, Sort, Step, Usage,
 };
 use sneakpath_mutate::Seen;
 
@@ -35,6 +35,10 @@ pub(super) struct Habit {
     pub refusal: Option<String>,
     /// The class of the last object that it gave.
     pub gives: Option<String>,
+    /// Whether that was its own receiver.
+    pub is_fluent: bool,
+    /// Whether it takes at most an index or a key, and its owner only ever comes from a result.
+    may_open: bool,
     /// The objects within the last collection that it gave with any.
     pub holds: Vec<Held>,
     /// How often it was in a script that hung or ran on and on.
@@ -63,7 +67,7 @@ impl InputHabit {
 }
 
 impl Habit {
-    fn of(callable: &Callable, classes: &[String]) -> Self {
+    fn of(callable: &Callable, classes: &[String], has_entrance: bool) -> Self {
         let input = |it| InputHabit { guesses: Guesses::of(it, classes), known: IndexSet::new() };
         Self {
             inputs: callable.inputs.iter().map(input).collect(),
@@ -72,17 +76,24 @@ impl Habit {
                 _ => class_in(&callable.returns),
             },
             is_getter: callable.usage == Usage::Getter || callable.owner == COLLECTION,
+            may_open: !has_entrance && callable.inputs.len() <= 1,
             ..Self::default()
         }
     }
 
-    fn note_objects(&mut self, own: Option<&Object>, result: &Datum) {
+    fn note_objects(&mut self, call: &Call, own: Option<&Object>, result: &Datum) {
         if let Some(object) = own {
             self.gives = Some(object.class.clone());
+            self.is_fluent = object.same_as.is_some() && object.same_as == call.receiver;
         }
         if let held @ [_, ..] = &Held::all_in(result)[..] {
             self.holds = held.to_vec();
         }
+    }
+
+    /// Whether it takes an object out of its own.
+    pub fn opens(&self) -> bool {
+        self.may_open && self.gives.is_some() && !self.is_fluent && !self.is_retired
     }
 
     pub fn only_reads(&self) -> bool {
@@ -120,7 +131,10 @@ impl Habits {
                 methods.entry(callable.owner.clone()).or_default().push(place);
             }
         }
-        Self { of: catalogue.callables.iter().map(|it| Habit::of(it, &classes)).collect(), methods }
+        let entrances =
+            IndexSet::<_>::from_iter(methods.keys().filter(|it| catalogue.is_entrance(it)));
+        let habit = |it: &Callable| Habit::of(it, &classes, entrances.contains(&it.owner));
+        Self { of: catalogue.callables.iter().map(habit).collect(), methods }
     }
 
     /// `length` and `item`, if the caller has them.
@@ -165,7 +179,7 @@ impl Habits {
             }
             if self.methods.get(COLLECTION).is_none_or(|it| !it.contains(&call.callable)) {
                 let object = result.object().filter(|it| self.methods.contains_key(&it.class));
-                habit.note_objects(object, result);
+                habit.note_objects(call, object, result);
             }
             let gives_nothing = matches!(result, Datum::Void() | Datum::Null | Datum::Raised(_))
                 || result.object().is_some_and(|it| it.same_as.is_some());

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use sneakpath_connect::calls::{Call, Datum, Step};
+use sneakpath_connect::calls::{Call, Datum, Input, Sort, Step};
 
 use super::Trial;
 use super::draft::Draft;
@@ -10,6 +10,8 @@ use super::draft::Draft;
 /// The latest objects, and the first, are looked at.
 const OBJECTS_LOOKED_AT: usize = 2;
 const MAX_GETTERS: usize = 10;
+/// Of the objects that are reached through results.
+const MAX_DEPTH: usize = 3;
 
 /// An object within a collection.
 #[derive(Clone, PartialEq)]
@@ -57,7 +59,14 @@ impl Draft<'_> {
             objects.drain(1..latest);
         }
         objects.iter().for_each(|(object, class)| self.look_at(*object, class));
-        self.look_into_a_collection();
+        // These come last, since a script ends at an object or an item that is not there.
+        let mut places = Vec::from_iter(body.saturating_sub(2)..self.steps.script.len());
+        places.retain(|place| objects.iter().all(|it| it.0 != *place));
+        for _ in 0..MAX_DEPTH {
+            let start = self.steps.script.len();
+            self.look_into_one_of(&places);
+            places = Vec::from_iter(start..self.steps.script.len());
+        }
         Some(Trial { script: self.steps.script, body, lead: None })
     }
 
@@ -88,19 +97,44 @@ impl Draft<'_> {
         }
     }
 
-    /// It comes last, since a script ends at an item that is not there.
-    fn look_into_a_collection(&mut self) -> Option<()> {
-        let (habits, script) = (self.steps.habits, &mut self.steps.script);
-        let [length, item] = habits.collection_helpers()?;
-        let holders = script.iter().enumerate().filter_map(|(place, step)| {
-            let held = &habits.of[step.call()?.callable].holds;
-            (!held.is_empty()).then_some((place, held))
+    /// Of those steps, at one that is known to give an object or a collection of them.
+    fn look_into_one_of(&mut self, places: &[usize]) -> Option<()> {
+        let (habits, script) = (self.steps.habits, &self.steps.script);
+        let givers = places.iter().filter_map(|&place| {
+            let habit = &habits.of[script[place].call()?.callable];
+            (habit.gives.is_some() && !habit.is_fluent || !habit.holds.is_empty())
+                .then_some((place, habit))
         });
-        let holders = Vec::from_iter(holders);
-        let &(mut object, held) = holders[holders.len().saturating_sub(3)..].choose(self.random)?;
-        // The first are there most often.
-        let places = [(); 2].map(|()| self.random.random_range(0..held.len()));
-        let Held { keys, class } = &held[places[0].min(places[1])];
+        let &(place, habit) = Vec::from_iter(givers).choose(self.random)?;
+        match &habit.gives {
+            Some(class) if habit.holds.is_empty() => {
+                self.look_at(place, class);
+                self.open(place, class)
+            }
+            _ => {
+                let held = &habit.holds[self.early(habit.holds.len())];
+                self.take_out(place, held)
+            }
+        }
+    }
+
+    /// Asks an object that only holds others, as a list of Java does, for one of them.
+    fn open(&mut self, object: usize, class: &str) -> Option<()> {
+        let habits = self.steps.habits;
+        let openers = habits.methods.get(class)?.iter().filter(|&&it| habits.of[it].opens());
+        let &&callable = Vec::from_iter(openers).choose(self.random)?;
+        let arguments = match self.steps.catalogue.callables[callable].inputs.first() {
+            None => Vec::new(),
+            Some(Input { sort: Sort::Int(..), .. }) => vec![Datum::Int(self.early(4) as i64)],
+            Some(_) => vec![self.steps.argument(callable, 0, self.random)?],
+        };
+        self.steps.script.push(Step::Call(Call { callable, receiver: Some(object), arguments }));
+        Some(())
+    }
+
+    fn take_out(&mut self, mut object: usize, Held { keys, class }: &Held) -> Option<()> {
+        let [length, item] = self.steps.habits.collection_helpers()?;
+        let script = &mut self.steps.script;
         for (depth, key) in keys.iter().enumerate() {
             let call = |callable, arguments| {
                 Step::Call(Call { callable, receiver: Some(object), arguments })
@@ -111,5 +145,10 @@ impl Draft<'_> {
         }
         self.look_at(object, class);
         Some(())
+    }
+
+    /// The first items are there most often.
+    fn early(&mut self, count: usize) -> usize {
+        self.random.random_range(0..count).min(self.random.random_range(0..count))
     }
 }
