@@ -1,5 +1,6 @@
 //! Changes to a script that keep each step's references right.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use sneakpath_connect::calls::{Script, Step};
@@ -17,6 +18,17 @@ pub fn only(script: &[Step], is_kept: impl Fn(usize) -> bool) -> Script {
         }
     }
     kept
+}
+
+/// Those steps, and all that they need.
+pub fn with_needs(script: &[Step], steps: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+    let mut all = BTreeSet::from_iter(steps);
+    for step in (0..script.len()).rev() {
+        if all.contains(&step) {
+            all.extend(script[step].needs());
+        }
+    }
+    all
 }
 
 pub fn without(script: &[Step], gone: Range<usize>) -> Script {

@@ -89,15 +89,8 @@ impl Hunter<'_, '_> {
     ) -> Result<Option<Pin>> {
         let checks = fewest_checks(killer, failures, steady);
         let last = checks.iter().map(|it| it.step).max().unwrap_or_default();
-        let mut kept = BTreeSet::from_iter(
-            (0..killer.body.min(last + 1)).chain(checks.iter().map(|it| it.step)),
-        );
-        // A look may be at what an earlier look has given.
-        for step in (0..=last).rev() {
-            if kept.contains(&step) {
-                kept.extend(killer.script[step].needs());
-            }
-        }
+        let wanted = (0..killer.body.min(last + 1)).chain(checks.iter().map(|it| it.step));
+        let kept = editing::with_needs(&killer.script, wanted);
         let is_kept = |step: usize| kept.contains(&step);
         let place_of = |step: usize| (0..step).filter(|&it| is_kept(it)).count();
         let mut pin =

@@ -102,7 +102,8 @@ impl Corpus {
         probes_of(seen).into_iter().map(|it| !hash(it)).collect()
     }
 
-    pub fn offer(&mut self, entry: &Rc<Entry>, more: &[u64]) {
+    /// Whether it is kept.
+    pub fn offer(&mut self, entry: &Rc<Entry>, more: &[u64]) -> bool {
         let probes = probes_of(&entry.seen);
         self.probes.extend(probes.iter().map(|it| it.0));
         let probes = probes.into_iter().map(hash).chain(more.iter().copied()).collect();
@@ -135,6 +136,7 @@ impl Corpus {
             }
         }
         self.entries.extend(is_kept.then(|| entry.clone()));
+        is_kept
     }
 
     /// For one that is worth having, though it does nothing new.

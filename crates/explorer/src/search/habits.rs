@@ -157,9 +157,15 @@ impl Habits {
         for (place, (step, result)) in script.iter().zip(&run.results).enumerate() {
             let Some(call) = step.call() else { continue };
             let (habit, blame) = (&mut self.of[call.callable], result.raised().map(|it| it.blame));
-            // A step that gave no object is no fault of those that use it.
+            // A step that gave no object, or one of another class, is no fault of those that use it.
             let lacks = |&it: &usize| matches!(run.results[it], Datum::Raised(_) | Datum::Null);
-            if blame == Some(Blame::Misfit) && step.needs().iter().any(lacks) {
+            let object = call.receiver.and_then(|it| run.results[it].object());
+            let is_astray = || {
+                object.is_some_and(|it| {
+                    self.methods.get(&it.class).is_none_or(|own| !own.contains(&call.callable))
+                })
+            };
+            if blame == Some(Blame::Misfit) && (step.needs().iter().any(lacks) || is_astray()) {
                 continue;
             }
             habit.calls += 1;

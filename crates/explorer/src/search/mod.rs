@@ -15,15 +15,18 @@ use std::rc::Rc;
 
 use rand::SeedableRng;
 use serde_json::Value as Json;
-use sneakpath_connect::calls::{Catalogue, Datum, Script, Sort, Step};
+use sneakpath_connect::calls::{Catalogue, Datum, Object, Run, Script, Sort, Step};
 use sneakpath_mutate::{Change, Seen, SourceFile};
 
 use self::boundary::{Boundaries, Lead};
 pub(crate) use self::corpus::{Corpus, Entry};
 use self::habits::{Habit, Habits};
-use crate::Random;
 use crate::difference::sound_steps;
 use crate::values::{Literals, Pool};
+use crate::{Random, editing};
+
+/// Of those that only follow up a find.
+const MAX_WAITING: usize = 16;
 
 /// A script to run, whose result the search wants to know.
 #[derive(Clone)]
@@ -130,7 +133,7 @@ impl Search {
             // What came before the misfit may be worth having.
             if sound > 0 && sound != body && self.corpus.has_unknown_probe(&entry) {
                 let start = draft::Draft::after(self, &entry, sound.min(body), &[]).finish();
-                self.waiting.extend(start.filter(|_| self.waiting.len() < 8));
+                self.waiting.extend(start.filter(|_| self.waiting.len() < MAX_WAITING));
             }
             if sound < body || entry.seen.loss.is_some() {
                 return entry;
@@ -142,8 +145,27 @@ impl Search {
             self.corpus.keep(edge.entry);
         }
         self.waiting.extend(edges.next);
-        self.corpus.offer(&entry, more);
+        if self.corpus.offer(&entry, more) {
+            let further = self.up_to_last_find(&entry);
+            self.waiting.extend(further.filter(|_| self.waiting.len() < MAX_WAITING));
+        }
         entry
+    }
+
+    /// If its looks have brought out an object, a script that goes only so far. That object is then
+    /// known for sure, and later scripts can work on it.
+    fn up_to_last_find(&mut self, entry: &Entry) -> Option<Trial> {
+        let is_new =
+            |it: &Object| it.same_as.is_none() && self.habits.methods.contains_key(&it.class);
+        let results = &entry.seen.run.results;
+        let find =
+            (entry.body..results.len()).rfind(|&it| results[it].object().is_some_and(is_new))?;
+        let kept = editing::with_needs(&entry.script, (0..entry.body).chain([find]));
+        let script = editing::only(&entry.script, |it| kept.contains(&it));
+        let run =
+            Run { results: kept.iter().map(|&it| results[it].clone()).collect(), ..Run::default() };
+        let short = Entry::new(script, kept.len(), Seen { run, ..Seen::default() });
+        draft::Draft::after(self, &short, short.body, &[]).finish()
     }
 
     /// Whether each argument is of the sort that its input most likely has.
@@ -193,7 +215,7 @@ impl Search {
     /// The entry's body, and then a look at its objects.
     pub(crate) fn with_looks(&mut self, entry: &Entry) -> Option<Script> {
         let trial = draft::Draft::after(self, entry, entry.body, &[]).finish()?;
-        Some(crate::editing::without_inspections(&trial.script))
+        Some(editing::without_inspections(&trial.script))
     }
 
     /// Those under test that have given a result or a deliberate exception.

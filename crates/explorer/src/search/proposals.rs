@@ -162,11 +162,15 @@ impl Draft<'_> {
             if object.is_none() || self.random.random_bool(0.15) {
                 let usable =
                     self.steps.objects.iter().filter(|it| habits.methods.contains_key(&it.1));
-                let is_own = |it: &&(usize, String)| {
-                    habits.methods[&it.1].iter().any(|&it| !catalogue.callables[it].is_helper)
-                };
                 let usable = Vec::from_iter(usable);
-                let weight = |it: &&(usize, String)| if is_own(it) { 20 } else { 1 };
+                // A builder has few methods beside what it builds.
+                let weight = |it: &&(usize, String)| {
+                    let methods = habits.methods[&it.1].iter();
+                    let acts = |&&it: &&usize| {
+                        !catalogue.callables[it].is_helper && !habits.of[it].only_reads()
+                    };
+                    1 + 10 * methods.filter(acts).count().min(8)
+                };
                 object = usable.choose_weighted(self.random, weight).ok().map(|&it| it.clone());
             }
             if moves.strays && (object.is_none() || self.random.random_bool(0.1)) {
