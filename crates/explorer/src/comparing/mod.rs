@@ -168,8 +168,12 @@ impl Comparer<'_, '_> {
         for (step, (result, other)) in script.iter().zip(results) {
             let Some(call) = step.call() else { continue };
             if self.catalogue.callables[call.callable].owner == COLLECTION {
-                let holder = call.receiver.and_then(|it| script[it].call());
-                self.emptied.extend(holder.map(|it| it.callable));
+                let holder = call.receiver.filter(|_| !call.arguments.is_empty());
+                self.emptied.extend(holder.and_then(|it| script[it].call()).map(|it| it.callable));
+                // A length is no more than an outline.
+                if holder.is_none() {
+                    continue;
+                }
             }
             match result.bare() {
                 Datum::Void() => {}

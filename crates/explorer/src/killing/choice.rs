@@ -152,7 +152,11 @@ fn fewest(failures: &[Failures], length: impl Fn(usize) -> usize) -> Vec<(usize,
 
 /// The last of them asserts a value or an exception, even if the mutants only need the call.
 fn fewest_checks(killer: &Entry, failures: &Failures, steady: &[bool]) -> Vec<Check> {
-    let ending = |checks: &Vec<Check>| checks.iter().find(|it| it.what == Checked::Ending).copied();
+    // A look is not kept for a mutant that shows before it.
+    let ending = |checks: &Vec<Check>| {
+        let is_needed = |it: &&Check| it.step < killer.body || checks.len() == 1;
+        checks.iter().find(|it| it.what == Checked::Ending).filter(is_needed).copied()
+    };
     let mut chosen = BTreeSet::from_iter(failures.values().filter_map(ending));
     let mut open = Vec::from_iter(failures.values().filter(|it| ending(it).is_none()));
     while !open.is_empty() {
@@ -161,7 +165,8 @@ fn fewest_checks(killer: &Entry, failures: &Failures, steady: &[bool]) -> Vec<Ch
             let size = crate::datum_in_words(&killer.seen.run.results[check.step]).len();
             (kills, Reverse(size / 30), Reverse(check.step))
         };
-        let Some(&best) = open.iter().copied().flatten().max_by_key(worth) else { break };
+        let all = open.iter().copied().flatten().filter(|it| it.what != Checked::Ending);
+        let Some(&best) = all.max_by_key(worth) else { break };
         open.retain(|it| !it.contains(&best));
         chosen.insert(best);
     }

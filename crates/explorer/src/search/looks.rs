@@ -139,7 +139,10 @@ impl Draft<'_> {
             let call = |callable, arguments| {
                 Step::Call(Call { callable, receiver: Some(object), arguments })
             };
-            script.extend((depth + 1 == keys.len()).then(|| call(length, Vec::new())));
+            script.extend(
+                (depth + 1 == keys.len() && matches!(key, Datum::Int(_)))
+                    .then(|| call(length, Vec::new())),
+            );
             script.push(call(item, vec![key.clone()]));
             object = script.len() - 1;
         }

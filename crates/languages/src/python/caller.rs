@@ -22,6 +22,7 @@ const FILES: &[(&str, &str)] = &embedded!(
         "sneakpath_caller/machine.py",
         "sneakpath_caller/members.py",
         "sneakpath_caller/names.py",
+        "sneakpath_caller/openers.py",
         "sneakpath_caller/project.py",
         "sneakpath_caller/runner.py",
         "sneakpath_caller/server.py",

@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 
+use sneakpath_connect::calls::Step;
 use sneakpath_connect::{Settings, letters};
 use sneakpath_emit::pinned::Pin;
 use sneakpath_engine::Progress;
@@ -102,7 +103,10 @@ impl Confirming<'_> {
         let Some(failing) = why.failing_test().map(letters) else { return false };
         let (names, count) = (self.file.names(&pins_of(tests)), tests.len());
         let namesakes = (0..count).filter(|&it| failing.contains(&letters(&names[it])));
+        let waits = |test: &Test| test.pin.script.iter().any(|it| matches!(it, Step::Wait(_)));
         match namesakes.max_by_key(|&it| names[it].len()) {
+            // The runner's fake clock may lack what the code reads.
+            Some(place) if waits(&tests[place]) => tests.retain(|it| !waits(it)),
             Some(place) => drop(tests.remove(place)),
             None => tests.retain(|it| !it.pin.run.leaves_state),
         }

@@ -41,6 +41,8 @@ enum Form {
     Call,
     New,
     Read,
+    /// Of an array or a record.
+    Item,
     Write,
     /// The receiver is itself a function.
     Apply,
@@ -155,6 +157,12 @@ impl Printer for ScriptPrinter {
             Form::Call | Form::Listen => format!("{target}({given})"),
             Form::Apply => format!("{receiver}({given})"),
             Form::Read => target,
+            Form::Item => match given.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+                Some(name) if name.chars().all(char::is_alphanumeric) => {
+                    literals::member(&receiver, name)
+                }
+                _ => format!("{receiver}[{given}]"),
+            },
             Form::Write if given.is_empty() => format!("{target} = undefined"),
             Form::Write => format!("{target} = {given}"),
             Form::Spread => format!("[...{receiver}]"),
@@ -206,7 +214,7 @@ impl Printer for ScriptPrinter {
         Ok(vec![match form {
             _ if manner.is_generator => format!("Array.from({call});"),
             Form::Listen => with_listener(call, "() => {}"),
-            Form::Read | Form::Spread if !manner.is_async => format!("void {call};"),
+            Form::Read | Form::Item | Form::Spread if !manner.is_async => format!("void {call};"),
             // With no semicolons, a line must not start with a bracket.
             _ if call.starts_with(['[', '(']) => format!("void {call};"),
             _ => format!("{call};"),

@@ -15,8 +15,8 @@ use crate::python::spelling::SPELLING;
 /// What tests use of the built-in names and of whole modules, so that nothing else may have its name.
 const RESERVED: &str = "abs asyncio bool bytes complex fail float hash importlib int isinstance len \
     list load math next pytest range repr reversed scenario set str sys unittest";
-const STANDARD: &str = "asyncio collections concurrent dataclasses datetime decimal enum fractions \
-    importlib io itertools json math pathlib queue re sys unittest uuid";
+const STANDARD: &str = "asyncio collections concurrent copy dataclasses datetime decimal enum \
+    fractions importlib io itertools json math pathlib queue re sys unittest uuid";
 const LOADER: &str = "def load(name, path):
     spec = importlib.util.spec_from_file_location(name, Path(__file__).parent / path)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)

@@ -71,6 +71,19 @@ fn what_is_removed_differs_and_nothing_in_common_is_no_pass() {
 
 #[test]
 #[ignore = "needs Python"]
+fn objects_within_results_and_functions_that_are_returned_are_compared() {
+    let old = "class Fee:
+    def __init__(self, cents): self.cents = cents
+def fees(n: int): return {'due': [Fee(1), Fee(n + 2)]}
+def adder(n: int): return lambda: n + 3
+";
+    compare(old, old, "").exits(0);
+    compare(old, &old.replace("+ 2", "- 2"), "").exits(1).prints("DIFFERS  fees").prints("[1]");
+    compare(old, &old.replace("+ 3", "- 3"), "").exits(1).prints("old  4");
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn what_cannot_be_seen_into_is_no_pass_and_new_randomness_is_a_difference() {
     let boxed = "class _Box: pass\ndef pack(n: int): return [_Box()]\n";
     compare(boxed, boxed, "").exits(2).complains("only their outline");

@@ -157,3 +157,23 @@ RATE = {'low': 2}[setting('RATE', 'low')]
     assert!(written.contains("double("), "{written}");
     assert!(!written.contains("purge(") && !written.contains("limit() =="), "{written}");
 }
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_test_is_named_for_its_condition_and_reaches_into_a_list() {
+    let sandbox = project(
+        "class Line:
+    def __init__(self, cents: int): self.cents = cents
+def lines(count: int):
+    if count > 10:
+        return [Line(count * 4)]
+    return []
+",
+    );
+    let result = sandbox.run(&format!("{HARDEN} --json")).exits(0).json();
+    assert_eq!(result["code_mutants"]["survivors"], json!([]));
+    let written = sandbox.read("test_more.py");
+    assert!(written.contains("_when_count_is_at_most_10("), "{written}");
+    assert!(written.contains("[0]") && written.contains(".cents == "), "{written}");
+    assert!(!written.contains("len("), "{written}");
+}

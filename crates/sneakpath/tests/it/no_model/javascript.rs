@@ -144,3 +144,19 @@ exports.late = () => require('./late.json') + require('seven') + 1
         assert!(!tests.contains(call), "`{call}` in:\n{tests}");
     }
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_test_lets_time_pass_and_reaches_into_an_array() {
+    let code = "export class Mark { #at = 7; get at() { return this.#at; } }
+export function marks() { return { all: [new Mark()] }; }
+export class Token {
+  #made = Date.now();
+  isStale() { return Date.now() - this.#made > 60000; }
+}
+";
+    let sandbox = Sandbox::with(&[("token.mjs", code)]);
+    sandbox.run("harden --mutate token.mjs -o token.test.mjs --effort 8000steps").exits(0);
+    let written = sandbox.read("token.test.mjs");
+    assert!(written.contains("mock.timers.tick(") && written.contains(".all"), "{written}");
+}

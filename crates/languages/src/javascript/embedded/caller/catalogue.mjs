@@ -7,7 +7,7 @@ import { Declared, parameter, undeclared, visitSorts } from "./declared.mjs";
 import { exportsOf, importOf, isOfPlatform } from "./exports.mjs";
 import { EVENTS, constructorsOf, membersOf } from "./members.mjs";
 import { valueAt } from "./modules.mjs";
-import { Owners } from "./owners.mjs";
+import { COLLECTION, Owners } from "./owners.mjs";
 
 /**
  * @typedef {import("./declared.mjs").Member} Member
@@ -17,7 +17,7 @@ import { Owners } from "./owners.mjs";
  * @typedef {import("./owners.mjs").Owner} Owner
  *
  * @typedef {object} Callable
- * @property {"new" | "call" | "read" | "write" | "spread" | "listen"} form
+ * @property {"new" | "call" | "read" | "write" | "spread" | "listen" | "item"} form
  * @property {string} name
  * @property {Member} member
  * @property {Owner} [owner]
@@ -63,6 +63,7 @@ export class Catalogue {
   async list() {
     for (const each of await this.#exportsUnderTest()) this.#addExport(each);
     await this.#addNeededTypes();
+    this.#addOpeners();
     for (const { name, value, place } of await this.#allExports())
       if (value?.prototype instanceof Error && !this.named.has(name)) this.named.set(name, place);
     this.modules.watch();
@@ -229,6 +230,14 @@ export class Catalogue {
     const parameters = [parameter("text", { among: STANDARD[name] })];
     const member = { ...undeclared([]), parameters };
     this.callables.push({ form: "new", name: "new", owner, place, member, isHelper: true });
+  }
+
+  /** They reach the objects within an array or a record. */
+  #addOpeners() {
+    const [owner, isHelper] = [COLLECTION, true];
+    const member = { ...undeclared([]), parameters: [parameter("key")] };
+    this.callables.push({ form: "read", name: "length", owner, member: undeclared([]), isHelper });
+    this.callables.push({ form: "item", name: "item", owner, member, isHelper });
   }
 
   /** @param {Callable} callable */

@@ -11,6 +11,9 @@ import { isOfPlatform } from "./exports.mjs";
  * @property {string[]} [methods] Those by which the objects of a shape are known.
  */
 
+/** @type {Owner} Of the helpers that take any array or record. */
+export const COLLECTION = { name: "[]", declaredAs: "[]", file: "" };
+
 export class Owners {
   /** @type {Owner[]} */
   all = [];

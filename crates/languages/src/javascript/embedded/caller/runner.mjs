@@ -7,6 +7,7 @@ import { Misfit, guard } from "./guards.mjs";
 import { inspect } from "./inspection.mjs";
 import { EVENTS } from "./members.mjs";
 import { valueAt } from "./modules.mjs";
+import { COLLECTION } from "./owners.mjs";
 import { MAX_PARTS, encode, encodeByFields } from "./results.mjs";
 
 /**
@@ -130,8 +131,11 @@ export class Runner {
     const object = this.#now.earlier[receiver];
     const given = this.#now.results[receiver];
     const owner = (given?.typed?.[1] ?? given)?.object?.class;
-    if (!callable.place && owner !== callable.owner?.name)
-      throw new Misfit("it has no such object");
+    const isThere =
+      callable.owner === COLLECTION
+        ? !owner && Object.hasOwn(Object(object), data[0] ?? callable.name)
+        : callable.place || owner === callable.owner?.name;
+    if (!isThere) throw new Misfit("it has no such object");
     const values = this.#arguments(callable, data);
     const isData = (/** @type {Datum} */ it) =>
       typeof it === "object" && it?.earlier === undefined && !it?.callback && !isOmitted(it);
@@ -253,6 +257,8 @@ function perform({ form, name, place }, object, values) {
       return name ? object[name](...values) : object(...values);
     case "read":
       return object[name];
+    case "item":
+      return object[/** @type {string} */ (values[0])];
     case "write":
       return void (object[name] = values[0]);
     case "spread":

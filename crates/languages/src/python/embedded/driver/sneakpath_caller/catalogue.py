@@ -25,6 +25,7 @@ from .members import (
     members_of,
 )
 from .names import Names, exported, reference_of
+from .openers import openers
 from .project import Project, Target
 from .signatures import only_forwards, read_signature, telling
 from .sorts import Place, Sorts, is_open, one_of, owners_in
@@ -58,6 +59,7 @@ class Catalogue:
             if kind not in classes and count < len(classes) + MAX_HELPER_CLASSES:
                 self.add_helpers(kind)
         self.drop_idle_constructors(guessed)
+        self.entries.extend(openers(self.names))
 
     def subjects(self, target: Target) -> Iterator[tuple[str, Any]]:
         """The classes and functions, each with its reference."""
@@ -211,13 +213,13 @@ class Catalogue:
                 self.add(entry, member.fset, skipped=1)
 
     def add_operator(self, name: str, place: Place) -> None:
-        words, form, gives, negation = OPERATORS[name]
+        words, form, gives, negation, target = OPERATORS[name]
         if name == "__iter__" and may_act(getattr(place.owner, "__len__", None)):
             # `list(x)` would first ask for the length.
             form = "iter({0})"
         is_used_up = name == "__iter__" and hasattr(place.owner, "__next__")
         usage = "getter" if name in READING and not is_used_up else "method"
-        entry = Entry(name, usage, form, place, words=words, gives=gives, negation=negation)
+        entry = Entry(name, usage, form, place, target, words=words, gives=gives, negation=negation)
         if name == "__eq__" and getattr(place.owner, "__ne__") is not object.__ne__:  # noqa: B009
             entry.negation = None
         if name == "__hash__":
@@ -225,11 +227,12 @@ class Catalogue:
         else:
             self.add(entry, place.function, skipped=1)
         if "{*}" not in form:
-            entry.inputs = entry.inputs[: form.count("{") - 1]
+            count = int("{1}" in form) + int("{2}" in form)
+            entry.inputs = entry.inputs[:count]
             entry.positional = len(entry.inputs)
             for each in entry.inputs:
                 each.is_optional = False
-            if len(entry.inputs) < form.count("{") - 1 and entry in self.entries:
+            if len(entry.inputs) < count and entry in self.entries:
                 self.entries.remove(entry)
 
     def add(self, entry: Entry, function: Any, skipped: int = 0) -> None:

@@ -25,6 +25,8 @@ class Operator(NamedTuple):
     gives: str = "value"
     """Or `truth`, `items`, or `nothing` for a statement."""
     negation: str | None = None
+    target: str = ""
+    """The reference that `{@}` stands for."""
 
 
 def binary(words: str, sign: str) -> Operator:
@@ -35,6 +37,8 @@ def comparison(words: str, sign: str) -> Operator:
     return Operator(words, f"{{0}} {sign} {{1}}", "truth")
 
 
+DEEP_COPY = Operator("deep copy", "{@}({0})", target="copy:deepcopy")
+"""It uses the same methods as `pickle`."""
 OPERATORS = {
     "__len__": Operator("length", "len({0})"),
     "__bool__": Operator("truth", "bool({0})"),
@@ -49,6 +53,10 @@ OPERATORS = {
     "__reversed__": Operator("reversed items", "reversed({0})", "items"),
     "__next__": Operator("next", "next({0})"),
     "__enter__": Operator("with", "with {0}:\n    pass", "nothing"),
+    "__copy__": Operator("copy", "{@}({0})", target="copy:copy"),
+    "__deepcopy__": DEEP_COPY,
+    "__reduce__": DEEP_COPY,
+    "__setstate__": DEEP_COPY,
     "__call__": Operator("call", "{0}({*})"),
     "__getitem__": Operator("get item", "{0}[{1}]"),
     "__setitem__": Operator("set item", "{0}[{1}] = {2}", "nothing"),

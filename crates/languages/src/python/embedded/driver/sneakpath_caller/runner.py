@@ -16,6 +16,7 @@ from .data import NOTHING, OMITTED, PLAIN, Decoder, Encoder
 from .entry import Entry
 from .guard import Guard, Misfit
 from .names import Datum
+from .openers import Collection, can_open
 from .project import Project
 from .sorts import Place
 from .state import State
@@ -163,7 +164,7 @@ class Runner:
         """Fills `given`. Gives the named arguments, and those that the call could change."""
         if entry.usage in HAS_OBJECT:
             given.append(None if receiver is None else self.decoder.earlier[receiver])
-            if entry.place.owner not in type(given[0]).__mro__:
+            if entry.place.owner not in (Collection, *type(given[0]).__mro__):
                 raise Misfit("there is no such object")
         named, watched, has_gap = {}, [], False
         for place, argument in enumerate(arguments):
@@ -185,6 +186,8 @@ class Runner:
                 raise Misfit("an argument follows one that is left out")
             else:
                 given.append(value)
+        if entry.place.owner is Collection and not can_open(given[0], given[1:]):
+            raise Misfit("there is no such item")
         return named, watched
 
     def drained(self, iterable: Any) -> Datum:
