@@ -11,6 +11,10 @@ use super::Datum;
 /// a list, a tuple, a map or a record, and an item that is not there is a misfit.
 pub const COLLECTION: &str = "[]";
 
+/// The name of an optional input that takes a record of further keyword arguments. No search fills
+/// it: it gets those that another version of the code names.
+pub const OTHER_KEYWORDS: &str = "**";
+
 /// All that is public in some code, with what makes its arguments.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]

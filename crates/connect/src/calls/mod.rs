@@ -36,7 +36,7 @@ use std::path::Path;
 
 use sneakpath_process::{BuildCache, BuildError, Environment, Invocation};
 
-pub use self::catalogue::{COLLECTION, Callable, Catalogue, Input, Sort, Usage};
+pub use self::catalogue::{COLLECTION, Callable, Catalogue, Input, OTHER_KEYWORDS, Sort, Usage};
 pub use self::datum::{Blame, Callback, Datum, Object, Raised, Real};
 pub use self::script::{Call, Run, Script, Step};
 pub use self::session::{Loss, Session, SessionError};

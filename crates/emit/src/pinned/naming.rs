@@ -178,16 +178,22 @@ fn in_words(value: &Datum) -> Option<String> {
         Datum::Bool(truth) => truth.to_string(),
         Datum::Int(whole) => whole.to_string().replace('-', "minus "),
         Datum::Real(real) => {
-            let text = real.get().to_string().replace('-', "minus ").replace('.', " point ");
+            let text = real
+                .get()
+                .to_string()
+                .to_lowercase()
+                .replace('-', "minus ")
+                .replace('.', " point ");
             (text.len() <= MAX_VALUE_LETTERS - 6).then_some(text)?
         }
         Datum::Member(_, name) => name.clone(),
         Datum::Text(text) if text.is_empty() => "empty text".to_owned(),
         Datum::Text(text) => {
-            let is_wordy = text.chars().all(|it| it.is_ascii_alphanumeric() || " _".contains(it));
+            // A name has no capitals, and no spaces at its ends.
+            let is_wordy = text.is_ascii() && plain(text) == text.replace('_', " ");
             let is_short = text.len() <= MAX_VALUE_LETTERS
                 && plain(text).split(' ').count() <= MAX_VALUE_WORDS;
-            (is_wordy && is_short && !plain(text).is_empty()).then(|| text.clone())?
+            (is_wordy && is_short).then(|| text.clone())?
         }
         whole @ (Datum::List(_) | Datum::Set(_) | Datum::Map(_)) => {
             match whole.parts().len() / if matches!(whole, Datum::Map(_)) { 2 } else { 1 } {

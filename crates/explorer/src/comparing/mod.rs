@@ -203,7 +203,7 @@ impl Comparer<'_, '_> {
     fn suspects(&self, script: &[Step]) -> (usize, usize) {
         let mut calls = script.iter().filter_map(Step::call).map(|it| it.callable).rev();
         let last = calls.clone().next().unwrap_or_default();
-        (last, calls.find(|&it| !self.search.only_reads(it)).unwrap_or(last))
+        (last, calls.find(|&it| !self.search.only_shows(it)).unwrap_or(last))
     }
 
     fn examine(&mut self, entry: &Entry, parting: &Parting) -> Result<()> {
@@ -302,7 +302,8 @@ impl Comparer<'_, '_> {
                 .into_iter()
                 .map(|(it, why)| (old.callables[it].title(), why))
                 .collect(),
-            only_in_old: unpaired(old, |it| partners[it].is_some()),
+            only_in_old: [unpaired(old, |it| partners[it].is_some()), self.pairing.lost_inputs()]
+                .concat(),
             only_in_new: unpaired(new, |it| partners.contains(&Some(it))),
             differences: self.causes.into_differences(),
             statements,

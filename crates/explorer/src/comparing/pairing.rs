@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use sneakpath_connect::calls::{
-    Call, Callable, Catalogue, Datum, Input, Run, Script, Sort, Step, Usage,
+    Call, Callable, Catalogue, Datum, Input, OTHER_KEYWORDS, Run, Script, Sort, Step, Usage,
 };
 use sneakpath_connect::letters;
 
@@ -48,7 +48,7 @@ fn places(one: &Callable, two: &Callable) -> Vec<Option<usize>> {
         // The items of a variadic parameter share its name.
         let earlier = one.inputs[..place].iter().filter(|it| it.name == input.name).count();
         let mut namesakes = (0..two.inputs.len()).filter(|&it| two.inputs[it].name == input.name);
-        namesakes.nth(earlier).filter(|&own| {
+        namesakes.nth(earlier).filter(|_| input.name != OTHER_KEYWORDS).filter(|&own| {
             let both = [input, &two.inputs[own]];
             let is_named =
                 both.iter().any(|it| it.is_keyword_only) || both.iter().all(|it| it.is_optional);
@@ -56,13 +56,22 @@ fn places(one: &Callable, two: &Callable) -> Vec<Option<usize>> {
         })
     };
     let named = Vec::from_iter(one.inputs.iter().enumerate().map(namesake));
-    let is_free = |&place: &usize| place < two.inputs.len() && !named.contains(&Some(place));
-    (0..named.len()).map(|place| named[place].or(Some(place).filter(is_free))).collect()
+    let is_free = |&place: &usize| {
+        two.inputs.get(place).is_some_and(|it| !it.is_keyword_only) && !named.contains(&Some(place))
+    };
+    let rest = two.inputs.iter().position(|it| it.name == OTHER_KEYWORDS);
+    let other = |place: usize| match &one.inputs[place] {
+        input if input.name == OTHER_KEYWORDS => None,
+        input if input.is_keyword_only => rest,
+        input => Some(place).filter(is_free).or(rest.filter(|_| input.is_optional)),
+    };
+    (0..named.len()).map(|place| named[place].or_else(|| other(place))).collect()
 }
 
 /// For two of the same name. `renamed` are classes that are taken to be one.
 fn stands_for(one: &Callable, two: &Callable, renamed: Option<(&str, &str)>) -> bool {
     let places = places(one, two);
+    let takes_any_keyword = one.inputs.iter().any(|it| it.name == OTHER_KEYWORDS);
     // Some languages have no functions outside a class.
     let are_functions = [one, two].iter().all(|it| it.usage == Usage::Function)
         && (one.owner.is_empty() || two.owner.is_empty());
@@ -71,13 +80,17 @@ fn stands_for(one: &Callable, two: &Callable, renamed: Option<(&str, &str)>) -> 
         || letters(&one.owner) == letters(&two.owner))
         && one.needs_object() == two.needs_object()
         && one.inputs.iter().zip(&places).all(|(it, place)| it.is_optional || place.is_some())
-        && two.inputs.iter().zip(0..).all(|(it, own)| it.is_optional || places.contains(&Some(own)))
+        && two.inputs.iter().zip(0..).all(|(it, own)| {
+            it.is_optional || places.contains(&Some(own)) || it.is_keyword_only && takes_any_keyword
+        })
 }
 
 /// Greater is more alike. The first says whether both can be sent the same arguments.
 fn likeness(one: &Callable, two: &Callable) -> (bool, [bool; 3], usize) {
     let pairs = || one.inputs.iter().zip(places(one, two));
-    let sorts = || pairs().filter_map(|(one, place)| Some((&one.sort, &two.inputs[place?].sort)));
+    let both = || pairs().filter_map(|(one, place)| Some((one, &two.inputs[place?])));
+    let sorts =
+        || both().filter(|it| it.1.name != OTHER_KEYWORDS).map(|it| (&it.0.sort, &it.1.sort));
     (
         sorts().all(|(one, two)| common(one, two).is_some()),
         [one.name == two.name, one.usage == two.usage, one.inputs.len() == two.inputs.len()],
@@ -140,6 +153,9 @@ impl<'a> Pairing<'a> {
                     input.sort = Sort::Among(vec![Datum::Omitted()]);
                     continue;
                 };
+                if other.name == OTHER_KEYWORDS {
+                    continue;
+                }
                 input.sort = common(&input.sort, &other.sort).unwrap_or(input.sort.clone());
                 input.is_optional &= other.is_optional;
                 input.hints.extend(
@@ -162,6 +178,9 @@ impl<'a> Pairing<'a> {
         let for_new = |call: &Call| {
             let callable = self.partners[call.callable].unwrap_or_default();
             let argument = |(place, input): (usize, &Input)| {
+                if input.name == OTHER_KEYWORDS {
+                    return self.other_keywords(call, place);
+                }
                 let given = self.old_place(call, place).map(|it| &call.arguments[it]);
                 given.map_or(Datum::Omitted(), |it| conformed(it, &input.sort))
             };
@@ -182,6 +201,25 @@ impl<'a> Pairing<'a> {
                 script.get(*step).and_then(Step::call).and_then(|it| self.old_place(it, *place));
             *place = old.unwrap_or(*place);
         }
+    }
+
+    /// The optional inputs that only the old version has, as in `format(upper)`.
+    pub fn lost_inputs(&self) -> Vec<String> {
+        let callables = self.old.callables.iter().zip(&self.places).filter(|it| !it.0.is_helper);
+        let lost = callables.flat_map(|(callable, places)| {
+            let own = callable.inputs.iter().zip(places);
+            let own = own.filter(|(it, place)| place.is_none() && it.name != OTHER_KEYWORDS);
+            own.map(|(it, _)| format!("{}({})", callable.title(), it.name))
+        });
+        Vec::from_iter(IndexSet::<_>::from_iter(lost))
+    }
+
+    fn other_keywords(&self, call: &Call, new_place: usize) -> Datum {
+        let inputs = self.old.callables[call.callable].inputs.iter().zip(&call.arguments);
+        let own = inputs.zip(&self.places[call.callable]).filter(|it| *it.1 == Some(new_place));
+        let given = own.map(|it| it.0).filter(|it| *it.1 != Datum::Omitted());
+        let fields = Vec::from_iter(given.map(|(input, it)| (input.name.clone(), it.clone())));
+        if fields.is_empty() { Datum::Omitted() } else { Datum::Record(fields) }
     }
 
     fn old_place(&self, call: &Call, new_place: usize) -> Option<usize> {

@@ -13,11 +13,12 @@ const MAX_GETTERS: usize = 10;
 /// Of the objects that are reached through results.
 const MAX_DEPTH: usize = 3;
 
-/// An object within a collection.
+/// A part of a collection that holds objects, and so cannot be asserted whole.
 #[derive(Clone, PartialEq)]
 pub(super) struct Held {
     /// The indexes or keys that lead to it.
     keys: Vec<Datum>,
+    /// Empty for plain data.
     class: String,
 }
 
@@ -37,8 +38,9 @@ impl Held {
             _ => return Vec::new(),
         };
         let of_part = |(key, part): (Datum, &Datum)| {
-            let own = part.object().map(|it| Self { keys: Vec::new(), class: it.class.clone() });
-            own.into_iter().chain(Self::all_in(part)).map(move |mut it| {
+            let (inner, class) = (Self::all_in(part), part.object().map(|it| it.class.clone()));
+            let own = Self { keys: Vec::new(), class: class.unwrap_or_default() };
+            inner.is_empty().then_some(own).into_iter().chain(inner).map(move |mut it| {
                 it.keys.insert(0, key.clone());
                 it
             })

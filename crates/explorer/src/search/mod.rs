@@ -212,6 +212,11 @@ impl Search {
         self.habits.of[callable].only_reads()
     }
 
+    /// Whether it reads, or takes an object out of a result.
+    pub(crate) fn only_shows(&self, callable: usize) -> bool {
+        self.only_reads(callable) || self.habits.of[callable].opens()
+    }
+
     /// The entry's body, and then a look at its objects.
     pub(crate) fn with_looks(&mut self, entry: &Entry) -> Option<Script> {
         let trial = draft::Draft::after(self, entry, entry.body, &[]).finish()?;

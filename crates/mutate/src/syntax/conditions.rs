@@ -38,15 +38,14 @@ fn claim(node: Node<'_>, holds: bool) -> Option<String> {
         [left, right] if node.is_logical() => {
             let needs_both = matches!(node.operator(), "&&" | "and") == holds;
             // Words have no brackets.
-            let is_mixed = |it: Node<'_>| it.is_logical() && it.operator() != node.operator();
-            if [left, right].into_iter().any(|it| is_mixed(it.unbracketed())) {
-                return None;
-            }
-            let joint = if needs_both { "and" } else { "or" };
-            format!("{} {joint} {}", claim(left, holds)?, claim(right, holds)?)
+            let (joint, other) = if needs_both { ("and", " or ") } else { ("or", " and ") };
+            let side = |it| claim(it, holds).filter(|it| !it.contains(other));
+            format!("{} {joint} {}", side(left)?, side(right)?)
         }
         [left, right] if node.is_comparison() => {
-            format!("{} {} {}", value(left)?, verb(node.operator(), holds)?, value(right)?)
+            // They differ only by `self`.
+            let (left, right) = Some((value(left)?, value(right)?)).filter(|it| it.0 != it.1)?;
+            format!("{left} {} {right}", verb(node.operator(), holds)?)
         }
         _ if holds => value(node)?,
         _ => denied(&value(node)?),

@@ -9,7 +9,7 @@ mod values;
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use sneakpath_connect::calls::{Callable, Datum, Raised, Sort};
+use sneakpath_connect::calls::{Callable, Datum, OTHER_KEYWORDS, Raised, Sort};
 use sneakpath_emit::pinned::{Lines, Printer, Setting, Source};
 use sneakpath_emit::{EmitError, Result, commas, is_dotted_name, mentions};
 
@@ -140,6 +140,7 @@ impl Printer for PythonPrinter<'_> {
             Some(match place < positional {
                 true if code.starts_with("lambda ") && !form.contains("{*}") => format!("({code})"),
                 true => code.to_owned(),
+                false if input.name == OTHER_KEYWORDS => format!("**{code}"),
                 false => format!("{}={code}", input.name),
             })
         });

@@ -77,9 +77,22 @@ fn objects_within_results_and_functions_that_are_returned_are_compared() {
 def fees(n: int): return {'due': [Fee(1), Fee(n + 2)]}
 def adder(n: int): return lambda: n + 3
 ";
-    compare(old, old, "").exits(0);
+    let partial = old.replace("lambda: n + 3", "__import__('functools').partial(lambda: n + 3)");
+    compare(old, &partial, "").exits(0);
     compare(old, &old.replace("+ 2", "- 2"), "").exits(1).prints("DIFFERS  fees").prints("[1]");
     compare(old, &old.replace("+ 3", "- 3"), "").exits(1).prints("old  4");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn keywords_go_by_their_names_and_a_lost_one_is_a_difference() {
+    let old = "def area(**given): return given.get('width', 1) * 2\n";
+    let passed_on =
+        "def _area(width=1): return width * 2\ndef area(**given): return _area(**given)\n";
+    compare(old, passed_on, "").exits(0);
+    compare(old, &old.replace("width", "wide"), "").exits(1).prints("DIFFERS  area");
+    let optional = "def half(n: int, exact=False): return n // 2\n";
+    compare(optional, &optional.replace(", exact=False", ""), "").exits(1).prints("half(exact)");
 }
 
 #[test]

@@ -12,7 +12,8 @@ fn project(files: &[(&str, &str)]) -> Sandbox {
 
 /// The tests for a file, which pytest has confirmed.
 fn hardened(sandbox: &Sandbox, file: &str, parts: &[&str]) -> String {
-    let command = format!("harden --mutate {file} -o tests/test_more.py --effort 12000steps --json");
+    let command =
+        format!("harden --mutate {file} -o tests/test_more.py --effort 12000steps --json");
     let result = sandbox.run(&command).exits(0).json();
     assert_eq!(result["confirmed_by"], "pytest", "{result}");
     let written = sandbox.read("tests/test_more.py");

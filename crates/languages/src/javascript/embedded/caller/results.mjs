@@ -150,6 +150,17 @@ class WideEncoder extends Encoder {
     if (this.parts > this.maxParts) throw TOO_LARGE;
     return value;
   }
+
+  /**
+   * A hash must not pass for all of a result that holds an object.
+   * @param {any} value
+   * @param {number} level
+   */
+  datum(value, level) {
+    const datum = super.datum(value, level);
+    if (datum?.object && !datum.object.text) throw TOO_LARGE;
+    return datum;
+  }
 }
 
 /** @param {unknown} value */

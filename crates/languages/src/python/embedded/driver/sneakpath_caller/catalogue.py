@@ -12,7 +12,7 @@ from typing import Any
 from sneakpath_driver.program import HarnessError, follow, suggestion
 
 from . import standard
-from .entry import Entry, Input
+from .entry import OTHER_KEYWORDS, Entry, Input
 from .hints import hints_for
 from .members import (
     OPERATORS,
@@ -254,8 +254,8 @@ class Catalogue:
         inputs = []
         for position, each in enumerate(entry.inputs):
             said = {"name": each.name, "sort": each.sort, "is_optional": each.is_optional}
-            said["is_keyword_only"] = each.parameter.kind is each.parameter.KEYWORD_ONLY
-            if has_hints and entry.place.function:
+            said["is_keyword_only"] = each.parameter.kind >= Parameter.KEYWORD_ONLY
+            if has_hints and entry.place.function and each.name != OTHER_KEYWORDS:
                 # A guess that fails is no reason to give up.
                 with contextlib.suppress(Exception):
                     place, parameter = entry.place, each.parameter

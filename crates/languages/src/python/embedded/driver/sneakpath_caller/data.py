@@ -219,6 +219,15 @@ class Digester(Encoder):
         except (TooLarge, RecursionError):
             return None
 
+    def part(self, value: Any, level: int) -> Datum:
+        datum = super().part(value, level)
+        if type(datum) is not dict:
+            return datum
+        if "object" in datum and "text" not in datum["object"]:
+            raise TooLarge
+        # Two versions may have named their classes otherwise.
+        return datum["typed"][1] if "typed" in datum else datum
+
     def scalar(self, value: Any) -> Datum:
         kind: Any = type(value)
         if kind is float or (kind is int and value.bit_length() < 64):

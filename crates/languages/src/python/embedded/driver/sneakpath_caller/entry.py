@@ -12,6 +12,8 @@ from typing import Any
 from .names import resolve
 from .sorts import Place, Sort
 
+OTHER_KEYWORDS = "**"
+
 
 @dataclass
 class Input:
@@ -21,7 +23,9 @@ class Input:
 
     @property
     def name(self) -> str:
-        return self.parameter.name
+        return (
+            OTHER_KEYWORDS if self.parameter.kind is Parameter.VAR_KEYWORD else self.parameter.name
+        )
 
 
 @dataclass(eq=False)

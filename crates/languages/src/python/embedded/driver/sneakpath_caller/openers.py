@@ -31,6 +31,12 @@ def openers(names: Names) -> list[Entry]:
     return [length, item, call]
 
 
+def is_owner(owner: type | None, value: object) -> bool:
+    if owner is types.FunctionType:
+        return callable(value)
+    return owner in (Collection, *type(value).__mro__)
+
+
 def can_open(collection: Any, keys: list[Any]) -> bool:
     """Whether it is a collection, and has these keys or indexes."""
     if isinstance(collection, dict):

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 from . import blame
 from .catalogue import Catalogue
 from .data import NOTHING, OMITTED, PLAIN, Decoder, Encoder
-from .entry import Entry
+from .entry import OTHER_KEYWORDS, Entry
 from .guard import Guard, Misfit
 from .names import Datum
-from .openers import Collection, can_open
+from .openers import Collection, can_open, is_owner
 from .project import Project
 from .sorts import Place
 from .state import State
@@ -164,7 +164,7 @@ class Runner:
         """Fills `given`. Gives the named arguments, and those that the call could change."""
         if entry.usage in HAS_OBJECT:
             given.append(None if receiver is None else self.decoder.earlier[receiver])
-            if entry.place.owner not in (Collection, *type(given[0]).__mro__):
+            if not is_owner(entry.place.owner, given[0]):
                 raise Misfit("there is no such object")
         named, watched, has_gap = {}, [], False
         for place, argument in enumerate(arguments):
@@ -188,6 +188,7 @@ class Runner:
                 given.append(value)
         if entry.place.owner is Collection and not can_open(given[0], given[1:]):
             raise Misfit("there is no such item")
+        named.update(named.pop(OTHER_KEYWORDS, {}))
         return named, watched
 
     def drained(self, iterable: Any) -> Datum:

@@ -30,10 +30,14 @@ def read_signature(entry: Entry, function: Any, skipped: int, sorts: Sorts) -> N
     parameters = [*signature.parameters.values()]
     if parameters and parameters[0].kind is not Parameter.VAR_POSITIONAL:
         del parameters[:skipped]
-    if parameters and parameters[-1].kind is Parameter.VAR_KEYWORD:
-        keywords = keywords_of(function, parameters.pop())
+    has_rest = parameters and parameters[-1].kind is Parameter.VAR_KEYWORD
+    rest = parameters.pop() if has_rest else None
+    if rest:
+        keywords = keywords_of(function, rest)
         parameters += [each for each in keywords if each.name not in signature.parameters]
     read_parameters(entry, parameters, sorts)
+    if rest:
+        entry.inputs.append(Input(rest, {"among": []}, is_optional=True))
     entry.is_async = any(map(inspect.iscoroutinefunction, (function, bare(function))))
     if inspect.isgeneratorfunction(function) and entry.words is None:
         entry.gives = "items"
