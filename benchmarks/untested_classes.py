@@ -63,9 +63,10 @@ class Subject:
         return sum(bool(line.strip()) for line in code.splitlines())
 
 
-def ours(path: str) -> Subject:
+def ours(path: str, *needed: str) -> Subject:
     def copy(folder: Path) -> None:
-        shutil.copy(ROOT / path, folder)
+        for each in (path, *needed):
+            shutil.copy(ROOT / each, folder)
 
     return Subject(Path(path).stem, copy, is_java=path.endswith(".java"))
 
@@ -109,7 +110,7 @@ SUBJECTS = {
     "heap": ours("benchmarks/structures/heap/heap.py"),
     "hash_set": ours("benchmarks/structures/hash_set/hash_set.py"),
     "Atm.java": ours("examples/atm/Atm.java"),
-    "OrdSet": ours("examples/ordset/OrdSet.java"),
+    "OrdSet": ours("examples/ordset/OrdSet.java", "examples/ordset/OverflowException.java"),
     "LRUCache": Subject("lru_cache", copy_lru_cache),
     "ReceiveBuffer": from_pypi("h11._receivebuffer"),
     "ConnectionState": from_pypi("h11._state"),

@@ -142,7 +142,8 @@ def runs_of(name: str, options: Options) -> tuple[Run, dict[str, Run]]:
     once("peer", lambda: ask_peer(subject, ours.suite.seconds))
     steps = round(options.long_effort * STEPS_OF_A_CALL * ours.suite.calls)
     longer = ["--seed", 1, "--effort", f"{steps}steps"]
-    once(f"long-{options.long_effort}", lambda: harden(subject, binary, *longer))
+    if steps > 0:
+        once(f"long-{options.long_effort}", lambda: harden(subject, binary, *longer))
 
     others = {}
     for entry in sorted(set(folder.glob("*.json")) - {folder / f"{default}.json"}):
@@ -199,7 +200,7 @@ def main() -> None:
         type=int,
         default=usual.long_effort,
         metavar="N",
-        help="add a run with about N times the default run's effort",
+        help="add a run with about N times the default run's effort, or none for 0",
     )
     arguments = vars(parser.parse_args())
     names = arguments.pop("names") or list(SUBJECTS)
