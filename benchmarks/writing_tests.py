@@ -22,7 +22,7 @@ from writing_peers import evosuite, pynguin
 CACHE = TARGET / "writing-tests"
 # The limits hold for a class of so many lines, and grow in proportion.
 LINES, CPU_SECONDS, CHARACTERS = 50, 60, 8_000
-# `--effort` counts steps, which include the code's own work, and the result counts calls.
+# `--effort` counts steps, and the result counts calls. This rate is that of simple code.
 STEPS_OF_A_CALL = 1.5
 
 
