@@ -3,7 +3,6 @@
 
 import argparse
 import shutil
-import statistics
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -25,29 +24,33 @@ CLASSES = {
     "heap": "Scheduler",
     "hash_set": "HashSet",
 }
+# With one seed a default run starts with the same calls, and goes on to look for further causes.
+HEAD_START = ("--effort", "50000steps")
 
 
 @dataclass(frozen=True)
 class Trial:
     fault: Fault
-    outcome: Outcome
     is_known: bool
     """Whether this or any run of `fault_finding` finds it."""
+    is_found: bool
+    is_early: bool
 
 
-def compare(project: Project, name: str, fault: Fault, options: Options) -> Outcome:
+def compare(project: Project, name: str, fault: Fault, options: Options, *flags: str) -> Outcome:
     with tempfile.TemporaryDirectory() as scratch:
         for version in ("old", "new"):
             shutil.copytree(project.folder, Path(scratch, version))
         Path(scratch, "new", project.file).write_text(fault.text)
         targets = [f"{version}/{project.file}:{CLASSES[name]}" for version in ("old", "new")]
-        command = [options.binary, "compare", *targets, "--seed", options.seed]
+        command = [options.binary, "compare", *targets, "--seed", options.seed, *flags]
         return measured(command, Path(scratch))
 
 
 def try_one(project: Project, name: str, fault: Fault, options: Options) -> Trial:
-    outcome = compare(project, name, fault, options)
-    return Trial(fault, outcome, outcome.is_finding or try_fault(project, fault, options).is_found)
+    is_early = compare(project, name, fault, options, *HEAD_START).is_finding
+    is_found = is_early or compare(project, name, fault, options).is_finding
+    return Trial(fault, is_found or try_fault(project, fault, options).is_found, is_found, is_early)
 
 
 def row_of(name: str, scratch: Path, options: Options) -> tuple[list[str], list[Trial]]:
@@ -59,10 +62,9 @@ def row_of(name: str, scratch: Path, options: Options) -> tuple[list[str], list[
         trials = [future.result() for future in futures]
     if equal.result().status != 0:
         raise SystemExit(f"{name}: equal copies differ:\n{equal.result().output}")
-    found = [trial.outcome.cpu_seconds for trial in trials if trial.outcome.is_finding]
-    seconds = [equal.result().cpu_seconds, statistics.median(found)]
-    counts = [len(trials), sum(trial.is_known for trial in trials), len(found)]
-    return [name, *map(str, counts), *(f"{each:.1f}" for each in seconds)], trials
+    flags = [(trial.is_known, trial.is_found, trial.is_early) for trial in trials]
+    counts = [len(trials), *map(sum, zip(*flags))]
+    return [name, *map(str, counts), f"{equal.result().cpu_seconds:.1f}"], trials
 
 
 def comparing(names: Sequence[str] = tuple(CLASSES), options: Optional[Options] = None) -> None:
@@ -70,12 +72,12 @@ def comparing(names: Sequence[str] = tuple(CLASSES), options: Optional[Options] 
     with tempfile.TemporaryDirectory() as scratch:
         results = [row_of(name, Path(scratch), options or Options()) for name in names]
     rows = [row for row, _ in results]
-    rows.append(["all", *(str(sum(int(row[at]) for row in rows)) for at in (1, 2, 3)), "", ""])
-    costs = ["CPU seconds: equal copies", "median with a difference"]
+    rows.append(["all", *(str(sum(int(row[at]) for row in rows)) for at in (1, 2, 3, 4)), ""])
+    costs = ["in its first 50,000 steps", "CPU seconds for equal copies"]
     print_table(["subject", "faults", "found by any run", "`compare`", *costs], rows)
     for row, trials in results:
         for trial in trials:
-            if trial.is_known and not trial.outcome.is_finding:
+            if trial.is_known and not trial.is_found:
                 print(f"- Missed, {row[0]}: {trial.fault.name}.")
 
 
