@@ -98,7 +98,7 @@ pub fn mentions(code: &str, name: &str) -> bool {
 }
 
 /// Splits at other characters, and where a capital follows a small letter.
-pub(crate) fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let mut words = vec![String::new()];
     let mut previous = ' ';
     for letter in name.nfkc() {

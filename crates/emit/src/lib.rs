@@ -12,6 +12,6 @@ mod spelling;
 mod template;
 
 pub use error::{EmitError, Result};
-pub use identifiers::{Case, is_dotted_name, mentions};
+pub use identifiers::{Case, is_dotted_name, mentions, words};
 pub use spelling::{Spelling, commas};
 pub use template::Template;

@@ -78,7 +78,7 @@ impl Budget {
     }
 
     /// Runs the scripts even if nothing is left, since what was found has to be finished.
-    pub(crate) fn run(
+    pub fn run(
         &self,
         lab: &mut CallLab<'_>,
         version: Version,

@@ -13,6 +13,7 @@ mod editing;
 mod exploring;
 mod killing;
 mod redundancy;
+mod sampling;
 mod search;
 mod shrink;
 mod steady;
@@ -24,6 +25,7 @@ pub use comparing::{Comparison, Difference, compare};
 pub use covering::{CodeCriterion, CoveringTest, Explored, covering_row};
 pub use crashes::Crash;
 pub use killing::{Hunt, Kills, kill};
+pub use sampling::{Sample, sample};
 pub use search::{Search, Trial};
 pub use wording::{calls_in_words, datum_in_words};
 

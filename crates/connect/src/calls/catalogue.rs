@@ -45,6 +45,8 @@ pub struct Callable {
     pub returns: Sort,
     /// Whether it is not under test, and only makes arguments or shows results: a date, say.
     pub is_helper: bool,
+    /// Of a getter: whether it is read with no call, and may run code all the same, as a property may.
+    pub is_property: bool,
     /// Of a constructor: whether its objects share all their state, so that a script has only one.
     pub is_single: bool,
     /// Whatever the language needs to write a call of it.

@@ -255,6 +255,7 @@ export class Catalogue {
       inputs,
       returns: form === "new" ? { object: [owner?.name] } : form === "write" ? "void" : sort,
       is_helper: isHelper,
+      is_property: form === "read",
       handle: { ...member.manner, form: name ? form : "apply", from, parameters },
     };
   }

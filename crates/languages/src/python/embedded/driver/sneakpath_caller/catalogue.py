@@ -275,6 +275,7 @@ class Catalogue:
             "inputs": inputs,
             "returns": entry.returns,
             "is_helper": entry.is_helper,
+            "is_property": entry.usage == "getter" and entry.words is None,
             "handle": entry.handle(),
         }
 

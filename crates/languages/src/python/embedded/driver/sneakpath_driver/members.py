@@ -16,6 +16,9 @@ from .values import Message
 ABSENT = object()
 PROPERTIES = (property, functools.cached_property)
 
+OPERATORS = {"__getitem__", "__setitem__", "__delitem__", "__contains__", "__len__"}
+"""A container's methods, which a model may call `get_item`, `contains` and so on."""
+
 
 def peek(instance: object, path: str) -> object:
     """Like `follow`, but it may give ABSENT, and does not run a property at the path's end."""
@@ -128,7 +131,10 @@ def list_members(instance: object, owner: type, module: object, paths: list[str]
     fields = {*assigned_fields(owner), *getattr(owner, "__annotations__", {})}
     names = {*dir(owner if instance is None else instance), *fields}
     members = [callable_member("new", owner, "constructor")]
-    for name in sorted({name for name in names if not name.startswith("_")}.union(paths)):
+    public = {name for name in names if not name.startswith("_")}
+    spellings = {name.replace("_", "").lower() for name in public}
+    operators = {name for name in names & OPERATORS if name.strip("_") not in spellings}
+    for name in sorted(public.union(operators, paths)):
         if member := member_at(name, instance, owner):
             members.append(member)
         elif name in fields:
