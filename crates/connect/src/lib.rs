@@ -31,6 +31,6 @@ pub use driver::{
 };
 pub use program::Program;
 pub use secrets::{Secrets, command_outline, target_outline};
-pub use server::ConfigError;
+pub use server::{ConfigError, Extent, Requests};
 pub use settings::{LanguageOptions, LanguageTable, Settings};
 pub use target::{Code, Origin, Target, is_page};

@@ -18,6 +18,7 @@ const SHORTEST: usize = 3;
 const TELLING: usize = 6;
 /// What is put among the letters of a text that is printed as a literal or as a shell's word.
 const QUOTING: [char; 3] = ['\\', '\'', '"'];
+const URL_MARKS: [char; 6] = ['/', '?', '&', '=', ':', '@'];
 const TAIL_HEADING: &str = "its standard error ends with:";
 /// Sneakpath itself fills these in.
 const PLACEHOLDERS: [&str; 2] = ["{port}", "{folder}"];
@@ -51,6 +52,8 @@ pub struct Secrets {
     runs: HashSet<String>,
     /// Arguments and their values, where hiding only the runs would leave some of them.
     values: BTreeSet<String>,
+    /// Arguments that are no flags, their values, and the parts of a URL.
+    wholes: BTreeSet<String>,
 }
 
 impl Secrets {
@@ -72,7 +75,10 @@ impl Secrets {
     pub fn add_target(&mut self, target: &Target, folder: &Path) {
         match target {
             Target::Command(words) => self.add_command(words, folder),
-            Target::Server(address) => self.add(&address.path),
+            Target::Server(address) => {
+                self.add(&address.path);
+                address.path.split(URL_MARKS).for_each(|part| self.add(part));
+            }
             Target::Code(_) | Target::Page(_) => {}
         }
     }
@@ -85,12 +91,16 @@ impl Secrets {
             let values = words.iter().flat_map(|word| values_in(word));
             let values = values.filter(|it| it.len() >= SHORTEST && it.contains(is_separator));
             self.values.extend(values.map(str::to_owned));
+            let wholes = words.iter().flat_map(|word| values_in(word).chain(parts_of_url(word)));
+            let wholes = wholes.filter(|it| it.len() > SHORTEST && !it.starts_with('-'));
+            self.wholes.extend(wholes.map(str::to_owned));
         }
     }
 
     /// For a text that is stored anyway, such as the model: its words need no hiding.
     pub fn allow(&mut self, text: &str) {
         self.values.retain(|value| !text.contains(value));
+        self.wholes.retain(|whole| !text.contains(whole));
         if !self.runs.is_empty() {
             runs(text).for_each(|run| _ = self.runs.remove(run));
         }
@@ -107,6 +117,23 @@ impl Secrets {
             let run = piece.trim_end_matches(is_separator);
             hidden += if self.runs.iter().any(|secret| betrays(run, secret)) { GAP } else { run };
             hidden += &piece[run.len()..];
+        }
+        hidden
+    }
+
+    /// For a reply that becomes part of a model. A gap there costs a test, so only a whole argument
+    /// or value is hidden, and no word that merely occurs in one.
+    pub fn hide_whole_in(&self, text: &str) -> String {
+        let mut hidden = text.to_owned();
+        // In reverse, a secret comes before any other that it starts with.
+        for whole in self.wholes.iter().rev().filter(|it| text.contains(*it)) {
+            let stands_alone = |at: usize| {
+                let (before, after) = (&hidden[..at], &hidden[at + whole.len()..]);
+                before.chars().next_back().into_iter().chain(after.chars().next()).all(is_separator)
+            };
+            if hidden.match_indices(whole).any(|(at, _)| stands_alone(at)) {
+                hidden = hidden.replace(whole, GAP);
+            }
         }
         hidden
     }
@@ -145,6 +172,10 @@ fn values_in(word: &str) -> impl Iterator<Item = &str> {
     let joined = word.strip_prefix('-').and_then(|rest| rest.strip_prefix(char::is_alphabetic));
     let assigned = word.match_indices('=').take(2).map(|(at, _)| &word[at + 1..]);
     [word].into_iter().chain(joined).chain(assigned)
+}
+
+fn parts_of_url(word: &str) -> impl Iterator<Item = &str> {
+    word.split_once("://").into_iter().flat_map(|(_, rest)| rest.split(URL_MARKS))
 }
 
 /// What follows `value`, if the text starts with it, however that is quoted.
@@ -207,6 +238,15 @@ mod tests {
         ] {
             assert_eq!(secrets.hide_in(text), hidden);
         }
+    }
+
+    #[test]
+    fn a_reply_loses_whole_arguments_and_keeps_their_words() {
+        let mut secrets = Secrets::default();
+        let line = "run --port KEY=hunter2 db://me:swordfish@host logs/two_clients.txt open";
+        secrets.add_command(&words(line), Path::new(""));
+        assert_eq!(secrets.hide_whole_in("hello(hunter2,swordfish)"), "hello(...,...)");
+        assert_eq!(secrets.hide_whole_in("port opened two clients"), "port opened two clients");
     }
 
     #[test]

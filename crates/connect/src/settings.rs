@@ -31,6 +31,9 @@ pub struct Settings {
     pub step_deadline: Duration,
     /// Whether an input that has hung gets less time from then on. Not where mutants share a child.
     pub remembers_hangs: bool,
+    /// Whether an adapter with no clean-up is reset as soon as a test ends, so that a crash there
+    /// fails that test. It costs a reset after each batch.
+    pub resets_early: bool,
     /// For a built-in driver, the member or expression that stands for an input, an observer, a state or `wait`.
     pub methods: IndexMap<String, String>,
     /// For the constructor.
@@ -62,6 +65,7 @@ impl Default for Settings {
             greeting_deadline: Duration::from_secs(30),
             step_deadline: Duration::from_secs(10),
             remembers_hangs: false,
+            resets_early: true,
             methods: IndexMap::new(),
             arguments: Vec::new(),
             keywords: serde_json::Map::new(),

@@ -73,7 +73,7 @@ fn chosen_format(request: &Request) -> Result<Format> {
     }
 }
 
-fn format_of(file: &Path) -> Option<Format> {
+pub(super) fn format_of(file: &Path) -> Option<Format> {
     let ending = file.extension()?;
     let has_ending = |it: &Format| it.extensions().iter().any(|it| ending.eq_ignore_ascii_case(it));
     Format::ALL.into_iter().find(has_ending)

@@ -14,6 +14,7 @@ pub mod generate;
 pub mod goals;
 pub mod harden;
 pub mod init;
+pub mod learn;
 pub mod report;
 pub mod rip;
 pub mod score;

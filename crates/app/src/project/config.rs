@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indexmap::IndexMap;
-use sneakpath_connect::{Settings, Target};
+use sneakpath_connect::{Extent, Settings, Target};
 use sneakpath_engine::{Criterion, Oracle};
 use sneakpath_languages::LANGUAGES;
 use sneakpath_model::{Diagnostic, Model, Source, Span};
@@ -17,6 +17,7 @@ use super::toml_values::{
 use super::{flag_values, toml_values};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::files::output::is_learned;
 
 pub const FILE_NAME: &str = "sneakpath.toml";
 
@@ -46,6 +47,7 @@ const KEYS: &[&str] = &[
     "start_timeout",
     "build_timeout",
     "methods",
+    "learn",
 ];
 
 /// Paths here already start at the current folder.
@@ -77,6 +79,8 @@ pub struct Config {
     pub timeout: Option<Duration>,
     pub start_timeout: Option<Duration>,
     pub build_timeout: Option<Duration>,
+    /// The inputs of the `[learn]` table.
+    pub inputs_to_learn: Vec<String>,
     /// Holds the drivers' own keys and tables.
     pub run: Settings,
     methods: IndexMap<String, (Span, String)>,
@@ -144,6 +148,7 @@ impl Config {
                 "start_timeout" => config.start_timeout = Some(number(item, flag_values::seconds)?),
                 "build_timeout" => config.build_timeout = Some(number(item, flag_values::seconds)?),
                 "methods" => config.methods = methods(item)?,
+                "learn" => config.inputs_to_learn = inputs_to_learn(item)?,
                 _ if Settings::KEYS.contains(&name) => {
                     read(item, |value| config.run.read(name, value))?
                 }
@@ -171,6 +176,21 @@ impl Config {
         self.model.as_ref().is_none_or(|named| files::is_same(named, model))
     }
 
+    /// What of it applies to a model in its folder. A learned one was made with its tables,
+    /// whichever model it names.
+    pub fn for_model(self, file: &Path, sources: &[Source]) -> Self {
+        match self.serves(file) {
+            true => self,
+            false if is_learned(sources) => Self { suite: None, criteria: Vec::new(), ..self },
+            false => Self::default(),
+        }
+    }
+
+    /// The file's text, or an empty one.
+    pub fn text(&self) -> &str {
+        self.source.as_ref().map_or("", Source::text)
+    }
+
     /// The suite files and the criteria for a command that names neither.
     pub fn usual_tests(&self) -> (Vec<PathBuf>, Vec<Criterion>) {
         match &self.suite {
@@ -181,7 +201,8 @@ impl Config {
 
     /// Holds the `[tcp]` and `[http]` tables to the model.
     pub fn check_requests(&self, model: &Model) -> Result<()> {
-        match (self.run.check_requests(model), &self.source) {
+        let extent = if is_learned(&model.sources) { Extent::Part } else { Extent::Whole };
+        match (self.run.check_requests(model, extent), &self.source) {
             (Err(mistake), Some(source)) => {
                 Err(Error::in_file(source, *complaint(mistake.span, mistake.message)))
             }
@@ -201,7 +222,7 @@ impl Config {
         for (name, (span, method)) in &self.methods {
             let name = match (model.input_named(name), &self.source) {
                 (Ok(input), _) => &model[input].name,
-                _ if is_no_input(name) => name,
+                _ if is_no_input(name) || is_learned(&model.sources) => name,
                 (Err(why), Some(source)) => {
                     return Err(Error::in_file(source, Diagnostic::error(*span, why.to_string())));
                 }
@@ -211,6 +232,15 @@ impl Config {
         }
         Ok(methods)
     }
+}
+
+fn inputs_to_learn(item: &Item<'_>) -> Parsed<Vec<String>> {
+    let table = item.get_ref().as_table().ok_or_else(|| wrong_type(item, "a table"))?;
+    if let Some(key) = table.keys().find(|key| key.get_ref() != "inputs") {
+        return Err(toml_values::unknown_key(key, &["inputs"]));
+    }
+    let inputs = table.get("inputs").into_iter().flat_map(toml_values::each);
+    inputs.map(|input| string(input).map(str::to_owned)).collect()
 }
 
 fn methods(item: &Item<'_>) -> Parsed<IndexMap<String, (Span, String)>> {

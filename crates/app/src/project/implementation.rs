@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use sneakpath_connect::{Interface, Program, Settings, Target, command_outline, target_outline};
+use sneakpath_connect::{Program, Settings, Target, command_outline, target_outline};
 use sneakpath_engine::{Oracle, StandIn, Started};
 use sneakpath_languages::LANGUAGES;
 use sneakpath_model::{Machine, Model};
 
 use super::config::Config;
+use super::pauses;
 use super::subject::Subject;
 use crate::error::{Error, Result};
 use crate::files;
@@ -162,7 +163,7 @@ impl ImplementationOptions {
             progress: project.progress,
             ..self.settings(config, Some(model))?
         };
-        let program = Program::build(&target, &settings, &Interface::for_oracle(model, oracle))?;
+        let program = Program::build(&target, &settings, &pauses::interface(model, oracle))?;
         Ok(Built::Program { program, target })
     }
 
@@ -207,10 +208,16 @@ pub enum Built {
 impl Built {
     /// The instance ends when it is dropped.
     pub fn start(&self, specification: &Model) -> Started<'_> {
-        match self {
-            Self::Model(other) => Ok(Box::new(StandIn::new(Machine::new(other), specification)?)),
-            Self::Program { program, .. } => Ok(program.start()?),
-        }
+        let lacks_a_pause = |other: &Model| {
+            pauses::of(specification).any(|(name, _)| other.input_named(name).is_err())
+        };
+        Ok(match self {
+            Self::Model(other) if lacks_a_pause(other) => {
+                pauses::sent_to(Box::new(StandIn::new(Machine::new(other), other)?), specification)
+            }
+            Self::Model(other) => Box::new(StandIn::new(Machine::new(other), specification)?),
+            Self::Program { program, .. } => pauses::sent_to(program.start()?, specification),
+        })
     }
 
     /// How many instances share a suite of so many steps.

@@ -6,6 +6,7 @@ pub mod examples;
 pub mod flag_values;
 pub mod implementation;
 pub mod options;
+pub mod pauses;
 pub mod secrets;
 pub mod subject;
 pub mod suite_file;
@@ -122,9 +123,9 @@ fn locate(place: Option<&Path>) -> Result<(Vec<Source>, Config)> {
         Some(missing) if !missing.exists() => return Err(files::not_found(missing)),
         Some(file) if file.ends_with(config::FILE_NAME) => files::folder_of(file),
         Some(file) => {
-            let config = Some(Config::of_folder(files::folder_of(file))?);
-            let config = config.filter(|config| config.serves(file)).unwrap_or_default();
-            return Ok((sources_at(file)?, config));
+            let (config, sources) = (Config::of_folder(files::folder_of(file))?, sources_at(file)?);
+            let config = config.for_model(file, &sources);
+            return Ok((sources, config));
         }
     };
     let config = Config::of_folder(folder)?;

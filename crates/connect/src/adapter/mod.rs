@@ -340,6 +340,9 @@ impl Implementation for Adapter {
             return Ok(());
         }
         if !self.offers.clean_up {
+            if !self.recipe.settings.resets_early {
+                return Ok(());
+            }
             self.phase = Phase::ResetEarly;
             return self.reset_again(Request::CleanUp);
         }

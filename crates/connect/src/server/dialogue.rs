@@ -4,10 +4,11 @@
 use std::fmt::Debug;
 use std::ops::Range;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_spanned::Spanned;
 use sneakpath_model::{Model, Value};
 
+use super::Extent;
 use super::error::ClientError;
 use super::kept::{Kept, NAMELESS};
 use super::projection::needed_names;
@@ -116,27 +117,43 @@ impl<'a, R: Request> Dialogue<'a, R> {
         if is_spared { &[] } else { self.setup }
     }
 
+    /// Each input that has a request, with the arguments that its templates name.
+    pub fn signatures(&self) -> Vec<(String, Vec<String>)> {
+        let kept = self.kept_at_first();
+        let is_argument = |name: &&str| *name != CLIENT && kept.all().all(|(own, _)| own != name);
+        let signature = |(input, OrText(request)): (&Spanned<String>, &OrText<R>)| {
+            let templates = request.client().into_iter().chain(request.templates());
+            let names = templates.flat_map(Template::names).flat_map(needed_names);
+            let names = IndexSet::<_>::from_iter(names.filter(is_argument).map(str::to_owned));
+            (input.get_ref().clone(), Vec::from_iter(names))
+        };
+        self.inputs.iter().map(signature).collect()
+    }
+
     /// Finds names that the model lacks, and placeholders that nothing fills.
-    pub fn check(&self, model: &Model) -> Result<(), ConfigError> {
+    pub fn check(&self, model: &Model, extent: Extent) -> Result<(), ConfigError> {
+        let is_part = extent == Extent::Part;
+        let is_observer = &|name: &str| is_part || model.observers.iter().any(|it| it.name == name);
         let kept = self.kept_at_first();
         let is_kept = |name: &str| name == CLIENT || kept.all().any(|(own, _)| own == name);
         for (input, OrText(request)) in self.inputs {
             let parameters: Vec<&str> = match model.input_named(input.get_ref()) {
                 Ok(id) => model[id].parameters.iter().map(|each| each.name.as_str()).collect(),
                 Err(_) if input.get_ref() == WAIT && model.wait.is_some() => vec!["ms"],
+                Err(_) if is_part => continue,
                 Err(why) => return ConfigError::at(input.span(), why.to_string()),
             };
-            check_request(request, model, &|name| is_kept(name) || parameters.contains(&name))?;
+            check_request(request, is_observer, &|name| is_kept(name) || parameters.contains(&name))?;
         }
         for request in self.requests_without_input() {
-            check_request(request, model, &is_kept)?;
+            check_request(request, is_observer, &is_kept)?;
         }
-        if let Some(client) = self.client {
+        if let Some(client) = self.client.filter(|_| !is_part) {
             check_chooser(client, model)?;
         }
         check_names(self.shared.iter().copied(), &is_kept)?;
-        check_rules::<R>(self.pushes, model, &is_kept)?;
-        check_rules::<R>(self.replies, model, &is_kept)
+        check_rules::<R>(self.pushes, is_observer, &is_kept)?;
+        check_rules::<R>(self.replies, is_observer, &is_kept)
     }
 }
 
@@ -154,16 +171,16 @@ type Known<'a> = &'a dyn Fn(&str) -> bool;
 
 fn check_request<R: Request>(
     request: &R,
-    model: &Model,
+    is_observer: Known<'_>,
     known: Known<'_>,
 ) -> Result<(), ConfigError> {
     check_names(request.templates().into_iter().chain(request.client()), known)?;
-    check_rules::<R>(request.replies(), model, known)
+    check_rules::<R>(request.replies(), is_observer, known)
 }
 
 fn check_rules<R: Request>(
     rules: &[Spanned<Rule>],
-    model: &Model,
+    is_observer: Known<'_>,
     known: Known<'_>,
 ) -> Result<(), ConfigError> {
     for written in rules {
@@ -174,7 +191,6 @@ fn check_rules<R: Request>(
         if rule.json.keys().any(|key| !key.is_empty() && !key.starts_with('/')) {
             return ConfigError::at(span, "the keys of `json` are pointers, which start with `/`");
         }
-        let is_observer = |name: &str| model.observers.iter().any(|each| each.name == name);
         if let Some(name) = rule.observed.keys().find(|name| !is_observer(name.get_ref())) {
             return ConfigError::at(
                 name.span(),
@@ -183,7 +199,7 @@ fn check_rules<R: Request>(
         }
         let is_part = |name: &str| rule.captures_name(name) || R::has_part(rule, name);
         check_names(rule.templates(), &|it| known(it) || is_part(it))?;
-        check_rules::<R>(&rule.each, model, known)?;
+        check_rules::<R>(&rule.each, is_observer, known)?;
     }
     Ok(())
 }

@@ -33,18 +33,44 @@ pub(crate) mod written;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use dialogue::{Dialogue, Request};
 pub(crate) use error::ServerError;
 pub(crate) use keeper::has_mutants;
 use session::{Protocol, Session};
 use sneakpath_engine::{Implementation, ImplementationError};
 use sneakpath_model::Model;
 use sneakpath_process::Environment;
+use template::Template;
 pub use written::ConfigError;
 
 use crate::{Address, Interface, Scheme, Settings, Target};
 
 /// The most that is read in reply to one request.
 const MAX_REPLY_BYTES: usize = 16 << 20;
+
+/// How much of what the tables describe a model is meant to have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    /// The tables may have inputs and observers that it lacks.
+    Part,
+}
+
+/// The inputs that the table of a server has requests for.
+#[derive(Default)]
+pub struct Requests {
+    /// Each with the arguments that its request needs. `wait` is one of them, with `ms`.
+    pub inputs: Vec<(String, Vec<String>)>,
+    /// The argument that chooses the client. An input may do without.
+    pub chooser: Option<String>,
+}
+
+impl Requests {
+    fn of<R: Request>(dialogue: &Dialogue<'_, R>) -> Self {
+        let chooser = dialogue.client.and_then(Template::lone_name).map(str::to_owned);
+        Self { inputs: dialogue.signatures(), chooser }
+    }
+}
 
 pub(crate) struct Server {
     address: Address,
@@ -102,13 +128,23 @@ impl Settings {
         }
     }
 
+    /// Those of the table for the target's protocol. There are none unless it is a server.
+    pub fn requests(&self, target: &Target) -> Requests {
+        let Target::Server(address) = target else { return Requests::default() };
+        match address.scheme {
+            Scheme::Tcp => Requests::of(&socket::Tcp::dialogue(self)),
+            Scheme::Udp => Requests::of(&socket::Udp::dialogue(self)),
+            Scheme::Http | Scheme::Https => Requests::of(&http::Http::dialogue(self)),
+        }
+    }
+
     /// Holds the `[tcp]`, `[udp]`, `[http]` and `[web]` tables to the model.
-    pub fn check_requests(&self, model: &Model) -> Result<(), ConfigError> {
+    pub fn check_requests(&self, model: &Model, extent: Extent) -> Result<(), ConfigError> {
         self.tcp.check(Scheme::Tcp)?;
-        socket::Tcp::dialogue(self).check(model)?;
+        socket::Tcp::dialogue(self).check(model, extent)?;
         self.udp.check(Scheme::Udp)?;
-        socket::Udp::dialogue(self).check(model)?;
+        socket::Udp::dialogue(self).check(model, extent)?;
         self.web.check(model)?;
-        http::Http::dialogue(self).check(model)
+        http::Http::dialogue(self).check(model, extent)
     }
 }

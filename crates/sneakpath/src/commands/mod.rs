@@ -11,6 +11,7 @@ mod generate;
 mod goals;
 mod harden;
 mod init;
+mod learn;
 mod passed_over;
 mod report;
 mod rip;
@@ -31,6 +32,7 @@ use crate::terminal::Out;
 pub enum Command {
     Init(init::Init),
     Rip(rip::Rip),
+    Learn(learn::Learn),
     Check(check::Check),
     Simulate(simulate::Simulate),
     Draw(draw::Draw),
@@ -59,6 +61,7 @@ impl Command {
         match self {
             Self::Init(command) => command.run(context, out),
             Self::Rip(command) => command.run(context, out),
+            Self::Learn(command) => command.run(context, out),
             Self::Check(command) => command.run(context, out),
             Self::Simulate(command) => command.run(context, out),
             Self::Draw(command) => command.run(context, out),

@@ -10,6 +10,7 @@ use std::path::Path;
 use sneakpath_connect::web::rip::is_flow_graph;
 use sneakpath_formats::Format;
 use sneakpath_languages::Language;
+use sneakpath_model::Source;
 
 use super::{seal, suite};
 
@@ -22,6 +23,8 @@ const MAX_SEALED_BYTES: u64 = 1 << 30;
 pub const REPORT_SIGNATURE: &str = r#"<meta name="generator" content="Sneakpath">"#;
 /// The first line of a summary in Markdown. A script can find its earlier comment by it.
 pub const SUMMARY_SIGNATURE: &str = "<!-- sneakpath score -->";
+/// The first words of a learned model's head.
+pub const LEARNED_SIGNATURE: &str = "Learned by `sneakpath learn`";
 /// The header of a kill matrix as CSV.
 pub const MATRIX_COLUMNS: [&str; 12] = [
     "kind",
@@ -50,6 +53,7 @@ pub enum Kind<'a> {
     /// With the format, and the new text before it is sealed.
     Conversion(Format, &'a str),
     RippedModel,
+    LearnedModel(Format),
     FlowGraph,
     Class(&'static Language),
     Export(&'static Language),
@@ -63,6 +67,24 @@ pub enum Kind<'a> {
     Report,
     StudyTable,
     ShardResults,
+}
+
+/// Whether a model still has the head that `learn` gave it, however it was edited.
+pub fn is_learned(sources: &[Source]) -> bool {
+    sources.iter().any(|source| source.text().contains(LEARNED_SIGNATURE))
+}
+
+/// A model of whole lines with a comment, in a place where its format allows one.
+pub fn with_comment(format: Format, text: &str, comment: &str) -> String {
+    let (place, opening, closing) = match format {
+        Format::Sneak => (text.len(), "#", ""),
+        Format::Scxml => (text.len(), "<!--", " -->"),
+        Format::Dot => (text.len(), "//", ""),
+        Format::Mermaid => (text.len(), "%%", ""),
+        Format::PlantUml => (text.find('\n').map_or(0, |end| end + 1), "'", ""),
+    };
+    let lines = String::from_iter(comment.lines().map(|it| format!("{opening} {it}{closing}\n")));
+    format!("{}{lines}{}", &text[..place], &text[place..])
 }
 
 /// What a file that exists is, to a new result.
@@ -82,6 +104,7 @@ impl Kind<'_> {
             Self::SavedFailure => "a failure",
             Self::Conversion(..) => "a converted model",
             Self::RippedModel => "a ripped model",
+            Self::LearnedModel(_) => "a learned model",
             Self::FlowGraph => "an event-flow graph",
             Self::Class(_) => "a generated class",
             Self::Export(_) => "an export",
@@ -102,6 +125,7 @@ impl Kind<'_> {
         match self {
             Self::Conversion(..) => Some("convert"),
             Self::RippedModel | Self::FlowGraph => Some("rip"),
+            Self::LearnedModel(_) => Some("learn"),
             Self::Class(_) => Some("codegen"),
             Self::Export(_) => Some("export"),
             Self::Pinned(_, command) => Some(command),
@@ -120,10 +144,9 @@ impl Kind<'_> {
                 (0, language.spelling.comment(&words))
             }
             Self::Picture => (second_line, format!("<!-- {words} -->")),
-            Self::Conversion(Format::Scxml, _) => (text.len(), format!("<!-- {words} -->")),
-            Self::Conversion(Format::Dot, _) => (text.len(), format!("// {words}")),
-            Self::Conversion(Format::Mermaid, _) => (text.len(), format!("%% {words}")),
-            Self::Conversion(Format::PlantUml, _) => (second_line, format!("' {words}")),
+            Self::Conversion(format, _) | Self::LearnedModel(format) => {
+                return with_comment(format, text, &words);
+            }
             _ => (text.len(), format!("# {words}")),
         };
         format!("{}{line}\n{}", &text[..place], &text[place..])
@@ -157,7 +180,7 @@ impl Kind<'_> {
         match self {
             Self::OwnSuite => true,
             Self::Suite | Self::RemadeSuite | Self::SavedFailure => false,
-            Self::RippedModel | Self::FlowGraph | Self::Pinned(..) => false,
+            Self::RippedModel | Self::LearnedModel(_) | Self::FlowGraph | Self::Pinned(..) => false,
             // Nothing else tells it from a model that was written by hand.
             Self::Conversion(_, new) => text == new,
             Self::Class(_) => line(1).ends_with(" Generating it again discards any edits."),

@@ -16,7 +16,7 @@ mod own_rows;
 mod own_tests;
 mod since;
 mod sources;
-mod walk;
+pub mod walk;
 mod writable;
 
 use std::path::PathBuf;

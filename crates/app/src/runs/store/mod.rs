@@ -1,6 +1,7 @@
-//! `.sneakpath/runs.db`: finished runs, and the cells that a rerun need not run again.
+//! `.sneakpath/runs.db`: finished runs, and the cells and observations that a rerun need not make again.
 
 mod cache;
+mod observations;
 mod packed;
 mod runs;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 pub use cache::Cache;
+pub use observations::{Earlier, Notebook, Page};
 pub use packed::{pack, read_row};
 pub use runs::{Kind, SavedRun};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};

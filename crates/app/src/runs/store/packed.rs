@@ -91,7 +91,7 @@ fn cell_of(code: u64) -> Option<Cell> {
     Some(Killed { step: (kill / CAUSES).try_into().ok()?, cause })
 }
 
-fn push(mut number: u64, bytes: &mut Vec<u8>) {
+pub(super) fn push(mut number: u64, bytes: &mut Vec<u8>) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);
         number >>= 7;
@@ -99,7 +99,7 @@ fn push(mut number: u64, bytes: &mut Vec<u8>) {
     bytes.push(number as u8);
 }
 
-fn take(bytes: &mut &[u8]) -> Option<u64> {
+pub(super) fn take(bytes: &mut &[u8]) -> Option<u64> {
     let (mut number, mut shift) = (0, 0);
     loop {
         let byte = *bytes.split_off_first()?;
