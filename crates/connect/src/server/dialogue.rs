@@ -143,7 +143,9 @@ impl<'a, R: Request> Dialogue<'a, R> {
                 Err(_) if is_part => continue,
                 Err(why) => return ConfigError::at(input.span(), why.to_string()),
             };
-            check_request(request, is_observer, &|name| is_kept(name) || parameters.contains(&name))?;
+            check_request(request, is_observer, &|name| {
+                is_kept(name) || parameters.contains(&name)
+            })?;
         }
         for request in self.requests_without_input() {
             check_request(request, is_observer, &is_kept)?;

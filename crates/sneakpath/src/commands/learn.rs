@@ -81,18 +81,24 @@ fn show(out: &mut Out, learned: &Learned, implementation: &[String]) {
     }
     let size = format!(": {}, {}", counted(*states, "state"), counted(*transitions, "transition"));
     out.labelled(HEADING, "Learned", size);
-    let [steps, resets] = [(steps, "step"), (resets, "reset")].map(|(it, noun)| counted(*it as usize, noun));
+    let [steps, resets] =
+        [(steps, "step"), (resets, "reset")].map(|(it, noun)| counted(*it as usize, noun));
     let reused = machine.as_ref().map(|it| it.reused_steps as usize).filter(|&steps| steps > 0);
     let reused = reused.map(|steps| format!("; {} more were in the store", grouped(steps)));
     let rounds = counted(rounds.len(), "round");
-    out.labelled(HEADING, "Sent", format!(": {resets} and {steps}{}, in {rounds}", reused.unwrap_or_default()));
+    out.labelled(
+        HEADING,
+        "Sent",
+        format!(": {resets} and {steps}{}, in {rounds}", reused.unwrap_or_default()),
+    );
     if let Some(machine) = machine {
         out.text(&machine.claim());
         if machine.guarantee.is_none() {
             out.line(machine.ending.reason_and_advice().1);
         }
     }
-    let words = ["sneakpath", "test", model].into_iter().chain(implementation.iter().map(String::as_str));
+    let words =
+        ["sneakpath", "test", model].into_iter().chain(implementation.iter().map(String::as_str));
     out.line(format!("Wrote {model}. Run it with: {}", shlex::try_join(words).unwrap_or_default()));
 }
 

@@ -7,6 +7,7 @@ mod emitted_code;
 mod examples;
 mod formats;
 mod frozen;
+mod learning;
 mod library;
 mod manual;
 mod models;

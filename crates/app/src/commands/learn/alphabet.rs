@@ -205,7 +205,8 @@ impl Alphabet {
         let condition = |&symbol: &usize| {
             let args = self.symbols[symbol].args.iter().zip(types);
             let open = args.filter(|(_, ty)| types::size(ty) != Some(1));
-            let parts = open.map(|((name, it), ty)| format!("{} == {}", quoted(name), literal(ty, it)));
+            let parts =
+                open.map(|((name, it), ty)| format!("{} == {}", quoted(name), literal(ty, it)));
             Vec::from_iter(parts).join(" && ")
         };
         Some(Vec::from_iter(symbols.iter().map(condition)).join(" || "))

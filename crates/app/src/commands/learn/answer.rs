@@ -13,7 +13,11 @@ const IN_JSON: char = ' ';
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
-    Reply { outputs: Vec<String>, value: Option<Value>, exception: Option<String> },
+    Reply {
+        outputs: Vec<String>,
+        value: Option<Value>,
+        exception: Option<String>,
+    },
     Crash,
     Hang,
     /// A model does not allow the step, or the test has ended before it.
@@ -74,7 +78,9 @@ fn comparable(value: Value, hide: &dyn Fn(&str) -> String) -> Value {
     match value {
         Value::Real(real) if real == real as i64 as f64 => Value::Int(real as i64),
         Value::Text(text) => Value::Text(hide(&text)),
-        Value::List(items) => Value::List(items.into_iter().map(|it| comparable(it, hide)).collect()),
+        Value::List(items) => {
+            Value::List(items.into_iter().map(|it| comparable(it, hide)).collect())
+        }
         Value::Object(fields) => {
             let fields = fields.sorted_unstable_by(|one, _, other, _| one.cmp(other));
             Value::object(fields.map(|(name, it)| (hide(&name), comparable(it, hide))).collect())

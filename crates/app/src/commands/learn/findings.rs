@@ -31,13 +31,19 @@ pub struct Findings<'a> {
 
 impl Findings<'_> {
     /// Completes what is known of a run without its machine.
-    pub fn of(&self, learned: &machine::Learned, spent: Learned, facts: MachineFacts) -> Result<Learned> {
+    pub fn of(
+        &self,
+        learned: &machine::Learned,
+        spent: Learned,
+        facts: MachineFacts,
+    ) -> Result<Learned> {
         let ending = match learned.ending {
             machine::Ending::Complete { .. } => Ending::Complete,
             machine::Ending::OutOfBudget => Ending::OutOfBudget,
             machine::Ending::TooLarge => Ending::TooLarge,
         };
-        let Some((machine, table)) = learned.machine.as_ref().and_then(|it| Some((it, table_of(it)?)))
+        let Some((machine, table)) =
+            learned.machine.as_ref().and_then(|it| Some((it, table_of(it)?)))
         else {
             let (why, advice) = ending.reason_and_advice();
             return Err(Error::Input(format!("there is no model yet, since {why}. {advice}")));
@@ -55,7 +61,8 @@ impl Findings<'_> {
         self.warn(learned, &facts.inputs);
 
         let mut left_open = spent.left_open;
-        left_open.extend((0..facts.inputs.len()).flat_map(|it| self.doubts(&table, it, &facts.inputs)));
+        left_open
+            .extend((0..facts.inputs.len()).flat_map(|it| self.doubts(&table, it, &facts.inputs)));
         left_open.extend(writer.untyped().map(|name| LeftOpen {
             name: name.to_owned(),
             why: "its results fit no one type of a model, so tests do not compare them".to_owned(),
@@ -84,7 +91,9 @@ impl Findings<'_> {
             ));
         }
         if let Some(error) = &self.failed_clean_up {
-            self.job.progress.warn(&format!("it broke down after a test, which `test` will fail: {error}"));
+            self.job
+                .progress
+                .warn(&format!("it broke down after a test, which `test` will fail: {error}"));
         }
     }
 

@@ -45,10 +45,13 @@ impl Identity {
     pub fn of(Job { subject, config, request, .. }: &Job<'_>) -> Self {
         let named = subject.files().into_iter().filter(|it| is_program(it));
         let named = Vec::from_iter(named.map(|file| files::resolved(&file)));
-        let mut folders = BTreeSet::from_iter(named.iter().map(|it| files::folder_of(it).to_owned()));
+        let mut folders =
+            BTreeSet::from_iter(named.iter().map(|it| files::folder_of(it).to_owned()));
         let insight = match subject {
             Subject::Model(place) if place.is_file() => Insight::Whole,
-            Subject::Program { target, folder } if !named.is_empty() && !config.run.has_server() => {
+            Subject::Program { target, folder }
+                if !named.is_empty() && !config.run.has_server() =>
+            {
                 folders.insert(files::resolved(folder));
                 if matches!(target, Target::Code(_)) { Insight::Whole } else { Insight::Front }
             }
@@ -68,7 +71,10 @@ impl Identity {
         let timeout = request.implementation.deadlines.timeout;
         hasher.update(format!("{} {timeout:?} {settings:?}", env!("CARGO_PKG_VERSION")).as_bytes());
         let other_model = matches!(subject, Subject::Model(_)).then(|| subject.files());
-        for file in named.iter().chain(sources.iter().chain([&Vec::from_iter(other_model)]).flatten().flatten()) {
+        for file in named
+            .iter()
+            .chain(sources.iter().chain([&Vec::from_iter(other_model)]).flatten().flatten())
+        {
             hasher.update(file.as_os_str().as_encoded_bytes());
             // One that cannot be read counts by its name.
             let _ = File::open(file).and_then(|it| hasher.update_reader(it).map(drop));

@@ -64,12 +64,14 @@ pub fn run(job: &Job<'_>) -> Result<Learned> {
         effort: effort(job),
     };
 
-    let reader = Reader { secrets: secrets_of(job, &alphabet), exceptions, gapped: Default::default() };
+    let reader =
+        Reader { secrets: secrets_of(job, &alphabet), exceptions, gapped: Default::default() };
     progress.begin("learning; steps:", None);
     let (outcome, mut account) = Journal::during((notebook, &keys), progress, |journal| {
         let (implementation, reader, limit) = (&mut *implementation, &reader, request.effort);
         let (test, account) = (Test::None, Account::from_now());
-        let mut probe = Probe { implementation, journal, reader, progress, limit, batch, test, account };
+        let mut probe =
+            Probe { implementation, journal, reader, progress, limit, batch, test, account };
         (learn(&mut probe, known, task), probe.account)
     });
     account.failed_clean_up = account.failed_clean_up.or(implementation.close().err());
@@ -123,7 +125,9 @@ fn learn(
     }
     let ended = probe.end_test();
     let learned = outcome?;
-    ended.map(|()| learned).map_err(|error| LearnError::Implementation { inputs: Vec::new(), error })
+    ended
+        .map(|()| learned)
+        .map_err(|error| LearnError::Implementation { inputs: Vec::new(), error })
 }
 
 /// The implementation is built and started just as `test` will do it for the learned model.
@@ -158,7 +162,8 @@ fn traces_in(notebook: Notebook<'_>, keys: &[String]) -> Result<Vec<Trace>> {
 
 fn effort(job: &Job<'_>) -> Effort {
     let usual = Effort::default();
-    let has_server = job.subject.cost(&job.config.run) == Cost::Server || job.config.run.has_server();
+    let has_server =
+        job.subject.cost(&job.config.run) == Cost::Server || job.config.run.has_server();
     let patience = match job.request.effort {
         Some(Amount::Time(time)) => time,
         // No clock ends a run whose steps are counted, so it can be repeated.

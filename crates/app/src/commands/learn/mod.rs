@@ -100,10 +100,14 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Learne
     let job = Job { request: &request, config, subject, seed, progress };
     let has_inputs = !request.inputs.is_empty() || !config.inputs_to_learn.is_empty();
     let learned = match subject {
-        Subject::Program { target: Target::Code(_), .. } if !has_inputs && request.from.is_some() => {
+        Subject::Program { target: Target::Code(_), .. }
+            if !has_inputs && request.from.is_some() =>
+        {
             Err(Error::Input("--from is for a machine over given inputs: add --input".to_owned()))
         }
-        Subject::Program { target: Target::Code(code), .. } if !has_inputs => class::run(&job, code),
+        Subject::Program { target: Target::Code(code), .. } if !has_inputs => {
+            class::run(&job, code)
+        }
         _ => machine::run(&job),
     }?;
     progress.end();
@@ -136,7 +140,8 @@ fn write_model(job: &Job<'_>, learned: &Learned, format: Format) -> Result<()> {
 }
 
 fn head(learned: &Learned) -> String {
-    let mut lines = vec![format!("{LEARNED_SIGNATURE}. It records what the code does, bugs included.")];
+    let mut lines =
+        vec![format!("{LEARNED_SIGNATURE}. It records what the code does, bugs included.")];
     lines.extend(learned.machine.as_ref().map(MachineFacts::claim));
     for LeftOpen { name, why } in &learned.left_open {
         lines.push(format!("Left open: {}: {}", harmless(name), harmless(why)));

@@ -149,7 +149,8 @@ impl System for Probe<'_> {
             return Ok(Answer::Impossible.into_text());
         }
         let began = Instant::now();
-        let reply = self.implementation.step(StepRequest::unobserved(&self.batch.calls[input].call));
+        let reply =
+            self.implementation.step(StepRequest::unobserved(&self.batch.calls[input].call));
         self.account.steps.add(1, began.elapsed());
         self.progress.advance(1);
         let answer = match reply {
@@ -157,7 +158,11 @@ impl System for Probe<'_> {
             Err(error @ ImplementationError::Harness(_)) => return Err(error),
             Err(error) => {
                 self.breakdown(input, &error);
-                if matches!(error, ImplementationError::Hang(_)) { Answer::Hang } else { Answer::Crash }
+                if matches!(error, ImplementationError::Hang(_)) {
+                    Answer::Hang
+                } else {
+                    Answer::Crash
+                }
             }
         };
         if !answer.is_reply() {
@@ -197,7 +202,11 @@ impl System for Probe<'_> {
                 self.forget();
             }
             Event::Hypothesis(round) => {
-                rounds.push(Round { states: round.states, steps: steps.count, resets: resets.count });
+                rounds.push(Round {
+                    states: round.states,
+                    steps: steps.count,
+                    resets: resets.count,
+                });
                 let states = counted(round.states, "state");
                 self.progress.begin(&format!("testing a hypothesis of {states}; steps:"), None);
                 self.progress.advance(steps.count);

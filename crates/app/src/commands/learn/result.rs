@@ -115,7 +115,8 @@ impl MachineFacts {
     pub fn claim(&self) -> String {
         let Some(Guarantee { max_states, extra_states }) = self.guarantee else {
             let (why, _) = self.ending.reason_and_advice();
-            let lack = if self.refuted { "is known to be wrong somewhere" } else { "may lack states" };
+            let lack =
+                if self.refuted { "is known to be wrong somewhere" } else { "may lack states" };
             return format!("{NOT_GUARANTEED} {why}, and the model {lack}.");
         };
         format!(
@@ -128,16 +129,21 @@ impl MachineFacts {
 }
 
 impl Conflict {
-    pub(super) fn of(machine::Conflict { first, second }: &machine::Conflict, names: &[String]) -> Self {
-        let answers = [first, second]
-            .map(|trace| trace.outputs.iter().map(|it| Answer::from_text(it).to_string()).collect());
+    pub(super) fn of(
+        machine::Conflict { first, second }: &machine::Conflict,
+        names: &[String],
+    ) -> Self {
+        let answers = [first, second].map(|trace| {
+            trace.outputs.iter().map(|it| Answer::from_text(it).to_string()).collect()
+        });
         Self { inputs: first.inputs.iter().map(|&input| names[input].clone()).collect(), answers }
     }
 
     /// `card / ask_pin, cancel / eject`
     pub(super) fn traces(&self) -> [String; 2] {
         self.answers.each_ref().map(|answers| {
-            let steps = self.inputs.iter().zip(answers).map(|(input, it)| format!("{input} / {it}"));
+            let steps =
+                self.inputs.iter().zip(answers).map(|(input, it)| format!("{input} / {it}"));
             listed(&Vec::from_iter(steps))
         })
     }

@@ -49,7 +49,9 @@ impl Table {
         let stimuli = Vec::from_iter(symbols.iter().map(|symbol| stimulus(model, symbol)));
         let machine = Machine::new(model);
         let step = |simulation: &mut Simulation<'_>, input: usize| match &stimuli[input] {
-            Some(it) if simulation.step(it).is_ok() => Answer::of(simulation.reply(), &str::to_owned),
+            Some(it) if simulation.step(it).is_ok() => {
+                Answer::of(simulation.reply(), &str::to_owned)
+            }
             _ => Answer::Impossible,
         };
         let start = Simulation::start(&machine).ok()?;
@@ -78,7 +80,9 @@ impl Table {
 /// The model's step for a symbol, if it has one.
 fn stimulus(model: &Model, Symbol { name, args }: &Symbol) -> Option<Stimulus> {
     match model.input_named(name) {
-        Ok(input) => model.stimulus_with(input, &Vec::<Value>::from_iter(args.values().cloned())).ok(),
+        Ok(input) => {
+            model.stimulus_with(input, &Vec::<Value>::from_iter(args.values().cloned())).ok()
+        }
         Err(_) => pauses::parse(name).and_then(|wait: Call| model.stimulus(&wait).ok()),
     }
 }

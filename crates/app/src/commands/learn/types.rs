@@ -13,9 +13,9 @@ pub fn type_of(values: &[&Value], name: &str) -> Option<Type> {
     let present = Vec::from_iter(values.iter().copied().filter(|it| **it != Value::Null));
     let ty = match present.first() {
         None | Some(Value::Bool(_)) => Type::Bool,
-        Some(Value::Text(_)) => {
-            Type::Text(IndexSet::<_>::from_iter(present.iter().map(ToString::to_string)).into_iter().collect())
-        }
+        Some(Value::Text(_)) => Type::Text(
+            IndexSet::<_>::from_iter(present.iter().map(ToString::to_string)).into_iter().collect(),
+        ),
         Some(Value::List(_)) => list_of(&present, name)?,
         Some(Value::Object(first)) if !first.is_empty() => record_of(&present, first.keys(), name)?,
         Some(_) => number_of(&present)?,
@@ -37,7 +37,8 @@ fn number_of(values: &[&Value]) -> Option<Type> {
 }
 
 fn list_of(values: &[&Value], name: &str) -> Option<Type> {
-    let lists = values.iter().filter_map(|it| if let Value::List(it) = it { Some(it) } else { None });
+    let lists =
+        values.iter().filter_map(|it| if let Value::List(it) = it { Some(it) } else { None });
     let capacity = lists.clone().map(Vec::len).max()?.max(1);
     let element = type_of(&Vec::from_iter(lists.flatten()), name)?;
     (capacity <= MAX_CAPACITY && !element.is_real())

@@ -51,13 +51,21 @@ impl<'a> Writer<'a> {
             _ => (text, false),
         });
         let (results, outputs) = (results.collect(), outputs.collect());
-        Self { table, alphabet, states: names::of_states(table, alphabet), results, outputs, gapped }
+        Self {
+            table,
+            alphabet,
+            states: names::of_states(table, alphabet),
+            results,
+            outputs,
+            gapped,
+        }
     }
 
     /// Whether a test of the model would compare anything.
     pub fn shows_anything(&self) -> bool {
         let mut cells = self.table.rows.iter().flat_map(|row| row.iter().enumerate());
-        cells.any(|(input, (answer, _))| self.action(input, answer).is_some_and(|it| !it.is_empty()))
+        cells
+            .any(|(input, (answer, _))| self.action(input, answer).is_some_and(|it| !it.is_empty()))
     }
 
     /// The inputs whose results fit no one type, and so are not in the model.
@@ -147,7 +155,9 @@ impl<'a> Writer<'a> {
     fn action(&self, input: usize, answer: &Answer) -> Option<Vec<String>> {
         let Answer::Reply { outputs, value, exception } = answer else { return None };
         let emit = |output: &String| match before_gap(output, self.gapped) {
-            Some(name) if self.outputs.get(name) == Some(&true) => format!("emit {}(_)", quoted(name)),
+            Some(name) if self.outputs.get(name) == Some(&true) => {
+                format!("emit {}(_)", quoted(name))
+            }
             _ => format!("emit {}", quoted(output)),
         };
         let ty = self.results.get(self.alphabet.symbols[input].name.as_str());
@@ -180,7 +190,9 @@ fn before_gap<'t>(output: &'t str, gapped: &HashSet<String>) -> Option<&'t str> 
 /// `None` if it never returns a value.
 fn result_type<'v>(input: &str, answers: impl Iterator<Item = &'v Answer>) -> Option<Option<Type>> {
     let mut values = Vec::from_iter(answers.filter_map(|answer| match answer {
-        Answer::Reply { value, exception: None, .. } => Some(value.as_ref().unwrap_or(&Value::Null)),
+        Answer::Reply { value, exception: None, .. } => {
+            Some(value.as_ref().unwrap_or(&Value::Null))
+        }
         _ => None,
     }));
     // For an optional type, a server's pattern would read this text as the missing value.
@@ -193,7 +205,8 @@ fn result_type<'v>(input: &str, answers: impl Iterator<Item = &'v Answer>) -> Op
 
 fn records<'t>(types: impl Iterator<Item = &'t Type>) -> String {
     let lines = types.flat_map(records_in).map(|record| {
-        let fields = record.fields.iter().map(|it| format!("{}: {}", quoted_field(&it.name), it.ty));
+        let fields =
+            record.fields.iter().map(|it| format!("{}: {}", quoted_field(&it.name), it.ty));
         format!("record {} {{ {} }}\n", quoted(&record.name), Vec::from_iter(fields).join(", "))
     });
     lines.collect()

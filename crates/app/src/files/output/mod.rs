@@ -14,7 +14,8 @@ use std::path::{Path, PathBuf};
 pub use kind::Kind;
 use kind::Standing;
 pub(crate) use kind::{
-    LEARNED_SIGNATURE, MATRIX_COLUMNS, REPORT_SIGNATURE, SUMMARY_SIGNATURE, is_learned, with_comment,
+    LEARNED_SIGNATURE, MATRIX_COLUMNS, REPORT_SIGNATURE, SUMMARY_SIGNATURE, is_learned,
+    with_comment,
 };
 pub use recipe::Recipe;
 pub(crate) use suite_outline::is_own_name;

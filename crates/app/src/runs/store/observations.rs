@@ -65,7 +65,8 @@ impl Store {
             let sql = "SELECT version, inputs, is_finished, model FROM notebooks
                        WHERE implementation = ?1";
             let row = connection.query_row(sql, [implementation], |row| row.try_into());
-            let Some::<(_, String, _, _)>((version, inputs, is_finished, model)) = row.optional()?
+            let Some::<(_, String, _, _)>((version, inputs, is_finished, model)) =
+                row.optional()?
             else {
                 return Ok(None);
             };

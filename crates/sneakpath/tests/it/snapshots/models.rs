@@ -41,7 +41,7 @@ fn check_generate_and_score(example: &str) {
 
 #[test]
 fn help() {
-    let commands = "init rip check simulate draw convert generate test score harden select report \
+    let commands = "init rip learn check simulate draw convert generate test score harden select report \
         export codegen study stats completions";
     let mut transcript = alone(Sandbox::with(&[]));
     transcript.run("--help", 0);
