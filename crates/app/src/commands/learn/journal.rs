@@ -16,14 +16,15 @@ const COSTLY: Duration = Duration::from_millis(2);
 const INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct Journal<'a> {
+    /// `None` where there is no store.
+    notebook: Option<Notebook<'a>>,
     inputs: &'a [String],
-    pending: Mutex<Pending<'a>>,
+    pending: Mutex<Pending>,
     progress: &'static dyn Progress,
 }
 
-struct Pending<'a> {
-    /// `None` where there is no store, or once a write has failed.
-    notebook: Option<Notebook<'a>>,
+struct Pending {
+    has_failed: bool,
     page: Page,
     last_trace: Instant,
 }
@@ -35,8 +36,9 @@ impl<'a> Journal<'a> {
         progress: &'static dyn Progress,
         work: impl FnOnce(&Self) -> T,
     ) -> T {
-        let pending = Pending { notebook, page: Page::default(), last_trace: Instant::now() };
-        let journal = &Self { inputs, pending: Mutex::new(pending), progress };
+        let pending =
+            Pending { has_failed: false, page: Page::default(), last_trace: Instant::now() };
+        let journal = &Self { notebook, inputs, pending: Mutex::new(pending), progress };
         thread::scope(|scope| {
             let (_working, ended) = mpsc::channel::<()>();
             scope.spawn(move || {
@@ -62,18 +64,18 @@ impl<'a> Journal<'a> {
     pub fn forget(&self) -> Result<()> {
         let mut pending = self.pending();
         pending.page = Page::default();
-        pending.notebook.map_or(Ok(()), Notebook::clear)
+        self.notebook.map_or(Ok(()), Notebook::clear)
     }
 
-    fn pending(&self) -> MutexGuard<'_, Pending<'a>> {
+    fn pending(&self) -> MutexGuard<'_, Pending> {
         self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn write(&self, Pending { notebook, page, .. }: &mut Pending<'_>) {
-        let page = std::mem::take(page);
+    fn write(&self, Pending { has_failed, page, .. }: &mut Pending) {
+        let (page, notebook) = (std::mem::take(page), self.notebook.filter(|_| !*has_failed));
         if let Some(Err(Error::Input(why))) = notebook.map(|it| it.add(self.inputs, &page)) {
             self.progress.warn(&format!("from here on, this run cannot be resumed: {why}"));
-            *notebook = None;
+            *has_failed = true;
         }
     }
 }

@@ -32,7 +32,8 @@ pub struct Writer<'a> {
 pub fn interface(alphabet: &Alphabet) -> String {
     let types = alphabet.inputs.values().flat_map(|input| &input.types);
     let inputs = alphabet.inputs.keys().map(|name| alphabet.signature(name));
-    records(types) + &listed("input ", inputs, "") + "initial Start\notherwise ignore\n"
+    let names = alphabet.inputs.keys().map(|name| quoted(name).into_owned());
+    records(types) + &listed("input ", inputs, "") + "initial S\n" + &listed("S : ", names, "")
 }
 
 impl<'a> Writer<'a> {
@@ -112,7 +113,10 @@ impl<'a> Writer<'a> {
             }
         }
         let commonest = counts.into_iter().rev().max_by_key(|&(_, count)| count);
-        commonest.filter(|_| self.alphabet.is_closed()).map(|(action, _)| action)
+        // A model needs a transition.
+        commonest
+            .filter(|_| self.alphabet.is_closed() && self.states.len() > 1)
+            .map(|(action, _)| action)
     }
 
     fn transitions(&self, state: usize, usual: Option<&str>) -> String {
