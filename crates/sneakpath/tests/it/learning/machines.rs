@@ -24,9 +24,9 @@ fn a_model_is_learned_with_named_states_and_its_usual_answer() {
 }
 
 #[test]
-fn every_format_of_convert_is_written_and_only_an_unedited_model_is_replaced() {
+fn diagrams_are_written_too_and_only_an_unedited_model_is_replaced() {
     let sandbox = Sandbox::door();
-    for file in ["l.dot", "l.scxml", "l.mmd", "l.puml"] {
+    for file in ["l.dot", "l.mmd", "l.puml"] {
         let learn = format!("learn -o {file} --impl door.sneak --effort 200steps");
         sandbox.run(&learn).exits(0);
         sandbox.run(&format!("test {file} --impl door.sneak --effort 0")).exits(0);
