@@ -88,7 +88,7 @@ impl Quota {
     pub fn of(hypothesis: &Machine, history: &History, effort: Effort) -> Self {
         let transitions = (hypothesis.states() * hypothesis.inputs()) as u64;
         Self {
-            least: (20 * transitions).max(2 * history.hardest),
+            least: (200 + 30 * transitions).max(3 * history.hardest),
             full: (30_000 + 600 * transitions).max(20 * history.hardest),
             patience: effort.patience,
         }

@@ -16,6 +16,9 @@ use super::suite::Suite;
 use super::testers::{Tester, Testing, make_new};
 use super::{Effort, Ending, Event, LearnError, Learned, Machine, Round, System, Trace, Word};
 
+/// A random test of so many steps is never cut short.
+const SHORT_TEST: usize = 24;
+
 #[derive(Clone, Debug, Default)]
 pub struct Task {
     /// How many there are.
@@ -186,10 +189,14 @@ impl Learner<'_> {
         let Self { queries, bandit, rng, .. } = self;
         let hypothesis = testing.chart.machine;
         while !quota.is_met(queries.evidence.history.quiet, &queries.link.system.allowance()) {
+            // One test is a small part of the effort. With glitches, a long one seldom repeats.
+            let quiet = if queries.is_noisy() { 0 } else { queries.evidence.history.quiet.steps };
+            let longest = SHORT_TEST + 3 * hypothesis.states() + quiet as usize / 4;
             let mut testers = Vec::new();
             let mut tests = iter::repeat_with(|| {
                 let tester = bandit.pick();
                 let mut test = testing.test(tester, rng);
+                test.truncate(longest);
                 make_new(&mut test, &queries.evidence.tree, hypothesis.inputs(), rng);
                 bandit.charge(tester, Cost::of(&test).total());
                 testers.push(tester);

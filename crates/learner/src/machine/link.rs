@@ -50,7 +50,7 @@ impl Link<'_> {
         let answered = words.iter().zip(self.system.run(words));
         answered
             .inspect(|(word, _)| self.sent += Cost::of(word))
-            .filter(|(word, outputs)| word.len() == outputs.len())
+            .take_while(|(word, outputs)| word.len() == outputs.len())
             .map(|(word, outputs)| Trace { inputs: word.clone(), outputs })
             .collect()
     }

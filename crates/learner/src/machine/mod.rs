@@ -28,6 +28,10 @@ mod table;
 mod testers;
 mod tree;
 mod vote;
+mod walk;
+
+#[cfg(test)]
+mod tests;
 
 pub use differences::{Difference, differences};
 pub use effort::Effort;

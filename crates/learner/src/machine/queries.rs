@@ -13,6 +13,8 @@ use super::{Conflict, Ending, Event, LearnError, Machine, System, Trace, Word};
 const MOST_NODES: usize = 30_000_000;
 /// An implementation that changes its mind more often than this has no one behaviour to learn.
 const MOST_REPAIRS: usize = 25;
+/// A glitch in the tree makes states of its own. Once one was seen, a surprise is repeated so often.
+const CONFIRMATIONS: usize = 2;
 /// A batch is sent whole, so this bounds what is wasted after a counterexample: one part in so
 /// many of what the search has cost.
 const BATCH_SHARE: u64 = 16;
@@ -41,7 +43,7 @@ impl<'a> Queries<'a> {
         mut next: impl FnMut(&Evidence, &Trace) -> Option<usize>,
     ) -> Result<(), Stop> {
         let trace = self.link.converse(|so_far| next(&self.evidence, so_far))?;
-        self.admit(trace, None)
+        self.admit(trace, false)
     }
 
     /// Sees to it that the tree has a word.
@@ -50,6 +52,11 @@ impl<'a> Queries<'a> {
             self.converse(|_, so_far| word.get(so_far.inputs.len()).copied())?;
         }
         Ok(())
+    }
+
+    /// Whether the system has had a glitch.
+    pub fn is_noisy(&self) -> bool {
+        self.votes.held > 0
     }
 
     /// Whether a batch of this cost should be sent without waiting for more tests.
@@ -62,18 +69,19 @@ impl<'a> Queries<'a> {
 
     /// Runs tests of a hypothesis that fits the tree, and gives the place of one that refutes it.
     pub fn test(&mut self, hypothesis: &Machine, tests: &[Word]) -> Result<Option<usize>, Stop> {
-        let mut fitting = Some(hypothesis);
-        for trace in self.link.send_batch(tests) {
-            fitting = fitting.filter(|it| it.agrees_with(&trace));
-            self.admit(trace, fitting)?;
-        }
         let is_wrong = |evidence: &Evidence, test: &Word| {
             matches!(evidence.verdict(hypothesis, test), Verdict::Wrong(_))
         };
-        if fitting.is_none()
-            && let Some(place) = tests.iter().position(|test| is_wrong(&self.evidence, test))
-        {
-            return Ok(Some(place));
+        let mut refuting = None;
+        for (place, trace) in self.link.send_batch(tests).into_iter().enumerate() {
+            let is_expected = refuting.is_none() && hypothesis.agrees_with(&trace);
+            self.admit(trace, is_expected)?;
+            if !is_expected && is_wrong(&self.evidence, &tests[place]) {
+                refuting.get_or_insert(place);
+            }
+        }
+        if refuting.is_some() {
+            return Ok(refuting);
         }
         for (place, test) in tests.iter().enumerate() {
             while self.evidence.verdict(hypothesis, test) == Verdict::Unknown {
@@ -83,7 +91,8 @@ impl<'a> Queries<'a> {
                         so_far.outputs.last().is_none_or(|it| expected.next() == Some(it));
                     test.get(so_far.inputs.len()).copied().filter(|_| is_right)
                 })?;
-                self.admit(trace, Some(hypothesis))?;
+                let is_expected = hypothesis.agrees_with(&trace);
+                self.admit(trace, is_expected)?;
             }
             if is_wrong(&self.evidence, test) {
                 return Ok(Some(place));
@@ -92,9 +101,8 @@ impl<'a> Queries<'a> {
         Ok(None)
     }
 
-    /// `fitting` is a hypothesis that fits the whole tree.
-    fn admit(&mut self, trace: Trace, fitting: Option<&Machine>) -> Result<(), Stop> {
-        let is_expected = fitting.is_some_and(|it| it.agrees_with(&trace));
+    /// A trace is expected if a hypothesis that fits the whole tree gives it.
+    fn admit(&mut self, trace: Trace, is_expected: bool) -> Result<(), Stop> {
         if is_expected {
             self.link.system.note(Event::Observed(&trace));
             self.evidence.add_expected(&trace);
@@ -111,16 +119,14 @@ impl<'a> Queries<'a> {
 
     /// The trace, or as much of a better one as a vote has settled.
     fn trusted(&mut self, trace: Trace) -> Result<Trace, Stop> {
-        let other = match self.evidence.dispute(&trace) {
-            Some(node) => self.evidence.trace(node),
-            // A glitch in the tree would make a state of its own. Where they occur, look twice.
-            None if self.votes.held > 0 => self.link.send(&trace.inputs)?,
-            None => return Ok(trace),
-        };
-        match Conflict::between(&other, &trace) {
-            Some(conflict) => self.votes.settle(&mut self.link, conflict),
-            None => Ok(trace),
+        let earlier = self.evidence.dispute(&trace).map(|node| self.evidence.trace(node));
+        let mut conflict = earlier.and_then(|it| Conflict::between(&it, &trace));
+        for _ in 0..CONFIRMATIONS {
+            if conflict.is_none() && self.is_noisy() {
+                conflict = Conflict::between(&self.link.send(&trace.inputs)?, &trace);
+            }
         }
+        conflict.map_or(Ok(trace), |it| self.votes.settle(&mut self.link, it))
     }
 
     fn record(&mut self, trace: &Trace) -> Result<(), Stop> {
