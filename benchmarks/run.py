@@ -14,6 +14,7 @@ from exploration import exploration
 from fault_finding import fault_finding
 from generators import generators
 from hardening import hardening
+from learning import learning
 from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
 from report import report
 from scaling import scaling
@@ -59,6 +60,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "fault-finding": fault_finding,
     "generators": generators,
     "hardening": hardening,
+    "learning": learning,
     "report": report,
     "scaling": scaling,
     "scoring": scoring,

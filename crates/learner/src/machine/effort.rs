@@ -89,7 +89,7 @@ impl Quota {
         let transitions = (hypothesis.states() * hypothesis.inputs()) as u64;
         Self {
             least: (200 + 30 * transitions).max(3 * history.hardest),
-            full: (30_000 + 600 * transitions).max(20 * history.hardest),
+            full: (30_000 + 600 * transitions).max(12 * history.hardest),
             patience: effort.patience,
         }
     }

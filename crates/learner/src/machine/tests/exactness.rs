@@ -1,10 +1,8 @@
 //! What is learned and claimed, against brute force.
 
-use std::collections::BTreeSet;
-
 use super::super::chart::Chart;
 use super::super::suite::Suite;
-use super::super::{Effort, Ending, differences};
+use super::super::{Effort, Ending, Round, differences};
 use super::*;
 
 /// Every machine of this size with two inputs and two outputs.
@@ -17,6 +15,14 @@ fn all_machines(states: usize) -> impl Iterator<Item = Machine> {
             (choice / 2, choice % 2)
         })
     })
+}
+
+/// What a minimal machine answers to its complete suite.
+fn suite_traces(model: &Machine, extra_states: usize) -> Vec<Trace> {
+    let chart = Chart::of(model);
+    let access: Vec<_> = (0..model.states()).map(|state| chart.route(0, state)).collect();
+    let suite = Suite::of(&chart, &access);
+    (1..=extra_states).flat_map(|it| suite.tests(it)).map(|test| model.trace(&test)).collect()
 }
 
 #[test]
@@ -33,24 +39,48 @@ fn random_machines_are_learned_and_all_that_is_sent_is_counted() {
 }
 
 #[test]
-fn no_other_machine_within_the_guarantee_gives_the_same_answers() {
+fn no_other_machine_of_its_size_fits_what_was_seen_when_a_hypothesis_is_made() {
     let rivals: Vec<_> = all_machines(3).collect();
-    let mut bounds = BTreeSet::new();
-    for seed in 0..12 {
-        let mut system = Simulated::slow(&random_machine(3, 2, seed));
-        system.step_time *= 1 + 20 * (seed as u32 % 2);
-        let learned = system.learned();
-        let (Some(found), Ending::Complete { extra_states }) = (learned.machine, learned.ending)
-        else {
-            panic!("there is no limit");
+    let mut checked = 0;
+    for seed in 0..40 {
+        let truth = random_machine(3, 2, seed);
+        let mut system = Simulated::slow(&truth);
+        let Some(&Round { states: 3, resets, .. }) = system.learned().rounds.last() else {
+            continue;
         };
-        bounds.insert(extra_states);
-        if found.states() + extra_states >= 3 {
-            let fits = |rival: &&Machine| system.stored.iter().all(|it| rival.agrees_with(it));
-            assert!(rivals.iter().filter(fits).all(|it| shortest_difference(it, &found).is_none()));
-        }
+        let seen = &system.stored[..resets as usize];
+        let mut fitting = rivals.iter().filter(|rival| seen.iter().all(|it| rival.agrees_with(it)));
+        assert!(fitting.all(|it| shortest_difference(it, &truth).is_none()));
+        checked += 1;
     }
-    assert!(bounds.contains(&0) && bounds.len() > 1, "{bounds:?}");
+    assert!(checked > 5, "{checked}");
+}
+
+#[test]
+fn a_suite_alone_finds_a_fault_behind_a_chain_of_its_extra_states() {
+    let mut faulty = 0;
+    for seed in 0..1500 {
+        let model = Simulated::slow(&random_machine(5, 2, seed)).learned().machine.unwrap();
+        let (states, extra_states) = (model.states(), 1 + seed as usize % 3);
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let cell = |state, input| (model.target(state, input), model.output(state, input).into());
+        let mut rows: Vec<Vec<_>> =
+            (0..states).map(|state| (0..2).map(|input| cell(state, input)).collect()).collect();
+        // Each extra state is a copy that only the one before leads to. The last has a wrong target.
+        let mut last = rng.random_range(0..states);
+        for copy in states..states + extra_states {
+            let original = std::mem::replace(&mut rows[last][rng.random_range(0..2)].0, copy);
+            rows.push(rows[original].clone());
+            last = copy;
+        }
+        rows[last][rng.random_range(0..2)].0 = rng.random_range(0..rows.len());
+        let rival = Machine::from_rows(&rows).unwrap();
+        let differs = shortest_difference(&rival, &model).is_some();
+        let fails = suite_traces(&model, extra_states).iter().any(|it| !rival.agrees_with(it));
+        assert_eq!(fails, differs, "seed {seed}");
+        faulty += usize::from(differs);
+    }
+    assert!(faulty > 400, "{faulty}");
 }
 
 #[test]
@@ -59,11 +89,7 @@ fn a_suite_alone_fails_every_other_machine_with_its_extra_states() {
     let is_minimal =
         |it: &Machine| it.states() == 1 || !Chart::of(it).separation.word(0, 1).is_empty();
     for model in all_machines(2).step_by(7).map(|it| it.canonical()).filter(is_minimal) {
-        let chart = Chart::of(&model);
-        let access: Vec<_> = (0..model.states()).map(|state| chart.route(0, state)).collect();
-        let suite = Suite::of(&chart, &access);
-        let tests = (1..=3 - model.states()).flat_map(|extra_states| suite.tests(extra_states));
-        let traces: Vec<_> = tests.map(|test| model.trace(&test)).collect();
+        let traces = suite_traces(&model, 3 - model.states());
         for rival in rivals.iter().filter(|rival| traces.iter().all(|it| rival.agrees_with(it))) {
             assert_eq!(shortest_difference(rival, &model), None);
         }
