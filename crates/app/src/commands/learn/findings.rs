@@ -85,8 +85,8 @@ impl Findings<'_> {
         if let Some(conflict) = &learned.first_outvoted {
             let [usual, rare] = Conflict::of(conflict, inputs).traces();
             self.job.progress.warn(&format!(
-                "{} did not come again when repeated, so the model has the usual ones. The first \
-                 was:\n  usually  {usual}\n  once     {rare}",
+                "{} did not come again when repeated, so the model has what is usual, as \
+                 here:\n  usually  {usual}\n  once     {rare}",
                 counted(learned.outvoted as usize, "answer")
             ));
         }

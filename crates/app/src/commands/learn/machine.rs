@@ -1,9 +1,7 @@
 //! One run over given inputs: from starting the implementation to the text of its model.
 
-use std::time::Duration;
-
 use sneakpath_connect::{Secrets, Target};
-use sneakpath_learner::machine::{self, Effort, LearnError, Task, Trace};
+use sneakpath_learner::machine::{self, LearnError, Task, Trace};
 
 use super::alphabet::Alphabet;
 use super::findings::Findings;
@@ -12,18 +10,15 @@ use super::journal::Journal;
 use super::older::Older;
 use super::probe::{Account, Probe, Reader, Test, batch_of};
 use super::result::{Conflict, MachineFacts};
-use super::{Job, Learned, findings, inputs, write};
+use super::{Job, Learned, effort, findings, inputs, write};
 use crate::error::{Error, Result};
 use crate::files::output::LEARNED_SIGNATURE;
 use crate::project::config::Config;
-use crate::project::flag_values::Amount;
 use crate::project::implementation::{Built, Typed};
 use crate::project::subject::{Cost, Subject};
 use crate::project::{Project, secrets};
 use crate::runs::store::{Notebook, Store};
 
-/// For the random tests of a server, and again for its complete suites.
-const PATIENCE_WITH_A_SERVER: Duration = Duration::from_secs(25);
 /// Arguments that the commands of `[server]` often have, and that are no secrets.
 const COMMON_ARGUMENTS: &str = "start reset stop localhost 127.0.0.1 true false";
 
@@ -56,22 +51,33 @@ pub fn run(job: &Job<'_>) -> Result<Learned> {
     let reused_steps = known.iter().map(|trace| trace.inputs.len() as u64).sum();
     let older = Older::find(job, &alphabet.symbols, stored.flatten().as_deref())?;
     let hint = older.as_ref().filter(|_| !request.is_fresh || request.from.is_some());
+    let (limit, effort) = effort::of(job);
+    let hint = hint.filter(|older| older.machine.states() <= effort.most_states);
     let task = |known| Task {
         inputs: keys.len(),
         seed: job.seed,
         known,
         older: hint.map(|older| older.machine.clone()),
-        effort: effort(job),
+        effort,
     };
 
     let reader =
         Reader { secrets: secrets_of(job, &alphabet), exceptions, gapped: Default::default() };
     progress.begin("learning; steps:", None);
     let (outcome, mut account) = Journal::during((notebook, &keys), progress, |journal| {
-        let (implementation, reader, limit) = (&mut *implementation, &reader, request.effort);
-        let (test, account) = (Test::None, Account::from_now());
-        let mut probe =
-            Probe { implementation, journal, reader, progress, limit, batch, test, account };
+        let (implementation, reader) = (&mut *implementation, &reader);
+        let (test, doubtful, account) = (Test::None, Vec::new(), Account::from_now());
+        let mut probe = Probe {
+            implementation,
+            journal,
+            reader,
+            progress,
+            limit,
+            batch,
+            test,
+            doubtful,
+            account,
+        };
         (learn(&mut probe, known, task), probe.account)
     });
     account.failed_clean_up = account.failed_clean_up.or(implementation.close().err());
@@ -158,20 +164,6 @@ fn traces_in(notebook: Notebook<'_>, keys: &[String]) -> Result<Vec<Trace>> {
         traces.extend((!steps.is_empty()).then_some(Trace { inputs, outputs }));
     })?;
     Ok(traces)
-}
-
-fn effort(job: &Job<'_>) -> Effort {
-    let usual = Effort::default();
-    let has_server =
-        job.subject.cost(&job.config.run) == Cost::Server || job.config.run.has_server();
-    let patience = match job.request.effort {
-        Some(Amount::Time(time)) => time,
-        // No clock ends a run whose steps are counted, so it can be repeated.
-        Some(Amount::Steps(_)) => Duration::MAX,
-        None if has_server => PATIENCE_WITH_A_SERVER,
-        None => usual.patience,
-    };
-    Effort { patience, ..usual }
 }
 
 fn secrets_of(job: &Job<'_>, alphabet: &Alphabet) -> Secrets {

@@ -6,7 +6,7 @@
 //! | module | job |
 //! | --- | --- |
 //! | `inputs`, `alphabet` | which inputs there are, and what their texts mean |
-//! | `probe`, `answer` | the implementation as the learner sees it |
+//! | `probe`, `answer`, `effort` | the implementation as the learner sees it, and how much it is asked |
 //! | `identity`, `journal` | which stored observations still hold, and storing new ones |
 //! | `table`, `findings`, `older` | the result, what it leaves open, and how it differs from an older model |
 //! | `write`, `names`, `types` | the result as a file |
@@ -14,6 +14,7 @@
 mod alphabet;
 mod answer;
 mod class;
+mod effort;
 mod findings;
 mod identity;
 mod inputs;
@@ -45,6 +46,9 @@ use crate::project::config::{self, Config};
 use crate::project::flag_values::Amount;
 use crate::project::implementation::ImplementationOptions;
 use crate::project::subject::Subject;
+
+/// Those that have outputs. A model in SCXML would fail its own tests.
+const FORMATS: [Format; 4] = [Format::Sneak, Format::Dot, Format::Mermaid, Format::PlantUml];
 
 pub struct Request {
     pub implementation: ImplementationOptions,
@@ -84,8 +88,8 @@ impl Job<'_> {
 
 pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Learned> {
     let output = &request.output;
-    let format = format_of(output).ok_or_else(|| {
-        let endings = alternatives(&Format::ALL.map(|it| format!(".{}", it.extensions()[0])));
+    let format = format_of(output).filter(|it| FORMATS.contains(it)).ok_or_else(|| {
+        let endings = alternatives(&FORMATS.map(|it| format!(".{}", it.extensions()[0])));
         Error::Input(format!("the name of a learned model ends in {endings}"))
     })?;
     output::guard(output, Kind::LearnedModel(format))?;
@@ -132,8 +136,7 @@ fn write_model(job: &Job<'_>, learned: &Learned, format: Format) -> Result<()> {
         for loss in &conversion.losses {
             job.progress.warn(&format!("{}; a .sneak file holds the whole model", loss.message));
         }
-        // No comment in XML may hold two hyphens in a row.
-        with_comment(format, &conversion.text, &head.replace("--", "- -"))
+        with_comment(format, &conversion.text, &head)
     };
     let kind = Kind::LearnedModel(format);
     output::write_text(&job.request.output, kind, &kind.sealed(&text))

@@ -2,13 +2,16 @@
 
 use std::collections::HashSet;
 
+use sneakpath_model::applied;
+
 use super::alphabet::Alphabet;
 use super::answer::Answer;
 use super::table::Table;
+use super::types::size;
 
 /// A state is named after at most so many of the last inputs that lead to it.
 const INPUTS_IN_A_NAME: usize = 3;
-/// No more inputs are added to a name of this length.
+/// Fewer inputs are named where it would be longer than this.
 const LONG: usize = 28;
 
 /// `SynAck` of `SYN+ACK`, and `ListAll` of `list_all` or `listAll`.
@@ -26,8 +29,9 @@ pub fn camel(text: &str) -> String {
 /// everything, is named after that.
 pub fn of_states(table: &Table, alphabet: &Alphabet) -> Vec<String> {
     let words = Vec::from_iter(alphabet.symbols.iter().map(|symbol| {
-        let is_alone = alphabet.inputs[&symbol.name].symbols.len() == 1;
-        camel(&if is_alone { symbol.name.clone() } else { symbol.shown() })
+        let types = &alphabet.inputs[&symbol.name].types;
+        let telling = symbol.args.values().zip(types).filter(|(_, ty)| size(ty) != Some(1));
+        camel(&applied(&symbol.name, telling.map(|(value, _)| value)))
     }));
     let mut taken = HashSet::new();
     let name = |(state, route): (usize, Vec<usize>)| {
@@ -35,10 +39,11 @@ pub fn of_states(table: &Table, alphabet: &Alphabet) -> Vec<String> {
             let last = route[route.len().saturating_sub(count)..].iter();
             format!("After{}", String::from_iter(last.map(|&input| words[input].as_str())))
         };
-        let longer = (2..=INPUTS_IN_A_NAME).map(after).filter(|name| name.len() <= LONG);
+        let mut longer = (2..=INPUTS_IN_A_NAME).rev().map(after);
+        let usual = longer.find(|name| name.len() <= LONG).unwrap_or_else(|| after(1));
         let own = if state == 0 { Some("Start".to_owned()) } else { sink_name(table, state) };
-        let numbered = (2..).map(|number| format!("{}_{number}", after(1)));
-        let mut names = own.into_iter().chain([after(1)]).chain(longer).chain(numbered);
+        let numbered = (2..).map(|number| format!("{usual}_{number}"));
+        let mut names = own.into_iter().chain([usual.clone()]).chain(numbered);
         names.find(|name| taken.insert(name.clone())).unwrap_or_default()
     };
     table.routes().into_iter().enumerate().map(name).collect()

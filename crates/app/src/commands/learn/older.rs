@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use sneakpath_formats::Format;
 use sneakpath_learner::machine::{Difference, Machine, differences};
 use sneakpath_model::Model;
 
@@ -10,6 +11,7 @@ use super::answer::Answer;
 use super::result::NOT_GUARANTEED;
 use super::table::Table;
 use super::{Change, Job};
+use crate::commands::convert::format_of;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::project::{choices, load_model};
@@ -31,7 +33,10 @@ impl Older {
         let written = is_file.then(|| files::read(&job.request.output)).transpose()?;
         let written = written.filter(|it| !it.text().contains(NOT_GUARANTEED));
         let written = written.and_then(|it| sneakpath_formats::load(vec![it]).ok());
-        let model = written.or_else(|| job.load(stored?).ok());
+        let stored = stored.and_then(|text| job.load(text).ok());
+        // A diagram may not hold all that was learned.
+        let is_whole = format_of(&job.request.output) == Some(Format::Sneak);
+        let model = if is_whole { written.or(stored) } else { stored.or(written) };
         Ok(model.and_then(|model| Self::of(model, symbols)))
     }
 

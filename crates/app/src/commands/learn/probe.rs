@@ -8,7 +8,7 @@ use sneakpath_connect::Secrets;
 use sneakpath_engine::{
     Batch, BatchCall, Implementation, ImplementationError, Progress, Reply, StepRequest,
 };
-use sneakpath_learner::machine::{Allowance, Event, System};
+use sneakpath_learner::machine::{Allowance, Event, System, Trace};
 use sneakpath_model::{Call, counted};
 
 use super::Round;
@@ -22,10 +22,13 @@ pub struct Probe<'a> {
     pub journal: &'a Journal<'a>,
     pub reader: &'a Reader<'a>,
     pub progress: &'static dyn Progress,
-    pub limit: Option<Amount>,
+    pub limit: Amount,
     /// With a call for each input.
     pub batch: Batch,
     pub test: Test,
+    /// Traces that broke off. They are stored once the implementation runs again, since Ctrl-C ends
+    /// it too, and that is no answer.
+    pub doubtful: Vec<Trace>,
     pub account: Account,
 }
 
@@ -120,8 +123,16 @@ impl Probe<'_> {
     /// Starts over, with none of what was observed.
     pub fn forget(&mut self) {
         self.account.was_outdated = true;
+        self.doubtful.clear();
         if let Err(Error::Input(why)) = self.journal.forget() {
             self.progress.warn(&why);
+        }
+    }
+
+    fn store(&mut self, newest: Option<&Trace>) {
+        for trace in std::mem::take(&mut self.doubtful).iter().chain(newest) {
+            let answers = trace.outputs.iter().map(String::as_str);
+            self.journal.add(trace.inputs.iter().copied().zip(answers));
         }
     }
 
@@ -141,6 +152,7 @@ impl System for Probe<'_> {
         self.implementation.reset()?;
         self.account.resets.add(1, began.elapsed());
         self.test = Test::Running;
+        self.store(None);
         Ok(())
     }
 
@@ -193,10 +205,10 @@ impl System for Probe<'_> {
     fn note(&mut self, event: Event<'_>) {
         let Account { steps, resets, rounds, .. } = &mut self.account;
         match event {
-            Event::Observed(trace) => {
-                let answers = trace.outputs.iter().map(String::as_str);
-                self.journal.add(trace.inputs.iter().copied().zip(answers));
+            Event::Observed(trace) if self.test == Test::Broken => {
+                self.doubtful.push(trace.clone())
             }
+            Event::Observed(trace) => self.store(Some(trace)),
             Event::Outdated => {
                 self.progress.warn("the stored observations no longer hold, so all is asked anew");
                 self.forget();
@@ -222,9 +234,8 @@ impl System for Probe<'_> {
     fn allowance(&self) -> Allowance {
         let Account { began, steps, resets, .. } = &self.account;
         let (steps_left, time_left) = match self.limit {
-            Some(Amount::Steps(most)) => (Some((most as u64).saturating_sub(steps.count)), None),
-            Some(Amount::Time(most)) => (None, Some(most.saturating_sub(began.elapsed()))),
-            None => (None, None),
+            Amount::Steps(most) => (Some((most as u64).saturating_sub(steps.count)), None),
+            Amount::Time(most) => (None, Some(most.saturating_sub(began.elapsed()))),
         };
         Allowance { step: steps.mean(), reset: resets.mean(), steps_left, time_left }
     }

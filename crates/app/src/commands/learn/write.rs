@@ -113,19 +113,23 @@ impl<'a> Writer<'a> {
             }
         }
         let commonest = counts.into_iter().rev().max_by_key(|&(_, count)| count);
-        // A model needs a transition.
-        commonest
-            .filter(|_| self.alphabet.is_closed() && self.states.len() > 1)
-            .map(|(action, _)| action)
+        commonest.filter(|_| self.alphabet.is_closed()).map(|(action, _)| action)
     }
 
     fn transitions(&self, state: usize, usual: Option<&str>) -> String {
         let (source, mut text) = (quoted(&self.states[state]), String::new());
         let (mut groups, mut remarks) = (IndexMap::<_, IndexMap<_, Vec<_>>>::new(), String::new());
+        let is_usual = |state: usize, input: usize| {
+            let (answer, target) = &self.table.rows[state][input];
+            *target == state
+                && self.action(input, answer).is_some_and(|it| usual == Some(&it.concat()))
+        };
+        let is_always_usual = |input| (0..self.states.len()).all(|state| is_usual(state, input));
         for (input, (answer, target)) in self.table.rows[state].iter().enumerate() {
             let symbol = &self.alphabet.symbols[input];
             match self.action(input, answer) {
-                Some(action) if *target == state && usual == Some(&action.concat()) => {}
+                // An input that no transition names would look forgotten.
+                _ if is_usual(state, input) && (state > 0 || !is_always_usual(input)) => {}
                 Some(action) => {
                     let group = groups.entry((*target, action)).or_default();
                     group.entry(symbol.name.as_str()).or_default().push(input);

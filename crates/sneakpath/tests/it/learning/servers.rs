@@ -16,7 +16,7 @@ fn learn_part(example: &str, inputs: &[&str], steps: usize) -> String {
 #[ignore = "needs Redis"]
 fn redis_drops_a_transaction_that_had_an_unknown_command() {
     let model = learn_part("redis", &["multi(Ann)", "nonsense(Ann)", "exec(Ann)"], 1000);
-    assert!(model.contains("AfterNonsense -> Start : exec / throw EXECABORT"), "{model}");
+    assert!(model.contains("AfterMultiNonsense -> Start : exec / throw EXECABORT"), "{model}");
 }
 
 #[test]
