@@ -1,4 +1,4 @@
-"""`learn --input` on protocols whose machines are known, beside AALpy and the best figures known."""
+"""`learn --input` on protocols whose machines are known, beside AALpy and the best peer."""
 
 import sys
 import tempfile

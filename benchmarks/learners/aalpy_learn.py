@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 # Only the benchmark's own environment has AALpy, so the type checker cannot import it.
-aalpy = importlib.import_module("aalpy")
-SUL: Any = aalpy.SUL
+algorithms = importlib.import_module("aalpy.learning_algs")
+SUL: Any = importlib.import_module("aalpy.base").SUL
 RandomWp: Any = importlib.import_module("aalpy.oracles.WpMethodEqOracle").RandomWpMethodEqOracle
 
 
@@ -65,9 +65,9 @@ def main() -> None:
     rows = [[int(cell) for cell in row.split()] for row in Path(table).read_text().splitlines()]
     inputs, system = list(range(len(rows[0]) // 2)), Counted(rows)
     if set_up == "defaults":
-        learner, tester = aalpy.run_KV, RandomWp(inputs, system)
+        learner, tester = algorithms.run_KV, RandomWp(inputs, system)
     else:
-        learner, tester = aalpy.run_Lsharp, UntilRight(inputs, system)
+        learner, tester = algorithms.run_Lsharp, UntilRight(inputs, system)
     machine = learner(inputs, system, tester, "mealy", print_level=0)
     print(json.dumps({"cost": system.cost, "is_right": is_right(machine, rows)}))
 

@@ -37,7 +37,8 @@ pub enum Ending {
     Complete { extra_states: usize },
     /// The user's steps or time ran out first.
     OutOfBudget,
-    /// There are more states than the effort allows, or more observations than memory should hold.
+    /// There are more states than the effort allows, or a chain of them that seems to have no end,
+    /// or more observations than memory should hold.
     TooLarge,
 }
 

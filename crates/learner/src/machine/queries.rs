@@ -11,6 +11,10 @@ use super::{Conflict, Ending, Event, LearnError, Machine, System, Trace, Word};
 
 /// About 600 MB.
 const MOST_NODES: usize = 30_000_000;
+/// States so far from the start are those of a counter. If they keep coming after so many steps,
+/// it probably has no end, and each costs more than the last.
+const DEEP: usize = 130;
+const MOST_STEPS_WHILE_DEEP: u64 = 1_000_000;
 /// An implementation that changes its mind more often than this has no one behaviour to learn.
 const MOST_REPAIRS: usize = 25;
 /// A glitch in the tree makes states of its own. Once one was seen, a surprise is repeated so often.
@@ -110,11 +114,16 @@ impl<'a> Queries<'a> {
             let trace = self.trusted(trace)?;
             self.record(&trace)?;
         }
-        if self.evidence.basis.states() > self.most_states || self.evidence.tree.len() > MOST_NODES
-        {
-            return Err(Stop::Ended(Ending::TooLarge));
-        }
-        Ok(())
+        if self.is_too_large() { Err(Stop::Ended(Ending::TooLarge)) } else { Ok(()) }
+    }
+
+    fn is_too_large(&self) -> bool {
+        let Evidence { basis, tree, history, .. } = &self.evidence;
+        let has_just_grown = history.quiet.resets == 0;
+        let is_deep = basis.access(basis.states() - 1).len() > DEEP;
+        basis.states() > self.most_states
+            || tree.len() > MOST_NODES
+            || (has_just_grown && is_deep && self.link.sent.steps > MOST_STEPS_WHILE_DEEP)
     }
 
     /// The trace, or as much of a better one as a vote has settled.

@@ -154,6 +154,13 @@ fn a_machine_with_too_many_states_ends_the_run() {
 }
 
 #[test]
+fn a_chain_of_states_with_no_end_in_sight_ends_the_run() {
+    let mut system = Simulated::of(&machine(900, 6, |state, _| ((state + 1) % 900, state)));
+    assert_eq!(system.learned().ending, Ending::TooLarge);
+    assert!(system.steps < 1_100_000);
+}
+
+#[test]
 fn no_inputs_are_refused() {
     let result = learn(&mut Simulated::of(&lock(2, 2)), Task::default());
     assert_eq!(result, Err(LearnError::NoInputs));
