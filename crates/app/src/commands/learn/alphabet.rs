@@ -115,7 +115,8 @@ impl Vocabulary<'_> {
     }
 }
 
-fn unnamed(place: usize) -> String {
+/// The name of a parameter that nothing has named.
+pub fn unnamed(place: usize) -> String {
     format!("arg{}", place + 1)
 }
 

@@ -5,12 +5,11 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use sneakpath_connect::Target;
-use sneakpath_formats::holds_model;
+use sneakpath_formats::{holds_model, is_model_file};
 use sneakpath_languages::Language;
 use sneakpath_process::os;
 
 use super::Job;
-use crate::files::output::is_learned;
 use crate::files::{self, id_of};
 use crate::measure::code_mutation::walk::own_files;
 use crate::project::subject::Subject;
@@ -36,49 +35,35 @@ pub struct Identity {
 enum Insight {
     /// A class or a model.
     Whole,
-    /// An adapter, which may lead to a device or a service that has changed.
+    /// An adapter, which may lead to a device that has changed, or a class that needs other code.
     Front,
     Nothing,
 }
 
 impl Identity {
     pub fn of(Job { subject, config, request, .. }: &Job<'_>) -> Self {
-        let named = subject.files().into_iter().filter(|it| is_program(it));
-        let named = Vec::from_iter(named.map(|file| files::resolved(&file)));
-        let mut folders =
-            BTreeSet::from_iter(named.iter().map(|it| files::folder_of(it).to_owned()));
-        let insight = match subject {
-            Subject::Model(place) if place.is_file() => Insight::Whole,
-            Subject::Program { target, folder }
-                if !named.is_empty() && !config.run.has_server() =>
-            {
-                folders.insert(files::resolved(folder));
-                if matches!(target, Target::Code(_)) { Insight::Whole } else { Insight::Front }
-            }
-            _ => Insight::Nothing,
-        };
-        // A program's own file may lie among all those of the system.
-        folders.retain(|folder| {
-            let holds = |file: &PathBuf| file.starts_with(folder) && Language::of(file).is_some();
-            named.iter().any(holds)
-        });
-        let sources: Option<Vec<_>> = folders.iter().map(|folder| sources_in(folder)).collect();
-        let insight = if sources.is_some() { insight } else { Insight::Nothing };
-
         let mut hasher = blake3::Hasher::new();
         let mut settings: toml::Table = config.text().parse().unwrap_or_default();
         settings.retain(|key, _| !IDLE_KEYS.contains(&key));
         let timeout = request.implementation.deadlines.timeout;
         hasher.update(format!("{} {timeout:?} {settings:?}", env!("CARGO_PKG_VERSION")).as_bytes());
-        let other_model = matches!(subject, Subject::Model(_)).then(|| subject.files());
-        for file in named
-            .iter()
-            .chain(sources.iter().chain([&Vec::from_iter(other_model)]).flatten().flatten())
-        {
+
+        let named = subject.files().into_iter().filter(|file| is_program(file));
+        let named = Vec::from_iter(named.map(|file| files::resolved(&file)));
+        let sources = sources_around(subject, &named);
+        for file in named.iter().chain(sources.iter().flatten()) {
             hasher.update(file.as_os_str().as_encoded_bytes());
             // One that cannot be read counts by its name.
             let _ = File::open(file).and_then(|it| hasher.update_reader(it).map(drop));
         }
+        let uses_more = config.run.build.is_some() || !config.run.languages.inputs().is_empty();
+        let insight = match subject {
+            _ if named.is_empty() || sources.is_none() => Insight::Nothing,
+            Subject::Model(_) => Insight::Whole,
+            _ if config.run.has_server() => Insight::Nothing,
+            Subject::Program { target: Target::Code(_), .. } if !uses_more => Insight::Whole,
+            Subject::Program { .. } => Insight::Front,
+        };
         let version = hasher.finalize().to_hex().to_string();
         Self { name: id_of(format!("{subject:?}")), version, insight }
     }
@@ -97,14 +82,25 @@ impl Identity {
 
 fn is_program(file: &Path) -> bool {
     let is_data = file.extension().is_none_or(|ending| DATA.iter().any(|it| ending == *it));
-    let is_model = || files::read(file).is_ok_and(|it| holds_model(&it) && !is_learned(&[it]));
+    let is_model = || {
+        is_model_file(&file.to_string_lossy()) && files::read(file).is_ok_and(|it| holds_model(&it))
+    };
     file.is_file() && (!is_data || os::is_executable(file) || is_model())
 }
 
-/// The code that a program in the folder may load. `None` if there is too much.
-fn sources_in(folder: &Path) -> Option<Vec<PathBuf>> {
-    let mut found = Vec::from_iter(own_files(folder, |_| true).flatten().take(MAX_FILES));
+/// The code that a program of these files may load. `None` if there is too much.
+fn sources_around(subject: &Subject, named: &[PathBuf]) -> Option<BTreeSet<PathBuf>> {
+    let (is_class, working) = match subject {
+        Subject::Program { target, folder } if !named.is_empty() => {
+            (matches!(target, Target::Code(_)), files::resolved(folder))
+        }
+        _ => return Some(BTreeSet::new()),
+    };
+    // An interpreter lies among all the programs of the system.
+    let own = named.iter().filter(|file| is_class || Language::of(file).is_some());
+    let folders = BTreeSet::from_iter(own.map(|file| files::folder_of(file)).chain([&*working]));
+    let found = folders.into_iter().flat_map(|folder| own_files(folder, |_| true).flatten());
+    let found = Vec::from_iter(found.take(MAX_FILES));
     let is_whole = found.len() < MAX_FILES;
-    found.retain(|file| Language::of(file).is_some());
-    is_whole.then_some(found)
+    is_whole.then(|| found.into_iter().filter(|file| Language::of(file).is_some()).collect())
 }

@@ -12,6 +12,7 @@ use sneakpath_learner::machine::{Allowance, Event, System, Trace};
 use sneakpath_model::{Call, counted};
 
 use super::Round;
+use super::alphabet::unnamed;
 use super::answer::Answer;
 use super::journal::Journal;
 use crate::error::Error;
@@ -141,6 +142,13 @@ impl Probe<'_> {
         if !std::mem::replace(&mut self.account.has_broken, true) {
             let call = &self.batch.calls[input].call;
             self.progress.warn(&format!("`{call}` got no reply, and learning goes on: {error}"));
+            if matches!(call, Call::Input { args, .. } if args.contains_key(&unnamed(0))) {
+                self.progress.warn(&format!(
+                    "its first argument was sent as `{}`: name it as in pin(code=1234), or put \
+                     the whole input between backticks if it is one name",
+                    unnamed(0)
+                ));
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::lock;
 use crate::sandbox::{DOOR, Sandbox};
 
-const LEARN: &str = "learn -o learned.sneak --effort 1500steps";
+const LEARN: &str = "learn -o learned.sneak";
 const TEST: &str = "test learned.sneak --effort 300steps";
 
 #[test]
@@ -27,7 +27,7 @@ fn a_model_is_learned_with_named_states_and_its_usual_answer() {
 fn diagrams_are_written_too_and_only_an_unedited_model_is_replaced() {
     let sandbox = Sandbox::door();
     for file in ["l.dot", "l.mmd", "l.puml"] {
-        let learn = format!("learn -o {file} --impl door.sneak --effort 200steps");
+        let learn = format!("learn -o {file} --impl door.sneak");
         sandbox.run(&learn).exits(0);
         sandbox.run(&format!("test {file} --impl door.sneak --effort 0")).exits(0);
         sandbox.run(&learn).exits(0).prints("Nothing has changed");
@@ -96,7 +96,10 @@ fn a_step_that_crashes_is_named_and_never_sent_by_the_model() {
 fn a_secret_that_a_reply_repeats_reaches_neither_the_model_nor_the_store() {
     let sandbox = lock("if name == 'b': reply['outputs'].append(f'hello({sys.argv[1][6:]})')");
     let command = "-- python3 lock.py --key=swordfish";
-    sandbox.run(&format!("{LEARN} {command}")).exits(0).prints("may be a secret");
+    sandbox
+        .run(&format!("{LEARN} --effort 1500steps {command}"))
+        .exits(0)
+        .prints("may be a secret");
     sandbox.shell("grep -r swordfish learned.sneak .sneakpath").exits(1);
     sandbox.run(&format!("{TEST} {command}")).exits(0);
 }
