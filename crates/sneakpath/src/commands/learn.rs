@@ -21,7 +21,7 @@ Examples:
   sneakpath learn --impl atm.py:Atm -o learned.sneak
   sneakpath learn --input card --input 'pin(code=1234)' --input cancel -o learned.sneak -- python3 adapter.py")]
 pub struct Learn {
-    /// Write the model to this file: .sneak, or as a diagram .dot, .mmd or .puml
+    /// Write the model to this .sneak or .dot file
     #[arg(long, short, value_name = "MODEL")]
     output: PathBuf,
 

@@ -10,7 +10,7 @@ use super::journal::Journal;
 use super::older::Older;
 use super::probe::{Account, Probe, Reader, Test, batch_of};
 use super::result::{Conflict, MachineFacts};
-use super::{Job, Learned, effort, findings, inputs, write};
+use super::{Job, Learned, effort, findings, inputs, leftovers, write};
 use crate::error::{Error, Result};
 use crate::files::output::LEARNED_SIGNATURE;
 use crate::project::config::Config;
@@ -78,7 +78,7 @@ pub fn run(job: &Job<'_>) -> Result<Learned> {
             doubtful,
             account,
         };
-        (learn(&mut probe, known, task), probe.account)
+        (leftovers::learn(&mut probe, known, task), probe.account)
     });
     account.failed_clean_up = account.failed_clean_up.or(implementation.close().err());
 
@@ -111,29 +111,6 @@ pub fn run(job: &Job<'_>) -> Result<Learned> {
         notebook.map(|notebook| notebook.finish(text)).transpose()?;
     }
     result
-}
-
-fn learn(
-    probe: &mut Probe<'_>,
-    known: Vec<Trace>,
-    task: impl Fn(Vec<Trace>) -> Task,
-) -> std::result::Result<machine::Learned, LearnError> {
-    let is_conflict = |it: &_| matches!(it, Err(LearnError::Conflict(_)));
-    let mut outcome = machine::learn(probe, task(known));
-    // A server with no reset may keep what earlier tests did, unless each gets a new one.
-    if is_conflict(&outcome) && probe.implementation.start_afresh() {
-        probe.forget();
-        probe.test = Test::None;
-        outcome = machine::learn(probe, task(Vec::new()));
-    }
-    if is_conflict(&outcome) {
-        probe.forget();
-    }
-    let ended = probe.end_test();
-    let learned = outcome?;
-    ended
-        .map(|()| learned)
-        .map_err(|error| LearnError::Implementation { inputs: Vec::new(), error })
 }
 
 /// The implementation is built and started just as `test` will do it for the learned model.

@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | `inputs`, `alphabet` | which inputs there are, and what their texts mean |
 //! | `probe`, `answer`, `effort` | the implementation as the learner sees it, and how much it is asked |
+//! | `leftovers` | learning again where a server keeps what earlier tests did |
 //! | `identity`, `journal` | which stored observations still hold, and storing new ones |
 //! | `table`, `findings`, `older` | the result, what it leaves open, and how it differs from an older model |
 //! | `write`, `names`, `types` | the result as a file |
@@ -19,6 +20,7 @@ mod findings;
 mod identity;
 mod inputs;
 mod journal;
+mod leftovers;
 mod machine;
 mod names;
 mod older;
@@ -47,8 +49,8 @@ use crate::project::flag_values::Amount;
 use crate::project::implementation::ImplementationOptions;
 use crate::project::subject::Subject;
 
-/// Those that have outputs. A model in SCXML would fail its own tests.
-const FORMATS: [Format; 4] = [Format::Sneak, Format::Dot, Format::Mermaid, Format::PlantUml];
+/// Those that are read back with outputs. A model in any other would fail its own tests.
+const FORMATS: [Format; 2] = [Format::Sneak, Format::Dot];
 
 pub struct Request {
     pub implementation: ImplementationOptions,
@@ -127,14 +129,16 @@ pub fn run(request: Request, Context { progress, .. }: Context) -> Result<Learne
 }
 
 fn write_model(job: &Job<'_>, learned: &Learned, format: Format) -> Result<()> {
-    let head = head(learned);
+    let mut head = head(learned);
     let text = if format == Format::Sneak {
         with_comment(format, "", &head) + "\n" + &learned.text + "\n"
     } else {
         let model = job.load(&learned.text)?;
         let conversion = format.convert(&model);
         for loss in &conversion.losses {
-            job.progress.warn(&format!("{}; a .sneak file holds the whole model", loss.message));
+            let lack = format!("{}; only a .sneak file holds the whole model", loss.message);
+            job.progress.warn(&lack);
+            head += &format!("\nLost: {}", harmless(&lack));
         }
         with_comment(format, &conversion.text, &head)
     };

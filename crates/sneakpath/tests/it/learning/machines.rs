@@ -24,16 +24,13 @@ fn a_model_is_learned_with_named_states_and_its_usual_answer() {
 }
 
 #[test]
-fn diagrams_are_written_too_and_only_an_unedited_model_is_replaced() {
-    let sandbox = Sandbox::door();
-    for file in ["l.dot", "l.mmd", "l.puml"] {
-        let learn = format!("learn -o {file} --impl door.sneak");
-        sandbox.run(&learn).exits(0);
-        sandbox.run(&format!("test {file} --impl door.sneak --effort 0")).exits(0);
-        sandbox.run(&learn).exits(0).prints("Nothing has changed");
-        sandbox.edit(file, "opened", "ajar");
-        sandbox.run(&learn).exits(2).complains("was edited by hand");
-    }
+fn dot_is_written_too_and_only_an_unedited_model_is_replaced() {
+    let (sandbox, learn) = (Sandbox::door(), "learn -o l.dot --impl door.sneak");
+    sandbox.run(learn).exits(0);
+    sandbox.run("test l.dot --impl door.sneak --effort 0").exits(0);
+    sandbox.run(learn).exits(0).prints("Nothing has changed");
+    sandbox.edit("l.dot", "opened", "ajar");
+    sandbox.run(learn).exits(2).complains("was edited by hand");
     sandbox.run("learn -o door.sneak --impl l.dot").exits(2).complains("is not a learned model");
 }
 

@@ -25,3 +25,13 @@ fn dovecot_hangs_up_on_the_third_stray_command() {
     let model = learn_part("pop3", &["stat", "quit"], 600);
     assert!(model.contains("AfterStatStat -> "), "{model}");
 }
+
+#[test]
+#[ignore = "needs Redis"]
+fn a_server_that_keeps_what_the_first_test_did_is_started_for_each() {
+    let sandbox = Sandbox::example("redis");
+    sandbox.edit("sneakpath.toml", "reset = \"FLUSHALL\"", "");
+    let learn = "learn -o part.sneak --input 'put(Ann, 1)' --input 'get(Ann)' --effort 250steps";
+    sandbox.run(learn).exits(0).complains("each now gets a new server");
+    assert!(sandbox.read("part.sneak").contains(r#"Start : get / return "none""#));
+}
