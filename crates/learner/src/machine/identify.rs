@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
+use super::basis::Basis;
 use super::evidence::Evidence;
 use super::outcome::Stop;
 use super::queries::Queries;
@@ -18,20 +19,22 @@ const SEARCH_WORK: usize = 20_000;
 /// Queries until each transition has one candidate, and gives the hypothesis that they make.
 pub(super) fn identify_all(queries: &mut Queries<'_>) -> Result<Machine, Stop> {
     loop {
-        if let Some(hypothesis) = queries.evidence.hypothesis() {
+        if let Some((state, input)) = next_to_probe(&queries.evidence.basis) {
+            let mut probe = Probe::of(&queries.evidence, state, input);
+            queries.converse(|evidence, so_far| probe.next(evidence, so_far))?;
+        } else if let Some(hypothesis) = queries.evidence.hypothesis() {
             return Ok(hypothesis);
         }
-        let mut state = 0;
-        while state < queries.evidence.basis.states() {
-            for input in 0..queries.evidence.basis.inputs() {
-                if queries.evidence.basis.target(state, input).is_none() {
-                    let mut probe = Probe::of(&queries.evidence, state, input);
-                    queries.converse(|evidence, so_far| probe.next(evidence, so_far))?;
-                }
-            }
-            state += 1;
-        }
     }
+}
+
+/// Transitions that were never taken come first. They show new states soonest, and what they add
+/// below the basis lets one query rule out more candidates.
+fn next_to_probe(basis: &Basis) -> Option<(usize, usize)> {
+    let all =
+        || (0..basis.states()).flat_map(|state| (0..basis.inputs()).map(move |it| (state, it)));
+    let untaken = all().find(|&(state, input)| basis.child(state, input).is_none());
+    untaken.or_else(|| all().find(|&(state, input)| basis.target(state, input).is_none()))
 }
 
 /// One query about one transition.
