@@ -5,4 +5,5 @@
 //! | `machine` | only the replies of any implementation | a Mealy machine |
 //! | `class` | the fields of an object too | states, variables, guards and actions |
 
+pub mod class;
 pub mod machine;

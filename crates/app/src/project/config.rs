@@ -199,6 +199,11 @@ impl Config {
         }
     }
 
+    /// `[methods]` as it is written.
+    pub fn methods(&self) -> IndexMap<String, String> {
+        self.methods.iter().map(|(name, (_, member))| (name.clone(), member.clone())).collect()
+    }
+
     /// Holds the `[tcp]` and `[http]` tables to the model.
     pub fn check_requests(&self, model: &Model) -> Result<()> {
         let extent = if is_learned(&model.sources) { Extent::Part } else { Extent::Whole };

@@ -70,7 +70,7 @@ impl Run {
 }
 
 impl Request {
-    pub(super) fn execute(&self, project: &Project, caller: Caller<'_>) -> Result<Run> {
+    pub(crate) fn execute(&self, project: &Project, caller: Caller<'_>) -> Result<Run> {
         let Project { model, config, progress } = project;
         let (suites, criteria) = match (&self.suites[..], &self.criteria.criteria[..]) {
             ([], []) => config.usual_tests(),

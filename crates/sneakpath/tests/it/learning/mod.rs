@@ -1,5 +1,6 @@
 //! `sneakpath learn`.
 
+mod class;
 mod machines;
 mod real_systems;
 mod servers;

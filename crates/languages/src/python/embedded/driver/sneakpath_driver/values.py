@@ -94,6 +94,8 @@ def plain(result: Any, shape: Message, handles: Handles) -> object:
     if isinstance(result, enum.Enum):
         _, members = shape["enumeration"] or ("", [])
         is_named = letters(result.name or "") in map(letters, members)
+        if shape["kind"] == "text" and isinstance(result.value, int):
+            return texts(result)[0]
         return result.name if is_named else plain(result.value, shape, handles)
     if isinstance(result, str):
         return result

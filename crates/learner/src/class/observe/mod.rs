@@ -1,0 +1,17 @@
+//! Runs a class, and turns what it does and holds into rows.
+
+mod clocks;
+mod domains;
+mod fields;
+mod recorder;
+mod source;
+mod subject;
+mod survey;
+mod variables;
+
+pub use self::clocks::Clocks;
+pub use self::recorder::{Move, Recorder, Sequence, Trace};
+pub use self::source::{Source, bare};
+pub use self::subject::{Domain, Input, Subject};
+pub use self::survey::survey;
+pub use self::variables::{Evidence, Outcome, Row, Variable};
