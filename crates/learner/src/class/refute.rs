@@ -1,9 +1,15 @@
 //! Makes the tests of a model into sequences that can be run on its class.
 
+use indexmap::IndexSet;
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sneakpath_engine::{
-    Budget, Criterion, Failure, Purpose, Settings, Silent, StateSpace, Symptom, Walks, generate,
+    Budget, Criterion, Failure, Purpose, Settings, Silent, Simulation, StateSpace, Symptom, Walks,
+    generate,
 };
-use sneakpath_model::{Call, Model, Source, Stimulus, Value};
+use sneakpath_model::{Call, Machine, Model, Source, Stimulus, Value};
 
 use super::observe::{Move, Sequence, Subject};
 use super::value::Val;
@@ -13,6 +19,9 @@ use super::{ClassError, Result};
 const BRIEF: usize = 1_500;
 /// A range is declared only if all that the model can do fits into so many.
 const THOROUGH: usize = 20_000;
+const WALKS: usize = 400;
+const TRIES_OF_A_WALK: usize = 200;
+const VALUES_OF_A_SLOT: usize = 5;
 const CRITERIA: [Criterion; 5] = [
     Criterion::Transitions,
     Criterion::Boundaries,
@@ -40,7 +49,46 @@ pub fn challenges(model: &Model, subject: &Subject, seed: u64) -> (Vec<Sequence>
     let settings = Settings { seed, walks: Walks { tests: 30, length: 30 }, ..Settings::default() };
     let tests =
         generate(&space, &CRITERIA, &settings, &[], &Silent).map(|it| it.tests).unwrap_or_default();
-    (tests.iter().map(|it| sequence(model, subject, &it.steps)).collect(), false)
+    let stimuli = IndexSet::<_>::from_iter(tests.iter().flat_map(|it| &it.steps));
+    let walks = varied_walks(model, &Vec::from_iter(stimuli), seed);
+    let all = tests.iter().map(|it| &it.steps).chain(&walks);
+    (all.map(|it| sequence(model, subject, it)).collect(), false)
+}
+
+/// They take each transition with several values in each variable. That a step leaves a variable
+/// alone is a guess until it has met more than one.
+fn varied_walks(model: &Model, stimuli: &[&Stimulus], seed: u64) -> Vec<Vec<Stimulus>> {
+    let (machine, random) = (Machine::new(model), &mut ChaCha8Rng::seed_from_u64(seed));
+    let by_input = Vec::from_iter(IndexSet::<_>::from_iter(stimuli.iter().map(|it| it.input)));
+    let by_input =
+        by_input.iter().map(|&input| Vec::from_iter(stimuli.iter().filter(|it| it.input == input)));
+    let (by_input, mut met, mut walks) =
+        (Vec::from_iter(by_input), FxHashMap::<_, FxHashSet<i64>>::default(), Vec::new());
+    for _ in 0..WALKS {
+        let Ok(mut simulation) = Simulation::start(&machine) else { break };
+        let (mut steps, mut telling) = (Vec::new(), 0);
+        for _ in 0..TRIES_OF_A_WALK {
+            let Some(&&stimulus) = by_input.choose(random).and_then(|it| it.choose(random)) else {
+                break;
+            };
+            let before = simulation.config().to_vec();
+            if simulation.step(stimulus).is_err() {
+                continue;
+            }
+            let mut is_new = false;
+            for key in
+                simulation.fired().flat_map(|it| (0..before.len()).map(move |slot| (it, slot)))
+            {
+                let values = met.entry(key).or_default();
+                is_new |= values.len() < VALUES_OF_A_SLOT && values.insert(before[key.1]);
+            }
+            steps.extend((is_new || simulation.config() != before).then(|| stimulus.clone()));
+            telling = if is_new { steps.len() } else { telling };
+        }
+        steps.truncate(telling);
+        walks.extend((telling > 0).then_some(steps));
+    }
+    walks
 }
 
 /// Whether no test can take it outside its ranges.

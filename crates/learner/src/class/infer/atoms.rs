@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::table::{Context, Rows, Table, without};
 use super::vocabulary::{Number, Phrase, UNDEFINED, Vocabulary, WORD};
-use crate::class::observe::bare;
+use crate::class::observe::{PLAIN_TEXTS, bare};
 use crate::class::term::{Op, Term};
 use crate::class::value::{Kind, Val};
 use crate::class::write::Names;
@@ -147,7 +147,11 @@ impl Pool<'_> {
             .filter(|it| matches!(it, Val::Missing | Val::Text(_) | Val::Bool(_)))
             .take(FEW_VALUES)
         {
-            self.add_term(&Op::Eq.of([term, &Term::Value(value)]), cost + WORD);
+            let is_made_up = matches!(&value, Val::Text(text) if PLAIN_TEXTS.contains(&&**text));
+            self.add_term(
+                &Op::Eq.of([term, &Term::Value(value)]),
+                cost + WORD + 2 * WORD * u32::from(is_made_up),
+            );
         }
         for &time in times.iter().filter(|_| *kind == Kind::Int) {
             self.add_term(&Op::Gt.of([term, &Term::int(time)]), cost + WORD);

@@ -10,6 +10,7 @@ mod survey;
 mod variables;
 
 pub use self::clocks::Clocks;
+pub use self::domains::PLAIN_TEXTS;
 pub use self::recorder::{Move, Recorder, Sequence, Trace};
 pub use self::source::{Source, bare};
 pub use self::subject::{Domain, Input, Subject};
