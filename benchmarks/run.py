@@ -15,6 +15,7 @@ from fault_finding import fault_finding
 from generators import generators
 from hardening import hardening
 from learning import learning
+from learning_classes import learning_classes
 from measure import COST_HEADINGS, ROOT, corpus_file, print_table, sneakpath
 from report import report
 from scaling import scaling
@@ -61,6 +62,7 @@ BENCHMARKS: dict[str, Callable[[], None]] = {
     "generators": generators,
     "hardening": hardening,
     "learning": learning,
+    "learning-classes": learning_classes,
     "report": report,
     "scaling": scaling,
     "scoring": scoring,

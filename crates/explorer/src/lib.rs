@@ -27,6 +27,7 @@ pub use crashes::Crash;
 pub use killing::{Hunt, Kills, kill};
 pub use sampling::{Sample, sample};
 pub use search::{Search, Trial};
+pub use steady::is_local;
 pub use wording::{calls_in_words, datum_in_words};
 
 type Result<T> = std::result::Result<T, sneakpath_mutate::HarnessError>;

@@ -44,9 +44,7 @@ pub fn steady_steps(
     (script, usual): (&Script, &Run),
     Strain { is_as_a_test, repeats }: Strain,
 ) -> Result<Vec<bool>> {
-    let place = lab.place().to_string_lossy().into_owned();
-    let is_local = |value: &Datum| SURROUNDINGS.iter().chain([&place]).any(|it| names(value, it));
-    let mut steady = Vec::from_iter(usual.results.iter().map(|it| !is_local(it)));
+    let mut steady = Vec::from_iter(usual.results.iter().map(|it| !is_local(lab, it)));
     let drift = if is_as_a_test && !has_own_clock(script) { DRIFT } else { 0 };
     let shifts = SHIFTS.iter().filter(|_| usual.uses_time);
     let shifted = Vec::from_iter(shifts.map(|&it| editing::with_waits(script, it, drift)));
@@ -80,6 +78,11 @@ pub fn stands_pauses(
 /// A test that lets time pass does not run on the real clock.
 fn has_own_clock(script: &Script) -> bool {
     script.iter().any(|it| matches!(it, Step::Wait(_)))
+}
+
+/// Whether it holds the value of an environment variable, or the path of the copy.
+pub fn is_local(lab: &CallLab<'_>, value: &Datum) -> bool {
+    names(value, &lab.place().to_string_lossy()) || SURROUNDINGS.iter().any(|it| names(value, it))
 }
 
 pub fn note_differences(steady: &mut [bool], usual: &Run, other: &Run) {

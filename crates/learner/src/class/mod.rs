@@ -14,11 +14,11 @@ mod write;
 
 use sneakpath_connect::Settings;
 use sneakpath_engine::{Failure, Progress};
-use sneakpath_model::Model;
+use sneakpath_model::{Model, counted};
 use sneakpath_mutate::{CallLab, HarnessError};
 use tracing::debug;
 
-use self::infer::{Chart, Context, Explanation, Verdicts};
+use self::infer::{CAPACITY, Chart, Context, Explanation, Verdicts};
 use self::observe::{Clocks, Evidence, Move, Recorder, Sequence, Source, Subject, Trace, survey};
 use self::spellings::Spellings;
 use self::write::Writer;
@@ -31,6 +31,7 @@ const MAX_ROUNDS: usize = 60;
 const MAX_MENDS: usize = 8;
 /// Of the rows that one chart gets wrong for one input.
 const MAX_PINNED: usize = 40;
+const LISTED_LINES: usize = 12;
 
 type Result<T> = std::result::Result<T, ClassError>;
 
@@ -104,7 +105,8 @@ struct Learner<'a, 'l> {
 
 pub fn learn(lab: &mut CallLab<'_>, task: &Task<'_>) -> Result<LearnedClass> {
     let source = &Source::of(&lab.mutants().files);
-    let mut recorder = Recorder { lab, seed: task.seed, steps: 0, resets: 0 };
+    let mut recorder =
+        Recorder { lab, seed: task.seed, steps: 0, resets: 0, hit: Default::default() };
     task.progress.begin("exploring the class", None);
     let (mut subject, mut sequences) = survey(&mut recorder, source, task)?;
     let clocks = Clocks::find(&mut recorder, &subject, &sequences)?;
@@ -225,7 +227,8 @@ impl Learner<'_, '_> {
         let ways = judged.failures.iter().map(|it| &it.steps).chain(&judged.fault);
         let sequences = Vec::from_iter(ways.map(|it| refute::sequence(&model, self.subject, it)));
         if sequences.is_empty() {
-            let (left_open, rounds) = (self.left_open(), std::mem::take(&mut self.rounds));
+            let left_open = [self.left_open(), self.unseen(explanation, chart)].concat();
+            let rounds = std::mem::take(&mut self.rounds);
             let Recorder { steps, resets, .. } = self.recorder;
             return Ok(Some(LearnedClass {
                 text,
@@ -300,6 +303,29 @@ impl Learner<'_, '_> {
                 self.verdicts.dropped.insert(table, why.to_owned());
             }
         }
+    }
+
+    /// What the code may do beyond all that was tried.
+    fn unseen(&self, explanation: &Explanation<'_>, chart: &Chart) -> Vec<LeftOpen> {
+        let variables =
+            chart.variables.iter().map(|&it| &explanation.context.evidence.variables[it]);
+        let large = variables.filter(|it| it.is_unbounded).map(|it| LeftOpen {
+            name: it.name.clone(),
+            why: format!("no bound was seen, and tests take it only to {CAPACITY} items"),
+        });
+        let unreached = self.recorder.unreached().into_iter().map(|(name, lines)| {
+            let listed =
+                Vec::from_iter(lines.iter().take(LISTED_LINES).map(usize::to_string)).join(", ");
+            let rest = if lines.len() > LISTED_LINES { " and more" } else { "" };
+            LeftOpen {
+                name,
+                why: format!(
+                    "no call has reached {}: {listed}{rest}",
+                    counted(lines.len(), "line")
+                ),
+            }
+        });
+        large.chain(unreached).collect()
     }
 
     fn left_open(&self) -> Vec<LeftOpen> {

@@ -40,6 +40,14 @@ impl Val {
     pub fn of(datum: &Datum) -> Option<Self> {
         let all = |items: &[Datum]| items.iter().map(Self::of).collect::<Option<Vec<_>>>();
         Some(match datum.bare() {
+            // That is how a caller sends a number of over 64 bits.
+            Datum::Text(text)
+                if datum != datum.bare()
+                    && text.len() > 18
+                    && text.ends_with(|it: char| it.is_ascii_digit()) =>
+            {
+                return None;
+            }
             Datum::Null | Datum::Void() => Self::Missing,
             Datum::Bool(truth) => Self::Bool(*truth),
             Datum::Int(whole) => Self::Int(*whole),

@@ -33,9 +33,9 @@ pub struct Identity {
 /// How much of an implementation its version covers.
 #[derive(Clone, Copy)]
 enum Insight {
-    /// A class or a model.
+    /// A model.
     Whole,
-    /// An adapter, which may lead to a device that has changed, or a class that needs other code.
+    /// An adapter, which may lead to a device that has changed, or a class, which may read its settings.
     Front,
     Nothing,
 }
@@ -56,12 +56,10 @@ impl Identity {
             // One that cannot be read counts by its name.
             let _ = File::open(file).and_then(|it| hasher.update_reader(it).map(drop));
         }
-        let uses_more = config.run.build.is_some() || !config.run.languages.inputs().is_empty();
         let insight = match subject {
             _ if named.is_empty() || sources.is_none() => Insight::Nothing,
             Subject::Model(_) => Insight::Whole,
             _ if config.run.has_server() => Insight::Nothing,
-            Subject::Program { target: Target::Code(_), .. } if !uses_more => Insight::Whole,
             Subject::Program { .. } => Insight::Front,
         };
         let version = hasher.finalize().to_hex().to_string();

@@ -175,8 +175,11 @@ impl Attempt<'_> {
             verdicts.dropped.insert(number, "each explanation of it was refuted".to_owned());
             return;
         }
-        let is_opaque =
-            outcomes().any(|it| *it == Outcome::Unknown) || verdicts.unpredicted.contains(&number);
+        let kinds = outcomes()
+            .filter_map(|it| if let Outcome::Returns(value) = it { value.kind() } else { None });
+        let is_opaque = IndexSet::<_>::from_iter(kinds).len() > 1
+            || outcomes().any(|it| *it == Outcome::Unknown)
+            || verdicts.unpredicted.contains(&number);
         let returns = outcomes().any(|it| matches!(it, Outcome::Returns(_) | Outcome::Unknown));
         let why = if account.table.rows.is_empty() {
             "no call of it went through"

@@ -1,6 +1,7 @@
 //! What could be a variable: a field, a view of one, or what observers and probes show.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use sneakpath_connect::calls::Datum;
 
 use super::fields::{Path, leaves, name_of};
@@ -8,6 +9,8 @@ use super::recorder::Moment;
 use super::{Clocks, Move, Subject, Trace};
 use crate::class::value::{Kind, Val};
 
+/// With more, the texts of a field are put together, and have no end.
+const MAX_TEXTS: usize = 30;
 /// What the use of a variable costs beyond that of a field.
 const DERIVED: u32 = 6;
 const OBSERVED: u32 = 35;
@@ -203,6 +206,12 @@ pub fn tidied(column: &mut Column) -> Option<Kind> {
         || kind == Kind::Map
             && !is_plain(entries.map(|it| &it.1).filter(|it| **it != Val::Missing).collect())
     {
+        return None;
+    }
+    let texts = values().flat_map(|it| {
+        it.members().chain([it]).chain(it.entries().into_iter().flatten().map(|it| &it.1))
+    });
+    if FxHashSet::from_iter(texts.filter(|it| matches!(it, Val::Text(_)))).len() > MAX_TEXTS {
         return None;
     }
     let lists = || values().filter_map(Val::items);

@@ -10,6 +10,7 @@ mod rows;
 mod source;
 mod subject;
 mod survey;
+mod unsteady;
 mod variables;
 
 pub use self::clocks::Clocks;

@@ -1,10 +1,12 @@
 //! Runs sequences of inputs, and looks at the object after each.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use sneakpath_connect::calls::{Blame, Catalogue, Datum, Run, Script, Sort, Step};
 use sneakpath_explorer::{Budget, Sample, sample};
-use sneakpath_mutate::{CallLab, Version};
+use sneakpath_mutate::{CallLab, ProbeKind, Version};
 
 use super::{Input, Subject};
 use crate::class::Result;
@@ -46,6 +48,8 @@ pub struct Recorder<'a, 'l> {
     pub seed: u64,
     pub steps: u64,
     pub resets: u64,
+    /// The probes that [`Self::run`] has hit.
+    pub hit: FxHashSet<usize>,
 }
 
 impl Recorder<'_, '_> {
@@ -57,11 +61,30 @@ impl Recorder<'_, '_> {
         let mut runs = Vec::new();
         for batch in scripts.chunks(SCRIPTS_OF_A_BATCH) {
             let all = self.lab.run(Version::Original, &Vec::from_iter(batch))?;
+            self.hit.extend(all.iter().flat_map(|it| it.trace.hits.keys()));
             runs.extend(all.into_iter().map(|it| it.run));
         }
         self.steps += runs.iter().map(|it| it.results.len() as u64).sum::<u64>();
         self.resets += runs.len() as u64;
         Ok(runs)
+    }
+
+    /// Each file with statements that nothing has run, and their lines.
+    pub fn unreached(&self) -> Vec<(String, BTreeSet<usize>)> {
+        let probes = self.lab.probes().iter().enumerate().filter(|(place, it)| {
+            it.kind == ProbeKind::Statement
+                && !self.hit.contains(place)
+                && !self.lab.is_hit_at_load(*place)
+        });
+        let files = self.lab.mutants().files.iter().enumerate().map(|(number, file)| {
+            let own = probes.clone().filter(|it| it.1.file == number);
+            let lines = own.map(|it| file.text[..it.1.range.start].matches('\n').count() + 1);
+            (
+                file.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+                BTreeSet::from_iter(lines),
+            )
+        });
+        files.filter(|it| !it.1.is_empty()).collect()
     }
 
     pub fn sample(&mut self, calls: (Catalogue, &[usize]), steps: u64) -> Result<Vec<Sample>> {
@@ -127,7 +150,12 @@ impl Recorder<'_, '_> {
         let trace = |(moves, run): (Sequence, Run)| {
             let is_made = run.results.first().is_some_and(|it| it.raised().is_none());
             let moments = run.results.chunks(looks.len() + 1).map_while(moment);
-            is_made.then(|| Trace { moves, moments: moments.collect() })
+            let mut moments = Vec::from_iter(moments);
+            moves
+                .iter()
+                .zip(&mut moments)
+                .for_each(|(sent, it)| subject.unsteady.remove_from(sent, it));
+            is_made.then_some(Trace { moves, moments })
         };
         Ok(sequences.into_iter().zip(runs).filter_map(trace).collect())
     }

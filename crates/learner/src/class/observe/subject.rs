@@ -2,6 +2,7 @@
 
 use sneakpath_connect::calls::{Call, Datum, Sort, Step};
 
+use super::unsteady::Unsteady;
 use crate::class::LeftOpen;
 use crate::class::value::{Kind, Val};
 
@@ -17,6 +18,7 @@ pub struct Subject {
     pub observers: Vec<Input>,
     /// Inputs that only read, and show a collection item by item.
     pub probes: Vec<usize>,
+    pub unsteady: Unsteady,
     pub left_open: Vec<LeftOpen>,
 }
 

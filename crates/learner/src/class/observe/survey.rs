@@ -8,6 +8,7 @@ use sneakpath_emit::words;
 use super::domains::Domains;
 use super::members::sort_members;
 use super::subject::Parameter;
+use super::unsteady::Unsteady;
 use super::{Domain, Input, Move, Recorder, Sequence, Source, Subject};
 use crate::class::{ClassError, LeftOpen, Result, Task};
 
@@ -60,6 +61,7 @@ pub fn survey(
         inputs: Vec::new(),
         observers: Vec::new(),
         probes: Vec::new(),
+        unsteady: Unsteady::default(),
         left_open: Vec::new(),
     };
     subject.inputs.extend(subject.is_made_by_an_input().then(|| subject.constructor.clone()));
@@ -67,22 +69,31 @@ pub fn survey(
         let own = &catalogue.callables[callable];
         let name = name_of(own, task);
         match input(recorder, &domains, callable, name.clone())? {
-            _ if subject.inputs.iter().any(|it| it.name == name) => {}
             _ if own.words.is_some() && own.name.starts_with("__") && name == own.name => {}
-            Ok(input) => subject.inputs.push(input),
+            Ok(input) if subject.inputs.iter().all(|it| it.name != name) => {
+                subject.inputs.push(input)
+            }
+            Ok(_) => {
+                let name = format!(
+                    "{name}({})",
+                    Vec::from_iter(own.inputs.iter().map(|it| &*it.name)).join(", ")
+                );
+                subject
+                    .left_open
+                    .push(LeftOpen { name, why: "a model has one input of a name".to_owned() });
+            }
             Err(why) => subject.left_open.push(LeftOpen { name, why }),
         }
     }
-    subject.left_open.retain(|open| subject.inputs.iter().all(|it| it.name != open.name));
     share_domains(&mut subject.inputs);
     let mut sequences = recorder.explore(&subject, EXPLORING_STEPS)?;
     let mut moves = 0;
     let first = sequences.iter().take_while(|it| (moves += it.len(), moves < TRIAL_MOVES).1);
     let traces = recorder.record(&subject, first.cloned().collect())?;
     if traces.is_empty() {
-        return Err(ClassError::Unfit(format!(
-            "no object of `{owner}` could be made: set `arguments` in sneakpath.toml"
-        )));
+        let refusal = samples.iter().find_map(|it| it.run.results.first()?.raised());
+        let why = refusal.map(|it| format!(": {}", it.message)).unwrap_or_default();
+        return Err(ClassError::Unfit(format!("no object of `{owner}` could be made{why}")));
     }
     let places = sort_members(&mut subject, catalogue, &traces);
     for sequence in &mut sequences {
@@ -91,7 +102,9 @@ pub fn survey(
             _ => true,
         });
     }
-    Ok((subject, IndexSet::<_>::from_iter(sequences).into_iter().collect()))
+    let sequences = Vec::from_iter(IndexSet::<_>::from_iter(sequences));
+    subject.unsteady = Unsteady::find(recorder, &mut subject, &sequences)?;
+    Ok((subject, sequences))
 }
 
 fn gives(callable: &Callable, owner: &str) -> bool {

@@ -23,6 +23,8 @@ const RANK: &str = "fn count_up_to(values: list(int, 16), limit: int): int {
 }";
 /// A longer transition has its action on a line of its own.
 const WIDTH: usize = 100;
+/// Larger numbers in a collection were not sent, but computed, and may have no end.
+const SMALL: u64 = 15;
 
 pub struct Writer<'a> {
     explanation: &'a Explanation<'a>,
@@ -100,7 +102,12 @@ impl<'a> Writer<'a> {
         );
         let assigned = self.rules().flat_map(|it| &it.assignments).filter(|it| it.0 == place);
         let computes = |it: &&Term| matches!(it, Term::Call(Op::Add | Op::Sub | Op::Mul, both) if matches!(both[0], Term::Call(Op::At, _)));
+        let held = seen
+            .iter()
+            .flat_map(|it| it.members().chain(it.entries().into_iter().flatten().map(|it| &it.1)));
+        let is_small = held.filter_map(Val::int).all(|it| it.abs_diff(0) <= SMALL);
         let is_closed = own.kind.is_collection()
+            && is_small
             && !assigned.flat_map(|it| it.1.parts()).any(|it| computes(&it));
         let ranges = match () {
             () if !own.times.is_empty() => Ranges::Timer,
@@ -110,13 +117,8 @@ impl<'a> Writer<'a> {
         let values = Vec::from_iter(seen.iter().copied());
         let (name, type_name) =
             (quoted(&own.name), type_of(&values, ranges, 0).unwrap_or_default());
-        let note = if own.is_unbounded {
-            "  # The code has no such bound. Tests go no further."
-        } else {
-            ""
-        };
         format!(
-            "var {name}: {type_name} = {}{note}",
+            "var {name}: {type_name} = {}",
             evidence.start[place]
                 .as_ref()
                 .or(values.iter().copied().min())
@@ -133,7 +135,13 @@ impl<'a> Writer<'a> {
                 if let Outcome::Returns(value) = it { Some(value) } else { None }
             }));
         let returns = !values.is_empty() || outcomes().any(|it| *it == Outcome::Unknown);
-        returns.then(|| type_of(&values, Ranges::Open, 16).unwrap_or("int".to_owned()))
+        returns.then(|| {
+            type_of(&values, Ranges::Open, 16)
+                .filter(|it| {
+                    self.explanation.accounts[&table].result.is_some() || !it.contains('"')
+                })
+                .unwrap_or("int".to_owned())
+        })
     }
 
     fn signals(&self) -> Vec<String> {

@@ -43,20 +43,22 @@ fn a_deadline_becomes_a_timer_and_a_list_with_no_bound_gets_one() {
   pop() { return this.#notes.pop(); }
 }
 ";
-    let parts = ["until_timer = 30s", "word == \"please\"", "notes += [note]", "no such bound"];
+    let parts =
+        ["until_timer = 30s", "word == \"please\"", "notes += [note]", "notes: no bound was seen"];
     learned(&Sandbox::with(&[("gate.mjs", code)]), "gate.mjs", &parts);
 }
 
 #[test]
 #[ignore = "needs Python"]
 fn an_enum_names_the_states_and_what_has_no_explanation_is_left_open() {
-    let code = "import enum, random
+    let code = "import enum, random, uuid
 class Mode(enum.Enum):
     OFF = 'dark'
     ON = 'lit'
 class Shelf:
     def __init__(self, room: int):
         self.mode, self._room, self._items = Mode.OFF, room, {}
+        self.id = str(uuid.uuid4())
     def switch(self):
         self.mode = Mode.ON if self.mode is Mode.OFF else Mode.OFF
     def __setitem__(self, key: int, value: int):
@@ -72,6 +74,7 @@ class Shelf:
         "Dark -> Lit : switch",
         "items[key] = value",
         "Left open: roll: its result is not predicted",
+        "Left open: shelf.py: no call has reached",
         "Left open: watch: a model has no values for `listener`",
     ];
     learned(&Sandbox::with(&[("shelf.py", code)]), "shelf.py:Shelf", &parts);
