@@ -31,7 +31,8 @@ const MAX_ROUNDS: usize = 60;
 const MAX_MENDS: usize = 8;
 /// Of the rows that one chart gets wrong for one input.
 const MAX_PINNED: usize = 40;
-const LISTED_LINES: usize = 12;
+/// Of the lines or the reasons in one message.
+const LISTED: usize = 12;
 
 type Result<T> = std::result::Result<T, ClassError>;
 
@@ -160,20 +161,6 @@ impl Learner<'_, '_> {
         let explanation = &Explanation::of(context, &self.verdicts);
         self.verdicts = explanation.verdicts.clone();
         debug!("explained with {} variables", explanation.needed.len());
-        if explanation
-            .accounts
-            .range(usize::from(self.subject.is_made_by_an_input())..self.subject.inputs.len())
-            .next()
-            .is_none()
-        {
-            let reasons = String::from_iter(
-                self.left_open().iter().take(8).map(|it| format!("\n  {}: {}", it.name, it.why)),
-            );
-            return Err(ClassError::Unfit(format!(
-                "no method of `{}` could be explained; `--input` learns a plain machine{reasons}",
-                self.subject.name
-            )));
-        }
         let chart = &match Chart::of(explanation) {
             Ok(chart) => chart,
             Err(input) => {
@@ -183,6 +170,14 @@ impl Learner<'_, '_> {
         };
         if self.note_mistakes(explanation, chart) {
             return Ok(None);
+        }
+        if !chart.predicts_anything(explanation) {
+            let open = self.left_open().into_iter().take(LISTED);
+            let reasons = String::from_iter(open.map(|it| format!("\n  {}: {}", it.name, it.why)));
+            let name = &self.subject.name;
+            return Err(ClassError::Unfit(format!(
+                "nothing that `{name}` shows could be explained; `--input` learns a plain machine{reasons}"
+            )));
         }
         let writer = Writer::new(explanation, chart);
         let loose = writer.text(false);
@@ -314,9 +309,8 @@ impl Learner<'_, '_> {
             why: format!("no bound was seen, and tests take it only to {CAPACITY} items"),
         });
         let unreached = self.recorder.unreached().into_iter().map(|(name, lines)| {
-            let listed =
-                Vec::from_iter(lines.iter().take(LISTED_LINES).map(usize::to_string)).join(", ");
-            let rest = if lines.len() > LISTED_LINES { " and more" } else { "" };
+            let listed = Vec::from_iter(lines.iter().take(LISTED).map(usize::to_string)).join(", ");
+            let rest = if lines.len() > LISTED { " and more" } else { "" };
             LeftOpen {
                 name,
                 why: format!(

@@ -161,6 +161,18 @@ impl Chart {
         !self.variables.iter().any(is_too_large)
     }
 
+    /// Whether a test of it could fail.
+    pub fn predicts_anything(
+        &self,
+        Explanation { context, accounts, .. }: &Explanation<'_>,
+    ) -> bool {
+        let has_observers = accounts.range(context.subject.inputs.len()..).next().is_some();
+        let shows = |it: &Rule| {
+            matches!(it.ending, Ending::Throws(_)) || it.result.is_some() || !it.emits.is_empty()
+        };
+        self.transitions.iter().flat_map(|it| &it.rules).any(|it| has_observers || shows(it))
+    }
+
     /// The places of the rows of that input or observer which it gets wrong.
     pub fn mistakes(&self, explanation: &Explanation<'_>, table: usize) -> Vec<usize> {
         let Some(account) = explanation.accounts.get(&table) else { return Vec::new() };
