@@ -217,12 +217,24 @@ impl Comparer<'_, '_> {
             return Ok(());
         };
         self.causes.note_examined(suspects, parting);
-        let short = shrink((&self.catalogue.clone(), self.budget), script.clone(), |script| {
-            let own = self.run(&[script])?.pop().and_then(|it| self.parting(script, &it));
-            Ok(own.filter(|it| it.way == way).map(|it| it.step + 1))
-        })?;
-        let shorter = if short == script { None } else { self.confirmed(&short, way)? };
-        let (script, (parting, difference)) = shorter.map_or((script, long), |it| (short, it));
+        let mut shortest = (script.clone(), long);
+        // It may shrink to a call that differs only by chance. Then it has to keep its last.
+        for last in [None, Some(suspects.0)] {
+            let short = shrink((&self.catalogue.clone(), self.budget), script.clone(), |script| {
+                let own = self.run(&[script])?.pop().and_then(|it| self.parting(script, &it));
+                let is_last =
+                    |step: usize| last.is_none_or(|it| self.suspects(&script[..=step]).0 == it);
+                Ok(own.filter(|it| it.way == way && is_last(it.step)).map(|it| it.step + 1))
+            })?;
+            if short == script {
+                break;
+            }
+            if let Some(confirmed) = self.confirmed(&short, way)? {
+                shortest = (short, confirmed);
+                break;
+            }
+        }
+        let (script, (parting, difference)) = shortest;
         self.causes.add(self.suspects(&script).1, &parting, script, difference);
         Ok(())
     }
