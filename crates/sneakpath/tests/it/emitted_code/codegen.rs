@@ -99,7 +99,8 @@ fn examples() -> Vec<(String, String)> {
 #[ignore = "needs mypy"]
 fn python_classes_pass_their_suites_and_mypy() {
     let all = Sandbox::with(&[]);
-    let models = examples().into_iter().map(|(_, model)| model);
+    // A server may answer one input with a value or with outputs, which no method can.
+    let models = examples().into_iter().filter(|(name, _)| name != "learned").map(|it| it.1);
     let models: Vec<_> =
         models.chain([EVERYTHING, AWKWARD, ARITHMETIC, PARTS].map(String::from)).collect();
     assert!(models.len() > 10);

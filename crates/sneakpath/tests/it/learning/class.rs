@@ -67,7 +67,8 @@ class Shelf:
         self._items[key] = value
     def __getitem__(self, key: int): return self._items[key]
     def roll(self, sides: int): return random.randint(0, sides + 5)
-    def watch(self, listener): listener()
+    def watch(self, listener):
+        listener()
 ";
     let parts = [
         "Unbuilt -> Dark : new",
