@@ -122,6 +122,8 @@ pub fn learn(lab: &mut CallLab<'_>, task: &Task<'_>) -> Result<LearnedClass> {
     let looks = 2 + subject.observers.len() + 8 * subject.probes.len();
     let mut left = (FIRST_STEPS / looks).min(MAX_FIRST_MOVES);
     sequences.retain(|it| left.checked_sub(it.len()).map(|rest| left = rest).is_some());
+    // The survey has also called what the model leaves out.
+    recorder.hit.clear();
     let traces = recorder.record(&subject, sequences)?;
     let tables = subject.inputs.len() + subject.observers.len();
     let (pinned, mends) = (vec![Vec::new(); tables], vec![0; tables]);
@@ -314,7 +316,7 @@ impl Learner<'_, '_> {
             LeftOpen {
                 name,
                 why: format!(
-                    "no call has reached {}: {listed}{rest}",
+                    "no test has reached {}: {listed}{rest}",
                     counted(lines.len(), "line")
                 ),
             }

@@ -101,20 +101,16 @@ impl Parting {
         while start.len() < MAX_ATOMS - 1 {
             let purity = |yes: usize, no: usize| (yes as f64 / (yes + no) as f64).ln();
             let before = purity(rest.yes.count_ones(..), rest.no.count_ones(..));
-            let gain = |it: &Atom| match rest.yes.intersection_count(&it.holds) {
-                0 => 0.0,
-                yes => {
-                    yes as f64 * (purity(yes, rest.no.intersection_count(&it.holds)) - before)
-                        / f64::from(it.cost + 2 * WORD)
-                }
+            let gain = |it: &Atom| {
+                let [yes, no] =
+                    [&rest.yes, &rest.no].map(|rows| rows.intersection_count(&it.holds));
+                yes as f64 * (purity(yes, no) - before) / f64::from(it.cost + 2 * WORD)
             };
-            let mut rated = Vec::from_iter(
-                atoms
-                    .iter()
-                    .filter(|it| rest.admits(it))
-                    .map(|it| (gain(it), it))
-                    .filter(|it| it.0 > 0.0),
-            );
+            // One with no gain may still be needed, as where two flags have to be equal.
+            let splits = |it: &&Atom| {
+                rest.admits(it) && !rest.yes.is_disjoint(&it.holds) && !rest.no.is_subset(&it.holds)
+            };
+            let mut rated = Vec::from_iter(atoms.iter().filter(splits).map(|it| (gain(it), it)));
             rated.sort_by(|one, two| two.0.total_cmp(&one.0));
             let ways = rated
                 .iter()

@@ -75,7 +75,7 @@ class Shelf:
         "Dark -> Lit : switch",
         "items[key] = value",
         "Left open: roll: its result is not predicted",
-        "Left open: shelf.py: no call has reached",
+        "Left open: shelf.py: no test has reached",
         "Left open: watch: a model has no values for `listener`",
     ];
     learned(&Sandbox::with(&[("shelf.py", code)]), "shelf.py:Shelf", &parts);
