@@ -156,10 +156,7 @@ impl Learner<'_, '_> {
     fn round(&mut self) -> Result<Option<LearnedClass>> {
         let evidence = Evidence::of(self.subject, &self.clocks, &self.traces);
         let (subject, source, pinned) = (self.subject, self.source, &self.pinned.clone());
-        self.try_chart(Context { subject, source, evidence: &evidence, pinned })
-    }
-
-    fn try_chart(&mut self, context: Context<'_>) -> Result<Option<LearnedClass>> {
+        let context = Context { subject, source, evidence: &evidence, pinned };
         let explanation = &Explanation::of(context, &self.verdicts);
         self.verdicts = explanation.verdicts.clone();
         debug!("explained with {} variables", explanation.needed.len());
@@ -191,7 +188,7 @@ impl Learner<'_, '_> {
         let culprits = Vec::from_iter(
             challenges.iter().filter(|_| are_faults).filter_map(|it| refute::last_input(it)),
         );
-        if self.is_refuted_by(challenges, explanation, chart, &writer)? {
+        if self.is_refuted_by(challenges, explanation, chart, &loose)? {
             return Ok(None);
         }
         if are_faults {
@@ -204,9 +201,9 @@ impl Learner<'_, '_> {
         {
             tight
         } else {
-            loose
+            loose.clone()
         };
-        self.judge(text, explanation, chart, &writer)
+        self.judge(text, explanation, chart, &loose)
     }
 
     /// The driver has the last word, since it is what `test` uses.
@@ -215,7 +212,7 @@ impl Learner<'_, '_> {
         text: String,
         explanation: &Explanation<'_>,
         chart: &Chart,
-        writer: &Writer<'_>,
+        loose: &str,
     ) -> Result<Option<LearnedClass>> {
         let (model, judged) =
             (refute::load(&text)?, (self.task.judge)(&text).ok_or(ClassError::Untested)?);
@@ -241,7 +238,7 @@ impl Learner<'_, '_> {
         judged.failures.iter().for_each(|it| {
             debug!("`test` fails after {}: {:?}", model.show_steps(&it.steps), it.symptom)
         });
-        if !self.is_refuted_by(sequences, explanation, chart, writer)? {
+        if !self.is_refuted_by(sequences, explanation, chart, loose)? {
             if self.spellings.note(&model, &judged.failures) {
                 self.spellings.apply_to(&mut self.traces);
             } else {
@@ -251,13 +248,13 @@ impl Learner<'_, '_> {
         Ok(None)
     }
 
-    /// Runs them, and tells whether they show anything that calls for another model.
+    /// Runs them, and tells whether they show anything that calls for another model than `loose`.
     fn is_refuted_by(
         &mut self,
         sequences: Vec<Sequence>,
         explanation: &Explanation<'_>,
         chart: &Chart,
-        writer: &Writer<'_>,
+        loose: &str,
     ) -> Result<bool> {
         let mut traces = self.recorder.record(self.subject, sequences)?;
         self.spellings.apply_to(&mut traces);
@@ -267,8 +264,7 @@ impl Learner<'_, '_> {
             return Ok(true);
         }
         let newer = &explanation.seen_with(evidence);
-        Ok(self.note_mistakes(newer, chart)
-            || Writer::new(newer, chart).text(false) != writer.text(false))
+        Ok(self.note_mistakes(newer, chart) || Writer::new(newer, chart).text(false) != loose)
     }
 
     /// Tells whether there are any.

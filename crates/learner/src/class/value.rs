@@ -118,6 +118,11 @@ impl Val {
         self.items().map(<[_]>::len).or(self.entries().map(<[_]>::len))
     }
 
+    /// The values of a map.
+    pub fn held(&self) -> impl Iterator<Item = &Self> {
+        self.entries().into_iter().flatten().map(|it| &it.1)
+    }
+
     /// The items of a collection, or the keys of a map.
     pub fn members(&self) -> impl Iterator<Item = &Self> {
         self.items()

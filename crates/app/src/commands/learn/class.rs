@@ -1,7 +1,6 @@
 //! A model with variables and guards, learned from the code of a class.
 
 use std::cell::Cell;
-use std::path::Path;
 
 use sneakpath_connect::{Code, Settings};
 use sneakpath_engine::{Criterion, Silent, StateSpace, count_steps};
@@ -12,7 +11,6 @@ use sneakpath_mutate::{CallLab, LabError};
 use super::{Job, Learned, LeftOpen, Round};
 use crate::commands::test;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::files::output::LEARNED_SIGNATURE;
 use crate::measure::code_mutation::unmutated;
 use crate::project::config::Config;
@@ -70,8 +68,7 @@ pub fn run(job: &Job<'_>, code: &Code) -> Result<Learned> {
 /// Does what `test` will do with the model once it is written.
 fn judge(job: &Job<'_>, text: &str) -> Result<Judged> {
     let model = job.load(&format!("# {LEARNED_SIGNATURE}\n{text}"))?;
-    let mut config =
-        Config::of_folder(job.config.path.as_deref().map_or(Path::new(""), files::folder_of))?;
+    let mut config = Config::of_folder(job.config.folder())?;
     (config.suite, config.criteria, config.oracle) = (None, Vec::new(), None);
     let (implementation, effort) = (job.request.implementation.clone(), job.request.effort);
     let request = test::Request { implementation, effort, ..test::Request::default() };

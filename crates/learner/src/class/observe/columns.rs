@@ -208,9 +208,7 @@ pub fn tidied(column: &mut Column) -> Option<Kind> {
     {
         return None;
     }
-    let texts = values().flat_map(|it| {
-        it.members().chain([it]).chain(it.entries().into_iter().flatten().map(|it| &it.1))
-    });
+    let texts = values().flat_map(|it| it.members().chain([it]).chain(it.held()));
     if FxHashSet::from_iter(texts.filter(|it| matches!(it, Val::Text(_)))).len() > MAX_TEXTS {
         return None;
     }

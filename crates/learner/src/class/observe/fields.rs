@@ -83,5 +83,9 @@ pub fn name_of(path: &[String], count: usize) -> String {
     let count = if path.last().is_some_and(is_vague) { count.max(2) } else { count };
     let last = path[path.len().saturating_sub(count)..].iter();
     let own = last.map(|it| it.rsplit("__").find(|it| !it.is_empty()).unwrap_or(it));
-    Vec::from_iter(own.flat_map(words)).join("_").to_lowercase()
+    snake_case(&Vec::from_iter(own).join("_"))
+}
+
+pub fn snake_case(name: &str) -> String {
+    words(name).join("_").to_lowercase()
 }

@@ -15,6 +15,7 @@ mod variables;
 
 pub use self::clocks::Clocks;
 pub use self::domains::PLAIN_TEXTS;
+pub use self::fields::snake_case;
 pub use self::recorder::{Move, Recorder, Sequence, Trace};
 pub use self::rows::{Outcome, Row};
 pub use self::source::{Source, bare};

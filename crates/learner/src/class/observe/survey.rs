@@ -3,9 +3,9 @@
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 use sneakpath_connect::calls::{Callable, Catalogue, Datum, Sort, Usage};
-use sneakpath_emit::words;
 
 use super::domains::Domains;
+use super::fields::snake_case;
 use super::members::sort_members;
 use super::subject::Parameter;
 use super::unsteady::Unsteady;
@@ -215,7 +215,7 @@ fn name_of(callable: &Callable, task: &Task<'_>) -> String {
         (_, said @ ("get item" | "set item" | "contains")) => said.replace(' ', "_"),
         (_, "delete item") => "del_item".to_owned(),
         _ if callable.name.starts_with("__") => callable.name.clone(),
-        _ => words(&callable.name).join("_").to_lowercase(),
+        _ => snake_case(&callable.name),
     }
 }
 

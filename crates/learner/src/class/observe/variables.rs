@@ -112,14 +112,7 @@ fn name_by_contents(
     let size = |state: &State| state[variable].as_ref().and_then(Val::size);
     let holds = |row: &Row, value: &Val| {
         let whole = row.after[variable].iter();
-        whole
-            .flat_map(|it| {
-                it.items()
-                    .into_iter()
-                    .flatten()
-                    .chain(it.entries().into_iter().flatten().map(|it| &it.1))
-            })
-            .any(|it| it == value)
+        whole.flat_map(|it| it.items().into_iter().flatten().chain(it.held())).any(|it| it == value)
     };
     let parameter = subject.inputs.iter().zip(rows).find_map(|(input, rows)| {
         let growing = Vec::from_iter(rows.iter().filter(|it| size(&it.after) > size(&it.before)));

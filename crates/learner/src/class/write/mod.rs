@@ -102,9 +102,7 @@ impl<'a> Writer<'a> {
         );
         let assigned = self.rules().flat_map(|it| &it.assignments).filter(|it| it.0 == place);
         let computes = |it: &&Term| matches!(it, Term::Call(Op::Add | Op::Sub | Op::Mul, both) if matches!(both[0], Term::Call(Op::At, _)));
-        let held = seen
-            .iter()
-            .flat_map(|it| it.members().chain(it.entries().into_iter().flatten().map(|it| &it.1)));
+        let held = seen.iter().flat_map(|it| it.members().chain(it.held()));
         let is_small = held.filter_map(Val::int).all(|it| it.abs_diff(0) <= SMALL);
         let is_closed = own.kind.is_collection()
             && is_small

@@ -1,10 +1,9 @@
 //! Spells terms in the language of models.
 
-use sneakpath_emit::words;
 use sneakpath_model::{quoted, show_ms};
 
 use crate::class::infer::Context;
-use crate::class::observe::{Input, Variable};
+use crate::class::observe::{Input, Variable, snake_case};
 use crate::class::term::{Op, Term};
 use crate::class::value::{Kind, Val};
 
@@ -22,10 +21,7 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn of(context: Context<'a>, input: Option<&Input>) -> Self {
         let variables = &context.evidence.variables[..];
-        let originals = input
-            .iter()
-            .flat_map(|it| &it.parameters)
-            .map(|it| words(&it.name).join("_").to_lowercase());
+        let originals = input.iter().flat_map(|it| &it.parameters).map(|it| snake_case(&it.name));
         let originals = Vec::from_iter(
             originals
                 .zip(1..)
